@@ -1,0 +1,1 @@
+//! What andon knows of Claude Code.

@@ -1,0 +1,4 @@
+//! Is the plan grounded, and is its evidence true?
+
+pub mod assessment;
+pub mod evidence;

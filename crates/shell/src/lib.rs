@@ -1,0 +1,1 @@
+//! What a shell command line runs, writes and searches.

@@ -1,0 +1,1 @@
+//! What andon reads and keeps on disk.
