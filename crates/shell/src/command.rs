@@ -1,0 +1,198 @@
+//! One simple command, as the shell would start it.
+
+use std::path::{Component, Path, PathBuf};
+
+/// An argument after quote removal and every expansion that the line itself settles.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Word {
+    /// An expansion that cannot be known stays as typed, such as `$f`.
+    pub text: String,
+    /// False if some expansion cannot be known.
+    pub literal: bool,
+    /// Has unquoted glob characters. The shell passes a glob that matches nothing as it stands.
+    pub glob: bool,
+}
+
+impl Word {
+    /// A word that stands for exactly this text.
+    pub fn plain(text: impl Into<String>) -> Self {
+        Self { text: text.into(), literal: true, glob: false }
+    }
+
+    pub(crate) fn unknown(text: impl Into<String>) -> Self {
+        Self { text: text.into(), literal: false, glob: false }
+    }
+
+    /// A piece of this word, no better known than the whole.
+    pub(crate) fn piece(&self, text: &str) -> Self {
+        Self { text: text.to_owned(), ..*self }
+    }
+}
+
+/// How a command is joined to the one before it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Join {
+    /// `;`, a new line, or nothing before it.
+    #[default]
+    Sequence,
+    And,
+    Or,
+    Pipe,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RedirectKind {
+    Read,
+    Write,
+    Append,
+    ReadWrite,
+    /// `2>&1` and the like: the target is a descriptor, not a file.
+    Duplicate,
+}
+
+/// A redirect other than a heredoc or here-string. `&>f` is given as `>f 2>&1`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Redirect {
+    pub fd: u32,
+    pub kind: RedirectKind,
+    pub target: Word,
+}
+
+impl Redirect {
+    /// True if it opens a file for writing; devices such as `/dev/null` are not files.
+    pub fn writes_file(&self) -> bool {
+        !matches!(self.kind, RedirectKind::Read | RedirectKind::Duplicate)
+            && !is_device(&self.target.text)
+    }
+}
+
+pub(crate) fn is_device(path: &str) -> bool {
+    path.starts_with("/dev/") && !path.starts_with("/dev/shm/")
+}
+
+/// A simple command, with wrappers such as `env`, `timeout` and `uv run` peeled off.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Command {
+    /// The base name. Empty for redirects with no program of their own, as in `{ a; b; } > log`.
+    pub program: String,
+    /// The program as typed.
+    pub path: String,
+    pub args: Vec<Word>,
+    /// The folder it runs in; `None` if that cannot be known.
+    pub cwd: Option<PathBuf>,
+    /// Assignments made for this command alone.
+    pub env: Vec<(String, String)>,
+    /// A heredoc, a here-string, or known text piped in from `echo`, `printf` or `cat`.
+    pub stdin: Option<String>,
+    /// False if `stdin` holds an expansion that cannot be known.
+    pub stdin_literal: bool,
+    pub reads_pipe: bool,
+    pub feeds_pipe: bool,
+    pub background: bool,
+    /// Inside `$(...)`, backticks or `<(...)`, so its output is not shown.
+    pub captured: bool,
+    pub join: Join,
+    pub redirects: Vec<Redirect>,
+    /// The wrappers that were peeled off, outermost first.
+    pub wrappers: Vec<String>,
+}
+
+/// A call of git, read past its global options.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Git<'a> {
+    pub subcommand: &'a str,
+    pub args: &'a [Word],
+    /// The folder git works in, after `-C`.
+    pub cwd: Option<PathBuf>,
+}
+
+impl Command {
+    /// The absolute, normalised form of a path as this command would see it.
+    pub fn resolve(&self, path: &str) -> Option<PathBuf> {
+        resolve(self.cwd.as_deref(), path)
+    }
+
+    /// The program, then the text of each argument.
+    pub fn words(&self) -> Vec<&str> {
+        let args = self.args.iter().map(|arg| arg.text.as_str());
+        std::iter::once(self.program.as_str()).chain(args).collect()
+    }
+
+    /// The subcommand and its arguments, if this is git and has one.
+    pub fn git(&self) -> Option<Git<'_>> {
+        if self.program != "git" {
+            return None;
+        }
+        let mut cwd = self.cwd.clone();
+        let mut rest = self.args.as_slice();
+        loop {
+            let (word, args) = rest.split_first()?;
+            rest = match word.text.as_str() {
+                "-C" => {
+                    let (folder, args) = args.split_first()?;
+                    cwd = enter(cwd.as_deref(), folder);
+                    args
+                }
+                "-c" | "--git-dir" | "--work-tree" | "--namespace" | "--config-env" => {
+                    args.get(1..)?
+                }
+                option if option.starts_with('-') => args,
+                subcommand => return Some(Git { subcommand, args, cwd }),
+            };
+        }
+    }
+
+    /// Where standard output was last sent, if it was redirected.
+    pub fn stdout_redirect(&self) -> Option<&Redirect> {
+        self.redirects.iter().rfind(|redirect| redirect.fd == 1)
+    }
+
+    pub(crate) fn has_arg(&self, any_of: &[&str]) -> bool {
+        self.args.iter().any(|arg| any_of.contains(&arg.text.as_str()))
+    }
+}
+
+impl Git<'_> {
+    /// The absolute, normalised form of a path as git would see it.
+    pub fn resolve(&self, path: &str) -> Option<PathBuf> {
+        resolve(self.cwd.as_deref(), path)
+    }
+}
+
+/// `PATH_MAX` on Linux. No longer path names a file, and chains of `cd` must not grow without end.
+const LONGEST_PATH: usize = 4096;
+
+pub(crate) fn resolve(cwd: Option<&Path>, path: &str) -> Option<PathBuf> {
+    if path.is_empty() {
+        return None;
+    }
+    let base = if path.starts_with('/') { Path::new("/") } else { cwd? };
+    Some(normalise(&base.join(path))).filter(|path| path.as_os_str().len() <= LONGEST_PATH)
+}
+
+/// Where changing to `folder` leads, if that can be known.
+pub(crate) fn enter(cwd: Option<&Path>, folder: &Word) -> Option<PathBuf> {
+    if !folder.literal || folder.text.contains(['*', '?']) && folder.glob {
+        return None;
+    }
+    resolve(cwd, &folder.text)
+}
+
+/// Removes `.` and `..` without looking at the disk, so links are not followed.
+pub fn normalise(path: &Path) -> PathBuf {
+    let mut clean = PathBuf::with_capacity(path.as_os_str().len());
+    for component in path.components() {
+        match (component, clean.components().next_back()) {
+            (Component::CurDir, _) | (Component::ParentDir, Some(Component::RootDir)) => {}
+            (Component::ParentDir, Some(Component::Normal(_))) => {
+                clean.pop();
+            }
+            _ => clean.push(component),
+        }
+    }
+    clean
+}
+
+pub(crate) fn base_name(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or(path)
+}

@@ -1,0 +1,94 @@
+//! What `find` visits, and what it does there.
+
+use std::path::PathBuf;
+
+use crate::options::listed;
+use crate::{Command, Word};
+
+/// Each `{}` is repeated for every root, so there must be few.
+const MAX_ROOTS: usize = 8;
+
+pub(crate) struct Find<'a> {
+    command: &'a Command,
+    /// What it finds, as one word for each starting folder: a glob where one says it exactly.
+    pub found: Vec<Word>,
+    pub deletes: bool,
+    /// Files named by `-fprint` and the like.
+    pub reports: Vec<&'a Word>,
+    /// Each `-exec`, and whether it runs in the folder of what was found.
+    actions: Vec<(bool, Vec<&'a Word>)>,
+}
+
+impl<'a> Find<'a> {
+    pub fn read(command: &'a Command) -> Option<Self> {
+        if command.program != "find" {
+            return None;
+        }
+        let mut find = Self {
+            command,
+            found: Vec::new(),
+            deletes: false,
+            reports: Vec::new(),
+            actions: Vec::new(),
+        };
+        let mut args =
+            command.args.iter().skip_while(|arg| listed("-H -L -P", &arg.text)).peekable();
+        let is_root = |arg: &&Word| !arg.text.starts_with(['-', '(', '!']);
+        let mut roots: Vec<_> = std::iter::from_fn(|| args.next_if(is_root)).cloned().collect();
+        if roots.is_empty() {
+            roots.push(Word::plain("."));
+        }
+        let (mut name, mut below, mut exact) = (None, None, roots.len() <= MAX_ROOTS);
+        while let Some(arg) = args.next() {
+            match arg.text.as_str() {
+                "-delete" => find.deletes = true,
+                "-fprint" | "-fprint0" | "-fprintf" | "-fls" => find.reports.extend(args.next()),
+                action @ ("-exec" | "-execdir" | "-ok" | "-okdir") => {
+                    let words = args.by_ref().take_while(|word| !listed("; +", &word.text));
+                    find.actions.push((action.ends_with("dir"), words.collect()));
+                }
+                "-name" if name.is_none() => name = args.next(),
+                "-type" => {
+                    exact &= args.next().is_some_and(|kind| listed("f d", &kind.text));
+                    below = below.or(Some("**/"));
+                }
+                "-maxdepth" if args.next_if(|depth| depth.text == "1").is_some() => {
+                    below = Some("")
+                }
+                "-print" | "-print0" | "-depth" => {}
+                _ => exact = false,
+            }
+        }
+        let pattern = name.map_or("*", |name| &name.text);
+        let found = |root: Word| match (name, below) {
+            (None, None) => root,
+            _ => Word {
+                text: format!(
+                    "{}/{}{pattern}",
+                    root.text.trim_end_matches('/'),
+                    below.unwrap_or("**/")
+                ),
+                literal: root.literal && name.is_none_or(|name| name.literal),
+                glob: true,
+            },
+        };
+        find.found =
+            if exact { roots.into_iter().map(found).collect() } else { vec![Word::unknown("{}")] };
+        Some(find)
+    }
+
+    /// The folder and words of each command that it runs.
+    pub fn executed(&self) -> Vec<(Option<PathBuf>, Vec<Word>)> {
+        let known = self.found.iter().all(|word| word.glob && word.text.len() < 256);
+        let fill = |word: &Word, elsewhere: bool| match word.text.as_str() {
+            "{}" if known && !elsewhere => self.found.clone(),
+            text if text.contains("{}") => vec![Word::unknown(text)],
+            _ => vec![word.clone()],
+        };
+        let executed = self.actions.iter().map(|(elsewhere, words)| {
+            let cwd = self.command.cwd.clone().filter(|_| !elsewhere);
+            (cwd, words.iter().flat_map(|word| fill(word, *elsewhere)).collect())
+        });
+        executed.collect()
+    }
+}

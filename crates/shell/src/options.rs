@@ -1,0 +1,91 @@
+//! Splits arguments into options and operands, as `getopt_long` does.
+
+use crate::Word;
+
+/// Names are written as typed and separated by spaces: `"-o --output"`.
+pub(crate) fn listed(names: &str, name: &str) -> bool {
+    names.split(' ').any(|listed| listed == name)
+}
+
+#[derive(Default)]
+pub(crate) struct Options<'a> {
+    found: Vec<(String, Option<Word>)>,
+    pub operands: Vec<&'a Word>,
+    /// How many operands came before `--`, if there was one.
+    pub separator: Option<usize>,
+}
+
+impl<'a> Options<'a> {
+    /// Reads options wherever they stand. Those listed in `valued` take a value.
+    pub fn read(args: &'a [Word], valued: &str) -> Self {
+        let mut options = Self::default();
+        let mut rest = options.take(args, valued);
+        while let (Some((operand, after)), None) = (rest.split_first(), options.separator) {
+            options.operands.push(operand);
+            rest = options.take(after, valued);
+        }
+        options.operands.extend(rest);
+        options
+    }
+
+    /// Reads options up to the first operand, and gives the arguments from there on.
+    pub fn leading(args: &'a [Word], valued: &str) -> (Self, &'a [Word]) {
+        let mut options = Self::default();
+        let rest = options.take(args, valued);
+        (options, rest)
+    }
+
+    fn take(&mut self, args: &'a [Word], valued: &str) -> &'a [Word] {
+        let mut rest = args.iter();
+        while let Some(word) = rest.as_slice().first().filter(|word| is_option(word)) {
+            rest.next();
+            let text = word.text.as_str();
+            if text == "--" {
+                self.separator = Some(self.operands.len());
+                break;
+            }
+            if text.starts_with("--") {
+                self.found.push(match text.split_once('=') {
+                    Some((name, value)) => (name.to_owned(), Some(word.piece(value))),
+                    None if listed(valued, text) => (text.to_owned(), rest.next().cloned()),
+                    None => (text.to_owned(), None),
+                });
+                continue;
+            }
+            let mut letters = text.chars();
+            letters.next();
+            while let Some(letter) = letters.next() {
+                let name = String::from_iter(['-', letter]);
+                if !listed(valued, &name) {
+                    self.found.push((name, None));
+                    continue;
+                }
+                let value = match letters.as_str() {
+                    "" => rest.next().cloned(),
+                    attached => Some(word.piece(attached)),
+                };
+                self.found.push((name, value));
+                break;
+            }
+        }
+        rest.as_slice()
+    }
+
+    pub fn has(&self, names: &str) -> bool {
+        self.found.iter().any(|(name, _)| listed(names, name))
+    }
+
+    pub fn values(&self, names: &str) -> impl Iterator<Item = &Word> {
+        let named = self.found.iter().filter(move |(name, _)| listed(names, name));
+        named.filter_map(|(_, value)| value.as_ref())
+    }
+
+    /// The last value given, which is the one that programs use.
+    pub fn value(&self, names: &str) -> Option<&Word> {
+        self.values(names).last()
+    }
+}
+
+fn is_option(word: &Word) -> bool {
+    word.text.len() > 1 && word.text.starts_with('-')
+}

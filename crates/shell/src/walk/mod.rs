@@ -1,0 +1,241 @@
+//! Follows a syntax tree in the order the shell would, and collects its simple commands.
+
+mod braces;
+mod expand;
+mod scope;
+mod simple;
+mod wrappers;
+
+use brush_parser::ast;
+
+use crate::syntax::{Item, MAX_DEPTH, Part, Tree};
+use crate::{Command, Join, Place, Problem, Script, Word};
+use scope::Scope;
+
+/// Loops, variables and `eval` multiply text, so all work is paid for from one budget, in bytes.
+const BUDGET: usize = 8 << 20;
+/// What any one word or command costs besides its text.
+const STEP: usize = 128;
+/// A longer `for` list is followed once, with its variable unknown.
+const MAX_UNROLLED: usize = 64;
+
+type Step<T = ()> = Result<T, Problem>;
+
+/// What a command inherits from the constructs around it.
+#[derive(Clone, Copy, Default)]
+struct Context<'t> {
+    items: &'t [Item],
+    depth: usize,
+    reads_pipe: bool,
+    feeds_pipe: bool,
+    background: bool,
+    captured: bool,
+}
+
+impl<'t> Context<'t> {
+    fn item(self, index: &str) -> Option<&'t Item> {
+        self.items.get(index.parse::<usize>().ok()?)
+    }
+
+    fn word(self, index: &str) -> &'t [Part] {
+        match self.item(index) {
+            Some(Item::Word(parts)) => parts,
+            _ => &[],
+        }
+    }
+
+    fn deeper(self) -> Step<Self> {
+        let depth = Some(self.depth + 1).filter(|depth| *depth <= MAX_DEPTH);
+        Ok(Self { depth: depth.ok_or(Problem::TooDeep)?, ..self })
+    }
+}
+
+struct Walker {
+    script: Script,
+    scope: Scope,
+    /// How the next command is joined to the last.
+    join: Join,
+    /// What the last stage of a pipeline printed, where that is known.
+    piped: Option<Word>,
+    budget: usize,
+}
+
+pub(crate) fn walk(line: &str, place: Place) -> Script {
+    let mut walker = Walker {
+        script: Script::default(),
+        scope: Scope::new(place),
+        join: Join::Sequence,
+        piped: None,
+        budget: BUDGET,
+    };
+    if let Err(limit) = walker.source(line, Context::default()) {
+        walker.script.problem = Some(limit);
+    }
+    walker.script
+}
+
+impl Walker {
+    fn spend(&mut self, bytes: usize) -> Step {
+        self.budget = self.budget.checked_sub(STEP + bytes).ok_or(Problem::TooLong)?;
+        Ok(())
+    }
+
+    fn source(&mut self, text: &str, context: Context) -> Step {
+        self.spend(text.len())?;
+        let tree = Tree::read(text, context.depth);
+        self.spend(tree.items.len() * STEP)?;
+        self.script.problem = self.script.problem.or(tree.problem);
+        let context = Context { items: &tree.items, ..context };
+        tree.lists.iter().try_for_each(|list| self.list(list, context))
+    }
+
+    /// Follows something whose `cd` and assignments do not outlast it.
+    fn subshell(&mut self, follow: impl FnOnce(&mut Self) -> Step) -> Step {
+        let outer = self.scope.clone();
+        follow(self)?;
+        self.scope = outer;
+        Ok(())
+    }
+
+    /// Follows something that may not run: whatever it changes is unknown afterwards.
+    fn branch(&mut self, follow: impl FnOnce(&mut Self) -> Step) -> Step {
+        let before = self.scope.clone();
+        follow(self)?;
+        self.scope.keep_shared_with(&before);
+        Ok(())
+    }
+
+    fn list(&mut self, list: &ast::CompoundList, context: Context) -> Step {
+        for ast::CompoundListItem(chain, separator) in &list.0 {
+            if matches!(separator, ast::SeparatorOperator::Async) {
+                self.subshell(|walker| {
+                    walker.chain(chain, Context { background: true, ..context })
+                })?;
+            } else {
+                self.chain(chain, context)?;
+            }
+            self.join = Join::Sequence;
+        }
+        Ok(())
+    }
+
+    /// Commands are taken to succeed, so what follows `&&` runs and what follows `||` only might.
+    fn chain(&mut self, chain: &ast::AndOrList, context: Context) -> Step {
+        self.pipeline(&chain.first, context)?;
+        chain.additional.iter().try_for_each(|next| match next {
+            ast::AndOr::And(pipeline) => {
+                self.join = Join::And;
+                self.pipeline(pipeline, context)
+            }
+            ast::AndOr::Or(pipeline) => {
+                self.join = Join::Or;
+                self.branch(|walker| walker.pipeline(pipeline, context))
+            }
+        })
+    }
+
+    fn pipeline(&mut self, pipeline: &ast::Pipeline, outer: Context) -> Step {
+        self.spend(0)?;
+        if let [only] = pipeline.seq.as_slice() {
+            return self.command(only, outer);
+        }
+        for (stage, command) in pipeline.seq.iter().enumerate() {
+            let mut context = outer;
+            let feeds_pipe = stage + 1 < pipeline.seq.len();
+            context.feeds_pipe |= feeds_pipe;
+            if stage > 0 {
+                context.reads_pipe = true;
+                self.join = Join::Pipe;
+            }
+            let count = self.script.commands.len();
+            self.subshell(|walker| walker.command(command, context))?;
+            let is_simple = matches!(command, ast::Command::Simple(_));
+            self.piped = if feeds_pipe && is_simple { self.output_since(count) } else { None };
+        }
+        Ok(())
+    }
+
+    /// What was printed by the commands after the first `count`, if there is just one.
+    fn output_since(&self, count: usize) -> Option<Word> {
+        match self.script.commands.get(count..)? {
+            [only] if only.stdout_redirect().is_none() => only.output(),
+            _ => None,
+        }
+    }
+
+    fn command(&mut self, command: &ast::Command, context: Context) -> Step {
+        match command {
+            ast::Command::Simple(simple) => self.simple(simple, context),
+            ast::Command::Compound(compound, redirects) => {
+                let mut nameless = Command::default();
+                for redirect in redirects.iter().flat_map(|list| &list.0) {
+                    self.redirect(redirect, &mut nameless, context)?;
+                }
+                self.keep_redirects(nameless, context)?;
+                self.compound(compound, context.deeper()?)
+            }
+            ast::Command::Function(function) => {
+                self.branch(|walker| walker.compound(&function.body.0, context.deeper()?))
+            }
+            // The scanner gives `[[ ]]` as a simple command.
+            ast::Command::ExtendedTest(..) => Ok(()),
+        }
+    }
+
+    fn compound(&mut self, compound: &ast::CompoundCommand, context: Context) -> Step {
+        use ast::CompoundCommand::*;
+        match compound {
+            BraceGroup(group) => self.list(&group.list, context),
+            Subshell(group) => self.subshell(|walker| walker.list(&group.list, context)),
+            ForClause(clause) => self.for_loop(clause, context),
+            WhileClause(clause) | UntilClause(clause) => {
+                self.list(&clause.0, context)?;
+                self.branch(|walker| walker.list(&clause.1.list, context))
+            }
+            IfClause(clause) => {
+                self.list(&clause.condition, context)?;
+                let mut arms = vec![&clause.then];
+                for other in clause.elses.iter().flatten() {
+                    arms.extend(other.condition.iter().chain([&other.body]));
+                }
+                self.alternatives(arms, context)
+            }
+            CaseClause(clause) => {
+                self.joined(context.word(&clause.value.value), context)?;
+                self.spend(clause.cases.len())?;
+                self.alternatives(clause.cases.iter().flat_map(|case| &case.cmd).collect(), context)
+            }
+            // The scanner gives these as simple commands and plain loops.
+            Arithmetic(_) | ArithmeticForClause(_) | Coprocess(_) => Ok(()),
+        }
+    }
+
+    /// Follows arms of which at most one runs, each from the same start.
+    fn alternatives(&mut self, arms: Vec<&ast::CompoundList>, context: Context) -> Step {
+        let mut after = self.scope.clone();
+        for arm in arms {
+            self.subshell(|walker| {
+                walker.list(arm, context)?;
+                after.keep_shared_with(&walker.scope);
+                Ok(())
+            })?;
+        }
+        self.scope = after;
+        Ok(())
+    }
+
+    fn for_loop(&mut self, clause: &ast::ForClauseCommand, context: Context) -> Step {
+        let name = self.joined(context.word(&clause.variable_name), context)?.text;
+        let mut values = Vec::new();
+        for word in clause.values.iter().flatten() {
+            self.fields(context.word(&word.value), &mut values, context)?;
+        }
+        if values.is_empty() || values.len() > MAX_UNROLLED {
+            values = vec![Word::unknown("")];
+        }
+        values.into_iter().try_for_each(|value| {
+            self.scope.set(&name, value);
+            self.list(&clause.body.list, context)
+        })
+    }
+}

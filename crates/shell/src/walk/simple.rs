@@ -1,0 +1,192 @@
+//! Builds a simple command, and follows the commands that it runs in turn.
+
+use brush_parser::ast::{self, CommandPrefixOrSuffixItem as Element};
+
+use super::wrappers::peel;
+use super::{Context, STEP, Step, Walker};
+use crate::find::Find;
+use crate::options::{Options, listed};
+use crate::syntax::{Item, Part, is_name};
+use crate::{Command, Join, Redirect, Word};
+
+impl Walker {
+    pub(super) fn simple(&mut self, simple: &ast::SimpleCommand, context: Context) -> Step {
+        let mut command = Command::default();
+        if let Some(piped) = self.piped.take() {
+            (command.stdin, command.stdin_literal) = (Some(piped.text), piped.literal);
+        }
+        let mut typed: Vec<_> = simple.word_or_name.iter().collect();
+        let before = simple.prefix.iter().flat_map(|prefix| &prefix.0);
+        for element in before.chain(simple.suffix.iter().flat_map(|suffix| &suffix.0)) {
+            match element {
+                Element::IoRedirect(redirect) => self.redirect(redirect, &mut command, context)?,
+                Element::Word(word) => typed.push(word),
+                // The scanner gives these as plain words.
+                Element::AssignmentWord(..) | Element::ProcessSubstitution(..) => {}
+            }
+        }
+
+        let typed: Vec<_> = typed.iter().map(|word| context.word(&word.value)).collect();
+        let only_assigns = typed.iter().all(|parts| is_assignment(parts));
+        let mut words: Vec<Word> = Vec::new();
+        for parts in typed {
+            let declares =
+                |first: &Word| listed("export local declare readonly typeset", &first.text);
+            if !(is_assignment(parts) && words.first().is_none_or(declares)) {
+                self.fields(parts, &mut words, context)?;
+                continue;
+            }
+            let word = self.joined(parts, context)?;
+            match word.text.split_once('=').filter(|_| words.is_empty()) {
+                Some((name, value)) if only_assigns => match name.split_once(['+', '[']) {
+                    Some((name, _)) => self.scope.set(name, Word::unknown("")),
+                    None => self.scope.set(name, word.piece(value)),
+                },
+                Some((name, value)) => command.env.push((name.to_owned(), value.to_owned())),
+                None => words.push(word),
+            }
+        }
+        command.cwd = self.scope.cwd();
+        self.run(command, words, context)
+    }
+
+    pub(super) fn redirect(
+        &mut self,
+        redirect: &ast::IoRedirect,
+        command: &mut Command,
+        context: Context,
+    ) -> Step {
+        let ast::IoRedirect::OutputAndError(index, _) = redirect else {
+            // `|&`, which the grammar adds by itself.
+            command.redirects.push(Redirect {
+                fd: 2,
+                kind: crate::RedirectKind::Duplicate,
+                target: Word::plain("1"),
+            });
+            return Ok(());
+        };
+        match context.item(&index.value) {
+            Some(Item::Input(parts)) => {
+                let input = self.joined(parts, context)?;
+                (command.stdin, command.stdin_literal) = (Some(input.text), input.literal);
+            }
+            Some(&Item::Redirect { fd, kind, ref target }) => {
+                let mut fields = Vec::new();
+                self.fields(target, &mut fields, context)?;
+                let target = fields.pop().filter(|_| fields.is_empty()).unwrap_or_default();
+                command.redirects.push(Redirect { fd, kind, target });
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn run(&mut self, mut command: Command, words: Vec<Word>, context: Context) -> Step {
+        peel(&mut command, words);
+        if command.path.is_empty() {
+            return self.keep_redirects(command, context);
+        }
+        if let Some(source) = inline_source(&command) {
+            let inner = context.deeper()?;
+            let follow = |walker: &mut Self| walker.source(&source.text, inner);
+            let shell = command.clone();
+            // Text with an unknown expansion may run more than can be seen, so its shell stays listed.
+            if source.literal {
+                self.keep_redirects(command, context)?;
+            } else {
+                self.emit(command, context)?;
+            }
+            if shell.program == "eval" {
+                return follow(self);
+            }
+            return self.subshell(|walker| {
+                walker.scope.start_shell(&shell);
+                follow(walker)
+            });
+        }
+        self.scope.apply(&command);
+        let executed = Find::read(&command).map(|find| find.executed()).unwrap_or_default();
+        self.emit(command, context)?;
+        executed.into_iter().try_for_each(|(cwd, words)| {
+            self.spend(words.iter().map(|word| STEP + word.text.len()).sum())?;
+            let command = Command { cwd, wrappers: vec!["find".to_owned()], ..Command::default() };
+            self.subshell(|walker| walker.run(command, words, context.deeper()?))
+        })
+    }
+
+    /// Lists redirects that belong to no single program as a command with no name.
+    pub(super) fn keep_redirects(&mut self, command: Command, context: Context) -> Step {
+        if !command.redirects.iter().any(Redirect::writes_file) {
+            return Ok(());
+        }
+        let join = self.join;
+        self.emit(
+            Command { redirects: command.redirects, cwd: self.scope.cwd(), ..Command::default() },
+            context,
+        )?;
+        self.join = join;
+        Ok(())
+    }
+
+    fn emit(&mut self, command: Command, context: Context) -> Step {
+        // Every argument may later be resolved against the folder.
+        let folder = command.cwd.as_ref().map_or(0, |cwd| cwd.as_os_str().len());
+        let paths = 1 + command.args.len() + command.redirects.len();
+        self.spend(folder * paths + command.stdin.as_ref().map_or(0, String::len))?;
+        self.script.commands.push(Command {
+            join: std::mem::replace(&mut self.join, Join::Sequence),
+            reads_pipe: context.reads_pipe,
+            feeds_pipe: context.feeds_pipe,
+            background: context.background,
+            captured: context.captured,
+            ..command
+        });
+        Ok(())
+    }
+}
+
+fn is_assignment(parts: &[Part]) -> bool {
+    let Some(Part::Text { text, quoted: false }) = parts.first() else {
+        return false;
+    };
+    text.split_once('=').is_some_and(|(target, _)| {
+        let target = target.strip_suffix('+').unwrap_or(target);
+        is_name(target.split_once('[').map_or(target, |(name, _)| name))
+    })
+}
+
+/// The shell text that a command is given to run.
+fn inline_source(command: &Command) -> Option<Word> {
+    match command.program.as_str() {
+        "eval" => {
+            let texts: Vec<_> = command.args.iter().map(|arg| arg.text.as_str()).collect();
+            let literal = command.args.iter().all(|arg| arg.literal);
+            // An unknown word alone says nothing, and would repeat the substitution that made it.
+            (literal || !texts.first()?.starts_with(['$', '`'])).then(|| Word {
+                text: texts.join(" "),
+                literal,
+                glob: false,
+            })
+        }
+        "bash" | "sh" | "zsh" | "dash" | "ksh" | "ash" => {
+            let (options, operands) = Options::leading(&command.args, "-o -O --rcfile --init-file");
+            if options.has("-n --version --help") {
+                None
+            } else if options.has("-c") {
+                operands
+                    .first()
+                    .filter(|word| word.literal || !word.text.starts_with(['$', '`']))
+                    .cloned()
+            } else if options.has("-s") || operands.first().is_none_or(|word| word.text == "-") {
+                Some(Word {
+                    text: command.stdin.clone()?,
+                    literal: command.stdin_literal,
+                    glob: false,
+                })
+            } else {
+                None
+            }
+        }
+        _ => None,
+    }
+}

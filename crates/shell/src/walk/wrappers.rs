@@ -1,0 +1,161 @@
+//! Programs whose whole job is to start another.
+
+use crate::command::{base_name, enter};
+use crate::options::{Options, listed};
+use crate::syntax::is_name;
+use crate::{Command, Word};
+
+const MAX_WRAPPERS: usize = 16;
+
+struct Wrapper {
+    programs: &'static str,
+    /// The subcommands that make it a wrapper; empty if it always is one.
+    subcommands: &'static str,
+    /// Options that take a value.
+    valued: &'static str,
+    /// Options that name the folder to run in. They must be in `valued` too.
+    folder: &'static str,
+    /// Options with which it starts nothing, or nothing that its operands name.
+    inert: &'static str,
+    /// Operands of its own before the command.
+    operands: usize,
+}
+
+const fn wrapper(
+    programs: &'static str,
+    subcommands: &'static str,
+    valued: &'static str,
+) -> Wrapper {
+    Wrapper { programs, subcommands, valued, folder: "", inert: "", operands: 0 }
+}
+
+const UV_VALUED: &str = "--directory --project --with --with-editable --with-requirements --python -p --extra \
+    --group --no-group --only-group --package --env-file --from --index --index-url --cache-dir -w";
+
+static WRAPPERS: &[Wrapper] = &[
+    wrapper("nohup builtin setsid chronic unbuffer busybox cross-env", "", ""),
+    wrapper("exec", "", "-a"),
+    wrapper("time", "", "-f --format -o --output"),
+    wrapper("nice", "", "-n --adjustment"),
+    wrapper("ionice", "", "-c -n --class --classdata"),
+    wrapper("stdbuf", "", "-i -o -e --input --output --error"),
+    wrapper("caffeinate", "", "-t -w"),
+    wrapper("xvfb-run", "", "-s --server-args -n --server-num -e -f"),
+    wrapper("xargs", "", XARGS_VALUED),
+    Wrapper { inert: "-v -V", ..wrapper("command", "", "") },
+    Wrapper {
+        folder: "-C --chdir",
+        inert: "-S --split-string",
+        ..wrapper("env", "", "-u --unset -C --chdir -S")
+    },
+    Wrapper {
+        folder: "-D --chdir",
+        inert: "-l --list -e --edit -v",
+        ..wrapper("sudo doas", "", "-u --user -g --group -p --prompt -C -D --chdir -h -T")
+    },
+    Wrapper { operands: 1, ..wrapper("timeout gtimeout", "", "-s --signal -k --kill-after") },
+    Wrapper { inert: "-c --call", ..wrapper("npx bunx pnpx", "", "-p --package -w --workspace") },
+    Wrapper { folder: "--directory", ..wrapper("uv", "run", UV_VALUED) },
+    wrapper("uvx", "", UV_VALUED),
+    Wrapper { folder: "-C --directory", ..wrapper("poetry", "run", "-C --directory -P --project") },
+    wrapper("pipenv pdm pipx rye", "run", "--spec"),
+    Wrapper {
+        folder: "--cwd",
+        ..wrapper("conda mamba micromamba", "run", "-n --name -p --prefix --cwd")
+    },
+    Wrapper { folder: "-C --dir", ..wrapper("pnpm", "exec dlx", "-C --dir -F --filter --package") },
+    Wrapper { inert: "-c --call", ..wrapper("npm", "exec x", "--package -w --workspace --prefix") },
+    Wrapper { folder: "--cwd", ..wrapper("yarn", "exec dlx", "--cwd -p --package") },
+    wrapper("bun", "x", "-p --package"),
+    wrapper("bundle rbenv pyenv asdf", "exec", ""),
+    Wrapper { operands: 1, ..wrapper("rustup", "run", "") },
+    Wrapper { operands: 1, ..wrapper("direnv", "exec", "") },
+    wrapper("mise", "exec x", ""),
+];
+
+const XARGS_VALUED: &str =
+    "-I -J -n -P -L -s -d -a -E --max-args --max-procs --delimiter --arg-file";
+
+/// Fills in the program and its arguments, past any wrappers.
+pub(super) fn peel(command: &mut Command, mut words: Vec<Word>) {
+    while command.wrappers.len() < MAX_WRAPPERS
+        && let Some(inner) = unwrap_one(command, &words)
+    {
+        words = inner;
+    }
+    let mut words = words.into_iter();
+    command.path = words.next().unwrap_or_default().text;
+    command.program = base_name(&command.path).to_owned();
+    command.args = words.collect();
+}
+
+fn unwrap_one(command: &mut Command, words: &[Word]) -> Option<Vec<Word>> {
+    let (first, args) = words.split_first()?;
+    let program = base_name(&first.text);
+    let wrapper = WRAPPERS.iter().find(|wrapper| listed(wrapper.programs, program))?;
+    let (before, mut rest) = Options::leading(args, wrapper.valued);
+    let mut after = Options::default();
+    if !wrapper.subcommands.is_empty() {
+        let (_, args) =
+            rest.split_first().filter(|(word, _)| listed(wrapper.subcommands, &word.text))?;
+        (after, rest) = Options::leading(args, wrapper.valued);
+    }
+    if program == "mise" && after.separator.is_none() {
+        rest = rest.get(rest.iter().position(|word| word.text == "--")? + 1..)?;
+    }
+    let rest = rest.get(wrapper.operands..)?;
+    let assignments =
+        rest.iter().map_while(|word| word.text.split_once('=').filter(|(name, _)| is_name(name)));
+    let env: Vec<_> =
+        assignments.map(|(name, value)| (name.to_owned(), value.to_owned())).collect();
+    let mut inner = rest.get(env.len()..).filter(|inner| !inner.is_empty())?.to_vec();
+    if before.has(wrapper.inert) || after.has(wrapper.inert) {
+        return None;
+    }
+
+    if let Some(folder) = after.value(wrapper.folder).or(before.value(wrapper.folder)) {
+        command.cwd = enter(command.cwd.as_deref(), folder);
+    }
+    match (program, inner.first_mut()) {
+        ("xargs", _) => add_xargs_input(&mut inner, &before, command),
+        ("uv", _) if after.has("-m --module") => {
+            drop(inner.splice(..0, ["python", "-m"].map(Word::plain)))
+        }
+        ("npx" | "bunx" | "pnpx" | "uvx" | "pnpm" | "npm" | "yarn", Some(package)) => {
+            drop_version(package)
+        }
+        _ => {}
+    }
+    command.env.extend(env);
+    command.wrappers.push(program.to_owned());
+    Some(inner)
+}
+
+/// `prettier@3` starts `prettier`.
+fn drop_version(package: &mut Word) {
+    if let Some(at) = package.text.rfind('@').filter(|at| *at > 0) {
+        package.text.truncate(at);
+    }
+}
+
+fn add_xargs_input(inner: &mut Vec<Word>, options: &Options, command: &mut Command) {
+    let input = command
+        .stdin
+        .take()
+        .filter(|text| command.stdin_literal && !text.contains(['\'', '"', '\\']));
+    let marker = options.value("-I -J --replace").map(|word| word.text.as_str());
+    match (marker.or(options.has("-i --replace").then_some("{}")), input) {
+        (Some(marker), _) => {
+            for word in inner.iter_mut().filter(|word| word.text.contains(marker)) {
+                word.literal = false;
+            }
+        }
+        (None, Some(input))
+            if input.len() < 4096
+                && !options.has("-0 --null -d --delimiter -a --arg-file -n -L") =>
+        {
+            inner.extend(input.split_whitespace().map(Word::plain));
+        }
+        (None, _) => inner.push(Word::unknown("{}")),
+    }
+}
