@@ -7,13 +7,18 @@ mod command;
 mod find;
 mod options;
 mod output;
+mod read_only;
+mod redact;
 mod syntax;
 mod walk;
+mod writes;
 
 use std::fmt;
 use std::path::Path;
 
 pub use command::{Command, Git, Join, Redirect, RedirectKind, Word, normalise};
+pub use redact::redact;
+pub use writes::{HiddenWrites, Write, WriteKind};
 
 /// The longest line that is read, heredocs included.
 const MAX_LINE: usize = 1 << 20;

@@ -1,0 +1,129 @@
+//! Commands that are known only to read. Anything unknown is not one.
+
+use crate::options::{Options, listed};
+use crate::{Command, Git, Script, Word};
+
+/// Whatever files these write is found by [`Script::writes`].
+const READERS: &str = "cat ls grep egrep fgrep head tail wc echo printf pwd cd pushd popd find sort uniq cut tr nl \
+    diff cmp comm file stat du df which whereis type basename dirname realpath readlink jq yq column paste fold rev \
+    tac seq od hexdump strings md5sum sha1sum sha256sum shasum cksum printenv whoami id uname ps pgrep lsof nproc \
+    uptime free sleep true false test [ [[ : read set export local unset exit break continue wait expr bat eza ag \
+    less more zcat zgrep tee man";
+
+impl Script {
+    /// True if the whole line was understood and every command in it is known only to read.
+    pub fn is_read_only(&self) -> bool {
+        self.commands.iter().all(only_reads) && {
+            let changes = self.changes();
+            changes.writes.is_empty() && changes.hidden.is_none()
+        }
+    }
+}
+
+fn only_reads(command: &Command) -> bool {
+    let options = |valued| Options::read(&command.args, valued);
+    // `./test` is the project's own script, whatever it is called.
+    let is_installed = !command.path.contains('/')
+        || command.path.starts_with('/') && command.path.contains("/bin/");
+    match command.program.as_str() {
+        _ if matches!(command.words().as_slice(), [_, "--version" | "--help"]) => is_installed,
+        _ if !is_installed => false,
+        "git" => command.git().is_some_and(|git| git_reads(&git)),
+        "gh" => gh_reads(&options("-R --repo -X --method -H -q --jq -f -F")),
+        "rg" => !options("-e -g").has("--pre"),
+        "fd" | "fdfind" => !options("-e -t -E").has("-x -X --exec --exec-batch"),
+        "tree" => !options("-I -P -L").has("-o"),
+        "date" => !options("-d -I").has("-s --set"),
+        "xxd" => options("-l -s -c -g").operands.len() < 2,
+        "env" | "hostname" => command.args.is_empty(),
+        "command" => options("").has("-v -V"),
+        "sed" | "gsed" => scripts(&options("-e --expression -f --file"))
+            .is_some_and(|all| all.into_iter().all(sed_reads)),
+        "awk" | "gawk" => scripts(&options("-e -f --file -F -v"))
+            .is_some_and(|all| all.into_iter().all(awk_reads)),
+        program => listed(READERS, program),
+    }
+}
+
+/// The inline scripts of sed or awk; `None` if one comes from a file.
+fn scripts<'a>(options: &'a Options) -> Option<Vec<&'a str>> {
+    let mut scripts: Vec<&Word> = options.values("-e --expression").collect();
+    if scripts.is_empty() {
+        scripts.extend(options.operands.first());
+    }
+    (!options.has("-f --file"))
+        .then(|| scripts.into_iter().map(|script| script.text.as_str()).collect())
+}
+
+/// False if a `w` or `e` stands outside the script's patterns: those write a file and run a command.
+fn sed_reads(script: &str) -> bool {
+    let mut chars = script.chars();
+    while let Some(c) = chars.next() {
+        let (delimiter, fields) = match c {
+            'w' | 'W' | 'e' => return false,
+            '/' => (Some('/'), 1),
+            '\\' => (chars.next(), 1),
+            's' | 'y' => (chars.next(), 2),
+            // What is left of an unknown expansion, nearly always a line number.
+            '$' if chars.as_str().starts_with("((") => (Some(')'), 1),
+            '$' if chars.as_str().starts_with('{') => (Some('}'), 1),
+            _ => continue,
+        };
+        for _ in 0..fields {
+            while let Some(c) = chars.next().filter(|c| Some(*c) != delimiter) {
+                if c == '\\' {
+                    chars.next();
+                }
+            }
+        }
+    }
+    true
+}
+
+fn awk_reads(script: &str) -> bool {
+    let redirects = |statement: &str| {
+        statement.split_once("print").is_some_and(|(_, rest)| rest.contains(['>', '|']))
+    };
+    !script.contains("system")
+        && !script.contains("getline")
+        && !script.split([';', '}', '\n']).any(redirects)
+}
+
+fn git_reads(git: &Git) -> bool {
+    const READS: &str = "status log diff show blame annotate grep ls-files ls-tree ls-remote rev-parse rev-list describe \
+        shortlog cat-file merge-base name-rev show-ref for-each-ref diff-tree diff-index diff-files check-ignore \
+        check-attr count-objects range-diff cherry whatchanged show-branch version help";
+    let options = Options::read(git.args, "--sort --format");
+    let verb = options.operands.first().map(|verb| verb.text.as_str());
+    let verb_in = |verbs| verb.is_some_and(|verb| listed(verbs, verb));
+    match git.subcommand {
+        "branch" | "tag" => {
+            let lists = verb.is_none()
+                || options.has("-l --list --contains --merged --no-merged --points-at");
+            lists && !options.has("-d -D --delete -m -M -c -C -u --set-upstream-to --unset-upstream --edit-description")
+        }
+        "stash" | "worktree" | "notes" => verb_in("list show"),
+        "remote" | "submodule" => verb.is_none() || verb_in("show get-url status"),
+        "reflog" => !verb_in("expire delete drop"),
+        "config" => {
+            let gets = options.has("--get --get-all --get-regexp -l --list") || verb_in("get list");
+            gets || options.operands.len() == 1
+                && verb.is_some_and(|key| key.contains('.'))
+                && !options.has("--unset --unset-all --remove-section")
+        }
+        subcommand => listed(READS, subcommand) && !options.has("--output"),
+    }
+}
+
+fn gh_reads(options: &Options) -> bool {
+    let words: Vec<_> = options.operands.iter().map(|word| word.text.as_str()).collect();
+    match words.as_slice() {
+        ["api", ..] => match options.value("-X --method") {
+            Some(method) => method.text.eq_ignore_ascii_case("get"),
+            None => !options.has("-f -F --field --raw-field --input"),
+        },
+        ["search" | "status", ..] => true,
+        [_, verb, ..] => listed("view list diff checks status watch", verb),
+        _ => false,
+    }
+}

@@ -1,0 +1,250 @@
+//! Programs that create, copy, move and remove whole files.
+
+use std::path::Path;
+
+use super::Changes;
+use super::WriteKind::{self, *};
+use crate::command::{base_name, resolve};
+use crate::find::Find;
+use crate::options::{Options, listed};
+use crate::{Command, Word};
+
+pub(super) fn read(command: &Command, changes: &mut Changes) {
+    let options = |valued| Options::read(&command.args, valued);
+    match command.program.as_str() {
+        "rm" => {
+            let options = options("");
+            changes.add_all(
+                options.operands.iter().copied(),
+                Remove,
+                options.has("-r -R --recursive"),
+            );
+        }
+        "rimraf" | "trash" => changes.add_all(options("").operands, Remove, true),
+        "rmdir" | "unlink" => changes.add_all(options("").operands, Remove, false),
+        "touch" => changes.add_all(options("-d -r -t --date --reference").operands, Touch, false),
+        "mkdir" => changes.add_all(options("-m --mode").operands, Touch, false),
+        "truncate" => changes.add_all(options("-s -r --size --reference").operands, Modify, false),
+        "chmod" | "chown" | "chgrp" => mode(command, changes),
+        "tee" | "sponge" => tee(command, changes),
+        "cp" | "mv" | "ln" | "install" => copy(command, changes),
+        "rsync" => rsync(command, changes),
+        "curl" | "wget" => download(command, changes),
+        "sort" => {
+            changes.add_all(options("-o --output -k -t -S -T").value("-o --output"), Replace, false)
+        }
+        "uniq" => changes.add_all(options("-f -s -w").operands.get(1).copied(), Replace, false),
+        "dd" => {
+            let target =
+                command.args.iter().find_map(|arg| Some(arg.piece(arg.text.strip_prefix("of=")?)));
+            let keeps_rest = command.args.iter().any(|arg| arg.text.contains("notrunc"));
+            changes.add_all(&target, if keeps_rest { Modify } else { Replace }, false);
+        }
+        "tar" | "unzip" if extracts(command) => {
+            changes.hide();
+        }
+        _ => find(command, changes),
+    }
+}
+
+fn find(command: &Command, changes: &mut Changes) {
+    let Some(find) = Find::read(command) else { return };
+    changes.add_all(find.reports, Replace, false);
+    for found in find.found.iter().filter(|_| find.deletes) {
+        changes.add_all([found], Remove, !found.glob);
+    }
+}
+
+fn extracts(command: &Command) -> bool {
+    if command.program == "unzip" {
+        return !Options::read(&command.args, "-d").has("-l -p -t -v -Z -c");
+    }
+    let options = Options::read(&command.args, "-f -C");
+    let old_style = command
+        .args
+        .first()
+        .is_some_and(|mode| !mode.text.starts_with('-') && mode.text.contains('x'));
+    (old_style || options.has("-x --extract")) && !options.has("-O --to-stdout")
+}
+
+fn mode(command: &Command, changes: &mut Changes) {
+    // `chmod -x f` gives its mode in the shape of an option.
+    let options = Options::read(&command.args, "--reference");
+    let mode_given = options.has("-r -w -x -X -s -t --reference");
+    let files = options.operands.iter().copied().skip(usize::from(!mode_given));
+    changes.add_all(files, Mode, options.has("-R --recursive"));
+}
+
+fn tee(command: &Command, changes: &mut Changes) {
+    // Each file gets its own copy of the text.
+    const MAX_COPIES: usize = 4;
+    let options = Options::read(&command.args, "");
+    let kind = if options.has("-a --append") { Append } else { Replace };
+    for (index, file) in options.operands.iter().enumerate() {
+        if let Some(write) =
+            changes.add(file, kind).filter(|_| command.stdin_literal && index < MAX_COPIES)
+        {
+            write.content.clone_from(&command.stdin);
+        }
+    }
+}
+
+/// Whether the last operand of a copy is a folder to put things in.
+#[derive(Clone, Copy, PartialEq)]
+enum Folder {
+    Yes,
+    No,
+    Maybe,
+}
+
+pub(super) struct Transfer {
+    pub kind: WriteKind,
+    pub recursive: bool,
+    pub moves: bool,
+}
+
+fn copy(command: &Command, changes: &mut Changes) {
+    let program = command.program.as_str();
+    let options = Options::read(
+        &command.args,
+        "-t --target-directory -S --suffix -m --mode -o --owner -g --group",
+    );
+    if program == "install" && options.has("-d --directory") {
+        return changes.add_all(options.operands, Touch, false);
+    }
+    let moves = program == "mv";
+    let links = program == "ln" || program == "cp" && options.has("-s -l --symbolic-link --link");
+    let recursive = moves || program == "cp" && options.has("-r -R -a --recursive --archive");
+    let transfer = Transfer { kind: if links { Link } else { Replace }, recursive, moves };
+    let first = changes.writes.len();
+    match (options.value("-t --target-directory"), options.operands.as_slice()) {
+        (Some(folder), sources) => transfer.to(sources, folder, Folder::Yes, changes),
+        (None, [source]) if program == "ln" => {
+            transfer.to(&[source], &Word::plain("."), Folder::Yes, changes)
+        }
+        (None, [source, target])
+            if options.has("-T --no-target-directory") || links && options.has("-n") =>
+        {
+            transfer.to(&[source], target, Folder::No, changes);
+        }
+        (None, operands) => transfer.last_operand(operands, changes),
+    }
+    if program == "ln" && options.has("-s --symbolic") && !options.has("-r --relative") {
+        // A symbolic link's text is read from the folder that holds the link.
+        for (write, source) in changes.writes.iter_mut().skip(first).zip(&options.operands) {
+            write.source = resolve(write.path.parent(), &source.text).filter(|_| source.literal);
+        }
+    }
+}
+
+impl Transfer {
+    pub fn last_operand(&self, operands: &[&Word], changes: &mut Changes) {
+        let Some((target, sources)) = operands.split_last() else { return };
+        if !target.literal && sources.is_empty() {
+            changes.hide();
+        }
+        // `mv old new/` renames a folder when `new` does not exist, and so does `cp -r`.
+        let may_be_new =
+            |source: &&Word| self.recursive && Path::new(&source.text).extension().is_none();
+        let slash = target.text.ends_with('/') && !sources.iter().any(may_be_new);
+        let is_folder = sources.len() > 1
+            || slash
+            || listed(". ..", base_name(target.text.trim_end_matches('/')));
+        self.to(sources, target, if is_folder { Folder::Yes } else { Folder::Maybe }, changes);
+    }
+
+    fn to(&self, sources: &[&Word], target: &Word, folder: Folder, changes: &mut Changes) {
+        for source in sources {
+            if self.moves {
+                changes.add_all([*source], MoveAway, true);
+            }
+            let name = base_name(source.text.trim_end_matches('/'));
+            let inside = Word {
+                text: format!("{}/{name}", target.text),
+                literal: target.literal && (source.literal || !name.contains(['$', '`', '{', ')'])),
+                glob: target.glob || source.glob && name.contains(['*', '?', '[']),
+            };
+            let (from, if_folder) = (changes.resolve(source), changes.resolve(&inside));
+            // `cp -r a/. b` merges into b. It is not known to change any one file there.
+            if name == "."
+                || folder == Folder::Maybe && if_folder.is_none() && !is_file_like(target)
+            {
+                changes.hide();
+            } else if let Some(write) =
+                changes.add(if folder == Folder::Yes { &inside } else { target }, self.kind)
+            {
+                write.recursive = self.recursive;
+                write.source = from;
+                write.if_folder = if_folder.filter(|_| folder == Folder::Maybe);
+            }
+        }
+    }
+}
+
+fn is_file_like(word: &Word) -> bool {
+    Path::new(&word.text).extension().is_some() || crate::command::is_device(&word.text)
+}
+
+fn rsync(command: &Command, changes: &mut Changes) {
+    let valued = "-e --rsh -f --filter --exclude --include --exclude-from --include-from --files-from --chmod";
+    let options = Options::read(&command.args, valued);
+    let is_remote =
+        |word: &Word| word.text.split('/').next().is_some_and(|head| head.contains(':'));
+    let [sources @ .., target] = options.operands.as_slice() else { return };
+    if is_remote(target) || options.has("-n --dry-run --list-only") {
+        return;
+    }
+    let merges = sources.iter().any(|source| source.text.ends_with('/') || is_remote(source));
+    if merges || options.has("-R --relative --files-from") {
+        changes.hide();
+    } else {
+        let recursive = options.has("-r -a --recursive --archive");
+        let moves = options.has("--remove-source-files");
+        Transfer { kind: Replace, recursive, moves }.last_operand(&options.operands, changes);
+    }
+}
+
+fn download(command: &Command, changes: &mut Changes) {
+    let is_curl = command.program == "curl";
+    let (valued, output, folder) = if is_curl {
+        (
+            "-o --output --output-dir -H -d -X -u -A -e -F -w -m -b -c -D -T -x -K -r",
+            "-o --output",
+            "--output-dir",
+        )
+    } else {
+        (
+            "-O --output-document -P --directory-prefix -o -a -T -t -U -e -i",
+            "-O --output-document",
+            "-P --directory-prefix",
+        )
+    };
+    let options = Options::read(&command.args, valued);
+    let in_folder = |name: Word| match options.value(folder) {
+        Some(folder) => Word {
+            literal: folder.literal && name.literal,
+            ..folder.piece(&format!("{}/{}", folder.text, name.text))
+        },
+        None => name,
+    };
+    for file in options.values(output).filter(|file| file.text != "-") {
+        changes.add(&if is_curl { in_folder(file.clone()) } else { file.clone() }, Replace);
+    }
+    let keeps_name = if is_curl {
+        options.has("-O --remote-name")
+    } else {
+        !options.has(output) && !options.has("--spider")
+    };
+    for url in options
+        .operands
+        .iter()
+        .filter(|url| keeps_name && (url.text.contains("://") || !url.literal))
+    {
+        let name = base_name(url.text.split(['?', '#']).next().unwrap_or_default());
+        // Without -O, wget never overwrites: it picks a new name.
+        changes.add(
+            &in_folder(Word { glob: false, ..url.piece(name) }),
+            if is_curl { Replace } else { Touch },
+        );
+    }
+}

@@ -1,0 +1,163 @@
+//! Scripts given inline to an interpreter. Their text is only skimmed, so all they yield is a guess.
+
+use super::Changes;
+use crate::options::listed;
+use crate::{Command, Word};
+
+const MAX_LIKELY: usize = 32;
+/// How far either side of a call to look for its path.
+const REACH: usize = 300;
+
+/// Where a call has the path that it writes.
+#[derive(Clone, Copy, PartialEq)]
+enum Target {
+    FirstArgument,
+    SecondArgument,
+    BothArguments,
+    Receiver,
+}
+
+pub(super) fn read(command: &Command, changes: &mut Changes) {
+    let interpreter = command.program.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
+    if !listed("python pypy node nodejs bun deno tsx ts-node ruby perl php", interpreter) {
+        return;
+    }
+    let gives_code = |flag: &Word| listed("-c -e -E -p -r --eval --print eval", &flag.text);
+    let inline = command
+        .args
+        .iter()
+        .skip_while(|arg| !gives_code(arg))
+        .nth(1)
+        .map(|code| code.text.as_str());
+    for code in inline.into_iter().chain(command.stdin.as_deref()) {
+        let targets = written(code);
+        if targets.is_empty() {
+            continue;
+        }
+        let paths = targets.into_iter().filter_map(|(target, at)| path_of(target, code.get(..at)?));
+        let likely = &mut changes.hide().likely;
+        for path in paths.filter_map(|path| command.resolve(path)) {
+            if likely.len() < MAX_LIKELY && !likely.contains(&path) {
+                likely.push(path);
+            }
+        }
+    }
+}
+
+/// The expression that each writing call is given for a path, and where the call is.
+fn written(code: &str) -> Vec<(&str, usize)> {
+    let mut found = Vec::new();
+    for (at, _) in code.match_indices('(') {
+        let before =
+            code.get(code.ceil_char_boundary(at.saturating_sub(REACH))..at).unwrap_or_default();
+        let after = code.get(at + 1..code.floor_char_boundary(at + REACH)).unwrap_or_default();
+        let receiver = before.trim_end_matches(is_identifier);
+        let name = before.get(receiver.len()..).unwrap_or_default();
+        let Some(target) = target(receiver, name, after) else { continue };
+        let mut arguments = arguments(after);
+        let (first, second) =
+            (arguments.next().unwrap_or_default(), arguments.next().unwrap_or_default());
+        match target {
+            Target::FirstArgument => found.push((first, at)),
+            Target::SecondArgument => found.push((second, at)),
+            Target::BothArguments => found.extend([(first, at), (second, at)]),
+            Target::Receiver => found.push((last_expression(receiver.trim_end_matches('.')), at)),
+        }
+        if found.len() >= MAX_LIKELY {
+            break;
+        }
+    }
+    found
+}
+
+fn target(receiver: &str, name: &str, after: &str) -> Option<Target> {
+    let on = |modules: &[&str]| modules.iter().any(|module| receiver.ends_with(module));
+    let writing_mode = |argument: &str| {
+        let mode = quoted(argument.strip_prefix("mode=").unwrap_or(argument)).unwrap_or_default();
+        mode.starts_with('>')
+            || mode.chars().all(|c| "rwaxbt+".contains(c)) && mode.contains(['w', 'a', 'x', '+'])
+    };
+    Some(match name {
+        "open" | "openSync" | "fopen" => match arguments(after).take(3).position(writing_mode)? {
+            0 if receiver.ends_with('.') => Target::Receiver,
+            0 => return None,
+            _ => Target::FirstArgument,
+        },
+        "write_text" | "write_bytes" => Target::Receiver,
+        "unlink" if after.starts_with(')') || after.starts_with("missing_ok") => Target::Receiver,
+        "writeFile" | "writeFileSync" | "appendFile" | "appendFileSync" | "createWriteStream"
+        | "writeTextFile" | "writeTextFileSync" | "unlink" | "unlinkSync" | "rmSync" | "rmtree"
+        | "file_put_contents" => Target::FirstArgument,
+        "write" | "delete" if on(&["File.", "Bun.", "IO."]) && !on(&["StringIO.", "BytesIO."]) => {
+            Target::FirstArgument
+        }
+        "remove" | "rm" if on(&["os.", "fs.", "Deno.", "FileUtils."]) => Target::FirstArgument,
+        "input" | "FileInput" if arguments(after).any(|argument| argument == "inplace=True") => {
+            Target::FirstArgument
+        }
+        "copy" | "copy2" | "copyfile" | "copytree" if on(&["shutil."]) => Target::SecondArgument,
+        "copyFileSync" | "cpSync" => Target::SecondArgument,
+        "move" | "rename" | "replace"
+            if on(&["shutil.", " os.", "\nos.", ";os.", "fs.", "File."]) =>
+        {
+            Target::BothArguments
+        }
+        "renameSync" => Target::BothArguments,
+        _ => return None,
+    })
+}
+
+fn is_identifier(c: char) -> bool {
+    c.is_alphanumeric() || c == '_'
+}
+
+/// Splits what follows a `(` at the commas of that call.
+fn arguments(after: &str) -> impl Iterator<Item = &str> {
+    let mut depth = 0;
+    let closes = |c| {
+        depth += i32::from(c == '(') - i32::from(c == ')');
+        depth < 0
+    };
+    let inside = after.split(closes).next().unwrap_or_default();
+    let mut depth = 0;
+    let separates = move |c| {
+        depth += i32::from(c == '(') - i32::from(c == ')');
+        depth == 0 && c == ','
+    };
+    inside.split(separates).map(str::trim)
+}
+
+/// The `p` of `x = p`, or the `'a.py'` of `Path('a.py')`.
+fn last_expression(text: &str) -> &str {
+    match text.strip_suffix(')') {
+        Some(call) => call.rsplit('(').next().unwrap_or_default(),
+        None => text.rsplit(|c| !is_identifier(c)).next().unwrap_or_default(),
+    }
+}
+
+/// The text of an expression that is one string literal and nothing more.
+fn quoted(expression: &str) -> Option<&str> {
+    let expression = expression.strip_prefix('r').unwrap_or(expression);
+    let quote = expression.chars().next().filter(|c| "'\"`".contains(*c))?;
+    expression.strip_prefix(quote)?.strip_suffix(quote).filter(|text| !text.contains([quote, '\n']))
+}
+
+/// The path that an expression stands for: a literal, or a variable last given one in `earlier`.
+fn path_of<'a>(expression: &'a str, earlier: &'a str) -> Option<&'a str> {
+    let literal = |expression: &'a str| {
+        let inner = expression.split_once("Path(").and_then(|(_, call)| call.strip_suffix(')'));
+        quoted(inner.unwrap_or(expression))
+            .filter(|path| !path.contains(['$', '{']) && !path.starts_with("/dev/"))
+    };
+    if expression.is_empty() || !expression.chars().all(is_identifier) {
+        return literal(expression);
+    }
+    let value = earlier.rsplit(['\n', ';']).find_map(|statement| {
+        let (name, value) = statement.split_once('=')?;
+        let name = name.trim();
+        let declared =
+            ["const ", "let ", "var "].iter().find_map(|keyword| name.strip_prefix(keyword));
+        (declared.unwrap_or(name) == expression).then_some(value.trim())
+    });
+    literal(value?)
+}

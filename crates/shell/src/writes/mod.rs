@@ -1,0 +1,178 @@
+//! The files that a script changes.
+
+mod editors;
+mod files;
+mod formatters;
+mod git;
+mod inline;
+mod patch;
+
+use std::path::{Path, PathBuf};
+
+use crate::command::{is_device, resolve};
+use crate::{Command, RedirectKind, Script, Word};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum WriteKind {
+    /// Created, or overwritten whole.
+    Replace,
+    Append,
+    /// Edited in place.
+    Modify,
+    Remove,
+    /// The old name of something moved. Its new name is a separate `Replace`.
+    MoveAway,
+    /// Made a link to `source`.
+    Link,
+    /// Permissions or owner changed.
+    Mode,
+    /// Created empty if absent, and otherwise left as it is: `touch`, `mkdir`.
+    Touch,
+    /// Put back to a version that git holds.
+    Restore,
+    /// Rewritten by a formatter, or by a linter's fixes.
+    Format,
+    /// `git clean`: only the untracked files at or under the path are removed.
+    Clean,
+}
+
+/// A change to a path that the line names for certain.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Write {
+    /// Absolute and lexically normalised.
+    pub path: PathBuf,
+    /// `path` is a pattern, in which `**` stands for any number of folders.
+    pub glob: bool,
+    pub kind: WriteKind,
+    /// If the path is a folder, what it holds changes too.
+    pub recursive: bool,
+    /// What is copied, moved or linked to.
+    pub source: Option<PathBuf>,
+    /// The text written or appended, when a heredoc, `echo` or `printf` gives it.
+    pub content: Option<String>,
+    /// What is written instead if `path` is a folder: `dir/a`, for `cp a dir`. See [`Write::settle`].
+    pub if_folder: Option<PathBuf>,
+    /// The index in [`Script::commands`] of the command that makes it.
+    pub command: usize,
+}
+
+impl Write {
+    /// Settles the target of `cp`, `mv` or `ln`, given a way to tell whether a path is a folder.
+    pub fn settle(mut self, is_folder: impl FnOnce(&Path) -> bool) -> Self {
+        if let Some(inside) = self.if_folder.take().filter(|_| is_folder(&self.path)) {
+            self.glob |=
+                inside.file_name().is_some_and(|name| name.to_string_lossy().contains(['*', '?']));
+            self.path = inside;
+        }
+        self
+    }
+}
+
+/// Edits that a script probably makes, but whose files parsing cannot name for sure.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct HiddenWrites {
+    /// Paths that an inline script seems to write. Good for deciding where to look, not for blocking.
+    pub likely: Vec<PathBuf>,
+}
+
+impl Script {
+    /// The writes that the line names for certain, in order.
+    pub fn writes(&self) -> Vec<Write> {
+        self.changes().writes
+    }
+
+    /// `Some` if the line probably changes files beyond [`Script::writes`].
+    pub fn hidden_writes(&self) -> Option<HiddenWrites> {
+        self.changes().hidden
+    }
+
+    pub(crate) fn changes(&self) -> Changes<'_> {
+        let hidden = self.problem.map(|_| HiddenWrites::default());
+        let mut changes = Changes { writes: Vec::new(), hidden, command: 0, cwd: None };
+        for (index, command) in self.commands.iter().enumerate() {
+            (changes.command, changes.cwd) = (index, command.cwd.as_deref().map(Into::into));
+            redirects(command, &mut changes);
+            files::read(command, &mut changes);
+            editors::read(command, &mut changes);
+            formatters::read(command, &mut changes);
+            inline::read(command, &mut changes);
+            git::read(command, &mut changes);
+        }
+        changes
+    }
+}
+
+/// What has been found so far, and the command being read.
+pub(crate) struct Changes<'a> {
+    pub writes: Vec<Write>,
+    pub hidden: Option<HiddenWrites>,
+    command: usize,
+    cwd: Option<std::borrow::Cow<'a, Path>>,
+}
+
+impl Changes<'_> {
+    /// Past this many, further writes count as hidden.
+    const MAX_WRITES: usize = 10_000;
+
+    fn hide(&mut self) -> &mut HiddenWrites {
+        self.hidden.get_or_insert_default()
+    }
+
+    fn resolve(&self, word: &Word) -> Option<PathBuf> {
+        resolve(self.cwd.as_deref(), &word.text).filter(|_| word.literal)
+    }
+
+    /// Records a write, or that there is a hidden one if the word names no known path.
+    fn add(&mut self, word: &Word, kind: WriteKind) -> Option<&mut Write> {
+        if is_device(&word.text) || word.literal && word.text.is_empty() {
+            return None;
+        }
+        let Some(path) = self.resolve(word).filter(|_| self.writes.len() < Self::MAX_WRITES) else {
+            self.hide();
+            return None;
+        };
+        let (glob, command) = (word.glob, self.command);
+        let (source, content, if_folder) = (None, None, None);
+        self.writes.push(Write {
+            path,
+            glob,
+            kind,
+            recursive: false,
+            source,
+            content,
+            if_folder,
+            command,
+        });
+        self.writes.last_mut()
+    }
+
+    fn add_all<'w>(
+        &mut self,
+        words: impl IntoIterator<Item = &'w Word>,
+        kind: WriteKind,
+        recursive: bool,
+    ) {
+        for word in words {
+            if let Some(write) = self.add(word, kind) {
+                write.recursive = recursive;
+            }
+        }
+    }
+}
+
+fn redirects(command: &Command, changes: &mut Changes) {
+    let stdout = command.stdout_redirect();
+    for redirect in command.redirects.iter().filter(|redirect| redirect.writes_file()) {
+        let kind = match redirect.kind {
+            RedirectKind::Append => WriteKind::Append,
+            RedirectKind::ReadWrite => WriteKind::Modify,
+            _ => WriteKind::Replace,
+        };
+        if let Some(write) = changes.add(&redirect.target, kind)
+            && stdout.is_some_and(|stdout| std::ptr::eq(stdout, redirect))
+        {
+            write.content =
+                command.output().filter(|output| output.literal).map(|output| output.text);
+        }
+    }
+}
