@@ -1,6 +1,39 @@
 //! What a plan quotes as observed, checked against the work tree and the session.
+//!
+//! `layout` cuts the plan into lines and says how each is meant, `claims` finds what those lines
+//! say was seen, and `judge` holds that against the [`Tree`]. A contradiction blocks, so any doubt
+//! on the way makes a claim unverified.
+
+mod claims;
+mod history;
+mod judge;
+mod layout;
+mod output;
+mod quoted;
+mod tree;
+mod wording;
 
 use serde::{Deserialize, Serialize};
+
+pub use history::{History, command_keys, search_tool_keys};
+pub use tree::{Hit, Looked, Place, Tree};
+
+const MOST_ENTRIES: usize = 50;
+
+/// The evidence in `plan`, in the order of its lines. `plan` is the whole text, with front matter.
+pub fn check(plan: &str, tree: &dyn Tree, history: &History) -> Vec<Evidence> {
+    let plan = crate::text::clean(plan);
+    let lines = layout::lines(&plan);
+    let mut evidence = judge::judge(&claims::find(&lines), &lines, tree, history);
+    // If some must go, contradictions stay, and then one entry of each kind and status.
+    let mut seen = std::collections::HashSet::new();
+    evidence.sort_by_cached_key(|entry| {
+        (entry.status != Status::Contradicted, !seen.insert((entry.kind, entry.status)))
+    });
+    evidence.truncate(MOST_ENTRIES);
+    evidence.sort_by_key(|entry| entry.line);
+    evidence
+}
 
 /// One thing that the plan presents as observed.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -15,7 +48,7 @@ pub struct Evidence {
     pub detail: String,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Kind {
     /// A line of pasted command output.
@@ -26,7 +59,7 @@ pub enum Kind {
     Validation,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Status {
     Confirmed,

@@ -1,0 +1,364 @@
+//! What a plan says was seen, and how sure we are that it says so.
+
+use std::collections::HashSet;
+use std::rc::Rc;
+
+use andon_shell::search::{Output, Search};
+
+use super::layout::{Form, Line};
+use super::output::{self, Located};
+use super::quoted::Quoted;
+use super::wording::{self, Nothing, Tense};
+
+const MOST_CLAIMS: usize = 2000;
+const MOST_COMMANDS: usize = 500;
+const ARROWS: [&str; 5] = ["→", " -> ", " => ", "⇒", " — "];
+
+pub(super) struct Claim {
+    pub line: usize,
+    pub command: Option<Rc<Quoted>>,
+    pub subject: Subject,
+    pub weight: Weight,
+}
+
+pub(super) enum Subject {
+    Line { path: String, number: Option<usize>, text: String },
+    /// A path in a listing, or of a file said to match.
+    File(String),
+    NoMatches,
+    /// A count of 0 for this file.
+    NoMatchesIn(String),
+    Validation,
+}
+
+/// What follows if a claim turns out not to hold.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Weight {
+    /// Nothing: it was probably never meant as a quotation.
+    Remark,
+    /// It is unverified.
+    Loose,
+    /// It is contradicted.
+    Firm,
+}
+
+pub(super) fn find(lines: &[Line]) -> Vec<Claim> {
+    let run_reports = lines.iter().filter(|line| output::reports_a_run(line.text));
+    let mut finder = Finder { run_reports: run_reports.filter_map(block).collect(), ..Finder::default() };
+    let mut lines = lines.iter();
+    while let Some(line) = lines.next() {
+        if finder.claims.len() >= MOST_CLAIMS || finder.commands >= MOST_COMMANDS {
+            break;
+        }
+        finder.read(line, &mut lines);
+    }
+    finder.claims
+}
+
+fn block(line: &Line) -> Option<usize> {
+    match line.form {
+        Form::Code { block, .. } => Some(block),
+        _ => None,
+    }
+}
+
+/// The command whose output the next lines may be.
+struct Running {
+    command: Rc<Quoted>,
+    /// Whether it stood after a prompt or was said to have run.
+    reported: bool,
+    expected: bool,
+    block: Option<usize>,
+    has_output: bool,
+    /// The file that lines without a path come from.
+    file: Option<String>,
+}
+
+#[derive(Default)]
+struct Finder {
+    claims: Vec<Claim>,
+    commands: usize,
+    running: Option<Running>,
+    /// The blocks that hold a compiler's or test runner's output.
+    run_reports: HashSet<usize>,
+    awaits_validation: bool,
+}
+
+impl Finder {
+    fn read(&mut self, line: &Line, following: &mut std::slice::Iter<Line>) {
+        let is_over = |running: &mut Running| running.has_output && running.block != block(line);
+        self.running.take_if(is_over);
+        let awaited = std::mem::take(&mut self.awaits_validation);
+        let text = line.text.trim_start_matches(['⏺', '●', '⎿', ' ']);
+        if let Some(rest) = after_validation_label(text) {
+            self.validation(line, rest);
+        } else if awaited && line.form != Form::Heading {
+            self.validation(line, text);
+        }
+        if line.form == Form::Heading {
+            self.running = None;
+        } else if line.form == Form::Prose && text.contains('`') && output::located(text).is_none() {
+            self.sentence(line, text);
+        } else if !self.command_line(line, text, following) && !self.output(line, text) {
+            let interrupts = line.form == Form::Prose && !text.ends_with(':');
+            self.running.take_if(|_| interrupts);
+        }
+    }
+
+    fn claim(&mut self, line: &Line, subject: Subject, weight: Weight) {
+        let expected = self.running.as_ref().is_some_and(|running| running.expected);
+        if !expected && line.tense != Tense::Expected {
+            let command = self.running.as_ref().map(|running| Rc::clone(&running.command));
+            self.claims.push(Claim { line: line.number, command, subject, weight });
+        }
+    }
+
+    fn start(&mut self, line: &Line, command: Quoted, reported: bool) {
+        self.commands += 1;
+        let file = command.search.iter().flatten().find_map(only_file);
+        self.running = Some(Running {
+            command: Rc::new(command),
+            reported,
+            expected: line.tense == Tense::Expected,
+            block: block(line),
+            has_output: false,
+            file,
+        });
+    }
+
+    fn validation(&mut self, line: &Line, text: &str) {
+        let mut spans = text.split('`').skip(1).step_by(2);
+        let command = match (spans.find(|span| span.contains(' ')), after_prompt(text)) {
+            (Some(span), _) => after_prompt(span).unwrap_or(span),
+            (None, Some(command)) => command,
+            _ if block(line).is_some() && !text.is_empty() => text,
+            _ => match text.strip_prefix('`').and_then(|rest| rest.split_once('`')) {
+                Some((span, _)) => span,
+                None => return self.awaits_validation = text.is_empty() || text.ends_with(':'),
+            },
+        };
+        self.commands += 1;
+        let command = Some(Rc::new(Quoted::command(split_result(command).0)));
+        let (subject, weight) = (Subject::Validation, Weight::Loose);
+        self.claims.push(Claim { line: line.number, command, subject, weight });
+    }
+
+    /// A line that is a command, perhaps with its result after an arrow or in a comment.
+    fn command_line(&mut self, line: &Line, text: &str, following: &mut std::slice::Iter<Line>) -> bool {
+        let prompted = after_prompt(text);
+        let mut whole = prompted.unwrap_or(text).to_owned();
+        let mut ahead = following.clone();
+        while whole.ends_with(" \\")
+            && ahead.len() + 20 > following.len()
+            && let Some(next) = ahead.next()
+        {
+            whole.pop();
+            whole.push_str(next.text);
+        }
+        let (command, result) = split_result(&whole);
+        let command = match prompted {
+            Some(_) => Quoted::command(command),
+            // In prose, "find the caller" is no command.
+            None if line.form == Form::Prose && !command.contains(['-', '"', '\'']) => return false,
+            None => match Quoted::search(command) {
+                Some(search) => search,
+                None => return false,
+            },
+        };
+        *following = ahead;
+        self.start(line, command, prompted.is_some());
+        if let Some(running) = &mut self.running {
+            running.expected |= wording::is_hypothetical(result);
+        }
+        self.output(line, result);
+        true
+    }
+
+    /// Prose with inline code, in which a search may be followed by its result.
+    fn sentence(&mut self, line: &Line, text: &str) {
+        let pieces: Vec<&str> = text.split('`').collect();
+        let mut understood = false;
+        for (index, span) in pieces.iter().enumerate().skip(1).step_by(2) {
+            let before = pieces.get(index - 1).copied().unwrap_or_default();
+            let after = pieces.get(index + 1).copied().unwrap_or_default();
+            let prompted = after_prompt(span);
+            // In a table, `\|` is how a pipe is written, and may or may not be meant as one.
+            let is_ambiguous = text.starts_with('|') && span.contains("\\|");
+            if let Some(mut search) = Quoted::search(prompted.unwrap_or(span)) {
+                if is_ambiguous {
+                    search.search = Some(Err("a table hides what its `\\|` means".into()));
+                }
+                self.start(line, search, prompted.is_some() || wording::is_report(text));
+                let result = if wording::announces_nothing_found(before) { "no matches" } else { after };
+                // Cut short by more code, as in "no matches in `src`", the result is not plain.
+                let is_cut = index + 2 < pieces.len() && !result.contains(['.', ';', '|']);
+                self.nothing_found(line, &format!("{result}{}", if is_cut { "`" } else { "" }));
+                understood = true;
+            } else if wording::words(before).all(|word| wording::listed(LEADS_TO_OUTPUT, word)) {
+                let is_whole = index == 1 && pieces.len() == 3;
+                let is_quotation = output::located(span).is_some_and(|at| at.number.is_some());
+                if is_quotation || is_whole && after.trim().is_empty() {
+                    understood |= self.output(line, span);
+                }
+            }
+        }
+        self.running.take_if(|_| !understood);
+    }
+
+    fn nothing_found(&mut self, line: &Line, text: &str) -> bool {
+        let Some(running) = self.running.as_mut().filter(|r| !r.has_output) else { return false };
+        let Some(search) = &running.command.search else { return false };
+        let counts = search.as_ref().is_ok_and(|s| matches!(s.output, Output::Counts | Output::Total));
+        let is_zero = counts && wording::words(text).eq(["0"]);
+        let Some(nothing) = wording::says_nothing_found(text).or(is_zero.then_some(Nothing::Plainly))
+        else {
+            return false;
+        };
+        (running.has_output, running.block) = (true, block(line));
+        let is_observed = running.reported || line.tense == Tense::Observed;
+        let is_firm = is_observed && nothing == Nothing::Plainly && !wording::is_hypothetical(text);
+        self.claim(line, Subject::NoMatches, if is_firm { Weight::Firm } else { Weight::Loose });
+        true
+    }
+
+    /// Whether `text` reads as a line of output.
+    fn output(&mut self, line: &Line, text: &str) -> bool {
+        let is_data = output::located(text).is_some() || output::numbered(text).is_some();
+        if !is_data && !output::is_path(text) && self.nothing_found(line, text) {
+            return true;
+        }
+        let command = self.running.as_ref().map(|running| Rc::clone(&running.command));
+        let found = match command.as_ref().map(|command| &command.search) {
+            Some(Some(Ok(search))) => self.of_search(line, text, search),
+            Some(Some(Err(_))) => quotation(text).map(|at| (subject(at), Weight::Loose)),
+            Some(None) => quotation(text).map(|at| (subject(at), Weight::Remark)),
+            None => quotation(text).map(|at| (subject(at), self.weight_alone(line, at))),
+        };
+        let Some((subject, weight)) = found else { return false };
+        if let Some(running) = &mut self.running {
+            (running.has_output, running.block) = (true, block(line));
+        }
+        self.claim(line, subject, weight);
+        true
+    }
+
+    fn of_search(&mut self, line: &Line, text: &str, search: &Search) -> Option<(Subject, Weight)> {
+        let running = self.running.as_mut()?;
+        let name = output::without_remark(text).trim_end();
+        if output::is_path(name) && search.output != Output::Paths {
+            // ripgrep puts the path on a line of its own when it writes to a terminal.
+            if only_file(search).is_none() {
+                running.file = Some(name.to_owned());
+            }
+            return None;
+        }
+        if output::is_path(name) {
+            // In a script, or in a list below the search, a path need not be its output.
+            let is_script = matches!(line.form, Form::Code { script: true, .. });
+            let is_pasted = block(line).is_some() && (running.reported || !is_script);
+            let is_firm = (is_pasted || line.tense == Tense::Observed && !is_script)
+                && !wording::mentions(text.strip_prefix(name).unwrap_or(""), "new create created");
+            return Some((Subject::File(name.into()), if is_firm { Weight::Firm } else { Weight::Loose }));
+        }
+        let in_file = |(number, text)| {
+            Some(Located { path: running.file.as_deref()?, number: Some(number), text })
+        };
+        let at = output::numbered(text).and_then(in_file).or_else(|| output::located(text))?;
+        // A search of one file prints no path, so `a.b: c` is a line of that file.
+        let is_own_text = at.number.is_none() && only_file(search).is_some_and(|f| f != at.path);
+        if search.query.is_none() || is_own_text || !at.text.contains(char::is_alphanumeric) {
+            return None;
+        }
+        match at.text.trim().parse::<usize>() {
+            Ok(0) if search.output == Output::Counts => {
+                return Some((Subject::NoMatchesIn(at.path.into()), Weight::Firm));
+            }
+            Ok(_) if at.number.is_none() => return Some((Subject::File(at.path.into()), Weight::Firm)),
+            _ => {}
+        }
+        let is_respaced = at.text.starts_with(' ') && !at.text.starts_with("  ");
+        let is_reworded = is_respaced || block(line).is_none() && at.text.contains('`');
+        // `41-45`, a column number, or a revision before the path.
+        let is_other_shape = at.text.starts_with(|c: char| c.is_ascii_digit())
+            || at.number.is_none() && at.text.contains(':') && output::located(at.text).is_some();
+        let is_firm = !is_other_shape
+            && !output::is_diagnostic(at.text)
+            && (!is_reworded || output::is_code(at.text));
+        Some((subject(at), if is_firm { Weight::Firm } else { Weight::Loose }))
+    }
+
+    /// The weight of `path:line:text` that no command stands above.
+    fn weight_alone(&self, line: &Line, at: Located) -> Weight {
+        let in_a_report = block(line).is_some_and(|block| self.run_reports.contains(&block));
+        let is_verbatim = block(line).is_some() && !at.text.starts_with(char::is_whitespace);
+        let is_quotation = (is_verbatim || output::is_code(at.text) || is_indented_code(at.text))
+            && !in_a_report
+            && !output::is_diagnostic(at.text)
+            && !at.text.starts_with(|c: char| c.is_ascii_digit());
+        match is_quotation {
+            true if block(line).is_some() || line.tense == Tense::Observed => Weight::Firm,
+            true => Weight::Loose,
+            false => Weight::Remark,
+        }
+    }
+}
+
+const LEADS_TO_OUTPUT: &str = "returns returned finds found gives gave shows showed prints \
+    printed yields output result and";
+
+/// Indented by the file, as `    self.flush(rows)` is, and not to line up a column of remarks.
+fn is_indented_code(text: &str) -> bool {
+    let first = text.split_whitespace().next().unwrap_or_default();
+    text.starts_with(['\t', ' ']) && !text.trim_start().is_empty() && {
+        let is_deep = text.starts_with("  ") || text.starts_with('\t');
+        is_deep && first.contains('(') && !first.ends_with("()") && text.ends_with([')', ','])
+    }
+}
+
+fn quotation(text: &str) -> Option<Located<'_>> {
+    output::located(text).filter(|at| at.number.is_some() && at.text.contains(char::is_alphanumeric))
+}
+
+fn subject(at: Located) -> Subject {
+    Subject::Line { path: at.path.into(), number: at.number, text: at.text.into() }
+}
+
+fn only_file(search: &Search) -> Option<String> {
+    let [only] = search.scope.paths.as_slice() else { return None };
+    let is_file = !only.glob && only.text.rsplit('/').next()?.trim_start_matches('.').contains('.');
+    is_file.then(|| only.text.clone())
+}
+
+fn after_prompt(text: &str) -> Option<&str> {
+    let prompted = ["$ ", "❯ ", "% "].iter().find_map(|prompt| text.strip_prefix(prompt));
+    prompted.or_else(|| text.strip_prefix("> ").filter(|rest| rest.starts_with(char::is_alphabetic)))
+}
+
+/// A command, and what follows it after an arrow or `#` that is outside quotation marks.
+fn split_result(text: &str) -> (&str, &str) {
+    let mut quote = None;
+    for (at, c) in text.char_indices() {
+        let (before, rest) = text.split_at(at);
+        let mut marks = ARROWS.iter().chain(&[" # "]);
+        match quote {
+            Some(open) if c == open && !before.ends_with('\\') => quote = None,
+            Some(_) => {}
+            None if matches!(c, '"' | '\'') => quote = Some(c),
+            None => {
+                if let Some(result) = marks.find_map(|mark| rest.strip_prefix(mark)) {
+                    return (before, result.trim());
+                }
+                if rest.starts_with(" (") && wording::says_nothing_found(rest).is_some() {
+                    return (before, rest);
+                }
+            }
+        }
+    }
+    (text, "")
+}
+
+fn after_validation_label(text: &str) -> Option<&str> {
+    let (label, rest) = text.split_once(':')?;
+    let label = label.trim_matches(['*', '_', ' ']);
+    label.eq_ignore_ascii_case("validation").then(|| rest.trim_start_matches(['*', '_', ' ']))
+}

@@ -1,0 +1,121 @@
+//! One line of pasted output: its shape, and whether a file holds its text.
+
+use super::wording::listed;
+
+/// `path:41:text` or `path:text`.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Located<'a> {
+    pub path: &'a str,
+    pub number: Option<usize>,
+    pub text: &'a str,
+}
+
+pub(super) fn located(line: &str) -> Option<Located<'_>> {
+    let (path, rest) = line.split_once(':').filter(|(path, _)| is_path(path))?;
+    Some(match numbered(rest) {
+        Some((number, text)) => Located { path, number: Some(number), text },
+        None => Located { path, number: None, text: rest },
+    })
+}
+
+/// `41:text`, as a search of one file prints it.
+pub(super) fn numbered(line: &str) -> Option<(usize, &str)> {
+    let (number, text) = line.split_once(':')?;
+    Some((number.parse().ok()?, text))
+}
+
+/// Whether `text` can only be a path: it has a folder or an extension, and no odd characters.
+pub(super) fn is_path(text: &str) -> bool {
+    let name = text.rsplit('/').next().unwrap_or(text);
+    let extension = name.rsplit_once('.').map(|(_, extension)| extension);
+    let ordinary = |c: char| c.is_alphanumeric() || "/._-+@~[]()".contains(c);
+    text.chars().all(ordinary)
+        && !text.starts_with(['(', '[', '-', '+'])
+        && !text.contains("//")
+        && !is_context_line(text)
+        && (text.contains('/') || extension.is_some_and(|e| e.starts_with(char::is_alphabetic)))
+}
+
+/// `a.py-40-else:` would otherwise read as a path before a colon.
+fn is_context_line(text: &str) -> bool {
+    let name = text.rsplit('/').next().unwrap_or(text);
+    let mut extensions = name.trim_start_matches('.').split('.').skip(1);
+    extensions.any(|extension| extension.contains('-'))
+        || !name.contains('.') && name.split('-').skip(1).any(|part| part.parse::<u32>().is_ok())
+}
+
+/// Whether the text after `path:line:` is a tool's complaint about that line.
+pub(super) fn is_diagnostic(text: &str) -> bool {
+    let first = text.trim_start().split([' ', ':', '[', '(']).next().unwrap_or_default();
+    let is_code = |word: &str| {
+        let digits = word.trim_start_matches(|c: char| c.is_ascii_uppercase());
+        digits.len() < word.len() && digits.len() >= 3 && digits.parse::<u32>().is_ok()
+    };
+    numbered(text).is_some()
+        || text.starts_with("in ")
+        || text.starts_with(' ')
+            && !text.starts_with("  ")
+            && (listed("error warning note fatal help info in undefined", first)
+                || ["Error", "Exception", "Warning"].iter().any(|kind| first.ends_with(kind))
+                || is_code(first))
+}
+
+/// Whether a line shows that its block is the output of a compiler or a test run.
+pub(super) fn reports_a_run(line: &str) -> bool {
+    ["FAIL", "--- FAIL", "PASS", "=== RUN", "Traceback", "error", "warning", "panic", "E  ", "===="]
+        .iter()
+        .any(|start| line.starts_with(start))
+}
+
+/// Whether the text after `path:line: ` is source code, and not a remark about that place.
+pub(super) fn is_code(text: &str) -> bool {
+    const KEYWORDS: &str = "def fn func function class struct enum impl trait interface type pub \
+        public private protected static const let var async await import from export return use \
+        package if elif for while raise throw new final void abstract extends implements in not \
+        as is and or mut default";
+    let text = without_remark(text).trim();
+    let unquoted: String = text.split(['"', '\'']).step_by(2).collect();
+    let tokens: Vec<&str> = unquoted.split_whitespace().collect();
+    let is_keyword = |token: &str| KEYWORDS.split_whitespace().any(|keyword| keyword == token);
+    let is_plain = |token: &&str| token.chars().all(char::is_alphabetic) && !is_keyword(token);
+    let has_a_phrase = tokens.windows(2).any(|pair| pair.iter().all(is_plain))
+        || tokens.iter().any(|token| listed("the a an to this that here", token));
+    let ends_a_statement = text.ends_with([';', '{']);
+    let declares = tokens.first().is_some_and(|first| is_keyword(first))
+        && text.contains(['(', '=', ':'])
+        && !matches!(tokens.first(), Some(&("use" | "new" | "in" | "not")));
+    let assigns = tokens.get(1).is_some_and(|token| matches!(*token, "=" | ":=" | "+="));
+    !text.contains('`') && (ends_a_statement || !has_a_phrase && (declares || assigns))
+}
+
+/// `text` without what the plan's author may have added after it.
+pub(super) fn without_remark(text: &str) -> &str {
+    const MARKS: [&str; 14] =
+        [" #", " //", " /*", "<-", "←", "⬅", " →", " -> ", " -- ", " - ", "—", " – ", " (", " ["];
+    let text = text.trim_start();
+    // A bracket opens a remark only if it closes at the end: `if (x) {` is all code.
+    let opens_remark = |mark: &&&str| match **mark {
+        " (" => text.ends_with(')'),
+        " [" => text.ends_with(']'),
+        _ => true,
+    };
+    let find = |mark: &&str| match *mark {
+        " (" | " [" => text.rfind(mark),
+        _ => text.find(mark),
+    };
+    let end = MARKS.iter().filter(opens_remark).filter_map(find).filter(|&at| at > 0).min();
+    end.map_or(text, |end| text.split_at(end).0)
+}
+
+/// Text as it is compared: with no white space, and one kind of quotation mark.
+pub(super) fn squeeze(text: &str) -> String {
+    let plain = |c| if matches!(c, '\'' | '“' | '”' | '‘' | '’') { '"' } else { c };
+    text.chars().filter(|c| !c.is_whitespace()).map(plain).collect()
+}
+
+/// Whether the squeezed `file` holds `quoted`, where `...` stands for anything.
+pub(super) fn holds(file: &str, quoted: &str) -> bool {
+    let quoted = squeeze(quoted).replace('…', "...").replace("[...]", "...");
+    let mut pieces = quoted.split("...");
+    pieces.try_fold(file, |rest, piece| Some(rest.split_once(piece)?.1)).is_some()
+}

@@ -1,0 +1,115 @@
+//! Command-line flags as getopt reads them, and the ones that all the grep family share.
+
+use super::{Case, Operand, Output, Query, Search, Syntax};
+use crate::Word;
+
+/// A flag as written (`-i`, `--include`) and its value, which is empty if it takes none.
+pub(super) type Flag = (String, String);
+
+#[derive(Default)]
+pub(super) struct Arguments {
+    pub flags: Vec<Flag>,
+    pub operands: Vec<Operand>,
+    /// How many operands came before `--`.
+    pub before_dashes: Option<usize>,
+}
+
+const SHARED_VALUES: &str = "-e --regexp -A -B -C --after-context --before-context --context \
+                             -m --max-count";
+
+pub(super) fn operand(word: &Word) -> Result<Operand, String> {
+    if !word.literal && (!word.glob || word.text.contains(['$', '`'])) {
+        return Err("the shell fills in part of it".into());
+    }
+    Ok(Operand { text: word.text.clone(), glob: word.glob })
+}
+
+pub(super) fn unknown(flag: &str) -> String {
+    format!("{flag} is not a flag that andon repeats")
+}
+
+pub(super) fn listed(list: &str, name: &str) -> bool {
+    list.split_whitespace().any(|known| known == name)
+}
+
+pub(super) fn number(flag: &str, value: &str) -> Result<usize, String> {
+    value.parse().map_err(|_| format!("{flag} needs a number"))
+}
+
+/// Splits `words`. `with_values` lists the program's own flags that take a value.
+pub(super) fn split(words: &[Word], with_values: &str) -> Result<Arguments, String> {
+    let takes_value = |name: &str| listed(with_values, name) || listed(SHARED_VALUES, name);
+    let mut found = Arguments::default();
+    let mut words = words.iter().map(operand);
+    while let Some(word) = words.next() {
+        let word = word?;
+        let mut next_value = |name: &str| match words.next() {
+            Some(word) => word.map(|word| word.text),
+            None => Err(format!("{name} has no value")),
+        };
+        let text = word.text.as_str();
+        if found.before_dashes.is_some() || !text.starts_with('-') {
+            found.operands.push(word);
+        } else if text == "--" {
+            found.before_dashes = Some(found.operands.len());
+        } else if text == "-" {
+            return Err("it reads standard input".into());
+        } else if text.starts_with("--") {
+            found.flags.push(match text.split_once('=') {
+                Some((name, value)) => (name.into(), value.into()),
+                None if takes_value(text) => (text.into(), next_value(text)?),
+                None => (text.into(), String::new()),
+            });
+        } else {
+            let mut letters = text.chars();
+            letters.next();
+            while let Some(letter) = letters.next() {
+                let name = format!("-{letter}");
+                let value = match (takes_value(&name), letters.as_str()) {
+                    (false, _) => String::new(),
+                    (true, "") => next_value(&name)?,
+                    (true, _) => letters.by_ref().collect(),
+                };
+                found.flags.push((name, value));
+            }
+        }
+    }
+    Ok(found)
+}
+
+/// Applies a flag that grep, git grep and ripgrep all read alike.
+pub(super) fn shared(flag: &Flag, query: &mut Query, search: &mut Search) -> Result<(), String> {
+    const COSMETIC: &str = "-n --line-number -H --with-filename --no-filename -o --only-matching \
+                            -A -B -C --after-context --before-context --context --color --colour \
+                            --line-buffered --no-messages";
+    let (name, value) = flag;
+    match name.as_str() {
+        "-e" | "--regexp" => query.patterns.push(value.clone()),
+        "-i" | "--ignore-case" => query.case = Case::Insensitive,
+        "-w" | "--word-regexp" => query.whole_word = true,
+        "-x" | "--line-regexp" => query.whole_line = true,
+        "-F" | "--fixed-strings" => query.syntax = Syntax::Fixed,
+        "-P" | "--perl-regexp" | "--pcre2" => query.syntax = Syntax::Perl,
+        "-a" | "--text" => query.binary = super::Binary::AsText,
+        "-l" | "--files-with-matches" => search.output = Output::Paths,
+        "-c" | "--count" if search.output == Output::Lines => search.output = Output::Counts,
+        "-m" | "--max-count" if number(name, value)? > 0 => {}
+        _ if listed(COSMETIC, name) => {}
+        _ => return Err(unknown(name)),
+    }
+    Ok(())
+}
+
+/// Completes a search: unless `-e` gave the pattern, it is the first operand.
+pub(super) fn finish(
+    mut query: Query,
+    mut search: Search,
+    operands: Vec<Operand>,
+) -> Result<Search, String> {
+    let mut operands = operands.into_iter();
+    if query.patterns.is_empty() {
+        query.patterns.push(operands.next().ok_or("it has no pattern")?.text);
+    }
+    search.scope.paths = operands.collect();
+    Ok(Search { query: Some(query), ..search })
+}

@@ -1,0 +1,135 @@
+//! The Grep and Glob tools, as a plan quotes them: `Grep(pattern: "x", path: "src")`,
+//! `Grep pattern="x"`, `Grep("x")`, `Glob "**/*.py" in src`.
+
+use super::flags;
+use super::{
+    Binary, Case, Filter, Operand, Output, Query, Repeatable, Scope, Search, Syntax, Walk,
+};
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct ToolCall {
+    pub pattern: String,
+    pub search: Repeatable,
+}
+
+impl ToolCall {
+    /// `None` unless all of `text` reads as a call, so a sentence that starts with "Grep" is none.
+    pub fn parse(text: &str) -> Option<Self> {
+        // Claude Code shows both tools as `Search`.
+        let (tool, rest) = ["Grep", "Glob", "Search"]
+            .into_iter()
+            .find_map(|tool| Some((tool, text.trim().strip_prefix(tool)?)))?;
+        if !rest.starts_with(['(', ' ', ':']) || (tool == "Search" && !rest.starts_with('(')) {
+            return None;
+        }
+        let rest = rest.trim_start_matches([' ', ':']);
+        let inside = |text, open, close| str::strip_prefix(text, open)?.trim().strip_suffix(close);
+        let rest = inside(rest, '(', ')').unwrap_or(rest);
+        let arguments = arguments(inside(rest, '{', '}').unwrap_or(rest))?;
+        let pattern = arguments.iter().find(|(key, _)| key == "pattern")?.1.clone();
+        let names_only = tool == "Glob" || (tool == "Search" && looks_like_glob(&pattern));
+        let search = if names_only { glob(&pattern, &arguments) } else { grep(&arguments) };
+        Some(Self { pattern, search })
+    }
+}
+
+fn looks_like_glob(pattern: &str) -> bool {
+    pattern.starts_with('*') || pattern.contains("/*")
+}
+
+fn arguments(mut text: &str) -> Option<Vec<(String, String)>> {
+    let mut found = Vec::new();
+    loop {
+        text = text.trim_start_matches([' ', ',']);
+        if text.is_empty() {
+            return Some(found);
+        }
+        let (key, rest) = match key(text) {
+            Some(named) => named,
+            None if found.is_empty() => {
+                let rest = text.strip_prefix("for ").unwrap_or(text);
+                ("pattern", Some(rest).filter(|rest| rest.starts_with(['"', '\'']))?)
+            }
+            None => ("path", text.strip_prefix("in ")?),
+        };
+        let (value, rest) = value(rest.trim_start())?;
+        found.push((key.to_owned(), value));
+        text = rest;
+    }
+}
+
+fn key(text: &str) -> Option<(&str, &str)> {
+    let text = text.strip_prefix('"').unwrap_or(text);
+    let end = text.find(|c: char| !c.is_ascii_alphabetic() && !matches!(c, '_' | '-'))?;
+    let (key, rest) = text.split_at(end);
+    let rest = rest.strip_prefix('"').unwrap_or(rest).trim_start().strip_prefix([':', '='])?;
+    (!key.is_empty()).then_some((key, rest))
+}
+
+/// A doubled backslash is read as JSON's way to write one, and a single one is kept for the regex.
+fn value(text: &str) -> Option<(String, &str)> {
+    let mut characters = text.chars();
+    let Some(quote) = characters.next().filter(|c| matches!(c, '"' | '\'')) else {
+        let (value, rest) = text.split_at(text.find([' ', ',']).unwrap_or(text.len()));
+        return Some((value.to_owned(), rest));
+    };
+    let mut value = String::new();
+    loop {
+        match characters.next()? {
+            c if c == quote => return Some((value, characters.as_str())),
+            '\\' => match characters.next()? {
+                c if c == quote || c == '\\' => value.push(c),
+                c => value.extend(['\\', c]),
+            },
+            c => value.push(c),
+        }
+    }
+}
+
+fn grep(arguments: &[(String, String)]) -> Repeatable {
+    let mut query = Query { syntax: Syntax::Rust, binary: Binary::Skipped, ..Query::default() };
+    let mut scope = Scope { walk: Walk::Ripgrep { hidden: true, ignored: false }, ..Scope::default() };
+    for (key, value) in arguments {
+        let on = value.eq_ignore_ascii_case("true");
+        match key.as_str() {
+            "pattern" => query.patterns.push(value.clone()),
+            "path" => scope.paths.push(Operand { text: value.clone(), glob: false }),
+            "glob" | "include" => {
+                let globs = value.split(|c| c == ' ' || (c == ',' && !value.contains('{')));
+                let globs = globs.filter(|glob| !glob.is_empty());
+                scope.filters.extend(globs.map(|glob| Filter::Glob(glob.into())));
+            }
+            "type" => scope.filters.push(Filter::Type(value.clone())),
+            "-i" | "case_insensitive" if on => query.case = Case::Insensitive,
+            "-i" | "case_insensitive" | "multiline" if !on => {}
+            _ if flags::listed("output_mode -n -o -A -B -C context head_limit", key) => {}
+            _ => return Err(flags::unknown(key)),
+        }
+    }
+    let mode = arguments.iter().find(|(key, _)| key == "output_mode");
+    let output = match mode.map(|(_, mode)| mode.as_str()) {
+        Some("content") => Output::Lines,
+        Some("count") => Output::Counts,
+        _ => Output::Paths,
+    };
+    Ok(Search { query: Some(query), scope, output })
+}
+
+fn glob(pattern: &str, arguments: &[(String, String)]) -> Repeatable {
+    if pattern.starts_with(['/', '~', '!']) || pattern.contains("..") {
+        return Err("its pattern is not relative to the folder".into());
+    }
+    let mut scope = Scope {
+        walk: Walk::Ripgrep { hidden: true, ignored: false },
+        filters: vec![Filter::Glob(pattern.trim_start_matches("./").into())],
+        ..Scope::default()
+    };
+    for (key, value) in arguments {
+        match key.as_str() {
+            "pattern" => {}
+            "path" => scope.folder = value.into(),
+            _ => return Err(flags::unknown(key)),
+        }
+    }
+    Ok(Search { query: None, scope, output: Output::Paths })
+}

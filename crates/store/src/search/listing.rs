@@ -1,0 +1,190 @@
+//! The files that a search would look at.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use andon_core::plan::evidence::Looked;
+use andon_shell::search::{Operand, Scope, Walk};
+use ignore::{DirEntry, WalkBuilder};
+
+use super::rules::{self, Rules};
+use super::{OUT_OF_TIME, OUTSIDE, WorkTree, git_index};
+
+const MOST_FILES: usize = 200_000;
+
+#[derive(Default)]
+pub(super) struct Listing {
+    pub entries: Vec<Entry>,
+    /// Why the real program may have looked at more.
+    pub gap: Option<String>,
+}
+
+pub(super) struct Entry {
+    pub path: PathBuf,
+    pub standing: Standing,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Standing {
+    /// On the command line.
+    Named,
+    Walked,
+    /// Ignored by git. GNU grep reads it and the grep built into Claude Code may not; and build
+    /// output comes and goes with no edit that we could see.
+    Ignored,
+}
+
+pub(super) fn list(tree: &WorkTree, scope: &Scope) -> Looked<Listing> {
+    let mut first_error = None;
+    for start in tree.starts() {
+        match list_from(tree, scope, start) {
+            Ok(listing) => return Ok(listing),
+            Err(why) => first_error.get_or_insert(why),
+        };
+    }
+    Err(first_error.unwrap_or_default())
+}
+
+fn list_from(tree: &WorkTree, scope: &Scope, start: &Path) -> Looked<Listing> {
+    tree.in_time()?;
+    let (folder, exists) = tree.inside(&start.join(&scope.folder))?;
+    if !exists {
+        return Err(format!("there is no folder {}", scope.folder.display()));
+    }
+    let mut lister = Lister { tree, scope, folder, listing: Listing::default() };
+    let here = [Operand { text: ".".into(), glob: false }];
+    let operands = if scope.paths.is_empty() { &here } else { scope.paths.as_slice() };
+    let mut typed = Vec::new();
+    for operand in operands {
+        typed.extend(lister.expand(operand)?);
+    }
+    if scope.walk == Walk::Git {
+        lister.tracked(&typed)?;
+    } else {
+        typed.iter().try_for_each(|path| lister.walk(path))?;
+    }
+    Ok(lister.listing)
+}
+
+struct Lister<'a> {
+    tree: &'a WorkTree,
+    scope: &'a Scope,
+    folder: PathBuf,
+    listing: Listing,
+}
+
+impl Lister<'_> {
+    /// The paths that the shell makes of an operand. As in Bash, `**` is no more than `*`.
+    fn expand(&self, operand: &Operand) -> Looked<Vec<PathBuf>> {
+        if operand.text.starts_with('~') {
+            return Err(OUTSIDE.into());
+        }
+        let as_typed = vec![PathBuf::from(&operand.text)];
+        if !operand.glob {
+            return Ok(as_typed);
+        }
+        let mut paths = vec![PathBuf::new()];
+        for part in Path::new(&operand.text).components() {
+            let part = part.as_os_str().to_string_lossy();
+            if !part.contains(['*', '?', '[']) {
+                paths.iter_mut().for_each(|path| path.push(&*part));
+                continue;
+            }
+            let pattern = rules::wildcard(&part)?;
+            let mut matched = Vec::new();
+            for path in &paths {
+                self.tree.in_time()?;
+                let (folder, _) = self.tree.inside(&self.folder.join(path))?;
+                let names = folder.read_dir().into_iter().flatten().flatten();
+                let names = names.map(|entry| entry.file_name().to_string_lossy().into_owned());
+                let visible = names.filter(|name| part.starts_with('.') || !name.starts_with('.'));
+                matched.extend(visible.filter(|name| pattern.matches(name)).map(|n| path.join(n)));
+            }
+            paths = matched;
+        }
+        paths.retain(|path| self.folder.join(path).exists());
+        Ok(if paths.is_empty() { as_typed } else { paths })
+    }
+
+    fn walk(&mut self, typed: &Path) -> Looked<()> {
+        let (top, exists) = self.tree.inside(&self.folder.join(typed))?;
+        if !exists {
+            return Err(format!("there is no {}", typed.display()));
+        }
+        let rules = Rules::new(self.scope, &self.folder, typed, &top)?;
+        let is_find = self.scope.walk == Walk::Find;
+        if is_find && self.folder.join(typed).is_symlink() {
+            return Err("find does not follow the link it is given".into());
+        }
+        if top.is_file() && !is_find {
+            if rules.keeps_named_file() {
+                self.listing.entries.push(Entry { path: top, standing: Standing::Named });
+            }
+            return Ok(());
+        }
+        if !top.is_dir() && !is_find || self.scope.depth == Some(0) && self.scope.walk == Walk::Grep {
+            self.listing.gap = Some(format!("{} is not searched without -r", typed.display()));
+            return Ok(());
+        }
+        let first = self.listing.entries.len();
+        self.collect(rules.walker(true), &rules, Standing::Walked, &HashSet::new());
+        if matches!(self.scope.walk, Walk::Grep | Walk::Find) {
+            let listed = self.listing.entries.iter().skip(first);
+            let listed = listed.map(|entry| entry.path.clone()).collect();
+            self.collect(rules.walker(false), &rules, Standing::Ignored, &listed);
+        }
+        Ok(())
+    }
+
+    fn collect(&mut self, walker: WalkBuilder, rules: &Rules, standing: Standing, listed: &HashSet<PathBuf>) {
+        let mut links = Vec::new();
+        for entry in walker.build() {
+            // Half of the time is kept for reading what has been listed.
+            if self.tree.started.elapsed() > self.tree.budget / 2 {
+                return self.listing.gap = Some(OUT_OF_TIME.into());
+            }
+            if self.listing.entries.len() > MOST_FILES {
+                return self.listing.gap = Some("it covers too many files".into());
+            }
+            match entry {
+                Ok(entry) if self.scope.follows_links && entry.path_is_symlink() => links.push(entry),
+                Ok(entry) if rules.keeps(&entry) && !listed.contains(entry.path()) => {
+                    self.listing.entries.push(Entry { path: entry.into_path(), standing });
+                }
+                Ok(_) => {}
+                Err(_) => self.listing.gap = Some("part of the tree cannot be read".into()),
+            }
+        }
+        // Links are never followed here, since they may lead anywhere.
+        if links.iter().map(DirEntry::path).any(Path::exists) {
+            self.listing.gap = Some("it follows symbolic links".into());
+        }
+    }
+
+    fn tracked(&mut self, pathspecs: &[PathBuf]) -> Looked<()> {
+        let repository = self.folder.ancestors().find(|folder| folder.join(".git").exists());
+        let repository = repository.ok_or("this is not a git repository")?;
+        let mut covers = Vec::new();
+        for pathspec in pathspecs {
+            let text = pathspec.to_string_lossy();
+            let is_wild = text.contains(['*', '?', '[']);
+            let (path, exists) = self.tree.inside(&self.folder.join(pathspec))?;
+            if text.starts_with(':') || !exists && !is_wild {
+                return Err(format!("{text} is not a plain path in the work tree"));
+            }
+            let folder = glob::Pattern::escape(&self.folder.to_string_lossy());
+            let wild = rules::wildcard(&format!("{folder}/{}", text.trim_start_matches("./")))?;
+            covers.push((path, wild));
+        }
+        for name in git_index::files(repository)? {
+            self.tree.in_time()?;
+            let path = repository.join(name);
+            let covered = covers.iter().any(|(top, wild)| path.starts_with(top) || wild.matches_path(&path));
+            // A tracked folder may since have become a link to somewhere else.
+            if covered && path.canonicalize().is_ok_and(|real| real == path) && path.is_file() {
+                self.listing.entries.push(Entry { path, standing: Standing::Walked });
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,172 @@
+//! The work tree as a plan's evidence is checked against it. Searches are repeated in this
+//! process: nothing is executed, and nothing outside the tree is read.
+
+mod batch;
+mod git_index;
+mod listing;
+mod pattern;
+mod rules;
+
+use std::collections::HashSet;
+use std::fs;
+use std::io::{ErrorKind, Read};
+use std::path::{Component, Path, PathBuf};
+use std::sync::OnceLock;
+use std::time::{Duration, Instant};
+
+use andon_core::globs::Globs;
+use andon_core::plan::evidence::{Hit, Looked, Place, Tree};
+use andon_shell::search::Search;
+
+const LARGEST_FILE: u64 = 8 << 20;
+const MOST_NAMESAKES: usize = 200;
+const OUT_OF_TIME: &str = "the time for checking ran out";
+const OUTSIDE: &str = "it reaches outside the work tree";
+
+pub struct WorkTree {
+    root: PathBuf,
+    cwd: PathBuf,
+    started: Instant,
+    budget: Duration,
+    excluded: Vec<PathBuf>,
+    excluded_folders: Globs,
+    every_path: OnceLock<Looked<Vec<String>>>,
+}
+
+impl WorkTree {
+    /// The `budget` covers every question asked of this tree, and starts now.
+    pub fn new(root: &Path, cwd: &Path, budget: Duration) -> Self {
+        let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        let root = real(root);
+        Self {
+            cwd: Some(real(cwd)).filter(|cwd| cwd.starts_with(&root)).unwrap_or(root.clone()),
+            root,
+            started: Instant::now(),
+            budget,
+            excluded: Vec::new(),
+            excluded_folders: Globs::default(),
+            every_path: OnceLock::new(),
+        }
+    }
+
+    /// Leaves a file out of searches. A plan holds every pattern that it quotes.
+    #[must_use]
+    pub fn excluding(mut self, path: &Path) -> Self {
+        self.excluded.extend(self.cwd.join(path).canonicalize());
+        self
+    }
+
+    /// Leaves out the folders where plans are kept, since they may hold a copy or an earlier draft.
+    #[must_use]
+    pub fn excluding_folders(self, folders: Globs) -> Self {
+        Self { excluded_folders: folders, ..self }
+    }
+
+    fn in_time(&self) -> Looked<()> {
+        if self.started.elapsed() < self.budget { Ok(()) } else { Err(OUT_OF_TIME.into()) }
+    }
+
+    /// `path` with its links resolved, whether or not it exists, if that is inside the tree.
+    fn inside(&self, path: &Path) -> Looked<(PathBuf, bool)> {
+        for known in path.ancestors() {
+            match known.canonicalize() {
+                Ok(real) => {
+                    let rest = path.strip_prefix(known).unwrap_or(path);
+                    let climbs = rest.components().any(|part| part == Component::ParentDir);
+                    if climbs || !real.starts_with(&self.root) {
+                        break;
+                    }
+                    let exists = known == path;
+                    return Ok((if exists { real } else { real.join(rest) }, exists));
+                }
+                Err(_) if known.is_symlink() => return Err("it goes through a broken link".into()),
+                Err(e) if matches!(e.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {}
+                Err(error) => return Err(format!("its path cannot be read: {}", error.kind())),
+            }
+        }
+        Err(OUTSIDE.into())
+    }
+
+    fn relative(&self, path: &Path) -> String {
+        let path = path.strip_prefix(&self.root).unwrap_or(path).to_string_lossy();
+        path.replace(std::path::MAIN_SEPARATOR, "/")
+    }
+
+    /// Where a command may have started: the session may have changed folder since.
+    fn starts(&self) -> impl Iterator<Item = &PathBuf> {
+        std::iter::once(&self.cwd).chain(Some(&self.root).filter(|root| **root != self.cwd))
+    }
+
+    fn is_excluded(&self, path: &Path) -> bool {
+        self.excluded.iter().any(|excluded| excluded == path)
+            || self.excluded_folders.matches(&self.relative(path))
+    }
+
+    fn list_every_path(&self) -> Looked<Vec<String>> {
+        let mut walk = ignore::WalkBuilder::new(&self.root);
+        walk.hidden(false).filter_entry(|entry| entry.file_name() != ".git");
+        let paths = walk.build().flatten();
+        paths.map(|entry| self.in_time().map(|()| self.relative(entry.path()))).collect()
+    }
+}
+
+impl Tree for WorkTree {
+    fn places(&self, folder: &Path, path: &str) -> Looked<Vec<Place>> {
+        self.in_time()?;
+        if path.starts_with('~') {
+            return Err(OUTSIDE.into());
+        }
+        let place = |start: &PathBuf| {
+            let (real, exists) = self.inside(&start.join(folder).join(path))?;
+            Ok(Place { path: self.relative(&real), exists })
+        };
+        let (places, errors): (Vec<_>, Vec<_>) = self.starts().map(place).partition(Result::is_ok);
+        let places: Vec<Place> = places.into_iter().flatten().collect();
+        match errors.into_iter().find_map(Result::err) {
+            Some(why) if !places.iter().any(|place| place.exists) => Err(why),
+            _ => Ok(places),
+        }
+    }
+
+    fn ending_with(&self, path: &str) -> Looked<Vec<String>> {
+        self.in_time()?;
+        let every_path = self.every_path.get_or_init(|| self.list_every_path()).as_ref()?;
+        let end = path.trim_start_matches("./").trim_end_matches('/');
+        let ends_so = |path: &&String| {
+            path.strip_suffix(end).is_some_and(|start| start.is_empty() || start.ends_with('/'))
+        };
+        let mut found: Vec<String> = every_path.iter().filter(ends_so).cloned().collect();
+        if found.len() > MOST_NAMESAKES {
+            return Err("too many files have that name".into());
+        }
+        found.sort();
+        Ok(found)
+    }
+
+    fn text(&self, path: &str) -> Looked<String> {
+        self.in_time()?;
+        let (path, _) = self.inside(&self.root.join(path))?;
+        let is_plain = fs::metadata(&path).is_ok_and(|about| about.is_file());
+        if !is_plain || self.excluded.contains(&path) {
+            return Err("that is not a file that can be checked".into());
+        }
+        let mut bytes = Vec::new();
+        read(&path, &mut bytes)?;
+        Ok(andon_core::text::decode(&bytes))
+    }
+
+    fn repeat(&self, searches: &[Search], edited: &HashSet<String>) -> Vec<Looked<Option<Hit>>> {
+        batch::repeat(self, searches, edited)
+    }
+}
+
+/// Reads a file into `bytes`. The caller has seen that it is a plain one: opening a pipe can hang.
+fn read(path: &Path, bytes: &mut Vec<u8>) -> Looked<()> {
+    bytes.clear();
+    let unreadable = |error: std::io::Error| format!("a file cannot be read: {}", error.kind());
+    let file = fs::File::open(path).map_err(unreadable)?;
+    match file.take(LARGEST_FILE + 1).read_to_end(bytes).map_err(unreadable)? as u64 {
+        0..=LARGEST_FILE => Ok(()),
+        _ => Err(format!("a file is larger than {} MB", LARGEST_FILE >> 20)),
+    }
+}

@@ -1,0 +1,163 @@
+//! The patterns of grep, git grep and ripgrep as one regular expression.
+//!
+//! Where implementations of grep disagree, as they do over `\d`, the pattern is refused.
+
+use std::iter::Peekable;
+use std::str::Chars;
+
+use andon_core::plan::evidence::Looked;
+use andon_shell::search::{Case, Query, Syntax};
+use memchr::{memchr, memchr_iter, memrchr};
+use regex::bytes::{Regex, RegexBuilder};
+
+const LARGEST_REGEX: usize = 2 << 20;
+
+pub(super) struct Matcher(Regex);
+
+impl Matcher {
+    pub fn new(query: &Query) -> Looked<Self> {
+        let unsupported = || "its pattern uses syntax that andon does not repeat".to_owned();
+        let one = |pattern: &String| Some(format!("(?:{})", translate(pattern, query.syntax)?));
+        let choices: Option<Vec<String>> = query.patterns.iter().map(one).collect();
+        let any = choices.ok_or_else(unsupported)?.join("|");
+        let pattern = match (query.whole_line, query.whole_word) {
+            (true, true) => return Err("programs differ over -x with -w".into()),
+            (true, _) => format!("^(?:{any})$"),
+            (_, true) => format!(r"\b{{start-half}}(?:{any})\b{{end-half}}"),
+            _ => any,
+        };
+        let any_case = match query.case {
+            Case::Smart => !query.patterns.iter().any(|p| has_capital(p, query.syntax)),
+            case => case == Case::Insensitive,
+        };
+        let mut builder = RegexBuilder::new(&pattern);
+        builder.multi_line(true).case_insensitive(any_case).size_limit(LARGEST_REGEX);
+        builder.build().map(Self).map_err(|_| unsupported())
+    }
+
+    /// The number of the first line that matches.
+    pub fn first_line(&self, text: &[u8]) -> Option<usize> {
+        if text.is_empty() {
+            return None;
+        }
+        let text = text.strip_suffix(b"\n").unwrap_or(text);
+        // A search of the whole file is fast, but may match across lines, so it only gives a start.
+        let (before, _) = text.split_at_checked(self.0.find(text)?.start())?;
+        let (before, rest) = text.split_at_checked(memrchr(b'\n', before).map_or(0, |at| at + 1))?;
+        let further = rest.split(|&byte| byte == b'\n').position(|line| self.0.is_match(line))?;
+        Some(memchr_iter(b'\n', before).count() + further + 1)
+    }
+}
+
+fn has_capital(pattern: &str, syntax: Syntax) -> bool {
+    let mut escaped = false;
+    pattern.chars().any(|c| {
+        let is_capital = c.is_uppercase() && !escaped;
+        escaped = c == '\\' && !escaped && syntax != Syntax::Fixed;
+        is_capital
+    })
+}
+
+fn translate(pattern: &str, syntax: Syntax) -> Option<String> {
+    let uses = |pieces: &[&str]| pieces.iter().any(|piece| pattern.contains(piece));
+    match syntax {
+        _ if memchr(b'\n', pattern.as_bytes()).is_some() => None,
+        Syntax::Fixed => Some(regex::escape(pattern)),
+        Syntax::Basic => posix(pattern, false),
+        Syntax::Extended => posix(pattern, true),
+        // These speak of more than one line.
+        _ if uses(&[r"\A", r"\z", r"\n", "(?-m"]) => None,
+        // These are valid in the regex crate, with another meaning.
+        Syntax::Perl if uses(&[r"\<", r"\>", r"\v", "++", "*+", "?+", "}+", "&&", "--", "~~"]) => None,
+        Syntax::Perl | Syntax::Rust => Some(pattern.to_owned()),
+    }
+}
+
+/// Basic and extended syntax differ in which of `(`, `|`, `+` and the like need a backslash.
+fn posix(pattern: &str, extended: bool) -> Option<String> {
+    let mut out = String::new();
+    let mut characters = pattern.chars().peekable();
+    // Whether nothing has been seen yet in this branch, and whether a repeat may come next.
+    let (mut at_start, mut repeatable) = (true, false);
+    while let Some(first) = characters.next() {
+        let escaped = first == '\\';
+        let c = if escaped { characters.next()? } else { first };
+        let is_operator = "(){|+?".contains(c) && escaped != extended;
+        let (mut opens_branch, mut is_atom) = (false, true);
+        match c {
+            '(' | '|' if is_operator => {
+                out.push(c);
+                (opens_branch, is_atom) = (true, false);
+            }
+            ')' if is_operator => out.push(c),
+            '*' if !escaped && !repeatable && !extended && (at_start || out.ends_with('^')) => out.push_str(r"\*"),
+            _ if is_operator || c == '*' && !escaped => {
+                if !repeatable {
+                    return None;
+                }
+                out.push(c);
+                if c == '{' {
+                    interval(&mut characters, extended, &mut out)?;
+                }
+                is_atom = false;
+            }
+            '^' if !escaped && (extended || at_start) => {
+                out.push(c);
+                is_atom = false;
+            }
+            '$' if !escaped && (extended || ends_branch(characters.clone())) => out.push(c),
+            '.' if !escaped => out.push(c),
+            '[' if !escaped => bracket(&mut characters, &mut out)?,
+            'w' | 'W' | 's' | 'S' | 'b' | 'B' | '<' | '>' if escaped => out.extend(['\\', c]),
+            _ if escaped && (c.is_alphanumeric() || matches!(c, '`' | '\'')) => return None,
+            _ => push_literal(c, &mut out),
+        }
+        (at_start, repeatable) = (opens_branch, is_atom);
+    }
+    Some(out)
+}
+
+fn push_literal(c: char, out: &mut String) {
+    out.push_str(&regex::escape(c.encode_utf8(&mut [0; 4])));
+}
+
+fn ends_branch(mut rest: Peekable<Chars>) -> bool {
+    matches!((rest.next(), rest.next()), (None, _) | (Some('\\'), Some(')' | '|')))
+}
+
+fn interval(characters: &mut Peekable<Chars>, extended: bool, out: &mut String) -> Option<()> {
+    characters.peek().filter(|c| c.is_ascii_digit())?;
+    while let Some(c) = characters.next_if(|c| c.is_ascii_digit() || *c == ',') {
+        out.push(c);
+    }
+    if !extended {
+        characters.next_if_eq(&'\\')?;
+    }
+    out.push(characters.next_if_eq(&'}')?);
+    Some(())
+}
+
+fn bracket(characters: &mut Peekable<Chars>, out: &mut String) -> Option<()> {
+    out.push('[');
+    out.extend(characters.next_if_eq(&'^'));
+    let mut is_first = true;
+    loop {
+        match (characters.next()?, characters.peek()) {
+            (']', _) if !is_first => break,
+            ('[', Some(':')) => {
+                let name: String = characters.by_ref().take_while(|&c| c != ']').collect();
+                let known = "alnum alpha blank digit lower upper punct space xdigit";
+                known.split(' ').find(|class| name == format!(":{class}:"))?;
+                out.extend(["[", &name, "]"]);
+            }
+            // POSIX takes a backslash here literally, and ugrep does not.
+            ('[', Some('.' | '=')) | ('\\', _) | ('-', Some('-')) => return None,
+            (':', _) if is_first => return None,
+            ('-', next) if !is_first && next != Some(&']') => out.push('-'),
+            (c, _) => push_literal(c, out),
+        }
+        is_first = false;
+    }
+    out.push(']');
+    Some(())
+}

@@ -1,0 +1,125 @@
+//! How grep, ripgrep and find each choose among the entries below a path.
+
+use std::path::{Path, PathBuf};
+
+use andon_core::plan::evidence::Looked;
+use andon_shell::search::{Filter, Scope, Walk};
+use glob::{MatchOptions, Pattern};
+use ignore::overrides::{Override, OverrideBuilder};
+use ignore::types::{Types, TypesBuilder};
+use ignore::{DirEntry, WalkBuilder};
+
+pub(super) struct Rules<'a> {
+    scope: &'a Scope,
+    /// The path as the command has it, and where that really is.
+    typed: &'a Path,
+    top: &'a Path,
+    /// The filters of grep and find, each with its pattern.
+    wildcards: Vec<(&'a Filter, Pattern)>,
+    globs: Override,
+    types: Types,
+}
+
+/// A pattern as `fnmatch` reads it: `*` matches slashes too, and `**` is no different.
+pub(super) fn wildcard(text: &str) -> Looked<Pattern> {
+    let unreadable = || format!("the file pattern {text} cannot be read");
+    if text.contains('\\') || text.contains("[:") || text.len() > 1024 || text.matches('*').count() > 8 {
+        return Err(unreadable());
+    }
+    let mut characters: Vec<char> = text.replace("[^", "[!").chars().collect();
+    characters.dedup_by(|a, b| *a == '*' && *b == '*');
+    Pattern::new(&String::from_iter(characters)).map_err(|_| unreadable())
+}
+
+impl<'a> Rules<'a> {
+    pub fn new(scope: &'a Scope, folder: &Path, typed: &'a Path, top: &'a Path) -> Looked<Self> {
+        let unreadable = |error: ignore::Error| error.to_string();
+        let (mut globs, mut types) = (OverrideBuilder::new(folder), TypesBuilder::new());
+        let mut wildcards = Vec::new();
+        if scope.filters.iter().any(|f| matches!(f, Filter::Type(_) | Filter::NotType(_))) {
+            types.add_defaults();
+        }
+        for filter in &scope.filters {
+            match filter {
+                Filter::Glob(glob) => _ = globs.add(glob).map_err(unreadable)?,
+                Filter::Type(name) => _ = types.select(name),
+                Filter::NotType(name) => _ = types.negate(name),
+                Filter::Name { glob, .. } => wildcards.push((filter, wildcard(glob)?)),
+                Filter::Include(glob) | Filter::Exclude(glob) | Filter::ExcludeFolder(glob) => {
+                    if glob.contains('/') {
+                        return Err(format!("versions of grep differ over the slash in {glob}"));
+                    }
+                    wildcards.push((filter, wildcard(glob)?));
+                }
+                Filter::FilesOnly | Filter::FoldersOnly => {}
+            }
+        }
+        let (globs, types) = (globs.build().map_err(unreadable)?, types.build().map_err(unreadable)?);
+        Ok(Self { scope, typed, top, wildcards, globs, types })
+    }
+
+    /// A walk below the path. `heeds_git` makes grep and find skip what git ignores.
+    pub fn walker(&self, heeds_git: bool) -> WalkBuilder {
+        let mut walker = WalkBuilder::new(self.top);
+        walker.max_depth(self.scope.depth);
+        let mut skipped_folders: Vec<Pattern> = Vec::new();
+        if let Walk::Ripgrep { hidden, ignored } = self.scope.walk {
+            walker.standard_filters(!ignored).hidden(!hidden);
+            walker.overrides(self.globs.clone()).types(self.types.clone());
+            if !ignored {
+                walker.add_custom_ignore_filename(".rgignore");
+            }
+        } else {
+            walker.standard_filters(heeds_git).hidden(false).ignore(false);
+            let folders = self.wildcards.iter().filter(|(f, _)| matches!(f, Filter::ExcludeFolder(_)));
+            skipped_folders.extend(folders.map(|(_, pattern)| pattern.clone()));
+        }
+        // Git's own files change with every commit, and no plan means to speak of them.
+        walker.filter_entry(move |entry| {
+            let name = entry.file_name().to_string_lossy();
+            let is_folder = entry.file_type().is_some_and(|kind| kind.is_dir());
+            name != ".git" && !(is_folder && skipped_folders.iter().any(|skip| skip.matches(&name)))
+        });
+        walker
+    }
+
+    pub fn keeps(&self, entry: &DirEntry) -> bool {
+        let Some(kind) = entry.file_type() else { return false };
+        if self.scope.walk != Walk::Find {
+            return kind.is_file() && self.grep_keeps(entry.path());
+        }
+        let asks = |filter| self.scope.filters.contains(&filter);
+        (kind.is_file() || !asks(Filter::FilesOnly))
+            && (kind.is_dir() || !asks(Filter::FoldersOnly))
+            && self.find_keeps(entry.path())
+    }
+
+    /// grep filters even the files it is given. ripgrep does not.
+    pub fn keeps_named_file(&self) -> bool {
+        self.grep_keeps(self.typed)
+    }
+
+    /// The last pattern to match decides. If none does, the first says what is usual.
+    fn grep_keeps(&self, path: &Path) -> bool {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        let filters = self.wildcards.iter().filter(|(f, _)| !matches!(f, Filter::ExcludeFolder(_)));
+        let includes = |(filter, _): &(&Filter, Pattern)| matches!(filter, Filter::Include(_));
+        match filters.clone().rfind(|(_, pattern)| pattern.matches(&name)) {
+            Some(last) => includes(last),
+            None => !filters.clone().next().is_some_and(includes),
+        }
+    }
+
+    fn find_keeps(&self, path: &Path) -> bool {
+        let shown: PathBuf = match path.strip_prefix(self.top) {
+            Ok(below) if below != Path::new("") => self.typed.join(below),
+            _ => self.typed.to_owned(),
+        };
+        let name = shown.file_name().map_or(shown.as_path(), Path::new);
+        self.wildcards.iter().all(|(filter, pattern)| {
+            let Filter::Name { whole_path, any_case, negated, .. } = filter else { return true };
+            let options = MatchOptions { case_sensitive: !any_case, ..MatchOptions::new() };
+            pattern.matches_path_with(if *whole_path { &shown } else { name }, options) != *negated
+        })
+    }
+}
