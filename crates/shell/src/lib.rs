@@ -9,6 +9,7 @@ mod options;
 mod output;
 mod read_only;
 mod redact;
+pub mod search;
 mod syntax;
 mod walk;
 mod writes;

@@ -1,1 +1,3 @@
 //! What andon reads and keeps on disk.
+
+pub mod search;

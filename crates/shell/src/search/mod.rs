@@ -114,7 +114,12 @@ pub enum Filter {
     Type(String),
     NotType(String),
     /// find's `-name` or, with `whole_path`, `-path`.
-    Name { glob: String, whole_path: bool, any_case: bool, negated: bool },
+    Name {
+        glob: String,
+        whole_path: bool,
+        any_case: bool,
+        negated: bool,
+    },
     /// find's `-type f` and `-type d`.
     FilesOnly,
     FoldersOnly,
@@ -138,7 +143,8 @@ pub fn of_script(script: &Script, start: &Path) -> Option<Repeatable> {
     let mut working = script.commands.iter().filter(|command| !is_scenery(command));
     let first = working.next()?;
     let Some(search) = of_command(first, start) else {
-        let later = working.any(|command| !command.reads_pipe && of_command(command, start).is_some());
+        let later =
+            working.any(|command| !command.reads_pipe && of_command(command, start).is_some());
         return later.then(|| Err("another command runs before it".into()));
     };
     if script.problem.is_some() {
@@ -175,7 +181,8 @@ fn of_command(command: &Command, start: &Path) -> Option<Repeatable> {
             return Err("it runs in a changed environment".into());
         }
         let folder = command.cwd.as_ref().ok_or("the folder it ran in is not known")?;
-        search.scope.folder = folder.strip_prefix(start).unwrap_or(folder).join(&search.scope.folder);
+        search.scope.folder =
+            folder.strip_prefix(start).unwrap_or(folder).join(&search.scope.folder);
         Ok(search)
     }))
 }

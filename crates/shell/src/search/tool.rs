@@ -88,7 +88,8 @@ fn value(text: &str) -> Option<(String, &str)> {
 
 fn grep(arguments: &[(String, String)]) -> Repeatable {
     let mut query = Query { syntax: Syntax::Rust, binary: Binary::Skipped, ..Query::default() };
-    let mut scope = Scope { walk: Walk::Ripgrep { hidden: true, ignored: false }, ..Scope::default() };
+    let mut scope =
+        Scope { walk: Walk::Ripgrep { hidden: true, ignored: false }, ..Scope::default() };
     for (key, value) in arguments {
         let on = value.eq_ignore_ascii_case("true");
         match key.as_str() {

@@ -98,9 +98,13 @@ fn visit(
             }
         };
         let path = tree.relative(path);
-        let nul = line.and_then(|_| memchr::memchr(0, bytes)).filter(|_| job.binary != Binary::AsText);
+        let nul =
+            line.and_then(|_| memchr::memchr(0, bytes)).filter(|_| job.binary != Binary::AsText);
         // Every program looks at least this far before it calls a file text.
-        if nul.is_some_and(|at| at < 8000) && job.binary == Binary::Skipped && entry.standing != Standing::Named {
+        if nul.is_some_and(|at| at < 8000)
+            && job.binary == Binary::Skipped
+            && entry.standing != Standing::Named
+        {
             continue;
         } else if nul.is_some() {
             job.doubt(order, format!("it matches only {path}, a binary file"));

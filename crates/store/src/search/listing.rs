@@ -122,7 +122,8 @@ impl Lister<'_> {
             }
             return Ok(());
         }
-        if !top.is_dir() && !is_find || self.scope.depth == Some(0) && self.scope.walk == Walk::Grep {
+        if !top.is_dir() && !is_find || self.scope.depth == Some(0) && self.scope.walk == Walk::Grep
+        {
             self.listing.gap = Some(format!("{} is not searched without -r", typed.display()));
             return Ok(());
         }
@@ -136,7 +137,13 @@ impl Lister<'_> {
         Ok(())
     }
 
-    fn collect(&mut self, walker: WalkBuilder, rules: &Rules, standing: Standing, listed: &HashSet<PathBuf>) {
+    fn collect(
+        &mut self,
+        walker: WalkBuilder,
+        rules: &Rules,
+        standing: Standing,
+        listed: &HashSet<PathBuf>,
+    ) {
         let mut links = Vec::new();
         for entry in walker.build() {
             // Half of the time is kept for reading what has been listed.
@@ -147,7 +154,9 @@ impl Lister<'_> {
                 return self.listing.gap = Some("it covers too many files".into());
             }
             match entry {
-                Ok(entry) if self.scope.follows_links && entry.path_is_symlink() => links.push(entry),
+                Ok(entry) if self.scope.follows_links && entry.path_is_symlink() => {
+                    links.push(entry)
+                }
                 Ok(entry) if rules.keeps(&entry) && !listed.contains(entry.path()) => {
                     self.listing.entries.push(Entry { path: entry.into_path(), standing });
                 }
@@ -179,7 +188,8 @@ impl Lister<'_> {
         for name in git_index::files(repository)? {
             self.tree.in_time()?;
             let path = repository.join(name);
-            let covered = covers.iter().any(|(top, wild)| path.starts_with(top) || wild.matches_path(&path));
+            let covered =
+                covers.iter().any(|(top, wild)| path.starts_with(top) || wild.matches_path(&path));
             // A tracked folder may since have become a link to somewhere else.
             if covered && path.canonicalize().is_ok_and(|real| real == path) && path.is_file() {
                 self.listing.entries.push(Entry { path, standing: Standing::Walked });

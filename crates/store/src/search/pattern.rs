@@ -43,7 +43,8 @@ impl Matcher {
         let text = text.strip_suffix(b"\n").unwrap_or(text);
         // A search of the whole file is fast, but may match across lines, so it only gives a start.
         let (before, _) = text.split_at_checked(self.0.find(text)?.start())?;
-        let (before, rest) = text.split_at_checked(memrchr(b'\n', before).map_or(0, |at| at + 1))?;
+        let (before, rest) =
+            text.split_at_checked(memrchr(b'\n', before).map_or(0, |at| at + 1))?;
         let further = rest.split(|&byte| byte == b'\n').position(|line| self.0.is_match(line))?;
         Some(memchr_iter(b'\n', before).count() + further + 1)
     }
@@ -68,7 +69,9 @@ fn translate(pattern: &str, syntax: Syntax) -> Option<String> {
         // These speak of more than one line.
         _ if uses(&[r"\A", r"\z", r"\n", "(?-m"]) => None,
         // These are valid in the regex crate, with another meaning.
-        Syntax::Perl if uses(&[r"\<", r"\>", r"\v", "++", "*+", "?+", "}+", "&&", "--", "~~"]) => None,
+        Syntax::Perl if uses(&[r"\<", r"\>", r"\v", "++", "*+", "?+", "}+", "&&", "--", "~~"]) => {
+            None
+        }
         Syntax::Perl | Syntax::Rust => Some(pattern.to_owned()),
     }
 }
@@ -90,7 +93,9 @@ fn posix(pattern: &str, extended: bool) -> Option<String> {
                 (opens_branch, is_atom) = (true, false);
             }
             ')' if is_operator => out.push(c),
-            '*' if !escaped && !repeatable && !extended && (at_start || out.ends_with('^')) => out.push_str(r"\*"),
+            '*' if !escaped && !repeatable && !extended && (at_start || out.ends_with('^')) => {
+                out.push_str(r"\*")
+            }
             _ if is_operator || c == '*' && !escaped => {
                 if !repeatable {
                     return None;

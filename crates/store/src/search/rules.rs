@@ -23,7 +23,11 @@ pub(super) struct Rules<'a> {
 /// A pattern as `fnmatch` reads it: `*` matches slashes too, and `**` is no different.
 pub(super) fn wildcard(text: &str) -> Looked<Pattern> {
     let unreadable = || format!("the file pattern {text} cannot be read");
-    if text.contains('\\') || text.contains("[:") || text.len() > 1024 || text.matches('*').count() > 8 {
+    if text.contains('\\')
+        || text.contains("[:")
+        || text.len() > 1024
+        || text.matches('*').count() > 8
+    {
         return Err(unreadable());
     }
     let mut characters: Vec<char> = text.replace("[^", "[!").chars().collect();
@@ -54,7 +58,8 @@ impl<'a> Rules<'a> {
                 Filter::FilesOnly | Filter::FoldersOnly => {}
             }
         }
-        let (globs, types) = (globs.build().map_err(unreadable)?, types.build().map_err(unreadable)?);
+        let (globs, types) =
+            (globs.build().map_err(unreadable)?, types.build().map_err(unreadable)?);
         Ok(Self { scope, typed, top, wildcards, globs, types })
     }
 
@@ -71,7 +76,8 @@ impl<'a> Rules<'a> {
             }
         } else {
             walker.standard_filters(heeds_git).hidden(false).ignore(false);
-            let folders = self.wildcards.iter().filter(|(f, _)| matches!(f, Filter::ExcludeFolder(_)));
+            let folders =
+                self.wildcards.iter().filter(|(f, _)| matches!(f, Filter::ExcludeFolder(_)));
             skipped_folders.extend(folders.map(|(_, pattern)| pattern.clone()));
         }
         // Git's own files change with every commit, and no plan means to speak of them.

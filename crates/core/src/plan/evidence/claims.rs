@@ -22,7 +22,11 @@ pub(super) struct Claim {
 }
 
 pub(super) enum Subject {
-    Line { path: String, number: Option<usize>, text: String },
+    Line {
+        path: String,
+        number: Option<usize>,
+        text: String,
+    },
     /// A path in a listing, or of a file said to match.
     File(String),
     NoMatches,
@@ -44,7 +48,8 @@ pub(super) enum Weight {
 
 pub(super) fn find(lines: &[Line]) -> Vec<Claim> {
     let run_reports = lines.iter().filter(|line| output::reports_a_run(line.text));
-    let mut finder = Finder { run_reports: run_reports.filter_map(block).collect(), ..Finder::default() };
+    let mut finder =
+        Finder { run_reports: run_reports.filter_map(block).collect(), ..Finder::default() };
     let mut lines = lines.iter();
     while let Some(line) = lines.next() {
         if finder.claims.len() >= MOST_CLAIMS || finder.commands >= MOST_COMMANDS {
@@ -97,7 +102,8 @@ impl Finder {
         }
         if line.form == Form::Heading {
             self.running = None;
-        } else if line.form == Form::Prose && text.contains('`') && output::located(text).is_none() {
+        } else if line.form == Form::Prose && text.contains('`') && output::located(text).is_none()
+        {
             self.sentence(line, text);
         } else if !self.command_line(line, text, following) && !self.output(line, text) {
             let interrupts = line.form == Form::Prose && !text.ends_with(':');
@@ -144,7 +150,12 @@ impl Finder {
     }
 
     /// A line that is a command, perhaps with its result after an arrow or in a comment.
-    fn command_line(&mut self, line: &Line, text: &str, following: &mut std::slice::Iter<Line>) -> bool {
+    fn command_line(
+        &mut self,
+        line: &Line,
+        text: &str,
+        following: &mut std::slice::Iter<Line>,
+    ) -> bool {
         let prompted = after_prompt(text);
         let mut whole = prompted.unwrap_or(text).to_owned();
         let mut ahead = following.clone();
@@ -159,7 +170,9 @@ impl Finder {
         let command = match prompted {
             Some(_) => Quoted::command(command),
             // In prose, "find the caller" is no command.
-            None if line.form == Form::Prose && !command.contains(['-', '"', '\'']) => return false,
+            None if line.form == Form::Prose && !command.contains(['-', '"', '\'']) => {
+                return false;
+            }
             None => match Quoted::search(command) {
                 Some(search) => search,
                 None => return false,
@@ -189,7 +202,8 @@ impl Finder {
                     search.search = Some(Err("a table hides what its `\\|` means".into()));
                 }
                 self.start(line, search, prompted.is_some() || wording::is_report(text));
-                let result = if wording::announces_nothing_found(before) { "no matches" } else { after };
+                let result =
+                    if wording::announces_nothing_found(before) { "no matches" } else { after };
                 // Cut short by more code, as in "no matches in `src`", the result is not plain.
                 let is_cut = index + 2 < pieces.len() && !result.contains(['.', ';', '|']);
                 self.nothing_found(line, &format!("{result}{}", if is_cut { "`" } else { "" }));
@@ -208,9 +222,11 @@ impl Finder {
     fn nothing_found(&mut self, line: &Line, text: &str) -> bool {
         let Some(running) = self.running.as_mut().filter(|r| !r.has_output) else { return false };
         let Some(search) = &running.command.search else { return false };
-        let counts = search.as_ref().is_ok_and(|s| matches!(s.output, Output::Counts | Output::Total));
+        let counts =
+            search.as_ref().is_ok_and(|s| matches!(s.output, Output::Counts | Output::Total));
         let is_zero = counts && wording::words(text).eq(["0"]);
-        let Some(nothing) = wording::says_nothing_found(text).or(is_zero.then_some(Nothing::Plainly))
+        let Some(nothing) =
+            wording::says_nothing_found(text).or(is_zero.then_some(Nothing::Plainly))
         else {
             return false;
         };
@@ -258,7 +274,10 @@ impl Finder {
             let is_pasted = block(line).is_some() && (running.reported || !is_script);
             let is_firm = (is_pasted || line.tense == Tense::Observed && !is_script)
                 && !wording::mentions(text.strip_prefix(name).unwrap_or(""), "new create created");
-            return Some((Subject::File(name.into()), if is_firm { Weight::Firm } else { Weight::Loose }));
+            return Some((
+                Subject::File(name.into()),
+                if is_firm { Weight::Firm } else { Weight::Loose },
+            ));
         }
         let in_file = |(number, text)| {
             Some(Located { path: running.file.as_deref()?, number: Some(number), text })
@@ -273,7 +292,9 @@ impl Finder {
             Ok(0) if search.output == Output::Counts => {
                 return Some((Subject::NoMatchesIn(at.path.into()), Weight::Firm));
             }
-            Ok(_) if at.number.is_none() => return Some((Subject::File(at.path.into()), Weight::Firm)),
+            Ok(_) if at.number.is_none() => {
+                return Some((Subject::File(at.path.into()), Weight::Firm));
+            }
             _ => {}
         }
         let is_respaced = at.text.starts_with(' ') && !at.text.starts_with("  ");
@@ -316,7 +337,8 @@ fn is_indented_code(text: &str) -> bool {
 }
 
 fn quotation(text: &str) -> Option<Located<'_>> {
-    output::located(text).filter(|at| at.number.is_some() && at.text.contains(char::is_alphanumeric))
+    output::located(text)
+        .filter(|at| at.number.is_some() && at.text.contains(char::is_alphanumeric))
 }
 
 fn subject(at: Located) -> Subject {
@@ -331,7 +353,8 @@ fn only_file(search: &Search) -> Option<String> {
 
 fn after_prompt(text: &str) -> Option<&str> {
     let prompted = ["$ ", "❯ ", "% "].iter().find_map(|prompt| text.strip_prefix(prompt));
-    prompted.or_else(|| text.strip_prefix("> ").filter(|rest| rest.starts_with(char::is_alphabetic)))
+    prompted
+        .or_else(|| text.strip_prefix("> ").filter(|rest| rest.starts_with(char::is_alphabetic)))
 }
 
 /// A command, and what follows it after an arrow or `#` that is outside quotation marks.

@@ -69,7 +69,9 @@ impl Judge<'_> {
         let folder = known.map_or(Path::new(""), |search| &search.scope.folder);
         let step = match (&claim.subject, search) {
             (Subject::Validation, _) => Ok(Step::Settled(match &claim.command {
-                Some(command) if command.ran(self.history) => Verdict::True("which ran in this session"),
+                Some(command) if command.ran(self.history) => {
+                    Verdict::True("which ran in this session")
+                }
                 _ => Verdict::Unknown("it was not seen to run in this session".into()),
             })),
             (Subject::Line { path, number, text }, _) => {
@@ -85,10 +87,17 @@ impl Judge<'_> {
         step.unwrap_or_else(|why| Step::Settled(Verdict::Unknown(why)))
     }
 
-    fn line(&mut self, folder: &Path, path: &str, number: Option<usize>, text: &str) -> Looked<Verdict> {
+    fn line(
+        &mut self,
+        folder: &Path,
+        path: &str,
+        number: Option<usize>,
+        text: &str,
+    ) -> Looked<Verdict> {
         const FOUND: Verdict = Verdict::True("which that file holds");
         let places = self.tree.places(folder, path)?;
-        let mut files: Vec<String> = places.iter().filter(|p| p.exists).map(|p| p.path.clone()).collect();
+        let mut files: Vec<String> =
+            places.iter().filter(|p| p.exists).map(|p| p.path.clone()).collect();
         if self.any_holds(&files, text)? {
             return Ok(FOUND);
         }

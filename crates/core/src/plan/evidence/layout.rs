@@ -14,7 +14,10 @@ pub(super) enum Form {
     Heading,
     Prose,
     /// In a fenced or indented block, known by its first line. A `script` is marked as shell code.
-    Code { block: usize, script: bool },
+    Code {
+        block: usize,
+        script: bool,
+    },
 }
 
 #[derive(Debug)]
@@ -111,11 +114,14 @@ impl<'a> Reader<'a> {
     fn fenced(&mut self, number: usize, raw: &'a str) {
         let Some(fence) = &mut self.fence else { return };
         let text = if fence.quoted { unquote(raw) } else { raw }.trim();
-        if fence_marker(text).is_some_and(|(m, info)| m.starts_with(fence.marker) && info.is_empty()) {
+        if fence_marker(text)
+            .is_some_and(|(m, info)| m.starts_with(fence.marker) && info.is_empty())
+        {
             (self.fence, self.lead_in_expects, self.after_blank) = (None, false, true);
         } else if !text.is_empty() && text.len() <= LONGEST_LINE {
             // "# after the change" and "Expected:" speak for the rest of the block.
-            let is_remark = text.starts_with(['#', '(']) || text.starts_with("//") || is_label(text);
+            let is_remark =
+                text.starts_with(['#', '(']) || text.starts_with("//") || is_label(text);
             fence.expected |= is_remark && wording::is_hypothetical(text);
             let (form, expected) = (fence.form, fence.expected);
             self.push(number, text, form, expected);

@@ -28,7 +28,7 @@ impl Quoted {
             (Some(call.search), search_tool_keys(&call.pattern))
         } else {
             // Only the tree knows the real folder. A `cd` out of this one leads outside the tree.
- let cwd = Path::new("/<session>/<folder>");
+            let cwd = Path::new("/<session>/<folder>");
             let script = parse(text, Place { cwd, home: None });
             (search::of_script(&script, cwd), command_keys(&script))
         };
@@ -38,7 +38,8 @@ impl Quoted {
     /// Text that may be anything, if it is a search.
     pub fn search(text: &str) -> Option<Self> {
         let (first, _) = text.split_once([' ', '(', ':'])?;
-        let likely = SEARCH_PROGRAMS.contains(&first) || matches!(first, "Grep" | "Glob" | "Search");
+        let likely =
+            SEARCH_PROGRAMS.contains(&first) || matches!(first, "Grep" | "Glob" | "Search");
         likely.then(|| Self::command(text)).filter(|quoted| quoted.search.is_some())
     }
 
