@@ -160,7 +160,7 @@ impl Git<'_> {
 }
 
 /// `PATH_MAX` on Linux. No longer path names a file, and chains of `cd` must not grow without end.
-const LONGEST_PATH: usize = 4096;
+pub(crate) const LONGEST_PATH: usize = 4096;
 
 pub(crate) fn resolve(cwd: Option<&Path>, path: &str) -> Option<PathBuf> {
     if path.is_empty() {

@@ -2,6 +2,9 @@
 
 use crate::Word;
 
+/// The most letters read from one `-abc`.
+const MAX_CLUSTER: usize = 16;
+
 /// Names are written as typed and separated by spaces: `"-o --output"`.
 pub(crate) fn listed(names: &str, name: &str) -> bool {
     names.split(' ').any(|listed| listed == name)
@@ -54,7 +57,8 @@ impl<'a> Options<'a> {
             }
             let mut letters = text.chars();
             letters.next();
-            while let Some(letter) = letters.next() {
+            for _ in 0..MAX_CLUSTER {
+                let Some(letter) = letters.next() else { break };
                 let name = String::from_iter(['-', letter]);
                 if !listed(valued, &name) {
                     self.found.push((name, None));

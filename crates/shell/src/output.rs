@@ -10,7 +10,7 @@ impl Command {
     pub(crate) fn output(&self) -> Option<Word> {
         let mut literal = self.args.iter().all(|arg| arg.literal && !arg.glob);
         let text = match self.program.as_str() {
-            "echo" => echo(&self.args),
+            "echo" => echo(&self.args)?,
             "printf" => printf(&self.args)?,
             "pwd" => format!("{}\n", self.cwd.as_ref()?.to_str()?),
             "cat" | "tee"
@@ -25,7 +25,7 @@ impl Command {
     }
 }
 
-fn echo(args: &[Word]) -> String {
+fn echo(args: &[Word]) -> Option<String> {
     let mut args = args.iter().map(|arg| arg.text.as_str()).peekable();
     let is_flag = |arg: &&str| {
         let letters = arg.strip_prefix('-').filter(|letters| !letters.is_empty());
@@ -34,18 +34,18 @@ fn echo(args: &[Word]) -> String {
     let flags: String = std::iter::from_fn(|| args.next_if(is_flag)).collect();
     let mut text = args.collect::<Vec<_>>().join(" ");
     if flags.contains('e') {
-        text = unescape(&text);
+        text = unescape(&text, false)?;
     }
     if !flags.contains('n') {
         text.push('\n');
     }
-    text
+    Some(text)
 }
 
 fn printf(args: &[Word]) -> Option<String> {
     let mut args =
         args.iter().map(|arg| arg.text.as_str()).skip_while(|arg| *arg == "--").peekable();
-    let format = unescape(args.next().filter(|format| *format != "-v")?);
+    let format = unescape(args.next().filter(|format| *format != "-v")?, true)?;
     let mut text = String::new();
     for _ in 0..=MAX_PRINTED / format.len().max(1) {
         let mut took_argument = false;
@@ -59,7 +59,7 @@ fn printf(args: &[Word]) -> Option<String> {
             match conversion {
                 '%' => text.push('%'),
                 's' => text.push_str(args.next().unwrap_or_default()),
-                'b' => text.push_str(&unescape(args.next().unwrap_or_default())),
+                'b' => text.push_str(&unescape(args.next().unwrap_or_default(), false)?),
                 _ => return None,
             }
             took_argument |= conversion != '%';
@@ -71,19 +71,22 @@ fn printf(args: &[Word]) -> Option<String> {
     None
 }
 
-/// Reads the common backslash escapes of `$'...'`, `echo -e` and `printf`.
-pub(crate) fn unescape(text: &str) -> String {
+/// Reads the backslash escapes of `$'...'`, `echo -e` and `printf`; `None` if it meets a rare one.
+pub(crate) fn unescape(text: &str, quotes_escape: bool) -> Option<String> {
     let mut plain = String::with_capacity(text.len());
     let mut chars = text.chars();
     while let Some(c) = chars.next() {
         match (c == '\\').then(|| chars.next()).flatten() {
-            None => plain.push(c),
+            None | Some('\\') => plain.push(c),
             Some('n') => plain.push('\n'),
             Some('t') => plain.push('\t'),
             Some('r') => plain.push('\r'),
-            Some(quote @ ('\\' | '\'' | '"')) => plain.push(quote),
+            Some(quote @ ('\'' | '"')) if quotes_escape => plain.push(quote),
+            Some('0'..='7' | 'a' | 'b' | 'c' | 'e' | 'E' | 'f' | 'u' | 'U' | 'v' | 'x') => {
+                return None;
+            }
             Some(other) => plain.extend(['\\', other]),
         }
     }
-    plain
+    Some(plain)
 }

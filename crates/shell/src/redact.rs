@@ -52,9 +52,10 @@ pub fn redact(line: &str) -> Cow<'_, str> {
         }
         clients.note(word);
         at = start + word.len();
-        if let Some((from, length)) =
-            secret(before, word, rest, after, clients).filter(|(_, length)| *length > 0)
-        {
+        let secret = by_shape(word, rest)
+            .or_else(|| by_option(word, rest, clients))
+            .or_else(|| by_name(before, word, after));
+        if let Some((from, length)) = secret.filter(|(_, length)| *length > 0) {
             let start = text.len() - from.len();
             safe.push_str(text.get(copied..start).unwrap_or_default());
             safe.push_str(HIDDEN);
@@ -92,71 +93,71 @@ fn is_word_char(c: char) -> bool {
     c.is_ascii_alphanumeric() || matches!(c, '_' | '-' | '.')
 }
 
-/// The secret that a word is or introduces: the text from its start on, and its length.
-fn secret<'a>(
-    before: &str,
-    word: &str,
-    rest: &'a str,
-    after: &'a str,
-    clients: Clients,
-) -> Option<(&'a str, usize)> {
+/// A secret, as the text from its start onwards and its length.
+type Secret<'a> = Option<(&'a str, usize)>;
+
+/// A secret that its own shape gives away. `rest` starts with `word`.
+fn by_shape<'a>(word: &str, rest: &'a str) -> Secret<'a> {
+    let after = rest.get(word.len()..)?;
     if is_token(word) {
         return Some((rest, word.len()));
     }
     if word == "-----BEGIN" && after.get(..after.floor_char_boundary(32))?.contains("PRIVATE KEY") {
-        let end = rest.find("-----END").map(|end| end + "-----END".len());
-        let end = end.and_then(|end| Some(end + rest.get(end..)?.find("-----")? + "-----".len()));
-        return Some((rest, end.unwrap_or(rest.len())));
+        let trailer = rest.split_once("-----END").and_then(|(_, label)| label.split_once("-----"));
+        return Some((rest, rest.len() - trailer.map_or(0, |(_, following)| following.len())));
     }
-    if let Some(url) = after.strip_prefix("://") {
-        let authority = url.split(|c: char| c.is_whitespace() || "/'\"".contains(c)).next()?;
-        return Some((url, authority.rfind('@').filter(|_| !authority.starts_with("git@"))?));
+    if word == "Bearer" {
+        let is_long =
+            |next: &&str| next.chars().take(16).filter(|c| is_word_char(*c)).count() == 16;
+        return value(after.strip_prefix(' ').filter(is_long)?);
     }
-    if clients.mysql && word.len() > 1 && word.starts_with("-p") {
+    let url = after.strip_prefix("://").filter(|url| !url.starts_with("git@"))?;
+    let authority = url.split(|c: char| c.is_whitespace() || "/'\"".contains(c)).next()?;
+    Some((url, authority.rfind('@')?))
+}
+
+/// A secret given to an option of a known client, such as `curl -u`. `rest` starts with `word`.
+fn by_option<'a>(word: &str, rest: &'a str, clients: Clients) -> Secret<'a> {
+    let (letters, after) = (word.strip_prefix('-')?, rest.get(word.len()..)?);
+    let attached_password = clients.mysql && letters.starts_with('p');
+    let attached_user = clients.http && letters.starts_with('u') && after.starts_with(':');
+    if attached_password || attached_user {
         return value(rest.get(2..)?);
     }
-    let next = after.strip_prefix(' ').filter(|next| !next.starts_with('-'));
-    if clients.http
-        && word.starts_with('-')
-        && (word.ends_with('u') && !word.starts_with("--") || listed("--user --proxy-user", word))
-    {
-        return value(next.or(after.strip_prefix('='))?);
+    let names_user = letters.ends_with('u') || listed("--user --proxy-user", word);
+    let takes_secret = clients.http && names_user || clients.password_option == Some(word);
+    value(after.strip_prefix([' ', '=']).filter(|next| takes_secret && !next.starts_with('-'))?)
+}
+
+/// A secret given a telling name: in an assignment, a long option, a header or JSON.
+fn by_name<'a>(before: &str, name: &str, after: &'a str) -> Secret<'a> {
+    const QUOTES: [char; 3] = ['\\', '"', '\''];
+    let assigned = after.strip_prefix('=').filter(|given| !given.starts_with(['=', '>']));
+    let in_code = after.strip_prefix(" = ").filter(|given| given.starts_with(QUOTES));
+    let is_option = name.starts_with("--") || name.contains('_') && before.ends_with(" set ");
+    let in_option = after.strip_prefix(' ').filter(|given| is_option && !given.starts_with('-'));
+    if let Some(given) = assigned.or(in_code).or(in_option) {
+        return names_secret(name).then(|| value(given))?;
     }
-    if clients.http && word.starts_with("-u") && after.starts_with(':') {
-        return value(rest.get(2..)?);
+    let label = after.trim_start_matches(QUOTES).strip_prefix(':');
+    let given = label
+        .filter(|given| !given.starts_with(':') && names_secret(name))?
+        .trim_start_matches(' ');
+    let is_header =
+        name.contains('-') || listed("authorization cookie", &name.to_ascii_lowercase());
+    if is_header && before.ends_with(QUOTES) && after.starts_with(':') {
+        return Some((
+            given,
+            given.find(|c| QUOTES.contains(&c) || c == '\n').unwrap_or(given.len()),
+        ));
     }
-    if clients.password_option == Some(word)
-        || word == "Bearer" && next?.bytes().take_while(|b| *b > b'\'').take(16).count() == 16
-    {
-        return value(next?);
-    }
-    // A name in JSON or a dictionary has a closing quote before its colon.
-    let unquoted = after.trim_start_matches(['\\', '"', '\'']);
-    let assigned = after.strip_prefix('=').filter(|value| !value.starts_with(['=', '>']));
-    let spaced = after.strip_prefix(" = ").filter(|value| value.starts_with(['"', '\'']));
-    let labelled = unquoted.strip_prefix(':').map(|value| value.trim_start_matches(' '));
-    let flagged =
-        next.filter(|_| word.starts_with("--") || word.contains('_') && before.ends_with(" set "));
-    let given = assigned.or(spaced).or(labelled).or(flagged).filter(|_| names_secret(word))?;
-    if labelled.is_none() || given.starts_with(['\\', '"', '\'']) && unquoted.len() < after.len() {
-        return value(given);
-    }
-    // A header runs to the end of its quotes. Elsewhere, `token: ...` is usually prose.
-    if before.ends_with(['"', '\''])
-        && given.len() < unquoted.len()
-        && word.starts_with(|c: char| c.is_ascii_uppercase() || c == 'x' || c == 'a')
-    {
-        return Some((given, given.find(['"', '\'', '\\', '\n']).unwrap_or(given.len())));
-    }
-    value(given).filter(|_| {
-        given.starts_with(['"', '\''])
-            || given.bytes().take(64).take_while(|b| *b != b' ').any(|b| b.is_ascii_digit())
-                && unquoted.starts_with(": ")
-    })
+    // A bare word after `token:` is usually prose, unless it has a digit.
+    let has_digit = given.bytes().take(64).take_while(|b| *b != b' ').any(|b| b.is_ascii_digit());
+    (given.starts_with(QUOTES) || after.starts_with(": ") && has_digit).then(|| value(given))?
 }
 
 /// A quoted or bare value. One that only names a variable or a command gives nothing away.
-fn value(text: &str) -> Option<(&str, usize)> {
+fn value(text: &str) -> Secret<'_> {
     let quote = ["\\\"", "\"", "'"].into_iter().find(|quote| text.starts_with(quote));
     let inside = text.get(quote.map_or(0, str::len)..)?;
     let names_variable = inside.strip_prefix('$').is_some_and(|name| {

@@ -192,7 +192,7 @@ impl Scanner<'_> {
             )
             | (Command | LoopIn, "do")
             | (Command | Pattern, "esac") => (true, Command),
-            (Command, "for") => (true, LoopName),
+            (Command, "for" | "select") => (true, LoopName),
             (Command, "case") => (true, CaseWord),
             (Command, "function") => (true, FunctionName),
             (LoopIn, "in") => (true, Argument),
@@ -219,11 +219,12 @@ impl Scanner<'_> {
             "{" => self.open(line, "}")?,
             "if" => self.open(line, "fi")?,
             "case" => self.open(line, "esac")?,
-            "for" | "while" | "until" => self.open(line, "done")?,
+            "for" | "select" | "while" | "until" => self.open(line, "done")?,
             "}" | "fi" | "esac" | "done" => self.close(line, typed)?,
             _ => {}
         }
-        line.word(typed.to_owned());
+        // The grammar lacks `select`, which has the shape of `for`.
+        line.word(if typed == "select" { "for" } else { typed }.to_owned());
         Ok(())
     }
 
@@ -300,12 +301,13 @@ impl Scanner<'_> {
                 if heredoc.strip_tabs {
                     self.take_until(|c| c != '\t');
                 }
-                let after = self.rest.strip_prefix(&heredoc.delimiter);
-                if let Some(after) = after.filter(|after| in_parens && after.starts_with(')')) {
-                    self.rest = after;
+                let start = self.rest;
+                let row = self.take_until(|c| c == '\n');
+                let after = row.strip_prefix(&heredoc.delimiter);
+                if in_parens && after.is_some_and(|after| after.starts_with(')')) {
+                    self.rest = start.get(heredoc.delimiter.len()..).unwrap_or_default();
                     break;
                 }
-                let row = self.take_until(|c| c == '\n');
                 self.eat("\n");
                 if row.strip_suffix('\r').unwrap_or(row) == heredoc.delimiter {
                     break;

@@ -133,7 +133,10 @@ impl Scanner<'_> {
                 self.opaque(start, Within::Braces)?
             }
         } else if !quoted && self.eat("'") {
-            Part::Text { text: unescape(self.escaped_until('\'')?), quoted: true }
+            match unescape(self.escaped_until('\'')?, true) {
+                Some(text) => Part::Text { text, quoted: true },
+                None => Part::Opaque { inner: Vec::new(), typed: self.since(start).to_owned() },
+            }
         } else if !quoted && self.rest.starts_with('"') {
             return Ok(());
         } else if self.rest.starts_with(|c: char| c.is_ascii_digit() || "@*#?-$!".contains(c)) {

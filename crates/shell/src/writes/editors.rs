@@ -60,7 +60,7 @@ pub(super) fn read(command: &Command, changes: &mut Changes) {
 
 fn sed_files(args: &[Word]) -> Vec<Word> {
     let mut in_place = false;
-    let mut others = Vec::new();
+    let mut others: Vec<Word> = Vec::new();
     let mut args = args.iter().peekable();
     while let Some(arg) = args.next() {
         // Whatever follows `i` in a cluster is the backup's suffix, not more options.
@@ -71,20 +71,18 @@ fn sed_files(args: &[Word]) -> Vec<Word> {
         if let Some(suffix) = cluster.and_then(|letters| letters.strip_prefix(['i', 'I'])) {
             in_place = true;
             // BSD takes the suffix as an argument of its own. No sed script is empty or starts with a dot.
-            args.next_if(|next| {
-                suffix.is_empty()
-                    && (next.text.is_empty()
-                        || next.text.starts_with('.') && !next.text.contains('/'))
-            });
+            let has_script = others.last().is_some_and(|last| !last.text.starts_with('-'));
+            let like_suffix = |text: &str| text.is_empty() || !has_script && text.starts_with('.');
+            args.next_if(|next| suffix.is_empty() && like_suffix(&next.text));
         } else {
             in_place |= arg.text.starts_with("--in-place");
-            others.push(arg);
+            others.push(arg.clone());
         }
     }
     if !in_place {
         return Vec::new();
     }
-    let others: Vec<_> = others.into_iter().cloned().collect();
+
     let options = Options::read(&others, "-e --expression -f --file -l");
     let script = usize::from(!options.has("-e --expression -f --file"));
     options.operands.into_iter().skip(script).cloned().collect()

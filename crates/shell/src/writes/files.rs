@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::Changes;
 use super::WriteKind::{self, *};
-use crate::command::{base_name, resolve};
+use crate::command::{LONGEST_PATH, base_name, is_device, resolve};
 use crate::find::Find;
 use crate::options::{Options, listed};
 use crate::{Command, Word};
@@ -112,6 +112,10 @@ fn copy(command: &Command, changes: &mut Changes) {
     if program == "install" && options.has("-d --directory") {
         return changes.add_all(options.operands, Touch, false);
     }
+    if options.has("--parents") {
+        changes.hide();
+        return;
+    }
     let moves = program == "mv";
     let links = program == "ln" || program == "cp" && options.has("-s -l --symbolic-link --link");
     let recursive = moves || program == "cp" && options.has("-r -R -a --recursive --archive");
@@ -154,7 +158,7 @@ impl Transfer {
     }
 
     fn to(&self, sources: &[&Word], target: &Word, folder: Folder, changes: &mut Changes) {
-        for source in sources {
+        for source in sources.iter().filter(|_| target.text.len() <= LONGEST_PATH) {
             if self.moves {
                 changes.add_all([*source], MoveAway, true);
             }
@@ -182,7 +186,7 @@ impl Transfer {
 }
 
 fn is_file_like(word: &Word) -> bool {
-    Path::new(&word.text).extension().is_some() || crate::command::is_device(&word.text)
+    Path::new(&word.text).extension().is_some() || is_device(&word.text)
 }
 
 fn rsync(command: &Command, changes: &mut Changes) {
@@ -220,11 +224,12 @@ fn download(command: &Command, changes: &mut Changes) {
         )
     };
     let options = Options::read(&command.args, valued);
-    let in_folder = |name: Word| match options.value(folder) {
-        Some(folder) => Word {
-            literal: folder.literal && name.literal,
-            ..folder.piece(&format!("{}/{}", folder.text, name.text))
-        },
+    let folder = options.value(folder).filter(|folder| folder.text.len() <= LONGEST_PATH);
+    let in_folder = |name: Word| match folder {
+        Some(folder) => {
+            let text = format!("{}/{}", folder.text, name.text);
+            Word { text, literal: folder.literal && name.literal, glob: false }
+        }
         None => name,
     };
     for file in options.values(output).filter(|file| file.text != "-") {

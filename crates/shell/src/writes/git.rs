@@ -10,7 +10,7 @@ use crate::{Command, Word};
 
 pub(super) fn read(command: &Command, changes: &mut Changes) {
     let Some(git) = command.git() else { return };
-    changes.cwd = git.cwd.map(Into::into);
+    changes.cwd = git.cwd;
     let options = |valued| Options::read(git.args, valued);
     let hidden = match git.subcommand {
         _ if command.has_arg(&["--help", "--dry-run"]) => false,
@@ -104,11 +104,8 @@ fn apply(command: &Command, options: &Options, changes: &mut Changes) {
     if options.has("--check --stat --numstat --summary --cached") && !options.has("--apply") {
         return;
     }
-    let from_input = options.operands.iter().all(|file| file.text == "-");
-    let text = command
-        .stdin
-        .as_deref()
-        .filter(|_| from_input && !options.has("--directory --exclude --include"));
+    let is_plain = options.operands.len() <= 1 && !options.has("--directory --exclude --include");
+    let text = changes.input(command, options.operands.first().copied()).filter(|_| is_plain);
     let strip = options.value("-p").and_then(|count| count.text.parse().ok()).unwrap_or(1);
-    patch::diff(text, Some(strip), options.has("-R --reverse"), changes);
+    patch::diff(text.as_deref(), Some(strip), options.has("-R --reverse"), changes);
 }

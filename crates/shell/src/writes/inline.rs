@@ -5,6 +5,7 @@ use crate::options::listed;
 use crate::{Command, Word};
 
 const MAX_LIKELY: usize = 32;
+const MAX_CALLS: usize = 4096;
 /// How far either side of a call to look for its path.
 const REACH: usize = 300;
 
@@ -29,10 +30,12 @@ pub(super) fn read(command: &Command, changes: &mut Changes) {
         .skip_while(|arg| !gives_code(arg))
         .nth(1)
         .map(|code| code.text.as_str());
-    for code in inline.into_iter().chain(command.stdin.as_deref()) {
+    let file = command.args.iter().find(|arg| arg.text == "-" || !arg.text.starts_with('-'));
+    let given = if inline.is_none() { changes.input(command, file) } else { None };
+    if let Some(code) = inline.or(given.as_deref()) {
         let targets = written(code);
         if targets.is_empty() {
-            continue;
+            return;
         }
         let paths = targets.into_iter().filter_map(|(target, at)| path_of(target, code.get(..at)?));
         let likely = &mut changes.hide().likely;
@@ -47,7 +50,7 @@ pub(super) fn read(command: &Command, changes: &mut Changes) {
 /// The expression that each writing call is given for a path, and where the call is.
 fn written(code: &str) -> Vec<(&str, usize)> {
     let mut found = Vec::new();
-    for (at, _) in code.match_indices('(') {
+    for (at, _) in code.match_indices('(').take(MAX_CALLS) {
         let before =
             code.get(code.ceil_char_boundary(at.saturating_sub(REACH))..at).unwrap_or_default();
         let after = code.get(at + 1..code.floor_char_boundary(at + REACH)).unwrap_or_default();
@@ -78,11 +81,10 @@ fn target(receiver: &str, name: &str, after: &str) -> Option<Target> {
             || mode.chars().all(|c| "rwaxbt+".contains(c)) && mode.contains(['w', 'a', 'x', '+'])
     };
     Some(match name {
-        "open" | "openSync" | "fopen" => match arguments(after).take(3).position(writing_mode)? {
-            0 if receiver.ends_with('.') => Target::Receiver,
-            0 => return None,
-            _ => Target::FirstArgument,
-        },
+        "open" | "openSync" | "fopen" if arguments(after).skip(1).any(writing_mode) => {
+            Target::FirstArgument
+        }
+        "open" if receiver.ends_with('.') && arguments(after).any(writing_mode) => Target::Receiver,
         "write_text" | "write_bytes" => Target::Receiver,
         "unlink" if after.starts_with(')') || after.starts_with("missing_ok") => Target::Receiver,
         "writeFile" | "writeFileSync" | "appendFile" | "appendFileSync" | "createWriteStream"

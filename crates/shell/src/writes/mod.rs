@@ -86,11 +86,11 @@ impl Script {
         self.changes().hidden
     }
 
-    pub(crate) fn changes(&self) -> Changes<'_> {
+    pub(crate) fn changes(&self) -> Changes {
         let hidden = self.problem.map(|_| HiddenWrites::default());
-        let mut changes = Changes { writes: Vec::new(), hidden, command: 0, cwd: None };
+        let mut changes = Changes { writes: Vec::new(), hidden, command: 0, cwd: None, rereads: 8 };
         for (index, command) in self.commands.iter().enumerate() {
-            (changes.command, changes.cwd) = (index, command.cwd.as_deref().map(Into::into));
+            (changes.command, changes.cwd) = (index, command.cwd.clone());
             redirects(command, &mut changes);
             files::read(command, &mut changes);
             editors::read(command, &mut changes);
@@ -103,14 +103,16 @@ impl Script {
 }
 
 /// What has been found so far, and the command being read.
-pub(crate) struct Changes<'a> {
+pub(crate) struct Changes {
     pub writes: Vec<Write>,
     pub hidden: Option<HiddenWrites>,
     command: usize,
-    cwd: Option<std::borrow::Cow<'a, Path>>,
+    cwd: Option<PathBuf>,
+    /// How many more times saved text may be read back.
+    rereads: usize,
 }
 
-impl Changes<'_> {
+impl Changes {
     /// Past this many, further writes count as hidden.
     const MAX_WRITES: usize = 10_000;
 
@@ -120,6 +122,27 @@ impl Changes<'_> {
 
     fn resolve(&self, word: &Word) -> Option<PathBuf> {
         resolve(self.cwd.as_deref(), &word.text).filter(|_| word.literal)
+    }
+
+    /// The text that an earlier command on the line saved in a file, such as a script or a patch.
+    fn saved(&mut self, path: Option<PathBuf>) -> Option<String> {
+        self.rereads = self.rereads.checked_sub(1)?;
+        let last = self
+            .writes
+            .iter()
+            .rfind(|write| Some(&write.path) == path.as_ref() && write.kind != WriteKind::Mode)?;
+        last.content.clone()
+    }
+
+    /// What a command reads from `file`, or with no file from its input, where that is known.
+    fn input(&mut self, command: &Command, file: Option<&Word>) -> Option<String> {
+        let redirect =
+            command.redirects.iter().rfind(|redirect| redirect.kind == RedirectKind::Read);
+        match (file.filter(|file| file.text != "-"), redirect) {
+            (Some(file), _) => self.saved(self.resolve(file)),
+            (None, Some(redirect)) => self.saved(command.resolve(&redirect.target.text)),
+            (None, None) => command.stdin.clone(),
+        }
     }
 
     /// Records a write, or that there is a hidden one if the word names no known path.

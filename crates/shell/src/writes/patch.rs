@@ -16,7 +16,7 @@ pub(super) fn read(command: &Command, changes: &mut Changes) {
         return;
     }
     if let Some(folder) = options.value("-d --directory") {
-        changes.cwd = enter(command.cwd.as_deref(), folder).map(Into::into);
+        changes.cwd = enter(command.cwd.as_deref(), folder);
     }
     if let Some(output) = options.value("-o --output") {
         changes.add(output, Replace);
@@ -24,7 +24,8 @@ pub(super) fn read(command: &Command, changes: &mut Changes) {
         changes.add(file, Modify);
     } else {
         let strip = options.value("-p --strip").and_then(|count| count.text.parse().ok());
-        diff(command.stdin.as_deref(), strip, options.has("-R --reverse"), changes);
+        let text = changes.input(command, options.value("-i --input"));
+        diff(text.as_deref(), strip, options.has("-R --reverse"), changes);
     }
 }
 
