@@ -39,6 +39,7 @@ fn commands_are_flattened_in_order() {
             ("while a\ndo\n b\ndone < f; until c; do d; done", "a; b; c; d"),
             ("(case $x in a|done) b;; (c) d;; *) esac)", "b; d"),
             ("x=$(case a in a) b;; esac); c", "b; c"),
+            ("a &&\n\n# why\nb", "a; b"),
             ("select x in a; do b; done", "b"),
             ("f()\n{ a; }\nfunction g { b; }; f", "a; b; f"),
             ("for ((i = 0; i < 3; i++)); do a $((i << 1)); done", "a,$((i << 1))"),

@@ -64,7 +64,7 @@ impl Line {
             [.., a, b] => a.to_str() == "function" || (a.to_str(), b.to_str()) == ("(", ")"),
             _ => false,
         };
-        self.closers.is_empty() && !heading && !listed("&& || | |&", self.last())
+        self.closers.is_empty() && !heading && !listed("&& || | |& \n", self.last())
     }
 
     fn finish(&mut self, lists: &mut Vec<CompoundList>) -> Result<(), Problem> {
