@@ -26,6 +26,7 @@ static OBSERVES: Phrases = Phrases::new(
     appear*, display*, render*, exits, yield*, produc*, respond*, contain*, match*, no longer,
     observe, report*, succeeds, fails, can",
 );
+static EXPECTS: Phrases = Phrases::new("expect*, outcome, checkpoint");
 static FINISHES: Phrases = Phrases::new(
     "done when, complete when, finished when, done once, complete once, success means,
     success is, know it works when, know it worked when",
@@ -184,5 +185,8 @@ fn states_a_result(statement: &Statement) -> bool {
     let observes = || statement.words.has(&OBSERVES) || statement.text.contains(['→', '。']);
     let checks = statement.topics.has_any(&[Topic::Verification, Topic::Expected]);
     let tests_a_guess = statement.topics.has(Topic::Hypothesis);
-    !tests_a_guess && (statement.label.has(Topic::Expected) || (checks && observes()))
+    let expects = statement.label.has(Topic::Expected) && statement.words.starts_with(&EXPECTS);
+
+    let walks_through = || statement.nearest.has(Topic::Verification) && is_specific(statement, 7);
+    !tests_a_guess && (expects || walks_through() || (checks && observes()))
 }

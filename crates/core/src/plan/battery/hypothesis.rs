@@ -15,10 +15,15 @@ static BLAMES: Phrases = Phrases::new(
     "root cause, caused by, the cause is, culprit, bug is, happens because, occurs because,
     fails because, fail because, crashes because, breaks because, stems from, is due to",
 );
+static SYMPTOMS: Phrases = Phrases::new(
+    "fails, fail, failing, crash*, hangs, leaks, lost, broken, breaks, throws, times out, flaky, bug",
+);
+static BECAUSE: Phrases = Phrases::new("because, due to");
 static REPAIRS: Phrases = Phrases::new("fix, fixes, fixing, bug, bugfix, hotfix, regression");
 static TESTED: Phrases = Phrases::new(
     "verified, verify, confirm*, validated, validate, reproduc*, repro, checked, check by, tested,
-    measured, ran, proved, proven, spike, experiment, bisect*, profiled, observed, logs show",
+    measured, ran, proved, proven, spike, experiment, bisect*, profiled, observed, logs show,
+    reveal*, traced",
 );
 static DISPROVES: Phrases = Phrases::new(
     "if wrong, if this is wrong, if that is wrong, if it is wrong, if i am wrong, if im wrong,
@@ -26,7 +31,8 @@ static DISPROVES: Phrases = Phrases::new(
 );
 
 pub struct Hypothesis<'a> {
-    title: &'a str,
+    /// The title or goal, if it calls the work a fix.
+    fix: Option<&'a str>,
     assumption: Option<&'a Statement>,
     cause: Option<&'a Statement>,
     test_line: Option<usize>,
@@ -39,7 +45,9 @@ impl<'a> Hypothesis<'a> {
         let assumes = |s: &Statement| s.nearest.has(Topic::Hypothesis) || s.words.has(&ASSUMES);
         let blames = |s: &Statement| {
             let reports = s.describes() || s.topics.is_empty();
-            s.nearest.has(Topic::Cause) || (reports && s.words.has(&BLAMES))
+            let explains =
+                || s.words.has(&BLAMES) || (s.words.has(&BECAUSE) && s.words.has(&SYMPTOMS));
+            s.nearest.has(Topic::Cause) || (reports && explains())
         };
         let (mut test_line, mut disproof, mut since_claim) = (None, None, usize::MAX);
         for s in document.content() {
@@ -63,7 +71,12 @@ impl<'a> Hypothesis<'a> {
             .iter()
             .find(|item| item.kind == Kind::Validation && item.status != Status::Contradicted);
         Self {
-            title: &document.title,
+            fix: Some(document.title.as_str())
+                .filter(|title| Words::new(title).has(&REPAIRS))
+                .or_else(|| {
+                    let goal = document.about(Topic::Goal).next().map(|goal| goal.body.as_str());
+                    goal.filter(|goal| Words::new(goal).starts_with(&REPAIRS))
+                }),
             assumption: prose.clone().find(|s| assumes(s)),
             cause: prose.clone().find(|s| blames(s)),
             test_line: test_line.or(validation.filter(|item| item.ran).map(|item| item.line)),
@@ -93,11 +106,8 @@ impl<'a> Hypothesis<'a> {
             (Some(claim), None, _) => {
                 Mark::fail(format!("The cause claimed on {} is not tested.", cite(claim)), TEST)
             }
-            (None, ..) if Words::new(self.title).has(&REPAIRS) => Mark::fail(
-                format!(
-                    "The plan is a fix ({}) with no hypothesis of the cause.",
-                    quote(self.title)
-                ),
+            (None, ..) if let Some(fix) = self.fix => Mark::fail(
+                format!("The plan is a fix ({}) with no hypothesis of the cause.", quote(fix)),
                 STATE,
             ),
             (None, ..) => Mark::partial("The plan names no assumption that it depends on.", STATE),

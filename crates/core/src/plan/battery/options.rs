@@ -64,6 +64,8 @@ pub fn find(document: &Document) -> Vec<DesignOption> {
         if starts_option(head) {
             length = after.iter().take_while(|next| continues(head, next)).count();
             options.extend(listed(head, &after[..length]));
+        } else if head.form == Form::Heading && head.body.is_empty() {
+            options.extend(in_a_heading(head, after.first()));
         } else if head.filled && head.form != Form::Code {
             options.extend(in_a_sentence(head, after.first()));
         }
@@ -87,6 +89,8 @@ fn starts_option(statement: &Statement) -> bool {
     let weighing = [Topic::Alternatives, Topic::Rejected];
     let only_a_section = statement.label.has_any(&weighing)
         && (statement.body.is_empty() || statement.body.ends_with(':'));
+    let asks_why_not = statement.words.as_str().starts_with("why not ");
+    let only_a_section = only_a_section && !asks_why_not;
     let introduces = statement.form == Form::Paragraph && statement.text.ends_with(':');
     let weighed_here = statement.nearest.has_any(&weighing)
         || (statement.topics.has(Topic::Alternatives) && statement.words.has(&CHOSEN));
@@ -134,6 +138,11 @@ fn listed(head: &Statement, rest: &[Statement]) -> Option<DesignOption> {
         || head.label.has_any(&[Topic::Alternatives, Topic::Rejected, Topic::Decision]);
     let text = if only_labelled && !head.body.is_empty() { &head.body } else { &head.text };
     let (name, said) = name_and_reason(text);
+    // "Polling loses events between ticks" is both the option and the reason.
+    let is_sentence =
+        head.form != Form::Heading && !is_numbered(head) && name.split(' ').count() >= 5;
+    let is_reason = is_sentence || head.words.starts_with(&REMARK);
+    let said = if said.is_empty() && rest.is_empty() && is_reason { name } else { said };
     let detail: Vec<&str> = [said].into_iter().chain(remarks.map(|s| s.body.as_str())).collect();
     Some(DesignOption {
         lines: head.line..=rest.last().unwrap_or(head).line,
@@ -167,6 +176,21 @@ fn name_and_reason(text: &str) -> (&str, &str) {
     let words = Words::new(reason);
     let only_a_mark = words.len() <= 2 && (words.has(&CHOSEN) || words.has(&REJECTED));
     (name.trim(), if only_a_mark { "" } else { reason })
+}
+
+/// "Why a queue, not polling", with the reason under it.
+fn in_a_heading(heading: &Statement, next: Option<&Statement>) -> Option<DesignOption> {
+    let reason = next.filter(|next| next.depth > heading.depth && next.filled)?;
+    let decides = heading.topics.has(Topic::Decision) || heading.words.iter().next() == Some("why");
+    let mut contrasts = CONTRASTS.iter().filter(|_| decides);
+    let (_, name) = contrasts.find_map(|mark| heading.text.split_once(mark))?;
+    Some(DesignOption {
+        lines: heading.line..=reason.line,
+        verdict: Verdict::Rejected,
+        name: name.trim_end_matches([')', '?', '*']).to_owned(),
+        detail: reason.text.clone(),
+        in_passing: true,
+    })
 }
 
 /// "Use a queue rather than polling, because ...", or "Not adding X: it would ...".

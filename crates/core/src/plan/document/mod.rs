@@ -55,12 +55,14 @@ pub enum Form {
 static WORK: Phrases = Phrases::new(
     "add, create, write, implement, update, modify, change, edit, remove, delete, drop, rename,
     move, replace, extract, refactor, rewrite, migrate, extend, introduce, wire, register,
-    install, make, convert, switch, put, handle, define, generate, set up",
+    install, make, convert, switch, put, handle, define, generate, set up, alter,
+    backfill, purge, wipe, truncate, adds, creates, removes, drops, moves",
 );
 
 /// Whether the words give an order, as a task does.
 pub fn starts_as_work(words: &Words) -> bool {
-    words.starts_with(&WORK)
+    let is_number = |word: &&str| word.starts_with(|c: char| c.is_ascii_digit());
+    words.has_at(words.iter().take_while(is_number).count(), &WORK)
 }
 
 impl Document {

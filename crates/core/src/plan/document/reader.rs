@@ -73,17 +73,16 @@ impl<'a> Reader<'a> {
         let text = text.trim().trim_matches('#').trim();
         let (name, body) = line::label(text).unwrap_or((text, ""));
         let is_first = !std::mem::replace(&mut self.seen_heading, true);
-        let topics = Topics::named(name);
-        let names_a_section = !topics.is_empty()
-            && topics != Topics::of(&[Topic::Tasks])
-            && name.split_whitespace().count() <= 2;
-        if is_first && !names_a_section && (level == 1 || self.open.is_empty()) {
-            // A title's words say nothing of the sections under it.
-            if !line::is_unfilled(text, &Words::new(text)) {
+        if is_first && (level == 1 || self.open.is_empty()) {
+            let is_title = !names_a_section(name, level);
+            if (is_title || level == 1) && !line::is_unfilled(text, &Words::new(text)) {
                 self.document.title = text.to_owned();
                 self.document.title_line = number;
             }
-            return;
+            // A title's words say nothing of the sections under it.
+            if is_title {
+                return;
+            }
         }
         // A lone `# Overview` at the top does not make all that follows an overview.
         let level = if is_first && level == 1 { 2 } else { level };
@@ -213,6 +212,16 @@ impl<'a> Reader<'a> {
         let Some(parent) = self.open.last() else { return (own, own) };
         (if own.is_empty() { parent.nearest } else { own }, parent.topics.with(own))
     }
+}
+
+/// Whether a plan's first heading is one of its sections, as in a plan with no title.
+fn names_a_section(name: &str, level: usize) -> bool {
+    let (topics, words) = (Topics::named(name), Words::new(name));
+    if level == 1 {
+        return words.len() <= 2 && !topics.is_empty() && !topics.has(Topic::Tasks);
+    }
+    words.iter().next() == Some("option")
+        || (words.len() <= 4 && !topics.is_empty() && !super::starts_as_work(&words))
 }
 
 fn is_bold(text: &str) -> bool {

@@ -26,6 +26,10 @@ pub enum Topic {
     OutOfScope,
     /// Risks, rollback and open questions: what might happen, not what is planned.
     Contingency,
+    /// Changes to a database.
+    Schema,
+    /// Changes that break a user of the code.
+    Breaking,
 }
 
 #[derive(Debug, Default, Clone, Copy, PartialEq, Eq)]
@@ -34,7 +38,7 @@ pub struct Topics(u32);
 /// A longer name is a sentence, and the words in it say little about the section.
 const LONGEST_NAME: usize = 6;
 
-static NAMES: [(Topic, Phrases); 18] = {
+static NAMES: [(Topic, Phrases); 20] = {
     use Topic::*;
     const fn named(topic: Topic, names: &'static str) -> (Topic, Phrases) {
         (topic, Phrases::new(names))
@@ -62,7 +66,7 @@ static NAMES: [(Topic, Phrases); 18] = {
         named(
             Expected,
             "expected, expect, desired, end state, target state, outcome, requirements, after fix,
-            checkpoint, 期待*, 预期*",
+            checkpoint, test plan, 期待*, 预期*",
         ),
         named(
             Survey,
@@ -100,6 +104,12 @@ static NAMES: [(Topic, Phrases); 18] = {
             "test, tests, testing, tested, pruebas, testes, тесты, テスト*, 测试*, 테스트*",
         ),
         named(Seams, "seam, seams, testability, tested in, lives in"),
+        named(
+            Schema,
+            "schema change*, database change*, db change*, database migration*, data migration*,
+            schema migration*, database schema, db schema",
+        ),
+        named(Breaking, "breaking change*"),
         named(Home, "lives in, implemented in, location, placement"),
         named(
             Tasks,
