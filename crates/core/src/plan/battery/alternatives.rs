@@ -11,7 +11,9 @@ static FAILURE: Phrases = Phrases::new(
     drop*, miss, misses, missed, overwrit*, collid*, collision*, conflict*, expos*, vulnerab*,
     inject*, bypass*, outage, downtime, unbounded, quadratic, incompatib*, unavailable, orphan*,
     silently, out of sync, circular, locks, not survive, not scale, not support, doesnt scale,
-    doesnt support, wrong, incorrect*, regress*",
+    doesnt support, wrong, incorrect*, regress*, vanish*, disappear*, repeat*, stuck, freez*,
+    never, cannot, cant, throws, panic*, expire*, truncat*, throttl*, rate limit*, too slow,
+    too large, runs out, fills up, wipe*, destroy*, undetected, unnoticed",
 );
 static TASTE: Phrases = Phrases::new(
     "prefer*, elegan*, inelegant, clean*, ugly, uglier, nice*, simpl*, complex*, complicated,

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use rust_stemmers::{Algorithm, Stemmer};
 
 use super::{Mark, cite};
-use crate::plan::document::{Document, Form, Phrases, Statement, Topic, Words};
+use crate::plan::document::{Document, Form, Phrases, Statement, Topic, Words, is_test_file};
 
 const MOST_CRITERIA: usize = 8;
 
@@ -177,7 +177,9 @@ impl<'a> Goal<'a> {
 
 fn is_specific(statement: &Statement, fewest_words: usize) -> bool {
     let words = Words::new(&statement.body);
-    words.count_other_than(&GENERIC) >= fewest_words || !words.as_str().is_ascii()
+    let names_a_test =
+        || statement.topics.has(Topic::DoneWhen) && statement.paths().any(is_test_file);
+    words.count_other_than(&GENERIC) >= fewest_words || !words.as_str().is_ascii() || names_a_test()
 }
 
 /// Whether a step of verification, or the like, says what should be seen.

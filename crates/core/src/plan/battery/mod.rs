@@ -13,6 +13,8 @@ mod test_plan;
 
 pub use options::{DesignOption, Verdict};
 
+use std::collections::HashSet;
+
 use super::assessment::{Assessment, Dimension, Found, Grade, Graded, Outline};
 use super::document::{Document, Statement};
 use super::evidence::Evidence;
@@ -64,7 +66,7 @@ pub fn assess(plan: &str, evidence: Vec<Evidence>, irreversible_paths: &Globs) -
         ("Success Criteria", goal.has_criteria()),
         ("Information Retrieved", found.survey),
         ("Design Alternatives Considered", !options.is_empty()),
-        ("Seam Map", found.seams || seams.is_begun()),
+        ("Seam Map", seams.has_map()),
         ("Test Plan", found.test_plan),
     ];
     let missing = sections.into_iter().filter(|(_, present)| readable && !present);
@@ -109,8 +111,10 @@ fn outline_of(
     options: &[DesignOption],
 ) -> Outline {
     let names = |verdict: Verdict| {
+        let mut seen = HashSet::new();
         let matching = options.iter().filter(|option| option.verdict == verdict);
-        matching.take(MOST_OPTIONS).map(|option| excerpt(&option.name, LONGEST_OPTION)).collect()
+        let distinct = matching.filter(|option| seen.insert(&option.name)).take(MOST_OPTIONS);
+        distinct.map(|option| excerpt(&option.name, LONGEST_OPTION)).collect()
     };
     Outline {
         title: excerpt(&document.title, LONGEST_OPTION),

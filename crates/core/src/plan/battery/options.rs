@@ -27,6 +27,7 @@ static OPTION: Phrases = Phrases::new("option, alternative, approach, alt, varia
 static CHOSEN: Phrases = Phrases::new(
     "selected, chosen, recommended, preferred, accepted, adopted, picked, we chose, i chose",
 );
+static OUTCOME: Phrases = Phrases::new("chosen option, selected option, decision");
 static REJECTED: Phrases = Phrases::new(
     "rejected, discarded, dismissed, declined, ruled out, not chosen, not selected,
     not recommended, decided against, why not, 却下*, 不採用*",
@@ -70,6 +71,14 @@ pub fn find(document: &Document) -> Vec<DesignOption> {
             options.extend(in_a_sentence(head, after.first()));
         }
         rest = &after[length..];
+    }
+    // A decision record lists its options unmarked, and names the winner further down.
+    if let Some(outcome) = document.prose().find(|s| s.words.starts_with(&OUTCOME)) {
+        let winner = Words::new(name_and_reason(&outcome.body).0);
+        let named = options
+            .iter_mut()
+            .filter(|option| Words::new(&option.name).as_str() == winner.as_str());
+        named.for_each(|option| option.verdict = Verdict::Chosen);
     }
     // Once the plan has picked one of its options, it has turned the others down.
     if options.iter().any(|option| option.verdict == Verdict::Chosen && !option.in_passing) {
@@ -175,7 +184,7 @@ fn name_and_reason(text: &str) -> (&str, &str) {
     let reason = reason.trim_start_matches(|c: char| !c.is_alphanumeric() && c != '`');
     let words = Words::new(reason);
     let only_a_mark = words.len() <= 2 && (words.has(&CHOSEN) || words.has(&REJECTED));
-    (name.trim(), if only_a_mark { "" } else { reason })
+    (name.trim().trim_end_matches([',', '.']), if only_a_mark { "" } else { reason })
 }
 
 /// "Why a queue, not polling", with the reason under it.

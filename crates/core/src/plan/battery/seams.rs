@@ -50,8 +50,8 @@ impl<'a> Seams<'a> {
         self.test.is_some()
     }
 
-    pub fn is_begun(&self) -> bool {
-        self.map.is_some()
+    pub fn has_map(&self) -> bool {
+        self.map.or(self.test.and(self.home)).is_some()
     }
 
     pub fn mark(&self) -> Mark {

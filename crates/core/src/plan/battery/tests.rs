@@ -103,6 +103,25 @@ fn a_terse_grounded_plan_passes_however_it_is_typed() {
 }
 
 #[test]
+fn taking_a_section_out_is_noticed() {
+    for (section, dimension) in [
+        ("Success Criteria", GoalTraceability),
+        ("Information Retrieved", CodebaseSurvey),
+        ("Design Alternatives Considered", DesignAlternatives),
+        ("Seam Map", SeamMap),
+        ("Test Plan", TestPlan),
+    ] {
+        let kept: Vec<_> =
+            GROUNDED.split("\n## ").filter(|text| !text.starts_with(section)).collect();
+        let assessment = assessed(&kept.join("\n## "));
+        let faults = assessment.dimensions.iter().filter(|graded| graded.grade != Pass);
+        let faults: Vec<_> = faults.map(|graded| (graded.dimension, graded.grade)).collect();
+        assert_eq!(faults, [(dimension, Fail)]);
+        assert_eq!(assessment.missing_sections, [section]);
+    }
+}
+
+#[test]
 fn a_form_with_nothing_in_it_has_no_parts() {
     let headings: String = GROUNDED
         .lines()
@@ -276,6 +295,8 @@ fn acts_that_cannot_be_undone() {
     let missed = [
         "Add a migration and its tests.",
         "Add migration for the new field.",
+        "Add a column to the users table.",
+        "Migrate the users table to the new schema.",
         "Drop the nickname column from the users table.",
         "Add a `sent_at` column to reminders.",
         "Run `ALTER TABLE users ADD COLUMN age int`.",
@@ -303,7 +324,7 @@ fn mentions_are_not_acts() {
         "Migrate from jest to vitest.",
         "Update the imports for the vitest migration.",
         "Write a migration guide.",
-        "Add a Status column to the orders table.",
+        "The orders page hides the status.\n\nAdd a Status column to the table.",
         "Add a test that deletes all records.",
         "Show a dialog saying that this cannot be undone.",
         "Edit src/cart.py without touching billing/rates.py.",
@@ -338,6 +359,15 @@ fn broken_front_matter_is_reported_and_still_declares() {
         ["line 2: `irreversible`: expected true or false, found `maybe`"]
     );
     assert_eq!(bad_value.outline.verify, ["make"]);
+}
+
+#[test]
+fn a_decision_record_names_its_winner_apart_from_its_options() {
+    let Outline { chosen, rejected, .. } = outline(
+        "## Considered Options\n* Cookies\n* Redis\n## Decision Outcome\n\
+        Chosen option: \"Redis\", because it survives a restart.",
+    );
+    assert_eq!((chosen, rejected), (vec!["Redis".to_owned()], vec!["Cookies".to_owned()]));
 }
 
 #[test]

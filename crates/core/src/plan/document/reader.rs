@@ -6,6 +6,8 @@ use super::markup::{self, Markup};
 use super::{Document, Form, Statement, Topic, Topics, Words, line};
 
 const DEEPEST: usize = 32;
+const STEPS: [Topic; 5] =
+    [Topic::Goal, Topic::DoneWhen, Topic::Survey, Topic::Hypothesis, Topic::Tests];
 
 /// How strong a section is. A new section closes those of its own rank or a later one.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -185,7 +187,9 @@ impl<'a> Reader<'a> {
             _ if body.is_empty() => own.is_empty() && !line::is_unfilled(text, &words),
             _ => !line::is_unfilled(body, &Words::new(body)),
         };
-        self.close(rank);
+        // A list under `Alternatives:` ends where the next step's label begins.
+        let starts_step = form == Form::Paragraph && own.has_any(&STEPS);
+        self.close(if starts_step { Rank::LabelLine } else { rank });
         let depth = self.open.len();
         let (nearest, topics) = self.inherit(own);
         if rank != Rank::Leaf {

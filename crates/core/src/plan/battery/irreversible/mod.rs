@@ -23,6 +23,12 @@ static DATABASE: Phrases = Phrases::new(
     activerecord, django, supabase, convex, mongo*, dynamodb, orm, ef core, migrations, nullable,
     not null, foreign key, backfill*, varchar",
 );
+static TABLES: Phrases = Phrases::new("table, tables, column, columns, schema, rows");
+static CONFIRMS_TABLES: Phrases = Phrases::new("column, columns, migrat*");
+static DISPLAY: Phrases = Phrases::new(
+    "ui, css, page, screen, component*, render*, display*, show*, html, markdown, readme, md, tsx,
+    jsx, vue, csv, spreadsheet, layout, terminal, print*, output, json, zod, dataframe",
+);
 static INTENT: Phrases = Phrases::new(
     "will, this plan, this change, this pr, this adds, we need, we must, need to, we add",
 );
@@ -60,7 +66,7 @@ pub fn find(
     let rejected = options.iter().filter(|o| o.verdict == Verdict::Rejected && !o.in_passing);
     let mut skipped: HashSet<usize> = rejected.flat_map(|o| o.lines.clone()).collect();
     skipped.extend(evidence.iter().map(|item| item.line));
-    let has_database = document.statements.iter().any(|s| s.words.has(&DATABASE));
+    let has_database = has_database(document);
 
     let mut reasons = Reasons::default();
     let mut seen_paths = HashSet::new();
@@ -95,6 +101,15 @@ pub fn find(
         reasons.add_act(why, document.title_line, &document.title);
     }
     reasons.found
+}
+
+/// Tables and columns are a database's if the plan names one, or has no other use for them.
+fn has_database(document: &Document) -> bool {
+    let title = Words::new(&document.title);
+    let mut all = document.statements.iter().map(|s| &s.words).chain([&title]);
+    let speaks_of_tables = |words: &Words| words.has(&TABLES) && words.has(&CONFIRMS_TABLES);
+    all.clone().any(|words| words.has(&DATABASE))
+        || (all.clone().any(speaks_of_tables) && !all.any(|words| words.has(&DISPLAY)))
 }
 
 /// Whether the sentence is about the work, and not about what exists, is tested or might happen.
