@@ -31,11 +31,11 @@ pub fn lines(text: &str, tagged: bool) -> Vec<(Markup, &str)> {
     let mut in_code = false;
     for (event, range) in Parser::new_ext(&blocks, Options::ENABLE_TABLES).into_offset_iter() {
         match event {
-            Event::Start(Tag::Heading { level, .. }) => {
-                // A rule typed right under a paragraph does not make the paragraph a heading.
-                if blocks.get(range.clone()).is_some_and(|heading| heading.lines().count() <= 2) {
-                    mark(&range, Markup::Heading(level as usize), Markup::Nothing);
-                }
+            // A rule typed right under a paragraph does not make the paragraph a heading.
+            Event::Start(Tag::Heading { level, .. })
+                if line_of(range.end.saturating_sub(1)) <= line_of(range.start) + 1 =>
+            {
+                mark(&range, Markup::Heading(level as usize), Markup::Nothing);
             }
             Event::Start(Tag::CodeBlock(CodeBlockKind::Indented)) if tagged => {}
             Event::Start(Tag::CodeBlock(_)) => {
