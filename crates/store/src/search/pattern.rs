@@ -17,7 +17,12 @@ pub(super) struct Matcher(Regex);
 impl Matcher {
     pub fn new(query: &Query) -> Looked<Self> {
         let unsupported = || "its pattern uses syntax that andon does not repeat".to_owned();
-        let one = |pattern: &String| Some(format!("(?:{})", translate(pattern, query.syntax)?));
+        let one = |pattern: &String| {
+            let pattern = translate(pattern, query.syntax)?;
+            // `a)(b` is an error alone, and must not be mended by the brackets put round it.
+            let alone = || RegexBuilder::new(&pattern).size_limit(LARGEST_REGEX).build().is_ok();
+            (!pattern.contains(')') || alone()).then(|| format!("(?:{pattern})"))
+        };
         let choices: Option<Vec<String>> = query.patterns.iter().map(one).collect();
         let any = choices.ok_or_else(unsupported)?.join("|");
         let pattern = match (query.whole_line, query.whole_word) {

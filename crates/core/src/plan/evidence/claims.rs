@@ -7,12 +7,11 @@ use andon_shell::search::{Output, Search};
 
 use super::layout::{Form, Line};
 use super::output::{self, Located};
-use super::quoted::Quoted;
+use super::quoted::{Quoted, after_prompt, split_result};
 use super::wording::{self, Nothing, Tense};
 
 const MOST_CLAIMS: usize = 2000;
 const MOST_COMMANDS: usize = 500;
-const ARROWS: [&str; 5] = ["→", " -> ", " => ", "⇒", " — "];
 
 pub(super) struct Claim {
     pub line: usize,
@@ -140,13 +139,32 @@ impl Finder {
             _ if block(line).is_some() && !text.is_empty() => text,
             _ => match text.strip_prefix('`').and_then(|rest| rest.split_once('`')) {
                 Some((span, _)) => span,
-                None => return self.awaits_validation = text.is_empty() || text.ends_with(':'),
+                None if text.is_empty() || text.ends_with(':') => {
+                    self.awaits_validation = true;
+                    return;
+                }
+                None if text.starts_with(char::is_lowercase) => {
+                    return self.unmarked_validation(line, text);
+                }
+                None => return,
             },
         };
         self.commands += 1;
         let command = Some(Rc::new(Quoted::command(split_result(command).0)));
         let (subject, weight) = (Subject::Validation, Weight::Loose);
         self.claims.push(Claim { line: line.number, command, subject, weight });
+    }
+
+    /// Without backticks, nothing shows where a command ends and the sentence goes on. Each start
+    /// of the text is a guess, which counts only if it ran.
+    fn unmarked_validation(&mut self, line: &Line, text: &str) {
+        let ends = text.match_indices(' ').map(|(at, _)| at).chain([text.len()]).take(16);
+        for start in ends.map(|end| text.split_at(end).0.trim_end_matches(['.', ',', ';'])) {
+            self.commands += 1;
+            let command = Some(Rc::new(Quoted::command(start)));
+            let (subject, weight) = (Subject::Validation, Weight::Remark);
+            self.claims.push(Claim { line: line.number, command, subject, weight });
+        }
     }
 
     /// A line that is a command, perhaps with its result after an arrow or in a comment.
@@ -211,7 +229,8 @@ impl Finder {
             } else if wording::words(before).all(|word| wording::listed(LEADS_TO_OUTPUT, word)) {
                 let is_whole = index == 1 && pieces.len() == 3;
                 let is_quotation = output::located(span).is_some_and(|at| at.number.is_some());
-                if is_quotation || is_whole && after.trim().is_empty() {
+                let is_result = wording::says_nothing_found(span).is_some();
+                if is_quotation || is_result || is_whole && after.trim().is_empty() {
                     understood |= self.output(line, span);
                 }
             }
@@ -232,7 +251,8 @@ impl Finder {
         };
         (running.has_output, running.block) = (true, block(line));
         let is_observed = running.reported || line.tense == Tense::Observed;
-        let is_firm = is_observed && nothing == Nothing::Plainly && !wording::is_hypothetical(text);
+        let is_firm =
+            is_observed && nothing == Nothing::Plainly && !wording::is_result_to_come(text);
         self.claim(line, Subject::NoMatches, if is_firm { Weight::Firm } else { Weight::Loose });
         true
     }
@@ -301,7 +321,7 @@ impl Finder {
         let is_reworded = is_respaced || block(line).is_none() && at.text.contains('`');
         // `41-45`, a column number, or a revision before the path.
         let is_other_shape = at.text.starts_with(|c: char| c.is_ascii_digit())
-            || at.number.is_none() && at.text.contains(':') && output::located(at.text).is_some();
+            || at.number.is_none() && output::is_other_field(at.text);
         let is_firm = !is_other_shape
             && !output::is_diagnostic(at.text)
             && (!is_reworded || output::is_code(at.text));
@@ -311,11 +331,16 @@ impl Finder {
     /// The weight of `path:line:text` that no command stands above.
     fn weight_alone(&self, line: &Line, at: Located) -> Weight {
         let in_a_report = block(line).is_some_and(|block| self.run_reports.contains(&block));
-        let is_verbatim = block(line).is_some() && !at.text.starts_with(char::is_whitespace);
-        let is_quotation = (is_verbatim || output::is_code(at.text) || is_indented_code(at.text))
-            && !in_a_report
-            && !output::is_diagnostic(at.text)
-            && !at.text.starts_with(|c: char| c.is_ascii_digit());
+        // `host.name:5432:db:user` has the same shape, but neither code nor a file in a folder.
+        let is_verbatim = block(line).is_some()
+            && !at.text.starts_with(char::is_whitespace)
+            && (at.text.contains([' ', '(', '=', '<'])
+                || at.path.rsplit_once('/').is_some_and(|(_, name)| name.contains('.')));
+        let is_quotation =
+            (is_verbatim || output::is_code(at.text) || output::is_indented_code(at.text))
+                && !in_a_report
+                && !output::is_diagnostic(at.text)
+                && !at.text.starts_with(|c: char| c.is_ascii_digit());
         match is_quotation {
             true if block(line).is_some() || line.tense == Tense::Observed => Weight::Firm,
             true => Weight::Loose,
@@ -326,15 +351,6 @@ impl Finder {
 
 const LEADS_TO_OUTPUT: &str = "returns returned finds found gives gave shows showed prints \
     printed yields output result and";
-
-/// Indented by the file, as `    self.flush(rows)` is, and not to line up a column of remarks.
-fn is_indented_code(text: &str) -> bool {
-    let first = text.split_whitespace().next().unwrap_or_default();
-    text.starts_with(['\t', ' ']) && !text.trim_start().is_empty() && {
-        let is_deep = text.starts_with("  ") || text.starts_with('\t');
-        is_deep && first.contains('(') && !first.ends_with("()") && text.ends_with([')', ','])
-    }
-}
 
 fn quotation(text: &str) -> Option<Located<'_>> {
     output::located(text)
@@ -349,35 +365,6 @@ fn only_file(search: &Search) -> Option<String> {
     let [only] = search.scope.paths.as_slice() else { return None };
     let is_file = !only.glob && only.text.rsplit('/').next()?.trim_start_matches('.').contains('.');
     is_file.then(|| only.text.clone())
-}
-
-fn after_prompt(text: &str) -> Option<&str> {
-    let prompted = ["$ ", "❯ ", "% "].iter().find_map(|prompt| text.strip_prefix(prompt));
-    prompted
-        .or_else(|| text.strip_prefix("> ").filter(|rest| rest.starts_with(char::is_alphabetic)))
-}
-
-/// A command, and what follows it after an arrow or `#` that is outside quotation marks.
-fn split_result(text: &str) -> (&str, &str) {
-    let mut quote = None;
-    for (at, c) in text.char_indices() {
-        let (before, rest) = text.split_at(at);
-        let mut marks = ARROWS.iter().chain(&[" # "]);
-        match quote {
-            Some(open) if c == open && !before.ends_with('\\') => quote = None,
-            Some(_) => {}
-            None if matches!(c, '"' | '\'') => quote = Some(c),
-            None => {
-                if let Some(result) = marks.find_map(|mark| rest.strip_prefix(mark)) {
-                    return (before, result.trim());
-                }
-                if rest.starts_with(" (") && wording::says_nothing_found(rest).is_some() {
-                    return (before, rest);
-                }
-            }
-        }
-    }
-    (text, "")
 }
 
 fn after_validation_label(text: &str) -> Option<&str> {

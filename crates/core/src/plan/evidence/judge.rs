@@ -27,7 +27,7 @@ pub(super) fn judge(
     let entries = claims.iter().zip(steps).filter_map(|(claim, step)| {
         let verdict = match step {
             Step::Settled(verdict) => verdict,
-            Step::Repeat(_) => after_repeating(claim, answers.next()?),
+            Step::Repeat(_) => after_repeating(claim, answers.next()?, tree),
         };
         entry(claim, verdict, history)
     });
@@ -202,11 +202,15 @@ fn files_to_create<'a>(lines: &[Line<'a>]) -> HashSet<&'a str> {
     planned
 }
 
-fn after_repeating(claim: &Claim, answer: Looked<Option<Hit>>) -> Verdict {
+fn after_repeating(claim: &Claim, answer: Looked<Option<Hit>>, tree: &dyn Tree) -> Verdict {
     match (&claim.subject, answer) {
         (_, Err(why)) => Verdict::Unknown(why),
         (Subject::File(_), Ok(Some(_))) => Verdict::True("which the search does match"),
-        (Subject::File(_), Ok(None)) => Verdict::False("nothing in that file matches".into()),
+        (Subject::File(path), Ok(None)) => match tree.ending_with(path) {
+            Ok(files) if files.len() > 1 => Verdict::Unknown("several files have that name".into()),
+            Ok(_) => Verdict::False("nothing in that file matches".into()),
+            Err(why) => Verdict::Unknown(why),
+        },
         (_, Ok(None)) => Verdict::True("and repeating it finds nothing"),
         (_, Ok(Some(hit))) => Verdict::False(format!("it finds {}", place(&hit.path, hit.line))),
     }

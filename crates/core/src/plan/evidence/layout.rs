@@ -79,11 +79,13 @@ impl<'a> Reader<'a> {
         let previous = self.lines.last().map(|line| (line.number, line.form));
         if let Some((marker, info)) = fence_marker(text) {
             let script = wording::mentions(info, "sh bash zsh shell");
+            let is_data =
+                wording::mentions(info, "yaml yml toml json ini env dockerfile diff markdown md");
             self.fence = Some(Fence {
                 marker,
                 quoted: line.len() < raw.len(),
                 form: Form::Code { block: number, script },
-                expected: expected || wording::is_hypothetical(info),
+                expected: expected || is_data || wording::is_hypothetical(info),
             });
         } else if let Some((level, title)) = heading(text).filter(|_| indent < 4 && !is_item) {
             self.heading(number, level, title);
@@ -99,12 +101,15 @@ impl<'a> Reader<'a> {
             };
             self.push(number, text, form, expected);
         } else {
-            let hypothetical = wording::is_hypothetical(text);
+            let hypothetical = wording::looks_ahead(text);
             let continues = !after_blank && previous.is_some_and(|(_, form)| form == Form::Prose);
             if is_item {
                 self.item_expects = self.item_expects.or(hypothetical.then_some(indent));
             } else if !text.starts_with(['`', '$', '|']) || after_blank && !expected {
-                self.lead_in_expects = hypothetical || (continues && self.lead_in_expects);
+                // A sentence may be wrapped over several lines.
+                let unfinished = self.lines.last().is_some_and(|last| !last.text.ends_with('.'));
+                self.lead_in_expects =
+                    hypothetical || continues && unfinished && self.lead_in_expects;
             }
             let expected = hypothetical || self.lead_in_expects || self.item_expects.is_some();
             self.push(number, text, Form::Prose, expected);

@@ -80,12 +80,28 @@ pub(super) fn is_code(text: &str) -> bool {
     let is_plain = |token: &&str| token.chars().all(char::is_alphabetic) && !is_keyword(token);
     let has_a_phrase = tokens.windows(2).any(|pair| pair.iter().all(is_plain))
         || tokens.iter().any(|token| listed("the a an to this that here", token));
-    let ends_a_statement = text.ends_with([';', '{']);
+    let ends_a_statement = text.ends_with([';', '{']) && text.contains(['(', '=', '{', ':']);
     let declares = tokens.first().is_some_and(|first| is_keyword(first))
         && text.contains(['(', '=', ':'])
         && !matches!(tokens.first(), Some(&("use" | "new" | "in" | "not")));
     let assigns = tokens.get(1).is_some_and(|token| matches!(*token, "=" | ":=" | "+="));
     !text.contains('`') && (ends_a_statement || !has_a_phrase && (declares || assigns))
+}
+
+/// Indented by its file, as `    self.flush(rows)` is, and not to line up a column of remarks.
+pub(super) fn is_indented_code(text: &str) -> bool {
+    let mut tokens = text.split_whitespace();
+    let first = tokens.next().unwrap_or_default();
+    let is_call = first.contains('(') && text.ends_with([')', ',']);
+    let is_statement = ["return", "raise", "await", "assert", "import", "from", "class"]
+        .contains(&first)
+        && tokens.count() <= 3;
+    (text.starts_with("  ") || text.starts_with('\t')) && (is_call || is_statement)
+}
+
+/// Whether what follows `name:` is a path, as after a revision, or a summary such as `(3 hits)`.
+pub(super) fn is_other_field(text: &str) -> bool {
+    text.starts_with('(') || text.split(':').next().is_some_and(is_path)
 }
 
 /// `text` without what the plan's author may have added after it.

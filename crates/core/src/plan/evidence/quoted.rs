@@ -6,8 +6,10 @@ use andon_shell::search::{self, Repeatable, ToolCall};
 use andon_shell::{Place, parse};
 
 use super::history::{History, command_keys, search_tool_keys};
+use super::wording;
 use crate::fingerprint::Fingerprint;
 
+const ARROWS: [&str; 5] = ["→", " -> ", " => ", "⇒", " — "];
 const LONGEST_COMMAND: usize = 2000;
 const SEARCH_PROGRAMS: [&str; 8] = ["grep", "egrep", "fgrep", "rg", "git", "find", "ls", "cd"];
 
@@ -51,4 +53,33 @@ impl Quoted {
         let query = self.search.iter().flatten().filter_map(|search| search.query.as_ref());
         seen(&self.keys) || query.flat_map(|q| &q.patterns).any(|p| seen(&search_tool_keys(p)))
     }
+}
+
+pub(super) fn after_prompt(text: &str) -> Option<&str> {
+    let prompted = ["$ ", "❯ ", "% "].iter().find_map(|prompt| text.strip_prefix(prompt));
+    prompted
+        .or_else(|| text.strip_prefix("> ").filter(|rest| rest.starts_with(char::is_alphabetic)))
+}
+
+/// A command, and what follows it after an arrow or `#` that is outside quotation marks.
+pub(super) fn split_result(text: &str) -> (&str, &str) {
+    let mut quote = None;
+    for (at, c) in text.char_indices() {
+        let (before, rest) = text.split_at(at);
+        let mut marks = ARROWS.iter().chain(&[" # "]);
+        match quote {
+            Some(open) if c == open && !before.ends_with('\\') => quote = None,
+            Some(_) => {}
+            None if matches!(c, '"' | '\'') => quote = Some(c),
+            None => {
+                if let Some(result) = marks.find_map(|mark| rest.strip_prefix(mark)) {
+                    return (before, result.trim());
+                }
+                if rest.starts_with(" (") && wording::says_nothing_found(rest).is_some() {
+                    return (before, rest);
+                }
+            }
+        }
+    }
+    (text, "")
 }

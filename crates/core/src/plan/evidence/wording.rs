@@ -13,7 +13,9 @@ pub(super) enum Tense {
 const NOT_HERE_AND_NOW: &str = "expect expects expected expecting should must will would shall \
     after afterwards once until when if example examples e.g sample illustrative illustration \
     hypothetical proposed desired format ensure verify confirm upstream revision previously \
-    formerly earlier originally stale outdated";
+    formerly earlier originally stale outdated branch";
+const INSTRUCTIONS: &str = "add change check create delete drop make migrate move remove rename \
+    replace rerun run then update";
 const SURVEY_HEADINGS: &str = "retrieved survey evidence findings found research investigation \
     discovery exploration context background current currently existing observed observations \
     hypothesis cause diagnosis analysis audit grounding searches baseline today";
@@ -48,12 +50,45 @@ pub(super) fn of_heading(title: &str) -> Option<Tense> {
     }
 }
 
+/// Whether a line of prose makes what it quotes, or what follows it, hypothetical.
+///
+/// Only the words that lead up to the quotation count. "The retry must be safe, so I searched:"
+/// and "`rg x` finds nothing, so we will add it" both report what was seen.
+pub(super) fn looks_ahead(prose: &str) -> bool {
+    let lead = prose.split_once('`').filter(|(_, rest)| !rest.ends_with(':'));
+    let lead = lead.map_or(prose, |(before, _)| before);
+    let label = prose.split_once(':').map(|(label, _)| label);
+    let label = label.filter(|label| words(label).count() <= 4 && !label.contains(['`', '/', '.']));
+    let label = label.filter(|label| !mentions(label, "validation"));
+    let last_sentence = lead.rsplit(". ").find(|part| words(part).next().is_some()).unwrap_or(lead);
+    // What comes after ", which" comments on the quotation.
+    let last_sentence = last_sentence.split(", which ").next().unwrap_or(last_sentence);
+    let has_command = prose.contains('`') && !prose.ends_with(':');
+    let mut opening = words(lead);
+    let instructs = opening.next().is_some_and(|verb| listed(INSTRUCTIONS, verb))
+ // "Run from the root:" tells how it was done.
+ && !opening.next().is_some_and(|word| listed("on from in at against", word));
+    prose.starts_with("[ ]")
+        || label.is_some_and(|label| of_heading(label) == Some(Tense::Expected))
+        || instructs && (has_command || prose.ends_with(':'))
+        || is_hypothetical(last_sentence) && !mentions(last_sentence, "ran searched grepped")
+        || has_command && mentions(prose, "expected expect afterwards")
+}
+
 pub(super) fn is_hypothetical(prose: &str) -> bool {
-    prose.starts_with("[ ]") || mentions(prose, NOT_HERE_AND_NOW) || {
+    mentions(prose, NOT_HERE_AND_NOW) || {
         let lower = prose.to_lowercase();
-        ["looks like", "look like", "something like", "such as", "other repo", "old version"]
-            .iter()
-            .any(|phrase| lower.contains(phrase))
+        [
+            "looks like",
+            "look like",
+            "something like",
+            "such as",
+            "so that",
+            "other repo",
+            "old version",
+        ]
+        .iter()
+        .any(|phrase| lower.contains(phrase))
     }
 }
 
@@ -74,7 +109,7 @@ pub(super) enum Nothing {
 pub(super) fn says_nothing_found(text: &str) -> Option<Nothing> {
     const LINKS: &str = "returns returned return finds found gives gave shows showed yields \
         yielded prints printed produces produced has had is was with result results output \
-        currently today also which it that there are were came comes back up turns turned";
+        currently today also which it that there are were came comes back up turns turned and";
     const THINGS: &str = "match matches result results hit hits output occurrence occurrences \
         file files line lines reference references usages uses callers";
     const EXCEPTIONS: &str = "except excepting outside other but only besides apart aside \
@@ -94,6 +129,13 @@ pub(super) fn says_nothing_found(text: &str) -> Option<Nothing> {
         && !clause.contains('`')
         && !mentions(rest, EXCEPTIONS);
     Some(if plain { Nothing::Plainly } else { Nothing::WithExceptions })
+}
+
+/// Whether the result that follows a search is one to come: "no matches once this lands".
+pub(super) fn is_result_to_come(result: &str) -> bool {
+    let conclusion =
+        [" so ", " which ", " therefore ", ". "].iter().filter_map(|m| result.find(m)).min();
+    is_hypothetical(conclusion.map_or(result, |at| result.split_at(at).0))
 }
 
 /// Whether text that comes before a search ends in "no matches for".
