@@ -212,13 +212,16 @@ fn git(mut args: &[Word]) -> Option<Repeatable> {
 fn followed_by(search: Search, next: &Command) -> Repeatable {
     let args: Vec<&str> = next.args.iter().map(|word| word.text.as_str()).collect();
     let keeps_some = |count: &str| {
-        count.trim_start_matches("-n").trim_start_matches('-').parse().is_ok_and(|n: u32| n > 0)
+        let count = count.trim_start_matches("-n").trim_start_matches('-');
+        !count.starts_with('+') && count.parse().is_ok_and(|n: u32| n > 0)
     };
     match (next.program.as_str(), args.as_slice()) {
         _ if !next.reads_pipe => Err("the line holds more than one command".into()),
         ("head" | "tail" | "sort" | "uniq" | "cat", []) | ("sort", ["-u" | "-r"]) => Ok(search),
         ("head" | "tail", [count]) if keeps_some(count) => Ok(search),
-        ("head" | "tail", ["-n", count]) if count.parse().is_ok_and(|n: u32| n > 0) => Ok(search),
+        ("head" | "tail", ["-n", count]) if keeps_some(count) && !count.starts_with('-') => {
+            Ok(search)
+        }
         ("wc", ["-l"]) if search.output != Output::Counts => {
             Ok(Search { output: Output::Total, ..search })
         }

@@ -115,10 +115,16 @@ fn posix(pattern: &str, extended: bool) -> Option<String> {
                 out.push(c);
                 is_atom = false;
             }
-            '$' if !escaped && (extended || ends_branch(characters.clone())) => out.push(c),
+            '$' if !escaped && (extended || ends_branch(characters.clone())) => {
+                out.push(c);
+                is_atom = false;
+            }
             '.' if !escaped => out.push(c),
             '[' if !escaped => bracket(&mut characters, &mut out)?,
-            'w' | 'W' | 's' | 'S' | 'b' | 'B' | '<' | '>' if escaped => out.extend(['\\', c]),
+            'w' | 'W' | 's' | 'S' | 'b' | 'B' | '<' | '>' if escaped => {
+                out.extend(['\\', c]);
+                is_atom = "wWsS".contains(c);
+            }
             _ if escaped && (c.is_alphanumeric() || matches!(c, '`' | '\'')) => return None,
             _ => push_literal(c, &mut out),
         }
