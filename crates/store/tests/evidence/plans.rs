@@ -91,6 +91,7 @@ fn no_matches_is_repeated_in_any_format() {
         "Grep(pattern: \"WORD\", path: \"src\", glob: \"*.py\")\n  ⎿  No files found",
         "Search(pattern: \"WORD\", path: \"src\")\n  ⎿  Found 0 files",
         "**Success Criteria**\n\nIt works.\n\n**Information Retrieved**\n\n`rg WORD`: no matches",
+        "## Notes\nTest summary:\n\n    ok\n\nSearch summary:\n\n    $ rg WORD\n    (no matches)",
         "## Notes\nI ran `rg WORD` and it found nothing.",
         "## Tasks\n### Current state\n`rg WORD` → no matches",
     ];

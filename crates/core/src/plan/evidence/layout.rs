@@ -8,6 +8,8 @@ use super::wording::{self, Tense};
 const LONGEST_LINE: usize = 4000;
 /// Labels in bold, capitals or tags rank below every `#` heading.
 const LABEL: usize = 7;
+/// "Test summary:" ranks lowest, and lasts only until the next caption.
+const CAPTION: usize = 8;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Form {
@@ -166,6 +168,14 @@ impl<'a> Reader<'a> {
                 let inherited = open.last().map(|(_, tense)| *tense);
                 open.push((level, own.or(inherited).unwrap_or(Tense::Unclear)));
             }
+            let is_caption =
+                line.form == Form::Prose && is_label(line.text) && line.text.contains(' ');
+            if is_caption
+                && open.pop_if(|(level, _)| *level == CAPTION).is_some()
+                && open.is_empty()
+            {
+                open.push((CAPTION, Tense::Unclear));
+            }
             if line.tense != Tense::Expected {
                 line.tense = open.last().map_or(Tense::Observed, |(_, tense)| *tense);
             }
@@ -220,5 +230,5 @@ fn heading(text: &str) -> Option<(usize, &str)> {
     // A label that names no section, such as "Output:", is part of the one it stands in.
     let names_section = wording::of_heading(label).is_some()
         && (bold.or(tag).is_some() || !wording::is_hypothetical(label));
-    names_section.then_some((LABEL, label))
+    names_section.then_some((if is_label(text) && !capitals { CAPTION } else { LABEL }, label))
 }
