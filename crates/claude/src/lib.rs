@@ -1,1 +1,10 @@
-//! What andon knows of Claude Code.
+//! What andon knows of Claude Code. No other crate knows its wire formats or its commands.
+
+pub mod env;
+mod payload;
+pub mod rehearsal;
+mod reply;
+mod tools;
+
+pub use payload::{BadPayload, LARGEST_PAYLOAD, Payload};
+pub use reply::render;

@@ -105,6 +105,11 @@ pub fn closest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Opti
         .map(|(_, candidate)| candidate)
 }
 
+/// "; did you mean `x`?", to follow a complaint about `name`. Empty if nothing is close.
+pub fn suggestion<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    closest(name, known).map(|meant| format!("; did you mean `{meant}`?")).unwrap_or_default()
+}
+
 /// A Markdown file's front matter, if it has any, and the rest.
 /// The front matter starts on the line after the opening `---`.
 pub fn front_matter(text: &str) -> (Option<&str>, &str) {

@@ -5,6 +5,7 @@ use std::fmt;
 use serde::de::{self, Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_saphyr::Spanned;
 
+use crate::globs::Globs;
 use crate::text;
 
 const MOST_NODES: usize = 20_000;
@@ -115,6 +116,15 @@ impl Node {
         number
             .filter(|number| number.is_finite() && *number >= 0.0)
             .ok_or_else(|| self.unexpected("a number, 0 or more, with `.` for decimals"))
+    }
+
+    pub fn whole_number(&self) -> Result<u64, Problem> {
+        let number = self.number().ok().filter(|number| number.fract() == 0.0);
+        number.map(|number| number as u64).ok_or_else(|| self.unexpected("a whole number"))
+    }
+
+    pub fn globs(&self) -> Result<Globs, Problem> {
+        Globs::new(self.texts()?).map_err(|why| self.problem(why))
     }
 
     pub fn unexpected(&self, expected: &str) -> Problem {

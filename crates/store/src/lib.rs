@@ -1,3 +1,16 @@
 //! What andon reads and keeps on disk.
 
+pub mod config;
+pub mod file;
+mod homes;
+mod journal;
+pub mod once;
+pub mod plans;
+mod repo;
 pub mod search;
+mod site;
+
+pub use homes::{Homes, NoHome};
+pub use journal::{Appender, Folded, Journal, Record, SessionId};
+pub use repo::Repo;
+pub use site::Site;

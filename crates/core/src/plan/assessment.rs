@@ -74,6 +74,20 @@ pub enum Dimension {
     TestPlan,
 }
 
+impl Dimension {
+    /// The id of the gate that reports on it.
+    pub fn id(self) -> &'static str {
+        match self {
+            Self::GoalTraceability => "goal-traceability",
+            Self::CodebaseSurvey => "codebase-survey",
+            Self::DesignAlternatives => "design-alternatives",
+            Self::HypothesisValidation => "hypothesis-validation",
+            Self::SeamMap => "seam-map",
+            Self::TestPlan => "test-plan",
+        }
+    }
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Grade {

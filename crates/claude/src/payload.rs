@@ -1,0 +1,190 @@
+//! Reads what Claude Code sends to a hook.
+
+use std::borrow::Cow;
+use std::path::PathBuf;
+
+use andon_core::event::{Agent, Start};
+use andon_core::input::{Happening, Input, Notification};
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+use serde_json::value::RawValue;
+
+use crate::tools::{self, Listed};
+
+/// In bytes. An edit's payload holds the whole file, up to three times over.
+pub const LARGEST_PAYLOAD: usize = 32 * 1024 * 1024;
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Payload {
+    /// Claude Code's name for the event, which the reply has to repeat.
+    pub event: String,
+    pub session: String,
+    pub transcript: Option<PathBuf>,
+    pub input: Input,
+}
+
+/// Worded to follow "the hook's input".
+#[derive(Debug, thiserror::Error)]
+pub enum BadPayload {
+    #[error("is larger than the limit of {} MB", LARGEST_PAYLOAD / 1024 / 1024)]
+    TooLarge,
+    #[error("is not the JSON expected ({0})")]
+    Malformed(#[from] serde_json::Error),
+}
+
+/// Claude Code adds fields often, and leaves out or nulls others, so nothing is required.
+#[derive(Deserialize)]
+struct Wire<'a> {
+    hook_event_name: Option<String>,
+    session_id: Option<String>,
+    transcript_path: Option<PathBuf>,
+    cwd: Option<PathBuf>,
+    permission_mode: Option<String>,
+    agent_id: Option<String>,
+    agent_type: Option<String>,
+    source: Option<String>,
+    prompt: Option<String>,
+    command_name: Option<String>,
+    command_args: Option<String>,
+    tool_name: Option<String>,
+    tool_use_id: Option<String>,
+    #[serde(borrow)]
+    tool_input: Option<&'a RawValue>,
+    #[serde(borrow)]
+    tool_response: Option<&'a RawValue>,
+    #[serde(borrow)]
+    tool_calls: Option<Vec<Listed<'a>>>,
+    error: Option<String>,
+    last_assistant_message: Option<String>,
+    background_tasks: Option<Vec<IgnoredAny>>,
+    file_path: Option<PathBuf>,
+}
+
+impl Payload {
+    /// `None` for an event that andon has no use for.
+    pub fn parse(bytes: &[u8], unattended: bool) -> Result<Option<Self>, BadPayload> {
+        if bytes.len() > LARGEST_PAYLOAD {
+            return Err(BadPayload::TooLarge);
+        }
+        let text = String::from_utf8_lossy(bytes);
+        let text = mend_surrogates(text.trim_start_matches('\u{feff}').trim());
+        if text.is_empty() {
+            return Ok(None);
+        }
+        let mut wire: Wire = serde_json::from_str(&text)?;
+        let event = wire.hook_event_name.take().unwrap_or_default();
+        let Some(happening) = wire.happening(&event) else { return Ok(None) };
+        let kind = wire.agent_type.unwrap_or_default();
+        let input = Input {
+            agent: wire.agent_id.map(|id| Agent { id, kind }),
+            cwd: wire.cwd.or_else(|| std::env::current_dir().ok()).unwrap_or_default(),
+            planning: wire.permission_mode.as_deref() == Some("plan"),
+            unattended,
+            happening,
+        };
+        let session = wire.session_id.unwrap_or_default();
+        Ok(Some(Self { event, session, transcript: wire.transcript_path, input }))
+    }
+}
+
+impl Wire<'_> {
+    fn happening(&mut self, event: &str) -> Option<Happening> {
+        let call =
+            || tools::call(self.tool_use_id.as_deref(), self.tool_name.as_deref(), self.tool_input);
+        Some(match event {
+            "SessionStart" => Happening::SessionStart(match self.source.as_deref() {
+                Some("resume") => Start::Resumed,
+                Some("clear") => Start::Cleared,
+                Some("compact") => Start::Compacted,
+                _ => Start::Fresh,
+            }),
+            "SubagentStart" => Happening::SubagentStart,
+            "UserPromptSubmit" => prompt(self.prompt.take()?),
+            // Only a command that a person typed is expanded: a scheduled one is not.
+            "UserPromptExpansion" if self.command_name.as_deref() == Some("andon:allow") => {
+                Happening::Allow(self.command_args.take().unwrap_or_default())
+            }
+            "PreToolUse" => Happening::Before(call()?),
+            "PostToolUse" => {
+                let mut call = call()?;
+                let outcome = tools::success(&mut call, self.tool_response);
+                Happening::After(call, outcome)
+            }
+            "PostToolUseFailure" => Happening::After(call()?, tools::failure(self.error.take())),
+            "PostToolBatch" => Happening::Replied(
+                self.tool_calls.take()?.iter().filter_map(Listed::read).collect(),
+            ),
+            // Compaction runs as a subagent that has no type.
+            "SubagentStop" if self.agent_type.as_deref().is_none_or(str::is_empty) => return None,
+            "Stop" | "SubagentStop" => Happening::Stop {
+                message: self.last_assistant_message.take().unwrap_or_default(),
+                background_work: self.background_tasks.as_ref().is_some_and(|it| !it.is_empty()),
+            },
+            "ConfigChange" => Happening::SettingsChanged(self.file_path.take()?),
+            _ => return None,
+        })
+    }
+}
+
+pub(crate) fn prompt(text: String) -> Happening {
+    if !text.trim_start().starts_with("<task-notification>") {
+        return Happening::Prompt(text);
+    }
+    let tag = |name: &str| {
+        let (_, rest) = text.split_once(&format!("<{name}>"))?;
+        Some(rest.split_once(&format!("</{name}>"))?.0.trim())
+    };
+    Happening::Notification(Notification {
+        call: tag("tool-use-id").map(str::to_owned),
+        failed: tag("status") == Some("failed"),
+        output: tag("output-file").map(PathBuf::from),
+    })
+}
+
+/// JavaScript can cut a string inside a surrogate pair, and Rust's JSON reader refuses the half.
+pub(crate) fn mend_surrogates(json: &str) -> Cow<'_, str> {
+    let unit = |at: usize| u16::from_str_radix(json.get(at..at + 6)?.strip_prefix("\\u")?, 16).ok();
+    let mut mended = Cow::Borrowed(json);
+    let mut next = 0;
+    for (at, _) in json.match_indices('\\') {
+        if at < next {
+            continue;
+        }
+        next = match (unit(at), unit(at + 6)) {
+            (Some(0xD800..=0xDBFF), Some(0xDC00..=0xDFFF)) => at + 12,
+            (Some(0xD800..=0xDFFF), _) => {
+                mended.to_mut().replace_range(at..at + 6, "\\ufffd");
+                at + 6
+            }
+            _ => at + 2,
+        };
+    }
+    mended
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn happening(json: &str) -> Option<Happening> {
+        Payload::parse(json.as_bytes(), false).unwrap().map(|payload| payload.input.happening)
+    }
+
+    #[test]
+    fn half_a_surrogate_pair_is_replaced_and_nothing_else() {
+        let json =
+            r#"{"hook_event_name":"UserPromptSubmit","prompt":"\ud83d\ude00 \\ud83d \ud83d"}"#;
+        assert_eq!(happening(json), Some(Happening::Prompt("😀 \\ud83d \u{fffd}".into())));
+    }
+
+    #[test]
+    fn only_andons_own_command_lifts_a_block() {
+        let typed = |name: &str| {
+            happening(&format!(
+                r#"{{"hook_event_name":"UserPromptExpansion","command_name":"{name}"}}"#
+            ))
+        };
+        assert_eq!(typed("andon:allow"), Some(Happening::Allow(String::new())));
+        assert_eq!(typed("other:allow"), None);
+    }
+}

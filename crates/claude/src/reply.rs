@@ -1,0 +1,119 @@
+//! Writes a reply as Claude Code reads it. One `null` or misplaced field would void all of it.
+
+use andon_core::decision::{Effect, Reply};
+use andon_core::text;
+use serde::Serialize;
+
+/// In UTF-16 units. Longer context is replaced by a file's path and a preview.
+const LONGEST_CONTEXT: usize = 10_000;
+
+#[derive(Default, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Wire<'a> {
+    #[serde(rename = "continue", skip_serializing_if = "Option::is_none")]
+    goes_on: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    stop_reason: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    decision: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reason: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    system_message: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    hook_specific_output: Option<Specific<'a>>,
+}
+
+#[derive(Default, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Specific<'a> {
+    hook_event_name: &'a str,
+    /// Never "allow", which would skip the user's own permission prompt.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    permission_decision: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    permission_decision_reason: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    additional_context: Option<String>,
+}
+
+/// The JSON to print for `event`, or `None` if there is nothing to say.
+pub fn render(event: &str, reply: &Reply) -> Option<String> {
+    let mut wire = Wire { system_message: said(&reply.to_user), ..Wire::default() };
+    let mut specific = Specific { hook_event_name: event, ..Specific::default() };
+    if takes_context(event) {
+        specific.additional_context = said(&reply.to_agent);
+    }
+    match (event, reply.effect) {
+        (_, Effect::None) => {}
+        ("PreToolUse", effect) => {
+            specific.permission_decision = Some(if effect == Effect::Ask { "ask" } else { "deny" });
+            specific.permission_decision_reason = said(&reply.reason);
+        }
+        ("Stop" | "SubagentStop" | "ConfigChange" | "UserPromptExpansion", _) => {
+            (wire.decision, wire.reason) = (Some("block"), said(&reply.reason));
+        }
+        _ => {}
+    }
+    if reply.effect == Effect::RefuseAndEndTurn {
+        let why =
+            "andon ended the turn: nobody is attending, and the agent kept running into this.";
+        (wire.goes_on, wire.stop_reason) = (Some(false), said(&format!("{why}\n{}", reply.reason)));
+    }
+    if specific.permission_decision.is_some() || specific.additional_context.is_some() {
+        wire.hook_specific_output = Some(specific);
+    }
+    (wire != Wire::default()).then(|| serde_json::to_string(&wire).ok()).flatten()
+}
+
+/// Context at Stop is accepted too, but restarts the turn.
+fn takes_context(event: &str) -> bool {
+    event.starts_with("PostTool")
+        || matches!(event, "PreToolUse" | "UserPromptSubmit" | "SessionStart" | "SubagentStart")
+}
+
+fn said(message: &str) -> Option<String> {
+    let mut room = LONGEST_CONTEXT;
+    let fits = |c: &char| room.checked_sub(c.len_utf16()).map(|left| room = left).is_some();
+    (!message.is_empty()).then(|| text::harmless(message).chars().take_while(fits).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn reply(effect: Effect, reason: &str, to_agent: &str) -> Reply {
+        Reply { effect, reason: reason.into(), to_agent: to_agent.into(), to_user: String::new() }
+    }
+
+    #[test]
+    fn a_warning_leaves_the_permission_flow_alone() {
+        assert_eq!(render("PreToolUse", &Reply::default()), None);
+        assert_eq!(
+            render("PreToolUse", &reply(Effect::None, "", "mind")).unwrap(),
+            r#"{"hookSpecificOutput":{"hookEventName":"PreToolUse","additionalContext":"mind"}}"#
+        );
+    }
+
+    #[test]
+    fn a_stop_gets_no_context() {
+        assert_eq!(render("Stop", &reply(Effect::None, "", "mind")), None);
+        assert_eq!(
+            render("Stop", &reply(Effect::Refuse, "red", "")).unwrap(),
+            r#"{"decision":"block","reason":"red"}"#
+        );
+    }
+
+    #[test]
+    fn ending_the_turn_also_denies_the_call() {
+        let json = render("PreToolUse", &reply(Effect::RefuseAndEndTurn, "stuck", "")).unwrap();
+        assert!(
+            json.contains(r#""continue":false"#) && json.contains(r#""permissionDecision":"deny""#)
+        );
+    }
+
+    #[test]
+    fn context_stays_within_what_the_host_passes_whole() {
+        assert_eq!(said(&"😀".repeat(6000)).unwrap().encode_utf16().count(), LONGEST_CONTEXT);
+    }
+}

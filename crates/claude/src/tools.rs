@@ -1,0 +1,137 @@
+//! Reads the inputs and results of Claude Code's tools.
+
+use std::path::PathBuf;
+
+use andon_core::input::{Ending, Outcome, PlanText, Tool, ToolCall};
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::value::RawValue;
+
+/// The input fields of all the tools that andon understands.
+#[derive(Default, Deserialize)]
+struct Given {
+    command: Option<String>,
+    #[serde(alias = "notebook_path", alias = "planFilePath")]
+    file_path: Option<PathBuf>,
+    old_string: Option<String>,
+    #[serde(alias = "new_source")]
+    new_string: Option<String>,
+    replace_all: Option<bool>,
+    content: Option<String>,
+    pattern: Option<String>,
+    plan: Option<String>,
+    prompt: Option<String>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Response {
+    stdout: Option<String>,
+    stderr: Option<String>,
+    background_task_id: Option<String>,
+    bash_edit_diff: Option<EditDiff>,
+    plan: Option<String>,
+    file_path: Option<PathBuf>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+struct EditDiff {
+    changed_files: Vec<PathBuf>,
+}
+
+/// One call of a PostToolBatch.
+#[derive(Deserialize)]
+pub(crate) struct Listed<'a> {
+    tool_name: Option<String>,
+    tool_use_id: Option<String>,
+    #[serde(borrow)]
+    tool_input: Option<&'a RawValue>,
+    #[serde(borrow)]
+    tool_response: Option<&'a RawValue>,
+}
+
+impl Listed<'_> {
+    pub(crate) fn read(&self) -> Option<(ToolCall, Ending)> {
+        let call = call(self.tool_use_id.as_deref(), self.tool_name.as_deref(), self.tool_input)?;
+        let raw = self.tool_response.map_or("", RawValue::get);
+        // Some tools answer with blocks of content instead of a text.
+        let shown = serde_json::from_str(raw).unwrap_or_else(|_| raw.to_owned());
+        let ending = match shown.strip_prefix("<tool_use_error>") {
+            Some(why) => {
+                Ending::Invalid(why.trim_end().trim_end_matches("</tool_use_error>").into())
+            }
+            None => Ending::Shown(shown),
+        };
+        Some((call, ending))
+    }
+}
+
+/// A value of an unexpected shape reads as an empty one.
+fn fields<T: DeserializeOwned + Default>(raw: Option<&RawValue>) -> T {
+    raw.and_then(|raw| serde_json::from_str(raw.get()).ok()).unwrap_or_default()
+}
+
+pub(crate) fn call(
+    id: Option<&str>,
+    name: Option<&str>,
+    input: Option<&RawValue>,
+) -> Option<ToolCall> {
+    let name = name?;
+    let tool = tool(name, fields(input)).unwrap_or(Tool::Other);
+    Some(ToolCall { id: id.unwrap_or_default().to_owned(), name: name.to_owned(), tool })
+}
+
+fn tool(name: &str, given: Given) -> Option<Tool> {
+    Some(match name {
+        "Bash" => Tool::Shell { command: given.command? },
+        "Edit" | "MultiEdit" | "NotebookEdit" => Tool::Edit {
+            path: given.file_path?,
+            old: given.old_string.unwrap_or_default(),
+            new: given.new_string.unwrap_or_default(),
+            everywhere: given.replace_all.unwrap_or_default(),
+        },
+        "Write" => {
+            Tool::Write { path: given.file_path?, content: given.content.unwrap_or_default() }
+        }
+        "Read" => Tool::Read { path: given.file_path? },
+        "Grep" | "Glob" => Tool::Search { pattern: given.pattern? },
+        "EnterPlanMode" => Tool::EnterPlan,
+        "ExitPlanMode" => Tool::SubmitPlan(PlanText {
+            text: given.plan.unwrap_or_default(),
+            path: given.file_path,
+        }),
+        "CronCreate" | "ScheduleWakeup" => Tool::Schedule { prompt: given.prompt? },
+        _ => return None,
+    })
+}
+
+pub(crate) fn success(call: &mut ToolCall, response: Option<&RawValue>) -> Outcome {
+    match &mut call.tool {
+        Tool::Shell { .. } => {
+            let response: Response = fields(response);
+            let mut output = response.stdout.unwrap_or_default();
+            if let Some(stderr) = response.stderr.filter(|stderr| !stderr.is_empty()) {
+                output = format!("{output}\n{stderr}");
+            }
+            Outcome {
+                failed: false,
+                output,
+                changed: response.bash_edit_diff.unwrap_or_default().changed_files,
+                background: response.background_task_id.is_some(),
+            }
+        }
+        // After approval the input is empty, and the plan is in the response.
+        Tool::SubmitPlan(plan) => {
+            if let Response { plan: Some(text), file_path: path, .. } = fields(response) {
+                *plan = PlanText { text, path };
+            }
+            Outcome::default()
+        }
+        _ => Outcome::default(),
+    }
+}
+
+pub(crate) fn failure(error: Option<String>) -> Outcome {
+    Outcome { failed: true, output: error.unwrap_or_default(), ..Outcome::default() }
+}

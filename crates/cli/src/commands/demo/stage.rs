@@ -1,0 +1,108 @@
+//! The demo's scratch repository, and the printing of each step as it is decided.
+
+use std::io;
+use std::path::Path;
+
+use andon_claude::rehearsal::{self, Heard, Rehearsal};
+use andon_core::decision::Verdict;
+use anstyle::Style;
+use serde::Serialize;
+
+use crate::output::{self, QUIET, STRONG};
+
+const WIDTH: usize = 88;
+const MOST_LINES: usize = 9;
+
+const EXPORTER: &str = "\
+class Exporter:
+    def __init__(self, out):
+        self.out, self.rows = out, []
+
+    def add(self, row):
+        self.rows.append(row)
+
+    def flush(self):
+        self.out.writelines(self.rows)
+";
+
+const TEST: &str = "\
+def test_interrupted(export):
+    export.kill_at(500)
+    assert len(export.restart().rows) == 1000
+";
+
+pub struct Stage {
+    host: Rehearsal,
+    json: bool,
+    steps: Vec<Step>,
+}
+
+#[derive(Serialize)]
+struct Step {
+    step: String,
+    verdict: Verdict,
+    message: String,
+}
+
+impl Stage {
+    pub fn new(scratch: &Path, json: bool) -> io::Result<Self> {
+        let project = scratch.join("project");
+        rehearsal::save(&project.join("src/export.py"), EXPORTER)?;
+        rehearsal::save(&project.join("tests/test_export.py"), TEST)?;
+        let host = Rehearsal::new(&std::env::current_exe()?, &project, scratch);
+        // With no git on the machine, a plain folder does as well.
+        _ = host.in_terminal("git").args(["init", "--quiet"]).output();
+        host.start("startup")?;
+        Ok(Self { host, json, steps: Vec::new() })
+    }
+
+    pub fn act(&self, title: &str) {
+        if !self.json {
+            output::styled(&[(STRONG, &format!("\n{title}\n"))]);
+        }
+    }
+
+    pub fn step(
+        &mut self,
+        title: &str,
+        play: impl FnOnce(&mut Rehearsal) -> io::Result<Heard>,
+    ) -> io::Result<()> {
+        let heard = play(&mut self.host)?;
+        let verdict = heard.verdict();
+        let said = [heard.reason, heard.to_agent, heard.to_user];
+        let message = said.into_iter().find(|text| !text.is_empty()).unwrap_or_default();
+        if !self.json {
+            let word = format!("  {:<7}", verdict.word());
+            output::styled(&[(output::style_of(verdict), &word), (Style::new(), title)]);
+            let mut lines = message.lines().flat_map(wrap);
+            for line in lines.by_ref().take(MOST_LINES) {
+                output::styled(&[(QUIET, &format!("         │ {line}"))]);
+            }
+            if lines.next().is_some() {
+                output::styled(&[(QUIET, "         │ …")]);
+            }
+        }
+        self.steps.push(Step { step: title.to_owned(), verdict, message });
+        Ok(())
+    }
+
+    pub fn close(self) {
+        match self.json {
+            true => output::json(&serde_json::json!({ "steps": self.steps })),
+            false => output::line(
+                "\nThe real hook gave each of these answers. `andon install` turns it on.",
+            ),
+        }
+    }
+}
+
+fn wrap(line: &str) -> Vec<String> {
+    let mut lines: Vec<String> = Vec::new();
+    for word in line.split(' ') {
+        match lines.last_mut().filter(|last| last.len() + word.len() < WIDTH) {
+            Some(last) => *last += &format!(" {word}"),
+            None => lines.push(word.to_owned()),
+        }
+    }
+    lines
+}

@@ -1,0 +1,80 @@
+//! The table of commands. Each has its own file.
+
+mod demo;
+mod plan;
+
+use std::io::Read;
+use std::path::Path;
+use std::process::ExitCode;
+
+use andon_claude::env;
+use andon_core::text;
+use andon_core::world::Unreadable;
+use andon_store::{Homes, SessionId, Site, file};
+use clap::{Parser, Subcommand};
+
+use crate::failure::{Failure, Outcome};
+use crate::output;
+
+/// Grounds plans, recalls past failures and stops loops, as a Claude Code plugin.
+///
+/// Commands exit 0 for allow or warn, 1 for a block or a failed check, and 2 for a wrong call or
+/// unreadable input.
+#[derive(Parser)]
+#[command(name = "andon", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Check, store and show plans
+    #[command(subcommand)]
+    Plan(plan::Command),
+    /// Play a short session in a scratch repository, and print each decision
+    Demo(demo::Arguments),
+    /// Answer one of Claude Code's hook events, read as JSON from standard input
+    Hook {
+        /// Run only these gates, or these groups: plan, memory, loops, integrity
+        #[arg(long, value_name = "GROUP|GATE,...")]
+        only: Option<String>,
+    },
+}
+
+pub fn run() -> Outcome {
+    match Cli::parse().command {
+        Command::Plan(command) => plan::run(command),
+        Command::Demo(arguments) => demo::run(&arguments),
+        // `main` answers hooks itself. This entry is here for the help.
+        Command::Hook { .. } => Ok(ExitCode::SUCCESS),
+    }
+}
+
+/// The work tree and the session that a command runs in. Broken config is reported and skipped.
+fn site() -> Result<Site, Failure> {
+    let cwd = std::env::current_dir()
+        .map_err(|error| Failure::new(format!("the current folder cannot be read: {error}")))?;
+    let session = env::session().map(|id| SessionId::new(&id));
+    let mut site = Site::new(Homes::from_env()?, &cwd, None, session);
+    site.troubles.drain(..).for_each(output::complain);
+    Ok(site)
+}
+
+/// The text of a file, or of standard input for `-`.
+fn read_input(path: &Path, limit: usize) -> Result<String, Failure> {
+    let (name, text) = match path == Path::new("-") {
+        true => ("standard input".into(), read_stream(std::io::stdin(), limit)),
+        false => (path.to_string_lossy(), file::read_text(path, limit)),
+    };
+    text.map_err(|why| Failure::new(format!("{name} {why}")))
+}
+
+fn read_stream(stream: impl Read, limit: usize) -> Result<String, Unreadable> {
+    let mut bytes = Vec::new();
+    match stream.take(limit as u64 + 1).read_to_end(&mut bytes) {
+        Ok(length) if length > limit => Err(Unreadable::TooLarge { limit }),
+        Ok(_) => Ok(text::decode(&bytes)),
+        Err(error) => Err(Unreadable::Failed(error.to_string())),
+    }
+}

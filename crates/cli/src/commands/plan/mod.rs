@@ -1,0 +1,114 @@
+//! `andon plan`: the same battery that the hook runs, from the command line.
+
+mod report;
+mod show;
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use andon_core::decision::Verdict;
+use andon_core::input::{Happening, Input, PlanText};
+use andon_core::plan::{self, LARGEST_PLAN};
+use andon_store::Site;
+use andon_store::plans::For;
+use clap::{Args, Subcommand};
+use report::Report;
+
+use crate::engine::{self, Handled};
+use crate::failure::{Failure, Outcome, exit_code};
+use crate::output;
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Print the form of a grounded plan
+    Template,
+    /// Report on a plan and change nothing. Works in CI, with no session
+    #[command(after_help = "Example:\n  andon plan check docs/plans/export.md")]
+    Check(Given),
+    /// Check a plan and, unless it is blocked, put it in force
+    ///
+    /// Inside Claude Code the plan belongs to that session. From a terminal it goes to the next
+    /// session in this work tree.
+    #[command(after_help = "Example:\n  andon plan store docs/plans/export.md")]
+    Store(Given),
+    /// Print the plan in force, with its verdict and revisions
+    Show {
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
+    },
+}
+
+#[derive(Args)]
+pub struct Given {
+    /// A Markdown file, or - for standard input
+    file: PathBuf,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(command: Command) -> Outcome {
+    match command {
+        Command::Template => {
+            output::line(plan::TEMPLATE.trim_end());
+            Ok(ExitCode::SUCCESS)
+        }
+        Command::Check(given) => check(&given),
+        Command::Store(given) => store(&given),
+        Command::Show { json } => show::run(&super::site()?, json),
+    }
+}
+
+fn check(given: &Given) -> Outcome {
+    let site = super::site()?;
+    let input = Input::from_command(site.cwd.clone(), Happening::CheckPlan(read(&site, given)?));
+    let report = Report::new(&engine::preview(&site, &input));
+    report.print(given.json);
+    Ok(exit_code(report.verdict != Verdict::Block))
+}
+
+fn store(given: &Given) -> Outcome {
+    let site = super::site()?;
+    let plan = read(&site, given)?;
+    if plan.text.trim().is_empty() {
+        let failure = Failure::new(format!("{} is empty", given.file.display()));
+        return Err(failure.hint("`andon plan template` prints the form."));
+    }
+    let input = Input::from_command(site.cwd.clone(), Happening::StorePlan(plan));
+    let unwritable = |why| {
+        Failure::new(format!(
+            "the plan cannot be stored under {}: {why}",
+            site.homes.state.display()
+        ))
+    };
+    let in_terminal = site.journal.id.is_terminal();
+    let (handled, stored) = match engine::handle(&site, &input, &|_| true) {
+        Ok(handled) if in_terminal => (handled, "Stored for the next session in this work tree."),
+        Ok(handled) => (handled, "Stored. This plan is now in force."),
+        Err(why) if in_terminal => return Err(unwritable(why)),
+        // Claude Code's sandbox. The hook, which is outside it, sees this command and completes it.
+        Err(_) => (engine::preview(&site, &input), "Accepted. andon's hook will put it in force."),
+    };
+    let Handled { decision, session, .. } = &handled;
+    let accepted = decision.verdict() != Verdict::Block;
+    if let (true, Some(plan)) = (accepted && in_terminal, &session.plan.in_force) {
+        site.plans().leave(For::NextSession, plan).map_err(unwritable)?;
+    }
+    let result = match accepted {
+        true => stored,
+        false if in_terminal => "The plan was not stored. Mend it, then store it again.",
+        false => plan::not_stored(decision),
+    };
+    Report::new(&handled).stored(accepted, result).print(given.json);
+    Ok(exit_code(accepted))
+}
+
+fn read(site: &Site, given: &Given) -> Result<PlanText, Failure> {
+    let text = super::read_input(&given.file, LARGEST_PLAN)?;
+    if text.contains('\0') {
+        return Err(Failure::new(format!("{} is not a text file", given.file.display())));
+    }
+    let path = (given.file != Path::new("-")).then(|| site.cwd.join(&given.file));
+    Ok(PlanText { text, path: path.map(|path| andon_shell::normalise(&path)) })
+}

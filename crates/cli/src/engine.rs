@@ -1,0 +1,93 @@
+//! The one path that every input takes: observe, run the gates, decide, record.
+
+use std::io;
+use std::time::{Instant, SystemTime, UNIX_EPOCH};
+
+use andon_core::decision::{Decision, decide};
+use andon_core::event::{Event, Millis};
+use andon_core::gate::{self, Findings, Gate};
+use andon_core::input::Input;
+use andon_core::observe::observe;
+use andon_core::plan;
+use andon_core::session::Session;
+use andon_store::plans::For;
+use andon_store::{Folded, Record, Site};
+
+pub struct Handled {
+    pub event: Event,
+    pub decision: Decision,
+    /// The session with the event and the decision folded in.
+    pub session: Session,
+}
+
+/// Decides on an input and records it, or fails if the journal cannot be kept.
+pub fn handle(site: &Site, input: &Input, wanted: &dyn Fn(&Gate) -> bool) -> io::Result<Handled> {
+    let began = Instant::now();
+    let journal = site.journal.open()?;
+    let mut folded = journal.read()?;
+    let mut pending = folded.session.plan.pending.as_ref().map(|plan| plan.id);
+    let (event, mut findings) = examine(site, input, &mut folded);
+    findings.found.retain(|(gate, _)| wanted(gate));
+
+    // The gates ran without the lock. Whether a note is new is decided under it.
+    let locked = journal.lock();
+    let unseen = journal.added_since(&folded)?;
+    if unseen.is_some() {
+        folded = journal.read()?;
+        pending = folded.session.plan.pending.as_ref().map(|plan| plan.id);
+        folded.session.apply(&event);
+    }
+    let decision = settle(site, &event, &findings, &mut folded.session);
+    let micros = began.elapsed().as_micros() as u64;
+    let record = Record::new(event, decision.clone(), unseen.unwrap_or(0), micros);
+    journal.append(&record, &folded, locked)?;
+    tracing::debug!(?record);
+
+    let handled = Handled { event: record.event, decision, session: folded.session };
+    if pending != handled.session.plan.pending.as_ref().map(|plan| plan.id) {
+        hand_on_pending(site, &handled.session.plan)?;
+    }
+    Ok(handled)
+}
+
+/// Decides on an input, and changes nothing.
+pub fn preview(site: &Site, input: &Input) -> Handled {
+    let mut folded = site.journal.read().unwrap_or_default();
+    let (event, findings) = examine(site, input, &mut folded);
+    let decision = settle(site, &event, &findings, &mut folded.session);
+    Handled { event, decision, session: folded.session }
+}
+
+fn examine(site: &Site, input: &Input, folded: &mut Folded) -> (Event, Findings) {
+    let mut event = observe(input, now(), &folded.session, &site.config, site);
+    event.troubles.extend(site.troubles.iter().cloned());
+    if folded.has_newer {
+        let trouble =
+            "a newer andon wrote part of this session's journal, and that part is left out.";
+        event.troubles.push(trouble.to_owned());
+    }
+    event.troubles.retain(|trouble| !folded.session.ledger.has_told(trouble));
+    folded.session.apply(&event);
+    let findings = gate::run(&event, &folded.session, &site.config);
+    (event, findings)
+}
+
+fn settle(site: &Site, event: &Event, findings: &Findings, session: &mut Session) -> Decision {
+    let decision = decide(findings, event, session, &site.config);
+    session.settle(event, &decision);
+    decision
+}
+
+/// Approving a plan with cleared context starts a new session, and tells the old one nothing.
+fn hand_on_pending(site: &Site, plans: &plan::State) -> io::Result<()> {
+    let whom = For::ClearedContext { host: &site.host };
+    match &plans.pending {
+        Some(plan) => site.plans().leave(whom, plan)?,
+        None => _ = site.plans().take(whom),
+    }
+    Ok(())
+}
+
+pub fn now() -> Millis {
+    SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |since| since.as_millis() as Millis)
+}

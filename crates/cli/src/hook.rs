@@ -1,0 +1,113 @@
+//! `andon hook`: one payload in, at most one JSON object out, and exit 0 whatever happens.
+
+use std::ffi::OsString;
+use std::io::{self, Read, Write};
+use std::panic::{self, AssertUnwindSafe};
+
+use andon_claude::{LARGEST_PAYLOAD, Payload, env, render};
+use andon_core::decision::Reply;
+use andon_core::fingerprint::Fingerprint;
+use andon_core::gate::{GATES, Gate, Group};
+use andon_core::input::Happening;
+use andon_core::text;
+use andon_store::{Homes, SessionId, Site, once};
+
+use crate::engine;
+
+pub fn wants_help() -> bool {
+    std::env::args_os().skip(2).any(|argument| argument == "--help" || argument == "-h")
+}
+
+pub fn run(arguments: impl Iterator<Item = OsString>) {
+    start_logging();
+    let only = Only::parse(arguments);
+    let reply = panic::catch_unwind(AssertUnwindSafe(|| answer(&only)))
+        .unwrap_or_else(|_| fail_open("", "a bug stopped a check, so the call went ahead.", false));
+    if let Some(json) = reply {
+        _ = io::stdout().write_all(format!("{json}\n").as_bytes());
+    }
+}
+
+fn answer(only: &Only) -> Option<String> {
+    let mut bytes = Vec::with_capacity(4096);
+    _ = io::stdin().take(LARGEST_PAYLOAD as u64 + 1).read_to_end(&mut bytes);
+    let payload = match Payload::parse(&bytes, env::is_unattended()) {
+        Ok(payload) => payload?,
+        Err(why) => {
+            return fail_open("", &format!("a hook's input {why}, so it was not checked."), false);
+        }
+    };
+    match decide(&payload, only) {
+        Ok(reply) => render(&payload.event, &reply),
+        Err(why) => {
+            // With no memory, a block could never be cleared and a note would come on every call.
+            let at_start = matches!(payload.input.happening, Happening::SessionStart(_));
+            fail_open(&payload.session, &format!("nothing is being checked: {why}."), at_start)
+        }
+    }
+}
+
+fn decide(payload: &Payload, only: &Only) -> Result<Reply, String> {
+    let homes = Homes::from_env().map_err(|why| why.to_string())?;
+    let session = SessionId::new(&payload.session);
+    let mut site = Site::new(homes, &payload.input.cwd, env::project().as_deref(), Some(session));
+    site.host = env::process();
+    site.troubles.extend(only.mistakes.iter().cloned());
+    let handled = engine::handle(&site, &payload.input, &|gate| only.includes(gate))
+        .map_err(|why| format!("{} cannot be written: {why}", site.journal.path.display()))?;
+    Ok(Reply::new(&handled.event, &handled.decision))
+}
+
+/// Tells the user once a session. Where even that cannot be remembered, only if `anyway`.
+fn fail_open(session: &str, trouble: &str, anyway: bool) -> Option<String> {
+    let session = env::session().unwrap_or_else(|| session.to_owned());
+    let gist = trouble.split(['(', ':']).next().unwrap_or(trouble);
+    let is_news = once::first_time(Fingerprint::of(session).and(gist)).unwrap_or(anyway);
+    is_news.then(|| render("", &Reply::notice(trouble))).flatten()
+}
+
+fn start_logging() {
+    let Ok(level) = std::env::var("ANDON_LOG") else { return };
+    let level = level.parse().unwrap_or(tracing::Level::DEBUG);
+    tracing_subscriber::fmt().with_max_level(level).with_writer(io::stderr).init();
+}
+
+/// The groups and gates named with `--only`. With none, every gate runs.
+#[derive(Default)]
+struct Only {
+    names: Vec<String>,
+    mistakes: Vec<String>,
+}
+
+impl Only {
+    fn parse(arguments: impl Iterator<Item = OsString>) -> Self {
+        let mut only = Self::default();
+        for argument in arguments {
+            let argument = argument.to_string_lossy();
+            let list = argument.strip_prefix("--only").unwrap_or(&argument);
+            for name in list.split([',', '=', ' ']).filter(|name| !name.is_empty()) {
+                only.add(name);
+            }
+        }
+        only
+    }
+
+    fn add(&mut self, name: &str) {
+        let known = GATES.iter().map(|gate| gate.id).chain(Group::ALL.map(Group::name));
+        if !known.clone().any(|known| text::same_name(known, name)) {
+            let (shown, hint) = (text::excerpt(name, 40), text::suggestion(name, known));
+            self.mistakes
+                .push(format!("`andon hook` knows no gate, group or flag `{shown}`{hint}"));
+        }
+        if !name.starts_with('-') {
+            self.names.push(name.to_owned());
+        }
+    }
+
+    fn includes(&self, gate: &Gate) -> bool {
+        let named = |name: &String| {
+            text::same_name(name, gate.id) || text::same_name(name, gate.group.name())
+        };
+        self.names.is_empty() || self.names.iter().any(named)
+    }
+}

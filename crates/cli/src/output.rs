@@ -1,0 +1,44 @@
+//! Printing: colour only for a terminal, no panic on a closed pipe, and users' text kept as text.
+
+use std::fmt::Display;
+use std::io::Write;
+
+use andon_core::decision::Verdict;
+use andon_core::text;
+use anstyle::{AnsiColor, Style};
+use serde::Serialize;
+
+pub const GOOD: Style = AnsiColor::Green.on_default();
+pub const DOUBTFUL: Style = AnsiColor::Yellow.on_default();
+pub const BAD: Style = AnsiColor::Red.on_default().bold();
+pub const QUIET: Style = Style::new().dimmed();
+pub const STRONG: Style = Style::new().bold();
+
+pub fn line(text: impl Display) {
+    styled(&[(Style::new(), &text.to_string())]);
+}
+
+/// One line made of differently styled parts.
+pub fn styled(parts: &[(Style, &str)]) {
+    let paint = |(style, part): &(Style, &str)| format!("{style}{}{style:#}", text::harmless(part));
+    let line: String = parts.iter().map(paint).collect();
+    _ = writeln!(anstream::stdout(), "{line}");
+}
+
+pub fn json(value: &impl Serialize) {
+    let mut stdout = std::io::stdout().lock();
+    _ = serde_json::to_writer_pretty(&mut stdout, value);
+    _ = writeln!(stdout);
+}
+
+pub fn complain(message: impl Display) {
+    _ = writeln!(std::io::stderr(), "andon: {}", text::harmless(&message.to_string()));
+}
+
+pub fn style_of(verdict: Verdict) -> Style {
+    match verdict {
+        Verdict::Allow => GOOD,
+        Verdict::Warn => DOUBTFUL,
+        Verdict::Block => BAD,
+    }
+}

@@ -1,0 +1,91 @@
+//! The table of config keys, and the walk that reads a file by it.
+
+use super::{Choice, Config, Profile, VERSION, tuning};
+use crate::text;
+use crate::yaml::{Entry, Node, Problem};
+
+pub struct Key {
+    /// A dot stands for one level of nesting.
+    pub name: &'static str,
+    pub about: &'static str,
+    set: fn(&mut Config, &Node) -> Result<(), Problem>,
+}
+
+/// Every key but `gates`, whose keys come from the gate table.
+pub static KEYS: &[Key] = &[
+    Key {
+        name: "version",
+        about: "The version of the config format.",
+        set: |_, node| match node.whole_number()? {
+            VERSION => Ok(()),
+            other => Err(node.problem(format!(
+                "this andon reads version {VERSION} of the config format, not version {other}"
+            ))),
+        },
+    },
+    Key {
+        name: "profile",
+        about: "The table of levels and thresholds to start from.",
+        set: |config, node| Profile::read(node).map(|value| config.profile = value),
+    },
+    Key {
+        name: "protect",
+        about: "Paths that the agent may not change.",
+        set: |config, node| node.globs().map(|value| config.protect = value),
+    },
+    Key {
+        name: "verify",
+        about: "Commands that must have passed before the agent says that it is done.",
+        set: |config, node| node.texts().map(|value| config.verify = value),
+    },
+    Key {
+        name: "plan.folders",
+        about: "Where plans are kept. A Markdown file written there is checked as a draft.",
+        set: |config, node| node.globs().map(|value| config.plan.folders = value),
+    },
+    Key {
+        name: "plan.irreversible",
+        about: "Paths whose change cannot be undone.",
+        set: |config, node| node.globs().map(|value| config.plan.irreversible = value),
+    },
+    Key {
+        name: "plan.revisions",
+        about: "How many times a plan is sent back before the user is asked instead.",
+        set: |config, node| node.whole_number().map(|value| config.plan.revisions = value),
+    },
+];
+
+/// Reads the keys under `section`, which is empty or ends in a dot.
+pub(super) fn read(config: &mut Config, section: &str, node: &Node, problems: &mut Vec<Problem>) {
+    let entries = match node.entries() {
+        Ok(entries) => entries,
+        Err(problem) => return problems.push(problem),
+    };
+    for entry in entries {
+        let name = format!("{section}{}", entry.key);
+        let is = |known: &str| text::same_name(known, &name);
+        if is("gates") {
+            tuning::read(&mut config.gates, &entry.node, problems);
+        } else if let Some(key) = KEYS.iter().find(|key| is(key.name)) {
+            problems.extend((key.set)(config, &entry.node).err());
+        } else if sections().any(is) {
+            read(config, &format!("{name}."), &entry.node, problems);
+        } else {
+            let names = KEYS.iter().map(|key| key.name).chain(sections()).chain(["gates"]);
+            problems.push(unknown("key", entry, names.filter_map(|n| n.strip_prefix(section))));
+        }
+    }
+}
+
+fn sections() -> impl Iterator<Item = &'static str> {
+    KEYS.iter().filter_map(|key| key.name.split_once('.')).map(|(section, _)| section)
+}
+
+pub(super) fn unknown<'a>(
+    what: &str,
+    entry: &Entry,
+    known: impl IntoIterator<Item = &'a str>,
+) -> Problem {
+    let (key, hint) = (text::excerpt(&entry.key, 40), text::suggestion(&entry.key, known));
+    Problem { line: entry.line, message: format!("unknown {what} `{key}`{hint}") }
+}

@@ -1,0 +1,118 @@
+//! The settings in force: built-in defaults, with each config file laid over them.
+
+mod choice;
+mod keys;
+mod tuning;
+
+use std::collections::BTreeMap;
+
+pub use choice::{Choice, Level, Profile, When};
+pub use keys::{KEYS, Key};
+pub use tuning::Settings;
+use tuning::Tuning;
+
+use crate::gate::Gate;
+use crate::globs::Globs;
+use crate::yaml::{self, Problem};
+
+/// The version of the config format.
+pub const VERSION: u64 = 1;
+pub const LARGEST_FILE: usize = 256 * 1024;
+
+#[derive(Debug, Default, Clone, PartialEq)]
+pub struct Config {
+    pub profile: Profile,
+    pub plan: PlanConfig,
+    /// Paths that the agent may not change.
+    pub protect: Globs,
+    /// Commands that must have passed before "done".
+    pub verify: Vec<String>,
+    gates: BTreeMap<&'static str, Tuning>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct PlanConfig {
+    pub folders: Globs,
+    pub irreversible: Globs,
+    pub revisions: u64,
+}
+
+impl Default for PlanConfig {
+    fn default() -> Self {
+        Self {
+            folders: Globs::built_in(&[
+                "{doc,docs,docs/*,.claude,.cursor}/plans",
+                "/{plans,.plans}",
+                "specs/*/plan.md",
+                "/{plan,PLAN}.md",
+            ]),
+            irreversible: Globs::built_in(&["migrations", "**/db/migrate", "**/alembic/versions"]),
+            revisions: 2,
+        }
+    }
+}
+
+impl Config {
+    /// This config with one more file laid over it, or all that is wrong with that file.
+    /// A file is taken whole or not at all: half of one could mean what its author did not.
+    pub fn with_file(&self, source: &str) -> Result<Self, Vec<Problem>> {
+        let root = yaml::parse(source).map_err(|problem| vec![problem])?;
+        let (mut config, mut problems) = (self.clone(), Vec::new());
+        keys::read(&mut config, "", &root, &mut problems);
+        if problems.is_empty() { Ok(config) } else { Err(problems) }
+    }
+
+    pub fn settings(&self, gate: &'static Gate) -> Settings<'_> {
+        Settings::new(gate, self.profile, self.gates.get(gate.id))
+    }
+
+    pub fn is_on(&self, gate: &'static Gate) -> bool {
+        self.settings(gate).level() != Level::Off
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::plan::gates::{codebase_survey, required};
+
+    fn read(source: &str) -> Config {
+        Config::default().with_file(source).unwrap()
+    }
+
+    #[test]
+    fn a_gate_takes_a_level_or_a_table() {
+        let config = read("gates:\n  plan-required: off\n  codebase-survey: { when: always }\n");
+        assert!(!config.is_on(&required::GATE));
+        let survey = config.settings(&codebase_survey::GATE);
+        assert_eq!((survey.level(), survey.when()), (Level::Block, When::Always));
+    }
+
+    #[test]
+    fn a_later_file_changes_only_what_it_names() {
+        let user = read("profile: strict\ngates: { plan-required: { note_after_files: 9 } }");
+        let both = user.with_file("gates: { plan-required: warn }").unwrap();
+        let settings = both.settings(&required::GATE);
+        assert_eq!((both.profile, settings.level()), (Profile::Strict, Level::Warn));
+        assert_eq!(settings.get(&required::NOTE_AFTER_FILES), 9);
+    }
+
+    #[test]
+    fn case_and_word_breaks_do_not_matter() {
+        assert_eq!(
+            read(
+                "\u{feff}Profile: STRICT\r\nGates:\r\n  Plan_Required: { Note-After-Files: 2 }\r\n"
+            ),
+            read("profile: strict\ngates:\n  plan-required: { note_after_files: 2 }\n"),
+        );
+    }
+
+    #[test]
+    fn each_mistake_is_named_with_its_line() {
+        let source = "profil: strict\ngates:\n  plan-requird: block\n  seam-map: blok\n  \
+                      test-plan: { levl: warn }\nplan:\n  revisions: 1.5\nprotect: ['a{']\nversion: 9";
+        let problems = Config::default().with_file(source).unwrap_err();
+        let problems: Vec<String> = problems.iter().map(ToString::to_string).collect();
+        insta::assert_snapshot!(problems.join("\n"), @"");
+    }
+}

@@ -1,0 +1,243 @@
+//! Rules on findings: only here are levels, scope, overrides and once-only notes applied.
+
+mod ledger;
+mod reply;
+
+pub use ledger::Ledger;
+pub use reply::{Effect, Reply};
+use serde::{Deserialize, Serialize};
+
+use crate::config::{Config, Level};
+use crate::event::{Event, Kind};
+use crate::finding::{Finding, Force, Repeat};
+use crate::fingerprint::Fingerprint;
+use crate::gate::{Findings, Gate};
+use crate::session::Session;
+use crate::{is_default, plan};
+
+/// Unattended, this many model replies in a row that run into one block end the turn.
+const MOST_REPLIES_BLOCKED: u64 = 3;
+
+#[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Decision {
+    #[serde(skip_serializing_if = "is_default")]
+    pub rulings: Vec<Ruling>,
+    /// Troubles of andon's own that the user has not heard of yet.
+    #[serde(skip_serializing_if = "is_default")]
+    pub notices: Vec<String>,
+    /// Nobody is there and the agent will not stop, so its turn is ended.
+    #[serde(skip_serializing_if = "is_default")]
+    pub ends_turn: bool,
+}
+
+/// What came of one finding.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Ruling {
+    pub gate: String,
+    pub action: Action,
+    /// The level that applied or, if the gate only observes, the one that would have.
+    pub level: Level,
+    pub key: Fingerprint,
+    pub message: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub remedy: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub tell_user: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Action {
+    /// Recorded, and not said.
+    Observed,
+    /// It would have blocked, but the user had lifted the block.
+    Lifted,
+    Warned,
+    /// A warning that the agent has already had, listed for whoever approves the plan.
+    Recapped,
+    Asked,
+    Denied,
+    SentBack,
+    /// The turn was let end in spite of it, and the user was told.
+    Released,
+}
+
+impl Action {
+    pub fn verdict(self) -> Verdict {
+        match self {
+            Self::Observed | Self::Lifted => Verdict::Allow,
+            Self::Warned | Self::Recapped | Self::Released => Verdict::Warn,
+            Self::Asked | Self::Denied | Self::SentBack => Verdict::Block,
+        }
+    }
+}
+
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Verdict {
+    #[default]
+    Allow,
+    Warn,
+    Block,
+}
+
+impl Verdict {
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Allow => "allow",
+            Self::Warn => "warn",
+            Self::Block => "block",
+        }
+    }
+}
+
+impl Decision {
+    pub fn verdict(&self) -> Verdict {
+        self.rulings.iter().map(|ruling| ruling.action.verdict()).max().unwrap_or_default()
+    }
+
+    pub fn with(&self, action: Action) -> impl Iterator<Item = &Ruling> + Clone {
+        self.rulings.iter().filter(move |ruling| ruling.action == action)
+    }
+
+    pub fn has(&self, action: Action) -> bool {
+        self.with(action).next().is_some()
+    }
+
+    pub fn blocks(&self) -> impl Iterator<Item = &Ruling> + Clone {
+        self.rulings.iter().filter(|ruling| ruling.action.verdict() == Verdict::Block)
+    }
+}
+
+/// What a block can do at the time of an event.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Moment {
+    /// Something is about to happen, and can be refused.
+    Before,
+    /// It has happened, and can only be reported.
+    After,
+    Stop,
+}
+
+impl Moment {
+    fn of(event: &Event) -> Self {
+        match &event.kind {
+            _ if matches!(event.plan, Some(plan::Fact::Stored(_))) => Self::Before,
+            Kind::Before(_) | Kind::SettingsChanged | Kind::Command => Self::Before,
+            Kind::Stop(_) => Self::Stop,
+            _ => Self::After,
+        }
+    }
+}
+
+pub fn decide(findings: &Findings, event: &Event, session: &Session, config: &Config) -> Decision {
+    let bench = Bench { event, session, config };
+    let mut decision = Decision::default();
+    for (gate, finding) in &findings.found {
+        let ruling = bench.rule(gate, finding);
+        let is_new = |ruling: &Ruling| decision.rulings.iter().all(|other| other.key != ruling.key);
+        decision.rulings.extend(ruling.filter(is_new));
+    }
+    let bugs =
+        findings.broken.iter().map(|gate| format!("the {gate} gate failed, and was skipped."));
+    let is_news = |notice: &String| !session.ledger.has_told(notice);
+    decision.notices = event.troubles.iter().cloned().chain(bugs).filter(is_news).collect();
+    decision.ends_turn = event.unattended && bench.will_not_stop(&decision);
+    decision
+}
+
+struct Bench<'a> {
+    event: &'a Event,
+    session: &'a Session,
+    config: &'a Config,
+}
+
+impl Bench<'_> {
+    fn rule(&self, gate: &'static Gate, finding: &Finding) -> Option<Ruling> {
+        let settings = self.config.settings(gate);
+        let set = settings.level_for(&finding.paths, finding.irreversible);
+        let observing = set == Level::Observe;
+        let full = match observing {
+            true => settings.level_if_on(&finding.paths, finding.irreversible),
+            false => set,
+        };
+        let level = match finding.force {
+            Force::Full if self.revisions_left() == Some(0) => full.min(Level::Escalate),
+            Force::Full => full,
+            Force::Preview | Force::Note => full.min(Level::Warn),
+        };
+        let key = self.key(gate, finding);
+        let action = match set {
+            Level::Off => return None,
+            Level::Observe => self.once(key, Action::Observed)?,
+            _ if level.blocks() => self.block(gate, key, level)?,
+            _ => self.once(key, Action::Warned)?,
+        };
+        let mut message = finding.message.clone();
+        if finding.force == Force::Preview && full.blocks() {
+            message.insert_str(0, "(will block) ");
+        }
+        Some(Ruling {
+            gate: gate.id.to_owned(),
+            action,
+            level,
+            key,
+            message,
+            remedy: finding.remedy.clone(),
+            tell_user: finding.tell_user || (action == Action::Warned && level.blocks()),
+        })
+    }
+
+    fn key(&self, gate: &Gate, finding: &Finding) -> Fingerprint {
+        let key = finding.key.and(gate.id);
+        match finding.repeat {
+            Repeat::Never => key,
+            Repeat::PerContext => {
+                key.and(self.event.agent_id()).and(self.session.compactions.to_le_bytes())
+            }
+        }
+    }
+
+    fn block(&self, gate: &Gate, key: Fingerprint, level: Level) -> Option<Action> {
+        let ledger = &self.session.ledger;
+        match (Moment::of(self.event), level) {
+            (Moment::After, _) => self.once(key, Action::Warned),
+            _ if ledger.is_lifted(gate.id) => Some(Action::Lifted),
+            (Moment::Before, Level::Escalate) => Some(Action::Asked),
+            (Moment::Before, _) => Some(Action::Denied),
+            (Moment::Stop, Level::Block) if ledger.may_send_back(key) => Some(Action::SentBack),
+            (Moment::Stop, _) => self.once(key, Action::Released),
+        }
+    }
+
+    /// The same note is never given twice, but whoever weighs a plan gets the whole picture.
+    fn once(&self, key: Fingerprint, action: Action) -> Option<Action> {
+        if !self.session.ledger.has_said(key) {
+            return Some(action);
+        }
+        let weighing = self.event.plan.as_ref().is_some_and(plan::Fact::is_final_review);
+        weighing.then_some(if action == Action::Warned { Action::Recapped } else { action })
+    }
+
+    /// How many more times a plan may be sent back, if this event hands one in.
+    fn revisions_left(&self) -> Option<u64> {
+        self.event.plan.as_ref()?.handed_in()?;
+        Some(self.config.plan.revisions.saturating_sub(self.session.plan.refusals))
+    }
+
+    fn will_not_stop(&self, decision: &Decision) -> bool {
+        if !matches!(self.event.kind, Kind::Before(_)) {
+            return false;
+        }
+        decision.blocks().any(|ruling| {
+            let replies = match self.revisions_left() {
+                Some(_) => {
+                    (self.session.plan.refusals + 1).saturating_sub(self.config.plan.revisions)
+                }
+                None => self.session.ledger.replies_blocked(self.event.agent_id(), &ruling.gate),
+            };
+            replies >= MOST_REPLIES_BLOCKED
+        })
+    }
+}

@@ -1,0 +1,161 @@
+//! Puts a decision into words for the agent and for the user.
+
+use std::fmt;
+
+use super::{Action, Decision, Ruling};
+use crate::event::{Allowance, Event, Kind};
+use crate::plan::{self, Plan};
+use crate::text;
+
+const SUMMARY_LINE: usize = 160;
+
+/// An answer in no host's words. An empty text is not sent.
+#[derive(Debug, Default, Clone, PartialEq, Eq)]
+pub struct Reply {
+    pub effect: Effect,
+    /// Why it is asked about or refused.
+    pub reason: String,
+    pub to_agent: String,
+    pub to_user: String,
+}
+
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq)]
+pub enum Effect {
+    /// The host goes on as it would without andon.
+    #[default]
+    None,
+    Ask,
+    /// The call is denied, or the agent is sent back to work.
+    Refuse,
+    RefuseAndEndTurn,
+}
+
+impl fmt::Display for Ruling {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "andon {}: {}", self.gate, self.message)?;
+        if self.remedy.is_empty() { Ok(()) } else { write!(f, "\n{}", self.remedy) }
+    }
+}
+
+impl Reply {
+    pub fn notice(text: &str) -> Self {
+        Self { to_user: format!("andon: {text}"), ..Self::default() }
+    }
+
+    pub fn new(event: &Event, decision: &Decision) -> Self {
+        let mut reply = match (&event.kind, &event.plan) {
+            (Kind::Allow(allowance), _) => Self::allowed(allowance),
+            (Kind::Stop(_), _) => Self::at_stop(decision),
+            (_, Some(plan::Fact::Submitted(plan))) => Self::on_submission(plan, event, decision),
+            (_, Some(plan::Fact::Stored(plan))) => Self::on_store(plan, decision),
+            _ => Self::in_general(event, decision),
+        };
+        if decision.ends_turn {
+            reply.effect = Effect::RefuseAndEndTurn;
+        }
+        for notice in &decision.notices {
+            add(&mut reply.to_user, format!("andon: {notice}"));
+        }
+        reply
+    }
+
+    fn in_general(event: &Event, decision: &Decision) -> Self {
+        let mut reply = Self {
+            to_agent: lines(decision.with(Action::Warned)),
+            to_user: lines(decision.with(Action::Warned).filter(|ruling| ruling.tell_user)),
+            reason: lines(decision.blocks()),
+            effect: Effect::None,
+        };
+        if decision.has(Action::Denied) {
+            reply.effect = Effect::Refuse;
+        } else if decision.has(Action::Asked) {
+            reply.effect = Effect::Ask;
+            if event.unattended {
+                add(&mut reply.reason, "Unless someone approves this, stop and report it.");
+            } else {
+                // The reason for a prompt reaches the user alone.
+                let asked = "The user was asked about this call. If they declined, this is why:";
+                add(&mut reply.to_agent, format!("{asked}\n{}", reply.reason));
+            }
+        }
+        reply
+    }
+
+    /// Context would restart the turn, so a mere warning goes to the user.
+    fn at_stop(decision: &Decision) -> Self {
+        let told = decision.with(Action::Warned).chain(decision.with(Action::Released));
+        let for_user = |ruling: &Ruling| match ruling.action {
+            Action::Released => format!("andon {}: unverified: {}", ruling.gate, ruling.message),
+            _ => format!("andon {}: {}", ruling.gate, ruling.message),
+        };
+        Self {
+            effect: if decision.has(Action::SentBack) { Effect::Refuse } else { Effect::None },
+            reason: lines(decision.with(Action::SentBack)),
+            to_agent: String::new(),
+            to_user: lines(told.map(for_user)),
+        }
+    }
+
+    fn on_submission(plan: &Plan, event: &Event, decision: &Decision) -> Self {
+        let mut reply = Self::in_general(event, decision);
+        match reply.effect {
+            Effect::None => reply.to_user = summary(decision),
+            Effect::Ask => {
+                let head = "andon: this plan has been sent back and still fails these checks. \
+                            Approving it overrides them.";
+                reply.reason = format!("{head}\n{}", brief(decision.blocks()));
+                add(&mut reply.reason, plan.irreversibility());
+                // Not every client shows a hook's reason beside a plan.
+                reply.to_user.clone_from(&reply.reason);
+            }
+            _ => {
+                add(&mut reply.reason, plan.irreversibility());
+                add(&mut reply.reason, "Mend the plan file, then submit it again.");
+            }
+        }
+        reply
+    }
+
+    /// The hook has completed an `andon plan store`, which has itself printed the warnings.
+    fn on_store(plan: &Plan, decision: &Decision) -> Self {
+        let mut to_agent = lines(decision.blocks());
+        if !to_agent.is_empty() {
+            add(&mut to_agent, plan.irreversibility());
+            add(&mut to_agent, plan::not_stored(decision));
+        }
+        Self { to_agent, ..Self::default() }
+    }
+
+    fn allowed(allowance: &Allowance) -> Self {
+        if allowance.gates.is_empty() {
+            let reason = "andon: nothing is blocked, so there is nothing to lift.".to_owned();
+            return Self { effect: Effect::Refuse, reason, ..Self::default() };
+        }
+        let span = if allowance.for_session { "for this session" } else { "once" };
+        Self::notice(&format!("lifted {} {span}.", text::list(&allowance.gates)))
+    }
+}
+
+/// The warnings on a plan, for the user who is about to approve it.
+fn summary(decision: &Decision) -> String {
+    let warnings = decision.with(Action::Warned).chain(decision.with(Action::Recapped));
+    match warnings.clone().count() {
+        0 => String::new(),
+        n => format!("andon: this plan has {}.\n{}", text::count(n, "warning"), brief(warnings)),
+    }
+}
+
+fn brief<'a>(rulings: impl Iterator<Item = &'a Ruling>) -> String {
+    lines(rulings.map(|r| format!("- {}: {}", r.gate, text::excerpt(&r.message, SUMMARY_LINE))))
+}
+
+fn lines(items: impl Iterator<Item = impl fmt::Display>) -> String {
+    items.map(|item| item.to_string()).collect::<Vec<_>>().join("\n")
+}
+
+fn add(text: &mut String, more: impl AsRef<str>) {
+    if !text.is_empty() && !more.as_ref().is_empty() {
+        text.push('\n');
+    }
+    text.push_str(more.as_ref());
+}

@@ -1,0 +1,122 @@
+//! What the journal keeps of an input: all that the gates need, and no file body or raw output.
+
+use serde::{Deserialize, Serialize};
+
+use crate::claim::Claim;
+use crate::fingerprint::Fingerprint;
+use crate::{is_default, plan};
+
+/// Milliseconds since 1970.
+pub type Millis = u64;
+
+#[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Event {
+    pub at: Millis,
+    pub kind: Kind,
+    /// The work tree, where it differs from the last event's. Paths are relative to it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub root: Option<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub agent: Option<Agent>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub unattended: bool,
+    /// The gates that asked about this call. It ran, so the user overrode them.
+    #[serde(skip_serializing_if = "is_default")]
+    pub overridden: Vec<String>,
+    /// What andon could not do, for the user to hear once.
+    #[serde(skip_serializing_if = "is_default")]
+    pub troubles: Vec<String>,
+    /// The commands and searches that ran, so that a plan's quotes can be matched to them.
+    #[serde(skip_serializing_if = "is_default")]
+    pub ran: Vec<Fingerprint>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub plan: Option<plan::Fact>,
+}
+
+impl Event {
+    pub fn call(&self) -> Option<&Call> {
+        match &self.kind {
+            Kind::Before(call) | Kind::After(call) => Some(call),
+            _ => None,
+        }
+    }
+
+    /// Empty for the main agent.
+    pub fn agent_id(&self) -> &str {
+        self.agent.as_ref().map_or("", |agent| &agent.id)
+    }
+}
+
+#[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Kind {
+    SessionStart(Start),
+    SubagentStart,
+    Prompt(Origin),
+    Allow(Allowance),
+    Before(Call),
+    After(Call),
+    /// Every call of one model reply has ended.
+    Replied,
+    Stop(Claim),
+    SettingsChanged,
+    /// One of andon's own commands.
+    #[default]
+    Command,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Agent {
+    pub id: String,
+    pub kind: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Start {
+    Fresh,
+    Resumed,
+    Cleared,
+    Compacted,
+}
+
+/// Who sent a prompt. Only the user's starts anything afresh.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Origin {
+    User,
+    Notification,
+    Scheduled,
+}
+
+/// The user's lifting of the latest block.
+#[derive(Debug, Default, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Allowance {
+    /// Empty if nothing was blocked.
+    pub gates: Vec<String>,
+    pub for_session: bool,
+    pub reason: String,
+}
+
+#[derive(Debug, Default, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Call {
+    pub id: Fingerprint,
+    pub tool: String,
+    /// The start of a shell command, with its secrets hidden.
+    #[serde(skip_serializing_if = "is_default")]
+    pub command: String,
+    /// The files that it changes: relative to the work tree, or absolute if outside it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub writes: Vec<String>,
+    /// It probably changes files that could not be named.
+    #[serde(skip_serializing_if = "is_default")]
+    pub writes_unseen: bool,
+    /// The prompt that it has the host send later.
+    #[serde(skip_serializing_if = "is_default")]
+    pub schedules: Option<Fingerprint>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub failed: bool,
+}

@@ -1,0 +1,81 @@
+//! What a gate reports. What comes of it is for [`decide`](crate::decision::decide) to say.
+
+use crate::fingerprint::Fingerprint;
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Finding {
+    /// What was observed, and where.
+    pub message: String,
+    /// The one next step. It must be a step that no gate refuses.
+    pub remedy: String,
+    /// Findings of one gate with the same key are the same note, which is given once.
+    pub key: Fingerprint,
+    pub force: Force,
+    pub repeat: Repeat,
+    /// It concerns something that cannot be undone, for `when: irreversible`.
+    pub irreversible: bool,
+    /// The files that it concerns, for `paths` and `except`.
+    pub paths: Vec<String>,
+    /// The user hears of it as well, even where it only warns.
+    pub tell_user: bool,
+}
+
+/// How far a finding may go, whatever the gate's level.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Force {
+    /// As far as the level says.
+    Full,
+    /// It warns, and says so if the level will block later.
+    Preview,
+    /// It warns at most.
+    Note,
+}
+
+/// When the same note may be given again.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Repeat {
+    Never,
+    /// To each agent, and again after compaction has made it forget.
+    PerContext,
+}
+
+impl Finding {
+    pub fn new(message: impl Into<String>, remedy: impl Into<String>) -> Self {
+        let message = message.into();
+        Self {
+            key: Fingerprint::of(&message),
+            message,
+            remedy: remedy.into(),
+            force: Force::Full,
+            repeat: Repeat::Never,
+            irreversible: false,
+            paths: Vec::new(),
+            tell_user: false,
+        }
+    }
+
+    /// A finding that never blocks.
+    pub fn note(message: impl Into<String>, remedy: impl Into<String>) -> Self {
+        Self { force: Force::Note, ..Self::new(message, remedy) }
+    }
+
+    #[must_use]
+    pub fn keyed(self, key: Fingerprint) -> Self {
+        Self { key, ..self }
+    }
+
+    #[must_use]
+    pub fn per_context(self) -> Self {
+        Self { repeat: Repeat::PerContext, ..self }
+    }
+
+    #[must_use]
+    pub fn on<S: Into<String>>(self, paths: impl IntoIterator<Item = S>) -> Self {
+        Self { paths: paths.into_iter().map(Into::into).collect(), ..self }
+    }
+
+    #[must_use]
+    pub fn telling_user(self) -> Self {
+        Self { tell_user: true, ..self }
+    }
+}

@@ -1,0 +1,121 @@
+//! What a host tells andon, in full and in no host's words. An input is never stored.
+
+use std::path::PathBuf;
+
+use crate::event::{Agent, Start};
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Input {
+    /// The subagent at work, if it is not the main agent.
+    pub agent: Option<Agent>,
+    pub cwd: PathBuf,
+    /// The host is in plan mode.
+    pub planning: bool,
+    /// No person is watching the session.
+    pub unattended: bool,
+    pub happening: Happening,
+}
+
+impl Input {
+    /// Something done with one of andon's own commands.
+    pub fn from_command(cwd: PathBuf, happening: Happening) -> Self {
+        Self { agent: None, cwd, planning: false, unattended: false, happening }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Happening {
+    SessionStart(Start),
+    SubagentStart,
+    /// A prompt that looks typed, though the agent may have scheduled it.
+    Prompt(String),
+    /// The host reports on background work.
+    Notification(Notification),
+    /// The user lifts the latest block. The text is what they typed after the command.
+    Allow(String),
+    Before(ToolCall),
+    After(ToolCall, Outcome),
+    /// Every call of one model reply has ended, whether it ran or not.
+    Replied(Vec<(ToolCall, Ending)>),
+    Stop {
+        message: String,
+        background_work: bool,
+    },
+    SettingsChanged(PathBuf),
+    CheckPlan(PlanText),
+    StorePlan(PlanText),
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct PlanText {
+    pub text: String,
+    pub path: Option<PathBuf>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Notification {
+    /// The id of the call that started the work.
+    pub call: Option<String>,
+    pub failed: bool,
+    pub output: Option<PathBuf>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct ToolCall {
+    pub id: String,
+    /// The host's name for the tool, for messages.
+    pub name: String,
+    pub tool: Tool,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Tool {
+    Shell {
+        command: String,
+    },
+    /// Replaces `old` by `new` in a file or a notebook.
+    Edit {
+        path: PathBuf,
+        old: String,
+        new: String,
+        everywhere: bool,
+    },
+    Write {
+        path: PathBuf,
+        content: String,
+    },
+    Read {
+        path: PathBuf,
+    },
+    Search {
+        pattern: String,
+    },
+    EnterPlan,
+    /// The text is empty where the host found no plan.
+    SubmitPlan(PlanText),
+    /// Has the host send a prompt later.
+    Schedule {
+        prompt: String,
+    },
+    Other,
+}
+
+/// How a call that ran came out.
+#[derive(Debug, Default, Clone, PartialEq)]
+pub struct Outcome {
+    /// The tool's own status. A red test piped through `tail` has not failed.
+    pub failed: bool,
+    pub output: String,
+    /// Files that the host saw a shell command change.
+    pub changed: Vec<PathBuf>,
+    /// The command goes on in the background.
+    pub background: bool,
+}
+
+/// What the model was shown for a call.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Ending {
+    Shown(String),
+    /// The host refused the call as malformed, such as an edit whose text is not found.
+    Invalid(String),
+}

@@ -1,0 +1,98 @@
+//! What an event has to say about plans.
+
+use serde::{Deserialize, Serialize};
+
+use super::Standing;
+use super::assessment::Assessment;
+use crate::decision::{Action, Decision};
+use crate::fingerprint::Fingerprint;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Fact {
+    /// Planning starts or goes on.
+    Planning,
+    /// A plan file was written.
+    Drafted(Box<Plan>),
+    /// `andon plan check` reports on it.
+    Checked(Box<Plan>),
+    /// It is about to be put to the user.
+    Submitted(Box<Plan>),
+    /// `andon plan store` is about to run.
+    Storing,
+    /// `andon plan store` hands it in.
+    Stored(Box<Plan>),
+    /// The user approved the pending plan, or this one, if they edited it first.
+    Approved(Option<Box<Plan>>),
+    /// There is no plan to check, for this reason.
+    Absent(String),
+    Inherited(Box<Inherited>),
+}
+
+impl Fact {
+    /// The plan that the battery should speak about.
+    pub fn under_review(&self) -> Option<&Plan> {
+        match self {
+            Self::Drafted(plan) | Self::Checked(plan) => Some(plan),
+            _ => self.handed_in(),
+        }
+    }
+
+    /// The plan that comes into force, or goes to the user, unless it is blocked.
+    pub fn handed_in(&self) -> Option<&Plan> {
+        match self {
+            Self::Submitted(plan) | Self::Stored(plan) => Some(plan),
+            _ => None,
+        }
+    }
+
+    /// Whether someone is waiting for the full verdict, and not just for what is new.
+    pub fn is_final_review(&self) -> bool {
+        matches!(self, Self::Checked(_) | Self::Submitted(_) | Self::Stored(_) | Self::Absent(_))
+    }
+}
+
+/// One version of a plan, assessed.
+#[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Plan {
+    /// The fingerprint of its text.
+    pub id: Fingerprint,
+    pub path: Option<String>,
+    /// The files that it names.
+    pub mentions: Vec<String>,
+    pub assessment: Assessment,
+}
+
+impl Plan {
+    pub fn is_irreversible(&self) -> bool {
+        !self.assessment.irreversible.is_empty()
+    }
+
+    /// Why it counts as irreversible, as a sentence. Empty if it does not.
+    pub fn irreversibility(&self) -> String {
+        let first = self.assessment.irreversible.first();
+        first.map_or_else(String::new, |reason| {
+            format!("The plan is irreversible: line {} {}.", reason.line, reason.why)
+        })
+    }
+}
+
+/// A plan that comes from outside the session.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Inherited {
+    pub plan: Standing,
+    /// It was awaiting approval when the conversation was cleared. If work begins without a
+    /// prompt, the user approved it with cleared context. A prompt means a plain `/clear`.
+    pub tentative: bool,
+}
+
+/// The next step after a blocked `andon plan store`.
+pub fn not_stored(decision: &Decision) -> &'static str {
+    if decision.has(Action::Denied) {
+        "The plan was not stored. Mend it, then store it again."
+    } else {
+        "The plan was not stored, and has used up its revisions. Show the user these findings: \
+         if they type /andon:allow, storing it again will succeed."
+    }
+}

@@ -1,0 +1,18 @@
+use crate::gate::{Doc, Gate, Group, Preset};
+use crate::plan::assessment::Dimension;
+
+pub static GATE: Gate = Gate {
+    id: "codebase-survey",
+    group: Group::Plan,
+    doc: Doc {
+        what: "The plan shows what already exists, with the output of real searches.",
+        why: "An agent that designs before it looks rebuilds what the repository already has.",
+        example: "The plan adds a retry helper, and nothing in it shows a search for one.",
+        remedy: "Search for what the plan would add or change, and paste each command with its \
+                 output. A survey in prose alone is partial.",
+    },
+    standard: Preset::BLOCK_IF_IRREVERSIBLE,
+    strict: Preset::BLOCK,
+    thresholds: &[],
+    check: |cx| super::graded(cx, Dimension::CodebaseSurvey),
+};

@@ -1,0 +1,18 @@
+use crate::gate::{Doc, Gate, Group, Preset};
+use crate::plan::assessment::Dimension;
+
+pub static GATE: Gate = Gate {
+    id: "design-alternatives",
+    group: Group::Plan,
+    doc: Doc {
+        what: "The plan rejects an alternative to its riskiest choice, for a way it would fail.",
+        why: "Agents seldom choose badly at a fork. They miss that there is one, and follow the \
+              first design that works.",
+        example: "The plan has one design, or turns another down as \"less elegant\".",
+        remedy: "Name a second way to do it, and say what would break if it were chosen.",
+    },
+    standard: Preset::BLOCK_IF_IRREVERSIBLE,
+    strict: Preset::BLOCK,
+    thresholds: &[],
+    check: |cx| super::graded(cx, Dimension::DesignAlternatives),
+};

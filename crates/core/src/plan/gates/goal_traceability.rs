@@ -1,0 +1,18 @@
+use crate::gate::{Doc, Gate, Group, Preset};
+use crate::plan::assessment::Dimension;
+
+pub static GATE: Gate = Gate {
+    id: "goal-traceability",
+    group: Group::Plan,
+    doc: Doc {
+        what: "The plan has one goal, a DONE WHEN that can be checked, and tasks that serve it.",
+        why: "A plan can finish every work item and leave the problem standing. Stating the \
+              outcome first keeps the tasks honest.",
+        example: "The plan lists five edits, and its only finish line is \"it works\".",
+        remedy: "Add a GOAL that names the problem, and a DONE WHEN that someone could observe.",
+    },
+    standard: Preset::BLOCK_IF_IRREVERSIBLE,
+    strict: Preset::BLOCK,
+    thresholds: &[],
+    check: |cx| super::graded(cx, Dimension::GoalTraceability),
+};

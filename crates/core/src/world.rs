@@ -1,0 +1,45 @@
+//! The questions that the core may ask of the outside.
+
+use std::path::{Path, PathBuf};
+
+use crate::event::Start;
+use crate::fingerprint::Fingerprint;
+use crate::plan::Inherited;
+use crate::plan::evidence::{History, Tree};
+
+/// Only [`observe`](crate::observe) holds a `World`. Its answers become part of the event, so the
+/// gates give the same findings when a journal is replayed.
+pub trait World {
+    /// The top of the work tree.
+    fn root(&self) -> &Path;
+    fn home(&self) -> Option<&Path>;
+    /// A regular file's decoded text, if it has at most `limit` bytes.
+    fn read(&self, path: &Path, limit: usize) -> Result<String, Unreadable>;
+    fn is_folder(&self, path: &Path) -> bool;
+    /// The path with its links followed, as far as it exists.
+    fn follow_links(&self, path: &Path) -> PathBuf;
+    /// The paths that a shell pattern stands for.
+    fn expand(&self, pattern: &Path) -> Vec<PathBuf>;
+
+    /// The work tree as a plan's evidence is checked against it: without the plan itself.
+    fn tree(&self, plan: Option<&Path>) -> Box<dyn Tree + '_>;
+    /// What has run and been edited in the whole session.
+    fn history(&self) -> History;
+    /// Keeps a plan's text for `andon plan show`.
+    fn keep_plan(&self, id: Fingerprint, text: &str) -> Result<(), String>;
+    /// Takes the plan left for a session that starts in this way.
+    fn take_plan(&self, start: Start) -> Option<Inherited>;
+}
+
+/// Worded to follow the file's name.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+pub enum Unreadable {
+    #[error("does not exist")]
+    Missing,
+    #[error("is not a regular file")]
+    NotAFile,
+    #[error("is larger than the limit of {} KB", limit / 1024)]
+    TooLarge { limit: usize },
+    #[error("cannot be read: {0}")]
+    Failed(String),
+}

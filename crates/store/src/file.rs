@@ -1,0 +1,74 @@
+//! Reading files that may be anything, and writing files that are never seen half-written.
+
+use std::fs::{self, DirBuilder, File, OpenOptions};
+use std::io::{self, ErrorKind, Read, Write};
+use std::path::{Path, PathBuf};
+
+use andon_core::text;
+use andon_core::world::Unreadable;
+
+/// A regular file's bytes, if it has at most `limit`.
+pub fn read(path: &Path, limit: usize) -> Result<Vec<u8>, Unreadable> {
+    let (file, size) = open(path)?;
+    if size > limit as u64 {
+        return Err(Unreadable::TooLarge { limit });
+    }
+    let mut bytes = Vec::with_capacity(size as usize + 1);
+    file.take(limit as u64).read_to_end(&mut bytes).map_err(unreadable)?;
+    Ok(bytes)
+}
+
+pub fn read_text(path: &Path, limit: usize) -> Result<String, Unreadable> {
+    read(path, limit).map(|bytes| text::decode(&bytes))
+}
+
+/// Opens a regular file, and gives its size. Opening a pipe would wait for a writer.
+pub fn open(path: &Path) -> Result<(File, u64), Unreadable> {
+    let metadata = fs::metadata(path).map_err(unreadable)?;
+    if !metadata.is_file() {
+        return Err(Unreadable::NotAFile);
+    }
+    Ok((File::open(path).map_err(unreadable)?, metadata.len()))
+}
+
+fn unreadable(error: io::Error) -> Unreadable {
+    match error.kind() {
+        ErrorKind::NotFound | ErrorKind::NotADirectory => Unreadable::Missing,
+        _ => Unreadable::Failed(error.to_string()),
+    }
+}
+
+/// Writes, syncs and renames, so that a reader finds the old file or the whole new one.
+/// Only its owner can read it.
+pub fn write_private(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let folder = path.parent().unwrap_or(Path::new("."));
+    create_private_folder(folder)?;
+    let mut file = tempfile::NamedTempFile::new_in(folder)?;
+    file.write_all(bytes)?;
+    file.as_file().sync_all()?;
+    file.persist(path).map(drop).map_err(|failed| failed.error)
+}
+
+pub fn create_private_folder(path: &Path) -> io::Result<()> {
+    let mut builder = DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(path)
+}
+
+/// Options under which a new file can be read by its owner alone.
+pub fn private_options() -> OpenOptions {
+    let mut options = OpenOptions::new();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    options
+}
+
+/// The path with its links followed, as far as it exists.
+pub fn follow_links(path: &Path) -> PathBuf {
+    let existing = path.ancestors().find_map(|part| Some((fs::canonicalize(part).ok()?, part)));
+    match existing.and_then(|(real, part)| Some((real, path.strip_prefix(part).ok()?))) {
+        Some((real, rest)) => real.components().chain(rest.components()).collect(),
+        None => path.to_owned(),
+    }
+}

@@ -1,0 +1,40 @@
+//! Where andon keeps a user's files.
+
+use std::env;
+use std::path::PathBuf;
+
+use etcetera::BaseStrategy;
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Homes {
+    /// The user's `config.yaml`.
+    pub config: PathBuf,
+    /// Lessons, stored plans and the installed plugin.
+    pub data: PathBuf,
+    /// Journals.
+    pub state: PathBuf,
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("there is no home folder to keep state in; set HOME or ANDON_HOME")]
+pub struct NoHome;
+
+impl Homes {
+    pub fn from_env() -> Result<Self, NoHome> {
+        if let Some(home) = env::var_os("ANDON_HOME").filter(|home| !home.is_empty()) {
+            return std::path::absolute(home).map(Self::under).map_err(|_| NoHome);
+        }
+        let platform = etcetera::choose_base_strategy().map_err(|_| NoHome)?;
+        let state = platform.state_dir().unwrap_or_else(|| platform.cache_dir());
+        Ok(Self {
+            config: platform.config_dir().join("andon"),
+            data: platform.data_dir().join("andon"),
+            state: state.join("andon"),
+        })
+    }
+
+    /// The layout under `ANDON_HOME`.
+    pub fn under(home: PathBuf) -> Self {
+        Self { data: home.join("data"), state: home.join("state"), config: home }
+    }
+}

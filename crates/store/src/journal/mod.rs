@@ -1,0 +1,165 @@
+//! One append-only JSON Lines file a session. All session state is folded from it.
+//!
+//! Checkpoints in the same file keep the cost of a call from growing with the session. There is no
+//! snapshot beside it, which a crash could leave out of step.
+
+mod id;
+mod record;
+mod tail;
+
+use std::fs::{self, File, TryLockError};
+use std::io::{self, BufRead, BufReader, ErrorKind, Write};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant, SystemTime};
+
+use andon_core::session::Session;
+pub use id::SessionId;
+pub use record::Record;
+use record::{Checkpoint, Line};
+pub use tail::Folded;
+
+use crate::{Homes, file};
+
+/// A holder of the lock needs well under a millisecond, unless it has been stopped.
+const LOCK_DEADLINE: Duration = Duration::from_millis(1500);
+/// A checkpoint is written once this many bytes follow the last one.
+const CHECKPOINT_EVERY: u64 = 4096;
+
+#[derive(Debug, Clone)]
+pub struct Journal {
+    pub id: SessionId,
+    pub path: PathBuf,
+}
+
+impl Journal {
+    pub fn new(homes: &Homes, id: SessionId) -> Self {
+        Self { path: folder(homes).join(format!("{id}.jsonl")), id }
+    }
+
+    /// Every journal with the time it was last written, newest first.
+    pub fn all(homes: &Homes) -> Vec<(Self, SystemTime)> {
+        let entries = fs::read_dir(folder(homes)).into_iter().flatten().flatten();
+        let mut journals: Vec<_> = entries
+            .filter_map(|entry| {
+                let id = SessionId::new(entry.file_name().to_str()?.strip_suffix(".jsonl")?);
+                Some((Self::new(homes, id), entry.metadata().ok()?.modified().ok()?))
+            })
+            .collect();
+        journals.sort_by_key(|(_, written)| std::cmp::Reverse(*written));
+        journals
+    }
+
+    /// The sessions of a work tree, newest first.
+    pub fn in_tree(homes: &Homes, root: &Path) -> impl Iterator<Item = (Self, Session)> {
+        let root = file::follow_links(root);
+        Self::all(homes).into_iter().filter_map(move |(journal, _)| {
+            let session = journal.read().ok()?.session;
+            (file::follow_links(Path::new(&session.root)) == root).then_some((journal, session))
+        })
+    }
+
+    /// The session so far. A journal that does not exist is empty.
+    pub fn read(&self) -> io::Result<Folded> {
+        match self.open_to_read()? {
+            Some(file) => Folded::read(&file),
+            None => Ok(Folded::default()),
+        }
+    }
+
+    /// Every record that can be read, oldest first.
+    pub fn records(&self) -> impl Iterator<Item = Record> + use<> {
+        self.records_where(|_| true)
+    }
+
+    /// The records whose line passes a test, which is much cheaper than parsing it.
+    pub fn records_where<F: Fn(&[u8]) -> bool>(
+        &self,
+        wanted: F,
+    ) -> impl Iterator<Item = Record> + use<F> {
+        let file = self.open_to_read().ok().flatten();
+        let lines = file.into_iter().flat_map(|file| BufReader::new(file).split(b'\n'));
+        lines.map_while(Result::ok).filter(move |line| wanted(line)).filter_map(|line| {
+            match Line::read(&line) {
+                Line::Record(record) => Some(*record),
+                _ => None,
+            }
+        })
+    }
+
+    pub fn open(&self) -> io::Result<Appender> {
+        let mut options = file::private_options();
+        options.read(true).append(true).create(true);
+        let file = match options.open(&self.path) {
+            Err(error) if error.kind() == ErrorKind::NotFound => {
+                file::create_private_folder(self.path.parent().unwrap_or(&self.path))?;
+                options.open(&self.path)?
+            }
+            opened => opened?,
+        };
+        Ok(Appender { file })
+    }
+
+    fn open_to_read(&self) -> io::Result<Option<File>> {
+        match file::open(&self.path) {
+            Ok((file, _)) => Ok(Some(file)),
+            Err(andon_core::world::Unreadable::Missing) => Ok(None),
+            Err(why) => Err(io::Error::other(format!("it {why}"))),
+        }
+    }
+}
+
+fn folder(homes: &Homes) -> PathBuf {
+    homes.state.join("sessions")
+}
+
+/// A journal open for adding to. Dropping it lets go of the lock.
+pub struct Appender {
+    file: File,
+}
+
+impl Appender {
+    pub fn read(&self) -> io::Result<Folded> {
+        Folded::read(&self.file)
+    }
+
+    /// Waits for the lock, but not for ever. Without it an append is still whole, and the worst
+    /// that can happen is a note given twice.
+    pub fn lock(&self) -> bool {
+        let mut waiting_since = None;
+        loop {
+            match self.file.try_lock() {
+                Ok(()) => return true,
+                Err(TryLockError::WouldBlock)
+                    if waiting_since.get_or_insert_with(Instant::now).elapsed() < LOCK_DEADLINE =>
+                {
+                    std::thread::sleep(Duration::from_micros(500));
+                }
+                Err(_) => return false,
+            }
+        }
+    }
+
+    /// How many records others have added since `folded` was read, or `None` if nothing changed.
+    pub fn added_since(&self, folded: &Folded) -> io::Result<Option<u64>> {
+        folded.added_to(&self.file)
+    }
+
+    /// Adds a record. `folded` has it folded in already, and is checkpointed when that is due, but
+    /// only under the lock: otherwise the checkpoint might leave out another process's record.
+    pub fn append(mut self, record: &Record, folded: &Folded, locked: bool) -> io::Result<()> {
+        let mut bytes = Vec::with_capacity(512);
+        if folded.torn {
+            bytes.push(b'\n');
+        }
+        serde_json::to_writer(&mut bytes, record)?;
+        bytes.push(b'\n');
+        if locked && folded.since_checkpoint + bytes.len() as u64 >= CHECKPOINT_EVERY {
+            serde_json::to_writer(&mut bytes, &Checkpoint::of(&folded.session))?;
+            bytes.push(b'\n');
+        }
+        self.file.write_all(&bytes)
+    }
+}
+
+#[cfg(test)]
+mod tests;

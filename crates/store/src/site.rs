@@ -1,0 +1,121 @@
+//! The real world: one work tree, one user's files and one session.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use andon_core::config::Config;
+use andon_core::event::{Kind, Start};
+use andon_core::fingerprint::Fingerprint;
+use andon_core::plan::Inherited;
+use andon_core::plan::evidence::{History, Tree};
+use andon_core::world::{Unreadable, World};
+use glob::MatchOptions;
+
+use crate::plans::{For, Plans};
+use crate::search::WorkTree;
+use crate::{Homes, Journal, Repo, SessionId, config, file};
+
+/// For checking all of one plan's evidence.
+const EVIDENCE_BUDGET: Duration = Duration::from_secs(3);
+const MOST_EXPANDED: usize = 1000;
+
+pub struct Site {
+    pub homes: Homes,
+    pub repo: Repo,
+    pub journal: Journal,
+    pub config: Config,
+    /// One sentence for each config file that was skipped.
+    pub troubles: Vec<String>,
+    /// Tells the host's process from others, as it outlives a cleared conversation.
+    pub host: String,
+    pub cwd: PathBuf,
+    user_home: Option<PathBuf>,
+}
+
+impl Site {
+    /// With no `session`, it is the work tree's terminal.
+    pub fn new(
+        homes: Homes,
+        cwd: &Path,
+        project: Option<&Path>,
+        session: Option<SessionId>,
+    ) -> Self {
+        let repo = Repo::discover(cwd, project);
+        let config::Loaded { config, troubles } = config::load(&homes, &repo.root);
+        let journal = Journal::new(&homes, session.unwrap_or_else(|| SessionId::terminal(&repo)));
+        let (cwd, user_home) = (cwd.to_owned(), std::env::home_dir());
+        Self { homes, repo, journal, config, troubles, host: String::new(), cwd, user_home }
+    }
+
+    pub fn plans(&self) -> Plans {
+        Plans::new(&self.homes, &self.repo)
+    }
+}
+
+impl World for Site {
+    fn root(&self) -> &Path {
+        &self.repo.root
+    }
+
+    fn home(&self) -> Option<&Path> {
+        self.user_home.as_deref()
+    }
+
+    fn read(&self, path: &Path, limit: usize) -> Result<String, Unreadable> {
+        file::read_text(path, limit)
+    }
+
+    fn is_folder(&self, path: &Path) -> bool {
+        path.is_dir()
+    }
+
+    fn follow_links(&self, path: &Path) -> PathBuf {
+        file::follow_links(path)
+    }
+
+    fn expand(&self, pattern: &Path) -> Vec<PathBuf> {
+        // To the shell `**` is `*`, and walking a whole tree would take too long anyway.
+        let pattern = pattern.to_string_lossy().replace("**", "*");
+        let options = MatchOptions { require_literal_leading_dot: true, ..MatchOptions::new() };
+        let paths = glob::glob_with(&pattern, options).into_iter().flatten().flatten();
+        paths.take(MOST_EXPANDED).collect()
+    }
+
+    fn tree(&self, plan: Option<&Path>) -> Box<dyn Tree + '_> {
+        let tree = WorkTree::new(&self.repo.root, &self.cwd, EVIDENCE_BUDGET)
+            .excluding_folders(self.config.plan.folders.clone());
+        Box::new(match plan {
+            Some(plan) => tree.excluding(plan),
+            None => tree,
+        })
+    }
+
+    fn history(&self) -> History {
+        let mut history = History::default();
+        for record in self.journal.records() {
+            history.ran.extend(record.event.ran);
+            if let Kind::After(call) = record.event.kind {
+                history.edited.extend(call.writes);
+            }
+        }
+        history
+    }
+
+    fn keep_plan(&self, id: Fingerprint, text: &str) -> Result<(), String> {
+        self.plans().keep(id, text).map_err(|error| {
+            format!(
+                "the plan's text could not be kept under {}: {error}.",
+                self.homes.data.display()
+            )
+        })
+    }
+
+    fn take_plan(&self, start: Start) -> Option<Inherited> {
+        let plans = self.plans();
+        let pending = plans.take(For::ClearedContext { host: &self.host });
+        match pending.filter(|_| start == Start::Cleared) {
+            Some(plan) => Some(Inherited { plan, tentative: true }),
+            None => plans.take(For::NextSession).map(|plan| Inherited { plan, tentative: false }),
+        }
+    }
+}
