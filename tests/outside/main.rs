@@ -1,1 +1,8 @@
 //! The binary, seen from outside.
+
+#![allow(clippy::unwrap_used)]
+
+mod demo;
+mod hook;
+mod host;
+mod plan;

@@ -111,12 +111,21 @@ pub struct Call {
     /// The files that it changes: relative to the work tree, or absolute if outside it.
     #[serde(skip_serializing_if = "is_default")]
     pub writes: Vec<String>,
-    /// It probably changes files that could not be named.
+    /// Whether it changes files that could not be named.
     #[serde(skip_serializing_if = "is_default")]
-    pub writes_unseen: bool,
+    pub unnamed_writes: Likelihood,
     /// The prompt that it has the host send later.
     #[serde(skip_serializing_if = "is_default")]
     pub schedules: Option<Fingerprint>,
     #[serde(skip_serializing_if = "is_default")]
     pub failed: bool,
+}
+
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Likelihood {
+    #[default]
+    No,
+    Maybe,
+    Surely,
 }

@@ -6,7 +6,7 @@ use andon_shell::{Place, Script, Write, WriteKind};
 
 use crate::claim::Claim;
 use crate::config::Config;
-use crate::event::{Allowance, Call, Event, Kind, Millis, Origin};
+use crate::event::{Allowance, Call, Event, Kind, Likelihood, Millis, Origin};
 use crate::fingerprint::Fingerprint;
 use crate::input::{Happening, Input, Outcome, Tool, ToolCall};
 use crate::session::Session;
@@ -130,7 +130,7 @@ impl Scene<'_> {
             _ => {}
         }
         if let Some(script) = self.script {
-            call.writes_unseen = self.shell_writes(script, &mut written);
+            call.unnamed_writes = self.shell_writes(script, &mut written);
         }
         for path in written.iter().map(|path| self.relative(path)) {
             if call.writes.len() < MOST_WRITES_KEPT && !call.writes.contains(&path) {
@@ -141,16 +141,16 @@ impl Scene<'_> {
     }
 
     /// Adds the files that the script changes, and says whether it may change others.
-    fn shell_writes(&self, script: &Script, written: &mut Vec<PathBuf>) -> bool {
+    fn shell_writes(&self, script: &Script, written: &mut Vec<PathBuf>) -> Likelihood {
         for write in self.writes.iter().filter(|write| changes_content(write.kind)) {
             match write.glob {
                 true => written.extend(self.world.expand(&write.path)),
                 false => written.push(write.path.clone()),
             }
         }
-        let hidden = script.hidden_writes();
-        written.extend(hidden.iter().flat_map(|hidden| hidden.likely.iter().cloned()));
-        hidden.is_some() || self.writes.iter().any(|write| write.glob || write.recursive)
+        let Some(hidden) = script.hidden_writes() else { return Likelihood::No };
+        written.extend(hidden.likely);
+        if hidden.surely_edits { Likelihood::Surely } else { Likelihood::Maybe }
     }
 }
 

@@ -113,6 +113,14 @@ mod tests {
                       test-plan: { levl: warn }\nplan:\n  revisions: 1.5\nprotect: ['a{']\nversion: 9";
         let problems = Config::default().with_file(source).unwrap_err();
         let problems: Vec<String> = problems.iter().map(ToString::to_string).collect();
-        insta::assert_snapshot!(problems.join("\n"), @"");
+        insta::assert_snapshot!(problems.join("\n"), @r"
+        line 1: unknown key `profil`; did you mean `profile`?
+        line 3: unknown gate `plan-requird`; did you mean `plan-required`?
+        line 4: expected one of off, observe, warn, escalate, block, found `blok`; did you mean `block`?
+        line 5: unknown test-plan setting `levl`; did you mean `level`?
+        line 7: expected a whole number, found `1.5`
+        line 8: `a{` is not a valid path pattern: a `{` is never closed
+        line 9: this andon reads version 1 of the config format, not version 9
+        ");
     }
 }

@@ -17,6 +17,7 @@ use crate::{is_default, plan};
 
 /// Unattended, this many model replies in a row that run into one block end the turn.
 const MOST_REPLIES_BLOCKED: u64 = 3;
+const WILL_BLOCK: &str = "(will block) ";
 
 #[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -167,17 +168,17 @@ impl Bench<'_> {
             Force::Full => full,
             Force::Preview | Force::Note => full.min(Level::Warn),
         };
-        let key = self.key(gate, finding);
+        let (mut key, mut message) = (self.key(gate, finding), finding.message.clone());
+        if finding.force == Force::Preview && full.blocks() {
+            key = key.and(WILL_BLOCK);
+            message.insert_str(0, WILL_BLOCK);
+        }
         let action = match set {
             Level::Off => return None,
             Level::Observe => self.once(key, Action::Observed)?,
             _ if level.blocks() => self.block(gate, key, level)?,
             _ => self.once(key, Action::Warned)?,
         };
-        let mut message = finding.message.clone();
-        if finding.force == Force::Preview && full.blocks() {
-            message.insert_str(0, "(will block) ");
-        }
         Some(Ruling {
             gate: gate.id.to_owned(),
             action,

@@ -104,12 +104,12 @@ impl Reply {
                 let head = "andon: this plan has been sent back and still fails these checks. \
                             Approving it overrides them.";
                 reply.reason = format!("{head}\n{}", brief(decision.blocks()));
-                add(&mut reply.reason, plan.irreversibility());
+                add(&mut reply.reason, stakes(plan, decision));
                 // Not every client shows a hook's reason beside a plan.
                 reply.to_user.clone_from(&reply.reason);
             }
             _ => {
-                add(&mut reply.reason, plan.irreversibility());
+                add(&mut reply.reason, stakes(plan, decision));
                 add(&mut reply.reason, "Mend the plan file, then submit it again.");
             }
         }
@@ -120,7 +120,7 @@ impl Reply {
     fn on_store(plan: &Plan, decision: &Decision) -> Self {
         let mut to_agent = lines(decision.blocks());
         if !to_agent.is_empty() {
-            add(&mut to_agent, plan.irreversibility());
+            add(&mut to_agent, stakes(plan, decision));
             add(&mut to_agent, plan::not_stored(decision));
         }
         Self { to_agent, ..Self::default() }
@@ -134,6 +134,12 @@ impl Reply {
         let span = if allowance.for_session { "for this session" } else { "once" };
         Self::notice(&format!("lifted {} {span}.", text::list(&allowance.gates)))
     }
+}
+
+/// Why the plan is held to the higher bar. False evidence blocks any plan, so needs no such reason.
+fn stakes(plan: &Plan, decision: &Decision) -> String {
+    let matters = decision.blocks().any(|ruling| ruling.gate != plan::gates::evidence::GATE.id);
+    if matters { plan.irreversibility() } else { String::new() }
 }
 
 /// The warnings on a plan, for the user who is about to approve it.

@@ -73,6 +73,8 @@ impl Write {
 pub struct HiddenWrites {
     /// Paths that an inline script seems to write. Good for deciding where to look, not for blocking.
     pub likely: Vec<PathBuf>,
+    /// A patch or an in-place editor is at work, so only the names are in doubt.
+    pub surely_edits: bool,
 }
 
 impl Script {
@@ -151,7 +153,7 @@ impl Changes {
             return None;
         }
         let Some(path) = self.resolve(word).filter(|_| self.writes.len() < Self::MAX_WRITES) else {
-            self.hide();
+            self.hide().surely_edits |= kind == WriteKind::Modify;
             return None;
         };
         let (glob, command) = (word.glob, self.command);

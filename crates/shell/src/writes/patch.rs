@@ -63,6 +63,6 @@ pub(super) fn diff(text: Option<&str>, strip: Option<usize>, reverse: bool, chan
         };
     }
     if changes.writes.len() == count {
-        changes.hide();
+        changes.hide().surely_edits = true;
     }
 }

@@ -1,4 +1,4 @@
-use crate::event::Kind;
+use crate::event::{Kind, Likelihood};
 use crate::files::FileKind;
 use crate::finding::Finding;
 use crate::fingerprint::Fingerprint;
@@ -45,11 +45,14 @@ fn check(cx: &Context) -> Vec<Finding> {
     };
     let is_code = |path: &&String| FileKind::of(path).is_code();
     let code: Vec<String> = call.writes.iter().filter(is_code).cloned().collect();
-    let Some(first) = code.first() else { return Vec::new() };
+    let unnamed = call.unnamed_writes == Likelihood::Surely;
+    let Some(first) = code.first().map(String::as_str).or(unnamed.then_some("files")) else {
+        return Vec::new();
+    };
 
     let earlier = &cx.session.plan.unplanned;
     let new = code.iter().filter(|path| !earlier.contains(&Fingerprint::of(path))).count();
-    let files = (earlier.len() + new) as u64;
+    let files = (earlier.len() + new + usize::from(unnamed)) as u64;
     let irreversible = code.iter().find(|path| cx.config.plan.irreversible.matches(path));
     let past = |threshold| irreversible.is_some() || files > cx.settings.get(threshold);
 

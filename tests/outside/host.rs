@@ -1,0 +1,278 @@
+//! A scratch repository with one conversation in it, driven through the real hook.
+
+use std::fs;
+use std::io::Write;
+use std::ops::{Deref, DerefMut};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use andon_claude::rehearsal::{self, Heard, Ran, Rehearsal};
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+pub const ANDON: &str = env!("CARGO_BIN_EXE_andon");
+
+/// A [`Rehearsal`] whose calls panic instead of failing, as a reply that breaks the protocol should.
+pub struct Host {
+    rehearsal: Rehearsal,
+    pub scratch: PathBuf,
+    /// What the session's first SessionStart said.
+    pub greeting: Heard,
+    sessions: u32,
+    _folder: TempDir,
+}
+
+/// A finished command.
+#[derive(Debug)]
+pub struct Run {
+    pub code: i32,
+    pub out: String,
+    pub err: String,
+}
+
+impl Run {
+    pub fn of(mut command: Command, stdin: &[u8]) -> Self {
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let mut child = command.spawn().unwrap();
+        _ = child.stdin.take().unwrap().write_all(stdin);
+        let output = child.wait_with_output().unwrap();
+        let text = |bytes| String::from_utf8_lossy(bytes).into_owned();
+        let (out, err) = (text(&output.stdout), text(&output.stderr));
+        Self { code: output.status.code().unwrap_or(-1), out, err }
+    }
+
+    #[track_caller]
+    pub fn json(&self) -> Value {
+        serde_json::from_str(&self.out).unwrap_or_else(|_| panic!("not JSON: {self:?}"))
+    }
+}
+
+impl Host {
+    /// The default config, and a small project.
+    pub fn new() -> Self {
+        Self::with_config("")
+    }
+
+    pub fn strict() -> Self {
+        Self::with_config("profile: strict")
+    }
+
+    pub fn with_config(config: &str) -> Self {
+        Self::with(config, &[])
+    }
+
+    /// `files` are committed beside the small project, and the session is started.
+    pub fn with(config: &str, files: &[(&str, &str)]) -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        let scratch = fs::canonicalize(folder.path()).unwrap();
+        let mut rehearsal = Rehearsal::new(Path::new(ANDON), &scratch.join("project"), &scratch);
+        let path = format!("{}:{}", Path::new(ANDON).parent().unwrap().display(), env!("PATH"));
+        rehearsal.env.push(("PATH".into(), path.into()));
+        for who in ["AUTHOR", "COMMITTER"] {
+            rehearsal.env.push((format!("GIT_{who}_NAME").into(), "dev".into()));
+            rehearsal.env.push((format!("GIT_{who}_EMAIL").into(), "dev@example.com".into()));
+        }
+        let mut host =
+            Self { rehearsal, scratch, greeting: Heard::default(), sessions: 0, _folder: folder };
+        host.put("src/export.py", include_str!("../fixtures/export.py.txt"));
+        if !config.is_empty() {
+            host.put(".andon/config.yaml", config);
+        }
+        files.iter().for_each(|(path, text)| _ = host.put(path, text));
+        host.sh("git init -q -b main && git add -A && git commit -qm start");
+        host.greeting = host.new_session("startup");
+        host
+    }
+
+    /// Writes a file behind the agent's back, as its user would.
+    pub fn put(&self, path: impl AsRef<Path>, text: &str) -> PathBuf {
+        let path = self.cwd.join(path);
+        rehearsal::save(&path, text).unwrap();
+        path
+    }
+
+    /// Runs a command in the user's own terminal. It has to succeed.
+    #[track_caller]
+    pub fn sh(&self, line: &str) -> String {
+        let mut shell = self.in_terminal("bash");
+        shell.args(["-c", line]);
+        let run = Run::of(shell, b"");
+        assert_eq!(run.code, 0, "{line}: {run:?}");
+        run.out
+    }
+
+    /// Runs andon in the user's own terminal.
+    pub fn cli(&self, arguments: &[&str]) -> Run {
+        self.cli_with_input(arguments, "")
+    }
+
+    pub fn cli_with_input(&self, arguments: &[&str], stdin: impl AsRef<[u8]>) -> Run {
+        let mut andon = self.in_terminal(ANDON);
+        andon.args(arguments);
+        Run::of(andon, stdin.as_ref())
+    }
+
+    /// Runs andon inside the session with no hooks around it, like a user's `!command`.
+    pub fn cli_in_session(&self, arguments: &[&str]) -> Run {
+        let mut andon = self.in_session(ANDON);
+        andon.args(arguments);
+        Run::of(andon, b"")
+    }
+
+    /// Starts a session with a new id. `source` is `startup` or `clear`.
+    pub fn new_session(&mut self, source: &str) -> Heard {
+        self.sessions += 1;
+        self.session = format!("session-{}", self.sessions);
+        self.planning = false;
+        self.start(source)
+    }
+
+    pub fn start(&self, source: &str) -> Heard {
+        self.rehearsal.start(source).unwrap()
+    }
+
+    pub fn event(&self, event: &str, fields: Value) -> Heard {
+        self.rehearsal.event(event, fields).unwrap()
+    }
+
+    pub fn prompt(&self, text: &str) -> Heard {
+        self.rehearsal.prompt(text).unwrap()
+    }
+
+    pub fn allow(&self, words: &str) -> Heard {
+        self.rehearsal.allow(words).unwrap()
+    }
+
+    pub fn stop(&self, message: &str) -> Heard {
+        self.rehearsal.stop(message).unwrap()
+    }
+
+    /// The agent really runs a command.
+    pub fn bash(&mut self, line: &str) -> Heard {
+        self.bash_output(line).0
+    }
+
+    /// The agent really runs a command, and this is what it printed.
+    pub fn bash_output(&mut self, line: &str) -> (Heard, String) {
+        let mut printed = String::new();
+        let heard = self.rehearsal.call("Bash", json!({ "command": line }), |host| {
+            let mut shell = host.in_session("bash");
+            shell.args(["-c", &format!("exec 2>&1\n{line}")]);
+            let run = Run::of(shell, b"");
+            printed = run.out;
+            Ok(Ran::shell(run.code, &printed))
+        });
+        (heard.unwrap(), printed)
+    }
+
+    /// The agent's command has this result, and is not run.
+    pub fn shell(&mut self, line: &str, code: i32, output: &str) -> Heard {
+        self.rehearsal.shell(line, code, output).unwrap()
+    }
+
+    /// A call of any other tool, which shows the model `shown`.
+    pub fn tool(&mut self, name: &str, input: Value, shown: &str) -> Heard {
+        self.rehearsal.call(name, input, |_| Ok(Ran::Ok(json!({}), shown.into()))).unwrap()
+    }
+
+    pub fn read(&mut self, path: &str) -> Heard {
+        let path = self.cwd.join(path);
+        self.tool("Read", json!({ "file_path": path }), &fs::read_to_string(&path).unwrap())
+    }
+
+    pub fn write(&mut self, path: impl AsRef<Path>, text: &str) -> Heard {
+        self.rehearsal.write(path, text).unwrap()
+    }
+
+    pub fn edit(&mut self, path: &str, old: &str, new: &str) -> Heard {
+        self.rehearsal.edit(path, old, new).unwrap()
+    }
+
+    pub fn enter_plan_mode(&mut self) -> Heard {
+        self.rehearsal.enter_plan_mode().unwrap()
+    }
+
+    pub fn submit_plan(&mut self, plan: &str) -> Heard {
+        self.rehearsal.submit_plan(plan).unwrap()
+    }
+
+    pub fn journal_path(&self) -> PathBuf {
+        self.scratch.join(format!("andon/state/sessions/{}.jsonl", self.session))
+    }
+
+    pub fn journal(&self) -> String {
+        fs::read_to_string(self.journal_path()).unwrap()
+    }
+}
+
+impl Deref for Host {
+    type Target = Rehearsal;
+
+    fn deref(&self) -> &Rehearsal {
+        &self.rehearsal
+    }
+}
+
+impl DerefMut for Host {
+    fn deref_mut(&mut self) -> &mut Rehearsal {
+        &mut self.rehearsal
+    }
+}
+
+/// Assertions on what was heard, which show all of it when they fail.
+pub trait Expect {
+    fn silent(&self);
+    /// Nothing was refused or asked about.
+    fn allowed(&self) -> &Self;
+    /// It went ahead, and the agent was told this.
+    fn warns(&self, text: &str) -> &Self;
+    fn denies(&self, text: &str) -> &Self;
+    fn asks(&self, text: &str) -> &Self;
+    fn tells_user(&self, text: &str) -> &Self;
+    /// Nobody was told this.
+    fn omits(&self, text: &str) -> &Self;
+}
+
+#[track_caller]
+fn expect<'a>(heard: &'a Heard, holds: bool, what: &str, text: &str) -> &'a Heard {
+    assert!(holds, "expected {what} {text:?}, but heard {heard:#?}");
+    heard
+}
+
+impl Expect for Heard {
+    #[track_caller]
+    fn silent(&self) {
+        expect(self, self.is_silent(), "silence", "");
+    }
+
+    #[track_caller]
+    fn allowed(&self) -> &Self {
+        expect(self, self.verdict() != andon_core::decision::Verdict::Block, "no block", "")
+    }
+
+    #[track_caller]
+    fn warns(&self, text: &str) -> &Self {
+        expect(self.allowed(), self.to_agent.contains(text), "a warning with", text)
+    }
+
+    #[track_caller]
+    fn denies(&self, text: &str) -> &Self {
+        expect(self, self.denied && self.reason.contains(text), "a denial with", text)
+    }
+
+    #[track_caller]
+    fn asks(&self, text: &str) -> &Self {
+        expect(self, self.asked && self.reason.contains(text), "a question with", text)
+    }
+
+    #[track_caller]
+    fn tells_user(&self, text: &str) -> &Self {
+        expect(self, self.to_user.contains(text), "the user to hear", text)
+    }
+
+    #[track_caller]
+    fn omits(&self, text: &str) -> &Self {
+        let said = [&self.reason, &self.to_agent, &self.to_user].iter().any(|it| it.contains(text));
+        expect(self, !said, "no word of", text)
+    }
+}
