@@ -43,6 +43,7 @@ fn paths_may_start_at_the_session_folder_or_the_root() {
 
 #[test]
 #[cfg(unix)]
+#[ignore = "needs bash and mkfifo"]
 fn links_out_of_the_tree_and_pipes_are_not_read() {
     let (repository, other) = (Repository::new(), Repository::new());
     other.write("src/far.py", "faraway\n");

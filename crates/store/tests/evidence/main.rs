@@ -39,7 +39,8 @@ impl Repository {
     fn new() -> Self {
         let repository = Self(TempDir::new().expect("a temporary folder"));
         TRACKED.iter().for_each(|(path, text)| repository.write(path, text));
-        assert!(repository.run("git init -q --template= . && git add .").status.success());
+        repository.git("init -q --template= .");
+        repository.git("add .");
         UNTRACKED.iter().for_each(|(path, text)| repository.write(path, text));
         repository
     }
@@ -50,11 +51,22 @@ impl Repository {
         fs::write(path, text).expect("a file");
     }
 
+    fn command(&self, program: &str) -> Command {
+        let mut command = Command::new(program);
+        command.current_dir(self.0.path()).stdin(Stdio::null()).env_clear();
+        command.env("PATH", std::env::var_os("PATH").unwrap_or_default());
+        command.env("HOME", self.0.path()).env("LC_ALL", "C.UTF-8");
+        command
+    }
+
+    fn git(&self, arguments: &str) {
+        let output = self.command("git").args(arguments.split(' ')).output().expect("git");
+        assert!(output.status.success(), "git {arguments}: {output:?}");
+    }
+
+    /// Only for ignored tests: `cargo test` may count on no program but git.
     fn run(&self, line: &str) -> Output {
-        let mut bash = Command::new("bash");
-        bash.args(["-c", line]).current_dir(self.0.path()).stdin(Stdio::null()).env_clear();
-        bash.env("PATH", std::env::var_os("PATH").unwrap_or_default());
-        bash.env("HOME", self.0.path()).env("LC_ALL", "C.UTF-8").output().expect("bash")
+        self.command("bash").args(["-c", line]).output().expect("bash")
     }
 
     fn tree(&self) -> WorkTree {

@@ -74,6 +74,40 @@ fn invented_output_is_caught_in_any_format() {
 }
 
 #[test]
+fn a_prompt_with_output_is_checked_wherever_it_stands() {
+    let leads = [
+        "1. Rename `flush` to `drain`.",
+        "# Plan\n## Tasks\n1. Change the writer, found here:",
+        "# Plan\n## Implementation\n### Step 1: the writer\nIts only definition:",
+        "## Survey\nAfter searching the repository:",
+        "## Survey\nTo confirm where it lives:",
+        "## Survey\nOn the current branch:",
+        "# Plan\n## Survey\n### What happens when exporting",
+    ];
+    for (text, status) in [("flush(self, size)", Contradicted), ("flush(self)", Confirmed)] {
+        let plans = leads.map(|lead| {
+            format!("{lead}\n```\n$ grep -rn flush src\nsrc/export.py:4:def {text}:\n```")
+        });
+        each_gives(status, &plans.each_ref().map(String::as_str));
+    }
+}
+
+#[test]
+fn a_step_may_show_what_it_brings_about() {
+    none_is_contradicted(&[
+        "1. Rename `flush` to `drain`.\n```\n$ rg -n drain\nsrc/export.py:4:def drain(self):\n```",
+        "1. Add `rows` to `flush`.\n```\n$ rg -n flush\nsrc/export.py:4:def flush(self, rows):\n```",
+        "1. Drop `mode`.\n```\n$ rg -n write\nsrc/export.py:5:self.out.write(self.rows)\n```",
+        "1. Remove `flush`.\n```\n$ rg flush src\n(no matches)\n```",
+        "1. Move `flush`.\n```\n$ rg -l flush src\nsrc/writer.py\n```",
+        "1. Move `flush` to `src/writer.py`.\n```\n$ rg -n flush\nsrc/writer.py:1:def flush(self):\n```",
+        "1. Move `flush` to `README.md`.\n```\n$ rg -n flush\nREADME.md:1:def flush(self):\n```",
+        "1. Change `flush`.\n   - Expected:\n```\n$ rg -n flush\nsrc/export.py:4:def flush(x):\n```",
+        "# Plan\n## Verification\n### Step 1\n```\n$ rg -n flush\nsrc/export.py:4:def flush(x):\n```",
+    ]);
+}
+
+#[test]
 fn no_matches_is_repeated_in_any_format() {
     let forms = [
         "```\n$ grep -rn WORD src\n(no matches)\n```",

@@ -31,11 +31,13 @@ const POSIX_PATTERNS: &str = r"flush ; FLUSH ; -i FLUSH ; -w flus ; -w flush ; -
     -n -C2 flush ; -n -A3 'class Exp' ; -h flush ; concealed ; vendored ; -I packed";
 
 #[test]
+#[ignore = "needs bash and GNU grep"]
 fn grep_patterns() {
     all_agree("grep -r", &POSIX_PATTERNS.replace('\n', " "));
 }
 
 #[test]
+#[ignore = "needs bash and GNU grep"]
 fn grep_files() {
     all_agree(
         "grep",
@@ -49,6 +51,7 @@ fn grep_files() {
 }
 
 #[test]
+#[ignore = "needs bash, and a git that uses GNU regular expressions"]
 fn git_grep() {
     all_agree("git grep", &POSIX_PATTERNS.replace('\n', " "));
     all_agree(
@@ -61,20 +64,27 @@ fn git_grep() {
 
 #[test]
 fn every_layout_of_the_index_is_read_or_refused() {
-    for (setup, status) in [
-        ("git update-index --index-version 4", Status::Contradicted),
-        ("git add -N src/scratch.py", Status::Contradicted),
-        ("rm -rf .git && git init -q --object-format=sha256 && git add .", Status::Contradicted),
-        ("git update-index --split-index", Status::Unverified),
-        ("printf DIRC > .git/index", Status::Unverified),
+    let status = |repository: &Repository| repository.finds_nothing("git grep cursor_id").status;
+    for (setup, expected) in [
+        ("update-index --index-version 4", Status::Contradicted),
+        ("add -N src/scratch.py", Status::Contradicted),
+        ("update-index --split-index", Status::Unverified),
     ] {
         let repository = Repository::new();
-        assert!(repository.run(setup).status.success(), "{setup}");
-        assert_eq!(repository.finds_nothing("git grep cursor_id").status, status, "{setup}");
+        repository.git(setup);
+        assert_eq!(status(&repository), expected, "{setup}");
     }
+    let repository = Repository::new();
+    fs::remove_dir_all(repository.0.path().join(".git")).unwrap();
+    repository.git("init -q --object-format=sha256");
+    repository.git("add .");
+    assert_eq!(status(&repository), Status::Contradicted);
+    repository.write(".git/index", "DIRC");
+    assert_eq!(status(&repository), Status::Unverified);
 }
 
 #[test]
+#[ignore = "needs bash and GNU find"]
 fn searches_by_name() {
     all_agree(
         "find",
@@ -96,6 +106,7 @@ fn ripgrep() {
 }
 
 #[test]
+#[ignore = "needs bash and GNU grep"]
 fn generated_patterns_are_refused_or_read_as_grep_reads_them() {
     let repository = Repository::new();
     let pieces = r"a b x 2 . * + ? | ( ) { } [ ] ^ $ - \( \) \| \+ \{2\} {2} \. \b \w [a-c] [^a]";

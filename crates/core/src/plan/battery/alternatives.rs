@@ -19,7 +19,8 @@ static TASTE: Phrases = Phrases::new(
     "prefer*, elegan*, inelegant, clean*, ugly, uglier, nice*, simpl*, complex*, complicated,
     idiomatic, readab*, like it, dont like, not like, dislike, taste, style, feel*, overkill,
     familiar*, unfamiliar, modern, old fashioned, hacky, messy, clunky, verbose, better, worse,
-    not as good, best practice*, more work, easier, harder, boring, popular",
+    not as good, best practice*, more work, easier, harder, boring, popular,
+    way we do, how we do, our convention*, not a fan, old school, unconventional",
 );
 static CONSEQUENCE: Phrases = Phrases::new(
     "would, when, whenever, if, once, after, until, while, every, each, any, never, cannot, cant,

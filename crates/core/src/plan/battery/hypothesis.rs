@@ -13,7 +13,8 @@ static ASSUMES: Phrases = Phrases::new(
 );
 static BLAMES: Phrases = Phrases::new(
     "root cause, caused by, the cause is, culprit, bug is, happens because, occurs because,
-    fails because, fail because, crashes because, breaks because, stems from, is due to",
+    fails because, fail because, crashes because, breaks because, stems from, is due to,
+    i reproduced, we reproduced, traced it to, traced to",
 );
 static SYMPTOMS: Phrases = Phrases::new(
     "fails, fail, failing, crash*, hangs, leaks, lost, broken, breaks, throws, times out, flaky, bug",

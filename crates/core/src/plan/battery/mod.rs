@@ -76,7 +76,9 @@ pub fn assess(plan: &str, evidence: Vec<Evidence>, irreversible_paths: &Globs) -
     Assessment {
         outline: outline_of(&front, &document, &goal, &options),
         found,
-        dimensions: marks.map(|(dimension, mark)| mark.graded(dimension, readable)).into(),
+        dimensions: marks
+            .map(|(dimension, mark)| mark.within(&document).graded(dimension, readable))
+            .into(),
         irreversible,
         missing_sections: missing.map(|(name, _)| name.to_owned()).collect(),
         evidence,
@@ -147,6 +149,15 @@ impl Mark {
 
     fn fail(reason: impl Into<String>, remedy: &'static str) -> Self {
         Self { grade: Grade::Fail, reason: reason.into(), remedy }
+    }
+
+    /// Owns up if what is missing may stand in a part of the plan that was not read.
+    fn within(mut self, document: &Document) -> Self {
+        if document.is_cut && self.grade != Grade::Pass {
+            self.reason += " The plan is too long to be read to its end.";
+            self.remedy = "Shorten the plan, and keep bulk data in a file of its own.";
+        }
+        self
     }
 
     fn graded(self, dimension: Dimension, readable: bool) -> Graded {

@@ -139,6 +139,17 @@ fn a_form_with_nothing_in_it_has_no_parts() {
 }
 
 #[test]
+fn a_plan_past_the_limit_says_that_it_was_not_read_to_the_end() {
+    let after = |lines| assessed(&format!("{}{GROUNDED}", "a\n\n".repeat(lines / 2))).dimensions;
+    assert_eq!(after(9_900)[0].grade, Pass);
+    for cut in
+        [after(10_000), assessed(&format!("{}\n{GROUNDED}", "a ".repeat(140_000))).dimensions]
+    {
+        assert!(cut[0].reason.ends_with("too long to be read to its end."));
+    }
+}
+
+#[test]
 fn goals() {
     check(
         GoalTraceability,
@@ -217,6 +228,10 @@ fn alternatives() {
                 "### Option B: drop failed jobs — REJECTED\nRejected because: it is less elegant.",
                 Partial,
             ),
+            (
+                "### Option B: polling — REJECTED\nRejected because: it is not the way we do things.",
+                Partial,
+            ),
             ("### Option B: polling — REJECTED\nRejected because: TBD", Fail),
             ("### Option A: queue — SELECTED\nFailure mode if wrong: events are lost.", Fail),
             ("## Alternatives\nNone considered.", Fail),
@@ -237,6 +252,10 @@ fn hypotheses() {
             ("HYPOTHESIS: The key is reused.\nVALIDATION: `pytest -k key` fails.", Partial),
             ("HYPOTHESIS: The key is reused.\nVALIDATION: TBD", Partial),
             ("# Add a dark theme\n## Tasks\n1. Add the colours.", Partial),
+            (
+                "# Fix lost rows\n## Context\nRows stay in memory. I reproduced it with a kill.",
+                Partial,
+            ),
             ("# Fix the double charge\n## Tasks\n1. Add a key.", Fail),
             ("## Context\nCheckout crashes because the cart is empty.", Fail),
         ],
@@ -307,6 +326,21 @@ fn acts_that_cannot_be_undone() {
         "Change the on-disk format to CBOR.",
         "Move ownership of the cart to the server.",
         "Edit billing/rates.py.",
+        "Add a nullable `closed_at` timestamp to the `tickets` table.",
+        "Make `users.email` NOT NULL.",
+        "Add an `isClosed` field to the Prisma `Ticket` model.",
+        "Backfill `tenant_id` for all orders.",
+        "Move sessions from Redis to Postgres.",
+        "Delete duplicate orders in production.",
+        "Run `terraform destroy` on the old cluster.",
+        "Remove the deprecated `parse()` export from the public API.",
+        "Rename the `user_id` field to `id` in the API response.",
+        "Remove the `--legacy` flag; scripts that use it will break.",
+        "Return an object, which breaks existing clients.",
+        "BREAKING: `connect()` takes an options object.",
+        "Sunset the v1 API.",
+        "Switch to protobuf; old saves will no longer load.",
+        "Make Postgres the source of truth for sessions.",
         "Rotate the key.\n## Rollback\nThis cannot be undone.",
         "Tidy up.\n## Database Changes\n- Add `age` to users",
     ];
@@ -324,6 +358,15 @@ fn mentions_are_not_acts() {
         "Migrate from jest to vitest.",
         "Update the imports for the vitest migration.",
         "Write a migration guide.",
+        "Drop rows with NaN values from the dataframe.",
+        "Replace lodash while preserving the public API.",
+        "Move ownership of the buffer into the struct.",
+        "Update `Table` to accept a `row_key` prop.",
+        "Remove the retry wrapper around the endpoint.",
+        "Delete `src/accounts/old.py`.",
+        "Fix the bug that breaks existing clients.",
+        "Make sure the result is not null.",
+        "BREAKING: none",
         "The orders page hides the status.\n\nAdd a Status column to the table.",
         "Add a test that deletes all records.",
         "Show a dialog saying that this cannot be undone.",

@@ -14,11 +14,28 @@ pub use paths::{is_source_file, is_test_file, paths};
 pub use topic::{Topic, Topics};
 pub use words::{Phrases, Words};
 
+// No plan that a person could review is longer, and each word costs time.
+const MOST_LINES: usize = 10_000;
+const MOST_BYTES: usize = 256 * 1024;
+
+/// As much of a plan as is read. It ends with a whole line, so that no quotation is cut in two.
+pub fn within_limits(text: &str) -> &str {
+    let mut length = 0;
+    let ends = text.split_inclusive('\n').take(MOST_LINES).map(|line| {
+        length += line.len();
+        length
+    });
+    let end = ends.take_while(|&end| end <= MOST_BYTES).last();
+    text.get(..end.unwrap_or(0)).unwrap_or_default()
+}
+
 #[derive(Debug, Default)]
 pub struct Document {
     pub title: String,
     pub title_line: usize,
     pub statements: Vec<Statement>,
+    /// Whether it goes on past what is [`within_limits`].
+    pub is_cut: bool,
 }
 
 /// A heading, paragraph, list item, table row or line of code.
@@ -56,7 +73,7 @@ static WORK: Phrases = Phrases::new(
     "add, create, write, implement, update, modify, change, edit, remove, delete, drop, rename,
     move, replace, extract, refactor, rewrite, migrate, extend, introduce, wire, register,
     install, make, convert, switch, put, handle, define, generate, set up, alter,
-    backfill, purge, wipe, truncate, adds, creates, removes, drops, moves",
+    sunset, retire, bump, backfill, purge, wipe, truncate, adds, creates, removes, drops, moves",
 );
 
 /// Whether the words give an order, as a task does.
@@ -68,7 +85,8 @@ pub fn starts_as_work(words: &Words) -> bool {
 impl Document {
     /// Reads Markdown with `\n` line ends, whose first line has this number.
     pub fn read(markdown: &str, first_line: usize) -> Self {
-        reader::read(markdown, first_line)
+        let start = within_limits(markdown);
+        Self { is_cut: start.len() < markdown.trim_end().len(), ..reader::read(start, first_line) }
     }
 
     /// The statements that say something, code included.

@@ -41,6 +41,8 @@ pub(super) enum Weight {
     Remark,
     /// It is unverified.
     Loose,
+    /// It is contradicted, unless the plan speaks of the very words that differ.
+    UnlessPlanned,
     /// It is contradicted.
     Firm,
 }
@@ -71,7 +73,7 @@ struct Running {
     command: Rc<Quoted>,
     /// Whether it stood after a prompt or was said to have run.
     reported: bool,
-    expected: bool,
+    tense: Tense,
     block: Option<usize>,
     has_output: bool,
     /// The file that lines without a path come from.
@@ -111,11 +113,19 @@ impl Finder {
     }
 
     fn claim(&mut self, line: &Line, subject: Subject, weight: Weight) {
-        let expected = self.running.as_ref().is_some_and(|running| running.expected);
-        if !expected && line.tense != Tense::Expected {
-            let command = self.running.as_ref().map(|running| Rc::clone(&running.command));
-            self.claims.push(Claim { line: line.number, command, subject, weight });
-        }
+        let running = self.running.as_ref();
+        let is_pasted = block(line).is_some() && running.is_some_and(|running| running.reported);
+        let weight = match running.map_or(line.tense, |running| running.tense.max(line.tense)) {
+            Tense::Observed | Tense::Unclear => weight,
+            Tense::Planned if is_pasted => match (&subject, weight) {
+                (Subject::Line { .. }, Weight::Firm) => Weight::UnlessPlanned,
+                // A step may well be what creates a file or removes the last match.
+                _ => Weight::Remark,
+            },
+            Tense::Planned | Tense::Expected => return,
+        };
+        let command = running.map(|running| Rc::clone(&running.command));
+        self.claims.push(Claim { line: line.number, command, subject, weight });
     }
 
     fn start(&mut self, line: &Line, command: Quoted, reported: bool) {
@@ -124,7 +134,7 @@ impl Finder {
         self.running = Some(Running {
             command: Rc::new(command),
             reported,
-            expected: line.tense == Tense::Expected,
+            tense: line.tense,
             block: block(line),
             has_output: false,
             file,
@@ -198,8 +208,8 @@ impl Finder {
         };
         *following = ahead;
         self.start(line, command, prompted.is_some());
-        if let Some(running) = &mut self.running {
-            running.expected |= wording::is_hypothetical(result);
+        if let Some(running) = self.running.as_mut().filter(|_| wording::is_hypothetical(result)) {
+            running.tense = Tense::Expected;
         }
         self.output(line, result);
         true

@@ -6,9 +6,10 @@ use std::path::{Path, PathBuf};
 use andon_shell::search::{Operand, Scope, Search};
 
 use super::claims::{Claim, Subject, Weight};
-use super::layout::{Form, Line};
+use super::layout::Line;
 use super::output::{self, holds, squeeze};
-use super::{Evidence, History, Hit, Kind, Looked, Status, Tree, wording};
+use super::planned::{Vocabulary, files_to_create};
+use super::{Evidence, History, Hit, Kind, Looked, Status, Tree};
 use crate::text::excerpt;
 
 pub(super) fn judge(
@@ -17,7 +18,9 @@ pub(super) fn judge(
     tree: &dyn Tree,
     history: &History,
 ) -> Vec<Evidence> {
-    let mut judge = Judge { tree, history, lines, planned: None, files: HashMap::new() };
+    let vocabulary = Vocabulary::of(lines, claims);
+    let mut judge =
+        Judge { tree, history, lines, vocabulary, planned: None, files: HashMap::new() };
     let steps: Vec<Step> = claims.iter().map(|claim| judge.first_look(claim)).collect();
     let searches: Vec<Search> = steps.iter().filter_map(Step::search).cloned().collect();
     let mut answers = match searches.is_empty() {
@@ -39,6 +42,8 @@ enum Verdict {
     True(&'static str),
     False(String),
     Unknown(String),
+    /// It shows what the plan will write, and so is no evidence.
+    ToCome,
 }
 
 enum Step {
@@ -57,6 +62,7 @@ struct Judge<'a> {
     tree: &'a dyn Tree,
     history: &'a History,
     lines: &'a [Line<'a>],
+    vocabulary: Vocabulary<'a>,
     planned: Option<HashSet<&'a str>>,
     /// Squeezed text, by path.
     files: HashMap<String, Looked<String>>,
@@ -75,7 +81,7 @@ impl Judge<'_> {
                 _ => Verdict::Unknown("it was not seen to run in this session".into()),
             })),
             (Subject::Line { path, number, text }, _) => {
-                self.line(folder, path, *number, text).map(Step::Settled)
+                self.line(folder, path, *number, text, claim.weight).map(Step::Settled)
             }
             (Subject::NoMatches, Some(Ok(search))) => Ok(Step::Repeat(search.clone())),
             (Subject::File(path) | Subject::NoMatchesIn(path), Some(Ok(search))) => {
@@ -93,6 +99,7 @@ impl Judge<'_> {
         path: &str,
         number: Option<usize>,
         text: &str,
+        weight: Weight,
     ) -> Looked<Verdict> {
         const FOUND: Verdict = Verdict::True("which that file holds");
         let places = self.tree.places(folder, path)?;
@@ -106,8 +113,13 @@ impl Judge<'_> {
             return Ok(FOUND);
         }
         self.unchanged(files.iter().chain(places.iter().map(|place| &place.path)))?;
-        let Some(file) = files.first() else { return self.missing(path) };
-        let real = self.tree.text(file)?;
+        let real = files.first().map(|file| self.tree.text(file)).transpose()?;
+        if weight == Weight::UnlessPlanned
+            && self.vocabulary.explains(text, real.as_deref().unwrap_or_default())
+        {
+            return Ok(Verdict::ToCome);
+        }
+        let Some(real) = real else { return self.missing(path) };
         let real = number.and_then(|number| real.lines().nth(number.checked_sub(1)?));
         let is_followed_by_a_remark = |real: &str| {
             let remark = text.trim().strip_prefix(real.trim());
@@ -178,30 +190,6 @@ impl Judge<'_> {
     }
 }
 
-/// Paths beside a word such as "new" or "create", or in a list under one.
-fn files_to_create<'a>(lines: &[Line<'a>]) -> HashSet<&'a str> {
-    const CREATES: &str = "new create creates created creating add adds";
-    let mut planned = HashSet::new();
-    let mut under_new = false;
-    for line in lines {
-        if line.form == Form::Heading || line.form == Form::Prose && line.text.ends_with(':') {
-            under_new = wording::mentions(line.text, "new create");
-        }
-        let tokens = line.text.split(|c: char| c.is_whitespace() || "`*|,;".contains(c));
-        let tokens: Vec<&str> = tokens.filter(|token| !token.is_empty()).collect();
-        let creates = |token: &&str| wording::mentions(token, CREATES);
-        for (index, token) in tokens.iter().enumerate() {
-            let path = token.trim_end_matches([':', '.']).trim_start_matches("./");
-            let near = tokens.iter().take(index + 2).skip(index.saturating_sub(2));
-            let mut near = near.filter(|other| !output::is_path(other));
-            if output::is_path(path) && (under_new || near.any(creates)) {
-                planned.insert(path);
-            }
-        }
-    }
-    planned
-}
-
 fn after_repeating(claim: &Claim, answer: Looked<Option<Hit>>, tree: &dyn Tree) -> Verdict {
     match (&claim.subject, answer) {
         (_, Err(why)) => Verdict::Unknown(why),
@@ -241,8 +229,10 @@ fn entry(claim: &Claim, verdict: Verdict, history: &History) -> Option<Evidence>
     };
     let (status, detail) = match (verdict, claim.weight) {
         (Verdict::True(how), _) => (Status::Confirmed, format!("{said}, {how}")),
-        (_, Weight::Remark) => return None,
-        (Verdict::False(why), Weight::Firm) => (Status::Contradicted, format!("{said}, but {why}")),
+        (_, Weight::Remark) | (Verdict::ToCome, _) => return None,
+        (Verdict::False(why), Weight::Firm | Weight::UnlessPlanned) => {
+            (Status::Contradicted, format!("{said}, but {why}"))
+        }
         (Verdict::False(why), _) => match unrepeatable {
             Some(reason) => unverified(reason),
             None => unverified(&format!("{why}, and it may not be meant literally")),

@@ -4,6 +4,7 @@
 //! items at any indentation, where a strict parser sees no code.
 
 use super::wording::{self, Tense};
+use crate::plan::document::within_limits;
 
 const LONGEST_LINE: usize = 4000;
 /// Labels in bold, capitals or tags rank below every `#` heading.
@@ -35,7 +36,7 @@ pub(super) fn lines(plan: &str) -> Vec<Line<'_>> {
     let body = crate::text::front_matter(plan).1;
     let skipped = plan.lines().count() - body.lines().count();
     let mut reader = Reader::default();
-    for (index, raw) in body.lines().enumerate() {
+    for (index, raw) in within_limits(body).lines().enumerate() {
         reader.read(skipped + index + 1, raw);
     }
     reader.finish()
@@ -45,7 +46,7 @@ struct Fence<'a> {
     marker: &'a str,
     quoted: bool,
     form: Form,
-    expected: bool,
+    tense: Tense,
 }
 
 #[derive(Default)]
@@ -55,10 +56,10 @@ struct Reader<'a> {
     levels: Vec<usize>,
     fence: Option<Fence<'a>>,
     after_blank: bool,
-    /// Whether the paragraph before a block or list said that it is hypothetical.
-    lead_in_expects: bool,
-    /// The indentation of the list item that said so, if one did.
-    item_expects: Option<usize>,
+    /// The tense that the paragraph before a block or list gave it.
+    lead_in: Tense,
+    /// The indentation and tense of each open list item that looks further ahead than its parent.
+    items: Vec<(usize, Tense)>,
 }
 
 impl<'a> Reader<'a> {
@@ -73,11 +74,10 @@ impl<'a> Reader<'a> {
         if text.is_empty() || text.len() > LONGEST_LINE {
             return;
         }
-        if self.item_expects.is_some_and(|item| indent <= item) && (is_item || after_blank) {
-            let opens_block = fence_marker(text).is_some() && !is_item;
-            self.item_expects = self.item_expects.filter(|_| opens_block);
+        if is_item || after_blank && fence_marker(text).is_none() {
+            self.items.retain(|(item, _)| *item < indent);
         }
-        let expected = self.lead_in_expects || self.item_expects.is_some();
+        let tense = self.tense();
         let previous = self.lines.last().map(|line| (line.number, line.form));
         if let Some((marker, info)) = fence_marker(text) {
             let script = wording::mentions(info, "sh bash zsh shell");
@@ -87,7 +87,11 @@ impl<'a> Reader<'a> {
                 marker,
                 quoted: line.len() < raw.len(),
                 form: Form::Code { block: number, script },
-                expected: expected || is_data || wording::is_hypothetical(info),
+                tense: if is_data || wording::is_hypothetical(info) {
+                    Tense::Expected
+                } else {
+                    tense
+                },
             });
         } else if let Some((level, title)) = heading(text).filter(|_| indent < 4 && !is_item) {
             self.heading(number, level, title);
@@ -101,21 +105,23 @@ impl<'a> Reader<'a> {
                 Some((last, form @ Form::Code { .. })) if last + 1 == number => form,
                 _ => Form::Code { block: number, script: false },
             };
-            self.push(number, text, form, expected);
+            self.push(number, text, form, tense);
         } else {
-            let hypothetical = wording::looks_ahead(text);
+            let own = wording::of_prose(text);
             let continues = !after_blank && previous.is_some_and(|(_, form)| form == Form::Prose);
             if is_item {
-                self.item_expects = self.item_expects.or(hypothetical.then_some(indent));
-            } else if !text.starts_with(['`', '$', '|']) || after_blank && !expected {
+                self.items.extend((own > tense).then_some((indent, own)));
+            } else if !text.starts_with(['`', '$', '|']) || after_blank && tense < Tense::Planned {
                 // A sentence may be wrapped over several lines.
                 let unfinished = self.lines.last().is_some_and(|last| !last.text.ends_with('.'));
-                self.lead_in_expects =
-                    hypothetical || continues && unfinished && self.lead_in_expects;
+                self.lead_in = if continues && unfinished { own.max(self.lead_in) } else { own };
             }
-            let expected = hypothetical || self.lead_in_expects || self.item_expects.is_some();
-            self.push(number, text, Form::Prose, expected);
+            self.push(number, text, Form::Prose, own.max(self.tense()));
         }
+    }
+
+    fn tense(&self) -> Tense {
+        self.items.last().map_or(self.lead_in, |(_, tense)| self.lead_in.max(*tense))
     }
 
     fn fenced(&mut self, number: usize, raw: &'a str) {
@@ -124,25 +130,27 @@ impl<'a> Reader<'a> {
         if fence_marker(text)
             .is_some_and(|(m, info)| m.starts_with(fence.marker) && info.is_empty())
         {
-            (self.fence, self.lead_in_expects, self.after_blank) = (None, false, true);
+            (self.fence, self.lead_in, self.after_blank) = (None, Tense::Observed, true);
         } else if !text.is_empty() && text.len() <= LONGEST_LINE {
             // "# after the change" and "Expected:" speak for the rest of the block.
             let is_remark =
                 text.starts_with(['#', '(']) || text.starts_with("//") || is_label(text);
-            fence.expected |= is_remark && wording::is_hypothetical(text);
-            let (form, expected) = (fence.form, fence.expected);
-            self.push(number, text, form, expected);
+            if is_remark && wording::is_hypothetical(text) {
+                fence.tense = Tense::Expected;
+            }
+            let (form, tense) = (fence.form, fence.tense);
+            self.push(number, text, form, tense);
         }
     }
 
     fn heading(&mut self, number: usize, level: usize, title: &'a str) {
-        (self.lead_in_expects, self.item_expects) = (false, None);
+        self.lead_in = Tense::Observed;
+        self.items.clear();
         self.levels.push(level);
-        self.push(number, title, Form::Heading, false);
+        self.push(number, title, Form::Heading, Tense::Observed);
     }
 
-    fn push(&mut self, number: usize, text: &'a str, form: Form, expected: bool) {
-        let tense = if expected { Tense::Expected } else { Tense::Observed };
+    fn push(&mut self, number: usize, text: &'a str, form: Form, tense: Tense) {
         self.lines.push(Line { number, text, form, tense });
     }
 
@@ -166,7 +174,12 @@ impl<'a> Reader<'a> {
                 }
                 open.retain(|(outer, _)| *outer < level);
                 let inherited = open.last().map(|(_, tense)| *tense);
-                open.push((level, own.or(inherited).unwrap_or(Tense::Unclear)));
+                let tense = match own {
+                    // "Step 1" under "Verification" is still about the result.
+                    Some(Tense::Planned) => own.max(inherited),
+                    _ => own.or(inherited),
+                };
+                open.push((level, tense.unwrap_or(Tense::Unclear)));
             }
             let is_caption =
                 line.form == Form::Prose && is_label(line.text) && line.text.contains(' ');
@@ -176,9 +189,7 @@ impl<'a> Reader<'a> {
             {
                 open.push((CAPTION, Tense::Unclear));
             }
-            if line.tense != Tense::Expected {
-                line.tense = open.last().map_or(Tense::Observed, |(_, tense)| *tense);
-            }
+            line.tense = open.last().map_or(line.tense, |(_, tense)| line.tense.max(*tense));
         }
         self.lines
     }

@@ -9,6 +9,7 @@ mod history;
 mod judge;
 mod layout;
 mod output;
+mod planned;
 mod quoted;
 mod tree;
 mod wording;

@@ -1,11 +1,13 @@
 //! The words that say how a quotation is meant.
 
 /// Whether text reports what is, or describes what is to be.
-#[derive(Debug, Default, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Tense {
     #[default]
     Observed,
     Unclear,
+    /// Part of a step, where output may show the code before it or after it.
+    Planned,
     Expected,
 }
 
@@ -14,14 +16,17 @@ const NOT_HERE_AND_NOW: &str = "expect expects expected expecting should must wi
     after afterwards once until when if example examples e.g sample illustrative illustration \
     hypothetical proposed desired format ensure verify confirm upstream revision previously \
     formerly earlier originally stale outdated branch";
-const INSTRUCTIONS: &str = "add change check create delete drop make migrate move remove rename \
-    replace rerun run then update";
+const EDITS: &str = "add change create delete drop make migrate move remove rename replace update";
+const CHECKS: &str = "check rerun run then";
 const SURVEY_HEADINGS: &str = "retrieved survey evidence findings found research investigation \
     discovery exploration context background current currently existing observed observations \
     hypothesis cause diagnosis analysis audit grounding searches baseline today";
-const FUTURE_HEADINGS: &str = "success criteria acceptance done verification validation test \
-    tests testing task tasks step steps phase implementation changes change modify create \
-    checklist rollout cleanup todo goal goals outcome deliverables";
+const RESULT_HEADINGS: &str = "success criteria acceptance done verification validation test \
+    tests testing checklist goal goals outcome deliverables";
+const WORK_HEADINGS: &str =
+    "task tasks step steps phase implementation changes change modify create rollout cleanup todo";
+/// In a heading, these as often name a subject: "Export format", "When the worker dies".
+const WEAK_MARKS: &str = "when format";
 
 pub(super) fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c: char| !c.is_alphanumeric() && c != '.')
@@ -39,22 +44,29 @@ pub(super) fn mentions(text: &str, list: &str) -> bool {
 }
 
 pub(super) fn of_heading(title: &str) -> Option<Tense> {
+    let future = (mentions(title, RESULT_HEADINGS).then_some(Tense::Expected)).or(mentions(
+        title,
+        WORK_HEADINGS,
+    )
+    .then_some(Tense::Planned));
     if is_hypothetical(title) {
-        Some(Tense::Expected)
+        let mut marks = words(title).filter(|word| listed(NOT_HERE_AND_NOW, word)).peekable();
+        let is_weak = marks.peek().is_some() && marks.all(|mark| listed(WEAK_MARKS, mark));
+        Some(if is_weak { future.unwrap_or(Tense::Planned) } else { Tense::Expected })
     } else if mentions(title, SURVEY_HEADINGS) {
         // "Step 2: survey" is one, but "Task 2: remove the existing API" is not.
-        let mixed = mentions(title, FUTURE_HEADINGS) && !mentions(title, "hypothesis survey");
+        let mixed = future.is_some() && !mentions(title, "hypothesis survey");
         Some(if mixed { Tense::Unclear } else { Tense::Observed })
     } else {
-        mentions(title, FUTURE_HEADINGS).then_some(Tense::Expected)
+        future
     }
 }
 
-/// Whether a line of prose makes what it quotes, or what follows it, hypothetical.
+/// The tense that a line of prose gives to what it quotes, or to what follows it.
 ///
 /// Only the words that lead up to the quotation count. "The retry must be safe, so I searched:"
 /// and "`rg x` finds nothing, so we will add it" both report what was seen.
-pub(super) fn looks_ahead(prose: &str) -> bool {
+pub(super) fn of_prose(prose: &str) -> Tense {
     let lead = prose.split_once('`').filter(|(_, rest)| !rest.ends_with(':'));
     let lead = lead.map_or(prose, |(before, _)| before);
     let label = prose.split_once(':').map(|(label, _)| label);
@@ -64,15 +76,36 @@ pub(super) fn looks_ahead(prose: &str) -> bool {
     // What comes after ", which" comments on the quotation.
     let last_sentence = last_sentence.split(", which ").next().unwrap_or(last_sentence);
     let has_command = prose.contains('`') && !prose.ends_with(':');
-    let mut opening = words(lead);
-    let instructs = opening.next().is_some_and(|verb| listed(INSTRUCTIONS, verb))
- // "Run from the root:" tells how it was done.
- && !opening.next().is_some_and(|word| listed("on from in at against", word));
-    prose.starts_with("[ ]")
-        || label.is_some_and(|label| of_heading(label) == Some(Tense::Expected))
-        || instructs && (has_command || prose.ends_with(':'))
-        || is_hypothetical(last_sentence) && !mentions(last_sentence, "ran searched grepped")
+    // "Run from the root:" tells how it was done.
+    let tells_how = words(lead).nth(1).is_some_and(|word| listed("on from in at against", word));
+    let verb = words(lead).next().filter(|_| !tells_how && (has_command || prose.ends_with(':')));
+    let orders = |verbs| verb.is_some_and(|verb| listed(verbs, verb));
+    let labelled = label.filter(|label| !tells_of_looking(label)).and_then(of_heading);
+    if prose.starts_with("[ ]")
+        || labelled == Some(Tense::Expected)
+        || orders(CHECKS)
+        || is_hypothetical(last_sentence) && !tells_of_looking(last_sentence)
         || has_command && mentions(prose, "expected expect afterwards")
+    {
+        Tense::Expected
+    } else if orders(EDITS) || labelled == Some(Tense::Planned) {
+        Tense::Planned
+    } else {
+        Tense::Observed
+    }
+}
+
+/// "After searching" and "on this branch" sound like another time or place, but are not.
+fn tells_of_looking(sentence: &str) -> bool {
+    let lower = sentence.to_lowercase();
+    let phrases = ["i found", "we found", "confirm where", "confirm how", "confirm whether"];
+    let mut marks = words(sentence).filter(|word| listed(NOT_HERE_AND_NOW, word));
+    mentions(sentence, "ran searched grepped")
+        || phrases.iter().any(|phrase| lower.contains(phrase))
+        || ["after searching", "after grepping", "current branch", "this branch"]
+            .iter()
+            .any(|phrase| lower.contains(phrase))
+            && marks.nth(1).is_none()
 }
 
 pub(super) fn is_hypothetical(prose: &str) -> bool {

@@ -10,6 +10,7 @@ pub const SCHEMA: &str = "changes a database schema";
 pub const BREAKING: &str = "breaks a public interface or a stored format";
 const DATA: &str = "migrates stored data";
 const DESTROYS: &str = "destroys data";
+const OWNERSHIP: &str = "moves the ownership of state";
 
 /// One of `verbs` soon followed by one of `objects`, in a sentence with nothing from `unless`.
 struct Act {
@@ -18,6 +19,8 @@ struct Act {
     verbs: Option<Phrases>,
     objects: Phrases,
     unless: Phrases,
+    /// What the sentence must also speak of, where verb and object alone are too common.
+    about: Option<&'static Phrases>,
     /// Whether the words mean something else in a plan with no database.
     needs_database: bool,
 }
@@ -34,6 +37,7 @@ const fn act(
         verbs,
         objects: Phrases::new(objects),
         unless: Phrases::new(unless),
+        about: None,
         needs_database: false,
     }
 }
@@ -43,6 +47,22 @@ const fn in_database(mut act: Act) -> Act {
     act
 }
 
+const fn about(subjects: &'static Phrases, mut act: Act) -> Act {
+    act.about = Some(subjects);
+    act
+}
+
+static TABLE: Phrases = Phrases::new("table, tables");
+static MODELS: Phrases = Phrases::new("prisma, django model, sqlalchemy, activerecord");
+static MEMBERS: Phrases =
+    Phrases::new("method*, function*, export*, field*, endpoint*, parameter*");
+static ENDPOINTS: Phrases = Phrases::new("endpoint, endpoints");
+static OUTSIDERS: Phrases =
+    Phrases::new("clients, consumers, integrations, downstream, scripts that");
+static OLD: Phrases = Phrases::new("old, older, existing");
+static STORES: Phrases = Phrases::new("database, db, postgres*, mysql, sqlite, redis, server");
+
+const REMOVES: &str = "remove, removes, drop, drops, delete, rename, renames, retire, sunset";
 const CHANGES: &str = "add, adds, adding, new, create, creates, drop, drops, dropping, remove,
     removes, rename, renames, alter, alters, change, changes, modify, update, updates, extend,
     extends, split, merge, widen, introduce, introduces, bump, delete, replace, migrate";
@@ -51,7 +71,7 @@ const ABOUT_MIGRATING: &str = "migration guide*, migration note*, migration doc*
     readme, changelog, after migration, after the migration, during migration,
     during the migration, for the migration, of the migration";
 
-static ACTS: [Act; 14] = [
+static ACTS: [Act; 30] = [
     act(
         MIGRATION,
         "add, adds, adding, create, creates, write, writes, generate",
@@ -69,6 +89,7 @@ ABOUT_MIGRATING,
         "",
         "schema migration*, data migration*, database migration*, db migration*, sql migration*,
         one time migration, prisma migrate, alembic revision, alembic upgrade, makemigrations,
+        manage py migrate, rails g migration, flyway migrate,
         db migrate, migrations add, drizzle kit generate, drizzle kit push, マイグレーション*, 数据迁移*,
         마이그레이션*",
         ABOUT_MIGRATING,
@@ -78,7 +99,7 @@ ABOUT_MIGRATING,
         "migrate, migrates, migrating, backfill, backfills, convert, rewrite, re encrypt, rehash",
         "existing data, existing rows, existing records, existing users, existing accounts,
         stored, persisted, saved, user data, customer data, legacy data, production data, database",
-        "client, driver, layer",
+        "client, driver, layer, component*, typescript",
     ),
     in_database(act(
         DATA,
@@ -92,7 +113,8 @@ ABOUT_MIGRATING,
         "column, columns, table, tables, foreign key, primary key, unique constraint, unique index",
         "ui, css, grid, layout, component*, page, view, header*, render*, display*, show*, html,
         markdown, readme, md, doc, docs, tsx, jsx, vue, csv, report, sortable, driven, dashboard,
-        lookup table, hash table, routing table, of contents, summary, comparison, a row, query",
+        lookup table, hash table, routing table, of contents, summary, comparison, a row, query,
+        formatter, widget, prop, props, cli",
     )),
     in_database(act(
         SCHEMA,
@@ -114,7 +136,8 @@ ABOUT_MIGRATING,
         "database, bucket, buckets, backups, user data, customer data, production data, all data,
         existing data, old data, stored data, records, accounts, rows, uploads, older than",
         "temp, temporary, cache*, in memory, soft, button, dialog, dependency, import*, code, ui,
-        endpoint*, route*, allow*, can, down, css, header, blank, empty, csv, client, helper*",
+        endpoint*, route*, allow*, can, down, css, header, blank, empty, csv, client, helper*,
+        dataframe, view, display*, src, py, ts, tsx, js, rs",
     ),
     act(
         BREAKING,
@@ -123,27 +146,45 @@ ABOUT_MIGRATING,
         "public api, public apis, public endpoint*, public interface, v1 api, wire format,
         wire protocol, file format, on disk format, storage format, serialization format,
         stored format, backward compatibility, backwards compatibility",
-        "internal, private, additive, compatible, doc, docs",
+        "internal, private, additive, compatible, doc, docs, preserv*, keep*, maintain*, same,
+        behind, log",
     ),
     act(
         BREAKING,
         "remove, removes, retire, retires, rename, renames",
         "endpoint, endpoints",
-        "internal, private, unused, debug, from, in, doc, docs, call*, alias*",
+        "internal, private, unused, debug, from, in, doc, docs, call*, alias*, around, on, for",
     ),
     act(
         BREAKING,
         "",
-        "breaking change, breaking api change, backward incompatible, backwards incompatible",
+        "breaking change, breaking api change, backward incompatible, backwards incompatible,
+        not backward compatible, not backwards compatible, major version bump",
         "classification, detect*, check*, review, any, risk, upstream, low, 0",
     ),
     act(
-        "moves the ownership of state",
-        "move, moves, moving, transfer, transfers, shift, shifts, hand, becomes, switch",
+        OWNERSHIP,
+"move, moves, moving, transfer, transfers, shift, shifts, hand, becomes, switch",
         "ownership, source of truth, system of record",
-        "borrow*, closure, thread, doc, docs, readme, md, codeowners, constant*",
+        "borrow*, closure, thread, doc, docs, readme, md, codeowners, constant*, struct, buffer",
     ),
     act(DATA, "", "one off backfill, one time backfill, backfill script, backfill job", ""),
+    act(DATA, "backfill, backfills", "existing, all, every", "doc*, changelog, type*, comment*"),
+    act(DATA, "move, moves, migrate, migrates", "to postgres*, to mysql, to mongo*, to sqlite, to dynamodb", "ci, driver, client, query, queries, logic, code"),
+    about(&TABLE, act(SCHEMA, "add, adds", "nullable, not null, index on, index to", "prop, props, component*, row index")),
+    about(&MODELS, act(SCHEMA, "add, adds, remove, removes, rename, drop", "field, fields", "form, query, select, client, serializer, admin")),
+    act(SCHEMA, "make, makes", "not null", "sure, check*, assert*, pointer, is not null"),
+    act(DESTROYS, "delete, deletes, purge, purges, wipe, wipes", "in production, from production", "log*, flag*, cache*, temp*, code, build*, bundle, can, allow*"),
+    in_database(act(DESTROYS, "truncate, truncates, wipe, wipes, empty", "table, tables", "cell*, text, long, name*, title*, width, ui, display*, state, temp*")),
+    act(DESTROYS, "run", "terraform destroy, pulumi destroy, flushall, dropdb", "local*, sandbox, scratch"),
+    about(&MEMBERS, act(BREAKING, REMOVES, "public, from the public, from the api, in the api response", "internal, private, unused, folder, directory, key, modifier, visibility, keep*, api client, doc*")),
+    act(BREAKING, REMOVES, "api v1, api v2, v1 api, v2 api", "call*, client, import*, reference*, mention*, doc*, unused, from, in, src"),
+    about(&ENDPOINTS, act(BREAKING, REMOVES, "v1, v2", "call*, client, import*, reference*, mention*, doc*, unused, in")),
+    act(BREAKING, "", "breaks existing clients, break existing clients, breaks existing consumers, break existing consumers", "bug, fix*, risk, could, may"),
+    about(&OUTSIDERS, act(BREAKING, "", "will break, will stop working", "bug, fix*, risk, otherwise, unless")),
+    about(&OLD, act(BREAKING, "", "no longer load, no longer be read, no longer be readable", "bug, fix*, cache*, script*, module*")),
+    act(BREAKING, "bump, bumps, release", "major version", "of, dependenc*, upgrade*"),
+    about(&STORES, act(OWNERSHIP, "make, makes", "source of truth, system of record", "doc, docs, schema, types, constant*")),
 ];
 
 /// Statements that change a database, whatever the language around them.
@@ -183,7 +224,9 @@ pub fn in_prose(words: &Words, has_database: bool) -> Option<&'static str> {
             let in_a_test = first_test.is_some_and(|test| test <= object + 1);
             verb.is_some_and(|verb| !in_a_test && !is_denied(words, verb, object))
         };
-        words.positions(&act.objects).any(done_to) && !words.has(&act.unless)
+        words.positions(&act.objects).any(done_to)
+            && !words.has(&act.unless)
+            && act.about.is_none_or(|subjects| words.has(subjects))
     };
     ACTS.iter().filter(|act| has_database || !act.needs_database).find(is_done).map(|act| act.why)
 }

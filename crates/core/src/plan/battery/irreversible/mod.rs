@@ -21,7 +21,7 @@ const LONGEST_PATH: usize = 260;
 static DATABASE: Phrases = Phrases::new(
     "database*, db, sql, sqlite, postgres*, mysql, mariadb, prisma, drizzle, alembic, sqlalchemy,
     activerecord, django, supabase, convex, mongo*, dynamodb, orm, ef core, migrations, nullable,
-    not null, foreign key, backfill*, varchar",
+    not null, foreign key, primary key, backfill*, varchar",
 );
 static TABLES: Phrases = Phrases::new("table, tables, column, columns, schema, rows");
 static CONFIRMS_TABLES: Phrases = Phrases::new("column, columns, migrat*");
@@ -143,6 +143,12 @@ fn act_in(
     }
     // A column with a name in snake case, or one that is dropped, is not on a page.
     let is_stored = words.as_str().contains('_') || words.iter().take(3).any(|word| word == "drop");
+    if sentence.trim_start_matches(['*', '_']).starts_with("BREAKING")
+        && !statement.body.is_empty()
+        && !words.has(&acts::NEGATION)
+    {
+        return Some(acts::BREAKING);
+    }
     let by_section = [(Topic::Schema, acts::SCHEMA), (Topic::Breaking, acts::BREAKING)];
     acts::in_prose(words, has_database || is_stored).or_else(|| {
         let (_, why) = by_section.into_iter().find(|(topic, _)| statement.nearest.has(*topic))?;

@@ -1,0 +1,61 @@
+//! What a plan is going to write, which the work tree cannot yet be expected to hold.
+
+use std::collections::HashSet;
+
+use super::claims::{Claim, Weight};
+use super::layout::{Form, Line};
+use super::quoted::after_prompt;
+use super::{output, wording};
+
+/// The names that a plan uses outside its pasted commands and their output.
+#[derive(Default)]
+pub(super) struct Vocabulary<'a>(HashSet<&'a str>);
+
+impl<'a> Vocabulary<'a> {
+    pub fn of(lines: &[Line<'a>], claims: &[Claim]) -> Self {
+        if claims.iter().all(|claim| claim.weight != Weight::UnlessPlanned) {
+            return Self::default();
+        }
+        let pasted: HashSet<usize> = claims.iter().map(|claim| claim.line).collect();
+        let is_own =
+            |line: &&Line| !pasted.contains(&line.number) && after_prompt(line.text).is_none();
+        Self(lines.iter().filter(is_own).flat_map(|line| names(line.text)).collect())
+    }
+
+    /// Whether the plan names something in which `quoted` differs from the most similar line of `file`.
+    pub fn explains(&self, quoted: &str, file: &str) -> bool {
+        let quoted: HashSet<&str> = names(quoted).collect();
+        let shared = |line: &&str| names(line).filter(|name| quoted.contains(name)).count();
+        let nearest = file.lines().max_by_key(shared).filter(|line| shared(line) > 0);
+        let real: HashSet<&str> = names(nearest.unwrap_or_default()).collect();
+        quoted.symmetric_difference(&real).any(|name| self.0.contains(name))
+    }
+}
+
+fn names(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|name| name.len() > 1)
+}
+
+/// Paths beside a word such as "new" or "create", or in a list under one.
+pub(super) fn files_to_create<'a>(lines: &[Line<'a>]) -> HashSet<&'a str> {
+    const CREATES: &str = "new create creates created creating add adds";
+    let mut planned = HashSet::new();
+    let mut under_new = false;
+    for line in lines {
+        if line.form == Form::Heading || line.form == Form::Prose && line.text.ends_with(':') {
+            under_new = wording::mentions(line.text, "new create");
+        }
+        let tokens = line.text.split(|c: char| c.is_whitespace() || "`*|,;".contains(c));
+        let tokens: Vec<&str> = tokens.filter(|token| !token.is_empty()).collect();
+        let creates = |token: &&str| wording::mentions(token, CREATES);
+        for (index, token) in tokens.iter().enumerate() {
+            let path = token.trim_end_matches([':', '.']).trim_start_matches("./");
+            let near = tokens.iter().take(index + 2).skip(index.saturating_sub(2));
+            let mut near = near.filter(|other| !output::is_path(other));
+            if output::is_path(path) && (under_new || near.any(creates)) {
+                planned.insert(path);
+            }
+        }
+    }
+    planned
+}
