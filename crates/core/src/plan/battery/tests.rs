@@ -140,7 +140,8 @@ fn a_form_with_nothing_in_it_has_no_parts() {
 
 #[test]
 fn a_plan_past_the_limit_says_that_it_was_not_read_to_the_end() {
-    let after = |lines| assessed(&format!("{}{GROUNDED}", "a\n\n".repeat(lines / 2))).dimensions;
+    let after =
+        |lines: usize| assessed(&format!("{}{GROUNDED}", "a\n\n".repeat(lines / 2))).dimensions;
     assert_eq!(after(9_900)[0].grade, Pass);
     for cut in
         [after(10_000), assessed(&format!("{}\n{GROUNDED}", "a ".repeat(140_000))).dimensions]

@@ -1,5 +1,6 @@
 //! What a plan is going to write, which the work tree cannot yet be expected to hold.
 
+use std::cmp::Reverse;
 use std::collections::HashSet;
 
 use super::claims::{Claim, Weight};
@@ -25,9 +26,11 @@ impl<'a> Vocabulary<'a> {
     /// Whether the plan names something in which `quoted` differs from the most similar line of `file`.
     pub fn explains(&self, quoted: &str, file: &str) -> bool {
         let quoted: HashSet<&str> = names(quoted).collect();
-        let shared = |line: &&str| names(line).filter(|name| quoted.contains(name)).count();
-        let nearest = file.lines().max_by_key(shared).filter(|line| shared(line) > 0);
-        let real: HashSet<&str> = names(nearest.unwrap_or_default()).collect();
+        let related = file.lines().filter(|line| names(line).any(|name| quoted.contains(name)));
+        let likeness =
+            |real: &HashSet<&str>| (real.intersection(&quoted).count(), Reverse(real.len()));
+        let real =
+            related.map(|line| names(line).collect()).max_by_key(likeness).unwrap_or_default();
         quoted.symmetric_difference(&real).any(|name| self.0.contains(name))
     }
 }
