@@ -1,0 +1,25 @@
+//! Plays a script through the real client, and reports what the model and the user were shown.
+//!
+//! ```ignore
+//! isolated(|project| {
+//!     project.write("src/app.py", "print('hello')\n");
+//!     let outcome = project.session().prompt("Tidy up").play([bash("touch x"), say("Done.")]);
+//!     assert_eq!(outcome.asked[0].tool, "Bash");
+//!     outcome.after(0).assert_lacks("andon");
+//! });
+//! ```
+//!
+//! Add `--nocapture` to read the whole conversation. A failing test prints it anyway.
+
+mod isolation;
+mod model;
+mod outcome;
+mod project;
+mod script;
+mod session;
+
+pub use isolation::isolated;
+pub use outcome::*;
+pub use project::Project;
+pub use script::*;
+pub use session::{Answer, Plugin};

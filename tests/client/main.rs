@@ -1,0 +1,13 @@
+//! andon inside the real Claude Code client, with a scripted model in place of the API.
+//!
+//! ```text
+//! CLAUDE_BIN=/path/to/claude cargo test --test client -- --ignored
+//! ```
+//!
+//! Linux only: each test needs `unshare` and `ip` for a network namespace of its own.
+#![cfg(target_os = "linux")]
+#![allow(clippy::unwrap_used, reason = "a panic is how a test's helper fails")]
+
+mod harness;
+mod plugin;
+mod sessions;

@@ -1,0 +1,33 @@
+//! The plugin's packaging, as the client loads it.
+
+use std::fs;
+
+use crate::harness::*;
+
+#[test]
+#[ignore = "needs the Claude Code client"]
+fn the_checkout_is_a_valid_plugin_and_marketplace() {
+    isolated(|project| {
+        for manifest in ["plugin.json", "marketplace.json"] {
+            let manifest = project.checkout.join(".claude-plugin").join(manifest);
+            let report = project.claude(&["plugin", "validate", "--strict", manifest.to_str().unwrap()]);
+            assert!(report.contains("Validation passed"), "{report}");
+        }
+    });
+}
+
+#[test]
+#[ignore = "needs the Claude Code client"]
+fn without_the_binary_the_user_is_told_once_and_work_goes_on() {
+    isolated(|project| {
+        fs::remove_dir_all(project.checkout.join("target")).unwrap();
+        let session = project.session().env("PATH", "/usr/bin:/bin").prompt("One").prompt("Two");
+        let outcome = session.play([bash("touch one"), say("One."), bash("andon plan show")]);
+
+        let warnings = outcome.told_of("andon");
+        assert_eq!(warnings.len(), 1, "{warnings:?}");
+        assert!(warnings[0].contains("cargo run --release -- install"));
+        outcome.after(0).assert_ran();
+        outcome.after(2).assert_has("Exit code 2").assert_has("binary was not found");
+    });
+}
