@@ -9,5 +9,6 @@
 #![allow(clippy::unwrap_used, reason = "a panic is how a test's helper fails")]
 
 mod harness;
+mod plan;
 mod plugin;
 mod sessions;

@@ -10,7 +10,8 @@ fn the_checkout_is_a_valid_plugin_and_marketplace() {
     isolated(|project| {
         for manifest in ["plugin.json", "marketplace.json"] {
             let manifest = project.checkout.join(".claude-plugin").join(manifest);
-            let report = project.claude(&["plugin", "validate", "--strict", manifest.to_str().unwrap()]);
+            let report =
+                project.claude(&["plugin", "validate", "--strict", manifest.to_str().unwrap()]);
             assert!(report.contains("Validation passed"), "{report}");
         }
     });
@@ -24,10 +25,35 @@ fn without_the_binary_the_user_is_told_once_and_work_goes_on() {
         let session = project.session().env("PATH", "/usr/bin:/bin").prompt("One").prompt("Two");
         let outcome = session.play([bash("touch one"), say("One."), bash("andon plan show")]);
 
-        let warnings = outcome.told_of("andon");
+        // A terminal shows what a SessionStart hook says. In print mode it is only an event.
+        let replies = outcome.events.iter().filter_map(|event| event["stdout"].as_str());
+        let warnings: Vec<&str> = replies.filter(|reply| reply.contains("systemMessage")).collect();
         assert_eq!(warnings.len(), 1, "{warnings:?}");
         assert!(warnings[0].contains("cargo run --release -- install"));
         outcome.after(0).assert_ran();
         outcome.after(2).assert_has("Exit code 2").assert_has("binary was not found");
+    });
+}
+
+#[test]
+#[ignore = "needs the Claude Code client"]
+fn an_install_gates_sessions_until_it_is_undone() {
+    isolated(|project| {
+        let submit = || {
+            let session = project.session().plugin(Plugin::Installed).mode("plan");
+            session.play([write_plan(crate::plan::HASTY), exit_plan_mode()])
+        };
+        project.andon(&["install"]);
+        // An older install, whose hooks do nothing.
+        let hooks = project.home.join(".local/share/andon/plugin/hooks/hooks.json");
+        fs::write(hooks, r#"{"hooks": {}}"#).unwrap();
+        submit().after(1).assert_ran();
+
+        assert!(project.andon(&["install"]).contains("Registered the plugin"));
+        submit().after(1).assert_denied_by("goal-traceability");
+
+        project.andon(&["uninstall"]);
+        assert!(!project.claude(&["plugin", "list"]).contains("andon"));
+        submit().after(1).assert_ran();
     });
 }

@@ -11,7 +11,9 @@ fn assert_unnoticed(outcome: &Outcome, steps: usize) {
         outcome.after(step).assert_lacks("andon ");
     }
     assert_eq!(outcome.told_of("andon"), [""; 0]);
-    let failed = |event: &&serde_json::Value| event["subtype"] == "hook_response" && event["outcome"] != "success";
+    let failed = |event: &&serde_json::Value| {
+        event["subtype"] == "hook_response" && event["outcome"] != "success"
+    };
     assert_eq!(outcome.events.iter().find(failed), None);
 }
 
@@ -50,7 +52,10 @@ fn parallel_calls_and_a_subagent_run_unremarked() {
         project.write("b.txt", "bananas\n");
         let outcome = project.session().mode("acceptEdits").play([
             together([read("a.txt"), read("b.txt")]),
-            subagent("Change the fruit", [read("a.txt"), edit("a.txt", "apples", "pears"), say("Changed.")]),
+            subagent(
+                "Change the fruit",
+                [read("a.txt"), edit("a.txt", "apples", "pears"), say("Changed.")],
+            ),
         ]);
 
         outcome.after(0).assert_has("apples").assert_has("bananas");

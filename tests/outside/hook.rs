@@ -63,7 +63,8 @@ fn bytes_that_are_not_utf8_do_not_hide_a_call() {
 #[test]
 fn a_broken_config_is_skipped_and_reported_once_with_its_line() {
     let mut host = Host::with_config("profile: strict\ngates:\n  plan-requierd: block\n");
-    host.greeting.tells_user(".andon/config.yaml:3: unknown gate `plan-requierd`; did you mean");
+    host.prompt("go")
+        .tells_user(".andon/config.yaml:3: unknown gate `plan-requierd`; did you mean");
     host.write("src/a.py", "x = 1\n").silent();
     host.put(".andon/config.yaml", "profile: strict\n");
     host.write("src/a.py", "x = 2\n").denies("plan-required");

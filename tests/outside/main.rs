@@ -5,4 +5,6 @@
 mod demo;
 mod hook;
 mod host;
+mod install;
+mod launcher;
 mod plan;

@@ -1,6 +1,7 @@
 //! What andon knows of Claude Code. No other crate knows its wire formats or its commands.
 
 pub mod env;
+pub mod install;
 mod payload;
 pub mod rehearsal;
 mod reply;

@@ -25,6 +25,12 @@ pub fn styled(parts: &[(Style, &str)]) {
     _ = writeln!(anstream::stdout(), "{line}");
 }
 
+/// One line of a list of checks.
+pub fn check(passed: bool, text: &str) {
+    let mark = if passed { (GOOD, "ok     ") } else { (BAD, "FAILED ") };
+    styled(&[mark, (Style::new(), text)]);
+}
+
 pub fn json(value: &impl Serialize) {
     let mut stdout = std::io::stdout().lock();
     _ = serde_json::to_writer_pretty(&mut stdout, value);

@@ -70,6 +70,15 @@ fn harmless_char(c: char) -> char {
     if reorders_text || (c.is_control() && c != '\n' && c != '\t') { '\u{fffd}' } else { c }
 }
 
+/// `word`, quoted if need be so that a shell takes it as it stands.
+pub fn shell_word(word: &str) -> String {
+    let is_plain = |c: char| c.is_ascii_alphanumeric() || "/._-@:=+,".contains(c);
+    match !word.is_empty() && word.chars().all(is_plain) {
+        true => word.to_owned(),
+        false => format!("'{}'", word.replace('\'', r"'\''")),
+    }
+}
+
 /// "1 file", "2 files".
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })

@@ -38,15 +38,30 @@ fn unreadable(error: io::Error) -> Unreadable {
     }
 }
 
-/// Writes, syncs and renames, so that a reader finds the old file or the whole new one.
-/// Only its owner can read it.
+/// Writes a file that only its owner can read.
 pub fn write_private(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let folder = path.parent().unwrap_or(Path::new("."));
-    create_private_folder(folder)?;
-    let mut file = tempfile::NamedTempFile::new_in(folder)?;
+    create_private_folder(folder_of(path))?;
+    replace(path, bytes, 0o600)
+}
+
+pub fn write_program(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    create_private_folder(folder_of(path))?;
+    replace(path, bytes, 0o755)
+}
+
+/// Writes, syncs and renames, so that a reader finds the old file or the whole new one.
+fn replace(path: &Path, bytes: &[u8], mode: u32) -> io::Result<()> {
+    let mut builder = tempfile::Builder::new();
+    #[cfg(unix)]
+    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(mode));
+    let mut file = builder.tempfile_in(folder_of(path))?;
     file.write_all(bytes)?;
     file.as_file().sync_all()?;
     file.persist(path).map(drop).map_err(|failed| failed.error)
+}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent().unwrap_or(Path::new("."))
 }
 
 pub fn create_private_folder(path: &Path) -> io::Result<()> {

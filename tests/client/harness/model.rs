@@ -8,9 +8,9 @@ use std::thread::{self, JoinHandle};
 use serde_json::{Value, json};
 use tiny_http::{Header, Response, Server};
 
+use super::Project;
 use super::outcome::{Shown, ToolResult};
 use super::script::{Part, Step, say};
-use super::Project;
 
 /// What each agent was shown, by its prompt. The main agent's is `MAIN`.
 pub(super) type Conversations = HashMap<String, Vec<Shown>>;
@@ -88,7 +88,8 @@ impl Model {
 
         for part in &step.0 {
             if let Part::Call { input, subagent: Some(script), .. } = part {
-                self.scripts.insert(input["prompt"].as_str().unwrap().into(), script.clone().into());
+                self.scripts
+                    .insert(input["prompt"].as_str().unwrap().into(), script.clone().into());
             }
         }
         step
@@ -135,9 +136,13 @@ impl Model {
             ]);
         }
         let delta = json!({ "stop_reason": stop_reason });
-        events.push(json!({ "type": "message_delta", "delta": delta, "usage": { "output_tokens": 50 } }));
+        events.push(
+            json!({ "type": "message_delta", "delta": delta, "usage": { "output_tokens": 50 } }),
+        );
         events.push(json!({ "type": "message_stop" }));
-        let frame = |event: &Value| format!("event: {}\ndata: {event}\n\n", event["type"].as_str().unwrap());
+        let frame = |event: &Value| {
+            format!("event: {}\ndata: {event}\n\n", event["type"].as_str().unwrap())
+        };
         events.iter().map(frame).collect()
     }
 }
@@ -154,7 +159,10 @@ fn since_last_reply(messages: &[Value]) -> Shown {
         shown.context.extend(texts(&message["content"]));
         let blocks = message["content"].as_array().into_iter().flatten();
         shown.results.extend(blocks.filter(|block| block["type"] == "tool_result").map(|block| {
-            ToolResult { text: texts(&block["content"]).join("\n"), is_error: block["is_error"] == true }
+            ToolResult {
+                text: texts(&block["content"]).join("\n"),
+                is_error: block["is_error"] == true,
+            }
         }));
     }
     shown

@@ -92,7 +92,8 @@ impl<'a> Session<'a> {
     }
 
     pub fn env(mut self, name: &str, value: &str) -> Self {
-        let isolates = name.starts_with("ANTHROPIC_") || ["HOME", "CLAUDE_CONFIG_DIR"].contains(&name);
+        let isolates =
+            name.starts_with("ANTHROPIC_") || ["HOME", "CLAUDE_CONFIG_DIR"].contains(&name);
         assert!(!isolates, "{name} is part of the isolation");
         self.command.env(name, value);
         self
@@ -115,14 +116,24 @@ impl<'a> Session<'a> {
             self.give_scratch_to(0);
         }
         outcome.shown = api.stop();
-        assert!(status.success(), "the client ended with {status} after {:?}", outcome.events.last());
+        assert!(
+            status.success(),
+            "the client ended with {status} after {:?}",
+            outcome.events.last()
+        );
         outcome
     }
 
     fn configure(&mut self, api: &Api) {
         self.command
             .env("ANTHROPIC_BASE_URL", api.url())
-            .args(["--print", "--verbose", "--include-hook-events", "--permission-mode", &self.mode])
+            .args([
+                "--print",
+                "--verbose",
+                "--include-hook-events",
+                "--permission-mode",
+                &self.mode,
+            ])
             .args(["--input-format", "stream-json", "--output-format", "stream-json"])
             // Auto mode has a real model judge each command.
             .args(["--settings", r#"{"useAutoModeDuringPlan": false}"#])
@@ -147,7 +158,9 @@ impl<'a> Session<'a> {
     fn converse(&self, client: &mut Child) -> Outcome {
         let (sender, lines) = mpsc::channel();
         let stdout = BufReader::new(client.stdout.take().unwrap());
-        thread::spawn(move || stdout.lines().map_while(Result::ok).try_for_each(|line| sender.send(line)));
+        thread::spawn(move || {
+            stdout.lines().map_while(Result::ok).try_for_each(|line| sender.send(line))
+        });
 
         let mut outcome = Outcome::default();
         let mut prompts = self.prompts.iter();
@@ -200,7 +213,8 @@ fn answer_question(client: &mut Child, event: &Value, answer: Answer) -> Questio
         Answer::Yes => json!({ "behavior": "allow" }),
         Answer::No => json!({ "behavior": "deny", "message": "The user said no." }),
     };
-    let response = json!({ "subtype": "success", "request_id": event["request_id"], "response": decision });
+    let response =
+        json!({ "subtype": "success", "request_id": event["request_id"], "response": decision });
     send(client, &json!({ "type": "control_response", "response": response }));
     question
 }

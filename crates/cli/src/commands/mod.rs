@@ -1,7 +1,9 @@
 //! The table of commands. Each has its own file.
 
 mod demo;
+mod install;
 mod plan;
+mod uninstall;
 
 use std::io::Read;
 use std::path::Path;
@@ -11,7 +13,7 @@ use andon_claude::env;
 use andon_core::text;
 use andon_core::world::Unreadable;
 use andon_store::{Homes, SessionId, Site, file};
-use clap::{Parser, Subcommand};
+use clap::{Args, Parser, Subcommand};
 
 use crate::failure::{Failure, Outcome};
 use crate::output;
@@ -33,7 +35,11 @@ enum Command {
     #[command(subcommand)]
     Plan(plan::Command),
     /// Play a short session in a scratch repository, and print each decision
-    Demo(demo::Arguments),
+    Demo(Format),
+    /// Install or upgrade the Claude Code plugin, and test it
+    Install(Format),
+    /// Remove the plugin, and keep your config, lessons and journals
+    Uninstall(Format),
     /// Answer one of Claude Code's hook events, read as JSON from standard input
     Hook {
         /// Run only these gates, or these groups: plan, memory, loops, integrity
@@ -42,10 +48,20 @@ enum Command {
     },
 }
 
+/// The flag that every command which reports takes.
+#[derive(Args, Clone, Copy)]
+pub struct Format {
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
 pub fn run() -> Outcome {
     match Cli::parse().command {
         Command::Plan(command) => plan::run(command),
-        Command::Demo(arguments) => demo::run(&arguments),
+        Command::Demo(format) => demo::run(format),
+        Command::Install(format) => install::run(format),
+        Command::Uninstall(format) => uninstall::run(format),
         // `main` answers hooks itself. This entry is here for the help.
         Command::Hook { .. } => Ok(ExitCode::SUCCESS),
     }

@@ -143,7 +143,10 @@ pub fn decide(findings: &Findings, event: &Event, session: &Session, config: &Co
     let bugs =
         findings.broken.iter().map(|gate| format!("the {gate} gate failed, and was skipped."));
     let is_news = |notice: &String| !session.ledger.has_told(notice);
-    decision.notices = event.troubles.iter().cloned().chain(bugs).filter(is_news).collect();
+    // Not every client shows what is said at the start, so troubles wait for the next event.
+    if !matches!(event.kind, Kind::SessionStart(_)) {
+        decision.notices = event.troubles.iter().cloned().chain(bugs).filter(is_news).collect();
+    }
     decision.ends_turn = event.unattended && bench.will_not_stop(&decision);
     decision
 }

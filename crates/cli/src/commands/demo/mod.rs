@@ -5,21 +5,14 @@ mod stage;
 
 use std::process::ExitCode;
 
-use clap::Args;
 use stage::Stage;
 
+use super::Format;
 use crate::failure::Outcome;
 
-#[derive(Args)]
-pub struct Arguments {
-    /// Print JSON
-    #[arg(long)]
-    json: bool,
-}
-
-pub fn run(arguments: &Arguments) -> Outcome {
+pub fn run(format: Format) -> Outcome {
     let scratch = tempfile::Builder::new().prefix("andon-demo-").tempdir()?;
-    let mut stage = Stage::new(scratch.path(), arguments.json)?;
+    let mut stage = Stage::new(scratch.path(), format.json)?;
     planning::play(&mut stage)?;
     stage.close();
     Ok(ExitCode::SUCCESS)

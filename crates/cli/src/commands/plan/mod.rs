@@ -14,6 +14,7 @@ use andon_store::plans::For;
 use clap::{Args, Subcommand};
 use report::Report;
 
+use super::Format;
 use crate::engine::{self, Handled};
 use crate::failure::{Failure, Outcome, exit_code};
 use crate::output;
@@ -32,20 +33,15 @@ pub enum Command {
     #[command(after_help = "Example:\n  andon plan store docs/plans/export.md")]
     Store(Given),
     /// Print the plan in force, with its verdict and revisions
-    Show {
-        /// Print JSON
-        #[arg(long)]
-        json: bool,
-    },
+    Show(Format),
 }
 
 #[derive(Args)]
 pub struct Given {
     /// A Markdown file, or - for standard input
     file: PathBuf,
-    /// Print JSON
-    #[arg(long)]
-    json: bool,
+    #[command(flatten)]
+    format: Format,
 }
 
 pub fn run(command: Command) -> Outcome {
@@ -56,7 +52,7 @@ pub fn run(command: Command) -> Outcome {
         }
         Command::Check(given) => check(&given),
         Command::Store(given) => store(&given),
-        Command::Show { json } => show::run(&super::site()?, json),
+        Command::Show(format) => show::run(&super::site()?, format.json),
     }
 }
 
@@ -64,7 +60,7 @@ fn check(given: &Given) -> Outcome {
     let site = super::site()?;
     let input = Input::from_command(site.cwd.clone(), Happening::CheckPlan(read(&site, given)?));
     let report = Report::new(&engine::preview(&site, &input));
-    report.print(given.json);
+    report.print(given.format.json);
     Ok(exit_code(report.verdict != Verdict::Block))
 }
 
@@ -100,7 +96,7 @@ fn store(given: &Given) -> Outcome {
         false if in_terminal => "The plan was not stored. Mend it, then store it again.",
         false => plan::not_stored(decision),
     };
-    Report::new(&handled).stored(accepted, result).print(given.json);
+    Report::new(&handled).stored(accepted, result).print(given.format.json);
     Ok(exit_code(accepted))
 }
 

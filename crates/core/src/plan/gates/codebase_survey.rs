@@ -1,5 +1,7 @@
-use crate::gate::{Doc, Gate, Group, Preset};
+use crate::finding::Finding;
+use crate::gate::{Context, Doc, Gate, Group, Preset};
 use crate::plan::assessment::Dimension;
+use crate::plan::evidence::Status;
 
 pub static GATE: Gate = Gate {
     id: "codebase-survey",
@@ -14,5 +16,15 @@ pub static GATE: Gate = Gate {
     standard: Preset::BLOCK_IF_IRREVERSIBLE,
     strict: Preset::BLOCK,
     thresholds: &[],
-    check: |cx| super::graded(cx, Dimension::CodebaseSurvey),
+    check,
 };
+
+fn check(cx: &Context) -> Vec<Finding> {
+    let Some(plan) = super::under_review(cx) else { return Vec::new() };
+    let is_invented = plan.assessment.evidence.iter().any(|it| it.status == Status::Contradicted);
+    // `plan-evidence` asks for the same remedy, and says which line is wrong.
+    if is_invented && cx.config.settings(&super::evidence::GATE).level().blocks() {
+        return Vec::new();
+    }
+    super::graded(cx, Dimension::CodebaseSurvey)
+}

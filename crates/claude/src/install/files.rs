@@ -1,0 +1,53 @@
+//! The plugin's files, carried inside the binary.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use andon_store::file;
+use include_dir::{Dir, include_dir};
+
+static FOLDERS: [(&str, Dir); 3] = [
+    (".claude-plugin", include_dir!("$CARGO_MANIFEST_DIR/../../.claude-plugin")),
+    ("hooks", include_dir!("$CARGO_MANIFEST_DIR/../../hooks")),
+    ("skills", include_dir!("$CARGO_MANIFEST_DIR/../../skills")),
+];
+
+pub fn binary_in(plugin: &Path) -> PathBuf {
+    plugin.join("bin").join(format!("andon{}", std::env::consts::EXE_SUFFIX))
+}
+
+/// Writes the plugin into `folder` with `binary` as its hook, and removes what an older one left.
+/// Each file is replaced by a rename, so hooks that are running are not disturbed.
+pub fn write_plugin(folder: &Path, binary: &Path) -> io::Result<()> {
+    // The binary goes first: new hooks may need it, and old hooks can use it.
+    let installed = binary_in(folder);
+    file::write_program(&installed, &fs::read(binary)?)?;
+    let mut files = BTreeMap::new();
+    for (name, carried) in &FOLDERS {
+        collect(carried, &folder.join(name), &mut files);
+    }
+    for (path, bytes) in &files {
+        file::write_private(path, bytes)?;
+    }
+    prune(folder, &|path| path == installed || files.contains_key(path))
+}
+
+fn collect(carried: &Dir<'static>, top: &Path, files: &mut BTreeMap<PathBuf, &'static [u8]>) {
+    files.extend(carried.files().map(|file| (top.join(file.path()), file.contents())));
+    carried.dirs().for_each(|inner| collect(inner, top, files));
+}
+
+fn prune(folder: &Path, is_wanted: &dyn Fn(&Path) -> bool) -> io::Result<()> {
+    for entry in fs::read_dir(folder)? {
+        let entry = entry?;
+        if entry.file_type()?.is_dir() {
+            prune(&entry.path(), is_wanted)?;
+            // This fails, as it should, unless the folder is now empty.
+            _ = fs::remove_dir(entry.path());
+        } else if !is_wanted(&entry.path()) {
+            fs::remove_file(entry.path())?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,50 @@
+//! Pushes real events through an installed hook.
+
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use serde::Serialize;
+use serde_json::Value;
+
+use crate::rehearsal::{Heard, Rehearsal};
+
+const HASTY_PLAN: &str = "# Tidy up\n\n1. Add a migration that drops the `users` table.\n";
+
+#[derive(Debug, Serialize)]
+pub struct Check {
+    pub name: &'static str,
+    pub passed: bool,
+    /// What went wrong, if anything did.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub detail: String,
+}
+
+/// It runs in a scratch folder with a scratch home, so the user's config has no say in it.
+pub fn self_test(plugin: &Path) -> io::Result<Vec<Check>> {
+    let scratch = tempfile::tempdir()?;
+    let mut host = Rehearsal::new(&hook_program(plugin)?, scratch.path(), scratch.path());
+    Ok(vec![
+        check("an ordinary call passes in silence", host.shell("ls", 0, ""), Heard::is_silent),
+        check("planning brings the brief", host.enter_plan_mode(), |heard| {
+            heard.to_agent.contains("plan-brief")
+        }),
+        check("an ungrounded migration is sent back", host.submit_plan(HASTY_PLAN), |it| it.denied),
+    ])
+}
+
+/// The program that the plugin's own `hooks.json` has Claude Code start.
+fn hook_program(plugin: &Path) -> io::Result<PathBuf> {
+    let hooks: Value = serde_json::from_slice(&fs::read(plugin.join("hooks/hooks.json"))?)?;
+    let command = hooks["hooks"]["PreToolUse"][0]["hooks"][0]["command"].as_str();
+    let command = command.ok_or_else(|| io::Error::other("hooks.json has no PreToolUse hook"))?;
+    Ok(command.replace("${CLAUDE_PLUGIN_ROOT}", &plugin.to_string_lossy()).into())
+}
+
+fn check(name: &'static str, heard: io::Result<Heard>, is_right: fn(&Heard) -> bool) -> Check {
+    let detail = match heard {
+        Ok(heard) if is_right(&heard) => String::new(),
+        Ok(heard) => format!("the hook answered {}. {}", heard.verdict().word(), heard.to_user),
+        Err(error) => error.to_string(),
+    };
+    Check { name, passed: detail.is_empty(), detail }
+}

@@ -1,0 +1,70 @@
+//! `andon install`.
+
+use std::path::Path;
+
+use andon_claude::install::client::{self, ClientError, Step};
+use andon_claude::install::{self, Check};
+use andon_core::text;
+use andon_store::Homes;
+use serde_json::json;
+
+use super::Format;
+use crate::failure::{Failure, Outcome, exit_code};
+use crate::output;
+
+pub fn run(format: Format) -> Outcome {
+    let folder = install::folder(&Homes::from_env()?);
+    install::write_plugin(&folder, &std::env::current_exe()?).map_err(|error| {
+        Failure::new(format!("the plugin cannot be written to {}: {error}", folder.display()))
+    })?;
+    let registration = client::register(&folder);
+    let checks = install::self_test(&folder)?;
+
+    let refused = matches!(registration, Err(ClientError::Failed { .. }));
+    let passed = !refused && checks.iter().all(|check| check.passed);
+    let later = if registration.is_ok() { Vec::new() } else { client::registration(&folder) };
+    if format.json {
+        output::json(&json!({
+            "folder": folder.to_string_lossy(),
+            "registered": registration.is_ok(),
+            "problem": registration.err().map(|error| error.to_string()),
+            "run_later": later.iter().map(|step| client::as_typed(step)).collect::<Vec<_>>(),
+            "self_test": checks,
+        }));
+        return Ok(exit_code(passed));
+    }
+
+    let version = env!("CARGO_PKG_VERSION");
+    output::check(true, &format!("Wrote andon {version} to {}", folder.display()));
+    if registration.is_ok() {
+        output::check(true, "Registered the plugin with Claude Code");
+    }
+    for Check { name, passed, detail } in &checks {
+        let colon = if *passed { "" } else { ": " };
+        output::check(*passed, &format!("Self-test: {name}{colon}{detail}"));
+    }
+    match &registration {
+        Ok(()) if passed => output::line("\nandon is on from your next Claude Code session."),
+        Ok(()) => {}
+        Err(why) => print_later(&format!("The plugin is not registered yet, as {why}."), &later),
+    }
+    suggest_path(&install::binary_in(&folder));
+    Ok(exit_code(passed))
+}
+
+pub(super) fn print_later(why: &str, steps: &[Step]) {
+    output::line(format!("\n{why} To finish, run:"));
+    steps.iter().for_each(|step| output::line(format!("  {}", client::as_typed(step))));
+}
+
+/// Claude Code puts the plugin on the agent's PATH, but not on the user's.
+fn suggest_path(binary: &Path) {
+    let (Some(bin), Some(name)) = (binary.parent(), binary.file_name()) else { return };
+    let path = std::env::var_os("PATH").unwrap_or_default();
+    if !std::env::split_paths(&path).any(|folder| folder.join(name).is_file()) {
+        let bin = text::shell_word(&bin.to_string_lossy());
+        output::line(format!(
+            "\nTo use `andon` in your own terminal too:\n  export PATH=\"$PATH\":{bin}"
+        ));
+    }
+}

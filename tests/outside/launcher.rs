@@ -1,0 +1,37 @@
+//! `bin/andon`, the launcher of a plugin that is loaded from a checkout.
+#![cfg(unix)]
+
+use crate::host::{ANDON, Host, Run};
+
+/// A checkout with nothing built, whose own `bin` is all that is on PATH.
+fn checkout() -> Host {
+    let host = Host::new();
+    host.put("bin/andon", include_str!("../../bin/andon"));
+    host.sh("chmod +x bin/andon; mkdir data");
+    host
+}
+
+fn launch(host: &Host, argument: &str) -> Run {
+    let mut launcher = host.in_session(host.cwd.join("bin/andon"));
+    launcher.env("PATH", host.cwd.join("bin")).env("CLAUDE_PLUGIN_DATA", host.cwd.join("data"));
+    launcher.arg(argument);
+    Run::of(launcher, b"{}")
+}
+
+#[test]
+fn it_finds_a_built_or_an_installed_binary() {
+    for folder in ["target/release", "../andon/data/plugin/bin", "../home/.cargo/bin"] {
+        let host = checkout();
+        host.sh(&format!("mkdir -p {folder} && ln -s '{ANDON}' {folder}/andon"));
+        assert!(launch(&host, "--version").out.starts_with("andon 0."), "{folder}");
+    }
+}
+
+#[test]
+fn with_no_binary_a_hook_warns_once_and_a_command_fails() {
+    let host = checkout();
+    let (first, second) = (launch(&host, "hook"), launch(&host, "hook"));
+    assert!(first.json()["systemMessage"].as_str().unwrap().contains("-- install"));
+    assert_eq!((first.code, second.code, &*second.out), (0, 0, ""));
+    assert_eq!(launch(&host, "demo").code, 2);
+}
