@@ -6,6 +6,7 @@
 //! [`Finding`](finding::Finding)s, and [`decide`](decision::decide) rules on them.
 
 pub mod claim;
+pub mod commands;
 pub mod config;
 pub mod decision;
 pub mod event;
@@ -15,6 +16,7 @@ pub mod fingerprint;
 pub mod gate;
 pub mod globs;
 pub mod input;
+pub mod memory;
 pub mod observe;
 pub mod plan;
 pub mod recent;

@@ -53,6 +53,16 @@ pub static KEYS: &[Key] = &[
         about: "How many times a plan is sent back before the user is asked instead.",
         set: |config, node| node.whole_number().map(|value| config.plan.revisions = value),
     },
+    Key {
+        name: "lessons.folders",
+        about: "Further folders to read lessons from, such as `docs/solutions`.",
+        set: |config, node| node.texts().map(|value| config.lessons.folders = value),
+    },
+    Key {
+        name: "lessons.starters",
+        about: "Whether the five lessons that ship with andon are used.",
+        set: |config, node| node.flag().map(|value| config.lessons.starters = value),
+    },
 ];
 
 /// Reads the keys under `section`, which is empty or ends in a dot.

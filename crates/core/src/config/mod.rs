@@ -23,6 +23,7 @@ pub const LARGEST_FILE: usize = 256 * 1024;
 pub struct Config {
     pub profile: Profile,
     pub plan: PlanConfig,
+    pub lessons: LessonsConfig,
     /// Paths that the agent may not change.
     pub protect: Globs,
     /// Commands that must have passed before "done".
@@ -49,6 +50,19 @@ impl Default for PlanConfig {
             irreversible: Globs::built_in(&["migrations", "**/db/migrate", "**/alembic/versions"]),
             revisions: 2,
         }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct LessonsConfig {
+    /// Read besides `.andon/lessons`. Each is absolute, under `~`, or relative to the work tree.
+    pub folders: Vec<String>,
+    pub starters: bool,
+}
+
+impl Default for LessonsConfig {
+    fn default() -> Self {
+        Self { folders: Vec::new(), starters: true }
     }
 }
 

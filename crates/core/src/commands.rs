@@ -1,0 +1,77 @@
+//! Whether a command line runs a command that config or a lesson names.
+
+use andon_shell::{Command, Script};
+
+/// Whether any command of the script is `wanted`. Text that only mentions it is not.
+pub fn runs(script: &Script, wanted: &str) -> bool {
+    script.commands.iter().any(|command| is(command, wanted))
+}
+
+/// `wanted` is a program, then words that must follow it: `git push --force`. Options may stand
+/// anywhere, other words keep their order, and `*` stands for any text.
+pub fn is(command: &Command, wanted: &str) -> bool {
+    let mut words = wanted.split_whitespace().map(|word| word.trim_matches(['"', '\''])).peekable();
+    // `sudo rm` or `npx jest` as the pattern: the parser has peeled these off the command.
+    let wrappers = || command.wrappers.iter().flat_map(|wrapper| wrapper.split(' '));
+    while words.next_if(|word| wrappers().any(|wrapper| wrapper == *word)).is_some() {}
+    let Some(program) = words.next().and_then(|path| path.rsplit('/').next()) else {
+        return !wanted.trim().is_empty();
+    };
+    if !fits(program, &command.program) {
+        return false;
+    }
+    let (options, operands): (Vec<&str>, Vec<&str>) = words.partition(|word| word.starts_with('-'));
+    let mut given: Vec<&str> = command.words().split_off(1);
+    if let Some(git) = command.git() {
+        // `git stash push` is not `git push`.
+        if operands.first().is_some_and(|subcommand| !fits(subcommand, git.subcommand)) {
+            return false;
+        }
+        given.drain(..given.len() - git.args.len() - 1);
+    }
+    let mut rest = given.iter();
+    options.iter().all(|option| has_option(&given, option))
+        && operands.iter().all(|operand| rest.any(|word| fits(operand, word)))
+}
+
+/// `-rf` is there in `-fr` and in `-r -f`, and `--force` in `--force=yes`.
+fn has_option(given: &[&str], option: &str) -> bool {
+    let is_short = |word: &str| word.starts_with('-') && !word.starts_with("--");
+    let clustered = |letter| given.iter().any(|word| is_short(word) && word.contains(letter));
+    given.iter().any(|word| fits(option, word) || word.split('=').next() == Some(option))
+        || (is_short(option) && option.len() <= 4 && option.chars().skip(1).all(clustered))
+}
+
+fn fits(pattern: &str, word: &str) -> bool {
+    pattern == word
+        || (pattern.contains('*') && glob::Pattern::new(pattern).is_ok_and(|it| it.matches(word)))
+}
+
+#[cfg(test)]
+mod tests {
+    use std::path::Path;
+
+    use andon_shell::Place;
+
+    #[test]
+    fn commands_are_matched_as_parsed() {
+        for (wanted, line, expected) in [
+            ("git push", "cargo test && git -C app push origin main", true),
+            ("git push", "bash -c 'git push'", true),
+            ("git push", "echo git push", false),
+            ("git push", "git stash push", false),
+            ("git push", "git commit -m push", false),
+            ("git push --force", "git push origin main --force", true),
+            ("git push --force", "git push --force-with-lease", false),
+            ("git push --force*", "git push --force-with-lease", true),
+            ("rm -rf", "sudo rm -f -r build", true),
+            ("npx jest", "npx jest --ci", true),
+            ("./deploy.sh prod", "scripts/deploy.sh --quiet prod", true),
+            ("terraform apply", "terraform plan", false),
+            ("", "ls", false),
+        ] {
+            let script = andon_shell::parse(line, Place { cwd: Path::new("/"), home: None });
+            assert_eq!(super::runs(&script, wanted), expected, "{wanted} in {line}");
+        }
+    }
+}
