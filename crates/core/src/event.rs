@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::claim::Claim;
 use crate::fingerprint::Fingerprint;
-use crate::{is_default, plan};
+use crate::{is_default, memory, plan};
 
 /// Milliseconds since 1970.
 pub type Millis = u64;
@@ -32,6 +32,8 @@ pub struct Event {
     pub ran: Vec<Fingerprint>,
     #[serde(skip_serializing_if = "is_default")]
     pub plan: Option<plan::Fact>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub memory: memory::Facts,
 }
 
 impl Event {

@@ -6,8 +6,10 @@ use std::time::Duration;
 use andon_core::config::Config;
 use andon_core::event::{Kind, Start};
 use andon_core::fingerprint::Fingerprint;
+use andon_core::memory::lesson::Card;
 use andon_core::plan::Inherited;
 use andon_core::plan::evidence::{History, Tree};
+use andon_core::session::Session;
 use andon_core::world::{Unreadable, World};
 use glob::MatchOptions;
 
@@ -45,6 +47,22 @@ impl Site {
         let journal = Journal::new(&homes, session.unwrap_or_else(|| SessionId::terminal(&repo)));
         let (cwd, user_home) = (cwd.to_owned(), std::env::home_dir());
         Self { homes, repo, journal, config, troubles, host: String::new(), cwd, user_home }
+    }
+
+    /// The lessons that came up while there was still a design to choose: in this session or,
+    /// from a terminal, in the work tree's latest.
+    pub fn recalled_at_design_time(&self) -> Vec<Card> {
+        let Some((journal, _)) = self.current_session() else { return Vec::new() };
+        let recalls = journal.records().flat_map(|record| record.event.memory.recalls);
+        recalls.filter(|recall| recall.cue.is_design_time()).map(|recall| recall.card).collect()
+    }
+
+    /// The session that a command is about: its own or, from a terminal, the work tree's latest.
+    pub fn current_session(&self) -> Option<(Journal, Session)> {
+        if !self.journal.id.is_terminal() {
+            return Some((self.journal.clone(), self.journal.read().ok()?.session));
+        }
+        Journal::in_tree(&self.homes, &self.repo.root).find(|(it, _)| !it.id.is_terminal())
     }
 
     pub fn plans(&self) -> Plans {

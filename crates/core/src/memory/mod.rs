@@ -1,6 +1,8 @@
 //! Past failures reach the agent before it repeats them.
 
+mod facts;
 pub mod lesson;
 mod library;
 
+pub use facts::{Cue, Facts, Recall};
 pub use library::{Library, Match};

@@ -4,8 +4,8 @@ use std::process::ExitCode;
 
 use andon_core::plan::Standing;
 use andon_core::text;
+use andon_store::Site;
 use andon_store::plans::For;
-use andon_store::{Journal, Site};
 use serde_json::json;
 
 use crate::failure::Outcome;
@@ -59,13 +59,9 @@ const WAITING: State = State { id: "waiting", words: "waiting for the next sessi
 
 /// From a terminal, that is the plan left for the next session, or else the latest session's.
 fn find(site: &Site) -> Option<(Standing, State)> {
-    if !site.journal.id.is_terminal() {
-        return Some((site.journal.read().ok()?.session.plan.in_force?, IN_FORCE));
+    let waiting = || site.plans().waiting(For::NextSession);
+    match site.journal.id.is_terminal().then(waiting).flatten() {
+        Some(plan) => Some((plan, WAITING)),
+        None => Some((site.current_session()?.1.plan.in_force?, IN_FORCE)),
     }
-    if let Some(plan) = site.plans().waiting(For::NextSession) {
-        return Some((plan, WAITING));
-    }
-    let mut sessions = Journal::in_tree(&site.homes, &site.repo.root);
-    let (_, latest) = sessions.find(|(journal, _)| !journal.id.is_terminal())?;
-    Some((latest.plan.in_force?, IN_FORCE))
 }
