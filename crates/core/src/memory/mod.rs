@@ -3,6 +3,7 @@
 mod facts;
 pub mod lesson;
 mod library;
+pub mod rank;
 
 pub use facts::{Cue, Facts, Recall};
 pub use library::{Library, Match};
