@@ -1,6 +1,7 @@
 //! Past failures reach the agent before it repeats them.
 
 mod facts;
+pub mod integration;
 pub mod lesson;
 mod library;
 pub mod rank;

@@ -72,6 +72,7 @@ pub enum Dimension {
     HypothesisValidation,
     SeamMap,
     TestPlan,
+    LessonIntegration,
 }
 
 impl Dimension {
@@ -84,6 +85,7 @@ impl Dimension {
             Self::HypothesisValidation => "hypothesis-validation",
             Self::SeamMap => "seam-map",
             Self::TestPlan => "test-plan",
+            Self::LessonIntegration => "lesson-integration",
         }
     }
 }

@@ -2,7 +2,7 @@
 
 pub mod assessment;
 pub mod battery;
-mod document;
+pub(crate) mod document;
 pub mod evidence;
 mod fact;
 pub mod gates;

@@ -97,6 +97,11 @@ pub fn design_options(plan: &str) -> Vec<DesignOption> {
     options::find(&read(plan).1)
 }
 
+/// Whether a plan is in the language that the checks read.
+pub(crate) fn is_readable(plan: &str) -> bool {
+    language::is_english(&read(plan).1)
+}
+
 fn read(plan: &str) -> (FrontMatter, Document) {
     let plan = text::clean(plan);
     let (yaml, markdown) = text::front_matter(&plan);
