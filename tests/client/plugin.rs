@@ -25,9 +25,7 @@ fn without_the_binary_the_user_is_told_once_and_work_goes_on() {
         let session = project.session().env("PATH", "/usr/bin:/bin").prompt("One").prompt("Two");
         let outcome = session.play([bash("touch one"), say("One."), bash("andon plan show")]);
 
-        // A terminal shows what a SessionStart hook says. In print mode it is only an event.
-        let replies = outcome.events.iter().filter_map(|event| event["stdout"].as_str());
-        let warnings: Vec<&str> = replies.filter(|reply| reply.contains("systemMessage")).collect();
+        let warnings = outcome.told_of("andon");
         assert_eq!(warnings.len(), 1, "{warnings:?}");
         assert!(warnings[0].contains("cargo run --release -- install"));
         outcome.after(0).assert_ran();

@@ -183,15 +183,27 @@ impl<'a> Session<'a> {
                     let answer = self.answers.get(outcome.asked.len()).or(self.answers.last());
                     outcome.asked.push(answer_question(client, &event, *answer.unwrap()));
                 }
-                Some("system") if event["subtype"] == "informational" => {
-                    println!("[user is told] {}", text(&event["content"]));
-                    outcome.told.push(text(&event["content"]));
+                Some("system") => {
+                    if let Some(notice) = notice(&event) {
+                        println!("[user is told] {notice}");
+                        outcome.told.push(notice);
+                    }
                 }
                 _ => {}
             }
             outcome.events.push(event);
         }
     }
+}
+
+/// What a terminal would show of this event. Print mode makes no notice of a SessionStart hook's
+/// `systemMessage`, so that one is read from the hook's reply.
+fn notice(event: &Value) -> Option<String> {
+    if event["hook_event"] == "SessionStart" {
+        let reply: Value = serde_json::from_str(event["stdout"].as_str()?).ok()?;
+        return reply["systemMessage"].as_str().map(String::from);
+    }
+    (event["subtype"] == "informational").then(|| text(&event["content"]))
 }
 
 /// With no prompt left, closes the client's input, which ends it.

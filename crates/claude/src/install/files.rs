@@ -20,6 +20,10 @@ pub fn binary_in(plugin: &Path) -> PathBuf {
 /// Writes the plugin into `folder` with `binary` as its hook, and removes what an older one left.
 /// Each file is replaced by a rename, so hooks that are running are not disturbed.
 pub fn write_plugin(folder: &Path, binary: &Path) -> io::Result<()> {
+    // Pruning through a link would empty whatever it leads to, such as a checkout.
+    if folder.is_symlink() {
+        return Err(io::Error::other("it is a link; remove the link and install again"));
+    }
     // The binary goes first: new hooks may need it, and old hooks can use it.
     let installed = binary_in(folder);
     file::write_program(&installed, &fs::read(binary)?)?;
@@ -50,4 +54,20 @@ fn prune(folder: &Path, is_wanted: &dyn Fn(&Path) -> bool) -> io::Result<()> {
         }
     }
     Ok(())
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_folder_that_links_elsewhere_is_refused_and_nothing_there_is_lost() {
+        let (scratch, checkout) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
+        let (folder, work) = (scratch.path().join("plugin"), checkout.path().join("work.rs"));
+        fs::write(&work, "unsaved").unwrap();
+        std::os::unix::fs::symlink(checkout.path(), &folder).unwrap();
+
+        assert!(write_plugin(&folder, &work).unwrap_err().to_string().contains("is a link"));
+        assert_eq!(fs::read_to_string(&work).unwrap(), "unsaved");
+    }
 }
