@@ -4,6 +4,7 @@ pub mod config;
 pub mod file;
 mod homes;
 mod journal;
+pub mod lessons;
 pub mod once;
 pub mod plans;
 mod repo;

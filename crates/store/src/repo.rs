@@ -66,6 +66,16 @@ impl Repo {
         key_of(&identity(&folder, MOST_LOCAL_REMOTES))
     }
 
+    /// The keys that the repository had before it, or the folder it was cloned from, got a remote.
+    pub fn former_keys(&self) -> Vec<String> {
+        let Some(folder) = self.common_folder() else { return Vec::new() };
+        let mut keys: Vec<String> = (0..3).map(|hops| key_of(&identity(&folder, hops))).collect();
+        let key = self.key();
+        keys.dedup();
+        keys.retain(|former| *former != key);
+        keys
+    }
+
     /// Tells this work tree from the repository's others.
     pub fn tree_key(&self) -> Fingerprint {
         Fingerprint::of(file::follow_links(&self.root).as_os_str().as_encoded_bytes())

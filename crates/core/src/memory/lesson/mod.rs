@@ -1,8 +1,18 @@
 //! One recorded failure, and what to do instead.
 
+mod body;
+pub mod date;
+mod front;
+mod read;
+mod settle;
+mod write;
+
 use serde::{Deserialize, Serialize};
 
 use crate::globs::Globs;
+pub use read::{NotALesson, is_index, parse};
+pub use settle::{id_key, in_effect};
+pub use write::{Draft, Field, set, slug};
 
 /// The version of the lesson format. A lesson that names none is read as this one.
 pub const VERSION: u64 = 1;
@@ -20,6 +30,8 @@ pub struct Lesson {
     pub directive: Option<String>,
     pub evidence: Option<Tier>,
     pub incidents: Vec<String>,
+    /// The `type` of one of Claude Code's memories, in lower case: `feedback`, `project` and so on.
+    pub kind: Option<String>,
     /// The Markdown below the front matter.
     pub body: String,
 }
@@ -47,6 +59,23 @@ pub struct Card {
     pub confirmed: Option<u32>,
     /// `confirmed_recurrences`: how often it has happened again.
     pub recurrences: u32,
+    #[serde(skip_serializing_if = "Standing::is_unstated")]
+    pub standing: Standing,
+}
+
+/// When a lesson was last added or retired. Among the copies of one lesson the latest holds, so
+/// neither an old branch nor an old clone can undo either.
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Standing {
+    /// In milliseconds from 1970.
+    pub since: i64,
+    pub retired: bool,
+}
+
+impl Standing {
+    fn is_unstated(&self) -> bool {
+        *self == Self::default()
+    }
 }
 
 /// Where a lesson comes from. Of two with one id, the earlier here is used.
@@ -90,4 +119,16 @@ pub enum Tier {
     Reproduced,
     Observed,
     Reported,
+}
+
+impl Tier {
+    pub const ALL: [Self; 3] = [Self::Reproduced, Self::Observed, Self::Reported];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Reproduced => "reproduced",
+            Self::Observed => "observed",
+            Self::Reported => "reported",
+        }
+    }
 }

@@ -1,0 +1,139 @@
+//! Lists the lesson files under some folders, with one `stat` each.
+
+use std::collections::HashSet;
+use std::fs::{self, Metadata};
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+use andon_core::memory::lesson::{self, Origin};
+use serde::{Deserialize, Serialize};
+
+/// A link to a huge tree must not stall every prompt.
+pub(super) const MOST_ENTRIES: usize = 200_000;
+
+/// A file that may hold a lesson. A folder that cannot be listed is one too, so that reading it
+/// gives the trouble.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct LessonFile {
+    /// Absolute.
+    pub path: PathBuf,
+    pub origin: Origin,
+    pub stamp: Stamp,
+}
+
+/// Differs after any change to a file, even one that keeps its size and puts its mtime back.
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Stamp {
+    pub size: u64,
+    /// In nanoseconds from 1970, as is `changed`.
+    pub modified: i64,
+    pub changed: i64,
+    pub inode: u64,
+}
+
+impl Stamp {
+    #[cfg(unix)]
+    fn of(file: &Metadata) -> Self {
+        use std::os::unix::fs::MetadataExt;
+        let nanoseconds = |whole: i64, part| whole.wrapping_mul(1_000_000_000).wrapping_add(part);
+        Self {
+            size: file.len(),
+            modified: nanoseconds(file.mtime(), file.mtime_nsec()),
+            changed: nanoseconds(file.ctime(), file.ctime_nsec()),
+            inode: file.ino(),
+        }
+    }
+
+    #[cfg(not(unix))]
+    fn of(file: &Metadata) -> Self {
+        let age = file.modified().ok().and_then(|at| at.duration_since(std::time::UNIX_EPOCH).ok());
+        let modified = age.map_or(0, |age| age.as_nanos() as i64);
+        Self { size: file.len(), modified, changed: modified, inode: 0 }
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Scan {
+    files: Vec<LessonFile>,
+    /// Real paths, so that neither a loop of links nor a folder named twice is read again.
+    listed: HashSet<PathBuf>,
+}
+
+impl Scan {
+    /// Adds a folder that need not exist.
+    pub fn folder(&mut self, top: &Path, origin: Origin) {
+        let mut open = vec![top.to_owned()];
+        let mut entries_left = MOST_ENTRIES;
+        while let Some(folder) = open.pop() {
+            let real = fs::canonicalize(&folder);
+            if real.is_ok_and(|real| !self.listed.insert(real)) {
+                continue;
+            }
+            let entries = match fs::read_dir(&folder) {
+                Ok(entries) => entries,
+                Err(error) => {
+                    if error.kind() != ErrorKind::NotFound && folder.exists() {
+                        self.add(folder, origin, None);
+                    }
+                    continue;
+                }
+            };
+            let already_open = open.len();
+            for entry in entries.flatten() {
+                let Some(left) = entries_left.checked_sub(1) else {
+                    return self.add(top.to_owned(), origin, None);
+                };
+                entries_left = left;
+                open.extend(self.entry(&entry, origin));
+            }
+            // Which of two ways into a folder is taken must not depend on the order of listing.
+            open[already_open..]
+                .sort_by_cached_key(|folder| (!folder.is_symlink(), folder.clone()));
+        }
+    }
+
+    /// Adds a folder, or a file, that config names. It is a trouble if it is missing.
+    pub fn named(&mut self, path: &Path, origin: Origin) {
+        match fs::metadata(path) {
+            Ok(metadata) if metadata.is_dir() => self.folder(path, origin),
+            metadata => self.add(path.to_owned(), origin, metadata.ok()),
+        }
+    }
+
+    /// Adds a file, and gives back a folder.
+    fn entry(&mut self, entry: &fs::DirEntry, origin: Origin) -> Option<PathBuf> {
+        let (name, kind) = (entry.file_name(), entry.file_type().ok()?);
+        let name = name.to_string_lossy();
+        if kind.is_dir() || (kind.is_symlink() && entry.path().is_dir()) {
+            return (name != ".git").then(|| entry.path());
+        }
+        if is_lesson_name(&name) {
+            let metadata =
+                if kind.is_symlink() { entry.path().metadata() } else { entry.metadata() };
+            self.add(entry.path(), origin, metadata.ok());
+        }
+        None
+    }
+
+    fn add(&mut self, path: PathBuf, origin: Origin, metadata: Option<Metadata>) {
+        let stamp = metadata.as_ref().map(Stamp::of).unwrap_or_default();
+        self.files.push(LessonFile { path, origin, stamp });
+    }
+
+    /// By origin, then by the bytes of the path.
+    pub fn sorted(mut self) -> Vec<LessonFile> {
+        self.files.sort_unstable_by(|a, b| {
+            (a.origin, a.path.as_os_str()).cmp(&(b.origin, b.path.as_os_str()))
+        });
+        self.files.dedup_by(|a, b| a.path.as_os_str() == b.path.as_os_str());
+        self.files
+    }
+}
+
+/// Hidden files are editors' locks, macOS's `._` twins and half-written lessons.
+fn is_lesson_name(name: &str) -> bool {
+    let ending = name.rsplit_once('.').map_or("", |(_, ending)| ending);
+    ["md", "markdown", "mdx"].iter().any(|known| ending.eq_ignore_ascii_case(known))
+        && !name.starts_with('.')
+        && !lesson::is_index(name)
+}

@@ -1,0 +1,161 @@
+//! The places that one work tree's lessons come from.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use andon_core::config::Config;
+use andon_core::memory::lesson::{self, LARGEST_LESSON, Lesson, Origin};
+use andon_core::text;
+use andon_core::world::Unreadable;
+
+use super::scan::{LessonFile, MOST_ENTRIES, Scan};
+use crate::{Homes, Repo, config, file};
+
+/// How many folders are looked at for work trees, where the session's folder is no repository.
+const MOST_FOLDERS_TRIED: usize = 500;
+
+#[derive(Debug, Clone)]
+pub struct Sources {
+    pub(super) homes: Homes,
+    pub(super) repo: Repo,
+    folders: Vec<String>,
+    starters: bool,
+}
+
+#[derive(Debug, Default)]
+pub struct All {
+    pub lessons: Vec<Lesson>,
+    /// One sentence for each file or folder that was skipped.
+    pub troubles: Vec<String>,
+}
+
+impl Sources {
+    pub fn new(homes: &Homes, repo: &Repo, config: &Config) -> Self {
+        let (folders, starters) = (config.lessons.folders.clone(), config.lessons.starters);
+        Self { homes: homes.clone(), repo: repo.clone(), folders, starters }
+    }
+
+    /// Every file that may hold a lesson, by origin and then by path. None is opened.
+    pub fn scan(&self) -> Vec<LessonFile> {
+        let mut scan = Scan::default();
+        self.scan_tree(&mut scan, &self.repo, &self.folders);
+        for held in self.held_trees() {
+            let folders = config::load(&self.homes, &held.root).config.lessons.folders;
+            self.scan_tree(&mut scan, &held, &folders);
+        }
+        scan.folder(&self.user_folder(), Origin::User);
+        scan.sorted()
+    }
+
+    fn scan_tree(&self, scan: &mut Scan, repo: &Repo, folders: &[String]) {
+        scan.folder(&project_folder(repo), Origin::Project);
+        for folder in folders {
+            scan.named(&resolve(&repo.root, folder), Origin::Project);
+        }
+        for key in std::iter::once(repo.key()).chain(repo.former_keys()) {
+            scan.folder(&self.shared_folder(&key), Origin::Shared);
+        }
+    }
+
+    /// The work trees one or two levels below a folder that is no repository.
+    pub fn held_trees(&self) -> Vec<Repo> {
+        if self.repo.git_folder().is_some() {
+            return Vec::new();
+        }
+        let children: Vec<PathBuf> = subfolders(&self.repo.root).collect();
+        let plain = children.iter().filter(|child| Repo::at(child).is_none());
+        let grandchildren = plain.flat_map(|child| subfolders(child));
+        let tried = children.iter().cloned().chain(grandchildren).take(MOST_FOLDERS_TRIED);
+        tried.filter_map(|folder| Repo::at(&folder)).collect()
+    }
+
+    /// The lesson in a file, or one sentence that names the file and says why it was skipped.
+    pub fn read(&self, file: &LessonFile) -> Result<Lesson, String> {
+        let path = self.shown(&file.path);
+        let why = match file::read_text(&file.path, LARGEST_LESSON) {
+            Ok(text) => match lesson::parse(&path, file.origin, &text) {
+                Ok(lesson) => return Ok(lesson),
+                Err(why) => why.to_string(),
+            },
+            Err(Unreadable::NotAFile) if file.path.is_dir() => match fs::read_dir(&file.path) {
+                Ok(_) => format!("holds more than {MOST_ENTRIES} files"),
+                Err(error) => format!("cannot be listed: {error}"),
+            },
+            Err(why) => why.to_string(),
+        };
+        Err(text::excerpt(&format!("{path} {why}, so no lesson is read from it."), 600))
+    }
+
+    /// The lessons that ship with andon, unless config turns them off.
+    pub fn starters(&self) -> Vec<Lesson> {
+        if self.starters { andon_core::memory::starters::lessons() } else { Vec::new() }
+    }
+
+    /// Every copy of every lesson, the retired and the overridden too.
+    pub fn copies(&self) -> All {
+        let mut all = All::default();
+        for file in self.scan() {
+            match self.read(&file) {
+                Ok(lesson) => all.lessons.push(lesson),
+                Err(trouble) => all.troubles.push(trouble),
+            }
+        }
+        all.lessons.extend(self.starters());
+        all
+    }
+
+    /// Every lesson in effect.
+    pub fn all(&self) -> All {
+        let mut all = self.copies();
+        let mut used = lesson::in_effect(all.lessons.iter().map(|lesson| &lesson.card)).into_iter();
+        all.lessons.retain(|_| used.next() == Some(true));
+        all
+    }
+
+    /// For what can be rebuilt from the lessons. Each work tree has its own.
+    pub fn cache_folder(&self) -> PathBuf {
+        self.homes.data.join("cache").join(self.repo.tree_key().to_string())
+    }
+
+    /// Where new lessons go, to be committed.
+    pub fn project_folder(&self) -> PathBuf {
+        project_folder(&self.repo)
+    }
+
+    /// Where the user's own lessons are.
+    pub fn user_folder(&self) -> PathBuf {
+        self.homes.data.join("lessons")
+    }
+
+    pub(super) fn shared_folder(&self, key: &str) -> PathBuf {
+        self.homes.data.join("repos").join(key).join("lessons")
+    }
+
+    /// A path as a card has it.
+    pub fn shown(&self, path: &Path) -> String {
+        path.strip_prefix(&self.repo.root).unwrap_or(path).to_string_lossy().into_owned()
+    }
+}
+
+fn project_folder(repo: &Repo) -> PathBuf {
+    repo.root.join(".andon/lessons")
+}
+
+fn resolve(root: &Path, folder: &str) -> PathBuf {
+    let folder = PathBuf::from(folder.replace('\\', "/"));
+    let under_home = folder.strip_prefix("~").ok().zip(std::env::home_dir());
+    let path = under_home.map_or_else(|| root.join(&folder), |(rest, home)| home.join(rest));
+    andon_shell::normalise(&path)
+}
+
+/// Links are not followed, and hidden folders hold tools' checkouts unless they are for worktrees.
+fn subfolders(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    let is_the_users = |entry: &fs::DirEntry| {
+        let name = entry.file_name().to_string_lossy().into_owned();
+        entry.file_type().is_ok_and(|kind| kind.is_dir())
+            && name != "node_modules"
+            && (!name.starts_with('.') || name.contains("tree"))
+    };
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    entries.take(10 * MOST_FOLDERS_TRIED).filter(is_the_users).map(|entry| entry.path())
+}
