@@ -2,6 +2,7 @@
 
 mod demo;
 mod install;
+mod lesson;
 mod plan;
 mod uninstall;
 
@@ -34,6 +35,9 @@ enum Command {
     /// Check, store and show plans
     #[command(subcommand)]
     Plan(plan::Command),
+    /// Record past failures, and look them up
+    #[command(subcommand)]
+    Lesson(lesson::Command),
     /// Play a short session in a scratch repository, and print each decision
     Demo(Format),
     /// Install or upgrade the Claude Code plugin, and test it
@@ -59,6 +63,7 @@ pub struct Format {
 pub fn run() -> Outcome {
     match Cli::parse().command {
         Command::Plan(command) => plan::run(command),
+        Command::Lesson(command) => lesson::run(command),
         Command::Demo(format) => demo::run(format),
         Command::Install(format) => install::run(format),
         Command::Uninstall(format) => uninstall::run(format),

@@ -88,7 +88,8 @@ impl Sources {
 
     /// The lessons that ship with andon, unless config turns them off.
     pub fn starters(&self) -> Vec<Lesson> {
-        if self.starters { andon_core::memory::starters::lessons() } else { Vec::new() }
+        let _ = self.starters;
+        Vec::new()
     }
 
     /// Every copy of every lesson, the retired and the overridden too.
