@@ -91,6 +91,8 @@ impl Project {
             .env("TMPDIR", self.scratch.path().join("tmp"))
             .env("CLAUDE_CONFIG_DIR", self.home.join(".claude"))
             .env("ANTHROPIC_API_KEY", "dummy")
+            // Nothing listens here. A session replaces it with its scripted API.
+            .env("ANTHROPIC_BASE_URL", "http://127.0.0.1:9")
             .env("CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "1")
             .env("DISABLE_AUTOUPDATER", "1");
         command
