@@ -1,0 +1,83 @@
+//! Finds the category files, and lays them over the built-in categories.
+
+use std::collections::HashMap;
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
+
+use andon_core::files;
+use andon_core::memory::category::{self, Category, LARGEST_FILE, Source};
+
+use crate::{Homes, Repo, file};
+
+/// In one folder. Far fewer fit in what is pushed into a session.
+const MOST_FILES: usize = 200;
+const MOST_PROBLEMS: usize = 5;
+
+#[derive(Debug, Default)]
+pub struct Loaded {
+    /// Those in effect.
+    pub categories: Vec<Category>,
+    pub archived: Vec<Category>,
+    /// One sentence for each file that was skipped.
+    pub troubles: Vec<String>,
+}
+
+pub fn load(homes: &Homes, repo: &Repo) -> Loaded {
+    let mut loaded = Loaded { categories: category::built_in(), ..Loaded::default() };
+    loaded.read_folder(&homes.config.join("categories"), Source::User, &repo.root);
+    loaded.read_folder(&repo.root.join(".andon/categories"), Source::Project, &repo.root);
+    loaded.archived = loaded.categories.extract_if(.., |category| category.archived).collect();
+    loaded
+}
+
+impl Loaded {
+    fn read_folder(&mut self, folder: &Path, source: Source, root: &Path) {
+        let name = files::relative(root, folder);
+        let paths = match yaml_files(folder) {
+            Ok(paths) => paths,
+            Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => return,
+            Err(error) => return self.troubles.push(format!("{name} cannot be read: {error}.")),
+        };
+        if paths.len() > MOST_FILES {
+            let count = paths.len();
+            self.troubles.push(format!("{name} has {count} files. Only the first {MOST_FILES} are read."));
+        }
+        let mut file_of_id = HashMap::new();
+        for path in paths.iter().take(MOST_FILES) {
+            let name = files::relative(root, path).to_string();
+            match self.read_file(path, &name, source) {
+                Ok(id) => {
+                    if let Some(other) = file_of_id.insert(id.clone(), name.clone()) {
+                        self.troubles.push(format!("{name} and {other} both define `{id}`. Where they differ, {name} is used."));
+                    }
+                }
+                Err(why) => {
+                    let stop = if why.ends_with('?') { "" } else { "." };
+                    self.troubles.push(format!("{name}{why}{stop} The file is skipped until that is mended."));
+                }
+            }
+        }
+    }
+
+    /// The category's id, or what is wrong, worded to follow the file's name.
+    fn read_file(&mut self, path: &Path, name: &str, source: Source) -> Result<String, String> {
+        let yaml = file::read_text(path, LARGEST_FILE).map_err(|why| format!(" {why}"))?;
+        category::lay_over(&mut self.categories, source, name, &yaml).map_err(|problems| {
+            let shown = problems.iter().take(MOST_PROBLEMS);
+            let shown: Vec<String> = shown.map(|it| format!("{}: {}", it.line, it.message)).collect();
+            format!(":{}", shown.join("; line "))
+        })
+    }
+}
+
+/// In the order of their names, without the hidden files that editors and macOS leave.
+fn yaml_files(folder: &Path) -> io::Result<Vec<PathBuf>> {
+    let is_yaml = |entry: &std::fs::DirEntry| {
+        let name = entry.file_name().to_string_lossy().to_lowercase();
+        !name.starts_with('.') && (name.ends_with(".yaml") || name.ends_with(".yml"))
+    };
+    let entries = std::fs::read_dir(folder)?.flatten();
+    let mut paths: Vec<PathBuf> = entries.filter(is_yaml).map(|entry| entry.path()).collect();
+    paths.sort();
+    Ok(paths)
+}
