@@ -35,12 +35,17 @@ impl Loaded {
         let name = files::relative(root, folder);
         let paths = match yaml_files(folder) {
             Ok(paths) => paths,
-            Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => return,
+            Err(error)
+                if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) =>
+            {
+                return;
+            }
             Err(error) => return self.troubles.push(format!("{name} cannot be read: {error}.")),
         };
         if paths.len() > MOST_FILES {
             let count = paths.len();
-            self.troubles.push(format!("{name} has {count} files. Only the first {MOST_FILES} are read."));
+            self.troubles
+                .push(format!("{name} has {count} files. Only the first {MOST_FILES} are read."));
         }
         let mut file_of_id = HashMap::new();
         for path in paths.iter().take(MOST_FILES) {
@@ -53,7 +58,9 @@ impl Loaded {
                 }
                 Err(why) => {
                     let stop = if why.ends_with('?') { "" } else { "." };
-                    self.troubles.push(format!("{name}{why}{stop} The file is skipped until that is mended."));
+                    self.troubles.push(format!(
+                        "{name}{why}{stop} The file is skipped until that is mended."
+                    ));
                 }
             }
         }
@@ -64,7 +71,8 @@ impl Loaded {
         let yaml = file::read_text(path, LARGEST_FILE).map_err(|why| format!(" {why}"))?;
         category::lay_over(&mut self.categories, source, name, &yaml).map_err(|problems| {
             let shown = problems.iter().take(MOST_PROBLEMS);
-            let shown: Vec<String> = shown.map(|it| format!("{}: {}", it.line, it.message)).collect();
+            let shown: Vec<String> =
+                shown.map(|it| format!("{}: {}", it.line, it.message)).collect();
             format!(":{}", shown.join("; line "))
         })
     }

@@ -1,5 +1,6 @@
 //! What andon reads and keeps on disk.
 
+pub mod categories;
 pub mod config;
 pub mod file;
 mod homes;

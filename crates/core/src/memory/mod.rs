@@ -1,9 +1,11 @@
 //! Past failures reach the agent before it repeats them.
 
+pub mod category;
 mod facts;
 pub mod integration;
 pub mod lesson;
 mod library;
+pub mod push;
 pub mod rank;
 
 pub use facts::{Cue, Facts, Recall};

@@ -114,7 +114,8 @@ mod tests {
     use crate::memory::category::{Source, built_in};
 
     fn directives(count: usize, line: &str) -> Vec<(Card, String)> {
-        let card = |n| Card { id: format!("rule-{n}"), path: format!("l/{n}.md"), ..Card::default() };
+        let card =
+            |n| Card { id: format!("rule-{n}"), path: format!("l/{n}.md"), ..Card::default() };
         (0..count).map(|n| (card(n), line.to_owned())).collect()
     }
 

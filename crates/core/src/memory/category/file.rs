@@ -127,7 +127,9 @@ fn line(node: &Node) -> Result<String, Problem> {
         Value::Empty => Ok(String::new()),
         // "name: what it is" is a map to YAML, but was meant as a sentence.
         Value::Map(entries) => match entries.as_slice() {
-            [only] => Ok(text::excerpt(&format!("{}: {}", only.key, only.node.text()?), usize::MAX)),
+            [only] => {
+                Ok(text::excerpt(&format!("{}: {}", only.key, only.node.text()?), usize::MAX))
+            }
             _ => Err(node.unexpected("a single value")),
         },
         _ => Ok(text::excerpt(node.text()?, usize::MAX)),

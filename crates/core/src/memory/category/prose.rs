@@ -104,7 +104,9 @@ fn sentences(text: &str) -> Vec<&str> {
             '\n' => {
                 let next = rest.trim_start_matches([' ', '\t']);
                 let opens_block = next.starts_with(['\r', '\n', '-', '*', '#', '|', '>'])
-                    || next.trim_start_matches(|c: char| c.is_ascii_digit()).starts_with(['.', ')']);
+                    || next
+                        .trim_start_matches(|c: char| c.is_ascii_digit())
+                        .starts_with(['.', ')']);
                 std::mem::replace(&mut in_heading, next.starts_with('#')) || opens_block
             }
             _ => false,
@@ -128,7 +130,8 @@ fn stems(text: &str) -> Vec<String> {
             _ => spaced.push(c),
         }
     }
-    let spelt_out = [("can't", "can not"), ("cannot", "can not"), ("won't", "will not"), ("n't", " not")];
+    let spelt_out =
+        [("can't", "can not"), ("cannot", "can not"), ("won't", "will not"), ("n't", " not")];
     let spaced = spelt_out.iter().fold(spaced, |text, (short, long)| text.replace(short, long));
     let stemmer = Stemmer::create(Algorithm::English);
     let stem = |word: &str| {
