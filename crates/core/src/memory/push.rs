@@ -144,16 +144,17 @@ mod tests {
             summary: "word ".repeat(20),
             ..Category::default()
         };
-        let push = compose(&[built_in(), (0..40).map(own).collect()].concat(), &[]);
+        let push = compose(&[built_in(), (0..35).map(own).collect()].concat(), &[]);
         assert!(push.left_out.contains(&"session-boundary-state".to_owned()));
         assert!(!push.left_out.iter().any(|id| id.starts_with("own-")));
     }
 
     #[test]
     fn the_budget_holds_in_any_script_and_everything_is_accounted_for() {
+        let categories = built_in();
         for unit in ["word ", "слово ", "先写测试", "🙂", "{1}"] {
             for (count, repeats) in (0..30).flat_map(|count| [3, 11, 400].map(|it| (count, it))) {
-                let push = compose(&built_in(), &directives(count, &unit.repeat(repeats)));
+                let push = compose(&categories, &directives(count, &unit.repeat(repeats)));
                 let shown = push.text.lines().filter(|line| line.starts_with("- ")).count();
                 assert!(push.tokens <= MOST_TOKENS, "{count} of {unit}: {}", push.tokens);
                 assert_eq!(shown + push.left_out.len(), 10 + count);
