@@ -7,6 +7,7 @@ pub mod lesson;
 mod library;
 pub mod push;
 pub mod rank;
+pub mod starters;
 
 pub use facts::{Cue, Facts, Recall};
 pub use library::{Library, Match};
