@@ -1,5 +1,17 @@
-//! Which lessons a text calls for.
+//! Which lessons a text calls for. `docs/retrieval.md` gives the formula.
+//!
+//! A [`Profiler`] turns each lesson into keys with strengths. Whoever stores those offers them
+//! back as an [`Index`], and [`best`] ranks against it.
 
+mod key;
+mod profile;
+mod score;
 mod terms;
+#[cfg(test)]
+mod tests;
+mod vocabulary;
 
+pub use key::Key;
+pub use profile::{Profiler, boost};
+pub use score::{Hit, Index, Posting, best};
 pub use terms::{similarity, terms};

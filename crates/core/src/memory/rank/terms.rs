@@ -11,7 +11,7 @@ const LONGEST_WORD: usize = 64;
 /// An identifier or a path gives its parts and then itself, and CJK text gives its bigrams.
 pub fn terms(text: &str) -> Vec<String> {
     let mut terms = Vec::new();
-    each_word(text, |word| terms.extend(term(word)));
+    each_word(text, |word, _| terms.extend(term(word)));
     terms
 }
 
@@ -35,13 +35,17 @@ pub(super) fn term(word: &str) -> Option<String> {
     }
 }
 
-/// Whether the term is a whole identifier or path, whose parts are terms too.
-pub(super) fn is_compound(term: &str) -> bool {
-    term.contains('_')
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Form {
+    Word,
+    /// Of an identifier, a path or a run of CJK text.
+    Part,
+    /// An identifier or a path, which follows its parts.
+    Whole,
 }
 
 /// Visits each lower-cased word. A compound is spelt with `_`, however its parts were joined.
-pub(super) fn each_word(text: &str, mut visit: impl FnMut(&str)) {
+pub(super) fn each_word(text: &str, mut visit: impl FnMut(&str, Form)) {
     let mut word = String::new();
     for chunk in text.split(|c: char| !c.is_alphanumeric() && !is_joiner(c) && !is_apostrophe(c)) {
         let mut rest = chunk;
@@ -57,8 +61,9 @@ pub(super) fn each_word(text: &str, mut visit: impl FnMut(&str)) {
     }
 }
 
-fn parts_and_whole(run: &str, whole: &mut String, visit: &mut impl FnMut(&str)) {
+fn parts_and_whole(run: &str, whole: &mut String, visit: &mut impl FnMut(&str, Form)) {
     whole.clear();
+    let has_parts = run.split(is_joiner).flat_map(humps).nth(1).is_some();
     for piece in run.split(is_joiner) {
         let piece = piece.trim_matches(is_apostrophe);
         let piece = piece.strip_suffix("'s").or(piece.strip_suffix("’s")).unwrap_or(piece);
@@ -80,16 +85,16 @@ fn parts_and_whole(run: &str, whole: &mut String, visit: &mut impl FnMut(&str)) 
             let part = &whole[start..];
             let is_small_number = part.len() < 3 && part.bytes().all(|b| b.is_ascii_digit());
             if part.len() > 1 && !is_small_number {
-                visit(part);
+                visit(part, if has_parts { Form::Part } else { Form::Word });
             }
         }
         // "GitHub" is also written "github".
         if humps(piece).nth(1).is_some() {
-            visit(&piece.to_lowercase());
+            visit(&piece.to_lowercase(), Form::Whole);
         }
     }
-    if is_compound(whole) && whole.len() <= 2 * LONGEST_WORD {
-        visit(whole);
+    if whole.contains('_') && whole.len() <= 2 * LONGEST_WORD {
+        visit(whole, Form::Whole);
     }
 }
 
@@ -109,15 +114,14 @@ fn humps(mut piece: &str) -> impl Iterator<Item = &str> {
     })
 }
 
-/// These scripts put no spaces between words. Pairs of hiragana are mostly grammar, and are left out.
-fn bigrams(run: &str, visit: &mut impl FnMut(&str)) {
-    let is_hiragana = |c: char| matches!(c, '\u{3040}'..='\u{309f}');
+/// These scripts put no spaces between words. Pairs of hiragana are grammar, and are left out.
+fn bigrams(run: &str, visit: &mut impl FnMut(&str, Form)) {
     if run.chars().nth(1).is_none() && !run.starts_with(is_hiragana) {
-        visit(run);
+        visit(run, Form::Word);
     }
     for ((start, first), (at, second)) in run.char_indices().zip(run.char_indices().skip(1)) {
         if !(is_hiragana(first) && is_hiragana(second)) {
-            visit(&run[start..at + second.len_utf8()]);
+            visit(&run[start..at + second.len_utf8()], Form::Part);
         }
     }
 }
@@ -126,6 +130,10 @@ pub(super) fn is_cjk(c: char) -> bool {
     matches!(c,
         '\u{3005}' | '\u{3040}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}' | '\u{ac00}'..='\u{d7af}'
         | '\u{f900}'..='\u{faff}' | '\u{ff66}'..='\u{ff9f}' | '\u{20000}'..='\u{323af}')
+}
+
+pub(super) fn is_hiragana(c: char) -> bool {
+    matches!(c, '\u{3040}'..='\u{309f}')
 }
 
 fn is_joiner(c: char) -> bool {

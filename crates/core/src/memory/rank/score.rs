@@ -1,0 +1,196 @@
+//! Scores lessons against a text, one passage at a time.
+
+use std::collections::{BTreeMap, HashMap};
+
+use super::Key;
+use super::profile::FULL;
+use super::terms::{Form, each_word, is_cjk, term};
+use super::vocabulary::{RARE_SHARE, synonyms, usual_share};
+
+const MOST_HITS: usize = 3;
+const THRESHOLD: f32 = 0.4;
+/// A strong match has this score, and this much evidence in one passage.
+const STRONG_SCORE: f32 = 0.7;
+const STRONG_EVIDENCE: f32 = 4.0;
+
+/// In bytes. The rest of a text is not read.
+const LONGEST_TEXT: usize = 128 * 1024;
+/// In terms: about two sentences. Passages overlap by half.
+const PASSAGE: usize = 24;
+/// The evidence that any text has for some lesson by chance.
+const CHANCE: f32 = 0.25;
+
+/// What each of these counts for, against a word that both texts have.
+const SYNONYM: f32 = 0.8;
+const PART: f32 = 0.6;
+const PAIR: f32 = 0.4;
+/// In lessons. With this many, the library says as much about a term as the word lists do.
+const FEW: f32 = 20.0;
+
+/// The profiles of a library's lessons, turned round.
+pub trait Index {
+    /// Each lesson's [`boost`](super::boost), or 0 if it is not in effect.
+    fn boosts(&self) -> &[f32];
+    /// The lessons in effect that have this key.
+    fn postings(&self, key: Key) -> Vec<Posting>;
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Posting {
+    /// A position in [`Index::boosts`].
+    pub lesson: u32,
+    pub strength: u8,
+}
+
+#[derive(Debug, Default, Clone, Copy, PartialEq)]
+pub struct Hit {
+    pub lesson: u32,
+    pub score: f32,
+    pub strong: bool,
+}
+
+/// The lessons that `text` calls for: three at most, best first.
+pub fn best(text: &str, index: &impl Index) -> Vec<Hit> {
+    let text = &text[..text.floor_char_boundary(LONGEST_TEXT)];
+    let mut hits = Query::new(text, index).hits(index.boosts());
+    let top = hits.iter().map(|hit| hit.score).fold(0.0, f32::max);
+    for named in index.postings(Key::title(text)) {
+        if let Some(hit) = hits.get_mut(named.lesson as usize) {
+            hit.score += top + THRESHOLD;
+        }
+    }
+    hits.retain(|hit| hit.score >= THRESHOLD);
+    hits.sort_unstable_by(|a, b| b.score.total_cmp(&a.score).then(a.lesson.cmp(&b.lesson)));
+    hits.truncate(MOST_HITS);
+    hits
+}
+
+/// A term or a pair of terms in the text.
+#[derive(Default)]
+struct Clue {
+    /// How much it tells: 1 for a rare word.
+    weight: f32,
+    /// What it adds to the length of a passage.
+    length: f32,
+    /// The evidence that it gives for each lesson.
+    evidence: Vec<(u32, f32)>,
+}
+
+struct Query {
+    clues: Vec<Clue>,
+    /// For each term of the text in turn, its clues and what each counts for there.
+    places: Vec<Vec<(usize, f32)>>,
+}
+
+impl Query {
+    fn new(text: &str, index: &impl Index) -> Self {
+        let lessons = index.boosts().iter().filter(|&&boost| boost > 0.0).count() as f32;
+        let (mut clues, mut places) = (Vec::<Clue>::new(), Vec::new());
+        let mut numbers = HashMap::new();
+        let mut last: Option<(Key, f32)> = None;
+        each_word(text, |word, form| {
+            let Some(term) = term(word) else { return };
+            let key = Key::term(&term);
+            let number = *numbers.entry(key).or_insert_with(|| {
+                clues.push(Clue::of_term(&term, form, index, lessons));
+                clues.len() - 1
+            });
+            let counts = if form == Form::Word { 1.0 } else { PART };
+            let mut place = vec![(number, counts)];
+            let weight = clues[number].weight;
+            if form != Form::Whole
+                && let Some((last_key, last_weight)) = last.replace((key, weight))
+            {
+                let pair = Key::pair(last_key, key);
+                let number = *numbers.entry(pair).or_insert_with(|| {
+                    let weight = (last_weight + weight) / 2.0;
+                    let evidence = evidence(&index.postings(pair), weight).collect();
+                    clues.push(Clue { weight, length: 0.0, evidence });
+                    clues.len() - 1
+                });
+                place.push((number, PAIR * counts));
+            }
+            places.push(place);
+        });
+        Self { clues, places }
+    }
+
+    /// Every lesson, with the score of its best passage.
+    fn hits(&self, boosts: &[f32]) -> Vec<Hit> {
+        let lessons = (0..).take(boosts.len());
+        let mut hits: Vec<Hit> = lessons.map(|lesson| Hit { lesson, ..Hit::default() }).collect();
+        let starts = (0..self.places.len().saturating_sub(PASSAGE / 2).max(1)).step_by(PASSAGE / 2);
+        // The more passages there are, the better the best one matches by chance.
+        let tries = 1.0 + 0.1 * (starts.len() as f32).ln();
+        let mut sums = vec![0.0; boosts.len()];
+        for start in starts {
+            let length = self.add_up_passage(start, &mut sums);
+            let divisor = (length + 0.5).powf(0.6) * tries;
+            for ((hit, sum), boost) in hits.iter_mut().zip(&mut sums).zip(boosts) {
+                let evidence = (std::mem::take(sum) - CHANCE) * boost;
+                let score = evidence / divisor;
+                hit.score = hit.score.max(score);
+                hit.strong |= score >= STRONG_SCORE && evidence >= STRONG_EVIDENCE;
+            }
+        }
+        hits
+    }
+
+    /// Adds the passage's evidence for each lesson to `sums`, and gives its length.
+    fn add_up_passage(&self, start: usize, sums: &mut [f32]) -> f32 {
+        let mut once = BTreeMap::new();
+        for &(clue, counts) in self.places.iter().skip(start).take(PASSAGE).flatten() {
+            let most = once.entry(clue).or_insert(counts);
+            *most = counts.max(*most);
+        }
+        let mut length = 0.0;
+        for (clue, counts) in once {
+            length += self.clues[clue].length * counts;
+            for &(lesson, evidence) in &self.clues[clue].evidence {
+                if let Some(sum) = sums.get_mut(lesson as usize) {
+                    *sum += evidence * counts;
+                }
+            }
+        }
+        length
+    }
+}
+
+impl Clue {
+    fn of_term(term: &str, form: Form, index: &impl Index, lessons: f32) -> Self {
+        let look_up = |term: &str| {
+            let postings = index.postings(Key::term(term));
+            (weight(term, postings.len() as f32, lessons), postings)
+        };
+        let (weight, postings) = look_up(term);
+        let mut all: Vec<(u32, f32)> = evidence(&postings, weight).collect();
+        for (other, postings) in synonyms(term).iter().map(|synonym| look_up(synonym)) {
+            all.extend(evidence(&postings, SYNONYM * weight.min(other)));
+        }
+        if all.len() > postings.len() {
+            all.sort_by(|a, b| a.0.cmp(&b.0).then(b.1.total_cmp(&a.1)));
+            all.dedup_by_key(|(lesson, _)| *lesson);
+        }
+        let length = match all.is_empty() {
+            false => weight,
+            true if form == Form::Whole => 0.0,
+            // Many bigrams straddle two words, and so are in no other text.
+            true if term.starts_with(is_cjk) => weight,
+            // A word that a large library never uses is a sign of another subject.
+            true => weight * (1.0 + 2.0 * lessons / (lessons + 4.0 * FEW)),
+        };
+        Self { weight, length, evidence: all }
+    }
+}
+
+/// Half of a term's rarity comes from the word lists alone, so that lessons on one subject cannot
+/// make its words worthless.
+fn weight(term: &str, lessons_with_it: f32, lessons: f32) -> f32 {
+    let usual = usual_share(term);
+    let here = ((lessons_with_it + FEW * usual) / (lessons + FEW)).max(RARE_SHARE);
+    ((usual.ln() + here.ln()) / (2.0 * RARE_SHARE.ln())).powf(0.7)
+}
+
+fn evidence(postings: &[Posting], weight: f32) -> impl Iterator<Item = (u32, f32)> {
+    postings.iter().map(move |posting| (posting.lesson, weight * f32::from(posting.strength) / FULL))
+}

@@ -1,0 +1,123 @@
+//! The lesson files as they are now, and an index brought up to date with them.
+
+use std::collections::HashMap;
+use std::hash::{Hash, Hasher};
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
+
+use andon_core::memory::lesson::Lesson;
+use andon_core::memory::rank::{Posting, Profiler};
+use xxhash_rust::xxh3::{Xxh3Default, xxh3_64, xxh3_64_with_seed};
+
+use super::format::{Contents, Entry, Head};
+use crate::lessons::{LessonFile, Sources, Stamp};
+
+/// A read can fail for a passing reason, so this many bad files are tried again on every query.
+const MOST_RETRIED: usize = 8;
+
+pub struct Listing<'a> {
+    sources: &'a Sources,
+    files: Vec<LessonFile>,
+    /// Since 1970: after the scan, and before any file is read.
+    taken: Duration,
+    /// Differs after any change to any file.
+    mark: u64,
+}
+
+impl<'a> Listing<'a> {
+    pub fn take(sources: &'a Sources) -> Self {
+        let files = sources.scan();
+        let taken = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
+        let mut hasher = Xxh3Default::new();
+        (sources.has_starters(), sources.repo.root.as_os_str()).hash(&mut hasher);
+        files.iter().for_each(|file| mark_of(file).hash(&mut hasher));
+        Self { sources, files, taken, mark: hasher.finish() }
+    }
+
+    pub fn matches(&self, head: &Head) -> bool {
+        let mut bad = head.troubles.iter().take(MOST_RETRIED).filter_map(|(at, _)| self.files.get(*at));
+        head.mark == Some(self.mark) && bad.all(|file| self.sources.read(file).is_err())
+    }
+
+    /// Reads only the files that `old` does not have as they are now.
+    pub fn index(&self, old: Contents) -> Contents {
+        let mut moved_to = vec![None; old.entries.len()];
+        let numbered = old.entries.into_iter().enumerate();
+        let mut kept: HashMap<u64, (usize, Entry)> =
+            numbered.filter_map(|(was, entry)| Some((entry.mark?, (was, entry)))).collect();
+        let (mut new, mut profiler) = (Contents::default(), Profiler::default());
+        let is_settled = |file: &LessonFile| is_settled(file.stamp, self.taken);
+        new.mark = self.files.iter().all(is_settled).then_some(self.mark);
+
+        for (position, file) in self.files.iter().enumerate() {
+            let mark = mark_of(file);
+            if let Some((was, mut entry)) = kept.remove(&mark) {
+                moved_to[was] = Some(new.entries.len() as u32);
+                entry.card.path = self.sources.shown(&file.path);
+                new.entries.push(entry);
+                continue;
+            }
+            match self.sources.read(file) {
+                Ok(lesson) => add(&mut new, lesson, is_settled(file).then_some(mark), &mut profiler),
+                Err(trouble) => new.troubles.push((position, trouble)),
+            }
+        }
+        for starter in self.sources.starters() {
+            add(&mut new, starter, None, &mut profiler);
+        }
+
+        for (key, mut postings) in old.postings {
+            postings.retain_mut(|posting| {
+                let now = moved_to.get(posting.lesson as usize).copied().flatten();
+                now.inspect(|&now| posting.lesson = now).is_some()
+            });
+            if !postings.is_empty() {
+                let fresh = new.postings.entry(key).or_default();
+                postings.append(fresh);
+                *fresh = postings;
+            }
+        }
+        new
+    }
+}
+
+fn add(contents: &mut Contents, lesson: Lesson, mark: Option<u64>, profiler: &mut Profiler) {
+    let number = contents.entries.len() as u32;
+    for (key, strength) in profiler.profile(&lesson) {
+        contents.postings.entry(key).or_default().push(Posting { lesson: number, strength });
+    }
+    let Lesson { card, triggers, directive, .. } = lesson;
+    contents.entries.push(Entry { mark, card, triggers, directive });
+}
+
+fn mark_of(file: &LessonFile) -> u64 {
+    let Stamp { size, modified, changed, inode } = file.stamp;
+    let numbers = [size, modified as u64, changed as u64, inode, file.origin as u64];
+    let stamp = xxh3_64(numbers.map(u64::to_le_bytes).as_flattened());
+    xxh3_64_with_seed(file.path.as_os_str().as_encoded_bytes(), stamp)
+}
+
+/// A file's times move in ticks, so a second edit within the tick would leave the same stamp.
+/// Times in whole seconds come from a file system whose tick may be two of them.
+fn is_settled(stamp: Stamp, now: Duration) -> bool {
+    let tick = Duration::from_millis(if stamp.changed % 1_000_000_000 == 0 { 2000 } else { 20 });
+    now.abs_diff(Duration::from_nanos(stamp.changed.unsigned_abs())) > tick
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_stamp_is_trusted_once_its_tick_is_over() {
+        for (changed, now, expected) in [
+            (9_001, 9_005, false),
+            (9_001, 9_100, true),
+            (9_000, 10_900, false),
+            (9_000, 11_100, true),
+            (99_001, 9_000, true),
+        ] {
+            let stamp = Stamp { changed: changed * 1_000_000, ..Stamp::default() };
+            assert_eq!(is_settled(stamp, Duration::from_millis(now)), expected, "{changed} {now}");
+        }
+    }
+}
