@@ -19,7 +19,7 @@ pub struct Sources {
     pub(super) homes: Homes,
     pub(super) repo: Repo,
     folders: Vec<String>,
-    starters: bool,
+    pub(super) starters: bool,
 }
 
 #[derive(Debug, Default)]

@@ -67,7 +67,9 @@ impl Profiler {
             let added = if declared.binary_search(&key).is_ok() { KEYWORD } else { 0.0 };
             (key, ((mentions / (mentions + 1.0) + added) * FULL).ceil() as u8)
         });
-        strengths.chain([(Key::id(&card.id), u8::MAX), (Key::title(&card.title), u8::MAX)]).collect()
+        strengths
+            .chain([(Key::id(&card.id), u8::MAX), (Key::title(&card.title), u8::MAX)])
+            .collect()
     }
 
     fn keys(&mut self, text: &str) -> Keys {

@@ -192,5 +192,7 @@ fn weight(term: &str, lessons_with_it: f32, lessons: f32) -> f32 {
 }
 
 fn evidence(postings: &[Posting], weight: f32) -> impl Iterator<Item = (u32, f32)> {
-    postings.iter().map(move |posting| (posting.lesson, weight * f32::from(posting.strength) / FULL))
+    postings
+        .iter()
+        .map(move |posting| (posting.lesson, weight * f32::from(posting.strength) / FULL))
 }

@@ -67,7 +67,8 @@ impl Contents {
             if used && !entry.triggers.is_empty() {
                 triggers.push((&entry.card.id, &entry.triggers));
             }
-            promoted.extend(entry.directive.iter().filter(|_| used).map(|line| (&entry.card, line)));
+            promoted
+                .extend(entry.directive.iter().filter(|_| used).map(|line| (&entry.card, line)));
         }
 
         let mut buckets = vec![Vec::new(); self.postings.len() / KEYS_IN_A_BUCKET + 1];

@@ -28,13 +28,14 @@ impl<'a> Listing<'a> {
         let files = sources.scan();
         let taken = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
         let mut hasher = Xxh3Default::new();
-        (sources.has_starters(), sources.repo.root.as_os_str()).hash(&mut hasher);
+        sources.starters.hash(&mut hasher);
         files.iter().for_each(|file| mark_of(file).hash(&mut hasher));
         Self { sources, files, taken, mark: hasher.finish() }
     }
 
     pub fn matches(&self, head: &Head) -> bool {
-        let mut bad = head.troubles.iter().take(MOST_RETRIED).filter_map(|(at, _)| self.files.get(*at));
+        let mut bad =
+            head.troubles.iter().take(MOST_RETRIED).filter_map(|(at, _)| self.files.get(*at));
         head.mark == Some(self.mark) && bad.all(|file| self.sources.read(file).is_err())
     }
 
@@ -50,14 +51,15 @@ impl<'a> Listing<'a> {
 
         for (position, file) in self.files.iter().enumerate() {
             let mark = mark_of(file);
-            if let Some((was, mut entry)) = kept.remove(&mark) {
+            if let Some((was, entry)) = kept.remove(&mark) {
                 moved_to[was] = Some(new.entries.len() as u32);
-                entry.card.path = self.sources.shown(&file.path);
                 new.entries.push(entry);
                 continue;
             }
             match self.sources.read(file) {
-                Ok(lesson) => add(&mut new, lesson, is_settled(file).then_some(mark), &mut profiler),
+                Ok(lesson) => {
+                    add(&mut new, lesson, is_settled(file).then_some(mark), &mut profiler)
+                }
                 Err(trouble) => new.troubles.push((position, trouble)),
             }
         }
