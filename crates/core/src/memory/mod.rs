@@ -1,6 +1,8 @@
 //! Past failures reach the agent before it repeats them.
 
 pub mod category;
+pub mod citations;
+pub mod duplicates;
 mod facts;
 pub mod integration;
 pub mod lesson;

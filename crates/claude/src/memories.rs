@@ -1,0 +1,106 @@
+//! Where Claude Code keeps its own memories: one store for each folder that it was started in,
+//! and one for each kind of subagent.
+
+use std::env;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use andon_store::Repo;
+
+/// How many folders are listed to work out what one store's name stands for.
+const MOST_VISITS: usize = 200;
+
+/// A folder of memories.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Store {
+    pub folder: PathBuf,
+    /// It is known to be about this repository, so its lessons may be committed there.
+    pub is_ours: bool,
+}
+
+/// Claude Code's own folder.
+pub fn config_folder() -> Option<PathBuf> {
+    let given = env::var_os("CLAUDE_CONFIG_DIR").filter(|folder| !folder.is_empty());
+    given.map(PathBuf::from).or_else(|| Some(env::home_dir()?.join(".claude")))
+}
+
+/// The stores in Claude Code's folder, and those of the work tree's subagents.
+pub fn all(config: &Path, repo: &Repo) -> Vec<Store> {
+    let mut stores = of_projects(&config.join("projects"), repo);
+    stores.extend(of_agents(&config.join("agent-memory"), false));
+    let own = repo.root.join(".claude");
+    if own != config {
+        stores.extend(of_agents(&own.join("agent-memory"), true));
+    }
+    // The user chose this scope to keep the memories out of the repository.
+    stores.extend(of_agents(&own.join("agent-memory-local"), false));
+    stores
+}
+
+/// The stores in a folder that the user named: a home folder, Claude Code's folder or its
+/// `projects`. Any other folder is one store, and naming it says that it belongs here.
+pub fn under(folder: &Path, repo: &Repo) -> Vec<Store> {
+    let in_config = |config: &Path| {
+        let projects = of_projects(&config.join("projects"), repo);
+        [projects, of_agents(&config.join("agent-memory"), false)].concat()
+    };
+    let layouts =
+        [in_config(folder), in_config(&folder.join(".claude")), of_projects(folder, repo)];
+    let found = layouts.into_iter().find(|stores| !stores.is_empty());
+    found.unwrap_or_else(|| vec![Store { folder: folder.to_owned(), is_ours: true }])
+}
+
+fn of_projects(projects: &Path, repo: &Repo) -> Vec<Store> {
+    let store = |project: PathBuf| {
+        let folder = Some(project.join("memory")).filter(|folder| folder.is_dir())?;
+        Some(Store { folder, is_ours: is_about(&project.file_name()?.to_string_lossy(), repo) })
+    };
+    folders_in(projects).into_iter().filter_map(store).collect()
+}
+
+fn of_agents(agents: &Path, is_ours: bool) -> Vec<Store> {
+    folders_in(agents).into_iter().map(|folder| Store { folder, is_ours }).collect()
+}
+
+/// A store's name is its folder's path with dashes for all else but letters and digits, so
+/// `/app/docs` and `/app-docs` share one. It is ours only if every folder that fits it is.
+fn is_about(name: &str, repo: &Repo) -> bool {
+    let folders = folders_named(name);
+    if folders.is_empty() {
+        // Claude Code's own worktrees are removed when their work is done.
+        let worktrees = dashed(&repo.root.join(".claude/worktrees/").to_string_lossy());
+        return name == dashed(&repo.root.to_string_lossy()) || name.starts_with(&worktrees);
+    }
+    let key = repo.key();
+    folders.iter().all(|folder| Repo::discover(folder, None).key() == key)
+}
+
+fn folders_named(name: &str) -> Vec<PathBuf> {
+    let mut found = Vec::new();
+    let mut open = vec![(PathBuf::from("/"), name)];
+    for _ in 0..MOST_VISITS {
+        let Some((folder, rest)) = open.pop() else { return found };
+        let Some(rest) = rest.strip_prefix('-') else { continue };
+        for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+            match rest.strip_prefix(&dashed(&entry.file_name().to_string_lossy())) {
+                Some("") if entry.path().is_dir() => found.push(entry.path()),
+                Some(rest) if rest.starts_with('-') => open.push((entry.path(), rest)),
+                _ => {}
+            }
+        }
+    }
+    Vec::new()
+}
+
+/// The client works on UTF-16, so a character outside the basic plane makes two dashes.
+fn dashed(path: &str) -> String {
+    let kept = |unit| u8::try_from(unit).ok().filter(u8::is_ascii_alphanumeric);
+    path.encode_utf16().map(|unit| kept(unit).map_or('-', char::from)).collect()
+}
+
+fn folders_in(parent: &Path) -> Vec<PathBuf> {
+    let entries = fs::read_dir(parent).into_iter().flatten().flatten();
+    let mut folders: Vec<_> = entries.map(|entry| entry.path()).filter(|p| p.is_dir()).collect();
+    folders.sort();
+    folders
+}
