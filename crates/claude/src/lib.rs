@@ -2,6 +2,7 @@
 
 pub mod env;
 pub mod install;
+pub mod instructions;
 pub mod memories;
 mod payload;
 pub mod rehearsal;

@@ -1,0 +1,193 @@
+//! Checks the lessons, and the files that cite them.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use andon_core::memory::category::{self, Category};
+use andon_core::memory::citations::{self, Target};
+use andon_core::memory::lesson::{Card, LARGEST_LESSON, Lesson, Origin, id_key};
+use andon_core::memory::push::{self, MOST_DIRECTIVES, MOST_TOKENS};
+use andon_core::text::{self, excerpt, same_name};
+use serde::Serialize;
+
+use super::Sources;
+use crate::categories::{self, Loaded};
+use crate::file;
+
+/// Each suggestion is a pass over all the lessons.
+const MOST_SUGGESTIONS: usize = 50;
+
+#[derive(Debug, Default, Serialize)]
+pub struct Report {
+    /// How many lessons, and how many files of instructions, were checked.
+    pub lessons: usize,
+    pub documents: usize,
+    pub push_tokens: usize,
+    pub findings: Vec<Finding>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Finding {
+    pub rule: &'static str,
+    pub path: String,
+    pub line: usize,
+    pub message: String,
+}
+
+/// `documents` are the files of instructions in which citations are checked too.
+pub fn lint(sources: &Sources, documents: &[PathBuf]) -> Report {
+    let lessons = sources.all().lessons;
+    let categories = categories::load(&sources.homes, &sources.repo);
+    let mut lint = Lint::new(sources, &lessons);
+    for file in sources.scan() {
+        if let Err(trouble) = sources.read(&file) {
+            lint.unreadable(&sources.shown(&file.path), &trouble);
+        }
+    }
+    for trouble in &categories.troubles {
+        lint.unreadable(category_file(trouble), trouble);
+    }
+    for path in documents {
+        match file::read_text(path, LARGEST_LESSON) {
+            Ok(text) => lint.citations(path, &text),
+            Err(why) => lint.unreadable(&sources.shown(path), &why.to_string()),
+        }
+    }
+    // The user's own lessons, and those of other branches, cannot be mended in this work tree.
+    let own = |card: &&Card| card.origin == Origin::Project;
+    for card in lessons.iter().map(|lesson| &lesson.card).filter(own) {
+        let text = lint.text_of(card);
+        lint.citations(&sources.repo.root.join(&card.path), &text);
+        lint.category(card, &text, &categories);
+        lint.report.lessons += 1;
+    }
+    lint.budget(&categories.categories);
+    lint.report.documents = documents.len();
+    lint.report.findings.sort_by(|a, b| (&a.path, a.line).cmp(&(&b.path, b.line)));
+    lint.report
+}
+
+struct Lint<'a> {
+    sources: &'a Sources,
+    lessons: &'a [Lesson],
+    /// The key of every name by which a lesson may be cited.
+    names: HashSet<String>,
+    /// The folders that hold lessons.
+    folders: HashSet<PathBuf>,
+    report: Report,
+}
+
+impl<'a> Lint<'a> {
+    fn new(sources: &'a Sources, lessons: &'a [Lesson]) -> Self {
+        let (mut names, mut folders) = (HashSet::new(), HashSet::from([sources.project_folder()]));
+        for Lesson { card, .. } in lessons {
+            let path = sources.repo.root.join(&card.path);
+            let stem = Path::new(&card.path).file_stem().unwrap_or_default().to_string_lossy();
+            // Claude Code's memories link to one another by `name`, or without `feedback_`.
+            for key in [&card.id, &*stem, &card.title].map(id_key) {
+                names.extend(key.strip_prefix("feedback").map(str::to_owned));
+                names.insert(key);
+            }
+            let folder = path.parent().filter(|folder| !sources.repo.root.starts_with(folder));
+            folders.extend(folder.map(Path::to_owned));
+        }
+        let mut lint = Self { sources, lessons, names, folders, report: Report::default() };
+        for Lesson { card, .. } in lessons {
+            let text = lint.text_of(card);
+            lint.names.extend(field(&text, "name").map(|(_, name)| id_key(name)));
+        }
+        lint
+    }
+
+    fn text_of(&self, card: &Card) -> String {
+        file::read_text(&self.sources.repo.root.join(&card.path), LARGEST_LESSON).unwrap_or_default()
+    }
+
+    fn add(&mut self, rule: &'static str, path: &str, line: usize, message: String) {
+        self.report.findings.push(Finding { rule, path: path.to_owned(), line, message });
+    }
+
+    fn unreadable(&mut self, path: &str, trouble: &str) {
+        let why = trouble.strip_prefix(path).unwrap_or(trouble).trim_start_matches([':', ' ']);
+        let digits = why.split_once("line ").and_then(|(_, at)| at.split([':', ',', ' ']).next());
+        let line = digits.and_then(|digits| digits.parse().ok()).unwrap_or(1);
+        self.add("unreadable", path, line, why.to_owned());
+    }
+
+    fn citations(&mut self, path: &Path, text: &str) {
+        let folder = path.parent().unwrap_or(path);
+        for citation in citations::find(text) {
+            if self.is_dangling(&citation.target, folder) {
+                let name = citation.target.name();
+                let ids = self.lessons.iter().map(|lesson| lesson.card.id.as_str());
+                let hint = match self.report.findings.len() < MOST_SUGGESTIONS {
+                    true => text::suggestion(name, ids),
+                    false => String::new(),
+                };
+                let message = format!("there is no lesson `{}`{hint}", excerpt(name, 100));
+                self.add("missing-lesson", &self.sources.shown(path), citation.line, message);
+            }
+        }
+    }
+
+    fn is_dangling(&self, target: &Target, folder: &Path) -> bool {
+        if self.names.contains(&id_key(target.name())) {
+            return false;
+        }
+        let (Target::File(path) | Target::Link(path)) = target else { return true };
+        let places = [folder, &self.sources.repo.root].map(|top| top.join(path));
+        let places = places.map(|place| andon_shell::normalise(&place));
+        let among_lessons = |place: &PathBuf| place.ancestors().any(|up| self.folders.contains(up));
+        let means_a_lesson = matches!(target, Target::File(_)) || places.iter().any(among_lessons);
+        means_a_lesson && !places.iter().any(|place| place.exists())
+    }
+
+    fn category(&mut self, card: &Card, text: &str, all: &Loaded) {
+        let Some(name) = &card.category else {
+            let message = "has no `category`; `andon category list` shows them".to_owned();
+            return self.add("no-category", &card.path, 1, message);
+        };
+        if [&all.categories, &all.archived].iter().all(|set| category::find(set, name).is_none()) {
+            let hint = text::suggestion(name, all.categories.iter().map(|known| known.id.as_str()));
+            let line = field(text, "category").map_or(1, |(line, _)| line);
+            self.add("unknown-category", &card.path, line, format!("there is no category `{name}`{hint}"));
+        }
+    }
+
+    fn budget(&mut self, categories: &[Category]) {
+        let promoted = |lesson: &Lesson| Some((lesson.card.clone(), lesson.directive.clone()?));
+        let directives: Vec<_> = self.lessons.iter().filter_map(promoted).collect();
+        let push = push::compose(categories, &directives);
+        self.report.push_tokens = push.tokens;
+        if push.left_out.is_empty() {
+            return;
+        }
+        let left_out = |(card, _): &&(Card, String)| push.left_out.first() == Some(&card.id);
+        let (path, line) = match directives.iter().find(left_out) {
+            Some((card, _)) => {
+                (&*card.path, field(&self.text_of(card), "directive").map_or(1, |(line, _)| line))
+            }
+            None => (".andon/categories", 1),
+        };
+        let message = format!(
+            "sessions get at most {MOST_DIRECTIVES} directives and {MOST_TOKENS} tokens, which \
+             leaves out {}; drop a directive, or archive a category",
+            text::list(&push.left_out)
+        );
+        self.add("push-over-budget", path, line, message);
+    }
+}
+
+/// The file that a sentence about a category file opens with.
+fn category_file(trouble: &str) -> &str {
+    let end = [".yaml", ".yml"].iter().filter_map(|it| Some(trouble.find(it)? + it.len())).min();
+    end.and_then(|end| trouble.get(..end)).unwrap_or(".andon/categories")
+}
+
+/// The line and the value of the first `key:` in a file.
+fn field<'t>(text: &'t str, key: &str) -> Option<(usize, &'t str)> {
+    text.lines().enumerate().find_map(|(index, line)| {
+        let (_, value) = line.split_once(':').filter(|(name, _)| same_name(name, key))?;
+        Some((index + 1, value.trim_matches([' ', '"', '\''])))
+    })
+}
