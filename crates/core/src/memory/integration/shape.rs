@@ -78,7 +78,7 @@ impl Shape {
         let (bad, good) = self.leaning(&self.own_ideas(option.name.as_str()));
         let said = self.own_ideas(option.all.as_str());
         let shared = said.intersection(&self.bad).count();
-        let enough = self.bad.len().div_ceil(6).clamp(2, 4).min(self.bad.len());
+        let enough = self.bad.len().div_ceil(4).clamp(2, 4).min(self.bad.len());
         // An option that leans to the preferred shape rejects the cure, not the disease.
         shared >= enough && self.leaning(&said).0 > 0 && (bad >= good || good < 2)
     }
