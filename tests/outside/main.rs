@@ -7,4 +7,5 @@ mod hook;
 mod host;
 mod install;
 mod launcher;
+mod memory;
 mod plan;

@@ -1,5 +1,6 @@
 //! The table of commands. Each has its own file.
 
+mod category;
 mod demo;
 mod install;
 mod lesson;
@@ -38,6 +39,9 @@ enum Command {
     /// Record past failures, and look them up
     #[command(subcommand)]
     Lesson(lesson::Command),
+    /// List the kinds of failure, and recognize them in a task
+    #[command(subcommand)]
+    Category(category::Command),
     /// Play a short session in a scratch repository, and print each decision
     Demo(Format),
     /// Install or upgrade the Claude Code plugin, and test it
@@ -64,6 +68,7 @@ pub fn run() -> Outcome {
     match Cli::parse().command {
         Command::Plan(command) => plan::run(command),
         Command::Lesson(command) => lesson::run(command),
+        Command::Category(command) => category::run(command),
         Command::Demo(format) => demo::run(format),
         Command::Install(format) => install::run(format),
         Command::Uninstall(format) => uninstall::run(format),

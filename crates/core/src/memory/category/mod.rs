@@ -1,15 +1,21 @@
 //! Kinds of failure. A lesson is one instance; its category also covers those yet to happen.
 
+mod answers;
+mod depth;
 mod file;
+mod filing;
 mod pattern;
 mod prose;
 mod recognition;
 
 use serde::Serialize;
 
+pub use answers::Answers;
+pub use depth::{Depth, depth};
 pub use file::{LARGEST_FILE, VERSION, lay_over};
+pub use filing::best_for;
 pub use pattern::Pattern;
-pub use recognition::best_for;
+pub use recognition::{Answered, Fit, Prior, Status, recognize};
 
 use crate::text;
 

@@ -1,0 +1,3 @@
+//! Lessons and categories.
+
+mod categories;
