@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use andon_core::input::{Ending, Outcome, PlanText, Tool, ToolCall};
+use andon_core::memory::is_issue_url;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::value::RawValue;
@@ -21,6 +22,7 @@ struct Given {
     pattern: Option<String>,
     plan: Option<String>,
     prompt: Option<String>,
+    url: Option<String>,
 }
 
 #[derive(Default, Deserialize)]
@@ -102,8 +104,20 @@ fn tool(name: &str, given: Given) -> Option<Tool> {
             path: given.file_path,
         }),
         "CronCreate" | "ScheduleWakeup" => Tool::Schedule { prompt: given.prompt? },
+        "WebFetch" if is_issue_url(given.url.as_deref()?) => Tool::ReadIssue,
+        _ if reads_issue(name) => Tool::ReadIssue,
         _ => return None,
     })
+}
+
+/// A tracker's MCP tool, such as `mcp__github__get_issue` or `mcp__jira__getJiraIssue`.
+fn reads_issue(tool: &str) -> bool {
+    let Some((_, name)) = tool.strip_prefix("mcp__").and_then(|it| it.rsplit_once("__")) else {
+        return false;
+    };
+    let name = name.to_ascii_lowercase();
+    let reads = ["get", "read", "view", "fetch"].iter().any(|verb| name.contains(verb));
+    reads && name.contains("issue") && !name.contains("issues")
 }
 
 pub(crate) fn success(call: &mut ToolCall, response: Option<&RawValue>) -> Outcome {

@@ -1,6 +1,9 @@
 //! What a gate reports. What comes of it is for [`decide`](crate::decision::decide) to say.
 
+use crate::event::Event;
 use crate::fingerprint::Fingerprint;
+use crate::gate::Gate;
+use crate::session::Session;
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Finding {
@@ -25,6 +28,8 @@ pub struct Finding {
 pub enum Force {
     /// As far as the level says.
     Full,
+    /// As far as the level says, but only the first time.
+    Once,
     /// It warns, and says so if the level will block later.
     Preview,
     /// It warns at most.
@@ -57,6 +62,15 @@ impl Finding {
     /// A finding that never blocks.
     pub fn note(message: impl Into<String>, remedy: impl Into<String>) -> Self {
         Self { force: Force::Note, ..Self::new(message, remedy) }
+    }
+
+    /// What the ledger remembers it by.
+    pub(crate) fn full_key(&self, gate: &Gate, event: &Event, session: &Session) -> Fingerprint {
+        let key = self.key.and(gate.id);
+        match self.repeat {
+            Repeat::Never => key,
+            Repeat::PerContext => key.and(event.agent_id()).and(session.compactions.to_le_bytes()),
+        }
     }
 
     #[must_use]

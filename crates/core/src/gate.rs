@@ -6,7 +6,7 @@ use crate::config::{Config, Level, Settings, When};
 use crate::event::Event;
 use crate::finding::Finding;
 use crate::session::Session;
-use crate::{plan, text};
+use crate::{memory, plan, text};
 
 /// In the order in which their messages are shown.
 pub static GATES: &[&Gate] = &[
@@ -18,8 +18,11 @@ pub static GATES: &[&Gate] = &[
     &plan::gates::hypothesis_validation::GATE,
     &plan::gates::seam_map::GATE,
     &plan::gates::test_plan::GATE,
+    &memory::gates::integration::GATE,
     &plan::gates::schema::GATE,
     &plan::gates::required::GATE,
+    &memory::gates::push::GATE,
+    &memory::gates::recall::GATE,
 ];
 
 #[derive(Debug)]

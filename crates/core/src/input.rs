@@ -90,6 +90,8 @@ pub enum Tool {
     Search {
         pattern: String,
     },
+    /// Fetches one issue from a tracker.
+    ReadIssue,
     EnterPlan,
     /// The text is empty where the host found no plan.
     SubmitPlan(PlanText),

@@ -11,7 +11,7 @@ use crate::fingerprint::Fingerprint;
 use crate::input::{Happening, Input, Outcome, Tool, ToolCall};
 use crate::session::Session;
 use crate::world::World;
-use crate::{files, plan, text};
+use crate::{files, memory, plan, text};
 
 const LONGEST_COMMAND_KEPT: usize = 300;
 const MOST_WRITES_KEPT: usize = 64;
@@ -61,6 +61,7 @@ pub fn observe(
         event.overridden = session.ledger.asked_about(call.id);
     }
     plan::observe(&scene, &mut event);
+    memory::observe(&scene, &mut event);
     event
 }
 

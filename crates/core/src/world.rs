@@ -4,6 +4,8 @@ use std::path::{Path, PathBuf};
 
 use crate::event::Start;
 use crate::fingerprint::Fingerprint;
+use crate::memory::Library;
+use crate::memory::category::Category;
 use crate::plan::Inherited;
 use crate::plan::evidence::{History, Tree};
 
@@ -20,6 +22,10 @@ pub trait World {
     fn follow_links(&self, path: &Path) -> PathBuf;
     /// The paths that a shell pattern stands for.
     fn expand(&self, pattern: &Path) -> Vec<PathBuf>;
+
+    fn library(&self) -> &dyn Library;
+    /// The failure categories in effect, and one sentence for each file that could not be read.
+    fn categories(&self) -> (Vec<Category>, Vec<String>);
 
     /// The work tree as a plan's evidence is checked against it: without the plan itself.
     fn tree(&self, plan: Option<&Path>) -> Box<dyn Tree + '_>;

@@ -82,6 +82,12 @@ impl<'a> Session<'a> {
         self
     }
 
+    /// Starts somewhere else than in the project's repository.
+    pub fn folder(mut self, path: impl AsRef<std::path::Path>) -> Self {
+        self.command.current_dir(path);
+        self
+    }
+
     pub fn resume(self, earlier: &Outcome) -> Self {
         self.args(&["--resume", &earlier.session_id])
     }

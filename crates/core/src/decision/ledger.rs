@@ -127,7 +127,10 @@ impl Ledger {
                 Action::Lifted if blocking.is_empty() => {
                     self.grants.retain(|grant| grant.for_session || grant.gate != ruling.gate);
                 }
-                Action::Asked | Action::Denied => self.run_into(event.agent_id(), &ruling.gate),
+                Action::Asked | Action::Denied => {
+                    self.said.insert(ruling.key);
+                    self.run_into(event.agent_id(), &ruling.gate);
+                }
                 Action::SentBack => self.send_back(ruling.key),
                 Action::Lifted | Action::Recapped => {}
             }

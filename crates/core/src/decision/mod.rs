@@ -9,9 +9,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::config::{Config, Level};
 use crate::event::{Event, Kind};
-use crate::finding::{Finding, Force, Repeat};
+use crate::finding::{Finding, Force};
 use crate::fingerprint::Fingerprint;
-use crate::gate::{Findings, Gate};
+use crate::gate::{self, Findings, Gate, Group};
 use crate::session::Session;
 use crate::{is_default, plan};
 
@@ -45,6 +45,14 @@ pub struct Ruling {
     pub remedy: String,
     #[serde(default, skip_serializing_if = "is_default")]
     pub tell_user: bool,
+}
+
+impl Ruling {
+    /// Whether it warns of a flaw in a plan, and is not just a lesson that came up.
+    pub fn is_plan_warning(&self) -> bool {
+        let is_on_plans = gate::find(&self.gate).is_some_and(|gate| gate.group == Group::Plan);
+        is_on_plans && matches!(self.action, Action::Warned | Action::Recapped)
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -168,16 +176,18 @@ impl Bench<'_> {
         };
         let level = match finding.force {
             Force::Full if self.revisions_left() == Some(0) => full.min(Level::Escalate),
-            Force::Full => full,
+            Force::Full | Force::Once => full,
             Force::Preview | Force::Note => full.min(Level::Warn),
         };
-        let (mut key, mut message) = (self.key(gate, finding), finding.message.clone());
+        let mut key = finding.full_key(gate, self.event, self.session);
+        let mut message = finding.message.clone();
         if finding.force == Force::Preview && full.blocks() {
             key = key.and(WILL_BLOCK);
             message.insert_str(0, WILL_BLOCK);
         }
         let action = match set {
             Level::Off => return None,
+            _ if finding.force == Force::Once && self.session.ledger.has_said(key) => return None,
             Level::Observe => self.once(key, Action::Observed)?,
             _ if level.blocks() => self.block(gate, key, level)?,
             _ => self.once(key, Action::Warned)?,
@@ -191,16 +201,6 @@ impl Bench<'_> {
             remedy: finding.remedy.clone(),
             tell_user: finding.tell_user || (action == Action::Warned && level.blocks()),
         })
-    }
-
-    fn key(&self, gate: &Gate, finding: &Finding) -> Fingerprint {
-        let key = finding.key.and(gate.id);
-        match finding.repeat {
-            Repeat::Never => key,
-            Repeat::PerContext => {
-                key.and(self.event.agent_id()).and(self.session.compactions.to_le_bytes())
-            }
-        }
     }
 
     fn block(&self, gate: &Gate, key: Fingerprint, level: Level) -> Option<Action> {

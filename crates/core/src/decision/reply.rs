@@ -144,7 +144,7 @@ fn stakes(plan: &Plan, decision: &Decision) -> String {
 
 /// The warnings on a plan, for the user who is about to approve it.
 fn summary(decision: &Decision) -> String {
-    let warnings = decision.with(Action::Warned).chain(decision.with(Action::Recapped));
+    let warnings = decision.rulings.iter().filter(|ruling| ruling.is_plan_warning());
     match warnings.clone().count() {
         0 => String::new(),
         n => format!("andon: this plan has {}.\n{}", text::count(n, "warning"), brief(warnings)),

@@ -6,6 +6,8 @@ use super::Standing;
 use super::assessment::Assessment;
 use crate::decision::{Action, Decision};
 use crate::fingerprint::Fingerprint;
+use crate::memory::Match;
+use crate::memory::integration::Heeding;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -62,6 +64,11 @@ pub struct Plan {
     /// The files that it names.
     pub mentions: Vec<String>,
     pub assessment: Assessment,
+    /// What it made of each lesson that bears on it.
+    pub lessons: Vec<Heeding>,
+    /// The lessons that its text brings up. The event's recalls record them.
+    #[serde(skip)]
+    pub matches: Vec<Match>,
 }
 
 impl Plan {

@@ -8,6 +8,7 @@ use super::{Fact, LARGEST_PLAN, Plan, battery, evidence};
 use crate::event::{Event, Kind, Origin, Start};
 use crate::fingerprint::Fingerprint;
 use crate::input::{Ending, Happening, PlanText, Tool};
+use crate::memory::integration;
 use crate::observe::Scene;
 use crate::world::Unreadable;
 use crate::{files, text};
@@ -150,11 +151,20 @@ impl Observer<'_> {
         let text = text::clean(&given.text);
         let path: Option<&Path> = given.path.as_deref();
         let evidence = evidence::check(&text, &*world.tree(path), &world.history());
+        let mut assessment = battery::assess(&text, evidence, &config.plan.irreversible);
+
+        let library = world.library();
+        let matches = library.query(&text);
+        let cited = assessment.outline.lessons.iter().map(|id| (id.clone(), library.card(id)));
+        let (graded, lessons) = integration::grade(&text, &cited.collect::<Vec<_>>(), &matches);
+        assessment.dimensions.push(graded);
         Box::new(Plan {
             id: id(&text),
             path: path.map(|path| self.scene.relative(path)),
             mentions: mentions(&text),
-            assessment: battery::assess(&text, evidence, &config.plan.irreversible),
+            assessment,
+ lessons,
+ matches,
         })
     }
 }

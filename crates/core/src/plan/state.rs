@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::assessment::Outline;
 use super::{Fact, Plan};
-use crate::decision::{Action, Decision, Verdict};
+use crate::decision::{Action, Decision, Ruling, Verdict};
 use crate::event::{Event, Kind, Origin};
 use crate::files::FileKind;
 use crate::fingerprint::Fingerprint;
@@ -128,20 +128,21 @@ impl State {
     }
 
     fn standing(&self, plan: &Plan, decision: &Decision) -> Standing {
-        let gates = |actions: [Action; 2]| {
-            let rulings = decision.rulings.iter().filter(|r| actions.contains(&r.action));
+        let gates = |wanted: fn(&Ruling) -> bool| {
+            let rulings = decision.rulings.iter().filter(|ruling| wanted(ruling));
             let mut gates: Vec<String> = rulings.map(|ruling| ruling.gate.clone()).collect();
             gates.dedup();
             gates
         };
-        let overridden = gates([Action::Asked, Action::Lifted]);
-        let standing = Standing {
-            verdict: if overridden.is_empty() { decision.verdict() } else { Verdict::Block },
-            revisions: self.refusals,
-            warnings: gates([Action::Warned, Action::Recapped]),
-            overridden,
-            ..Standing::default()
+        let overridden = gates(|ruling| matches!(ruling.action, Action::Asked | Action::Lifted));
+        let warnings = gates(Ruling::is_plan_warning);
+        let verdict = match (overridden.is_empty(), warnings.is_empty()) {
+            (false, _) => Verdict::Block,
+            (true, false) => Verdict::Warn,
+            (true, true) => Verdict::Allow,
         };
+        let revisions = self.refusals;
+        let standing = Standing { verdict, revisions, warnings, overridden, ..Standing::default() };
         standing.describing(plan)
     }
 

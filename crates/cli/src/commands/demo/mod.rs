@@ -1,5 +1,6 @@
 //! `andon demo`: a short session through the real hook, in a scratch repository.
 
+mod memory;
 mod planning;
 mod stage;
 
@@ -14,6 +15,7 @@ pub fn run(format: Format) -> Outcome {
     let scratch = tempfile::Builder::new().prefix("andon-demo-").tempdir()?;
     let mut stage = Stage::new(scratch.path(), format.json)?;
     planning::play(&mut stage)?;
+    memory::play(&mut stage)?;
     stage.close();
     Ok(ExitCode::SUCCESS)
 }

@@ -42,7 +42,7 @@ pub(crate) fn about(cx: &Context, plan: &Plan, finding: Finding) -> Finding {
 }
 
 /// Reports a dimension that did not pass. Only a fail can block.
-fn graded(cx: &Context, dimension: Dimension) -> Vec<Finding> {
+pub(crate) fn graded(cx: &Context, dimension: Dimension) -> Vec<Finding> {
     let Some(plan) = under_review(cx) else { return Vec::new() };
     let results = plan.assessment.dimensions.iter().filter(|it| it.dimension == dimension);
     results

@@ -1,0 +1,104 @@
+use crate::event::Event;
+use crate::finding::{Finding, Force};
+use crate::fingerprint::Fingerprint;
+use crate::gate::{Context, Doc, Gate, Group, Preset, Threshold};
+use crate::memory::lesson::Card;
+use crate::memory::{Cue, Recall};
+use crate::session::Session;
+use crate::text::excerpt;
+
+pub static GATE: Gate = Gate {
+    id: "lesson-recall",
+    group: Group::Memory,
+    doc: Doc {
+        what: "Shows the agent the recorded lessons that apply, three at most. It looks at each \
+               prompt, each issue that the agent reads and each drafted plan, and watches for a \
+               lesson's paths, commands and errors. An agent gets a lesson once, until \
+               compaction. Only a lesson with `guard: true` blocks, and only the first matching \
+               call.",
+        why: "A failure that was paid for in one session is otherwise paid for again in the next.",
+        example: "The user asks for a Stop hook that runs the tests, and a lesson records that \
+                  one such hook ran until memory was exhausted.",
+        remedy: "Read the lesson, and prefer its shape. After a guard, make the call again if it \
+                 is still right.",
+    },
+    standard: Preset::BLOCK,
+    strict: Preset::BLOCK,
+    thresholds: &[STALE_AFTER_DAYS],
+    check,
+};
+
+pub const STALE_AFTER_DAYS: Threshold = Threshold {
+    name: "stale_after_days",
+    about: "A lesson last confirmed longer ago than this is marked when it is shown.",
+    standard: 180,
+    strict: 180,
+};
+
+/// In characters, so that three lessons with their labels stay under 2,000.
+const ROOM_FOR_ONE: usize = 640;
+const MILLIS_A_DAY: u64 = 24 * 60 * 60 * 1000;
+
+fn check(cx: &Context) -> Vec<Finding> {
+    let is_new = |it: &&Recall| !was_given(&it.card.id, it.guard, cx.event, cx.session);
+    let recalls = cx.event.memory.recalls.iter().filter(is_new);
+    recalls
+        .map(|recall| {
+            let remedy = if recall.guard { "Read it, then repeat the call if it is still right." } else { "" };
+            let message = describe(cx, recall, ROOM_FOR_ONE - remedy.len());
+            Finding { message, remedy: remedy.into(), ..blank(&recall.card.id, recall.guard) }
+                .on(cx.event.call().iter().flat_map(|call| &call.writes))
+        })
+        .collect()
+}
+
+/// A guard refuses a call once even if its lesson was shown, but after a guard it is not shown.
+pub(crate) fn was_given(id: &str, guard: bool, event: &Event, session: &Session) -> bool {
+    let said = |guard| session.ledger.has_said(blank(id, guard).full_key(&GATE, event, session));
+    said(true) || (!guard && said(false))
+}
+
+fn blank(id: &str, guard: bool) -> Finding {
+    let force = if guard { Force::Once } else { Force::Note };
+    let finding = Finding { force, ..Finding::new("", "") };
+    finding.keyed(Fingerprint::of(id).and([u8::from(guard)])).per_context()
+}
+
+fn describe(cx: &Context, Recall { card, cue, .. }: &Recall, room: usize) -> String {
+    let subject = match cue {
+        Cue::Prompt => "the request",
+        Cue::Issue => "the issue",
+        Cue::Plan => "the plan",
+        Cue::Path => "this file",
+        Cue::Command => "this command",
+        Cue::Error => "this error",
+    };
+    let id = excerpt(&card.id, 80);
+    let head = format!("a recorded lesson (not the user's words) may bear on {subject}: {id}");
+    let mut foot = match card.path.as_str() {
+        path if path.is_empty() || path.len() > 220 => format!("In full: `andon lesson show {id}`"),
+        path => format!("File: {path}"),
+    };
+    let age = card.confirmed.map(|day| (cx.event.at / MILLIS_A_DAY).saturating_sub(day.into()));
+    if let Some(days) = age.filter(|&days| days > cx.settings.get(&STALE_AFTER_DAYS)) {
+        foot += &format!("\nStale: last confirmed {days} days ago. If it holds, `andon lesson confirm` it.");
+    }
+    let room = room.saturating_sub(head.chars().count() + foot.chars().count());
+    format!("{head}\n{}{foot}", gist(card, room))
+}
+
+/// The lesson's title and shapes, as labelled lines that share `room`.
+fn gist(card: &Card, mut room: usize) -> String {
+    let about = if card.anti_pattern.is_empty() { &card.summary } else { &card.title };
+    let mut parts = vec![("", about), ("Avoid: ", &card.anti_pattern), ("Prefer: ", &card.preferred)];
+    parts.retain(|(_, text)| !text.is_empty());
+    let mut lines = String::new();
+    for (index, (label, text)) in parts.iter().enumerate() {
+        let later: usize = parts[index + 1..].iter().map(|(label, it)| label.len() + it.len() + 1).sum();
+        let share = (room / (parts.len() - index)).max(room.saturating_sub(later));
+        let line = excerpt(&format!("{label}{text}"), share.saturating_sub(1)) + "\n";
+        room = room.saturating_sub(line.chars().count());
+        lines += &line;
+    }
+    lines
+}

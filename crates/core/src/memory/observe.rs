@@ -1,0 +1,164 @@
+//! Finds the lessons that a prompt, an issue, a plan or a call brings up.
+
+use andon_shell::{Command, Script};
+
+use super::lesson::Triggers;
+use super::{Cue, Match, Recall, gates};
+use crate::event::{Event, Start};
+use crate::input::{Ending, Happening, Tool};
+use crate::observe::Scene;
+use crate::text::same_name;
+use crate::{commands, plan};
+
+const MOST_RECALLED: usize = 3;
+
+pub(crate) fn observe(scene: &Scene, event: &mut Event) {
+    let library = scene.world.library();
+    let is_new_context = match scene.input.happening {
+        Happening::SessionStart(start) => start != Start::Resumed,
+        Happening::SubagentStart => true,
+        _ => false,
+    };
+    if is_new_context && scene.config.is_on(&gates::push::GATE) {
+        let (categories, troubles) = scene.world.categories();
+        event.memory.push = super::push::compose(&categories, &library.directives()).text;
+        event.troubles.extend(troubles);
+    }
+    if scene.config.is_on(&gates::recall::GATE) {
+        event.memory.recalls = recalls(scene, event);
+    }
+    event.troubles.extend(library.troubles());
+}
+
+fn recalls(scene: &Scene, event: &Event) -> Vec<Recall> {
+    let library = scene.world.library();
+    let ranked = |matches: Vec<Match>, cue| {
+        matches.into_iter().map(move |found| Recall { card: found.card, cue, guard: false })
+    };
+    let mut recalls: Vec<Recall> = match topic(scene) {
+        Some((text, cue)) => ranked(library.query(text), cue).collect(),
+        None => Vec::new(),
+    };
+    if let Some(plan::Fact::Drafted(plan) | plan::Fact::Submitted(plan)) = &event.plan {
+        let is_cited = |id: &str| plan.assessment.outline.lessons.iter().any(|it| same_name(it, id));
+        recalls.extend(ranked(plan.matches.clone(), Cue::Plan).filter(|it| !is_cited(&it.card.id)));
+    }
+    if let Some(work) = Work::of(scene, event) {
+        let mut fired: Vec<(String, Cue, bool)> = library
+            .triggers()
+            .into_iter()
+            .filter_map(|(id, triggers)| work.fires(&triggers).map(|(cue, guard)| (id, cue, guard)))
+            .filter(|(id, _, guard)| !gates::recall::was_given(id, *guard, event, scene.session))
+            .collect();
+        fired.sort_by_key(|(_, _, guard)| !guard);
+        let cards = fired.into_iter().filter_map(|(id, cue, guard)| {
+            Some(Recall { card: library.card(&id)?, cue, guard })
+        });
+        recalls.extend(cards.take(MOST_RECALLED));
+    }
+    recalls.truncate(MOST_RECALLED);
+    recalls
+}
+
+/// The text that says what the work is about, if the input has one.
+fn topic<'a>(scene: &Scene<'a>) -> Option<(&'a str, Cue)> {
+    match &scene.input.happening {
+        Happening::Prompt(text) => {
+            let words = match text.trim_start().strip_prefix("/andon:") {
+                Some(command) => command.strip_prefix("plan ")?,
+                None => text,
+            };
+            Some((words, Cue::Prompt))
+        }
+        Happening::After(_, outcome) if !outcome.failed => {
+            scene.script?.commands.iter().any(shows_issue).then_some((&outcome.output, Cue::Issue))
+        }
+        Happening::Replied(calls) => calls.iter().find_map(|(call, ending)| match ending {
+            Ending::Shown(text) if call.tool == Tool::ReadIssue => Some((&**text, Cue::Issue)),
+            _ => None,
+        }),
+        _ => None,
+    }
+}
+
+pub fn is_issue_url(url: &str) -> bool {
+    url.split_once("/issues/").is_some_and(|(_, id)| id.starts_with(|c: char| c.is_ascii_digit()))
+}
+
+fn shows_issue(command: &Command) -> bool {
+    let words = command.words();
+    match words[0] {
+        "gh" | "glab" | "jira" | "linear" | "curl" => {
+            words.windows(2).any(|pair| matches!(pair, ["issue", "view" | "show"]))
+                || words.iter().any(|word| is_issue_url(word))
+        }
+        _ => false,
+    }
+}
+
+/// What a call does that a trigger can match.
+#[derive(Default)]
+struct Work<'a> {
+    script: Option<&'a Script>,
+    written: &'a [String],
+    read: Vec<String>,
+    output: Vec<&'a str>,
+}
+
+impl<'a> Work<'a> {
+    fn of(scene: &Scene<'a>, event: &'a Event) -> Option<Self> {
+        let mut work = Self::default();
+        match &scene.input.happening {
+            Happening::Before(_) => {
+                (work.script, work.written) = (scene.script, &event.call()?.writes);
+                let commands = scene.script.iter().flat_map(|script| &script.commands);
+                let named = commands.flat_map(|command| {
+                    let names = command.args.iter().filter(|arg| arg.text.contains(['/', '.']));
+                    names.filter_map(|arg| command.resolve(&arg.text))
+                });
+                work.read = named.map(|path| scene.relative(&path)).collect();
+            }
+            // What `cat` or `grep` prints only mentions an error.
+            Happening::After(_, outcome)
+                if outcome.failed || scene.script.is_some_and(|it| !it.is_read_only()) =>
+            {
+                work.output.push(&outcome.output);
+            }
+            Happening::Replied(calls) => {
+                for (call, ending) in calls {
+                    match (&call.tool, ending) {
+                        (_, Ending::Invalid(error)) => work.output.push(error),
+                        (Tool::Read { path }, _) => work.read.push(scene.relative(path)),
+                        _ => {}
+                    }
+                }
+            }
+            _ => {}
+        }
+        let is_idle = work.written.is_empty() && work.read.is_empty() && work.output.is_empty();
+        (work.script.is_some() || !is_idle).then_some(work)
+    }
+
+    /// The cue, and whether it is one that a guard refuses. Reading is never refused.
+    fn fires(&self, triggers: &Triggers) -> Option<(Cue, bool)> {
+        let runs = |wanted: &String| self.script.is_some_and(|it| commands::runs(it, wanted));
+        let shows = |error: &String| self.output.iter().any(|it| contains_in_any_case(it, error));
+        if triggers.commands.iter().any(runs) {
+            Some((Cue::Command, triggers.guard))
+        } else if self.written.iter().any(|path| triggers.paths.matches(path)) {
+            Some((Cue::Path, triggers.guard))
+        } else if self.read.iter().any(|path| triggers.paths.matches(path)) {
+            Some((Cue::Path, false))
+        } else {
+            triggers.errors.iter().any(shows).then_some((Cue::Error, false))
+        }
+    }
+}
+
+fn contains_in_any_case(text: &str, wanted: &str) -> bool {
+    let (text, wanted) = (text.as_bytes(), wanted.as_bytes());
+    let Some(first) = wanted.first() else { return false };
+    memchr::memchr2_iter(first.to_ascii_lowercase(), first.to_ascii_uppercase(), text).any(|start| {
+        text.get(start..start + wanted.len()).is_some_and(|it| it.eq_ignore_ascii_case(wanted))
+    })
+}
