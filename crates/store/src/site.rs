@@ -1,11 +1,14 @@
 //! The real world: one work tree, one user's files and one session.
 
+use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use andon_core::config::Config;
 use andon_core::event::{Kind, Start};
 use andon_core::fingerprint::Fingerprint;
+use andon_core::memory::Library;
+use andon_core::memory::category::Category;
 use andon_core::memory::lesson::Card;
 use andon_core::plan::Inherited;
 use andon_core::plan::evidence::{History, Tree};
@@ -13,9 +16,10 @@ use andon_core::session::Session;
 use andon_core::world::{Unreadable, World};
 use glob::MatchOptions;
 
+use crate::lessons::{Shelf, Sources};
 use crate::plans::{For, Plans};
 use crate::search::WorkTree;
-use crate::{Homes, Journal, Repo, SessionId, config, file};
+use crate::{Homes, Journal, Repo, SessionId, categories, config, file};
 
 /// For checking all of one plan's evidence.
 const EVIDENCE_BUDGET: Duration = Duration::from_secs(3);
@@ -32,6 +36,7 @@ pub struct Site {
     pub host: String,
     pub cwd: PathBuf,
     user_home: Option<PathBuf>,
+    shelf: OnceCell<Shelf>,
 }
 
 impl Site {
@@ -46,7 +51,7 @@ impl Site {
         let config::Loaded { config, troubles } = config::load(&homes, &repo.root);
         let journal = Journal::new(&homes, session.unwrap_or_else(|| SessionId::terminal(&repo)));
         let (cwd, user_home) = (cwd.to_owned(), std::env::home_dir());
-        Self { homes, repo, journal, config, troubles, host: String::new(), cwd, user_home }
+        Self { homes, repo, journal, config, troubles, host: String::new(), cwd, user_home, shelf: OnceCell::new() }
     }
 
     /// The lessons that came up while there was still a design to choose: in this session or,
@@ -97,6 +102,15 @@ impl World for Site {
         let options = MatchOptions { require_literal_leading_dot: true, ..MatchOptions::new() };
         let paths = glob::glob_with(&pattern, options).into_iter().flatten().flatten();
         paths.take(MOST_EXPANDED).collect()
+    }
+
+    fn library(&self) -> &dyn Library {
+        self.shelf.get_or_init(|| Shelf::new(Sources::new(&self.homes, &self.repo, &self.config)))
+    }
+
+    fn categories(&self) -> (Vec<Category>, Vec<String>) {
+        let loaded = categories::load(&self.homes, &self.repo);
+        (loaded.categories, loaded.troubles)
     }
 
     fn tree(&self, plan: Option<&Path>) -> Box<dyn Tree + '_> {

@@ -102,7 +102,9 @@ fn a_draft_gets_its_findings_at_once_and_not_again() {
     host.enter_plan_mode();
     let file = host.plan_file();
     host.write(&file, HASTY_RENAME).warns("goal-traceability").omits("will block");
-    host.write(&file, &format!("\n\n{HASTY_RENAME}")).silent();
+    host.write(&file, HASTY_RENAME).silent();
+    let moved = host.write(&file, &format!("A remark.\n\n{HASTY_RENAME}"));
+    assert_eq!(moved.tells_user("this plan has warnings from goal-traceability").to_agent, "");
     let submitted = host.submit_plan(HASTY_RENAME);
     submitted.tells_user("goal-traceability");
     assert_eq!(submitted.to_agent, "");

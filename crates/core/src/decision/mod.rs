@@ -17,7 +17,6 @@ use crate::{is_default, plan};
 
 /// Unattended, this many model replies in a row that run into one block end the turn.
 const MOST_REPLIES_BLOCKED: u64 = 3;
-const WILL_BLOCK: &str = "(will block) ";
 
 #[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -40,6 +39,9 @@ pub struct Ruling {
     /// The level that applied or, if the gate only observes, the one that would have.
     pub level: Level,
     pub key: Fingerprint,
+    /// It only warns now, and will block what comes next.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub will_block: bool,
     pub message: String,
     #[serde(default, skip_serializing_if = "is_default")]
     pub remedy: String,
@@ -50,8 +52,11 @@ pub struct Ruling {
 impl Ruling {
     /// Whether it warns of a flaw in a plan, and is not just a lesson that came up.
     pub fn is_plan_warning(&self) -> bool {
-        let is_on_plans = gate::find(&self.gate).is_some_and(|gate| gate.group == Group::Plan);
-        is_on_plans && matches!(self.action, Action::Warned | Action::Recapped)
+        self.is_on_plans() && matches!(self.action, Action::Warned | Action::Recapped)
+    }
+
+    fn is_on_plans(&self) -> bool {
+        gate::find(&self.gate).is_some_and(|gate| gate.group == Group::Plan)
     }
 }
 
@@ -180,10 +185,9 @@ impl Bench<'_> {
             Force::Preview | Force::Note => full.min(Level::Warn),
         };
         let mut key = finding.full_key(gate, self.event, self.session);
-        let mut message = finding.message.clone();
-        if finding.force == Force::Preview && full.blocks() {
-            key = key.and(WILL_BLOCK);
-            message.insert_str(0, WILL_BLOCK);
+        let will_block = finding.force == Force::Preview && full.blocks();
+        if will_block {
+            key = key.and("will block");
         }
         let action = match set {
             Level::Off => return None,
@@ -197,7 +201,8 @@ impl Bench<'_> {
             action,
             level,
             key,
-            message,
+            will_block: will_block && !observing,
+            message: finding.message.clone(),
             remedy: finding.remedy.clone(),
             tell_user: finding.tell_user || (action == Action::Warned && level.blocks()),
         })

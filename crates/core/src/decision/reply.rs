@@ -32,7 +32,12 @@ pub enum Effect {
 
 impl fmt::Display for Ruling {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "andon {}: {}", self.gate, self.message)?;
+        let mark = match self.will_block {
+            true if self.is_on_plans() => "(will block) ",
+            true => "(halted) ",
+            false => "",
+        };
+        write!(f, "andon {}: {mark}{}", self.gate, self.message)?;
         if self.remedy.is_empty() { Ok(()) } else { write!(f, "\n{}", self.remedy) }
     }
 }
@@ -47,6 +52,9 @@ impl Reply {
             (Kind::Allow(allowance), _) => Self::allowed(allowance),
             (Kind::Stop(_), _) => Self::at_stop(decision),
             (_, Some(plan::Fact::Submitted(plan))) => Self::on_submission(plan, event, decision),
+            (_, Some(plan::Fact::Drafted(plan))) if plan.heads_for_approval => {
+                Self { to_user: headline(decision), ..Self::in_general(event, decision) }
+            }
             (_, Some(plan::Fact::Stored(plan))) => Self::on_store(plan, decision),
             _ => Self::in_general(event, decision),
         };
@@ -74,8 +82,7 @@ impl Reply {
                 add(&mut reply.reason, "Unless someone approves this, stop and report it.");
             } else {
                 // The reason for a prompt reaches the user alone.
-                let asked = "The user was asked about this call. If they declined, this is why:";
-                add(&mut reply.to_agent, format!("{asked}\n{}", reply.reason));
+                add(&mut reply.to_agent, lines(decision.blocks().map(if_declined)));
             }
         }
         reply
@@ -136,10 +143,29 @@ impl Reply {
     }
 }
 
+fn if_declined(Ruling { gate, message, remedy, .. }: &Ruling) -> String {
+    let why = message.lines().next().unwrap_or_default();
+    format!("andon {gate} put this call to the user: {why}\nIf they declined: {remedy}")
+}
+
 /// Why the plan is held to the higher bar. False evidence blocks any plan, so needs no such reason.
 fn stakes(plan: &Plan, decision: &Decision) -> String {
     let matters = decision.blocks().any(|ruling| ruling.gate != plan::gates::evidence::GATE.id);
     if matters { plan.irreversibility() } else { String::new() }
+}
+
+/// The state of a draft in one line. The terminal's approval dialog hides what is said at
+/// submission, and leaves in view only the two lines before it: those that followed the last write.
+fn headline(decision: &Decision) -> String {
+    let warnings = decision.rulings.iter().filter(|ruling| ruling.is_plan_warning());
+    let (blocking, others): (Vec<&Ruling>, _) = warnings.partition(|ruling| ruling.will_block);
+    let (what, rulings) = match blocking.is_empty() {
+        true => ("has warnings from", others),
+        false => ("fails", blocking),
+    };
+    let mut gates: Vec<&str> = rulings.iter().map(|ruling| ruling.gate.as_str()).collect();
+    gates.dedup();
+    if gates.is_empty() { String::new() } else { format!("andon: this plan {what} {}.", text::list(gates)) }
 }
 
 /// The warnings on a plan, for the user who is about to approve it.

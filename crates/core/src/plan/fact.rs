@@ -50,7 +50,11 @@ impl Fact {
 
     /// Whether someone is waiting for the full verdict, and not just for what is new.
     pub fn is_final_review(&self) -> bool {
-        matches!(self, Self::Checked(_) | Self::Submitted(_) | Self::Stored(_) | Self::Absent(_))
+        match self {
+            Self::Drafted(plan) => plan.heads_for_approval,
+            Self::Checked(_) | Self::Submitted(_) | Self::Stored(_) | Self::Absent(_) => true,
+            _ => false,
+        }
     }
 }
 
@@ -61,6 +65,8 @@ pub struct Plan {
     /// The fingerprint of its text.
     pub id: Fingerprint,
     pub path: Option<String>,
+    /// It is a new draft in plan mode, and may be the one that the user is asked to approve.
+    pub heads_for_approval: bool,
     /// The files that it names.
     pub mentions: Vec<String>,
     pub assessment: Assessment,

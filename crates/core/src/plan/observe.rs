@@ -113,7 +113,10 @@ impl Observer<'_> {
             }
             _ => self.read(path).ok()?,
         };
-        Some(Fact::Drafted(self.assess(&plan)))
+        let mut plan = self.assess(&plan);
+        plan.heads_for_approval =
+            self.scene.input.planning && plan.id != self.scene.session.plan.draft_id;
+        Some(Fact::Drafted(plan))
     }
 
     fn is_draft(&self, path: &str) -> bool {
@@ -161,6 +164,7 @@ impl Observer<'_> {
         Box::new(Plan {
             id: id(&text),
             path: path.map(|path| self.scene.relative(path)),
+            heads_for_approval: false,
             mentions: mentions(&text),
             assessment,
  lessons,

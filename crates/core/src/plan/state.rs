@@ -22,6 +22,8 @@ pub struct State {
     /// The plan file last written.
     #[serde(skip_serializing_if = "is_default")]
     pub draft: Option<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub draft_id: Fingerprint,
     /// How many plans have come into force. Notes on one plan do not silence those on the next.
     pub round: u32,
     /// How often the plan being made has been blocked.
@@ -80,7 +82,7 @@ impl State {
             self.in_force = None;
         }
         match &event.plan {
-            Some(Fact::Drafted(plan)) => self.draft.clone_from(&plan.path),
+            Some(Fact::Drafted(plan)) => (self.draft, self.draft_id) = (plan.path.clone(), plan.id),
             Some(Fact::Planning) if event.call().is_some() => self.refusals = 0,
             Some(Fact::Storing) => self.store_recorded = false,
             Some(Fact::Stored(_)) => self.store_recorded = true,

@@ -91,10 +91,14 @@ impl Report {
             ]);
         }
         self.print_evidence();
+        if !self.findings.is_empty() {
+            output::line("");
+        }
         for Finding { gate, verdict, message, remedy } in &self.findings {
             let word = if *verdict == Verdict::Allow { "lifted" } else { verdict.word() };
+            // What blocks comes first, and is all that has to be done now.
+            let remedy = if *verdict == self.verdict { remedy } else { "" };
             let text = format!(" andon {gate}: {message}\n{remedy}");
-            output::line("");
             output::styled(&[(output::style_of(*verdict), word), (Style::new(), text.trim_end())]);
         }
         output::line("");
