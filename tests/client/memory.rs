@@ -33,9 +33,11 @@ fn a_lesson_reaches_every_context_of_its_repository_and_no_other() {
 #[ignore = "needs the Claude Code client"]
 fn a_subagent_gets_the_categories_and_a_guard_stops_it_once() {
     isolated(|project| {
-        let lesson = "---\nguard: true\ncommands: [touch]\n---\n# Touch wakes the watcher\n\nIt rebuilds.\n";
+        let lesson =
+            "---\nguard: true\ncommands: [touch]\n---\n# Touch wakes the watcher\n\nIt rebuilds.\n";
         project.write(".andon/lessons/touch.md", lesson);
-        let outcome = project.session().play([subagent("Mark it", [bash("touch x"), bash("touch x")])]);
+        let outcome =
+            project.session().play([subagent("Mark it", [bash("touch x"), bash("touch x")])]);
 
         let shown = outcome.agent("Mark it");
         shown[0].assert_has("andon lesson-push");

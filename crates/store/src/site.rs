@@ -51,7 +51,17 @@ impl Site {
         let config::Loaded { config, troubles } = config::load(&homes, &repo.root);
         let journal = Journal::new(&homes, session.unwrap_or_else(|| SessionId::terminal(&repo)));
         let (cwd, user_home) = (cwd.to_owned(), std::env::home_dir());
-        Self { homes, repo, journal, config, troubles, host: String::new(), cwd, user_home, shelf: OnceCell::new() }
+        Self {
+            homes,
+            repo,
+            journal,
+            config,
+            troubles,
+            host: String::new(),
+            cwd,
+            user_home,
+            shelf: OnceCell::new(),
+        }
     }
 
     /// The lessons that came up while there was still a design to choose: in this session or,

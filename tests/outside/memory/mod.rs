@@ -1,3 +1,4 @@
 //! Lessons and categories.
 
 mod categories;
+mod recall;

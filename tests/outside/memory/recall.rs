@@ -40,7 +40,9 @@ fn among_300_lessons_a_related_prompt_gets_three_at_most_once_until_compaction()
     for n in 0..299 {
         let text = match n % 60 {
             0 => WEBHOOK.replace("twice", &format!("twice in region r{n}")),
-            _ => format!("# Widget w{n} needs gasket g{n}\n\nIt leaked coolant c{n} without one.\n"),
+            _ => {
+                format!("# Widget w{n} needs gasket g{n}\n\nIt leaked coolant c{n} without one.\n")
+            }
         };
         host.put(format!(".andon/lessons/more/n{n}.md"), &text);
     }
@@ -59,7 +61,8 @@ fn three_long_lessons_stay_under_2000_characters() {
     let host = Host::new();
     for n in 0..3 {
         let long = WEBHOOK.replace("arrives\"", &format!("arrives {}\"", "again ".repeat(200)));
-        let long = long.replace("recorded\n", &format!("{}\nlast_confirmed: 2001-01-01\n", "é ".repeat(500)));
+        let long = long
+            .replace("recorded\n", &format!("{}\nlast_confirmed: 2001-01-01\n", "é ".repeat(500)));
         host.put(format!(".andon/lessons/{}{n}.md", "long-name-".repeat(9)), &long);
     }
     let said = host.prompt(RELATED).to_agent;

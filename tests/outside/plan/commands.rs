@@ -21,7 +21,10 @@ fn check_reports_with_no_session_and_changes_nothing() {
     assert!(report["found"].as_object().unwrap().values().all(|found| found == true));
     assert!(report["dimensions"].as_object().unwrap().values().all(|grade| grade == "pass"));
     assert_eq!(report["evidence"][0]["status"], "confirmed");
-    assert!(!host.scratch.join("andon").exists());
+    assert_eq!(
+        host.sh("find ../andon -name '*.jsonl' -o -name plans; git status -s"),
+        "?? plan.md\n"
+    );
 }
 
 #[test]

@@ -165,7 +165,11 @@ fn headline(decision: &Decision) -> String {
     };
     let mut gates: Vec<&str> = rulings.iter().map(|ruling| ruling.gate.as_str()).collect();
     gates.dedup();
-    if gates.is_empty() { String::new() } else { format!("andon: this plan {what} {}.", text::list(gates)) }
+    if gates.is_empty() {
+        String::new()
+    } else {
+        format!("andon: this plan {what} {}.", text::list(gates))
+    }
 }
 
 /// The warnings on a plan, for the user who is about to approve it.

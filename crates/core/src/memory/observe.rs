@@ -40,7 +40,8 @@ fn recalls(scene: &Scene, event: &Event) -> Vec<Recall> {
         None => Vec::new(),
     };
     if let Some(plan::Fact::Drafted(plan) | plan::Fact::Submitted(plan)) = &event.plan {
-        let is_cited = |id: &str| plan.assessment.outline.lessons.iter().any(|it| same_name(it, id));
+        let is_cited =
+            |id: &str| plan.assessment.outline.lessons.iter().any(|it| same_name(it, id));
         recalls.extend(ranked(plan.matches.clone(), Cue::Plan).filter(|it| !is_cited(&it.card.id)));
     }
     if let Some(work) = Work::of(scene, event) {
@@ -51,9 +52,9 @@ fn recalls(scene: &Scene, event: &Event) -> Vec<Recall> {
             .filter(|(id, _, guard)| !gates::recall::was_given(id, *guard, event, scene.session))
             .collect();
         fired.sort_by_key(|(_, _, guard)| !guard);
-        let cards = fired.into_iter().filter_map(|(id, cue, guard)| {
-            Some(Recall { card: library.card(&id)?, cue, guard })
-        });
+        let cards = fired
+            .into_iter()
+            .filter_map(|(id, cue, guard)| Some(Recall { card: library.card(&id)?, cue, guard }));
         recalls.extend(cards.take(MOST_RECALLED));
     }
     recalls.truncate(MOST_RECALLED);
@@ -158,7 +159,9 @@ impl<'a> Work<'a> {
 fn contains_in_any_case(text: &str, wanted: &str) -> bool {
     let (text, wanted) = (text.as_bytes(), wanted.as_bytes());
     let Some(first) = wanted.first() else { return false };
-    memchr::memchr2_iter(first.to_ascii_lowercase(), first.to_ascii_uppercase(), text).any(|start| {
-        text.get(start..start + wanted.len()).is_some_and(|it| it.eq_ignore_ascii_case(wanted))
-    })
+    memchr::memchr2_iter(first.to_ascii_lowercase(), first.to_ascii_uppercase(), text).any(
+        |start| {
+            text.get(start..start + wanted.len()).is_some_and(|it| it.eq_ignore_ascii_case(wanted))
+        },
+    )
 }

@@ -167,8 +167,8 @@ impl Observer<'_> {
             heads_for_approval: false,
             mentions: mentions(&text),
             assessment,
- lessons,
- matches,
+            lessons,
+            matches,
         })
     }
 }

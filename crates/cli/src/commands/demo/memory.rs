@@ -16,11 +16,14 @@ const ADD: [&str; 6] = [
 
 pub fn play(stage: &mut Stage) -> io::Result<()> {
     stage.act("Has this gone wrong before?");
-    stage.step("A lesson is recorded with `andon lesson add`, and a new session starts", |host| {
-        host.in_terminal(&host.program).args(ADD).output()?;
-        host.session = "memory".to_owned();
-        host.start("startup")
-    })?;
+    stage.step(
+        "A lesson is recorded with `andon lesson add`, and a new session starts",
+        |host| {
+            host.in_terminal(&host.program).args(ADD).output()?;
+            host.session = "memory".to_owned();
+            host.start("startup")
+        },
+    )?;
     stage.step("The user: \"Rename the header.\"", |host| host.prompt("Rename the header."))?;
     stage.step("The user: \"Credit the invoice when the payment webhook arrives.\"", |host| {
         host.prompt("Credit the invoice when the payment webhook arrives.")

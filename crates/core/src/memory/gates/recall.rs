@@ -44,7 +44,11 @@ fn check(cx: &Context) -> Vec<Finding> {
     let recalls = cx.event.memory.recalls.iter().filter(is_new);
     recalls
         .map(|recall| {
-            let remedy = if recall.guard { "Read it, then repeat the call if it is still right." } else { "" };
+            let remedy = if recall.guard {
+                "Read it, then repeat the call if it is still right."
+            } else {
+                ""
+            };
             let message = describe(cx, recall, ROOM_FOR_ONE - remedy.len());
             Finding { message, remedy: remedy.into(), ..blank(&recall.card.id, recall.guard) }
                 .on(cx.event.call().iter().flat_map(|call| &call.writes))
@@ -81,7 +85,9 @@ fn describe(cx: &Context, Recall { card, cue, .. }: &Recall, room: usize) -> Str
     };
     let age = card.confirmed.map(|day| (cx.event.at / MILLIS_A_DAY).saturating_sub(day.into()));
     if let Some(days) = age.filter(|&days| days > cx.settings.get(&STALE_AFTER_DAYS)) {
-        foot += &format!("\nStale: last confirmed {days} days ago. If it holds, `andon lesson confirm` it.");
+        foot += &format!(
+            "\nStale: last confirmed {days} days ago. If it holds, `andon lesson confirm` it."
+        );
     }
     let room = room.saturating_sub(head.chars().count() + foot.chars().count());
     format!("{head}\n{}{foot}", gist(card, room))
@@ -90,11 +96,13 @@ fn describe(cx: &Context, Recall { card, cue, .. }: &Recall, room: usize) -> Str
 /// The lesson's title and shapes, as labelled lines that share `room`.
 fn gist(card: &Card, mut room: usize) -> String {
     let about = if card.anti_pattern.is_empty() { &card.summary } else { &card.title };
-    let mut parts = vec![("", about), ("Avoid: ", &card.anti_pattern), ("Prefer: ", &card.preferred)];
+    let mut parts =
+        vec![("", about), ("Avoid: ", &card.anti_pattern), ("Prefer: ", &card.preferred)];
     parts.retain(|(_, text)| !text.is_empty());
     let mut lines = String::new();
     for (index, (label, text)) in parts.iter().enumerate() {
-        let later: usize = parts[index + 1..].iter().map(|(label, it)| label.len() + it.len() + 1).sum();
+        let later: usize =
+            parts[index + 1..].iter().map(|(label, it)| label.len() + it.len() + 1).sum();
         let share = (room / (parts.len() - index)).max(room.saturating_sub(later));
         let line = excerpt(&format!("{label}{text}"), share.saturating_sub(1)) + "\n";
         room = room.saturating_sub(line.chars().count());
