@@ -122,3 +122,14 @@ fn simultaneous_hooks_give_a_note_once_and_lose_no_record() {
     });
     assert_eq!((briefs, host.journal().matches(r#""prompt":"user""#).count()), (1, 32));
 }
+
+#[test]
+fn a_command_is_read_from_where_it_began_though_the_host_has_followed_its_cd() {
+    let mut host = Host::new();
+    let mut call = host.new_call("Bash", json!({ "command": "cd src && echo 'x = 1' > a.py" }));
+    host.event("PreToolUse", call.clone());
+    host.cwd.push("src");
+    call["tool_response"] = json!({ "stdout": "" });
+    host.event("PostToolUse", call);
+    assert_eq!(host.journal().matches(r#""writes":["src/a.py"]"#).count(), 2);
+}

@@ -4,7 +4,7 @@ use std::io;
 use std::time::{Instant, SystemTime, UNIX_EPOCH};
 
 use andon_core::decision::{Decision, decide};
-use andon_core::event::{Event, Millis};
+use andon_core::event::{Event, Kind, Millis};
 use andon_core::gate::{self, Findings, Gate};
 use andon_core::input::Input;
 use andon_core::observe::observe;
@@ -46,6 +46,15 @@ pub fn handle(site: &Site, input: &Input, wanted: &dyn Fn(&Gate) -> bool) -> io:
     let handled = Handled { event: record.event, decision, session: folded.session };
     if pending != handled.session.plan.pending.as_ref().map(|plan| plan.id) {
         hand_on_pending(site, &handled.session.plan)?;
+    }
+    if let (Kind::After(_), Some(plan::Fact::Stored(plan))) =
+        (&handled.event.kind, &handled.event.plan)
+    {
+        // A command that did not know its session has left the plan for the next one.
+        let plans = site.plans();
+        if plans.waiting(For::NextSession).is_some_and(|waiting| waiting.id == plan.id) {
+            plans.take(For::NextSession);
+        }
     }
     Ok(handled)
 }

@@ -110,6 +110,9 @@ pub struct Call {
     /// The start of a shell command, with its secrets hidden.
     #[serde(skip_serializing_if = "is_default")]
     pub command: String,
+    /// The folder that it starts in, if it is about to change folders.
+    #[serde(skip_serializing_if = "is_default")]
+    pub leaves: Option<String>,
     /// The files that it changes: relative to the work tree, or absolute if outside it.
     #[serde(skip_serializing_if = "is_default")]
     pub writes: Vec<String>,

@@ -39,7 +39,9 @@ pub fn observe(
     let script = match &input.happening {
         Happening::Before(call) | Happening::After(call, _) => match &call.tool {
             Tool::Shell { command } => {
-                Some(andon_shell::parse(command, Place { cwd: &input.cwd, home: world.home() }))
+                // Afterwards the host reports the folder that the command has moved to.
+                let cwd = session.start_of(Fingerprint::of(&call.id)).unwrap_or(&input.cwd);
+                Some(andon_shell::parse(command, Place { cwd, home: world.home() }))
             }
             _ => None,
         },
@@ -131,6 +133,10 @@ impl Scene<'_> {
             _ => {}
         }
         if let Some(script) = self.script {
+            let moves = script.commands.iter().any(|it| matches!(&*it.program, "cd" | "pushd"));
+            if moves && matches!(self.input.happening, Happening::Before(_)) {
+                call.leaves = Some(self.input.cwd.to_string_lossy().into_owned());
+            }
             call.unnamed_writes = self.shell_writes(script, &mut written);
         }
         for path in written.iter().map(|path| self.relative(path)) {

@@ -1,5 +1,7 @@
 //! The state of one session, folded from its journal. Its size is bounded, however long it runs.
 
+use std::path::Path;
+
 use serde::{Deserialize, Serialize};
 
 use crate::decision::{Decision, Ledger};
@@ -18,6 +20,9 @@ pub struct Session {
     /// The prompts that the agent has scheduled for itself.
     #[serde(skip_serializing_if = "is_default")]
     pub scheduled: Recent<Fingerprint, 32>,
+    /// Where each call under way began, if it changes folders.
+    #[serde(skip_serializing_if = "is_default")]
+    starts: Recent<(Fingerprint, String), 8>,
     pub ledger: Ledger,
     pub plan: plan::State,
 }
@@ -31,11 +36,17 @@ impl Session {
         if event.kind == Kind::SessionStart(Start::Compacted) {
             self.compactions += 1;
         }
-        if let Some(prompt) = event.call().and_then(|call| call.schedules) {
-            self.scheduled.insert(prompt);
+        if let Some(call) = event.call() {
+            call.schedules.into_iter().for_each(|prompt| self.scheduled.insert(prompt));
+            self.starts.retain(|(id, _)| *id != call.id);
+            call.leaves.iter().for_each(|folder| self.starts.push((call.id, folder.clone())));
         }
         self.ledger.apply(event);
         self.plan.apply(event);
+    }
+
+    pub(crate) fn start_of(&self, call: Fingerprint) -> Option<&Path> {
+        self.starts.iter().find(|(id, _)| *id == call).map(|(_, folder)| Path::new(folder))
     }
 
     /// Folds in what was decided about the event last applied.

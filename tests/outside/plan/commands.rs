@@ -143,3 +143,13 @@ fn the_hook_completes_a_store_that_could_not_write() {
     assert!(printed.contains("hook will put it in force"), "{printed}");
     assert_eq!(shown(&host)["revisions"], 1);
 }
+
+#[test]
+fn a_store_that_does_not_know_its_session_still_belongs_to_it() {
+    let mut host = Host::new();
+    host.put("plan.md", GROUNDED);
+    host.bash("env -u CLAUDE_CODE_SESSION_ID andon plan store plan.md");
+    assert!(has_plan(&host));
+    host.new_session("startup");
+    assert!(!has_plan(&host));
+}

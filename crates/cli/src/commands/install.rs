@@ -17,6 +17,10 @@ pub fn run(format: Format) -> Outcome {
     install::write_plugin(&folder, &std::env::current_exe()?).map_err(|error| {
         Failure::new(format!("the plugin cannot be written to {}: {error}", folder.display()))
     })?;
+    if !format.json {
+        let version = env!("CARGO_PKG_VERSION");
+        output::check(true, &format!("Wrote andon {version} to {}", folder.display()));
+    }
     let registration = client::register(&folder);
     let checks = install::self_test(&folder)?;
 
@@ -34,8 +38,6 @@ pub fn run(format: Format) -> Outcome {
         return Ok(exit_code(passed));
     }
 
-    let version = env!("CARGO_PKG_VERSION");
-    output::check(true, &format!("Wrote andon {version} to {}", folder.display()));
     if registration.is_ok() {
         output::check(true, "Registered the plugin with Claude Code");
     }
