@@ -88,8 +88,7 @@ impl Sources {
 
     /// The lessons that ship with andon, unless config turns them off.
     pub fn starters(&self) -> Vec<Lesson> {
-        let _ = self.starters;
-        Vec::new()
+        if self.starters { andon_core::memory::starters::lessons() } else { Vec::new() }
     }
 
     /// Every copy of every lesson, the retired and the overridden too.

@@ -1,20 +1,127 @@
 //! `andon lesson`: record past failures, and look them up.
 
+mod add;
+mod change;
+mod given;
+mod issue;
+mod recurrence;
 mod show;
 
-use clap::Subcommand;
+use std::path::Path;
+
+use andon_core::memory::lesson::{Card, Lesson, id_key};
+use andon_core::text;
+use andon_store::Site;
+use andon_store::lessons::{Kept, Sources};
+use clap::{Args, Subcommand};
 
 use super::Format;
-use crate::failure::Outcome;
+use crate::failure::{Failure, Outcome};
+use crate::output;
 
 #[derive(Subcommand)]
 pub enum Command {
+    /// Record a lesson, share it with every worktree and clone, and prove that it is found
+    #[command(after_help = given::EXAMPLES)]
+    Add(Box<given::Given>),
+    /// Print the lessons that a prompt would be given, best first
+    #[command(after_help = "Example:\n  andon lesson query 'add an index to the orders table'")]
+    Query {
+        /// A prompt, or - for standard input
+        #[arg(required = true)]
+        text: Vec<String>,
+        #[command(flatten)]
+        format: Format,
+    },
+    /// Print one lesson
+    Show(Named),
     /// List the lessons in effect here
     List(Format),
+    /// Mark a lesson as still true today, or record that its failure happened again
+    #[command(
+        after_help = "Example:\n  andon lesson confirm lock-tables --incident 'Orders froze'"
+    )]
+    Confirm(change::Confirm),
+    /// Stop using a lesson in every worktree and clone. Adding it again revives it
+    Retire(Named),
+    /// Make a lesson a standing directive: one line that every session is given
+    Promote {
+        #[command(flatten)]
+        named: Named,
+        /// The line. By default, the lesson's preferred shape or its title
+        #[arg(long, value_name = "TEXT")]
+        line: Option<String>,
+    },
+    /// Make a directive an ordinary lesson again
+    Demote(Named),
+}
+
+#[derive(Args)]
+pub struct Named {
+    /// The lesson's id, or its file
+    id: String,
+    #[command(flatten)]
+    format: Format,
 }
 
 pub fn run(command: Command) -> Outcome {
+    let site = super::site()?;
+    sources(&site).drop_merged_copies();
     match command {
-        Command::List(format) => show::list(&super::site()?, format),
+        Command::Add(given) => add::run(&site, &given),
+        Command::Query { text, format } => show::query(&site, &text.join(" "), format),
+        Command::Show(named) => show::one(&site, &named),
+        Command::List(format) => show::list(&site, format),
+        Command::Confirm(confirm) => change::confirm(&site, &confirm),
+        Command::Retire(named) => change::retire(&site, &named),
+        Command::Promote { named, line } => change::promote(&site, &named, line.as_deref()),
+        Command::Demote(named) => change::demote(&site, &named),
     }
+}
+
+fn sources(site: &Site) -> Sources {
+    Sources::new(&site.homes, &site.repo, &site.config)
+}
+
+/// The lessons in effect. Files that cannot be read are reported.
+fn in_effect(sources: &Sources) -> Vec<Lesson> {
+    let all = sources.all();
+    all.troubles.iter().for_each(output::complain);
+    all.lessons
+}
+
+/// The one lesson that `name` is the id or the file of.
+fn find<'a>(site: &Site, lessons: &'a [Lesson], name: &str) -> Result<&'a Lesson, Failure> {
+    let named: Vec<&Lesson> = lessons.iter().filter(|it| is_named(site, &it.card, name)).collect();
+    let name = text::excerpt(name, 200);
+    match named[..] {
+        [lesson] => Ok(lesson),
+        [] => {
+            let meant = text::suggestion(&name, lessons.iter().map(|lesson| &*lesson.card.id));
+            Err(Failure::new(format!("no lesson `{name}` is in effect here{meant}"))
+                .hint("`andon lesson list` shows those that are."))
+        }
+        _ => {
+            let files = text::list(named.iter().take(10).map(|lesson| &lesson.card.path));
+            Err(Failure::new(format!("`{name}` is the id of {files}"))
+                .hint("Give the file in place of the id."))
+        }
+    }
+}
+
+fn is_named(site: &Site, card: &Card, name: &str) -> bool {
+    let file = andon_shell::normalise(&site.cwd.join(name));
+    id_key(&card.id) == id_key(name.strip_suffix(".md").unwrap_or(name))
+        || (!card.path.is_empty() && site.repo.root.join(&card.path) == file)
+        || Path::new(&card.path) == Path::new(name)
+}
+
+/// What to say of a change that other worktrees do not have yet.
+fn unshared_note(site: &Site, kept: &Kept) -> Option<String> {
+    let (error, data) = (kept.unshared.as_ref()?, site.homes.data.display());
+    let next = match site.journal.id.is_terminal() {
+        true => "Other worktrees get it when the file is merged.",
+        false => "andon's hook will share it with other worktrees.",
+    };
+    Some(format!("Only this work tree has it so far, as {data} cannot be written: {error}. {next}"))
 }

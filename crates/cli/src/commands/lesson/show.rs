@@ -1,21 +1,134 @@
 //! The commands that only look.
 
+use std::path::Path;
 use std::process::ExitCode;
 
+use andon_core::memory::lesson::{Card, LARGEST_LESSON, Lesson, Origin, Tier, date};
+use andon_core::memory::{Library, Match};
+use andon_core::text;
 use andon_store::Site;
-use andon_store::lessons::Sources;
+use andon_store::lessons::Shelf;
+use anstyle::Style;
+use serde_json::{Value, json};
 
-use crate::commands::Format;
+use super::{Named, find, in_effect, sources};
+use crate::commands::{Format, read_input};
 use crate::failure::Outcome;
-use crate::output;
+use crate::output::{self, QUIET, STRONG};
 
-pub fn list(site: &Site, format: Format) -> Outcome {
-    let all = Sources::new(&site.homes, &site.repo, &site.config).all();
-    all.troubles.iter().for_each(output::complain);
-    let cards: Vec<_> = all.lessons.iter().map(|lesson| &lesson.card).collect();
-    match format.json {
-        true => output::json(&serde_json::json!({ "lessons": cards })),
-        false => cards.iter().for_each(|card| output::line(format!("{}  {}", card.id, card.title))),
+pub fn query(site: &Site, text: &str, format: Format) -> Outcome {
+    let piped =
+        (text == "-").then(|| read_input(Path::new("-"), 8 * LARGEST_LESSON)).transpose()?;
+    let shelf = Shelf::new(sources(site));
+    let (matches, troubles) = (shelf.query(piped.as_deref().unwrap_or(text)), shelf.troubles());
+    troubles.iter().for_each(output::complain);
+    if format.json {
+        let entry = |Match { card, score, .. }: &Match| json!({ "id": card.id, "path": card.path, "score": score, "title": card.title });
+        let matches: Vec<Value> = matches.iter().map(entry).collect();
+        output::json(&json!({ "matches": matches, "troubles": troubles }));
+        return Ok(ExitCode::SUCCESS);
+    }
+    if matches.is_empty() {
+        output::line("No lesson applies.");
+    }
+    for Match { card, score, .. } in &matches {
+        output::styled(&[(STRONG, &card.id), (QUIET, &format!("  {score:.2}  {}", place(card)))]);
+        output::line(format!("  {}", card.title));
     }
     Ok(ExitCode::SUCCESS)
+}
+
+pub fn list(site: &Site, format: Format) -> Outcome {
+    let all = sources(site).all();
+    all.troubles.iter().for_each(output::complain);
+    if format.json {
+        let lessons: Vec<Value> = all.lessons.iter().map(fields).collect();
+        output::json(&json!({ "lessons": lessons, "troubles": all.troubles }));
+        return Ok(ExitCode::SUCCESS);
+    }
+    for group in all.lessons.chunk_by(|a, b| a.card.origin == b.card.origin) {
+        let name = group.first().map_or("", |lesson| group_name(lesson.card.origin));
+        output::styled(&[(STRONG, name), (QUIET, &format!(" ({})", group.len()))]);
+        for Lesson { card, directive, .. } in group {
+            let mark = if directive.is_some() { " (directive)" } else { "" };
+            let title = format!("  {}", text::excerpt(&card.title, 80));
+            output::styled(&[(Style::new(), &format!("  {}{mark}", card.id)), (QUIET, &title)]);
+        }
+    }
+    if all.lessons.is_empty() {
+        output::line("There are no lessons yet. `andon lesson add` records one.");
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+pub fn one(site: &Site, named: &Named) -> Outcome {
+    let lessons = in_effect(&sources(site));
+    let lesson = find(site, &lessons, &named.id)?;
+    if named.format.json {
+        let mut fields = fields(lesson);
+        fields["body"] = json!(lesson.body);
+        output::json(&fields);
+        return Ok(ExitCode::SUCCESS);
+    }
+    let Lesson { card, triggers, .. } = lesson;
+    let recurrences =
+        if card.recurrences > 0 { card.recurrences.to_string() } else { String::new() };
+    let rows = [
+        ("Id", card.id.clone()),
+        ("File", place(card).to_owned()),
+        ("Category", card.category.clone().unwrap_or_default()),
+        ("Avoid", card.anti_pattern.clone()),
+        ("Prefer", card.preferred.clone()),
+        ("Directive", lesson.directive.clone().unwrap_or_default()),
+        ("Keywords", lesson.keywords.join(", ")),
+        ("Paths", triggers.paths.patterns().join(", ")),
+        ("Commands", triggers.commands.join(", ")),
+        ("Errors", triggers.errors.join("; ")),
+        ("Guard", if triggers.guard { "refuses the first matching call" } else { "" }.into()),
+        ("Evidence", lesson.evidence.map_or("", Tier::name).into()),
+        ("Confirmed", card.confirmed.map(date::day_text).unwrap_or_default()),
+        ("Recurrences", recurrences),
+    ];
+    let incidents = lesson.incidents.iter().map(|incident| ("Incident", incident.clone()));
+    output::styled(&[(STRONG, &card.title)]);
+    for (name, value) in rows.into_iter().chain(incidents).filter(|(_, value)| !value.is_empty()) {
+        output::styled(&[(QUIET, &format!("{name:<13}")), (Style::new(), &value)]);
+    }
+    output::line(format!("\n{}", lesson.body));
+    Ok(ExitCode::SUCCESS)
+}
+
+/// Under the names that the front matter uses.
+fn fields(lesson: &Lesson) -> Value {
+    let card = &lesson.card;
+    json!({
+        "id": card.id,
+        "path": card.path,
+        "origin": card.origin,
+        "title": card.title,
+        "description": card.summary,
+        "category": card.category,
+        "anti_pattern_shape": card.anti_pattern,
+        "preferred_shape": card.preferred,
+        "surface_trigger_keywords": lesson.keywords,
+        "triggers": lesson.triggers,
+        "directive": lesson.directive,
+        "evidence": lesson.evidence,
+        "last_confirmed": card.confirmed.map(date::day_text),
+        "incidents": lesson.incidents,
+        "confirmed_recurrences": card.recurrences,
+    })
+}
+
+fn place(card: &Card) -> &str {
+    if card.path.is_empty() { "ships with andon" } else { &card.path }
+}
+
+fn group_name(origin: Origin) -> &'static str {
+    match origin {
+        Origin::Project => "In this project",
+        Origin::Shared => "From other worktrees and clones",
+        Origin::User => "Your own",
+        Origin::Starter => "Starters",
+    }
 }

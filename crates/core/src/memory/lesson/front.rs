@@ -100,7 +100,10 @@ pub fn split_key(line: &str) -> Option<(&str, &str)> {
 }
 
 fn cuts_at_hash(line: &str) -> bool {
-    let value = item(line).or(split_key(line).map(|(_, value)| value)).unwrap_or_default();
+    let is_quoted = |text: &&str| text.starts_with(['"', '\'']);
+    let item = item(line);
+    let after_key = split_key(item.unwrap_or(line)).map(|(_, value)| value);
+    let value = item.filter(is_quoted).or(after_key).or(item).unwrap_or_default();
     let starts_word = |after: &str| after.starts_with(char::is_alphanumeric);
     !value.starts_with(['"', '\'', '[']) && format!(" {value}").split(" #").skip(1).any(starts_word)
 }

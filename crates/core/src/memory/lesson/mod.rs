@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use crate::globs::Globs;
 pub use read::{NotALesson, is_index, parse};
 pub use settle::{id_key, in_effect};
-pub use write::{Draft, Field, set, slug};
+pub use write::{Draft, Field, append, set, slug};
 
 /// The version of the lesson format. A lesson that names none is read as this one.
 pub const VERSION: u64 = 1;
@@ -123,6 +123,12 @@ pub enum Tier {
 
 impl Tier {
     pub const ALL: [Self; 3] = [Self::Reproduced, Self::Observed, Self::Reported];
+
+    /// The tier that a text opens with, as in "Reproduced on Linux".
+    pub fn named(text: &str) -> Option<Self> {
+        let word = text.split(|c: char| !c.is_alphabetic()).next()?;
+        Self::ALL.into_iter().find(|tier| word.eq_ignore_ascii_case(tier.name()))
+    }
 
     pub fn name(self) -> &'static str {
         match self {

@@ -136,7 +136,7 @@ fn lesson(path: &str, origin: Origin, front: &Front, body: &str) -> Result<Lesso
         keywords,
         triggers: triggers(front)?,
         directive: directive(front, &card),
-        evidence: front.line("evidence").and_then(|given| tier(&given)),
+        evidence: front.line("evidence").and_then(|given| Tier::named(&given)),
         incidents,
         kind: front.line("type").map(|kind| kind.to_lowercase()),
         body: body.trim_matches('\n').to_owned(),
@@ -217,11 +217,6 @@ fn directive(front: &Front, card: &Card) -> Option<String> {
         Err(_) => text::excerpt(&flatten(node), LONGEST_LINE),
     };
     (!line.is_empty()).then_some(line)
-}
-
-fn tier(given: &str) -> Option<Tier> {
-    let word = given.split(|c: char| !c.is_alphabetic()).next()?;
-    Tier::ALL.into_iter().find(|tier| word.eq_ignore_ascii_case(tier.name()))
 }
 
 fn moment(node: &Node) -> Result<i64, Problem> {

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::Card;
+use super::{Card, Origin};
 
 /// What all spellings of an id have in common.
 pub fn id_key(id: &str) -> String {
@@ -35,7 +35,9 @@ fn chosen(copies: &[(usize, &Card)]) -> Vec<usize> {
     // Namesakes are told apart by their titles, so that retiring one leaves the other.
     let lesson = |card: &'_ Card| if titles.len() > 1 { card.title.clone() } else { String::new() };
     let mut latest = HashMap::new();
-    for card in cards() {
+    // A user who retires a lesson of their own does not retire a team's lesson of that name.
+    let counts = |card: &&Card| card.origin != Origin::User || nearest == Some(Origin::User);
+    for card in cards().filter(counts) {
         let standing = latest.entry(lesson(card)).or_insert(card.standing);
         *standing = card.standing.max(*standing);
     }

@@ -1,8 +1,9 @@
 //! Writes a new lesson, and changes one key of an old one.
 
 use super::front::{self, Front};
-use super::{Tier, Triggers, VERSION, date, is_index};
+use super::{Lesson, Tier, Triggers, VERSION, date, is_index};
 use crate::text;
+use crate::yaml::Node;
 
 /// In bytes, which leaves room in a file's name for a number and an ending.
 const LONGEST_SLUG: usize = 72;
@@ -30,6 +31,24 @@ pub enum Field<'a> {
     List(&'a [String]),
     /// A number, a date or `true`, written with no quotes.
     Bare(&'a str),
+    /// Keys of its own.
+    Map(&'a [(&'a str, Field<'a>)]),
+}
+
+impl From<&Lesson> for Draft {
+    fn from(lesson: &Lesson) -> Self {
+        Self {
+            title: lesson.card.title.clone(),
+            category: lesson.card.category.clone().unwrap_or_default(),
+            anti_pattern: lesson.card.anti_pattern.clone(),
+            preferred: lesson.card.preferred.clone(),
+            keywords: lesson.keywords.clone(),
+            triggers: lesson.triggers.clone(),
+            evidence: lesson.evidence,
+            incidents: lesson.incidents.clone(),
+            body: lesson.body.clone(),
+        }
+    }
 }
 
 impl Draft {
@@ -67,10 +86,26 @@ impl Field<'_> {
             Self::Text(text) => format!("{key}: {}\n", scalar(text)),
             Self::Bare(text) => format!("{key}: {text}\n"),
             Self::List(items) => {
-                let items = items.iter().map(|item| format!("  - {}\n", scalar(item)));
-                format!("{key}:\n{}", items.collect::<String>())
+                let items: String = items.iter().map(|item| Field::Text(item).item("  ")).collect();
+                format!("{key}:\n{items}")
             }
+            Self::Map(_) => format!("{key}:\n{}", self.item("  ")),
         }
+    }
+
+    /// As it stands in a list.
+    fn item(self, indent: &str) -> String {
+        let text = match self {
+            Self::Map(fields) => fields.iter().map(|(key, field)| field.written(key)).collect(),
+            Self::Text(text) => scalar(text),
+            Self::Bare(text) => text.to_owned(),
+            Self::List(items) => {
+                return items.iter().map(|it| Field::Text(it).item(indent)).collect();
+            }
+            Self::Absent => String::new(),
+        };
+        let marks = std::iter::once("- ").chain(std::iter::repeat("  "));
+        marks.zip(text.lines()).flat_map(|(mark, line)| [indent, mark, line, "\n"]).collect()
     }
 }
 
@@ -88,36 +123,84 @@ fn scalar(text: &str) -> String {
 /// `text` with one top-level key of its front matter changed, added or removed. Every other byte
 /// is kept, and new lines end as the file's do.
 pub fn set(text: &str, key: &str, field: Field) -> String {
+    change(text, key, |_| (0, field.written(key)))
+}
+
+/// `text` with more at the end of the list under `key`. The rest is kept as by [`set`].
+pub fn append(text: &str, key: &str, more: Field) -> String {
+    change(text, key, |old| {
+        let heads_list = |line: &&str| {
+            front::split_key(line.trim())
+                .is_some_and(|(_, rest)| rest.is_empty() || rest.starts_with('#'))
+        };
+        let first_item = old.iter().skip(1).find(|line| !is_filler(line));
+        match first_item.filter(|line| line.trim_start().starts_with('-')) {
+            Some(item) if old.first().is_some_and(heads_list) => {
+                let margin = old.first().map_or("", |line| indent(line));
+                (old.len(), more.item(indent(item).strip_prefix(margin).unwrap_or("")))
+            }
+            // A list on one line, or a single value, has to become a list of lines.
+            _ => {
+                let front = Front::read(&text::clean(&old.concat())).unwrap_or_else(Front::none);
+                let items: Vec<String> =
+                    front.all(key).flat_map(Node::items).map(front::flatten).collect();
+                (0, format!("{key}:\n{}{}", Field::List(&items).item("  "), more.item("  ")))
+            }
+        }
+    })
+}
+
+/// `rewrite` gets the key's lines, and gives how many of them stay and what follows those.
+fn change(text: &str, key: &str, rewrite: impl Fn(&[&str]) -> (usize, String)) -> String {
     let ending = if text.contains("\r\n") { "\r\n" } else { "\n" };
-    let mut new = field.written(key).replace('\n', ending);
     let content = text.trim_start_matches('\u{feff}');
-    let mark = &text[..text.len() - content.len()];
     let source = text::front_matter(content).0.filter(|source| Front::read(source).is_some());
     let Some(source) = source else {
-        return match new.is_empty() {
-            true => text.to_owned(),
-            false => format!("{mark}---{ending}{new}---{ending}{ending}{content}"),
+        let mark = &text[..text.len() - content.len()];
+        return match rewrite(&[]).1.replace('\n', ending) {
+            new if new.is_empty() => text.to_owned(),
+            new => format!("{mark}---{ending}{new}---{ending}{ending}{content}"),
         };
     };
     let below_rule = content.trim_start().split_once('\n').map_or("", |(_, rest)| rest);
     let start = text.len() - below_rule.len();
     let lines: Vec<&str> = source.split_inclusive('\n').collect();
-    let is_filler = |line: &&str| line.trim().is_empty() || line.trim_start().starts_with('#');
-    let first = lines.iter().find(|line| !is_filler(line)).copied().unwrap_or_default();
-    let margin = &first[..first.len() - first.trim_start().len()];
-    new = new.split_inclusive('\n').flat_map(|line| [margin, line]).collect();
+    let margin = lines.iter().find(|line| !is_filler(line)).map_or("", |line| indent(line));
     let key_of = |line: &&str| Some(front::split_key(line.strip_prefix(margin)?)?.0.to_owned());
+    let rewritten = |old: &[&str]| {
+        let (kept, new) = rewrite(old);
+        let new = new.lines().flat_map(|line| [margin, line, ending]);
+        old.iter().take(kept).copied().chain(new).collect::<String>()
+    };
 
-    let mut changed = text[..start].to_owned();
+    let (mut changed, mut done) = (text[..start].to_owned(), false);
     for block in lines.chunk_by(|_, next| key_of(next).is_none()) {
-        let replaced = block.first().and_then(key_of).is_some_and(|old| front::spells(&old, key));
-        if replaced {
-            changed += &std::mem::take(&mut new);
-        }
         let value_end = block.iter().rposition(|line| !is_filler(line)).map_or(0, |last| last + 1);
-        changed.extend(block.iter().skip(if replaced { value_end } else { 0 }).copied());
+        let (value, comments) = block.split_at(value_end);
+        if value.first().and_then(key_of).is_some_and(|old| front::spells(&old, key)) {
+            // Of a key given twice, the first is changed. The second goes if the first was replaced.
+            match (done, rewrite(value).0) {
+                (false, _) => changed += &rewritten(value),
+                (true, kept) => changed.extend(value.iter().take(kept).copied()),
+            }
+            done = true;
+        } else {
+            changed += &value.concat();
+        }
+        changed += &comments.concat();
     }
-    changed + &new + &text[start + source.len()..]
+    if !done {
+        changed += &rewritten(&[]);
+    }
+    changed + &text[start + source.len()..]
+}
+
+fn is_filler(line: &str) -> bool {
+    line.trim().is_empty() || line.trim_start().starts_with('#')
+}
+
+fn indent(line: &str) -> &str {
+    &line[..line.len() - line.trim_start().len()]
 }
 
 /// An id for a title: its letters and digits, in any script, and nothing that a path could use.

@@ -1,0 +1,140 @@
+//! The copies through which every worktree and clone sees a lesson before it is merged.
+
+use std::collections::{BTreeSet, HashMap};
+use std::fs;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use andon_core::memory::lesson::{self, Card, Field, LARGEST_LESSON, Origin};
+
+use super::keep::{file_name, now};
+use super::{LessonFile, Sources};
+use crate::{Repo, file};
+
+/// In milliseconds. What was added or retired longer ago than this came with a checkout.
+const STILL_NEW: i64 = 24 * 60 * 60 * 1000;
+/// In milliseconds. A file changed longer ago than this was not changed by the last command.
+const JUST_CHANGED: i64 = 15 * 60 * 1000;
+
+impl Sources {
+    /// Completes what `andon lesson` could not do from a sandbox, or before it was killed: shares
+    /// the project's lessons that were just added, changed or retired. Gives their ids.
+    /// Calling it again changes nothing.
+    pub fn share_new(&self) -> io::Result<Vec<String>> {
+        let _turn = self.writer();
+        let now = now();
+        let is_recent = |file: &LessonFile| {
+            file.origin == Origin::Project && now - file.stamp.modified / 1_000_000 < JUST_CHANGED
+        };
+        let mut shared = Vec::new();
+        for file in self.scan().into_iter().filter(is_recent) {
+            let Some((card, text)) = read(&file.path) else { continue };
+            let copy = self.shared_copy(&file.path, &card);
+            let modified = |path: &Path| path.metadata().and_then(|it| it.modified()).ok();
+            let is_ahead = match read(&copy) {
+                None => now - card.standing.since < STILL_NEW,
+                Some((old, _)) if old.standing != card.standing => old.standing < card.standing,
+                Some((_, old)) => old != text && modified(&copy) < modified(&file.path),
+            };
+            if is_ahead {
+                self.share(&file.path, &card, &text)?;
+                shared.push(card.id);
+            }
+        }
+        Ok(shared)
+    }
+
+    pub(super) fn share(&self, path: &Path, card: &Card, text: &str) -> io::Result<()> {
+        let copy = self.shared_copy(path, card);
+        let keeps_id = copy.file_stem().is_some_and(|stem| *stem == *card.id);
+        match keeps_id {
+            true => file::write_private(&copy, text.as_bytes()),
+            false => file::write_private(
+                &copy,
+                lesson::set(text, "id", Field::Text(&card.id)).as_bytes(),
+            ),
+        }
+    }
+
+    /// Where the copy of the project's file at `path` is kept.
+    pub(super) fn shared_copy(&self, path: &Path, card: &Card) -> PathBuf {
+        let folder = self.shared_folder(&self.owner(path));
+        match path.file_name().filter(|_| path.file_stem().is_some_and(|stem| *stem == *card.id)) {
+            Some(name) => folder.join(name),
+            None => folder.join(file_name(&card.id)),
+        }
+    }
+
+    /// The key of the repository that a file belongs to. A folder that holds the worktrees of one
+    /// repository and no other stands for that repository.
+    fn owner(&self, path: &Path) -> String {
+        let held = self.held_trees();
+        let keys: BTreeSet<String> = match held.iter().find(|tree| path.starts_with(&tree.root)) {
+            Some(tree) => [tree.key()].into(),
+            None => held.iter().map(Repo::key).collect(),
+        };
+        keys.first().filter(|_| keys.len() == 1).cloned().unwrap_or_else(|| self.repo.key())
+    }
+
+    /// Moves the copies made before the repository had a remote to where its clones look.
+    pub(super) fn adopt_former_copies(&self) {
+        let folder = self.shared_folder(&self.repo.key());
+        let former = self.repo.former_keys().into_iter().map(|key| self.shared_folder(&key));
+        for entry in former.flat_map(fs::read_dir).flatten().flatten() {
+            let new = folder.join(entry.file_name());
+            if !new.exists() && file::create_private_folder(&folder).is_ok() {
+                _ = fs::rename(entry.path(), new);
+            }
+        }
+    }
+
+    /// Drops the copies of lessons that were merged into the main branch and later deleted or
+    /// renamed there, as the branch now speaks for them. It runs `git log` if any copy has no
+    /// file in this work tree.
+    pub fn drop_merged_copies(&self) {
+        let copies = fs::read_dir(self.shared_folder(&self.repo.key())).into_iter().flatten();
+        let project = self.project_folder();
+        let absent: Vec<_> =
+            copies.flatten().filter(|copy| !project.join(copy.file_name()).exists()).collect();
+        if absent.is_empty() || self.repo.git_folder().is_none() {
+            return;
+        }
+        let deleted = deleted_on_main_branch(&self.repo).unwrap_or_default();
+        for copy in absent {
+            let Some(at) = deleted.get(&*copy.file_name().to_string_lossy()) else { continue };
+            let _turn = self.writer();
+            // A retirement stays, for the branches that still have the file.
+            let is_spent =
+                |card: &Card| !card.standing.retired && card.standing.since / 1000 <= *at;
+            if read(&copy.path()).is_some_and(|(card, _)| is_spent(&card)) {
+                _ = fs::remove_file(copy.path());
+            }
+        }
+    }
+}
+
+fn read(path: &Path) -> Option<(Card, String)> {
+    let text = file::read_text(path, LARGEST_LESSON).ok()?;
+    Some((lesson::parse(&path.to_string_lossy(), Origin::Shared, &text).ok()?.card, text))
+}
+
+/// When each file of `.andon/lessons` was last deleted, in seconds from 1970.
+fn deleted_on_main_branch(repo: &Repo) -> Option<HashMap<String, i64>> {
+    let output = Command::new("git")
+        .args(["-c", "core.quotePath=false", "log", "--no-show-signature", "--no-renames"])
+        .args(["--first-parent", "-m", "--diff-filter=D", "--name-only", "--format=%ct"])
+        .args(["--ignore-missing", "origin/HEAD", "main", "master", "--", ".andon/lessons"])
+        .current_dir(&repo.root)
+        .stdin(Stdio::null())
+        .output()
+        .ok()?;
+    let (mut deleted, mut at) = (HashMap::new(), 0);
+    for line in String::from_utf8_lossy(&output.stdout).lines() {
+        match line.strip_prefix(".andon/lessons/") {
+            Some(name) => _ = deleted.entry(name.to_owned()).or_insert(at),
+            None => at = line.parse().unwrap_or(at),
+        }
+    }
+    Some(deleted)
+}
