@@ -7,12 +7,14 @@ use super::{Category, Pattern};
 
 /// A keyword or a precursor gives one point, a structural test two, and a name this many.
 const ENOUGH: usize = 5;
+/// In bytes. A lesson makes its point early, and a long text has stray words of every category.
+const OPENING: usize = 1200;
 
 /// None if the lesson is of a new kind, or fits two categories equally well.
 ///
 /// A lesson tells what not to do, so here a denial counts like any other mention.
 pub fn best_for<'a>(categories: &'a [Category], text: &str) -> Option<&'a Category> {
-    let prose = Prose::new(text);
+    let prose = Prose::new(&text[..text.floor_char_boundary(OPENING)]);
     let mut ranked: Vec<_> = categories.iter().map(|it| (points(it, &prose), it)).collect();
     ranked.sort_by_key(|(points, _)| Reverse(*points));
     let &(most, best) = ranked.first()?;
@@ -58,6 +60,7 @@ mod tests {
             ),
             ("Remove trailing spaces before the approach is reviewed.", None),
             ("Dates in the invoice use the customer's time zone.", None),
+            (&format!("{} Buffer rows, flush at the end, crash.", "Ünrelated. ".repeat(200)), None),
             ("", None),
         ] {
             assert_eq!(best_for(&categories, text).map(|it| it.id.as_str()), expected, "{text}");

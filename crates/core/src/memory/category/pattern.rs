@@ -78,6 +78,10 @@ mod tests {
             ("We do not want the workers or the parent to buffer rows to save at the end.", false),
             ("Buffering is not needed at the end.", false),
             ("Rejected: buffer rows, and save them at the end.", false),
+            ("Buffering rows to save at the end is not needed.", false),
+            ("Option B (rejected): buffer rows, and save them at the end.", false),
+            ("## Rejected designs\nBuffer rows, and save them at the end.", false),
+            ("## Non-goals\nSpeed.\n## Design\nＢｕｆｆｅｒ rows, and save at the end.", true),
             ("Should we buffer rows and save at the end?", false),
             ("结果不放在内存里，最后写入。", false),
         ] {

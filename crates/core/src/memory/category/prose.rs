@@ -4,6 +4,8 @@ use std::collections::HashMap;
 
 use rust_stemmers::{Algorithm, Stemmer};
 
+use crate::plan::document::{Phrases, Words};
+
 const LONGEST_WORD: usize = 40;
 /// These deny the rest of their clause.
 const DENIALS: &[&str] = &[
@@ -12,8 +14,16 @@ const DENIALS: &[&str] = &[
 ];
 /// These end a denial.
 const TURNS: &[&str] = &["but", "so", "because", "until", "then", "yet", "only", "and", "since"];
+
 /// A sentence that opens with one of these is about a road not taken.
-const SET_ASIDE: &[&str] = &["reject", "previous", "former"];
+static OPENS_ASIDE: Phrases =
+    Phrases::new("rejected, previously, formerly, out of scope, non goal*");
+/// So is a sentence that holds one of these,
+static SETS_ASIDE: Phrases = Phrases::new(
+    "is rejected, was rejected, not needed, isnt needed, not an option, not wanted, unnecessary",
+);
+/// and all that stands under a heading with one of these.
+static HEADS_ASIDE: Phrases = Phrases::new("rejected, out of scope, non goal*, not doing");
 
 pub struct Prose<'a> {
     sentences: Vec<&'a str>,
@@ -25,14 +35,26 @@ pub struct Prose<'a> {
 pub struct Place {
     pub sentence: usize,
     pub is_asserted: bool,
+    /// Its sentence is no question, and is not set aside.
+    in_statement: bool,
 }
 
 impl<'a> Prose<'a> {
     pub fn new(text: &'a str) -> Self {
         let sentences = sentences(text);
         let mut words = Vec::new();
+        let mut section_is_aside = false;
         for (index, sentence) in sentences.iter().enumerate() {
-            read_sentence(sentence, index, &mut words);
+            let plain = Words::new(sentence);
+            if sentence.starts_with('#') {
+                section_is_aside = plain.has(&HEADS_ASIDE);
+            }
+            let is_aside = section_is_aside
+                || plain.starts_with(&OPENS_ASIDE)
+                || plain.has(&SETS_ASIDE)
+                || sentence.contains("(rejected");
+            let is_statement = !is_aside && !sentence.ends_with(['?', '？']);
+            read_sentence(sentence, index, is_statement, &mut words);
         }
         let mut by_stem: HashMap<String, Vec<usize>> = HashMap::new();
         for (index, (stem, _)) in words.iter().enumerate() {
@@ -53,38 +75,28 @@ impl<'a> Prose<'a> {
             let run = self.words.get(start..start + wanted.len())?;
             let (mut place, end) = (run.first()?.1, run.last()?.1);
             // "No tests" is no less true after another denial.
-            place.is_asserted |= is_one_of(first, DENIALS) && self.is_statement(place.sentence);
+            place.is_asserted |= DENIALS.contains(&first.as_str()) && place.in_statement;
             let is_same = run.iter().map(|(stem, _)| stem).eq(&wanted);
             (is_same && place.sentence == end.sentence).then_some(place)
         };
         self.by_stem.get(first).into_iter().flatten().filter_map(place_at).collect()
     }
-
-    fn is_statement(&self, sentence: usize) -> bool {
-        let opening = self.words.partition_point(|(_, place)| place.sentence < sentence);
-        let opening = self.words.get(opening).map_or("", |(stem, _)| stem);
-        self.sentence(sentence).is_some_and(|sentence| states(sentence, opening))
-    }
 }
 
-fn states(sentence: &str, opening: &str) -> bool {
-    !sentence.ends_with(['?', '？']) && !SET_ASIDE.contains(&opening)
-}
-
-fn is_one_of(stem: &str, words: &[&str]) -> bool {
-    words.contains(&stem)
-}
-
-fn read_sentence(sentence: &str, index: usize, words: &mut Vec<(String, Place)>) {
+fn read_sentence(
+    sentence: &str,
+    index: usize,
+    in_statement: bool,
+    words: &mut Vec<(String, Place)>,
+) {
     let clauses = sentence.split([',', ';', ':', '(', ')', '—', '，', '；', '：']).map(stems);
-    let clauses: Vec<Vec<String>> = clauses.collect();
-    let is_statement = states(sentence, clauses.iter().flatten().next().map_or("", String::as_str));
     for clause in clauses {
         let mut is_denied = false;
         for stem in clause {
-            is_denied &= !is_one_of(&stem, TURNS);
-            let place = Place { sentence: index, is_asserted: is_statement && !is_denied };
-            is_denied |= is_one_of(&stem, DENIALS);
+            is_denied &= !TURNS.contains(&stem.as_str());
+            let place =
+                Place { sentence: index, is_asserted: in_statement && !is_denied, in_statement };
+            is_denied |= DENIALS.contains(&stem.as_str());
             words.push((stem, place));
         }
     }
@@ -126,6 +138,8 @@ fn stems(text: &str) -> Vec<String> {
         match c {
             '’' | '\'' => spaced.push('\''),
             _ if !c.is_alphanumeric() => spaced.push(' '),
+            // Full-width letters and digits.
+            '０'..='ｚ' => spaced.extend(char::from_u32(u32::from(c) - 0xFEE0)),
             '\u{2e80}'..='\u{d7ff}' => spaced.extend([' ', c, ' ']),
             _ => spaced.push(c),
         }
@@ -135,7 +149,7 @@ fn stems(text: &str) -> Vec<String> {
     let spaced = spelt_out.iter().fold(spaced, |text, (short, long)| text.replace(short, long));
     let stemmer = Stemmer::create(Algorithm::English);
     let stem = |word: &str| {
-        let is_listed = is_one_of(word, DENIALS) || is_one_of(word, TURNS);
+        let is_listed = DENIALS.contains(&word) || TURNS.contains(&word);
         match is_listed || word.len() > LONGEST_WORD {
             true => word.to_owned(),
             false => stemmer.stem(word).into_owned(),

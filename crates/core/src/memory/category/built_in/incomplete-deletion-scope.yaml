@@ -9,14 +9,14 @@ structural_tests:
     yes_if: remove | delete | rename | retire | drop + module | command | flag | option | endpoint | script | function | feature | service | hook
   - id: used-elsewhere
     question: Do other files or projects refer to it?
-    yes_if: still referenced | referenced in | referenced by | still used | still calls | callers | imported by
+    yes_if: still referenced | referenced in | referenced by | still used | still calls | has callers | other callers | imported by
     no_if: no callers | no references | never used
   - id: by-name
     question: Is it named where no compiler looks, such as config, docs, scripts or CI?
-    yes_if: referenced | mentioned | named | listed | refers + docs | readme | config | ci | cron | scripts | workflow
+    yes_if: referenced in | mentioned in | named in | listed in | refers to + docs | readme | config | ci | cron | scripts | workflow
   - id: from-memory
     question: Was the list of places to change drawn up with no search of the whole tree?
-    yes_if: from memory | not searched | without searching | without grepping
+    yes_if: not searched | without searching | without grepping, list | places + from memory
     no_if: grep shows | grep found | searched the whole | every reference
   - id: no-final-check
     question: Does the work end with no check that the old name is gone?
