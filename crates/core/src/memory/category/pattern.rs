@@ -71,6 +71,7 @@ mod tests {
             ("It not only buffers rows, it saves them at the end.", true),
             ("结果放在内存里，最后写入。", true),
             ("Rows are buffered. A summary is shown at the end.", false),
+            ("what: buffer rows\nlog: at the end", false),
             ("- buffer rows\n- print at the end", false),
             ("Rows are never buffered to be saved at the end.", false),
             ("Don’t buffer rows to save them at the end.", false),

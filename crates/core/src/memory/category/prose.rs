@@ -102,7 +102,7 @@ fn read_sentence(
     }
 }
 
-/// A line break ends a sentence only before a blank line, a list item, a heading or a table row.
+/// A line break ends a sentence only after a heading, or where a new block opens.
 fn sentences(text: &str) -> Vec<&str> {
     let mut sentences = Vec::new();
     let mut start = 0;
@@ -115,11 +115,7 @@ fn sentences(text: &str) -> Vec<&str> {
             '。' | '！' | '？' => true,
             '\n' => {
                 let next = rest.trim_start_matches([' ', '\t']);
-                let opens_block = next.starts_with(['\r', '\n', '-', '*', '#', '|', '>'])
-                    || next
-                        .trim_start_matches(|c: char| c.is_ascii_digit())
-                        .starts_with(['.', ')']);
-                std::mem::replace(&mut in_heading, next.starts_with('#')) || opens_block
+                std::mem::replace(&mut in_heading, next.starts_with('#')) || opens_block(next)
             }
             _ => false,
         };
@@ -129,6 +125,13 @@ fn sentences(text: &str) -> Vec<&str> {
         }
     }
     sentences
+}
+
+/// A blank line, a list item, a heading, a table row, a quotation or a `label:`.
+fn opens_block(line: &str) -> bool {
+    line.starts_with(['\r', '\n', '-', '*', '#', '|', '>'])
+        || line.trim_start_matches(|c: char| c.is_ascii_digit()).starts_with(['.', ')'])
+        || line.trim_start_matches(|c: char| c.is_alphanumeric() || c == '_').starts_with(':')
 }
 
 /// "Isn't" gives `is` and `not`. Each Chinese, Japanese or Korean character is a word.

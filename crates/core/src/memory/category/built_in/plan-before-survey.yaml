@@ -9,7 +9,7 @@ structural_tests:
     yes_if: new helper | new utility | new module | new tool | new wrapper | from scratch | our own | reimplement
   - id: common-need
     question: Is the need one that other code here is likely to have had?
-    yes_if: helper | utility | wrapper | module + retry | logging | config | parsing | cache | http | date
+    yes_if: helper | utility | wrapper | our own + retry | logging | config | parsing | cache | http | date
   - id: unsearched
     question: Was it designed with no search of the repository?
     yes_if: not searched | without searching | without checking | not checked | not looked
