@@ -94,7 +94,8 @@ fn only_a_store_that_is_surely_this_repositorys_goes_to_the_project() {
 fn an_imported_lesson_reaches_other_worktrees_and_stays_retired() {
     let host = scattered();
     import(&host, &[]);
-    let shown = host.sh("git worktree add -q ../two && cd ../two && andon lesson show feedback_rule");
+    let shown =
+        host.sh("git worktree add -q ../two && cd ../two && andon lesson show feedback_rule");
     assert!(shown.contains(REBASE), "{shown}");
     host.sh("andon lesson retire feedback_rule && andon lesson retire feedback_rule-2");
     assert_eq!(import(&host, &[])["imported"], 0);

@@ -1,6 +1,7 @@
 use crate::host::Host;
 
-const SOUND: &str = "---\ncategory: single-design\n---\n# Weigh two designs\nOne is never enough.\n";
+const SOUND: &str =
+    "---\ncategory: single-design\n---\n# Weigh two designs\nOne is never enough.\n";
 
 /// Each finding as `path:line rule`.
 fn findings(files: &[(&str, &str)]) -> Vec<String> {

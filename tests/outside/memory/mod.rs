@@ -1,4 +1,6 @@
 //! Lessons and categories.
 
 mod categories;
+mod import;
+mod lint;
 mod recall;

@@ -61,7 +61,9 @@ pub fn sort_out(sources: &Sources, stores: &[(PathBuf, Origin)]) -> Vec<Memory> 
             let read = read(&path);
             let path = path.to_string_lossy().into_owned();
             match read {
-                Ok((text, lesson)) => candidates.push(Candidate { path, store, to: *to, text, lesson }),
+                Ok((text, lesson)) => {
+                    candidates.push(Candidate { path, store, to: *to, text, lesson })
+                }
                 Err(fate) => memories.push(Memory { path, store, fate }),
             }
         }
@@ -169,7 +171,8 @@ impl Shelf {
     /// Its own id where that can be a file's name, so that other lessons' citations still hold.
     fn free_id(&mut self, wanted: &str) -> String {
         let is_plain = wanted.chars().all(|c| c.is_alphanumeric() || matches!(c, '-' | '_'));
-        let mut base = if is_plain && wanted.len() <= 200 { wanted.into() } else { lesson::slug(wanted) };
+        let mut base =
+            if is_plain && wanted.len() <= 200 { wanted.into() } else { lesson::slug(wanted) };
         if base.is_empty() || lesson::is_index(&base) {
             base.insert_str(0, "imported");
         }

@@ -100,7 +100,8 @@ impl<'a> Lint<'a> {
     }
 
     fn text_of(&self, card: &Card) -> String {
-        file::read_text(&self.sources.repo.root.join(&card.path), LARGEST_LESSON).unwrap_or_default()
+        file::read_text(&self.sources.repo.root.join(&card.path), LARGEST_LESSON)
+            .unwrap_or_default()
     }
 
     fn add(&mut self, rule: &'static str, path: &str, line: usize, message: String) {
@@ -150,7 +151,12 @@ impl<'a> Lint<'a> {
         if [&all.categories, &all.archived].iter().all(|set| category::find(set, name).is_none()) {
             let hint = text::suggestion(name, all.categories.iter().map(|known| known.id.as_str()));
             let line = field(text, "category").map_or(1, |(line, _)| line);
-            self.add("unknown-category", &card.path, line, format!("there is no category `{name}`{hint}"));
+            self.add(
+                "unknown-category",
+                &card.path,
+                line,
+                format!("there is no category `{name}`{hint}"),
+            );
         }
     }
 

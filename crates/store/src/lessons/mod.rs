@@ -1,7 +1,9 @@
 //! Lessons on disk.
 
+pub mod import;
 mod index;
 mod keep;
+pub mod lint;
 mod scan;
 mod share;
 mod sources;

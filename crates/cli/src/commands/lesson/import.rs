@@ -60,7 +60,7 @@ struct Counts {
 }
 
 pub fn run(site: &Site, given: &Import) -> Outcome {
-    let sources = Sources::new(&site.homes, &site.repo, &site.config);
+    let sources = super::sources(site);
     let place = |Store { folder, is_ours }| {
         (folder, if is_ours && !given.user { Origin::Project } else { Origin::User })
     };

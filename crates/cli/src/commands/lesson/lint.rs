@@ -3,14 +3,14 @@
 use andon_claude::instructions;
 use andon_core::text::count;
 use andon_store::Site;
-use andon_store::lessons::{Sources, lint};
+use andon_store::lessons::lint;
 use anstyle::Style;
 
 use crate::failure::{Outcome, exit_code};
 use crate::output::{self, DOUBTFUL, STRONG};
 
 pub fn run(site: &Site, json: bool) -> Outcome {
-    let sources = Sources::new(&site.homes, &site.repo, &site.config);
+    let sources = super::sources(site);
     let report = lint::lint(&sources, &instructions::find(&site.repo.root));
     if json {
         output::json(&report);

@@ -3,7 +3,9 @@
 mod add;
 mod change;
 mod given;
+mod import;
 mod issue;
+mod lint;
 mod recurrence;
 mod show;
 
@@ -54,6 +56,14 @@ pub enum Command {
     },
     /// Make a directive an ordinary lesson again
     Demote(Named),
+    /// Gather the lessons among Claude Code's memories, and leave the sources as they are
+    ///
+    /// Those of this repository go to .andon/lessons. Those of other projects go to your own
+    /// lessons, which are never committed.
+    #[command(after_help = "Example:\n  andon lesson import --dry-run")]
+    Import(import::Import),
+    /// Find citations of missing lessons, unknown or absent categories, and a push over budget
+    Lint(Format),
 }
 
 #[derive(Args)]
@@ -76,6 +86,8 @@ pub fn run(command: Command) -> Outcome {
         Command::Retire(named) => change::retire(&site, &named),
         Command::Promote { named, line } => change::promote(&site, &named, line.as_deref()),
         Command::Demote(named) => change::demote(&site, &named),
+        Command::Import(given) => import::run(&site, &given),
+        Command::Lint(format) => lint::run(&site, format.json),
     }
 }
 
