@@ -30,10 +30,17 @@ fn points(category: &Category, prose: &Prose) -> usize {
     // A name of one word could stand in any text.
     let mut names = shapes.chain([category.id.as_str()]).filter(|name| name.contains('-'));
     let is_named = names.any(|name| !prose.places(name).is_empty());
+    // One word can be a keyword and meet two tests, and is still only one word.
+    let has_breadth = keywords >= category.keywords.len().clamp(1, 2);
     // A category with no patterns has only its keywords to go by.
     let has_patterns = category.structural_tests.iter().any(|test| !test.yes_if.is_empty());
-    let weight = if has_patterns { 1 } else { 3 };
-    weight * keywords + mentioned(&category.precursors) + 2 * met + ENOUGH * usize::from(is_named)
+    let signs = keywords + mentioned(&category.precursors) + 2 * met;
+    let points = match (has_breadth, has_patterns) {
+        (false, _) => 0,
+        (true, true) => signs,
+        (true, false) => ENOUGH + signs,
+    };
+    points + ENOUGH * usize::from(is_named)
 }
 
 #[cfg(test)]
@@ -61,6 +68,7 @@ mod tests {
             ("Remove trailing spaces before the approach is reviewed.", None),
             ("Dates in the invoice use the customer's time zone.", None),
             (&format!("{} Buffer rows, flush at the end, crash.", "Ünrelated. ".repeat(200)), None),
+            ("Investigating this from scratch is slow.", None),
             ("", None),
         ] {
             assert_eq!(best_for(&categories, text).map(|it| it.id.as_str()), expected, "{text}");
