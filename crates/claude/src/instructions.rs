@@ -15,8 +15,8 @@ pub fn find(root: &Path) -> Vec<PathBuf> {
         // Another work tree has its own lessons.
         walk.filter_entry(|entry| {
             let is_folder = entry.file_type().is_some_and(|kind| kind.is_dir());
-            ![".git", "node_modules"].iter().any(|name| entry.file_name() == *name)
-                && !(is_folder && entry.path().join(".git").exists())
+            let is_other_tree = is_folder && entry.path().join(".git").exists();
+            !is_other_tree && entry.file_name() != ".git" && entry.file_name() != "node_modules"
         });
         walk.build().flatten().map(ignore::DirEntry::into_path)
     };

@@ -138,7 +138,8 @@ impl<'a> Lint<'a> {
         let (Target::File(path) | Target::Link(path)) = target else { return true };
         let places = [folder, &self.sources.repo.root].map(|top| top.join(path));
         let places = places.map(|place| andon_shell::normalise(&place));
-        let among_lessons = |place: &PathBuf| place.ancestors().any(|up| self.folders.contains(up));
+        let among_lessons =
+            |place: &PathBuf| place.parent().is_some_and(|up| self.folders.contains(up));
         let means_a_lesson = matches!(target, Target::File(_)) || places.iter().any(among_lessons);
         means_a_lesson && !places.iter().any(|place| place.exists())
     }
