@@ -24,6 +24,8 @@ pub trait World {
     fn expand(&self, pattern: &Path) -> Vec<PathBuf>;
 
     fn library(&self) -> &dyn Library;
+    /// Completes the sharing that an `andon lesson` command in the host's sandbox could not do.
+    fn share_lessons(&self) -> Result<(), String>;
     /// The failure categories in effect, and one sentence for each file that could not be read.
     fn categories(&self) -> (Vec<Category>, Vec<String>);
 

@@ -80,6 +80,10 @@ impl Site {
         Journal::in_tree(&self.homes, &self.repo.root).find(|(it, _)| !it.id.is_terminal())
     }
 
+    fn shelf(&self) -> &Shelf {
+        self.shelf.get_or_init(|| Shelf::new(Sources::new(&self.homes, &self.repo, &self.config)))
+    }
+
     pub fn plans(&self) -> Plans {
         Plans::new(&self.homes, &self.repo)
     }
@@ -115,7 +119,15 @@ impl World for Site {
     }
 
     fn library(&self) -> &dyn Library {
-        self.shelf.get_or_init(|| Shelf::new(Sources::new(&self.homes, &self.repo, &self.config)))
+        self.shelf()
+    }
+
+    fn share_lessons(&self) -> Result<(), String> {
+        let shared = Sources::new(&self.homes, &self.repo, &self.config).share_new();
+        self.shelf().refresh();
+        shared
+            .map(drop)
+            .map_err(|why| format!("a lesson could not be shared with other worktrees: {why}."))
     }
 
     fn categories(&self) -> (Vec<Category>, Vec<String>) {

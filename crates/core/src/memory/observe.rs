@@ -14,6 +14,10 @@ const MOST_RECALLED: usize = 3;
 
 pub(crate) fn observe(scene: &Scene, event: &mut Event) {
     let library = scene.world.library();
+    let ran = scene.script.filter(|_| matches!(scene.input.happening, Happening::After(..)));
+    if ran.is_some_and(|script| commands::runs(script, "andon lesson")) {
+        event.troubles.extend(scene.world.share_lessons().err());
+    }
     let is_new_context = match scene.input.happening {
         Happening::SessionStart(start) => start != Start::Resumed,
         Happening::SubagentStart => true,
