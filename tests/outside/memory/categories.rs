@@ -241,3 +241,31 @@ fn a_report_reads_well() {
     let text = format!("{BATCH} The state file is never removed.");
     insta::assert_snapshot!(host.cli_with_input(&["category", "recognize", "-"], text).out);
 }
+
+#[test]
+fn a_starter_lesson_comes_up_for_its_own_failure_only() {
+    let host = Host::new();
+    let found = |prompt| host.cli(&["lesson", "query", prompt, "--json"]).out;
+    for (id, prompt) in [
+        ("findings-lost-on-exit", "collect the findings in memory and write them in one batch"),
+        ("stop-hook-out-of-memory", "make the Stop hook run the test suite on every retry"),
+        ("proc-path-hang", "a test hangs reading /proc under WSL2"),
+        (
+            "state-leaked-between-worktrees",
+            "the gate here is blocked by state from another worktree",
+        ),
+        ("marker-matched-in-search", "the gate fires when I grep for its marker"),
+    ] {
+        assert!(found(prompt).contains(id), "{prompt}");
+    }
+    for prompt in [
+        "fix the path in the test",
+        "add a pre-commit hook that runs the tests",
+        "remove the old worktree and check the state",
+        "grep for TODO markers",
+        "search for the marker in the log",
+        "review my findings and write a summary",
+    ] {
+        assert!(!found(prompt).contains("\"id\""), "{prompt}");
+    }
+}
