@@ -249,12 +249,12 @@ fn a_starter_lesson_comes_up_for_its_own_failure_only() {
     for (id, prompt) in [
         ("findings-lost-on-exit", "collect the findings in memory and write them in one batch"),
         ("stop-hook-out-of-memory", "make the Stop hook run the test suite on every retry"),
-        ("proc-path-hang", "a test hangs reading /proc under WSL2"),
+        ("proc-stall-under-wsl2", "a test hangs reading /proc under WSL2"),
         (
             "state-leaked-between-worktrees",
             "the gate here is blocked by state from another worktree",
         ),
-        ("marker-matched-in-search", "the gate fires when I grep for its marker"),
+        ("mention-taken-for-sentinel", "the gate fires when I grep for its marker"),
     ] {
         assert!(found(prompt).contains(id), "{prompt}");
     }

@@ -5,9 +5,9 @@ use super::lesson::{self, Lesson, Origin};
 const FILES: [(&str, &str); 5] = [
     ("findings-lost-on-exit.md", include_str!("findings-lost-on-exit.md")),
     ("stop-hook-out-of-memory.md", include_str!("stop-hook-out-of-memory.md")),
-    ("proc-path-hang.md", include_str!("proc-path-hang.md")),
+    ("proc-stall-under-wsl2.md", include_str!("proc-stall-under-wsl2.md")),
     ("state-leaked-between-worktrees.md", include_str!("state-leaked-between-worktrees.md")),
-    ("marker-matched-in-search.md", include_str!("marker-matched-in-search.md")),
+    ("mention-taken-for-sentinel.md", include_str!("mention-taken-for-sentinel.md")),
 ];
 
 pub fn lessons() -> Vec<Lesson> {

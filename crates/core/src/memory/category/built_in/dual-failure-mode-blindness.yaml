@@ -30,4 +30,4 @@ resilient_shapes:
   - "bracket-it: keep one test that must trip the check and a close one that must not"
 incidents:
   - "stop-hook-out-of-memory, in https://github.com/Garsson-io/kaizen"
-  - "marker-matched-in-search, in https://github.com/Garsson-io/kaizen"
+  - "mention-taken-for-sentinel, in https://github.com/Garsson-io/kaizen"

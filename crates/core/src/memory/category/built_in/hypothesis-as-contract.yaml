@@ -30,4 +30,4 @@ fragile_shapes:
 resilient_shapes:
   - "falsify-first: name what the fix assumes, and run the cheapest check that could refute it"
   - "red-then-green: reproduce the failure, and see that same reproduction pass"
-incidents: ["proc-path-hang, in https://github.com/Garsson-io/kaizen"]
+incidents: ["proc-stall-under-wsl2, in https://github.com/Garsson-io/kaizen"]
