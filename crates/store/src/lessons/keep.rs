@@ -30,7 +30,7 @@ pub struct Kept {
 }
 
 impl Sources {
-    /// Waits for any other writer.
+    /// Waits for any other writer, this process included.
     pub fn writer(&self) -> Writer<'_> {
         _ = file::create_private_folder(&self.homes.data);
         // A folder can be locked by one who may not write in it, as in Claude Code's sandbox.

@@ -45,6 +45,8 @@ enum Action {
 pub fn run(site: &Site, given: &Given) -> Outcome {
     let (mut draft, id) = given.draft()?;
     let sources = super::sources(site);
+    // An earlier add may have been killed between its two files.
+    _ = sources.share_new();
     let writer = sources.writer();
     let copies = sources.copies();
     copies.troubles.iter().for_each(output::complain);

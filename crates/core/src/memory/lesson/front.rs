@@ -14,6 +14,7 @@ const SPELLINGS: &[&[&str]] = &[
     &["paths", "path", "globs"],
     &["commands", "command"],
     &["errors", "error"],
+    &["guard", "guards"],
     &["evidence", "evidence_tier"],
     &["last_confirmed", "date_last_confirmed", "last_verified"],
     &["incidents", "incident"],
@@ -59,6 +60,17 @@ impl Front {
             .chain(nested.flat_map(Node::items))
             .flat_map(move |node| under(node, key))
             .filter(|node| node.value != Value::Empty)
+    }
+
+    /// A key that is one slip of the hand from one of `ours`, and the key that was meant.
+    pub fn misspelt<'a>(&self, ours: &[&'a str]) -> Option<(&Entry, &'a str)> {
+        let entries = self.0.entries().unwrap_or_default().iter();
+        entries.filter(|entry| entry.key.len() < 40).find_map(|entry| {
+            let written = entry.key.to_lowercase();
+            let is_slip =
+                |key: &&&str| strsim::osa_distance(&written, key) == 1 && !spells(&written, key);
+            Some((entry, *ours.iter().find(is_slip)?))
+        })
     }
 
     /// The first value given for `key` as one line, whatever its form.

@@ -5,6 +5,8 @@ pub mod date;
 mod front;
 mod read;
 mod settle;
+#[cfg(test)]
+mod tests;
 mod write;
 
 use serde::{Deserialize, Serialize};

@@ -171,6 +171,12 @@ fn words(front: &Front, key: &str) -> Vec<String> {
 
 fn triggers(front: &Front) -> Result<Triggers, Problem> {
     front.all("triggers").flat_map(Node::items).try_for_each(check_trigger_keys)?;
+    if let Some((entry, meant)) =
+        front.misspelt(&["triggers", "paths", "commands", "errors", "guard"])
+    {
+        let message = format!("`{}` is not a trigger; did you mean `{meant}`?", entry.key);
+        return Err(Problem { line: entry.line, message });
+    }
     for key in ["paths", "commands", "errors"] {
         let unclosed = |node: &&Node| {
             node.text().is_ok_and(|text| text.starts_with('[') && !text.contains(']'))
