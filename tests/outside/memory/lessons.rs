@@ -82,7 +82,9 @@ fn the_shared_copy_survives_a_branch_switch_and_gives_way_once_merged() {
     let host = Host::new();
     host.sh("git switch -qc fix");
     add(&host, ".", &[]);
-    host.sh(&format!("echo Reviewed. >> {FILE} && git add -A && git commit -qm a && git switch -q main"));
+    host.sh(&format!(
+        "echo Reviewed. >> {FILE} && git add -A && git commit -qm a && git switch -q main"
+    ));
     assert_eq!(ok(&host, ".", &["show", ID])["origin"], "shared");
     host.sh("git merge -q fix");
     assert_eq!(ok(&host, ".", &["show", ID])["body"], format!("{BODY}\nReviewed."));
@@ -159,7 +161,9 @@ fn a_wrong_call_names_the_cause_and_writes_nothing() {
 
 #[test]
 fn any_title_stays_text_and_stays_in_the_folder() {
-    for title in ["../../outside/rotate keys", "数据库迁移会锁住订单表", "- yaml: [anchors, *x] #1\n---"] {
+    for title in
+        ["../../outside/rotate keys", "数据库迁移会锁住订单表", "- yaml: [anchors, *x] #1\n---"]
+    {
         let host = Host::new();
         let added = ok(&host, ".", &["add", "--title", title, "--body", BODY]);
         let path = host.cwd.join(added["path"].as_str().unwrap());
@@ -181,7 +185,10 @@ fn a_lesson_is_filed_under_a_category_or_flagged_as_new() {
     let host = Host::new();
     assert_eq!(add(&host, ".", &[])["new_category"], true);
     let again = add(&host, ".", &["--category", "Single Design"]);
-    assert_eq!((&again["action"], &again["category"]), (&json!("updated"), &json!("single-design")));
+    assert_eq!(
+        (&again["action"], &again["category"]),
+        (&json!("updated"), &json!("single-design"))
+    );
     let body = "The run collects findings in memory and writes the batch at the end of the \
                 session. It crashed before the flush, and all of them were lost.";
     let filed = ok(&host, ".", &["add", "--title", "Flush audit rows early", "--body", body]);
@@ -209,8 +216,12 @@ fn a_recurrence_records_whether_the_lesson_came_up_in_time() {
     let missed = ok(&host, ".", &["confirm", ID, "--incident", "The index for autocomplete"]);
     assert_eq!(missed["proposed_keywords"], json!(["autocomplete"]));
     host.prompt(PROMPT);
-    let seen = ok(&host, ".", &["confirm", ID, "--incident", "Again", "--keywords", "autocomplete"]);
-    assert_eq!((&seen["proposed_keywords"], &seen["confirmed_recurrences"]), (&json!([]), &json!(2)));
+    let seen =
+        ok(&host, ".", &["confirm", ID, "--incident", "Again", "--keywords", "autocomplete"]);
+    assert_eq!(
+        (&seen["proposed_keywords"], &seen["confirmed_recurrences"]),
+        (&json!([]), &json!(2))
+    );
     let text = fs::read_to_string(host.cwd.join(FILE)).unwrap();
     let key = "was_category_retrieved_at_design_time: ";
     let recorded: Vec<_> = text.lines().filter_map(|line| line.trim().strip_prefix(key)).collect();
@@ -223,7 +234,8 @@ fn confirming_changes_one_line_of_anyones_note() {
     let host = Host::with_config("lessons:\n  folders: [docs/solutions]");
     let note = "---\r\nname: Locks: why # kept\r\nlast_confirmed: 2001-01-01\r\n---\r\nText  \r\n";
     let path = host.put("docs/solutions/db/locks.md", note);
-    let today = ok(&host, ".", &["confirm", "Locks"])["last_confirmed"].as_str().unwrap().to_owned();
+    let today =
+        ok(&host, ".", &["confirm", "Locks"])["last_confirmed"].as_str().unwrap().to_owned();
     assert!(today.as_str() > "2025");
     assert_eq!(fs::read_to_string(path).unwrap(), note.replace("2001-01-01", &today));
 }
@@ -249,7 +261,8 @@ fn a_bad_file_is_named_and_hides_no_other() {
     let list = ok(&host, ".", &["list"]);
     assert_eq!(list["lessons"].as_array().unwrap().len(), 2);
     let troubles = list["troubles"].as_array().unwrap().iter().map(|it| it.as_str().unwrap());
-    let named: Vec<_> = troubles.filter_map(|it| it.split(' ').next()?.rsplit('/').next()).collect();
+    let named: Vec<_> =
+        troubles.filter_map(|it| it.split(' ').next()?.rsplit('/').next()).collect();
     assert_eq!(named, ["empty.md", "lost.md", "pipe.md", "gone"]);
     assert!(lesson(&host, ".", &["retire", "notes"]).err.contains("Give the file"));
     ok(&host, ".", &["retire", ".andon/lessons/a/notes.md"]);
@@ -269,7 +282,9 @@ fn what_a_sandbox_kept_from_being_shared_is_shared_afterwards() {
     let homes = andon_store::Homes::under(host.scratch.join("andon"));
     let site = andon_store::Site::new(homes, &host.cwd, None, None);
     let sources = andon_store::lessons::Sources::new(&site.homes, &site.repo, &site.config);
-    for (arguments, found) in [(&["add", "--title", TITLE, "--body", BODY][..], true), (&["retire", ID], false)] {
+    for (arguments, found) in
+        [(&["add", "--title", TITLE, "--body", BODY][..], true), (&["retire", ID], false)]
+    {
         sandboxed(arguments);
         assert_eq!(finds(&host, [".", "../clone"]), [found, !found]);
         assert_eq!(sources.share_new().unwrap(), [ID]);

@@ -2,5 +2,6 @@
 
 mod categories;
 mod import;
+mod lessons;
 mod lint;
 mod recall;
