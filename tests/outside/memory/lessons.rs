@@ -175,9 +175,9 @@ fn any_title_stays_text_and_stays_in_the_folder() {
 #[test]
 fn a_lesson_that_no_query_finds_fails_loudly_and_is_kept() {
     let host = Host::new();
-    let run = lesson(&host, ".", &["add", "--title", "It is", "--body", "So it is."]);
+    let run = lesson(&host, ".", &["add", "--title", "?!", "--body", "..."]);
     assert!(run.code == 1 && run.err.contains("no query finds it"), "{run:?}");
-    assert!(host.cwd.join(".andon/lessons/it-is.md").exists());
+    assert!(host.cwd.join(".andon/lessons/lesson.md").exists());
 }
 
 #[test]
@@ -257,13 +257,13 @@ fn a_bad_file_is_named_and_hides_no_other() {
     host.put(".andon/lessons/a/notes.md", "# Locks\n\nOne.");
     host.put(".andon/lessons/b/notes.md", "# Caches\n\nTwo.");
     host.put(".andon/lessons/MEMORY.md", "- [Locks](a/notes.md)");
-    host.sh("cd .andon/lessons && touch empty.md && mkfifo pipe.md && ln -s .. a/loop && ln -s x lost.md");
+    host.sh("cd .andon/lessons && touch empty.md && mkfifo pipe.md && ln -s .. a/loop && ln -s x lost.md && ln -s ../../src/export.py code.md");
     let list = ok(&host, ".", &["list"]);
     assert_eq!(list["lessons"].as_array().unwrap().len(), 2);
     let troubles = list["troubles"].as_array().unwrap().iter().map(|it| it.as_str().unwrap());
     let named: Vec<_> =
         troubles.filter_map(|it| it.split(' ').next()?.rsplit('/').next()).collect();
-    assert_eq!(named, ["empty.md", "lost.md", "pipe.md", "gone"]);
+    assert_eq!(named, ["code.md", "empty.md", "lost.md", "pipe.md", "gone"]);
     assert!(lesson(&host, ".", &["retire", "notes"]).err.contains("Give the file"));
     ok(&host, ".", &["retire", ".andon/lessons/a/notes.md"]);
     assert_eq!(ok(&host, ".", &["show", "notes"])["title"], "Caches");

@@ -132,8 +132,10 @@ impl Scan {
 
 /// Hidden files are editors' locks, macOS's `._` twins and half-written lessons.
 fn is_lesson_name(name: &str) -> bool {
+    is_markdown(name) && !name.starts_with('.') && !lesson::is_index(name)
+}
+
+pub(super) fn is_markdown(name: &str) -> bool {
     let ending = name.rsplit_once('.').map_or("", |(_, ending)| ending);
     ["md", "markdown", "mdx"].iter().any(|known| ending.eq_ignore_ascii_case(known))
-        && !name.starts_with('.')
-        && !lesson::is_index(name)
 }

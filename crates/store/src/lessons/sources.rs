@@ -8,7 +8,7 @@ use andon_core::memory::lesson::{self, LARGEST_LESSON, Lesson, Origin};
 use andon_core::text;
 use andon_core::world::Unreadable;
 
-use super::scan::{LessonFile, MOST_ENTRIES, Scan};
+use super::scan::{LessonFile, MOST_ENTRIES, Scan, is_markdown};
 use crate::{Homes, Repo, config, file};
 
 /// How many folders are looked at for work trees, where the session's folder is no repository.
@@ -72,7 +72,11 @@ impl Sources {
     /// The lesson in a file, or one sentence that names the file and says why it was skipped.
     pub fn read(&self, file: &LessonFile) -> Result<Lesson, String> {
         let path = self.shown(&file.path);
+        // A checked-out link must not bring a key into the agent's context, or let it be rewritten.
+        let target = file.path.is_symlink().then(|| file::follow_links(&file.path));
+        let is_markdown = is_markdown(&target.as_ref().unwrap_or(&file.path).to_string_lossy());
         let why = match file::read_text(&file.path, LARGEST_LESSON) {
+            Ok(_) if !is_markdown => "is not a Markdown file".to_owned(),
             Ok(text) => match lesson::parse(&path, file.origin, &text) {
                 Ok(lesson) => return Ok(lesson),
                 Err(why) => why.to_string(),

@@ -44,6 +44,8 @@ enum Action {
 
 pub fn run(site: &Site, given: &Given) -> Outcome {
     let (mut draft, id) = given.draft()?;
+    let new = lesson::parse("", given.origin(), &draft.text(0))?;
+    let filed = categorise(site, &new, new.card.category.clone());
     let sources = super::sources(site);
     // An earlier add may have been killed between its two files.
     _ = sources.share_new();
@@ -53,10 +55,11 @@ pub fn run(site: &Site, given: &Given) -> Outcome {
     let used = lesson::in_effect(copies.lessons.iter().map(|lesson| &lesson.card));
     let known: Vec<(&Lesson, bool)> = copies.lessons.iter().zip(used).collect();
 
-    let new = lesson::parse("", given.origin(), &draft.text(0))?;
     let target = Target::choose(&writer, &known, &new, id.as_deref());
-    let stated = new.card.category.clone().or(target.same.and_then(|it| it.card.category.clone()));
-    let (category, category_note) = categorise(site, &new, stated);
+    let (category, category_note) = match target.same.and_then(|it| it.card.category.clone()) {
+        Some(earlier) if new.card.category.is_none() => categorise(site, &new, Some(earlier)),
+        _ => filed,
+    };
     draft.category = category;
     let kept = target.write(&writer, draft, given.origin()).map_err(|why| {
         let failure = Failure::new(why);

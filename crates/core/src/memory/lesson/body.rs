@@ -7,6 +7,7 @@ const PROBLEM: &[&str] = &[
     "anti pattern",
     "antipattern",
     "problem",
+    "avoid",
     "mistake",
     "what went wrong",
     "what happened",
@@ -20,6 +21,7 @@ const PROBLEM: &[&str] = &[
 ];
 const REMEDY: &[&str] = &[
     "preferred",
+    "prefer",
     "instead",
     "do instead",
     "what to do",

@@ -42,7 +42,9 @@ pub enum NotALesson {
 /// Whether a file lists lessons rather than being one.
 pub fn is_index(path: &str) -> bool {
     let name = stem(path);
-    let name = name.split('.').next().unwrap_or(name);
+    // `README.ja.md` is an index, and `index.lock.md` is not.
+    let translated = name.split_once('.').filter(|(name, _)| name.eq_ignore_ascii_case("readme"));
+    let name = translated.map_or(name, |(name, _)| name);
     ["memory", "readme", "index"].iter().any(|index| name.eq_ignore_ascii_case(index))
 }
 
@@ -139,7 +141,7 @@ fn lesson(path: &str, origin: Origin, front: &Front, body: &str) -> Result<Lesso
         evidence: front.line("evidence").and_then(|given| Tier::named(&given)),
         incidents,
         kind: front.line("type").map(|kind| kind.to_lowercase()),
-        body: body.trim_matches('\n').to_owned(),
+        body: body.trim_start_matches('\n').trim_end().to_owned(),
         card,
     })
 }

@@ -107,6 +107,7 @@ fn what_cannot_be_read_says_why() {
         assert!(found.contains(why), "{why}: {found}");
     }
     assert_eq!(parse("a/Readme.md", Origin::Project, "Text"), Err(NotALesson::Index));
+    assert!(is_index("README.ja.md") && !is_index("index.lock.md"));
     assert!(read("Git leaves:\n```\n<<<<<<< HEAD\n```\n").body.contains("HEAD"));
 }
 
