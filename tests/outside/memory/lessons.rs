@@ -175,9 +175,17 @@ fn any_title_stays_text_and_stays_in_the_folder() {
 #[test]
 fn a_lesson_that_no_query_finds_fails_loudly_and_is_kept() {
     let host = Host::new();
-    let run = lesson(&host, ".", &["add", "--title", "?!", "--body", "..."]);
+    let faint = ok(&host, ".", &["add", "--title", "It is", "--body", "So it is."]);
+    assert!(faint["notes"][0].as_str().unwrap().contains("--keywords"), "{faint}");
+    for id in ["a", "b", "c"] {
+        host.put(
+            format!(".andon/lessons/{id}.md"),
+            &format!("---\ntitle: {TITLE}\nrecurrences: 9\n---\n{BODY}"),
+        );
+    }
+    let run = lesson(&host, ".", &["add", "--id", "z", "--title", TITLE, "--body", BODY]);
     assert!(run.code == 1 && run.err.contains("no query finds it"), "{run:?}");
-    assert!(host.cwd.join(".andon/lessons/lesson.md").exists());
+    assert!(host.cwd.join(".andon/lessons/z.md").exists());
 }
 
 #[test]

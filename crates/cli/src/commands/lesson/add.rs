@@ -15,6 +15,8 @@ use super::recurrence::{self, whole_text};
 use crate::failure::{Failure, Outcome, exit_code};
 use crate::output;
 
+const EXACT_TITLE: &str = "exact title";
+
 #[derive(Serialize)]
 struct Report {
     id: String,
@@ -73,6 +75,14 @@ pub fn run(site: &Site, given: &Given) -> Outcome {
     let others = known.iter().filter(|(other, used)| *used && other.card.id != card.id);
     let twin = recurrence::near_duplicate(&kept.lesson, others.map(|(other, _)| *other));
     let found_by = prove(&Shelf::new(sources.clone()), &kept.lesson);
+    let faint = (found_by == Some(EXACT_TITLE)).then(|| {
+        let id = text::shell_word(&card.id);
+        format!(
+            "Only its exact title finds it, so a real prompt is unlikely to. Add the words that such a prompt \
+             would use: andon lesson confirm {id} --keywords WORD,WORD"
+        )
+    });
+    let twin_note = twin.map(|twin| offer(card, twin));
     let report = Report {
         id: card.id.clone(),
         path: card.path.clone(),
@@ -83,7 +93,7 @@ pub fn run(site: &Site, given: &Given) -> Outcome {
         category: card.category.clone(),
         new_category: category_note.is_some(),
         near_duplicate: twin.map(|twin| twin.id.clone()),
-        notes: [super::unshared_note(site, &kept), category_note, twin.map(|it| offer(card, it))]
+        notes: [faint, super::unshared_note(site, &kept), category_note, twin_note]
             .into_iter()
             .flatten()
             .collect(),
@@ -201,7 +211,10 @@ fn prove(library: &impl Library, lesson: &Lesson) -> Option<&'static str> {
     let card = &lesson.card;
     let gist = format!("{}. {}. {}", card.title, lesson.keywords.join(" "), card.summary);
     let is_it = |found: &Card| found.id == card.id && found.title == card.title;
-    [("title", card.title.clone()), ("opening", gist), ("whole text", whole_text(lesson))]
+    // The exact title gets a bonus that no real prompt would, so it is tried last.
+    let title_words = format!("{0}. {0}", card.title);
+    let exact = (EXACT_TITLE, card.title.clone());
+    [("title", title_words), ("opening", gist), ("whole text", whole_text(lesson)), exact]
         .into_iter()
         .find(|(_, query)| library.query(query).iter().any(|found| is_it(&found.card)))
         .map(|(part, _)| part)
@@ -239,7 +252,7 @@ impl Report {
                 }
             });
         }
-        if let Some(part) = self.found_by {
+        if let Some(part) = self.found_by.filter(|part| *part != EXACT_TITLE) {
             output::line(format!("A query with its {part} finds it."));
         }
         if let Some(category) = self.category.as_ref().filter(|_| !self.new_category) {
