@@ -26,6 +26,8 @@ pub trait World {
     fn library(&self) -> &dyn Library;
     /// Completes the sharing that an `andon lesson` command in the host's sandbox could not do.
     fn share_lessons(&self) -> Result<(), String>;
+    /// Lets go of the shared copies of lessons that have since been merged.
+    fn drop_merged_lessons(&self);
     /// The failure categories in effect, and one sentence for each file that could not be read.
     fn categories(&self) -> (Vec<Category>, Vec<String>);
 

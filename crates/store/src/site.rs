@@ -80,8 +80,12 @@ impl Site {
         Journal::in_tree(&self.homes, &self.repo.root).find(|(it, _)| !it.id.is_terminal())
     }
 
+    fn sources(&self) -> Sources {
+        Sources::new(&self.homes, &self.repo, &self.config)
+    }
+
     fn shelf(&self) -> &Shelf {
-        self.shelf.get_or_init(|| Shelf::new(Sources::new(&self.homes, &self.repo, &self.config)))
+        self.shelf.get_or_init(|| Shelf::new(self.sources()))
     }
 
     pub fn plans(&self) -> Plans {
@@ -123,11 +127,16 @@ impl World for Site {
     }
 
     fn share_lessons(&self) -> Result<(), String> {
-        let shared = Sources::new(&self.homes, &self.repo, &self.config).share_new();
+        let shared = self.sources().share_new();
         self.shelf().refresh();
         shared
             .map(drop)
             .map_err(|why| format!("a lesson could not be shared with other worktrees: {why}."))
+    }
+
+    fn drop_merged_lessons(&self) {
+        // A copy that stays a while longer does no harm.
+        _ = self.sources().drop_merged_copies();
     }
 
     fn categories(&self) -> (Vec<Category>, Vec<String>) {

@@ -18,6 +18,9 @@ pub(crate) fn observe(scene: &Scene, event: &mut Event) {
     if ran.is_some_and(|script| commands::runs(script, "andon lesson")) {
         event.troubles.extend(scene.world.share_lessons().err());
     }
+    if scene.input.happening == Happening::SessionStart(Start::Fresh) {
+        scene.world.drop_merged_lessons();
+    }
     let is_new_context = match scene.input.happening {
         Happening::SessionStart(start) => start != Start::Resumed,
         Happening::SubagentStart => true,
