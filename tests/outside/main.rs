@@ -7,5 +7,6 @@ mod hook;
 mod host;
 mod install;
 mod launcher;
+mod loops;
 mod memory;
 mod plan;

@@ -30,6 +30,7 @@ struct Given {
 struct Response {
     stdout: Option<String>,
     stderr: Option<String>,
+    persisted_output_path: Option<PathBuf>,
     background_task_id: Option<String>,
     bash_edit_diff: Option<EditDiff>,
     plan: Option<String>,
@@ -131,6 +132,7 @@ pub(crate) fn success(call: &mut ToolCall, response: Option<&RawValue>) -> Outco
             Outcome {
                 failed: false,
                 output,
+                saved_output: response.persisted_output_path,
                 changed: response.bash_edit_diff.unwrap_or_default().changed_files,
                 background: response.background_task_id.is_some(),
             }

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::claim::Claim;
 use crate::fingerprint::Fingerprint;
-use crate::{is_default, memory, plan};
+use crate::{files, is_default, loops, memory, plan};
 
 /// Milliseconds since 1970.
 pub type Millis = u64;
@@ -34,6 +34,8 @@ pub struct Event {
     pub plan: Option<plan::Fact>,
     #[serde(skip_serializing_if = "is_default")]
     pub memory: memory::Facts,
+    #[serde(skip_serializing_if = "is_default")]
+    pub loops: loops::Facts,
 }
 
 impl Event {
@@ -42,6 +44,20 @@ impl Event {
             Kind::Before(call) | Kind::After(call) => Some(call),
             _ => None,
         }
+    }
+
+    /// Whether a person has let the work go on past what the gate stopped.
+    pub fn resumes(&self, gate: &str) -> bool {
+        self.kind == Kind::Prompt(Origin::User) || self.lifts(gate)
+    }
+
+    /// Whether a person has overridden this very gate, and not just spoken.
+    pub fn lifts(&self, gate: &str) -> bool {
+        let lifted = match &self.kind {
+            Kind::Allow(allowance) => &allowance.gates,
+            _ => &self.overridden,
+        };
+        lifted.iter().any(|it| it == gate)
     }
 
     /// Empty for the main agent.
@@ -63,7 +79,9 @@ pub enum Kind {
     Replied,
     Stop(Claim),
     SettingsChanged,
-    /// One of andon's own commands.
+    /// `andon reset`.
+    Reset,
+    /// One of andon's other commands.
     #[default]
     Command,
 }
@@ -124,6 +142,17 @@ pub struct Call {
     pub schedules: Option<Fingerprint>,
     #[serde(skip_serializing_if = "is_default")]
     pub failed: bool,
+}
+
+impl Call {
+    /// Whether it changes something that could change a result, as a log or a build cannot.
+    pub fn edits(&self) -> bool {
+        self.unnamed_writes != Likelihood::No || !self.edited().is_empty()
+    }
+
+    pub fn edited(&self) -> Vec<String> {
+        self.writes.iter().filter(|path| !files::is_output(path)).cloned().collect()
+    }
 }
 
 #[derive(Debug, Default, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]

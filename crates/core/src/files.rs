@@ -84,6 +84,15 @@ impl FileKind {
     }
 }
 
+/// Whether a path is a log or a build product, inside the work tree or out.
+pub fn is_output(path: &str) -> bool {
+    let name = path.rsplit('/').next().unwrap_or(path);
+    match is_outside(path) {
+        true => !FileKind::of(name).is_code() || path.contains("/.claude/"),
+        false => FileKind::of(path) == FileKind::Other,
+    }
+}
+
 fn is_test_name(name: &str) -> bool {
     let Some((stem, _)) = name.rsplit_once('.') else { return false };
     let marks = ["_test", "_tests", "_spec", ".test", ".spec", "Test", "Tests"];

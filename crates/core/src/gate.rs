@@ -6,7 +6,7 @@ use crate::config::{Config, Level, Settings, When};
 use crate::event::Event;
 use crate::finding::Finding;
 use crate::session::Session;
-use crate::{memory, plan, text};
+use crate::{loops, memory, plan, text};
 
 /// In the order in which their messages are shown.
 pub static GATES: &[&Gate] = &[
@@ -23,6 +23,7 @@ pub static GATES: &[&Gate] = &[
     &plan::gates::required::GATE,
     &memory::gates::push::GATE,
     &memory::gates::recall::GATE,
+    &loops::gates::fix_loop::GATE,
 ];
 
 #[derive(Debug)]

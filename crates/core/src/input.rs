@@ -42,6 +42,7 @@ pub enum Happening {
         background_work: bool,
     },
     SettingsChanged(PathBuf),
+    Reset,
     CheckPlan(PlanText),
     StorePlan(PlanText),
 }
@@ -108,6 +109,8 @@ pub struct Outcome {
     /// The tool's own status. A red test piped through `tail` has not failed.
     pub failed: bool,
     pub output: String,
+    /// Where the host saved all of an output that it cut.
+    pub saved_output: Option<PathBuf>,
     /// Files that the host saw a shell command change.
     pub changed: Vec<PathBuf>,
     /// The command goes on in the background.

@@ -11,7 +11,7 @@ use crate::fingerprint::Fingerprint;
 use crate::input::{Happening, Input, Outcome, Tool, ToolCall};
 use crate::session::Session;
 use crate::world::World;
-use crate::{files, memory, plan, text};
+use crate::{files, loops, memory, plan, text};
 
 const LONGEST_COMMAND_KEPT: usize = 300;
 const MOST_WRITES_KEPT: usize = 64;
@@ -64,6 +64,7 @@ pub fn observe(
     }
     plan::observe(&scene, &mut event);
     memory::observe(&scene, &mut event);
+    loops::observe(&scene, &mut event);
     event
 }
 
@@ -95,6 +96,7 @@ impl Scene<'_> {
                 Kind::Stop(Claim::read(message, *background_work))
             }
             Happening::SettingsChanged(_) => Kind::SettingsChanged,
+            Happening::Reset => Kind::Reset,
             Happening::CheckPlan(_) | Happening::StorePlan(_) => Kind::Command,
         }
     }

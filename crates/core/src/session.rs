@@ -8,7 +8,7 @@ use crate::decision::{Decision, Ledger};
 use crate::event::{Event, Kind, Start};
 use crate::fingerprint::Fingerprint;
 use crate::recent::Recent;
-use crate::{is_default, plan};
+use crate::{is_default, loops, plan};
 
 #[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -25,6 +25,8 @@ pub struct Session {
     starts: Recent<(Fingerprint, String), 8>,
     pub ledger: Ledger,
     pub plan: plan::State,
+    #[serde(skip_serializing_if = "is_default")]
+    pub loops: loops::State,
 }
 
 impl Session {
@@ -43,6 +45,7 @@ impl Session {
         }
         self.ledger.apply(event);
         self.plan.apply(event);
+        self.loops.apply(event, self.tree());
     }
 
     pub(crate) fn start_of(&self, call: Fingerprint) -> Option<&Path> {
@@ -53,5 +56,11 @@ impl Session {
     pub fn settle(&mut self, event: &Event, decision: &Decision) {
         self.ledger.settle(event, decision);
         self.plan.settle(event, decision);
+        self.loops.settle(event, decision);
+    }
+
+    /// Tells the latest event's work tree from those of subagents that have their own.
+    pub fn tree(&self) -> Fingerprint {
+        Fingerprint::of(&self.root)
     }
 }

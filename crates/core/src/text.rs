@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use crate::fingerprint::Fingerprint;
+
 /// A file's bytes as clean text: no byte order mark, `\n` line ends, and UTF-16 or
 /// Windows-1252 converted. Line numbers are kept.
 pub fn decode(bytes: &[u8]) -> String {
@@ -79,6 +81,30 @@ pub fn shell_word(word: &str) -> String {
     }
 }
 
+/// What stays the same when an error happens again: its words without times, addresses, ids and
+/// temporary paths.
+pub fn signature(message: &str) -> Fingerprint {
+    let is_temporary =
+        |word: &str| ["/tmp/", "/var/folders/", "\\Temp\\"].iter().any(|it| word.contains(it));
+    let varies = |part: &str| {
+        let digits = part.bytes().filter(u8::is_ascii_digit).count();
+        let is_hex =
+            part.trim_start_matches("0x").bytes().all(|b| b.is_ascii_hexdigit() || b == b'-');
+        let bare = part.trim_start_matches(|c: char| c.is_ascii_digit() || c == '.');
+        let is_duration = matches!(bare, "s" | "ms" | "µs" | "ns");
+        let is_time = part.matches(':').count() >= 2 && digits >= 6;
+        digits > 0
+            && (is_duration
+                || is_time
+                || (is_hex && part.len() >= 6 && digits < part.len())
+                || digits >= 9)
+    };
+    let words = message.split_whitespace().filter(|word| !is_temporary(word));
+    let parts = words.flat_map(|word| word.split(|c| "()[]<>{},;='\"".contains(c)));
+    let parts = parts.map(|part| part.trim_end_matches(['.', ':'])).filter(|part| !varies(part));
+    parts.take(200).fold(Fingerprint::default(), Fingerprint::and)
+}
+
 /// "1 file", "2 files".
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
@@ -152,6 +178,14 @@ mod tests {
         assert_eq!(excerpt(" a\n  b\x1b[2J ", 20), "a b\u{fffd}[2J");
         assert_eq!(excerpt("ééééé", 5), "ééééé");
         assert_eq!(excerpt("éééééé", 5), "éééé…");
+    }
+
+    #[test]
+    fn a_signature_ignores_what_changes_from_run_to_run() {
+        let error = |time, place| signature(&format!("{time} cannot open <File at {place}>: 404"));
+        assert_eq!(error("12:00:01", "0x7f3a9c"), error("12:30:59", "0x55aa01"));
+        assert_eq!(error("1.5s", "/tmp/a1/x"), error("20ms", "/tmp/b2/x"));
+        assert_ne!(signature("expected 115"), signature("expected 116"));
     }
 
     #[test]

@@ -17,6 +17,8 @@ pub trait World {
     fn home(&self) -> Option<&Path>;
     /// A regular file's decoded text, if it has at most `limit` bytes.
     fn read(&self, path: &Path, limit: usize) -> Result<String, Unreadable>;
+    /// The same, but of a longer file its two ends.
+    fn read_ends(&self, path: &Path, limit: usize) -> Result<String, Unreadable>;
     fn is_folder(&self, path: &Path) -> bool;
     /// The path with its links followed, as far as it exists.
     fn follow_links(&self, path: &Path) -> PathBuf;

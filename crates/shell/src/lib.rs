@@ -11,6 +11,7 @@ mod read_only;
 mod redact;
 pub mod search;
 mod syntax;
+mod trial;
 mod walk;
 mod writes;
 
@@ -19,6 +20,7 @@ use std::path::Path;
 
 pub use command::{Command, Git, Join, Redirect, RedirectKind, Word, normalise};
 pub use redact::redact;
+pub use trial::{Trial, TrialKind};
 pub use writes::{HiddenWrites, Write, WriteKind};
 
 /// The longest line that is read, heredocs included.

@@ -1,7 +1,7 @@
 //! Reading files that may be anything, and writing files that are never seen half-written.
 
 use std::fs::{self, DirBuilder, File, OpenOptions};
-use std::io::{self, ErrorKind, Read, Write};
+use std::io::{self, ErrorKind, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use andon_core::text;
@@ -20,6 +20,20 @@ pub fn read(path: &Path, limit: usize) -> Result<Vec<u8>, Unreadable> {
 
 pub fn read_text(path: &Path, limit: usize) -> Result<String, Unreadable> {
     read(path, limit).map(|bytes| text::decode(&bytes))
+}
+
+/// A file's text or, if it is longer than `limit`, its beginning and its end.
+pub fn read_ends(path: &Path, limit: usize) -> Result<String, Unreadable> {
+    let (mut file, size) = open(path)?;
+    let half = limit as u64 / 2;
+    let mut bytes = Vec::new();
+    if size > limit as u64 {
+        (&file).take(half).read_to_end(&mut bytes).map_err(unreadable)?;
+        bytes.extend(b"\n... [output truncated] ...\n");
+        file.seek(SeekFrom::Start(size - half)).map_err(unreadable)?;
+    }
+    file.take(limit as u64).read_to_end(&mut bytes).map_err(unreadable)?;
+    Ok(text::decode(&bytes))
 }
 
 /// Opens a regular file, and gives its size. Opening a pipe would wait for a writer.

@@ -106,6 +106,10 @@ impl World for Site {
         file::read_text(path, limit)
     }
 
+    fn read_ends(&self, path: &Path, limit: usize) -> Result<String, Unreadable> {
+        file::read_ends(path, limit)
+    }
+
     fn is_folder(&self, path: &Path) -> bool {
         path.is_dir()
     }
@@ -135,8 +139,7 @@ impl World for Site {
     }
 
     fn drop_merged_lessons(&self) {
-        // A copy that stays a while longer does no harm.
-        _ = self.sources().drop_merged_copies();
+        self.sources().drop_merged_copies();
     }
 
     fn categories(&self) -> (Vec<Category>, Vec<String>) {

@@ -1,0 +1,167 @@
+//! One run of the tests, as the journal keeps it.
+
+use andon_testlog::{Colour, Failure, Kind, Report};
+use serde::{Deserialize, Serialize};
+
+use crate::fingerprint::Fingerprint;
+use crate::{is_default, text};
+
+const MOST_MARKS: usize = 16;
+const MOST_QUOTED: usize = 3;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Fact {
+    /// The call is about to run these tests.
+    Starting(Scope),
+    /// They go on in the background, and a notification will bring the result.
+    Launched(Scope),
+    Ran(Box<Run>),
+}
+
+/// Which tests a command covers, however its output is filtered.
+#[derive(Debug, Default, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Scope {
+    /// The command that last ran it, for messages.
+    pub command: String,
+    pub tree: Fingerprint,
+    /// Where it runs.
+    pub folder: Fingerprint,
+    /// Paths, packages and filters. Empty for the whole suite.
+    #[serde(skip_serializing_if = "is_default")]
+    pub selectors: Vec<String>,
+    /// Known from the output, and so only after a run.
+    #[serde(skip_serializing_if = "is_default")]
+    pub runner: Option<String>,
+    /// A build, or a script run by hand. It can loop like a test, but proves less.
+    #[serde(skip_serializing_if = "is_default")]
+    pub informal: bool,
+}
+
+impl Scope {
+    pub fn is(&self, other: &Self) -> bool {
+        self.is_comparable(other) && self.selectors == other.selectors
+    }
+
+    /// Whether every test of `other` is among these.
+    pub fn covers(&self, other: &Self) -> bool {
+        let within = |wide: &String, narrow: &String| {
+            narrow
+                .strip_prefix(wide.as_str())
+                .is_some_and(|it| it.is_empty() || it.starts_with(['/', ':', '.']))
+        };
+        let (filters, places) = self.split();
+        let (other_filters, other_places) = other.split();
+        let holds_places = places.is_empty()
+            || (!other_places.is_empty()
+                && other_places
+                    .iter()
+                    .all(|narrow| places.iter().any(|wide| within(wide, narrow))));
+        self.is(other)
+            || (self.is_comparable(other)
+                && !self.informal
+                && holds_places
+                && filters.iter().all(|filter| other_filters.contains(filter)))
+    }
+
+    /// Filters, each of which narrows a run, and places, each of which widens it.
+    fn split(&self) -> (Vec<&String>, Vec<&String>) {
+        self.selectors.iter().partition(|it| it.starts_with('-') && !it.starts_with("-p "))
+    }
+
+    fn is_comparable(&self, other: &Self) -> bool {
+        let runners_agree = match (&self.runner, &other.runner) {
+            (Some(a), Some(b)) => self.informal || family(a) == family(b),
+            _ => true,
+        };
+        self.folder == other.folder && self.informal == other.informal && runners_agree
+    }
+}
+
+/// A suite that fails to compile is still the same suite.
+fn family(runner: &str) -> &str {
+    match runner {
+        "cargo" | "nextest" | "rustc" => "rust",
+        "pytest" | "unittest" | "django" | "python" => "python",
+        "jest" | "vitest" | "node" | "node-test" | "bun" | "tsc" | "tap" => "javascript",
+        other => other,
+    }
+}
+
+#[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Run {
+    pub scope: Scope,
+    pub result: Colour,
+    #[serde(skip_serializing_if = "is_default")]
+    pub passed: Option<u32>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub failed: Option<u32>,
+    /// The code did not compile, or the environment failed: the tests themselves said nothing.
+    #[serde(skip_serializing_if = "is_default")]
+    pub broken: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    pub marks: Vec<Mark>,
+    /// The first few failures, in the order of `marks`.
+    #[serde(skip_serializing_if = "is_default")]
+    pub quoted: Vec<Failure>,
+}
+
+/// What tells one failure from another: its test, its file and its error. Any may be unknown.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Mark(pub Option<Fingerprint>, pub Option<Fingerprint>, pub Option<Fingerprint>);
+
+impl Mark {
+    fn of(failure: &Failure) -> Self {
+        let error = (!failure.message.is_empty()).then(|| text::signature(&failure.message));
+        // A crash outside any test is known by its error.
+        let test = failure.name.as_ref().map(Fingerprint::of).or(error);
+        Self(test, failure.path.as_ref().map(Fingerprint::of), error)
+    }
+
+    pub fn test(self) -> Option<Fingerprint> {
+        self.0
+    }
+
+    pub fn file(self) -> Option<Fingerprint> {
+        self.1
+    }
+
+    pub fn error(self) -> Option<Fingerprint> {
+        self.2
+    }
+}
+
+impl Run {
+    pub fn new(mut scope: Scope, report: &Report) -> Self {
+        scope.runner = report.runner.map(str::to_owned);
+        let is_broken = |it: &Failure| matches!(it.kind, Kind::Compile | Kind::Environment);
+        let short = |words: &String| text::excerpt(&andon_shell::redact(words), 140);
+        let quote = |failure: &Failure| Failure {
+            name: failure.name.as_ref().map(short),
+            path: failure.path.as_ref().map(short),
+            message: short(&failure.message),
+            ..*failure
+        };
+        Self {
+            scope,
+            result: report.result,
+            passed: report.passed,
+            failed: report.failed,
+            broken: !report.failures.is_empty() && report.failures.iter().all(is_broken),
+            marks: report.failures.iter().take(MOST_MARKS).map(Mark::of).collect(),
+            quoted: report.failures.iter().take(MOST_QUOTED).map(quote).collect(),
+        }
+    }
+
+    /// How many tests failed. Cut output names only some, so names alone are no count.
+    pub fn count(&self) -> Option<u32> {
+        self.failed
+    }
+
+    /// Whether `marks` has every failure.
+    pub fn names_all(&self) -> bool {
+        self.failed.is_none_or(|failed| failed as usize <= self.marks.len())
+    }
+}

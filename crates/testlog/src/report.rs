@@ -1,0 +1,48 @@
+//! What a test run's output says.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Default, Clone, PartialEq, Eq, Serialize)]
+pub struct Report {
+    /// Such as `pytest` or `cargo`. `None` if the text is no runner's or compiler's output.
+    pub runner: Option<&'static str>,
+    pub result: Colour,
+    /// `None` where the text does not say.
+    pub passed: Option<u32>,
+    /// A file that fails to load or compile counts as one failure, and so does a timeout.
+    pub failed: Option<u32>,
+    /// Those still named in the text.
+    pub failures: Vec<Failure>,
+}
+
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Colour {
+    /// The text says that tests ran and that none failed.
+    Green,
+    Red,
+    #[default]
+    Unknown,
+}
+
+#[derive(Debug, Default, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Failure {
+    pub name: Option<String>,
+    pub path: Option<String>,
+    pub line: Option<u32>,
+    /// One line. Empty where the text does not give it.
+    pub message: String,
+    pub kind: Kind,
+}
+
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Kind {
+    #[default]
+    Assertion,
+    Runtime,
+    Timeout,
+    Environment,
+    Compile,
+}
