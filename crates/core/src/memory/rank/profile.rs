@@ -16,6 +16,10 @@ const SUMMARY: f32 = 2.0;
 const SHORT_BODY: f32 = 150.0;
 /// Added to the strength of a keyword, as its author has said that it should bring the lesson up.
 const KEYWORD: f32 = 0.5;
+/// With more keywords than this, they share the addition.
+const FEW_KEYWORDS: f32 = 6.0;
+/// A long lesson touches on many subjects, so all its strengths fall by this power of its length.
+const BREADTH: f32 = 0.05;
 /// A starter is from another project, so it takes more to show that it applies.
 const STARTER: f32 = 0.7;
 
@@ -63,9 +67,11 @@ impl Profiler {
         let declared = distinct(
             keywords.flat_map(|keys| if keys.pairs.is_empty() { keys.terms } else { keys.pairs }),
         );
+        let keyword = KEYWORD * (FEW_KEYWORDS / declared.len() as f32).min(1.0);
+        let full = FULL * each.powf(BREADTH);
         let strengths = mentions.into_iter().map(|(key, mentions)| {
-            let added = if declared.binary_search(&key).is_ok() { KEYWORD } else { 0.0 };
-            (key, ((mentions / (mentions + 1.0) + added) * FULL).ceil() as u8)
+            let added = if declared.binary_search(&key).is_ok() { keyword } else { 0.0 };
+            (key, ((mentions / (mentions + 1.0) + added) * full).ceil() as u8)
         });
         strengths
             .chain([(Key::id(&card.id), u8::MAX), (Key::title(&card.title), u8::MAX)])

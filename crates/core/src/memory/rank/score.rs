@@ -121,7 +121,7 @@ impl Query {
         let mut hits: Vec<Hit> = lessons.map(|lesson| Hit { lesson, ..Hit::default() }).collect();
         let starts = (0..self.places.len().saturating_sub(PASSAGE / 2).max(1)).step_by(PASSAGE / 2);
         // The more passages there are, the better the best one matches by chance.
-        let tries = 1.0 + 0.1 * (starts.len() as f32).ln();
+        let tries = 1.0 + 0.25 * (starts.len() as f32).ln();
         let mut sums = vec![0.0; boosts.len()];
         for start in starts {
             let length = self.add_up_passage(start, &mut sums);
