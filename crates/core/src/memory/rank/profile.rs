@@ -13,15 +13,15 @@ pub(super) const FULL: f32 = 128.0;
 const TITLE: f32 = 5.0;
 const SUMMARY: f32 = 2.0;
 /// In terms. A mention in a longer body counts for less, in proportion.
-const SHORT_BODY: f32 = 150.0;
+const SHORT_BODY: f32 = 100.0;
 /// Added to the strength of a keyword, as its author has said that it should bring the lesson up.
 const KEYWORD: f32 = 0.5;
 /// With more keywords than this, they share the addition.
-const FEW_KEYWORDS: f32 = 6.0;
+const FEW_KEYWORDS: f32 = 4.0;
 /// A long lesson touches on many subjects, so all its strengths fall by this power of its length.
 const BREADTH: f32 = 0.05;
 /// A starter is from another project, so it takes more to show that it applies.
-const STARTER: f32 = 0.7;
+const STARTER: f32 = 0.65;
 
 /// Remembers each word's stem, which makes a large library several times quicker to index.
 #[derive(Default)]

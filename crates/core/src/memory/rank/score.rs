@@ -19,6 +19,8 @@ const LONGEST_TEXT: usize = 128 * 1024;
 const PASSAGE: usize = 24;
 /// The evidence that any text has for some lesson by chance.
 const CHANCE: f32 = 0.25;
+/// How far the best passage of a long text strays above the others by chance.
+const LUCK: f32 = 1.0;
 
 /// What each of these counts for, against a word that both texts have.
 const SYNONYM: f32 = 0.8;
@@ -120,14 +122,14 @@ impl Query {
         let lessons = (0..).take(boosts.len());
         let mut hits: Vec<Hit> = lessons.map(|lesson| Hit { lesson, ..Hit::default() }).collect();
         let starts = (0..self.places.len().saturating_sub(PASSAGE / 2).max(1)).step_by(PASSAGE / 2);
-        // The more passages there are, the better the best one matches by chance.
-        let tries = 1.0 + 0.25 * (starts.len() as f32).ln();
+        let chances = self.chances(starts.len(), boosts.len());
         let mut sums = vec![0.0; boosts.len()];
         for start in starts {
-            let length = self.add_up_passage(start, &mut sums);
-            let divisor = (length + 0.5).powf(0.6) * tries;
-            for ((hit, sum), boost) in hits.iter_mut().zip(&mut sums).zip(boosts) {
-                let evidence = (std::mem::take(sum) - CHANCE) * boost;
+            let end = self.places.len().min(start + PASSAGE);
+ let length = self.add_up(&self.places[start..end], &mut sums);
+            let divisor = (length + 0.5).powf(0.6);
+            for (((hit, sum), boost), chance) in hits.iter_mut().zip(&mut sums).zip(boosts).zip(&chances) {
+                let evidence = (std::mem::take(sum) - chance) * boost;
                 let score = evidence / divisor;
                 hit.score = hit.score.max(score);
                 hit.strong |= score >= STRONG_SCORE && evidence >= STRONG_EVIDENCE;
@@ -136,10 +138,19 @@ impl Query {
         hits
     }
 
-    /// Adds the passage's evidence for each lesson to `sums`, and gives its length.
-    fn add_up_passage(&self, start: usize, sums: &mut [f32]) -> f32 {
+    /// For each lesson, the evidence that the best of so many passages has by chance. It grows
+    /// with how much of the text's everyday vocabulary the lesson shares.
+    fn chances(&self, passages: usize, lessons: usize) -> Vec<f32> {
+        let mut sums = vec![0.0; lessons];
+        self.add_up(&self.places, &mut sums);
+        let share = (PASSAGE as f32 / self.places.len().max(PASSAGE) as f32) * (passages as f32).ln();
+        sums.iter().map(|sum| CHANCE + LUCK * (sum * share).sqrt()).collect()
+    }
+
+    /// Adds the evidence for each lesson to `sums`, and gives the length. Repeats count once.
+    fn add_up(&self, places: &[Vec<(usize, f32)>], sums: &mut [f32]) -> f32 {
         let mut once = BTreeMap::new();
-        for &(clue, counts) in self.places.iter().skip(start).take(PASSAGE).flatten() {
+        for &(clue, counts) in places.iter().flatten() {
             let most = once.entry(clue).or_insert(counts);
             *most = counts.max(*most);
         }
