@@ -12,6 +12,8 @@ pub(super) const FULL: f32 = 128.0;
 /// How many mentions in a short body one mention in each field is worth.
 const TITLE: f32 = 5.0;
 const SUMMARY: f32 = 2.0;
+/// So many mentions give a strength of a half.
+const HALF_WAY: f32 = 0.7;
 /// In terms. A mention in a longer body counts for less, in proportion.
 const SHORT_BODY: f32 = 100.0;
 /// Added to the strength of a keyword, as its author has said that it should bring the lesson up.
@@ -19,9 +21,9 @@ const KEYWORD: f32 = 0.5;
 /// With more keywords than this, they share the addition.
 const FEW_KEYWORDS: f32 = 4.0;
 /// A long lesson touches on many subjects, so all its strengths fall by this power of its length.
-const BREADTH: f32 = 0.05;
+const BREADTH: f32 = 0.08;
 /// A starter is from another project, so it takes more to show that it applies.
-const STARTER: f32 = 0.65;
+const STARTER: f32 = 0.62;
 
 /// Remembers each word's stem, which makes a large library several times quicker to index.
 #[derive(Default)]
@@ -71,7 +73,7 @@ impl Profiler {
         let full = FULL * each.powf(BREADTH);
         let strengths = mentions.into_iter().map(|(key, mentions)| {
             let added = if declared.binary_search(&key).is_ok() { keyword } else { 0.0 };
-            (key, ((mentions / (mentions + 1.0) + added) * full).ceil() as u8)
+            (key, ((mentions / (mentions + HALF_WAY) + added) * full).ceil() as u8)
         });
         strengths
             .chain([(Key::id(&card.id), u8::MAX), (Key::title(&card.title), u8::MAX)])

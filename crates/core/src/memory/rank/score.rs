@@ -8,10 +8,10 @@ use super::terms::{Form, each_word, is_cjk, term};
 use super::vocabulary::{RARE_SHARE, synonyms, usual_share};
 
 const MOST_HITS: usize = 3;
-const THRESHOLD: f32 = 0.4;
+const THRESHOLD: f32 = 0.38;
 /// A strong match has this score, and this much evidence in one passage.
 const STRONG_SCORE: f32 = 0.7;
-const STRONG_EVIDENCE: f32 = 4.0;
+const STRONG_EVIDENCE: f32 = 3.5;
 
 /// In bytes. The rest of a text is not read.
 const LONGEST_TEXT: usize = 128 * 1024;
@@ -20,12 +20,12 @@ const PASSAGE: usize = 24;
 /// The evidence that any text has for some lesson by chance.
 const CHANCE: f32 = 0.25;
 /// How far the best passage of a long text strays above the others by chance.
-const LUCK: f32 = 1.0;
+const LUCK: f32 = 1.3;
 
 /// What each of these counts for, against a word that both texts have.
 const SYNONYM: f32 = 0.8;
 const PART: f32 = 0.6;
-const PAIR: f32 = 0.4;
+const PAIR: f32 = 0.3;
 /// In lessons. With this many, the library says as much about a term as the word lists do.
 const FEW: f32 = 20.0;
 
@@ -126,9 +126,11 @@ impl Query {
         let mut sums = vec![0.0; boosts.len()];
         for start in starts {
             let end = self.places.len().min(start + PASSAGE);
- let length = self.add_up(&self.places[start..end], &mut sums);
+            let length = self.add_up(&self.places[start..end], &mut sums);
             let divisor = (length + 0.5).powf(0.6);
-            for (((hit, sum), boost), chance) in hits.iter_mut().zip(&mut sums).zip(boosts).zip(&chances) {
+            for (((hit, sum), boost), chance) in
+                hits.iter_mut().zip(&mut sums).zip(boosts).zip(&chances)
+            {
                 let evidence = (std::mem::take(sum) - chance) * boost;
                 let score = evidence / divisor;
                 hit.score = hit.score.max(score);
@@ -139,11 +141,12 @@ impl Query {
     }
 
     /// For each lesson, the evidence that the best of so many passages has by chance. It grows
-    /// with how much of the text's everyday vocabulary the lesson shares.
+    /// with how much of the text's whole vocabulary the lesson shares.
     fn chances(&self, passages: usize, lessons: usize) -> Vec<f32> {
         let mut sums = vec![0.0; lessons];
         self.add_up(&self.places, &mut sums);
-        let share = (PASSAGE as f32 / self.places.len().max(PASSAGE) as f32) * (passages as f32).ln();
+        let share =
+            (PASSAGE as f32 / self.places.len().max(PASSAGE) as f32) * (passages as f32).ln();
         sums.iter().map(|sum| CHANCE + LUCK * (sum * share).sqrt()).collect()
     }
 
@@ -199,7 +202,7 @@ impl Clue {
 fn weight(term: &str, lessons_with_it: f32, lessons: f32) -> f32 {
     let usual = usual_share(term);
     let here = ((lessons_with_it + FEW * usual) / (lessons + FEW)).max(RARE_SHARE);
-    ((usual.ln() + here.ln()) / (2.0 * RARE_SHARE.ln())).powf(0.7)
+    ((usual.ln() + here.ln()) / (2.0 * RARE_SHARE.ln())).powf(0.65)
 }
 
 fn evidence(postings: &[Posting], weight: f32) -> impl Iterator<Item = (u32, f32)> {
