@@ -17,9 +17,9 @@ const HALF_WAY: f32 = 0.7;
 /// In terms. A mention in a longer body counts for less, in proportion.
 const SHORT_BODY: f32 = 100.0;
 /// Added to the strength of a keyword, as its author has said that it should bring the lesson up.
-const KEYWORD: f32 = 0.5;
+const KEYWORD: f32 = 0.8;
 /// With more keywords than this, they share the addition.
-const FEW_KEYWORDS: f32 = 4.0;
+const FEW_KEYWORDS: f32 = 3.0;
 /// A long lesson touches on many subjects, so all its strengths fall by this power of its length.
 const BREADTH: f32 = 0.08;
 /// A starter is from another project, so it takes more to show that it applies.

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use super::Key;
 use super::profile::FULL;
-use super::terms::{Form, each_word, is_cjk, term};
+use super::terms::{Form, each_word, term};
 use super::vocabulary::{RARE_SHARE, synonyms, usual_share};
 
 const MOST_HITS: usize = 3;
@@ -188,9 +188,8 @@ impl Clue {
         let length = match all.is_empty() {
             false => weight,
             true if form == Form::Whole => 0.0,
-            // Many bigrams straddle two words, and so are in no other text.
-            true if term.starts_with(is_cjk) => weight,
-            // A word that a large library never uses is a sign of another subject.
+            true if usual_share(term) > RARE_SHARE => weight,
+            // A rare word that a large library never uses is a sign of another subject.
             true => weight * (1.0 + 2.0 * lessons / (lessons + 4.0 * FEW)),
         };
         Self { weight, length, evidence: all }
@@ -201,8 +200,8 @@ impl Clue {
 /// make its words worthless.
 fn weight(term: &str, lessons_with_it: f32, lessons: f32) -> f32 {
     let usual = usual_share(term);
-    let here = ((lessons_with_it + FEW * usual) / (lessons + FEW)).max(RARE_SHARE);
-    ((usual.ln() + here.ln()) / (2.0 * RARE_SHARE.ln())).powf(0.65)
+    let here = ((lessons_with_it + FEW * usual) / (lessons + FEW)).max(usual / 2.0);
+    ((usual.ln() + here.ln()) / (2.0 * RARE_SHARE.ln())).min(1.0).powf(0.65)
 }
 
 fn evidence(postings: &[Posting], weight: f32) -> impl Iterator<Item = (u32, f32)> {

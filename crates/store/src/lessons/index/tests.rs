@@ -150,6 +150,6 @@ fn an_overridden_lesson_comes_back_when_the_other_goes() {
     assert!(project.find("padlocks rust").is_empty() && project.shelf().directives().is_empty());
     assert_eq!(project.shelf().card("LOCKS").unwrap().title, "Indexing locks the table");
     fs::remove_file(project.lesson("locks.md")).unwrap();
-    assert_eq!(project.find("rusty padlock"), ["locks"]);
+    assert_eq!(project.find("a rusted padlock"), ["locks"]);
     assert_eq!(project.shelf().directives()[0].1, "Oil it.");
 }
