@@ -6,7 +6,7 @@ use std::time::{Instant, SystemTime, UNIX_EPOCH};
 use andon_core::decision::{Decision, decide};
 use andon_core::event::{Event, Kind, Millis};
 use andon_core::gate::{self, Findings, Gate};
-use andon_core::input::Input;
+use andon_core::input::{Happening, Input};
 use andon_core::observe::observe;
 use andon_core::plan;
 use andon_core::session::Session;
@@ -47,14 +47,8 @@ pub fn handle(site: &Site, input: &Input, wanted: &dyn Fn(&Gate) -> bool) -> io:
     if pending != handled.session.plan.pending.as_ref().map(|plan| plan.id) {
         hand_on_pending(site, &handled.session.plan)?;
     }
-    if let (Kind::After(_), Some(plan::Fact::Stored(plan))) =
-        (&handled.event.kind, &handled.event.plan)
-    {
-        // A command that did not know its session has left the plan for the next one.
-        let plans = site.plans();
-        if plans.waiting(For::NextSession).is_some_and(|waiting| waiting.id == plan.id) {
-            plans.take(For::NextSession);
-        }
+    if matches!(handled.event.kind, Kind::After(_)) {
+        complete_command(site, input, &handled.event)?;
     }
     Ok(handled)
 }
@@ -85,6 +79,20 @@ fn settle(site: &Site, event: &Event, findings: &Findings, session: &mut Session
     let decision = decide(findings, event, session, &site.config);
     session.settle(event, &decision);
     decision
+}
+
+/// The agent's own `andon` commands may be sandboxed, or not know their session.
+fn complete_command(site: &Site, input: &Input, event: &Event) -> io::Result<()> {
+    if let Some(plan::Fact::Stored(plan)) = &event.plan {
+        let plans = site.plans();
+        if plans.waiting(For::NextSession).is_some_and(|waiting| waiting.id == plan.id) {
+            plans.take(For::NextSession);
+        }
+    }
+    if event.integrity.resets {
+        handle(site, &Input::from_command(input.cwd.clone(), Happening::Reset), &|_| false)?;
+    }
+    Ok(())
 }
 
 /// Approving a plan with cleared context starts a new session, and tells the old one nothing.

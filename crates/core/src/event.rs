@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::claim::Claim;
 use crate::fingerprint::Fingerprint;
-use crate::{files, is_default, loops, memory, plan};
+use crate::{files, integrity, is_default, loops, memory, plan};
 
 /// Milliseconds since 1970.
 pub type Millis = u64;
@@ -36,6 +36,8 @@ pub struct Event {
     pub memory: memory::Facts,
     #[serde(skip_serializing_if = "is_default")]
     pub loops: loops::Facts,
+    #[serde(skip_serializing_if = "is_default")]
+    pub integrity: integrity::Facts,
 }
 
 impl Event {

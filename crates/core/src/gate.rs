@@ -6,7 +6,7 @@ use crate::config::{Config, Level, Settings, When};
 use crate::event::Event;
 use crate::finding::Finding;
 use crate::session::Session;
-use crate::{loops, memory, plan, text};
+use crate::{integrity, loops, memory, plan, text};
 
 /// In the order in which their messages are shown.
 pub static GATES: &[&Gate] = &[
@@ -24,6 +24,7 @@ pub static GATES: &[&Gate] = &[
     &memory::gates::push::GATE,
     &memory::gates::recall::GATE,
     &loops::gates::fix_loop::GATE,
+    &integrity::gates::settings_guard::GATE,
 ];
 
 #[derive(Debug)]

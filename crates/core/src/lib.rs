@@ -16,6 +16,7 @@ pub mod fingerprint;
 pub mod gate;
 pub mod globs;
 pub mod input;
+pub mod integrity;
 pub mod loops;
 pub mod memory;
 pub mod observe;

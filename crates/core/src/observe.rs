@@ -11,7 +11,7 @@ use crate::fingerprint::Fingerprint;
 use crate::input::{Happening, Input, Outcome, Tool, ToolCall};
 use crate::session::Session;
 use crate::world::World;
-use crate::{files, loops, memory, plan, text};
+use crate::{files, integrity, loops, memory, plan, text};
 
 const LONGEST_COMMAND_KEPT: usize = 300;
 const MOST_WRITES_KEPT: usize = 64;
@@ -65,6 +65,7 @@ pub fn observe(
     plan::observe(&scene, &mut event);
     memory::observe(&scene, &mut event);
     loops::observe(&scene, &mut event);
+    integrity::observe(&scene, &mut event);
     event
 }
 

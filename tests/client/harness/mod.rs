@@ -22,4 +22,4 @@ pub use isolation::isolated;
 pub use outcome::*;
 pub use project::Project;
 pub use script::*;
-pub use session::{Answer, Plugin};
+pub use session::{Answer, Plugin, Session};

@@ -1,1 +1,3 @@
 //! The loop gates.
+
+mod commands;

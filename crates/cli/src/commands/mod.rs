@@ -2,9 +2,12 @@
 
 mod category;
 mod demo;
+mod diagnose;
 mod install;
 mod lesson;
 mod plan;
+mod reset;
+mod status;
 mod uninstall;
 
 use std::io::Read;
@@ -12,9 +15,10 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use andon_claude::env;
+use andon_core::config::{Choice, Profile};
 use andon_core::text;
 use andon_core::world::Unreadable;
-use andon_store::{Homes, SessionId, Site, file};
+use andon_store::{Homes, Journal, SessionId, Site, file};
 use clap::{Args, Parser, Subcommand};
 
 use crate::failure::{Failure, Outcome};
@@ -42,6 +46,12 @@ enum Command {
     /// List the kinds of failure, and recognize them in a task
     #[command(subcommand)]
     Category(category::Command),
+    /// Read a test run's output: what failed, the trend, and whether to go on
+    Diagnose(diagnose::Arguments),
+    /// Show a session's plan, loops, circuits and spending
+    Status(InSession),
+    /// Clear a session's loops and circuits
+    Reset(InSession),
     /// Play a short session in a scratch repository, and print each decision
     Demo(Format),
     /// Install or upgrade the Claude Code plugin, and test it
@@ -64,11 +74,45 @@ pub struct Format {
     json: bool,
 }
 
+/// The arguments of a command that is about one session.
+#[derive(Args)]
+pub struct InSession {
+    /// By default the session that this runs in, or else the work tree's latest
+    #[arg(long, value_name = "ID")]
+    session: Option<String>,
+    #[command(flatten)]
+    format: Format,
+}
+
+impl InSession {
+    /// `None` if the work tree has had no session.
+    fn site(&self) -> Result<Option<Site>, Failure> {
+        let mut site = site()?;
+        if let Some(id) = &self.session {
+            site.journal = Journal::new(&site.homes, SessionId::new(id));
+            if !site.journal.path.exists() {
+                return Err(Failure::new(format!("there is no journal of a session `{id}`")));
+            }
+        } else if site.journal.id.is_terminal() {
+            let Some((latest, _)) = site.current_session() else { return Ok(None) };
+            site.journal = latest;
+        }
+        Ok(Some(site))
+    }
+}
+
+fn profile(word: &str) -> Result<Profile, &'static str> {
+    Profile::from_word(word).ok_or("expected observe, standard or strict")
+}
+
 pub fn run() -> Outcome {
     match Cli::parse().command {
         Command::Plan(command) => plan::run(command),
         Command::Lesson(command) => lesson::run(command),
         Command::Category(command) => category::run(command),
+        Command::Diagnose(arguments) => diagnose::run(&arguments),
+        Command::Status(arguments) => status::run(&arguments),
+        Command::Reset(arguments) => reset::run(&arguments),
         Command::Demo(format) => demo::run(format),
         Command::Install(format) => install::run(format),
         Command::Uninstall(format) => uninstall::run(format),

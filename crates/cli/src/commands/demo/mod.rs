@@ -1,5 +1,6 @@
 //! `andon demo`: a short session through the real hook, in a scratch repository.
 
+mod loops;
 mod memory;
 mod planning;
 mod stage;
@@ -16,6 +17,7 @@ pub fn run(format: Format) -> Outcome {
     let mut stage = Stage::new(scratch.path(), format.json)?;
     planning::play(&mut stage)?;
     memory::play(&mut stage)?;
+    loops::play(&mut stage)?;
     stage.close();
     Ok(ExitCode::SUCCESS)
 }

@@ -1,0 +1,179 @@
+//! `andon diagnose`: what failed, how that compares with earlier runs, and whether to go on.
+
+use std::io::IsTerminal;
+use std::path::{Path, PathBuf};
+
+use andon_core::config::{Choice, Profile};
+use andon_core::loops::fixing::{Cause, Limits, Loop, Run, Scope, Trend};
+use andon_core::loops::gates::fix_loop;
+use andon_core::text;
+use andon_store::Site;
+use andon_testlog::{Colour, Report};
+use anstyle::Style;
+use clap::Args;
+use serde::Serialize;
+
+use super::Format;
+use crate::failure::{Failure, Outcome, exit_code};
+use crate::output::{self, BAD, DOUBTFUL, GOOD, QUIET};
+
+const LARGEST_OUTPUT: usize = 64 * 1024 * 1024;
+const MOST_PRINTED: usize = 20;
+
+#[derive(Args)]
+#[command(after_help = "Examples:\n  cargo test 2>&1 | andon diagnose\n  \
+                        andon diagnose third.log --previous first.log --previous second.log")]
+pub struct Arguments {
+    /// A test run's output. By default standard input or, with none, the session's latest run
+    file: Option<PathBuf>,
+    /// An earlier iteration's output. Repeat it, oldest first
+    #[arg(long, value_name = "FILE")]
+    previous: Vec<PathBuf>,
+    /// Judge by this profile's limits: standard or strict
+    #[arg(long, value_parser = super::profile)]
+    profile: Option<Profile>,
+    #[command(flatten)]
+    format: Format,
+}
+
+#[derive(Serialize)]
+struct Diagnosed {
+    #[serde(flatten)]
+    report: Report,
+    #[serde(flatten)]
+    judgement: Option<Judgement>,
+    decision: &'static str,
+}
+
+/// What there is to say of a red run.
+#[derive(Serialize)]
+struct Judgement {
+    iteration: u64,
+    stalled_attempts: u64,
+    trend: Trend,
+    diagnosis: Cause,
+    evidence: &'static str,
+    /// Why to escalate.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reason: Option<String>,
+}
+
+pub fn run(arguments: &Arguments) -> Outcome {
+    let mut site = super::site()?;
+    site.config.profile = arguments.profile.unwrap_or(site.config.profile);
+    let given = match &arguments.file {
+        None if std::io::stdin().is_terminal() => String::new(),
+        file => super::read_input(file.as_deref().unwrap_or(Path::new("-")), LARGEST_OUTPUT)?,
+    };
+    let from_session = arguments.file.is_none() && given.trim().is_empty();
+    let (report, fixing) = match latest_loop(&site).filter(|_| from_session) {
+        Some(fixing) => (recorded(&fixing), Some(fixing)),
+        None => {
+            let report = read(&given);
+            let fixing = next(earlier(&site, &arguments.previous, &report)?, &report);
+            (report, fixing)
+        }
+    };
+    let limits = fix_loop::limits(site.config.settings(&fix_loop::GATE));
+    let judgement = fixing.filter(|_| report.result == Colour::Red).map(|it| judge(&it, limits));
+    let escalates = judgement.as_ref().is_some_and(|it| it.reason.is_some());
+    let decision = if escalates { "escalate" } else { "continue" };
+    let diagnosed = Diagnosed { report, judgement, decision };
+    match arguments.format.json {
+        true => output::json(&diagnosed),
+        false => diagnosed.print(site.config.profile),
+    }
+    Ok(exit_code(!escalates))
+}
+
+fn read(output: &str) -> Report {
+    let report = andon_testlog::read(output);
+    match andon_testlog::crash(output).filter(|_| report.result == Colour::Unknown) {
+        Some(crash) => Report { result: Colour::Red, failures: vec![crash], ..report },
+        None => report,
+    }
+}
+
+fn latest_loop(site: &Site) -> Option<Loop> {
+    site.current_session()?.1.loops.fixing.loops.last().cloned()
+}
+
+/// The little that the journal keeps of a run.
+fn recorded(fixing: &Loop) -> Report {
+    let Run { result, passed, failed, .. } = fixing.last;
+    let failures = fixing.diagnosis.failure.iter().cloned().collect();
+    Report { runner: None, result, passed, failed, failures }
+}
+
+/// The loop so far: from the files, each of which follows an edit, or else from this session.
+fn earlier(site: &Site, files: &[PathBuf], now: &Report) -> Result<Option<Loop>, Failure> {
+    if files.is_empty() && !site.journal.id.is_terminal() {
+        let has_same_runner = |it: &Loop| it.last.scope.runner.as_deref() == now.runner;
+        return Ok(latest_loop(site).filter(has_same_runner));
+    }
+    files.iter().try_fold(None, |fixing, file| {
+        let mut fixing = next(fixing, &read(&super::read_input(file, LARGEST_OUTPUT)?));
+        fixing.iter_mut().for_each(|it| it.edit(&[]));
+        Ok(fixing)
+    })
+}
+
+fn next(mut fixing: Option<Loop>, report: &Report) -> Option<Loop> {
+    let run = Run::new(Scope::default(), report);
+    match (report.result, &mut fixing) {
+        (Colour::Green, _) => return None,
+        (Colour::Red, None) => return Some(Loop::begin(&run, 0)),
+        (Colour::Red, Some(fixing)) => fixing.add(&run),
+        (Colour::Unknown, _) => {}
+    }
+    fixing
+}
+
+fn judge(fixing: &Loop, limits: Limits) -> Judgement {
+    Judgement {
+        iteration: fixing.iteration,
+        stalled_attempts: fixing.stalled,
+        trend: fixing.trend,
+        diagnosis: fixing.diagnosis.cause,
+        evidence: fixing.diagnosis.evidence(),
+        reason: limits.halt(fixing).map(|halt| format!("The run {halt}.")),
+    }
+}
+
+impl Diagnosed {
+    fn print(&self, profile: Profile) {
+        let Report { runner, result, passed, failed, failures } = &self.report;
+        let (style, word) = match result {
+            Colour::Green => (GOOD, "green"),
+            Colour::Red => (BAD, "red"),
+            Colour::Unknown => (DOUBTFUL, "unknown: the text does not say how the tests came out"),
+        };
+        let counts = [(passed, "passed"), (failed, "failed")];
+        let counts = counts.iter().filter_map(|(n, what)| Some(format!(", {} {what}", (**n)?)));
+        let runner = runner.map(|name| format!(" ({name})")).unwrap_or_default();
+        output::styled(&[(style, word), (Style::new(), &(counts.collect::<String>() + &runner))]);
+        for failure in failures.iter().take(MOST_PRINTED) {
+            let line = failure.line.map(|line| format!(":{line}")).unwrap_or_default();
+            let place = failure.path.as_ref().map(|path| format!("{path}{line}"));
+            let subject: Vec<&str> = failure.name.iter().chain(&place).map(|it| &**it).collect();
+            let kind = format!("{:?}", failure.kind).to_lowercase();
+            output::line(format!("  {kind:<12}{}", subject.join(" at ")));
+            if !failure.message.is_empty() {
+                output::styled(&[(
+                    QUIET,
+                    &format!("{:14}{}", "", text::excerpt(&failure.message, 200)),
+                )]);
+            }
+        }
+        if failures.len() > MOST_PRINTED {
+            output::line(format!("  and {} more", failures.len() - MOST_PRINTED));
+        }
+        let Some(judgement) = &self.judgement else { return };
+        output::line(format!("\nIteration {}: {}.", judgement.iteration, judgement.trend.words()));
+        output::line(format!("Diagnosis: {}: {}.", judgement.diagnosis.word(), judgement.evidence));
+        let reason = judgement.reason.as_deref().unwrap_or_default();
+        output::line(
+            format!("Decision ({}): {}. {reason}", profile.word(), self.decision).trim_end(),
+        );
+    }
+}

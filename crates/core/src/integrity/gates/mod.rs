@@ -1,0 +1,3 @@
+//! One file a gate.
+
+pub mod settings_guard;

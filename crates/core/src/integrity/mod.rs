@@ -1,0 +1,24 @@
+//! Tests, goal, settings and repository stay intact, and "done" is earned.
+//!
+//! Each concern has its own facts, taken from an input, and its own state, folded from events.
+
+pub mod gates;
+
+use serde::{Deserialize, Serialize};
+
+use crate::event::Event;
+use crate::observe::Scene;
+use crate::{commands, is_default};
+
+#[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Facts {
+    /// The call runs `andon reset`.
+    #[serde(skip_serializing_if = "is_default")]
+    pub resets: bool,
+}
+
+pub(crate) fn observe(scene: &Scene, event: &mut Event) {
+    let runs = |wanted| scene.script.is_some_and(|script| commands::runs(script, wanted));
+    event.integrity.resets = runs("andon reset") && !runs("andon reset --help");
+}
