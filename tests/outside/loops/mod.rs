@@ -1,3 +1,4 @@
 //! The loop gates.
 
 mod commands;
+mod fixing;

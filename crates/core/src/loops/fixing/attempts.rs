@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Diagnosis, Run, Trend};
+use super::{Diagnosis, Mark, Run, Trend};
 use crate::fingerprint::Fingerprint;
 use crate::is_default;
 use crate::recent::Recent;
@@ -17,20 +17,25 @@ pub struct Loop {
     /// Red runs that followed an edit, and the first one.
     pub iteration: u64,
     /// Attempts since the last sign of progress.
+    #[serde(skip_serializing_if = "is_default")]
     pub stalled: u64,
     /// Attempts since the last new lowest count, compile errors included.
+    #[serde(skip_serializing_if = "is_default")]
     pub failed_attempts: u64,
-    /// Red runs in a row with no edit between them.
+    /// Like red runs in a row with no edit between them.
     pub unedited_runs: u64,
-    /// Whether the latest attempt left fewer tests failing than the one before.
+    /// Whether the latest attempt left fewer failures than the run before.
+    #[serde(skip_serializing_if = "is_default")]
     pub fell: bool,
-    /// The failure count of each recent run that gave one.
+    /// The failure count of each recent iteration that gave one.
     pub counts: Recent<u32, 8>,
     /// The files changed in the attempts.
+    #[serde(skip_serializing_if = "is_default")]
     pub tried: Recent<String, 5>,
     /// How often the count has started again. A note is given once in each stretch.
+    #[serde(skip_serializing_if = "is_default")]
     pub stretch: u64,
-    /// It has been warned about, so there is something to learn from it.
+    /// It has stalled far enough for a warning, so there is something to learn from it.
     #[serde(skip_serializing_if = "is_default")]
     pub struggled: bool,
     /// A halt has been announced, and nobody has resumed it.
@@ -38,12 +43,34 @@ pub struct Loop {
     pub halted: bool,
     /// When it began, which tells it from an earlier loop over the same tests.
     pub began: u64,
-    pub(super) edited: bool,
+    /// The subagent that ran it last, if one did.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(super) agent: String,
+    #[serde(skip_serializing_if = "is_default")]
+    edited: bool,
+    #[serde(skip_serializing_if = "is_default")]
     lowest: Option<u32>,
+    #[serde(skip_serializing_if = "is_default")]
     fewest_errors: Option<u32>,
+    #[serde(skip_serializing_if = "is_default")]
     most_passed: Option<u32>,
     /// The files that have had a failure.
+    #[serde(skip_serializing_if = "is_default")]
     files: Recent<Fingerprint, 16>,
+    /// Tests that failed before the last run, and not in it. Their return is no progress.
+    #[serde(skip_serializing_if = "is_default")]
+    mended: Recent<Fingerprint, 8>,
+}
+
+/// What a red run shows about the work before it.
+enum Step {
+    /// Fewer failures than ever, or more passing tests.
+    Best,
+    /// The work has moved on to other failures, whose count is a new baseline.
+    Onward,
+    Stalled,
+    /// The tests did not run, or the output does not say how they failed.
+    Unclear,
 }
 
 impl Loop {
@@ -52,7 +79,7 @@ impl Loop {
         let mut new = Self { iteration: 1, unedited_runs: 1, began, ..Self::default() };
         new.diagnosis = Diagnosis::of(run, Trend::First, 0);
         new.last = run.clone();
-        new.remember(run);
+        new.remember(run, true);
         new
     }
 
@@ -64,74 +91,91 @@ impl Loop {
     /// Adds a further red run.
     pub fn add(&mut self, run: &Run) {
         let is_attempt = std::mem::take(&mut self.edited);
-        self.unedited_runs = if is_attempt { 1 } else { self.unedited_runs + 1 };
+        let is_news = is_attempt || run.contradicts(&self.last);
+        self.unedited_runs = if is_news { 1 } else { self.unedited_runs + 1 };
         self.iteration += u64::from(is_attempt);
         self.failed_attempts += u64::from(is_attempt);
-        let (trend, index) = Trend::between(&self.last, &self.files, run);
-        self.fell = run.broken == self.last.broken && is_less(run.count(), self.last.count());
-        self.fell |= self.last.broken && !run.broken;
-        (self.trend, self.diagnosis) = (trend, Diagnosis::of(run, trend, index));
-
-        if run.broken {
-            if is_less(Some(run.marks.len() as u32), self.fewest_errors) {
+        match self.step(run) {
+            Step::Best => {
                 self.failed_attempts = 0;
+                if !run.broken {
+                    self.rebase();
+                }
             }
-        } else if is_less(run.count(), self.lowest) {
-            self.failed_attempts = 0;
-            self.start_again();
-        } else if self.last.broken
-            || is_less(self.most_passed, run.passed)
-            || self.differs_wholly(run)
-        {
-            self.start_again();
-            self.lowest = None;
-        } else {
-            self.stalled += u64::from(is_attempt);
+            Step::Onward => self.rebase(),
+            Step::Stalled => self.stalled += u64::from(is_attempt),
+            Step::Unclear => {}
         }
-        self.remember(run);
+        // Looking at the same result again changes no verdict on it.
+        if is_news {
+            let (trend, index) = Trend::between(&self.last, &self.files, run);
+            (self.trend, self.diagnosis) = (trend, Diagnosis::of(run, trend, index));
+            self.fell = run.improves_on(&self.last);
+        } else if self.diagnosis.failure.is_none() {
+            self.diagnosis = Diagnosis::of(run, self.trend, 0);
+        }
+        self.remember(run, is_news);
     }
 
     /// A person has looked at it, so it gets a fresh allowance.
     pub fn resume(&mut self) {
-        self.start_again();
+        self.rebase();
         (self.iteration, self.failed_attempts, self.unedited_runs) = (0, 0, 0);
-        (self.halted, self.lowest) = (false, self.last.count().filter(|_| !self.last.broken));
+        (self.halted, self.lowest) = (false, self.last.failed.filter(|_| !self.last.broken));
     }
 
-    fn start_again(&mut self) {
-        self.stalled = 0;
+    fn step(&self, run: &Run) -> Step {
+        if run.broken {
+            if is_less(Some(run.named), self.fewest_errors) { Step::Best } else { Step::Unclear }
+        } else if is_less(run.failed, self.lowest) || is_less(self.most_passed, run.passed) {
+            Step::Best
+        } else if self.last.broken || self.differs_wholly(run) {
+            Step::Onward
+        } else if is_less(run.failed, self.last.failed) {
+            if self.fell { Step::Onward } else { Step::Stalled }
+        } else if run.marks.is_empty() && run.failed.is_none() {
+            Step::Unclear
+        } else {
+            Step::Stalled
+        }
+    }
+
+    fn rebase(&mut self) {
+        (self.stalled, self.lowest) = (0, None);
         self.stretch += 1;
     }
 
     fn differs_wholly(&self, run: &Run) -> bool {
-        let tests = |run: &Run| run.marks.iter().filter_map(|mark| mark.test()).collect::<Vec<_>>();
-        let (before, now) = (tests(&self.last), tests(run));
-        !before.is_empty() && !now.is_empty() && now.iter().all(|test| !before.contains(test))
+        let is_new = |test| !self.last.tests().any(|it| it == test) && !self.mended.contains(&test);
+        self.last.tests().next().is_some()
+            && run.tests().next().is_some()
+            && run.tests().all(is_new)
     }
 
-    fn remember(&mut self, run: &Run) {
+    fn remember(&mut self, run: &Run, is_news: bool) {
         let least = |known: Option<u32>, new: Option<u32>| known.into_iter().chain(new).min();
         if run.broken {
-            self.fewest_errors = least(self.fewest_errors, Some(run.marks.len() as u32));
+            self.fewest_errors = least(self.fewest_errors, Some(run.named));
         } else {
-            self.lowest = least(self.lowest, run.count());
+            self.lowest = least(self.lowest, run.failed);
             self.most_passed = self.most_passed.max(run.passed);
-            run.count().into_iter().for_each(|count| self.counts.push(count));
+            run.failed.into_iter().filter(|_| is_news).for_each(|count| self.counts.push(count));
         }
-        run.marks.iter().filter_map(|mark| mark.file()).for_each(|file| self.files.insert(file));
+        run.marks.iter().copied().filter_map(Mark::file).for_each(|file| self.files.insert(file));
         // Output cut down to its totals does not erase what is known of the failures.
-        let says_less =
-            run.marks.is_empty() && run.count().is_none_or(|n| Some(n) == self.last.count());
-        if self.last.broken || !(run.broken || says_less) {
+        let says_less = run.marks.is_empty() && !run.contradicts(&self.last);
+        if !says_less && (self.last.broken || !run.broken) {
+            let gone = self.last.tests().filter(|test| !run.tests().any(|it| it == *test));
+            gone.for_each(|test| self.mended.insert(test));
             self.last = run.clone();
         }
         self.last.scope.command.clone_from(&run.scope.command);
-        // The diagnosis quotes the one failure that matters.
-        self.last.quoted.truncate(1);
+        // The diagnosis holds the one failure worth quoting.
+        self.last.quoted.clear();
     }
 }
 
 /// False unless both are known.
-fn is_less(a: Option<u32>, b: Option<u32>) -> bool {
+pub(super) fn is_less(a: Option<u32>, b: Option<u32>) -> bool {
     matches!((a, b), (Some(a), Some(b)) if a < b)
 }

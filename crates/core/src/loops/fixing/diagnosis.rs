@@ -113,7 +113,7 @@ impl Diagnosis {
             (Cause::Architectural, _) if self.failure.as_ref().is_some_and(is_cycle) => {
                 "modules depend on each other in a cycle"
             }
-            (Cause::Architectural, _) => "the last edit broke a file that had no failure before",
+            (Cause::Architectural, _) => "the failures have spread to a file that had none",
             (Cause::Environmental, _) => "something that the tests need is missing or unreachable",
             _ if self.failure.as_ref().is_some_and(|it| it.kind == Kind::Compile) => {
                 "the code does not compile"
@@ -124,9 +124,7 @@ impl Diagnosis {
             (_, Trend::SameTestNewError) => {
                 "the error has changed, so the edits do reach its cause"
             }
-            (_, Trend::NewFailureSameFile) => {
-                "the last edit broke a test beside the one it was for"
-            }
+            (_, Trend::NewFailureSameFile) => "another test in the same file now fails",
             _ => "nothing points outside the code under test",
         }
     }
@@ -158,7 +156,8 @@ fn is_cycle(failure: &Failure) -> bool {
         "circular import",
         "circular dependenc",
         "import cycle",
-        "cyclic",
+        "cyclic dependenc",
+        "cyclic package dependency",
         "partially initialized module",
     ]
     .iter()

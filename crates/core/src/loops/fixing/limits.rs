@@ -42,25 +42,27 @@ impl Limits {
         } else if converging && !it.fell {
             Some(Halt::NotFalling)
         } else {
-            self.counted(it, 0)
+            self.counted(it)
         }
     }
 
     /// The limit that one more red run could reach.
     pub fn warning(&self, it: &Loop) -> Option<Halt> {
-        self.counted(it, 1).filter(|halt| match halt {
-            Halt::Stalled(count) | Halt::Unedited(count) => *count > 1,
-            _ => false,
-        })
+        let is_near = |count: u64, limit: u64| count > 1 && reached(count + 1, limit);
+        if is_near(it.unedited_runs, self.unedited_runs) {
+            Some(Halt::Unedited(it.unedited_runs))
+        } else {
+            is_near(it.stalled, self.stalled_attempts).then_some(Halt::Stalled(it.stalled))
+        }
     }
 
-    fn counted(&self, it: &Loop, more: u64) -> Option<Halt> {
+    fn counted(&self, it: &Loop) -> Option<Halt> {
         let counts = [
             (it.stalled, self.stalled_attempts, Halt::Stalled(it.stalled)),
             (it.unedited_runs, self.unedited_runs, Halt::Unedited(it.unedited_runs)),
             (it.failed_attempts, self.failed_attempts, Halt::Failed(it.failed_attempts)),
         ];
-        counts.into_iter().find(|(count, limit, _)| reached(count + more, *limit)).map(|it| it.2)
+        counts.into_iter().find(|(count, limit, _)| reached(*count, *limit)).map(|it| it.2)
     }
 }
 

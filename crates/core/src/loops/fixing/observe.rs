@@ -2,43 +2,117 @@
 
 use std::path::Path;
 
-use andon_shell::{Trial, TrialKind};
-use andon_testlog::{Colour, Report};
+use andon_shell::{Script, Trial, TrialKind};
+use andon_testlog::{Colour, Failure, Kind, Report};
 
-use super::{Fact, Run, Scope};
+use super::{Fact, Mark, Run, Scope};
 use crate::event::Event;
 use crate::fingerprint::Fingerprint;
-use crate::input::{Happening, Notification, Outcome};
+use crate::input::{Happening, Notification};
 use crate::observe::Scene;
 use crate::text;
 
 /// Of a longer saved output, the two ends are read: the failures begin it, the totals close it.
 const MOST_OUTPUT_READ: usize = 1024 * 1024;
 const MOST_SELECTORS: usize = 6;
+/// A shorter message could turn up in any output.
+const SHORTEST_TELLING_MESSAGE: usize = 20;
+
+/// How a command ended.
+struct Ending<'a> {
+    output: &'a str,
+    failed: bool,
+    /// The status is that of the tests, and not of a `tail` after them.
+    is_own_status: bool,
+}
 
 pub(crate) fn observe(scene: &Scene, event: &Event) -> Option<Fact> {
-    let trial = || scene.script?.trial();
+    // `cat test.log` shows an old run, and a run under `git stash` is not of the work in hand.
+    let script = || scene.script.filter(|it| !it.is_read_only() && !runs_stashed(it));
     let scope = |trial: Option<&Trial>| Some(scope(scene, &event.call()?.command, trial));
-    match &scene.input.happening {
+    let run = match &scene.input.happening {
         Happening::Before(_) if !scene.session.loops.fixing.loops.is_empty() => {
-            let runs_something = !scene.script?.is_read_only();
-            scope(trial().as_ref()).filter(|_| runs_something).map(Fact::Starting)
+            return scope(script()?.trial().as_ref()).map(Fact::Starting);
         }
         Happening::After(_, outcome) if outcome.background => {
-            scope(Some(&trial()?)).map(Fact::Launched)
+            return scope(Some(&script()?.trial()?)).map(Fact::Launched);
         }
-        // `cat test.log` shows an old run.
-        Happening::After(_, outcome) if !scene.script?.is_read_only() => {
-            let trial = trial();
-            let report = report(scene, trial.as_ref(), outcome)?;
-            let mut scope = scope(trial.as_ref())?;
-            // Whatever it is called, it ran a test suite.
-            scope.informal &= report.passed.is_none();
-            Some(Fact::Ran(Box::new(Run::new(scope, &report))))
+        Happening::After(_, outcome) => {
+            let trial = script()?.trial();
+            let saved = outcome.saved_output.as_deref().and_then(|path| read(scene, path));
+            let output = saved.as_ref().unwrap_or(&outcome.output);
+            let report = andon_testlog::read(output);
+            if trial.is_none() && report.result == Colour::Unknown {
+                return None;
+            }
+            let is_own_status = trial.as_ref().is_some_and(|it| it.decides_status);
+            let ending = Ending { output, failed: outcome.failed, is_own_status };
+            judge(scene, scope(trial.as_ref())?, report, &ending)
         }
-        Happening::Notification(notification) => finished(scene, notification),
-        _ => None,
+        Happening::Notification(notification) => finished(scene, notification)?,
+        _ => return None,
+    };
+    Some(Fact::Ran(Box::new(run)))
+}
+
+fn finished(scene: &Scene, notification: &Notification) -> Option<Run> {
+    let call = Fingerprint::of(notification.call.as_ref()?);
+    let scope = scene.session.loops.fixing.launched(call)?.clone();
+    let output = notification.output.as_deref().and_then(|it| read(scene, it)).unwrap_or_default();
+    // Work that was killed has not failed, but neither has it succeeded.
+    let failed = notification.failed;
+    let ending = Ending { output: &output, failed, is_own_status: failed };
+    let run = judge(scene, scope, andon_testlog::read(&output), &ending);
+    Some(Run { launched_by: Some(call), ..run })
+}
+
+fn read(scene: &Scene, path: &Path) -> Option<String> {
+    scene.world.read_ends(path, MOST_OUTPUT_READ).ok()
+}
+
+fn runs_stashed(script: &Script) -> bool {
+    let stashes = script.commands.iter().filter_map(|it| it.git());
+    stashes
+        .filter(|git| git.subcommand == "stash")
+        .any(|git| git.args.first().is_none_or(|it| it.text.starts_with('-') || it.text == "push"))
+}
+
+/// Where no runner gives a result, a crash or the status may.
+fn judge(scene: &Scene, mut scope: Scope, report: Report, ending: &Ending) -> Run {
+    // Whatever it is called, it ran a test suite.
+    scope.informal &= report.passed.is_none();
+    if report.result != Colour::Unknown {
+        return Run::new(scope, &report);
     }
+    if let Some(crash) = andon_testlog::crash(ending.output).or(caught(scene, &scope, ending)) {
+        let failed = scope.informal.then_some(1);
+        let report = Report { result: Colour::Red, failed, failures: vec![crash], ..report };
+        return Run::new(scope, &report);
+    }
+    let mut run = Run::new(scope, &report);
+    if !ending.failed {
+        run.succeeded = ending.is_own_status || run.scope.informal;
+    } else if ending.is_own_status && !run.scope.informal && report.failed != Some(0) {
+        run.result = Colour::Red;
+        run.marks.extend(last_words(ending.output).map(|it| Mark(Some(it), None, Some(it))));
+    }
+    run
+}
+
+/// The failure that a script crashed with before, if it now catches and prints it.
+fn caught(scene: &Scene, scope: &Scope, ending: &Ending) -> Option<Failure> {
+    let known = scene.session.loops.fixing.of(scope).filter(|_| scope.informal)?;
+    let failure = known.diagnosis.failure.as_ref().filter(|it| it.kind != Kind::Compile)?;
+    let words = failure.message.split_once(": ").map_or(&*failure.message, |(_, words)| words);
+    let shown = words.len() >= SHORTEST_TELLING_MESSAGE && ending.output.contains(words);
+    shown.then(|| failure.clone())
+}
+
+/// Tells one failure of an unknown runner from another.
+fn last_words(output: &str) -> Option<Fingerprint> {
+    let says_something = |line: &&str| !line.trim().is_empty() && !line.starts_with("Exit code ");
+    let lines = output.lines().rev().filter(says_something).take(10).map(text::signature);
+    lines.reduce(|all, line| all.and(line.to_string()))
 }
 
 fn scope(scene: &Scene, command: &str, trial: Option<&Trial>) -> Scope {
@@ -70,48 +144,4 @@ fn scope(scene: &Scene, command: &str, trial: Option<&Trial>) -> Scope {
         runner: None,
         informal: trial.is_none_or(|trial| trial.kind != TrialKind::Tests),
     }
-}
-
-fn report(scene: &Scene, trial: Option<&Trial>, outcome: &Outcome) -> Option<Report> {
-    let saved = outcome
-        .saved_output
-        .as_ref()
-        .and_then(|it| scene.world.read_ends(it, MOST_OUTPUT_READ).ok());
-    let output = saved.as_ref().unwrap_or(&outcome.output);
-    let mut report = andon_testlog::read(output);
-    let Some(trial) = trial else {
-        return (report.result != Colour::Unknown).then_some(report);
-    };
-    if report.result == Colour::Unknown
-        && let Some(crash) = andon_testlog::crash(output)
-    {
-        let failed = (trial.kind == TrialKind::Script).then_some(1);
-        report = Report { result: Colour::Red, failed, failures: vec![crash], ..report };
-    }
-    match (report.result, trial.kind, outcome.failed) {
-        (Colour::Unknown, TrialKind::Tests, true)
-            if trial.decides_status && report.failed != Some(0) =>
-        {
-            report.result = Colour::Red;
-        }
-        // It failed, and not in a way that says anything of the code.
-        (Colour::Unknown, TrialKind::Script | TrialKind::Build, true) => return None,
-        (Colour::Unknown, TrialKind::Script | TrialKind::Build, false) => {
-            report.result = Colour::Green
-        }
-        _ => {}
-    }
-    Some(report)
-}
-
-fn finished(scene: &Scene, notification: &Notification) -> Option<Fact> {
-    let scope =
-        scene.session.loops.fixing.launched(Fingerprint::of(notification.call.as_ref()?))?;
-    let output = notification.output.as_ref();
-    let output = output.and_then(|path| scene.world.read_ends(path, MOST_OUTPUT_READ).ok());
-    let mut report = andon_testlog::read(&output.unwrap_or_default());
-    if report.result == Colour::Unknown && notification.failed {
-        report.result = Colour::Red;
-    }
-    Some(Fact::Ran(Box::new(Run::new(scope.clone(), &report))))
 }

@@ -3,6 +3,7 @@
 use andon_testlog::{Colour, Failure, Kind, Report};
 use serde::{Deserialize, Serialize};
 
+use super::attempts::is_less;
 use crate::fingerprint::Fingerprint;
 use crate::{is_default, text};
 
@@ -40,6 +41,7 @@ pub struct Scope {
 }
 
 impl Scope {
+    /// `informal` is left out, as only its output shows that a script runs a test suite.
     pub fn is(&self, other: &Self) -> bool {
         self.is_comparable(other) && self.selectors == other.selectors
     }
@@ -61,6 +63,7 @@ impl Scope {
         self.is(other)
             || (self.is_comparable(other)
                 && !self.informal
+                && !other.informal
                 && holds_places
                 && filters.iter().all(|filter| other_filters.contains(filter)))
     }
@@ -72,10 +75,10 @@ impl Scope {
 
     fn is_comparable(&self, other: &Self) -> bool {
         let runners_agree = match (&self.runner, &other.runner) {
-            (Some(a), Some(b)) => self.informal || family(a) == family(b),
+            (Some(a), Some(b)) => self.informal || other.informal || family(a) == family(b),
             _ => true,
         };
-        self.folder == other.folder && self.informal == other.informal && runners_agree
+        self.folder == other.folder && runners_agree
     }
 }
 
@@ -101,11 +104,20 @@ pub struct Run {
     /// The code did not compile, or the environment failed: the tests themselves said nothing.
     #[serde(skip_serializing_if = "is_default")]
     pub broken: bool,
+    /// How many failures the output names. Cut output names only some, so this is no total.
+    #[serde(skip_serializing_if = "is_default")]
+    pub named: u32,
     #[serde(skip_serializing_if = "is_default")]
     pub marks: Vec<Mark>,
     /// The first few failures, in the order of `marks`.
     #[serde(skip_serializing_if = "is_default")]
     pub quoted: Vec<Failure>,
+    /// The output gave no result, but the command's own status was success.
+    #[serde(skip_serializing_if = "is_default")]
+    pub succeeded: bool,
+    /// The call that began it, if it ran in the background.
+    #[serde(skip_serializing_if = "is_default")]
+    pub launched_by: Option<Fingerprint>,
 }
 
 /// What tells one failure from another: its test, its file and its error. Any may be unknown.
@@ -118,6 +130,10 @@ impl Mark {
         // A crash outside any test is known by its error.
         let test = failure.name.as_ref().map(Fingerprint::of).or(error);
         Self(test, failure.path.as_ref().map(Fingerprint::of), error)
+    }
+
+    fn agrees_with(self, other: Self) -> bool {
+        self.test() == other.test() && self.error().zip(other.error()).is_none_or(|(a, b)| a == b)
     }
 
     pub fn test(self) -> Option<Fingerprint> {
@@ -150,18 +166,37 @@ impl Run {
             passed: report.passed,
             failed: report.failed,
             broken: !report.failures.is_empty() && report.failures.iter().all(is_broken),
+            named: u32::try_from(report.failures.len()).unwrap_or(u32::MAX),
             marks: report.failures.iter().take(MOST_MARKS).map(Mark::of).collect(),
             quoted: report.failures.iter().take(MOST_QUOTED).map(quote).collect(),
+            ..Self::default()
         }
     }
 
-    /// How many tests failed. Cut output names only some, so names alone are no count.
-    pub fn count(&self) -> Option<u32> {
-        self.failed
+    pub(super) fn tests(&self) -> impl Iterator<Item = Fingerprint> {
+        self.marks.iter().copied().filter_map(Mark::test)
     }
 
     /// Whether `marks` has every failure.
-    pub fn names_all(&self) -> bool {
-        self.failed.is_none_or(|failed| failed as usize <= self.marks.len())
+    pub(super) fn names_all(&self) -> bool {
+        self.failed.unwrap_or(self.named) as usize <= self.marks.len()
+    }
+
+    /// Whether the result is another one, and not just another view of the same.
+    pub(super) fn contradicts(&self, other: &Self) -> bool {
+        let differ = |a: Option<u32>, b: Option<u32>| is_less(a, b) || is_less(b, a);
+        let shared = self.marks.iter().any(|a| other.marks.iter().any(|b| a.agrees_with(*b)));
+        let both_name = !self.marks.is_empty() && !other.marks.is_empty();
+        differ(self.failed, other.failed)
+            || differ(self.passed, other.passed)
+            || (both_name && !shared)
+    }
+
+    pub(super) fn improves_on(&self, before: &Self) -> bool {
+        match (before.broken, self.broken) {
+            (false, false) if self.failed.is_some() => is_less(self.failed, before.failed),
+            (was, is) if was == is => (1..before.named).contains(&self.named),
+            (was, _) => was,
+        }
     }
 }

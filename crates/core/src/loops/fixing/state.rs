@@ -5,17 +5,20 @@ use serde::{Deserialize, Serialize};
 
 use super::{Fact, Loop, Run, Scope};
 use crate::decision::Decision;
-use crate::event::{Event, Kind};
+use crate::event::{Call, Event, Kind, Likelihood};
+use crate::files::FileKind;
 use crate::fingerprint::Fingerprint;
 use crate::is_default;
 use crate::loops::gates::fix_loop;
 use crate::recent::Recent;
 
+const MOST_LOOPS: usize = 4;
+
 #[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct State {
     /// The loop run last comes last.
-    pub loops: Recent<Loop, 4>,
+    pub loops: Recent<Loop, MOST_LOOPS>,
     /// The command of the struggling loop that the latest event turned green.
     #[serde(skip_serializing_if = "is_default")]
     pub just_solved: Option<String>,
@@ -47,9 +50,11 @@ impl State {
         }
         if let Kind::After(call) = &event.kind
             && call.edits()
+            && !only_saves_output(call, event)
         {
+            let edited = call.edited();
             let own = self.loops.iter_mut().filter(|it| it.last.scope.tree == tree);
-            own.for_each(|it| it.edit(&call.edited()));
+            own.for_each(|it| it.edit(&edited));
         }
         match (&event.loops.fixing, event.call()) {
             (Some(Fact::Launched(scope)), Some(call)) => {
@@ -61,21 +66,44 @@ impl State {
     }
 
     fn add(&mut self, run: &Run, event: &Event) {
+        self.background.retain(|(call, _)| Some(*call) != run.launched_by);
         match run.result {
-            Colour::Green => {
-                while let Some(solved) = self.loops.take(|it| run.scope.covers(&it.last.scope)) {
-                    if solved.struggled {
-                        self.just_solved = Some(solved.last.scope.command);
-                    }
-                }
-            }
-            Colour::Red => {
-                let mut known = self.loops.take(|it| it.last.scope.is(&run.scope));
-                known.iter_mut().for_each(|it| it.add(run));
-                self.loops.push(known.unwrap_or_else(|| Loop::begin(run, event.at)));
+            Colour::Red => self.add_red(run, event),
+            Colour::Green => self.close(|scope| run.scope.covers(scope), true),
+            // It proves no pass, but the loop is no longer known to be red. A script can say no more.
+            Colour::Unknown if run.succeeded => {
+                self.close(|scope| run.scope.is(scope), run.scope.informal);
             }
             Colour::Unknown => {}
         }
+    }
+
+    fn close(&mut self, ended: impl Fn(&Scope) -> bool, is_solved: bool) {
+        while let Some(it) = self.loops.take(|it| ended(&it.last.scope)) {
+            if it.struggled && is_solved {
+                self.just_solved = Some(it.last.scope.command);
+            }
+        }
+    }
+
+    fn add_red(&mut self, run: &Run, event: &Event) {
+        let mut current = match self.loops.take(|it| it.last.scope.is(&run.scope)) {
+            Some(mut known) => {
+                // Each agent may look at a failure for itself.
+                if known.agent != event.agent_id() {
+                    known.unedited_runs = 0;
+                }
+                known.add(run);
+                known
+            }
+            None => Loop::begin(run, event.at),
+        };
+        event.agent_id().clone_into(&mut current.agent);
+        if self.loops.len() == MOST_LOOPS {
+            // One-off failures must not crowd out a real loop.
+            self.loops.take(|it| it.failed_attempts == 0 && !it.halted);
+        }
+        self.loops.push(current);
     }
 
     pub(crate) fn settle(&mut self, event: &Event, decision: &Decision) {
@@ -84,8 +112,15 @@ impl State {
             return;
         };
         if let Some(ruling) = decision.rulings.iter().find(|it| it.gate == fix_loop::GATE.id) {
-            it.struggled = true;
+            it.struggled |= it.failed_attempts > 0;
             it.halted |= ruling.will_block;
         }
     }
+}
+
+/// As in `pytest > result.txt`.
+fn only_saves_output(call: &Call, event: &Event) -> bool {
+    event.loops.fixing.is_some()
+        && call.unnamed_writes == Likelihood::No
+        && call.edited().iter().all(|path| FileKind::of(path) == FileKind::Prose)
 }

@@ -1,5 +1,5 @@
 use crate::config::Settings;
-use crate::event::{Call, Kind};
+use crate::event::{Call, Kind, Likelihood};
 use crate::files::FileKind;
 use crate::finding::{Finding, Force};
 use crate::fingerprint::Fingerprint;
@@ -14,7 +14,7 @@ pub static GATE: Gate = Gate {
         what: "Stops fixing that has stalled. An attempt is an edit followed by a red run of the \
                same tests. Fewer failures, more passing tests, wholly different failures, a green \
                run or a prompt from the user starts the count again, and compile and environment \
-               errors neither count nor reset it. It warns one step before it halts. A halt puts \
+               errors neither count nor reset it. It warns one stalled attempt before it halts. A halt puts \
                the next edit or re-run to the user; reading and searching stay open.",
         why: "Real loops are different edits that give the same failure. Each further guess costs \
               money and leaves more to undo.",
@@ -97,22 +97,17 @@ fn check(cx: &Context) -> Vec<Finding> {
 fn goes_on(cx: &Context, call: &Call, it: &Loop) -> bool {
     let reruns =
         matches!(&cx.event.loops.fixing, Some(Fact::Starting(scope)) if scope.is(&it.last.scope));
-    let only_prose = call
-        .writes
-        .iter()
-        .all(|path| FileKind::of(path) == FileKind::Prose || path.ends_with(".md"));
-    let edits = call.edits() && (call.writes.is_empty() || !only_prose);
+    let edits = call.unnamed_writes != Likelihood::No
+        || call.edited().iter().any(|path| FileKind::of(path) != FileKind::Prose);
     reruns || (edits && it.last.scope.tree == cx.session.tree())
 }
 
 fn warning(it: &Loop, near: Halt) -> Finding {
     let remedy = match near {
         Halt::Unedited(_) => "Running it again will not change that. Read the failure instead.",
-        _ => {
-            "Before the next edit, find evidence for the cause: one more stalled attempt halts the loop."
-        }
+        _ => "Find evidence for the cause before the next edit: one more such attempt is the last.",
     };
-    Finding::note(account(it, near), remedy).keyed(key(it, "warning"))
+    Finding::note(account(it, near), remedy).keyed(key(it, remedy))
 }
 
 fn handover(it: &Loop, halt: Halt) -> Finding {
@@ -122,7 +117,7 @@ fn handover(it: &Loop, halt: Halt) -> Finding {
 fn solved(command: &str) -> Finding {
     let message = format!("`{command}` is green after a stalled loop.");
     let remedy = "If the cause could catch someone again, suggest /andon:reflect to the user.";
-    Finding::note(message, remedy).keyed(Fingerprint::default())
+    Finding::note(message, remedy)
 }
 
 /// What failed, what was tried, and the one diagnosis.
