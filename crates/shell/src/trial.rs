@@ -107,29 +107,34 @@ fn script_in(args: &[Word]) -> Option<&[Word]> {
     (!is_inline && args[start].text.contains('.')).then_some(&args[start..])
 }
 
-/// `pnpm test`, `mise run test:unit`, `make check`.
+/// `pnpm test`, `mise run test:unit`, `make build`.
 fn task(args: &[Word]) -> Option<(TrialKind, Vec<String>)> {
-    let mut words = selectors(args);
+    let mut words = operands(args);
     words.retain(|word| !listed("run run-script task exec", word));
     if words.iter().any(|word| listed("add install i remove why view", word)) {
         return None;
     }
-    let has = |parts: &str, word: &String| word.split([':', '-', '_']).any(|it| listed(parts, it));
-    if let Some(index) =
-        words.iter().position(|it| has("test tests t vitest jest pytest e2e spec", it))
-    {
-        if listed("test tests t vitest jest pytest", &words[index]) {
-            words.remove(index);
-        }
+    let has = |parts: &str, word: &String| {
+        !word.starts_with('-') && word.split([':', '-', '_']).any(|it| listed(parts, it))
+    };
+    if words.iter().any(|it| has("test tests t vitest jest pytest e2e spec", it)) {
+        words.retain(|word| !listed("t vitest jest pytest", word) && narrows(word));
         return Some((TrialKind::Tests, words));
     }
-    words
-        .iter()
-        .any(|it| has("build typecheck tsc compile", it))
-        .then_some((TrialKind::Build, words))
+    let builds = words.iter().any(|it| has("build typecheck tsc compile", it));
+    builds.then_some((TrialKind::Build, words))
 }
 
 fn selectors(args: &[Word]) -> Vec<String> {
+    operands(args).into_iter().filter(|word| narrows(word)).collect()
+}
+
+fn narrows(word: &str) -> bool {
+    !word.is_empty() && !listed(". tests test discover", word) && word.parse::<u32>().is_err()
+}
+
+/// The arguments, less the options that only change how a run goes or is shown.
+fn operands(args: &[Word]) -> Vec<String> {
     let mut found = Vec::new();
     let mut words = args.iter().map(|arg| arg.text.as_str());
     while let Some(word) = words.next() {
@@ -140,8 +145,7 @@ fn selectors(args: &[Word]) -> Vec<String> {
             words.next();
         } else if listed(NARROWING, word) || !word.starts_with('-') {
             let path = word.trim_start_matches("./").trim_end_matches("...").trim_end_matches('/');
-            let is_everything = listed(". tests test discover", path) || path.is_empty();
-            found.extend((!is_everything && path.parse::<u32>().is_err()).then(|| path.to_owned()));
+            found.push(path.to_owned());
         }
     }
     found

@@ -6,7 +6,7 @@ use serde_json::json;
 use crate::host::{Expect, Host};
 
 const PYTEST: &str = "pytest 2>&1 | tail -30";
-const STRICT: &str = "profile: strict\ngates: { plan-required: off, repeat-call: off }";
+const STRICT: &str = "profile: strict\ngates: { plan-required: off }";
 const STALLED: &str = "3 attempts that made no progress";
 const NO_COMPILE: &str = "error[E0425]: cannot find value `total` in this scope\n --> src/lib.rs:4:5\n\n\
                           error: could not compile `shop` (lib test) due to 1 previous error\n";
@@ -136,7 +136,7 @@ fn progress_starts_the_count_again() {
 
 #[test]
 fn what_only_looks_like_progress_is_none() {
-    assert_eq!(standard(&[1, 7, 5, 7].map(failing)), "..wH");
+    assert_eq!(standard(&[1, 7, 5, 7].map(failing)), "...H");
     let errors =
         [1, 2, 3, 4].map(|n| pytest(&[&format!("test_cart::test_a - assert {n} == 9")], 5));
     assert_eq!(standard(&errors), "..wH");

@@ -52,18 +52,23 @@ impl Limits {
         if is_near(it.unedited_runs, self.unedited_runs) {
             Some(Halt::Unedited(it.unedited_runs))
         } else {
-            is_near(it.stalled, self.stalled_attempts).then_some(Halt::Stalled(it.stalled))
+            is_near(stalled(it), self.stalled_attempts).then_some(Halt::Stalled(it.stalled))
         }
     }
 
     fn counted(&self, it: &Loop) -> Option<Halt> {
         let counts = [
-            (it.stalled, self.stalled_attempts, Halt::Stalled(it.stalled)),
+            (stalled(it), self.stalled_attempts, Halt::Stalled(it.stalled)),
             (it.unedited_runs, self.unedited_runs, Halt::Unedited(it.unedited_runs)),
             (it.failed_attempts, self.failed_attempts, Halt::Failed(it.failed_attempts)),
         ];
         counts.into_iter().find(|(count, limit, _)| reached(*count, *limit)).map(|it| it.2)
     }
+}
+
+/// Work is not interrupted at the very moment that its failures fall.
+fn stalled(it: &Loop) -> u64 {
+    if it.fell { 0 } else { it.stalled }
 }
 
 fn reached(count: u64, limit: u64) -> bool {
