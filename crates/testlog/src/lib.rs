@@ -1,26 +1,30 @@
 //! What a test runner's output says. The runner is recognised from the text alone.
+//!
+//! `screen` undoes what terminals and wrappers did to the text. Each file in `runners` then
+//! reads one format into a `Tally`, and the tallies add up to a [`Report`].
 
+mod crash;
+mod kind;
 mod report;
+mod runners;
+mod scan;
+mod screen;
+mod stack;
+mod tally;
 
+pub use crash::crash;
 pub use report::{Colour, Failure, Kind, Report};
 
 /// When the text does not say, the result is unknown.
 pub fn read(output: &str) -> Report {
-    let summary = output.lines().rfind(|line| line.contains(" in ")).unwrap_or_default();
-    let words: Vec<&str> = summary.split([' ', ',']).collect();
-    let count = |what| words.windows(2).find(|it| it[1] == what).and_then(|it| it[0].parse().ok());
-    let (passed, failed) = (count("passed"), count("failed"));
-    let result = match (passed, failed) {
-        (_, Some(1..)) => Colour::Red,
-        (Some(1..), _) => Colour::Green,
-        _ => return Report::default(),
-    };
-    Report { runner: Some("pytest"), result, passed, failed, failures: Vec::new() }
-}
-
-/// The uncaught error that ended a script.
-pub fn crash(output: &str) -> Option<Failure> {
-    let (_, trace) = output.rsplit_once("Traceback (most recent call last):\n")?;
-    let message = trace.lines().find(|line| !line.starts_with(' '))?.to_owned();
-    Some(Failure { message, kind: Kind::Runtime, ..Failure::default() })
+    let text = screen::plain(output);
+    let survey = screen::Survey::of(&text);
+    if survey.runners.is_empty() {
+        return Report::default();
+    }
+    let mut tallies = Vec::new();
+    for task in survey.tasks(&text) {
+        tallies.extend(survey.runners.iter().map(|runner| (runner.read)(&task)));
+    }
+    tally::report(tallies, survey.may_hide_failures)
 }

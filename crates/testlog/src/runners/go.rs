@@ -1,0 +1,202 @@
+//! `go test`, gotestsum and the Go compiler. Passes are counted only under `-v`.
+
+use crate::scan::{self, Place};
+use crate::tally::{MOST_FAILURES, Tally};
+use crate::{Failure, Kind, kind, stack};
+
+const RUNNING: &[&str] = &["=== RUN ", "=== CONT ", "=== NAME "];
+
+pub fn recognises(line: &str) -> bool {
+    line == "FAIL"
+        || line.starts_with("=== RUN ")
+        || line.starts_with("panic: test timed out")
+        || verdict(line).is_some()
+        || package(line).is_some()
+        || done(line).is_some()
+        || build_error(line).is_some()
+}
+
+pub fn read(text: &str) -> Tally {
+    let mut reader = Reader { tally: Tally::new("go"), ..Reader::default() };
+    let is_heading = |line: &str| {
+        recognises(line)
+            || scan::starts_with_any(line, RUNNING)
+            || scan::starts_with_any(line, &["panic: ", "# ", "=== Errors"])
+            || scan::is_cut(line)
+    };
+    let mut ends_in_fail = false;
+    for (line, body) in scan::sections(text, is_heading) {
+        reader.read(line, body);
+        ends_in_fail |= line == "FAIL";
+    }
+    reader.finish(ends_in_fail)
+}
+
+#[derive(Default)]
+struct Reader<'a> {
+    tally: Tally,
+    /// In the package being read.
+    passed: u32,
+    failed: u32,
+    /// The test of the last verdict, if it was counted, and whether it failed.
+    last: Option<(&'a str, bool)>,
+    /// Under `-v`, a test's log comes before its verdict.
+    logs: Vec<(&'a str, &'a str)>,
+    /// Under `# package`, where the compiler speaks.
+    is_building: bool,
+    build: Tally,
+}
+
+impl<'a> Reader<'a> {
+    fn read(&mut self, line: &'a str, body: &'a str) {
+        if let Some((word, name)) = verdict(line) {
+            self.verdict(word, name, body);
+        } else if let Some((word, rest)) = package(line) {
+            self.package(word, rest);
+        } else if let Some(counts) = done(line) {
+            let failed = scan::count(counts, &["failure", "failures", "error", "errors"]);
+            let others = scan::count(counts, &["skipped", "failure", "failures"]);
+            let passed = scan::count(counts, &["test", "tests"]).saturating_sub(others);
+            // gotestsum's total replaces those of the packages.
+            let failures = std::mem::take(&mut self.tally.failures);
+            (self.tally, self.passed, self.failed) = (Tally::new("go"), 0, 0);
+            self.tally.failures = failures;
+            self.tally.summary(Some(passed), failed);
+        } else if scan::starts_with_any(line, RUNNING) {
+            self.tally.is_running = true;
+            if !body.is_empty() && self.logs.len() < MOST_FAILURES {
+                self.logs.push((line.rsplit(' ').next().unwrap_or(line), body));
+            }
+        } else if line.starts_with("panic: ") {
+            self.panic(line, body);
+        } else if let Some((place, message)) = build_error(line) {
+            // Linters write the same way, but under no heading.
+            if self.is_building || line.starts_with("./") {
+                self.build.fail(Failure::new(message, kind::of_build(message)).at(Some(place)));
+            }
+        } else if scan::is_cut(line) {
+            self.tally.is_partial = true;
+        } else {
+            self.is_building = line != "FAIL" && body.trim().is_empty() && !line.is_empty();
+        }
+    }
+
+    fn verdict(&mut self, word: &str, name: &'a str, body: &str) {
+        self.tally.is_running = true;
+        let has_failed = word == "FAIL";
+        let log = self.logs.iter().rfind(|it| it.0 == name).map_or("", |it| it.1);
+        self.logs.retain(|it| it.0 != name);
+        // A test with subtests only sums them up, so its first subtest takes its place.
+        let is_child =
+            |parent: &str| name.strip_prefix(parent).is_some_and(|it| it.starts_with('/'));
+        if let Some((parent, parent_failed)) = self.last
+            && is_child(parent)
+        {
+            if !parent_failed {
+                self.passed = self.passed.saturating_sub(1);
+            } else if has_failed {
+                self.failed = self.failed.saturating_sub(1);
+                self.tally
+                    .failures
+                    .pop_if(|it| it.name.as_deref() == Some(parent) && it.line.is_none());
+            } else {
+                self.passed += u32::from(word == "PASS");
+                return;
+            }
+        }
+        self.last = Some((name, has_failed));
+        self.passed += u32::from(word == "PASS");
+        if has_failed {
+            self.failed += 1;
+            self.tally
+                .fail(complaint(body).or_else(|| complaint(log)).unwrap_or_default().named(name));
+        }
+    }
+
+    fn panic(&mut self, line: &str, trace: &str) {
+        let place = stack::in_test(scan::lines(trace).filter_map(stack::go_frame), None);
+        let failure =
+            Failure::new(line.split(" [recovered").next().unwrap_or(line), kind::of(line))
+                .at(place);
+        if line.starts_with("panic: test timed out") {
+            let name = scan::lines(trace).nth(1).filter(|_| trace.contains("running tests:"));
+            self.failed += 1;
+            self.tally.fail(failure.named(scan::first_word(name.unwrap_or_default().trim()).0));
+        } else if let Some((name, true)) = self.last {
+            self.tally.failures.pop_if(|it| it.name.as_deref() == Some(name));
+            self.tally.fail(failure.named(name));
+        } else if trace.contains("goroutine ") {
+            self.failed += 1;
+            self.tally.fail(Failure { kind: Kind::Runtime, ..failure });
+        }
+    }
+
+    fn package(&mut self, word: &str, rest: &str) {
+        let is_unbuilt = rest.ends_with(" failed]");
+        let has_run =
+            word != "?" && !is_unbuilt && !scan::contains_any(rest, &["[no tests to run]"]);
+        let passed = Some(self.passed).filter(|it| *it > 0 || !has_run);
+        let is_explained = is_unbuilt && self.build.is_red;
+        self.tally.summary(passed, self.failed.max(u32::from(word == "FAIL" && !is_explained)));
+        self.tally.has_pass |= word == "ok" && has_run;
+        (self.passed, self.failed, self.last, self.is_building) = (0, 0, None, false);
+        self.logs.clear();
+    }
+
+    fn finish(self, ends_in_fail: bool) -> Tally {
+        let Self { mut tally, build, .. } = self;
+        if build.is_red {
+            let is_running = tally.is_running;
+            tally.summary(Some(0), build.broken_files());
+            tally.is_running = is_running;
+            build.failures.into_iter().for_each(|failure| tally.fail(failure));
+        }
+        // Any script may print the word. After a package's line it is the verdict on them all.
+        tally.is_red |= ends_in_fail && !tally.is_empty();
+        tally
+    }
+}
+
+/// The last thing a test logged, or testify's report: `t.Log` lines look the same, but come first.
+fn complaint(log: &str) -> Option<Failure> {
+    let logged = scan::lines(log).filter_map(|line| Place::leading(line.trim_start()));
+    let mut logged = logged.filter(|it| it.0.path.ends_with(".go"));
+    let is_telling = |it: &(Place, &str)| {
+        it.1.is_empty() || scan::contains_any(it.1, &["want", "xpected", "got", "should", "fail"])
+    };
+    let (place, mut message) = logged.clone().find(is_telling).or_else(|| logged.next_back())?;
+    if message.is_empty() {
+        let error = scan::lines(log).find_map(|line| line.trim_start().strip_prefix("Error:"));
+        message = error.unwrap_or_default();
+    }
+    Some(Failure::new(message, kind::of_complaint(message)).at(Some(place)))
+}
+
+/// `--- FAIL: TestA/sub (0.00s)`, or gotestsum's `=== FAIL: package TestA (0.00s)`.
+fn verdict(line: &str) -> Option<(&str, &str)> {
+    let line = line.trim_ascii_start();
+    let (word, rest) = line.strip_prefix("--- ").or(line.strip_prefix("=== "))?.split_once(": ")?;
+    let name = scan::before_duration(rest)?.rsplit(' ').next()?;
+    matches!(word, "PASS" | "FAIL" | "SKIP").then_some((word, name))
+}
+
+/// `ok  \tpackage\t0.004s`. Tabs may have become spaces.
+fn package(line: &str) -> Option<(&str, &str)> {
+    let word = ["ok", "FAIL", "?"].into_iter().find(|word| line.starts_with(word))?;
+    let rest = line.strip_prefix(word)?.strip_prefix([' ', '\t'])?;
+    let outcome = rest.split_whitespace().nth(1)?;
+    let is_timed =
+        outcome.strip_suffix('s').is_some_and(|it| it.contains('.') && it.parse::<f32>().is_ok());
+    (is_timed || matches!(outcome, "(cached)" | "[build" | "[setup" | "[no"))
+        .then_some((word, rest))
+}
+
+/// gotestsum's `DONE 5 tests, 2 failures in 0.1s`.
+fn done(line: &str) -> Option<&str> {
+    line.strip_prefix("DONE ")
+        .filter(|it| scan::starts_with_number(it) && it.contains(" test") && it.contains(" in "))
+}
+
+fn build_error(line: &str) -> Option<(Place<'_>, &str)> {
+    Place::leading(line.trim_start_matches("vet: ")).filter(|it| it.0.path.ends_with(".go"))
+}

@@ -1,0 +1,60 @@
+//! `cargo nextest`. A status line names each test, above what a failed one printed.
+
+use super::cargo;
+use crate::tally::Tally;
+use crate::{Failure, Kind, scan, stack};
+
+pub fn recognises(line: &str) -> bool {
+    let line = line.trim_ascii_start();
+    line.starts_with("Nextest run ID ")
+        || line == "error: test run failed"
+        || status(line).is_some()
+}
+
+pub fn read(text: &str) -> Tally {
+    let mut tally = Tally::new("nextest");
+    let mut panics = Tally::default();
+    for (line, body) in scan::sections(text, |it| recognises(it) || stack::is_rust_panic(it)) {
+        if let Some((thread, panic)) = stack::rust_panic(line, body) {
+            panics.fail(panic.named(thread));
+            continue;
+        }
+        let Some((word, rest)) = status(line.trim_start()) else {
+            tally.is_red |= line.starts_with("error");
+            tally.is_running |= line.contains("Nextest");
+            continue;
+        };
+        let name = rest.rsplit(' ').next().unwrap_or(rest);
+        match word {
+            "Summary" => {
+                let failed = scan::count(rest, &["failed", "timed", "exec"]);
+                tally.summary(Some(scan::count(rest, &["passed"])), failed);
+                if failed == 0 {
+                    // Those that were seen passed when tried again.
+                    (tally.is_red, tally.failures) =
+                        (tally.is_red && tally.failures.is_empty(), Vec::new());
+                }
+            }
+            "PASS" => tally.is_running = true,
+            "FAIL" => tally.fail(cargo::returned(body).named(name)),
+            "TIMEOUT" => tally.fail(Failure::new("the test timed out", Kind::Timeout).named(name)),
+            signal => tally.fail(Failure::new(signal, Kind::Runtime).named(name)),
+        }
+    }
+    panics.failures.retain(|panic| tally.failures.iter().any(|it| it.name == panic.name));
+    panics.failures.into_iter().for_each(|panic| tally.fail(panic));
+    tally
+}
+
+/// The word and the rest of `FAIL [   0.026s] (2/5) crate tests::name`.
+fn status(line: &str) -> Option<(&str, &str)> {
+    if !scan::starts_with_any(
+        line,
+        &["PASS [", "FAIL [", "TIMEOUT [", "Summary [", "SIG", "ABORT ["],
+    ) {
+        return None;
+    }
+    let (word, rest) = line.split_once(" [")?;
+    let (time, rest) = rest.split_once("s] ")?;
+    time.trim().parse::<f32>().is_ok().then_some((word, rest))
+}

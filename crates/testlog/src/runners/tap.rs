@@ -1,0 +1,131 @@
+//! The Test Anything Protocol, as `node --test`, tape, node-tap and bats write it.
+
+use super::node_test::{self, Totals};
+use crate::scan::{self, Place};
+use crate::tally::Tally;
+use crate::{Failure, Kind, kind, stack};
+
+pub fn recognises(line: &str) -> bool {
+    line.starts_with("TAP version ")
+        || plan(line).is_some()
+        || point(line).is_some_and(|it| it.is_failure)
+        || line.strip_prefix("# ").is_some_and(Totals::is_line)
+}
+
+pub fn read(text: &str) -> Tally {
+    let is_node = scan::contains_any(text, &["duration_ms", "# cancelled "]);
+    let mut tally = Tally::new(if is_node { "node-test" } else { "tap" });
+    // Totals in comments are not part of the protocol, but only they leave the suites out.
+    let has_totals = scan::lines(text).any(|it| it.strip_prefix("# ").is_some_and(Totals::is_line));
+    let mut totals = Totals::default();
+    let mut stream = Stream::default();
+    let (mut above, mut last_indent) = ("", 0);
+    let is_heading = |line: &str| {
+        recognises(line) || point(line).is_some() || line == "# ok" || line.starts_with("Bail out!")
+    };
+    for (line, body) in scan::sections(text, is_heading) {
+        if let Some(point) = point(line) {
+            let is_suite = scan::indent(line) < last_indent;
+            last_indent = scan::indent(line);
+            stream.points += u32::from(last_indent == 0);
+            if point.is_failure && !(is_suite && tally.is_red) {
+                stream.failed += 1;
+                tally.fail(explain(point.name, body, above));
+            }
+            stream.passed += u32::from(point.is_pass && !is_suite);
+        } else if let Some(comment) = line.strip_prefix("# ") {
+            totals.read(comment, &mut tally);
+        } else if line.starts_with("Bail out!") {
+            tally.fail(Failure::new(line, Kind::Runtime));
+        } else if line.starts_with("TAP version ") {
+            totals.finish(&mut tally);
+            tally.is_running = true;
+        } else if let Some(count) = plan(line) {
+            stream.planned = Some(count);
+            tally.is_running |= count > 0 && stream.points > 0;
+        }
+        if !has_totals && !is_node && stream.planned == Some(stream.points) {
+            tally.summary(Some(stream.passed), stream.failed);
+            stream = Stream::default();
+        }
+        above = body;
+    }
+    tally.is_running |= !has_totals && stream.points > 0;
+    totals.finish(&mut tally);
+    tally
+}
+
+#[derive(Default)]
+struct Stream {
+    planned: Option<u32>,
+    /// Those at the top level, which the plan counts.
+    points: u32,
+    passed: u32,
+    failed: u32,
+}
+
+struct Point<'a> {
+    name: &'a str,
+    is_pass: bool,
+    is_failure: bool,
+}
+
+/// `not ok 3 - name # TODO`
+fn point(line: &str) -> Option<Point<'_>> {
+    let line = line.trim_ascii_start();
+    let negated = line.strip_prefix("not ");
+    let (number, rest) = scan::first_word(negated.unwrap_or(line).strip_prefix("ok ")?);
+    scan::number(number)?;
+    let (name, note) = rest.split_once("# ").unwrap_or((rest, ""));
+    let is_directive =
+        |it: &str| it.eq_ignore_ascii_case("skip") || it.eq_ignore_ascii_case("todo");
+    let counts = !note.get(..4).is_some_and(is_directive);
+    Some(Point {
+        name: name.trim_start_matches("- "),
+        is_pass: counts && negated.is_none(),
+        is_failure: counts && negated.is_some(),
+    })
+}
+
+fn plan(line: &str) -> Option<u32> {
+    scan::number(line.strip_prefix("1..")?.split(" #").next()?)
+}
+
+fn explain(name: &str, body: &str, above: &str) -> Failure {
+    if field(body, "exitCode").is_some() {
+        let comments = scan::lines(above).filter_map(|line| line.strip_prefix("# "));
+        let printed: String = comments.flat_map(|line| [line, "\n"]).collect();
+        return node_test::unloaded(name.trim(), &printed);
+    }
+    let declared =
+        field(body, "location").or_else(|| field(body, "at")).and_then(stack::bare_js_frame);
+    let frames = scan::lines(body).filter(|line| !line.contains(": "));
+    let frames = frames.filter_map(|it| stack::js_frame(it).or_else(|| stack::bare_js_frame(it)));
+    let thrown = stack::in_test(frames, declared.map(|it: Place| it.path));
+    let error = field(body, "error").or_else(|| field(body, "message"));
+    let failure = match (field(body, "name"), error) {
+        (Some(class), Some(error)) => {
+            let message = format!("{class}: {error}");
+            Failure::new(&message, kind::of(&message))
+        }
+        (None, Some(error)) if field(body, "failureType").is_some() => {
+            Failure::new(error, kind::of(error))
+        }
+        _ => {
+            let message = error.or_else(|| field(body, "stack")).unwrap_or_default();
+            Failure::new(message, kind::of_complaint(message))
+        }
+    };
+    failure.named(name).at(thrown.or(declared))
+}
+
+/// The first line of a value in the YAML block under a test point.
+fn field<'a>(body: &'a str, key: &str) -> Option<&'a str> {
+    let mut lines = scan::lines(body).map(str::trim_start).take_while(|line| *line != "...");
+    let value = lines.find_map(|line| line.strip_prefix(key)?.strip_prefix(": "))?;
+    if value.starts_with(['|', '>']) {
+        return lines.next();
+    }
+    let unquoted = |quote| value.strip_prefix(quote)?.strip_suffix(quote);
+    unquoted('\'').or(unquoted('"')).or(Some(value))
+}

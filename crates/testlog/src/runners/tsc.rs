@@ -1,0 +1,30 @@
+//! The TypeScript compiler's errors, plain or `--pretty`.
+
+use crate::scan::{self, Place};
+use crate::tally::Tally;
+use crate::{Failure, kind};
+
+pub fn recognises(line: &str) -> bool {
+    error(line).is_some()
+}
+
+pub fn read(text: &str) -> Tally {
+    let mut tally = Tally::new("tsc");
+    for (place, message) in scan::lines(text).filter_map(error) {
+        tally.fail(Failure::new(message, kind::of_build(message)).at(Some(place)));
+    }
+    tally.count_broken_files();
+    tally
+}
+
+/// `a.ts(3,7): error TS2322: …` or `a.ts:3:7 - error TS2322: …`
+fn error(line: &str) -> Option<(Place<'_>, &str)> {
+    let (place, rest) = scan::first_word(line);
+    let message =
+        rest.trim_start_matches("- ").strip_prefix("error ").filter(|it| it.starts_with("TS"))?;
+    let place = match place.strip_suffix("):").and_then(|it| it.rsplit_once('(')) {
+        Some((path, at)) => Place { path, line: scan::number(at.split(',').next()?)? },
+        None => Place::parse(place)?,
+    };
+    place.path.starts_with(|it: char| !"+-\"'".contains(it)).then_some((place, message))
+}

@@ -1,0 +1,139 @@
+//! Undoes what terminals, task runners and filters do to a runner's output.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+
+use crate::runners::{self, Runner};
+use crate::scan;
+
+const MOST_TASKS: usize = 256;
+const LONGEST_LABEL: usize = 80;
+/// Stands for every line number that `grep -n` adds.
+const NUMBERED: &str = "0:";
+
+/// The text as a terminal would leave it: no colour, and no progress that was written over.
+pub fn plain(output: &str) -> Cow<'_, str> {
+    let output = output.trim_start_matches('\u{feff}');
+    if memchr::memchr2(0x1b, b'\r', output.as_bytes()).is_none() {
+        return output.into();
+    }
+    let mut text = String::with_capacity(output.len());
+    for line in output.lines() {
+        let start = text.len();
+        for pass in line.rsplit('\r') {
+            let mut pieces = pass.split('\x1b');
+            text.extend(pieces.next());
+            text.extend(pieces.map(after_escape));
+            if text.len() > start {
+                break;
+            }
+        }
+        text.push('\n');
+    }
+    text.into()
+}
+
+fn after_escape(piece: &str) -> &str {
+    let mut rest = piece.chars();
+    match rest.next() {
+        Some('[') => _ = rest.find(|it| ('@'..='~').contains(it)),
+        Some(']') => _ = rest.find(|it| *it == '\x07'),
+        Some('(') => _ = rest.next(),
+        _ => {}
+    }
+    rest.as_str()
+}
+
+/// What one pass over the lines shows. Ordinary output gets no other.
+#[derive(Default)]
+pub struct Survey<'a> {
+    pub runners: Vec<&'static Runner>,
+    /// Enough is missing that a pass cannot be believed.
+    pub may_hide_failures: bool,
+    /// Prefixes that were seen before a runner's line, each with its task's number.
+    labels: BTreeMap<&'a str, usize>,
+}
+
+impl<'a> Survey<'a> {
+    pub fn of(text: &'a str) -> Self {
+        let mut survey = Self::default();
+        let (mut in_hunk, mut end_is_lost) = (false, false);
+        for line in scan::lines(text) {
+            in_hunk = line.starts_with("@@ -") || (in_hunk && line.starts_with([' ', '+', '-']));
+            if line.is_empty() || (in_hunk && line.starts_with(' ')) {
+                continue;
+            }
+            if scan::is_cut(line) {
+                end_is_lost = true;
+                // The host cuts only a failed command this way, and drops its end first.
+                survey.may_hide_failures |= line.contains("characters truncated");
+            } else if survey.recognise(line) {
+                end_is_lost = false;
+            } else if let Some((label, rest)) = split_label(line)
+                && survey.recognise(rest)
+            {
+                end_is_lost = false;
+                survey.add_task(label);
+            }
+        }
+        survey.may_hide_failures |= end_is_lost;
+        survey
+    }
+
+    fn recognise(&mut self, line: &str) -> bool {
+        let mut is_known = false;
+        for runner in runners::ALL.iter().filter(|runner| (runner.recognises)(line)) {
+            is_known = true;
+            if !self.runners.iter().any(|it| std::ptr::eq(*it, runner)) {
+                self.runners.push(runner);
+            }
+        }
+        is_known
+    }
+
+    fn add_task(&mut self, label: &'a str) {
+        let next = self.labels.len() + 1;
+        if next <= MOST_TASKS {
+            self.labels.entry(label).or_insert(next);
+        } else {
+            self.may_hide_failures = true;
+        }
+    }
+
+    /// The lines with no label, then each labelled task's own, since parallel tasks interleave.
+    pub fn tasks(&self, text: &'a str) -> Vec<Cow<'a, str>> {
+        if self.labels.is_empty() {
+            return vec![text.into()];
+        }
+        let mut tasks = vec![String::new(); self.labels.len() + 1];
+        for line in scan::lines(text) {
+            let labelled =
+                split_label(line).and_then(|(it, rest)| Some((*self.labels.get(it)?, rest)));
+            let (task, line) = labelled.unwrap_or((0, line));
+            tasks[task].extend([line, "\n"]);
+        }
+        tasks.into_iter().map(Cow::Owned).collect()
+    }
+}
+
+/// What may be a wrapper's prefix, and the line behind it.
+fn split_label(line: &str) -> Option<(&str, &str)> {
+    let unnumbered = line.trim_start_matches(|it: char| it.is_ascii_digit());
+    if unnumbered.len() < line.len()
+        && let Some(rest) = unnumbered.strip_prefix([':', '-'])
+    {
+        return Some((NUMBERED, rest));
+    }
+    let (first, rest) = scan::first_word(line);
+    if first.is_empty() || first.len() > LONGEST_LABEL {
+        return None;
+    }
+    // `[test] ` from mise and concurrently; `web:test: ` from turbo and `web: ` from lerna.
+    if first.ends_with(':') || (first.starts_with('[') && first.ends_with(']')) {
+        return Some((first, rest));
+    }
+    // `packages/web test: ` from pnpm; `web-1  | ` from docker compose.
+    let (second, rest) = scan::first_word(rest.trim_start());
+    (second == "|" || (second.ends_with(':') && second.starts_with(char::is_lowercase)))
+        .then_some((first, rest))
+}
