@@ -8,6 +8,8 @@ mod payload;
 pub mod rehearsal;
 mod reply;
 mod tools;
+mod transcript;
 
 pub use payload::{BadPayload, LARGEST_PAYLOAD, Payload};
 pub use reply::render;
+pub use transcript::Transcripts;

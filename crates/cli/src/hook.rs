@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::io::{self, Read, Write};
 use std::panic::{self, AssertUnwindSafe};
 
-use andon_claude::{LARGEST_PAYLOAD, Payload, env, render};
+use andon_claude::{LARGEST_PAYLOAD, Payload, Transcripts, env, render};
 use andon_core::decision::Reply;
 use andon_core::fingerprint::Fingerprint;
 use andon_core::gate::{GATES, Gate, Group};
@@ -52,6 +52,7 @@ fn decide(payload: &Payload, only: &Only) -> Result<Reply, String> {
     let session = SessionId::new(&payload.session);
     let mut site = Site::new(homes, &payload.input.cwd, env::project().as_deref(), Some(session));
     site.host = env::process();
+    site.meter = payload.transcript.clone().map(|path| Box::new(Transcripts::new(path)) as _);
     site.troubles.extend(only.mistakes.iter().cloned());
     let handled = engine::handle(&site, &payload.input, &|gate| only.includes(gate))
         .map_err(|why| format!("{} cannot be written: {why}", site.journal.path.display()))?;

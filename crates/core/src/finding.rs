@@ -32,6 +32,8 @@ pub enum Force {
     Once,
     /// It warns, and says so if the level will block later.
     Preview,
+    /// It ends the turn of an unattended session, if the level blocks. Otherwise it is dropped.
+    Final,
     /// It warns at most.
     Note,
 }

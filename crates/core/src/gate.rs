@@ -24,6 +24,8 @@ pub static GATES: &[&Gate] = &[
     &memory::gates::push::GATE,
     &memory::gates::recall::GATE,
     &loops::gates::fix_loop::GATE,
+    &loops::gates::burn_rate::GATE,
+    &loops::gates::budget::GATE,
     &integrity::gates::settings_guard::GATE,
 ];
 

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::event::Start;
 use crate::fingerprint::Fingerprint;
+use crate::loops::spending::Meter;
 use crate::memory::Library;
 use crate::memory::category::Category;
 use crate::plan::Inherited;
@@ -24,6 +25,9 @@ pub trait World {
     fn follow_links(&self, path: &Path) -> PathBuf;
     /// The paths that a shell pattern stands for.
     fn expand(&self, pattern: &Path) -> Vec<PathBuf>;
+
+    /// The host's record of the tokens that the session has used.
+    fn meter(&self) -> Option<&dyn Meter>;
 
     fn library(&self) -> &dyn Library;
     /// Completes the sharing that an `andon lesson` command in the host's sandbox could not do.

@@ -7,6 +7,7 @@ use std::time::Duration;
 use andon_core::config::Config;
 use andon_core::event::{Kind, Start};
 use andon_core::fingerprint::Fingerprint;
+use andon_core::loops::spending::Meter;
 use andon_core::memory::Library;
 use andon_core::memory::category::Category;
 use andon_core::memory::lesson::Card;
@@ -34,6 +35,7 @@ pub struct Site {
     pub troubles: Vec<String>,
     /// Tells the host's process from others, as it outlives a cleared conversation.
     pub host: String,
+    pub meter: Option<Box<dyn Meter>>,
     pub cwd: PathBuf,
     user_home: Option<PathBuf>,
     shelf: OnceCell<Shelf>,
@@ -58,6 +60,7 @@ impl Site {
             config,
             troubles,
             host: String::new(),
+            meter: None,
             cwd,
             user_home,
             shelf: OnceCell::new(),
@@ -124,6 +127,10 @@ impl World for Site {
         let options = MatchOptions { require_literal_leading_dot: true, ..MatchOptions::new() };
         let paths = glob::glob_with(&pattern, options).into_iter().flatten().flatten();
         paths.take(MOST_EXPANDED).collect()
+    }
+
+    fn meter(&self) -> Option<&dyn Meter> {
+        self.meter.as_deref()
     }
 
     fn library(&self) -> &dyn Library {

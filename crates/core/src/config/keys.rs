@@ -1,6 +1,6 @@
 //! The table of config keys, and the walk that reads a file by it.
 
-use super::{Choice, Config, Profile, VERSION, tuning};
+use super::{Choice, Config, Profile, VERSION, budget, tuning};
 use crate::text;
 use crate::yaml::{Entry, Node, Problem};
 
@@ -62,6 +62,31 @@ pub static KEYS: &[Key] = &[
         name: "lessons.starters",
         about: "Whether the five lessons that ship with andon are used.",
         set: |config, node| node.flag().map(|value| config.lessons.starters = value),
+    },
+    Key {
+        name: "budget.tokens_per_run",
+        about: "A cap on the tokens of a session and its subagents, cache reads included.",
+        set: |config, node| budget::tokens(node).map(|value| config.budget.tokens_per_run = value),
+    },
+    Key {
+        name: "budget.usd_per_turn",
+        about: "A cap on the dollars spent since the user's last prompt.",
+        set: |config, node| budget::dollars(node).map(|value| config.budget.usd_per_turn = value),
+    },
+    Key {
+        name: "budget.usd_per_run",
+        about: "A cap on the dollars of a session and its subagents.",
+        set: |config, node| budget::dollars(node).map(|value| config.budget.usd_per_run = value),
+    },
+    Key {
+        name: "budget.wall_clock",
+        about: "A cap on how long a session has been open, such as `2h`.",
+        set: |config, node| budget::duration(node).map(|value| config.budget.wall_clock = value),
+    },
+    Key {
+        name: "prices",
+        about: "Dollars a million tokens, by a model's name or the start of it.",
+        set: |config, node| budget::prices(&mut config.prices, node),
     },
 ];
 

@@ -1,11 +1,13 @@
 //! The settings in force: built-in defaults, with each config file laid over them.
 
+mod budget;
 mod choice;
 mod keys;
 mod tuning;
 
 use std::collections::BTreeMap;
 
+pub use budget::Budget;
 pub use choice::{Choice, Level, Profile, When};
 pub use keys::{KEYS, Key};
 pub use tuning::Settings;
@@ -13,6 +15,7 @@ use tuning::Tuning;
 
 use crate::gate::Gate;
 use crate::globs::Globs;
+use crate::loops::spending::Prices;
 use crate::yaml::{self, Problem};
 
 /// The version of the config format.
@@ -28,6 +31,8 @@ pub struct Config {
     pub protect: Globs,
     /// Commands that must have passed before "done".
     pub verify: Vec<String>,
+    pub budget: Budget,
+    pub prices: Prices,
     gates: BTreeMap<&'static str, Tuning>,
 }
 

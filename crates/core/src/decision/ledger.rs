@@ -6,6 +6,7 @@ use super::{Action, Decision};
 use crate::event::{Event, Kind, Origin};
 use crate::fingerprint::Fingerprint;
 use crate::is_default;
+use crate::loops::spending;
 use crate::recent::Recent;
 
 /// The host's own cap starts again at every tool call, so it cannot be relied on.
@@ -90,7 +91,10 @@ impl Ledger {
             }
             Kind::Allow(allowance) => {
                 let for_session = allowance.for_session;
-                let gates = allowance.gates.iter().cloned();
+                // A spending gate gives its own allowance. A grant would outlive it, and let one
+                // call past the next halt.
+                let needs_grant = |gate: &String| for_session || !spending::is_its_gate(gate);
+                let gates = allowance.gates.iter().cloned().filter(needs_grant);
                 self.grants.extend(gates.map(|gate| Grant { gate, for_session }));
                 self.latest_block.clear();
             }

@@ -181,7 +181,7 @@ impl Bench<'_> {
         };
         let level = match finding.force {
             Force::Full if self.revisions_left() == Some(0) => full.min(Level::Escalate),
-            Force::Full | Force::Once => full,
+            Force::Full | Force::Once | Force::Final => full,
             Force::Preview | Force::Note => full.min(Level::Warn),
         };
         let mut key = finding.full_key(gate, self.event, self.session);
@@ -191,6 +191,10 @@ impl Bench<'_> {
         }
         let action = match set {
             Level::Off => return None,
+            _ if finding.force == Force::Final => {
+                let stands = set.blocks() && !self.session.ledger.is_lifted(gate.id);
+                (stands && self.event.unattended).then_some(Action::Denied)?
+            }
             _ if finding.force == Force::Once && self.session.ledger.has_said(key) => return None,
             Level::Observe => self.once(key, Action::Observed)?,
             _ if level.blocks() => self.block(gate, key, level)?,
@@ -236,8 +240,11 @@ impl Bench<'_> {
     }
 
     fn will_not_stop(&self, decision: &Decision) -> bool {
-        if !matches!(self.event.kind, Kind::Before(_)) {
-            return false;
+        match self.event.kind {
+            Kind::Before(_) => {}
+            // Here only a final finding is denied.
+            Kind::Replied | Kind::Prompt(_) => return decision.has(Action::Denied),
+            _ => return false,
         }
         decision.blocks().any(|ruling| {
             let replies = match self.revisions_left() {

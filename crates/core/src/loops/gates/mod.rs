@@ -1,3 +1,5 @@
 //! One file a gate.
 
+pub mod budget;
+pub mod burn_rate;
 pub mod fix_loop;

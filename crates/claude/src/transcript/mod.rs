@@ -1,0 +1,111 @@
+//! Token usage, from the transcripts of a session and its subagents.
+
+mod row;
+mod scan;
+
+use std::cell::Cell;
+use std::fs::{self, File, Metadata};
+use std::io::{self, ErrorKind, Read, Seek, SeekFrom};
+use std::ops::Range;
+use std::path::PathBuf;
+use std::time::{Duration, Instant, UNIX_EPOCH};
+
+use andon_core::fingerprint::Fingerprint;
+use andon_core::loops::spending::{Meter, Place, Stamp, Usage};
+use andon_core::world::Unreadable;
+use andon_store::file;
+
+/// About half of the time that `hooks.json` gives a hook.
+const TIME_ALLOWED: Duration = Duration::from_secs(8);
+/// Enough of a row's end to hold its id or its date.
+const LANDMARK: u64 = 512;
+
+pub struct Transcripts {
+    main: PathBuf,
+    began: Instant,
+    out_of_time: Cell<bool>,
+}
+
+impl Transcripts {
+    pub fn new(main: PathBuf) -> Self {
+        Self { main, began: Instant::now(), out_of_time: Cell::new(false) }
+    }
+
+    fn folder(&self) -> PathBuf {
+        self.main.with_extension("").join("subagents")
+    }
+
+    fn path(&self, agent: &str) -> Result<PathBuf, Unreadable> {
+        match agent {
+            "" => Ok(self.main.clone()),
+            _ if agent.contains(['/', '\\']) => Err(Unreadable::Missing),
+            _ => Ok(self.folder().join(format!("agent-{agent}.jsonl"))),
+        }
+    }
+
+    fn open(&self, agent: &str) -> Result<File, Unreadable> {
+        Ok(file::open(&self.path(agent)?)?.0)
+    }
+}
+
+impl Meter for Transcripts {
+    fn stamp(&self, agent: &str) -> Result<Stamp, Unreadable> {
+        let about = fs::metadata(self.path(agent)?).map_err(unreadable)?;
+        let stamp = Stamp { size: about.len(), written: written(&about) };
+        if about.is_file() { Ok(stamp) } else { Err(Unreadable::NotAFile) }
+    }
+
+    fn roster(&self) -> u64 {
+        fs::metadata(self.folder()).map_or(0, |about| written(&about))
+    }
+
+    fn subagents(&self) -> Vec<String> {
+        let entries = fs::read_dir(self.folder()).into_iter().flatten().flatten();
+        let agent = |name: &str| Some(name.strip_prefix("agent-")?.strip_suffix(".jsonl")?.into());
+        entries.filter_map(|entry| agent(entry.file_name().to_str()?)).collect()
+    }
+
+    fn holds(&self, agent: &str, place: Place) -> bool {
+        self.open(agent).is_ok_and(|file| place_at(&file, place.offset).is_ok_and(|it| it == place))
+    }
+
+    fn read(
+        &self,
+        agent: &str,
+        bytes: Range<u64>,
+        each: &mut dyn FnMut(Usage),
+    ) -> Result<Place, Unreadable> {
+        let file = self.open(agent)?;
+        let end = scan::rows(&file, bytes, &mut |row, offset| {
+            let place = || Fingerprint::of(agent).and(offset.to_le_bytes());
+            row.and_then(|row| row.usage(place)).into_iter().for_each(&mut *each);
+            self.out_of_time.set(self.began.elapsed() > TIME_ALLOWED);
+            !self.out_of_time.get()
+        });
+        end.and_then(|end| place_at(&file, end)).map_err(unreadable)
+    }
+
+    fn is_out_of_time(&self) -> bool {
+        self.out_of_time.get()
+    }
+}
+
+fn place_at(mut file: &File, offset: u64) -> io::Result<Place> {
+    let length = offset.min(LANDMARK);
+    let mut landmark = Vec::with_capacity(length as usize);
+    file.seek(SeekFrom::Start(offset - length))?;
+    file.take(length).read_to_end(&mut landmark)?;
+    Ok(Place { offset, after: Fingerprint::of(landmark) })
+}
+
+fn written(about: &Metadata) -> u64 {
+    let since = about.modified().ok().and_then(|time| time.duration_since(UNIX_EPOCH).ok());
+    since.map_or(0, |since| since.as_micros() as u64).max(1)
+}
+
+fn unreadable(error: io::Error) -> Unreadable {
+    match error.kind() {
+        ErrorKind::NotFound | ErrorKind::NotADirectory => Unreadable::Missing,
+        _ => Unreadable::Failed(error.to_string()),
+    }
+}

@@ -1,0 +1,61 @@
+//! The few fields of a transcript's row that tell what a reply used.
+
+use andon_core::fingerprint::Fingerprint;
+use andon_core::loops::spending::{Tokens, Usage};
+use andon_core::text;
+use serde::Deserialize;
+
+/// Only the model's own rows have `message.usage`. The copies in a subagent's progress and result
+/// lie elsewhere in their rows, and so are not counted twice.
+#[derive(Deserialize)]
+pub(super) struct Row {
+    message: Option<Message>,
+    timestamp: Option<String>,
+    #[serde(rename = "requestId")]
+    request: Option<String>,
+}
+
+#[derive(Deserialize)]
+struct Message {
+    id: Option<String>,
+    model: Option<String>,
+    usage: Option<Counts>,
+}
+
+#[derive(Deserialize)]
+struct Counts {
+    input_tokens: Option<u64>,
+    output_tokens: Option<u64>,
+    cache_creation_input_tokens: Option<u64>,
+    cache_read_input_tokens: Option<u64>,
+    cache_creation: Option<CacheWrites>,
+}
+
+#[derive(Deserialize)]
+struct CacheWrites {
+    ephemeral_1h_input_tokens: Option<u64>,
+}
+
+impl Row {
+    /// A reply with no id is known by its `place`.
+    pub fn usage(self, place: impl Fn() -> Fingerprint) -> Option<Usage> {
+        let Message { id, model, usage } = self.message?;
+        let counts = usage?;
+        let written = counts.cache_creation_input_tokens.unwrap_or(0);
+        let for_an_hour = counts.cache_creation.and_then(|it| it.ephemeral_1h_input_tokens);
+        let cache_write_1h = for_an_hour.unwrap_or(0).min(written);
+        let at = self.timestamp.and_then(|text| text.parse::<jiff::Timestamp>().ok());
+        Some(Usage {
+            reply: id.or(self.request).map_or_else(place, Fingerprint::of),
+            model: text::excerpt(model.as_deref().unwrap_or("unnamed"), 160),
+            at: at.and_then(|at| at.as_millisecond().try_into().ok()),
+            tokens: Tokens {
+                input: counts.input_tokens.unwrap_or(0),
+                output: counts.output_tokens.unwrap_or(0),
+                cache_write: written - cache_write_1h,
+                cache_write_1h,
+                cache_read: counts.cache_read_input_tokens.unwrap_or(0),
+            },
+        })
+    }
+}

@@ -1,0 +1,167 @@
+//! Reads caps and prices. An amount that could mean two things is refused.
+
+use super::keys::unknown;
+use crate::event::Millis;
+use crate::loops::spending::{Price, Prices};
+use crate::text;
+use crate::yaml::{Node, Problem};
+
+/// Dollars are held in millionths.
+#[derive(Debug, Default, Clone, PartialEq)]
+pub struct Budget {
+    pub tokens_per_run: Option<u64>,
+    pub usd_per_turn: Option<u64>,
+    pub usd_per_run: Option<u64>,
+    pub wall_clock: Option<Millis>,
+}
+
+impl Budget {
+    pub fn is_set(&self) -> bool {
+        *self != Self::default()
+    }
+}
+
+pub(super) fn tokens(node: &Node) -> Result<Option<u64>, Problem> {
+    cap(node, "a number of tokens, such as 20M or 20_000_000", |text| {
+        let (number, unit) = split_number(text)?;
+        match unit.trim_end_matches("tokens").trim_end() {
+            "" => Some(number).filter(|_| !text.contains('.')),
+            "k" => Some(number * 1e3),
+            "m" => Some(number * 1e6),
+            "b" => Some(number * 1e9),
+            _ => None,
+        }
+    })
+}
+
+pub(super) fn dollars(node: &Node) -> Result<Option<u64>, Problem> {
+    cap(node, "dollars, such as 25 or $2.50", |text| Some(money(text)? * 1e6))
+}
+
+pub(super) fn duration(node: &Node) -> Result<Option<Millis>, Problem> {
+    cap(node, "a time with its unit, such as 90m, 2h or 1h30m", |mut text| {
+        let (mut seconds, mut last_unit) = (0.0, f64::INFINITY);
+        while !text.is_empty() {
+            let (number, rest) = split_number(text)?;
+            let after = rest.trim_start_matches(char::is_alphabetic);
+            let unit = match rest.strip_suffix(after)? {
+                "d" | "day" | "days" => 86_400.0,
+                "h" | "hr" | "hrs" | "hour" | "hours" => 3600.0,
+                "m" | "min" | "mins" | "minute" | "minutes" => 60.0,
+                "s" | "sec" | "secs" | "second" | "seconds" => 1.0,
+                _ => return None,
+            };
+            if unit >= last_unit {
+                return None;
+            }
+            (seconds, last_unit, text) = (seconds + number * unit, unit, after.trim_start());
+        }
+        Some(seconds * 1000.0)
+    })
+}
+
+/// `off` or 0 takes away a cap that an earlier file set.
+fn cap(node: &Node, expected: &str, read: fn(&str) -> Option<f64>) -> Result<Option<u64>, Problem> {
+    let text = node.text().unwrap_or_default().to_lowercase();
+    if matches!(text.as_str(), "off" | "none" | "false" | "0") {
+        return Ok(None);
+    }
+    let amount = read(&text).filter(|_| !text.is_empty());
+    let amount = amount.ok_or_else(|| node.unexpected(&format!("{expected}, or `off`")))?;
+    Ok((amount > 0.0).then(|| (amount.round() as u64).max(1)))
+}
+
+fn money(text: &str) -> Option<f64> {
+    let (number, unit) = split_number(text.strip_prefix('$').unwrap_or(text).trim_start())?;
+    matches!(unit, "" | "$" | "usd").then_some(number)
+}
+
+fn split_number(text: &str) -> Option<(f64, &str)> {
+    let rest = text.trim_start_matches(|c: char| c.is_ascii_digit() || matches!(c, '.' | '_'));
+    let number: f64 = text.strip_suffix(rest)?.replace('_', "").parse().ok()?;
+    number.is_finite().then_some((number, rest.trim_start()))
+}
+
+pub(super) fn prices(prices: &mut Prices, node: &Node) -> Result<(), Problem> {
+    node.entries()?
+        .iter()
+        .try_for_each(|it| price(&it.node).map(|price| prices.set(&it.key, price)))
+}
+
+fn price(node: &Node) -> Result<Price, Problem> {
+    const KINDS: [&str; 5] = ["input", "output", "cache_write", "cache_write_1h", "cache_read"];
+    let mut given = [None; KINDS.len()];
+    for entry in node.entries()? {
+        let mut slots = KINDS.iter().zip(&mut given);
+        let (_, slot) = slots
+            .find(|(kind, _)| text::same_name(kind, &entry.key))
+            .ok_or_else(|| unknown("kind of token", entry, KINDS))?;
+        let amount = money(&entry.node.text()?.to_lowercase());
+        *slot = Some(amount.ok_or_else(|| entry.node.unexpected("dollars a million tokens"))?);
+    }
+    let [Some(input), Some(output), cache_write, cache_write_1h, cache_read] = given else {
+        return Err(node.problem("a price needs both `input` and `output`"));
+    };
+    let usual = Price::new(input, output);
+    Ok(Price {
+        cache_write: cache_write.unwrap_or(usual.cache_write),
+        cache_write_1h: cache_write_1h.or(cache_write).unwrap_or(usual.cache_write_1h),
+        cache_read: cache_read.unwrap_or(usual.cache_read),
+        ..usual
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::config::Config;
+
+    fn read(line: &str) -> Result<Option<u64>, String> {
+        let config = Config::default().with_file(&format!("budget:\n  {line}"));
+        let it = config.map_err(|problems| problems[0].to_string())?.budget;
+        Ok(it.tokens_per_run.or(it.usd_per_turn).or(it.usd_per_run).or(it.wall_clock))
+    }
+
+    #[test]
+    fn amounts_are_read_as_people_write_them() {
+        for (line, amount) in [
+            ("tokens_per_run: 20_000_000", Some(20_000_000)),
+            ("tokens_per_run: 20M", Some(20_000_000)),
+            ("tokens_per_run: 1.5 m tokens", Some(1_500_000)),
+            ("tokens_per_run: off", None),
+            ("usd_per_run: $25", Some(25_000_000)),
+            ("usd_per_turn: 0.07", Some(70_000)),
+            ("usd_per_run: 0", None),
+            ("wall_clock: 90m", Some(5_400_000)),
+            ("wall_clock: 1h30m", Some(5_400_000)),
+            ("wall_clock: 1.5 Hours", Some(5_400_000)),
+        ] {
+            assert_eq!(read(line), Ok(amount), "{line}");
+        }
+    }
+
+    #[test]
+    fn what_is_ambiguous_is_refused_with_its_line() {
+        for line in [
+            "tokens_per_run: 1.5",
+            "tokens_per_run: 20.000",
+            "tokens_per_run: -5",
+            "tokens_per_run: $25",
+            "usd_per_run: 1,500",
+            "usd_per_run: €25",
+            "usd_per_run:",
+            "wall_clock: 90",
+            "wall_clock: 1h30",
+            "wall_clock: 1:30",
+            "wall_clock: 30m1h",
+        ] {
+            assert!(read(line).is_err_and(|why| why.starts_with("line 2: expected")), "{line}");
+        }
+    }
+
+    #[test]
+    fn a_price_must_be_whole_and_spelt_right() {
+        let problem = |source| Config::default().with_file(source).unwrap_err()[0].to_string();
+        assert!(problem("prices: { m: { input: 1 } }").contains("both `input` and `output`"));
+        assert!(problem("prices: { m: { inptu: 1 } }").contains("did you mean `input`?"));
+    }
+}

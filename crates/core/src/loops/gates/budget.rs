@@ -1,0 +1,95 @@
+use crate::event::Kind;
+use crate::finding::{Finding, Force};
+use crate::fingerprint::Fingerprint;
+use crate::gate::{Context, Doc, Gate, Group, Preset, Threshold};
+use crate::loops::spending::{Cap, Gauge};
+use crate::text;
+
+pub static GATE: Gate = Gate {
+    id: "budget",
+    group: Group::Loops,
+    doc: Doc {
+        what: "Stops a run at a cap in tokens, dollars or time. Every cap is off until it is set \
+               under `budget`. It warns at 80%, and at the cap it puts each call that does more \
+               than read to the user. An unattended run that goes on reading is ended.",
+        why: "An agent does not know what it costs, and a run that nobody watches has no other \
+              reason to end.",
+        example: "With `usd_per_run: 25`, the agent and its subagents have spent $25.10.",
+        remedy: "Report what is done and what is left. An approval or `/andon:allow` gives half \
+                 the cap again; a new prompt restarts only `usd_per_turn`.",
+    },
+    standard: Preset::ESCALATE,
+    strict: Preset::ESCALATE,
+    thresholds: &[WARN_AT_PERCENT],
+    check,
+};
+
+const WARN_AT_PERCENT: Threshold = Threshold {
+    name: "warn_at_percent",
+    about: "The share of a cap at which the agent and the user are warned.",
+    standard: 80,
+    strict: 80,
+};
+
+fn check(cx: &Context) -> Vec<Finding> {
+    if cx.session.loops.spending.waived.contains(GATE.id) {
+        return Vec::new();
+    }
+    let gauges = cx.session.loops.spending.gauges(cx.config);
+    let reached: Vec<Gauge> = gauges.iter().copied().filter(Gauge::is_reached).collect();
+    match &cx.event.kind {
+        Kind::Before(_) | Kind::Replied | Kind::Prompt(_) | Kind::Stop(_)
+            if !reached.is_empty() =>
+        {
+            halting(cx, halt(cx, &reached))
+        }
+        Kind::Before(_) | Kind::Replied | Kind::Prompt(_) => {
+            let share = cx.settings.get(&WARN_AT_PERCENT);
+            gauges.iter().filter(|it| it.is_past(share)).map(|it| warning(cx, it)).collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
+/// A spending halt refuses work, announces itself elsewhere, and ends a run that ignores it.
+pub(super) fn halting(cx: &Context, halt: Finding) -> Vec<Finding> {
+    let halt = halt.telling_user();
+    if cx.event.loops.spending.works {
+        return vec![halt];
+    }
+    let mut findings = Vec::new();
+    if cx.session.loops.spending.runs_on(cx.event) {
+        findings.push(Finding { force: Force::Final, ..halt.clone() });
+    }
+    findings.push(Finding { force: Force::Preview, ..halt });
+    findings
+}
+
+fn warning(cx: &Context, gauge: &Gauge) -> Finding {
+    let message = format!("{}% of a cap is used: {}.", gauge.percent, account(gauge));
+    let remedy = "Finish the most important part first, and leave room to report.";
+    Finding::note(message, remedy).keyed(key(cx, "warning", &[*gauge])).telling_user()
+}
+
+fn halt(cx: &Context, reached: &[Gauge]) -> Finding {
+    let message = format!(
+        "the cap is reached: {}. The user's approval or /andon:allow gives {} more.",
+        text::list(reached.iter().map(account)),
+        text::list(reached.iter().map(|gauge| gauge.cap.show(gauge.further))),
+    );
+    let remedy = "Stop, and tell the user what is done and what is left. Reading stays open.";
+    Finding::new(message, remedy).keyed(key(cx, "halt", reached))
+}
+
+fn account(Gauge { cap, used, limit, .. }: &Gauge) -> String {
+    format!("{} of {} ({})", cap.show(*used), cap.show(*limit), cap.key())
+}
+
+/// The main agent hears of it even if a subagent already has.
+fn key(cx: &Context, what: &str, gauges: &[Gauge]) -> Fingerprint {
+    let start = Fingerprint::of(what).and([u8::from(cx.event.agent.is_some())]);
+    gauges.iter().fold(start, |key, gauge| {
+        let turn = if gauge.cap == Cap::UsdPerTurn { cx.session.loops.spending.turn } else { 0 };
+        key.and(gauge.cap.key()).and(gauge.limit.to_le_bytes()).and(turn.to_le_bytes())
+    })
+}
