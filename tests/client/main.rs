@@ -8,6 +8,7 @@
 #![cfg(target_os = "linux")]
 #![allow(clippy::unwrap_used, reason = "a panic is how a test's helper fails")]
 
+mod budget;
 mod harness;
 mod loops;
 mod memory;
