@@ -232,6 +232,16 @@ fn output_that_gives_no_result_changes_nothing() {
 }
 
 #[test]
+fn checking_whether_it_failed_before_the_change_is_no_attempt() {
+    let mut host = warned();
+    for undo in ["git stash", "git stash pop", "git checkout src/export.py"] {
+        host.shell(undo, 0, "").allowed();
+        run(&mut host, &same()).omits("fix-loop");
+    }
+    attempt(&mut host, &same()).warns(STALLED);
+}
+
+#[test]
 fn an_unknown_runner_is_judged_by_its_status_and_last_words() {
     assert_eq!(story("", "make test", 2, &["cart: want 42, got 41"; 4]), "..wH");
     let falling = ["4 bad", "3 bad", "2 bad", "1 bad"];

@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use andon_shell::{Script, Trial, TrialKind};
+use andon_shell::search::is_scenery;
+use andon_shell::{Command, Script, Trial, TrialKind};
 use andon_testlog::{Colour, Failure, Kind, Report};
 
 use super::{Fact, Mark, Run, Scope};
@@ -33,6 +34,9 @@ pub(crate) fn observe(scene: &Scene, event: &Event) -> Option<Fact> {
     let run = match &scene.input.happening {
         Happening::Before(_) if !scene.session.loops.fixing.loops.is_empty() => {
             return scope(script()?.trial().as_ref()).map(Fact::Starting);
+        }
+        Happening::After(..) if scene.script.is_some_and(only_restores) => {
+            return Some(Fact::Restored);
         }
         Happening::After(_, outcome) if outcome.background => {
             return scope(Some(&script()?.trial()?)).map(Fact::Launched);
@@ -68,6 +72,14 @@ fn finished(scene: &Scene, notification: &Notification) -> Option<Run> {
 
 fn read(scene: &Scene, path: &Path) -> Option<String> {
     scene.world.read_ends(path, MOST_OUTPUT_READ).ok()
+}
+
+fn only_restores(script: &Script) -> bool {
+    let restores = |command: &Command| {
+        command.git().is_some_and(|git| matches!(git.subcommand, "checkout" | "restore" | "stash"))
+    };
+    script.commands.iter().any(restores)
+        && script.commands.iter().all(|it| restores(it) || is_scenery(it))
 }
 
 fn runs_stashed(script: &Script) -> bool {
@@ -121,10 +133,7 @@ fn scope(scene: &Scene, command: &str, trial: Option<&Trial>) -> Scope {
         (Some(trial), _) => trial.selectors.clone(),
         // A wrapper that is known only by its output.
         (None, Some(script)) => {
-            let heads = script
-                .commands
-                .iter()
-                .filter(|it| !it.reads_pipe && !andon_shell::search::is_scenery(it));
+            let heads = script.commands.iter().filter(|it| !it.reads_pipe && !is_scenery(it));
             heads.map(|command| command.words().join(" ")).next_back().into_iter().collect()
         }
         (None, None) => Vec::new(),

@@ -18,6 +18,8 @@ pub enum Fact {
     /// They go on in the background, and a notification will bring the result.
     Launched(Scope),
     Ran(Box<Run>),
+    /// The call only had git put files back, which is no attempt at a fix.
+    Restored,
 }
 
 /// Which tests a command covers, however its output is filtered.

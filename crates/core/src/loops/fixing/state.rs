@@ -48,13 +48,13 @@ impl State {
         } else if event.resumes(fix_loop::GATE.id) {
             self.loops.iter_mut().for_each(Loop::resume);
         }
-        if let Kind::After(call) = &event.kind
-            && call.edits()
-            && !only_saves_output(call, event)
-        {
-            let edited = call.edited();
+        if let Kind::After(call) = &event.kind {
             let own = self.loops.iter_mut().filter(|it| it.last.scope.tree == tree);
-            own.for_each(|it| it.edit(&edited));
+            if event.loops.fixing == Some(Fact::Restored) {
+                own.for_each(|it| it.unedited_runs = 0);
+            } else if call.edits() && !only_saves_output(call, event) {
+                own.for_each(|it| it.edit(&call.edited()));
+            }
         }
         match (&event.loops.fixing, event.call()) {
             (Some(Fact::Launched(scope)), Some(call)) => {
