@@ -147,6 +147,9 @@ fn what_only_looks_like_progress_is_none() {
 #[test]
 fn failures_that_fall_one_at_a_time_are_left_alone() {
     assert_eq!(standard(&(0..=19).rev().map(failing).collect::<Vec<_>>()), ".".repeat(20));
+    let names_only =
+        |n| failing(n).lines().filter(|it| it.starts_with("FAILED")).collect::<Vec<_>>().join("\n");
+    assert_eq!(standard(&(1..=11).rev().map(names_only).collect::<Vec<_>>()), ".".repeat(11));
     assert_eq!(standard(&[1, 7, 6, 5, 4, 3, 2].map(failing)), ".......");
 }
 
@@ -232,13 +235,13 @@ fn output_that_gives_no_result_changes_nothing() {
 }
 
 #[test]
-fn checking_whether_it_failed_before_the_change_is_no_attempt() {
+fn checking_whether_it_failed_before_the_change_sets_a_new_baseline() {
     let mut host = warned();
     for undo in ["git stash", "git stash pop", "git checkout src/export.py"] {
         host.shell(undo, 0, "").allowed();
         run(&mut host, &same()).omits("fix-loop");
     }
-    attempt(&mut host, &same()).warns(STALLED);
+    has_a_fresh_allowance(&mut host);
 }
 
 #[test]

@@ -47,9 +47,12 @@ pub struct Loop {
     #[serde(skip_serializing_if = "is_default")]
     pub(super) agent: String,
     #[serde(skip_serializing_if = "is_default")]
-    edited: bool,
+    change: Change,
     #[serde(skip_serializing_if = "is_default")]
     lowest: Option<u32>,
+    /// Stands in for `lowest` where the output gives no total.
+    #[serde(skip_serializing_if = "is_default")]
+    fewest_named: Option<u32>,
     #[serde(skip_serializing_if = "is_default")]
     fewest_errors: Option<u32>,
     #[serde(skip_serializing_if = "is_default")]
@@ -60,6 +63,16 @@ pub struct Loop {
     /// Tests that failed before the last run, and not in it. Their return is no progress.
     #[serde(skip_serializing_if = "is_default")]
     mended: Recent<Fingerprint, 8>,
+}
+
+/// What was last done to the files since the last run.
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Change {
+    #[default]
+    None,
+    Edited,
+    Restored,
 }
 
 /// What a red run shows about the work before it.
@@ -84,18 +97,25 @@ impl Loop {
     }
 
     pub fn edit(&mut self, paths: &[String]) {
-        self.edited = true;
+        self.change = Change::Edited;
         paths.iter().for_each(|path| self.tried.insert(path.clone()));
+    }
+
+    /// Git has put files back, so a run that follows at once is a new baseline.
+    pub(super) fn restore(&mut self) {
+        self.change = Change::Restored;
     }
 
     /// Adds a further red run.
     pub fn add(&mut self, run: &Run) {
-        let is_attempt = std::mem::take(&mut self.edited);
-        let is_news = is_attempt || run.contradicts(&self.last);
+        let change = std::mem::take(&mut self.change);
+        let is_attempt = change == Change::Edited;
+        let is_news = change != Change::None || run.contradicts(&self.last);
         self.unedited_runs = if is_news { 1 } else { self.unedited_runs + 1 };
         self.iteration += u64::from(is_attempt);
         self.failed_attempts += u64::from(is_attempt);
         match self.step(run) {
+            _ if change == Change::Restored => self.rebase(),
             Step::Best => {
                 self.failed_attempts = 0;
                 if !run.broken {
@@ -127,7 +147,10 @@ impl Loop {
     fn step(&self, run: &Run) -> Step {
         if run.broken {
             if is_less(Some(run.named), self.fewest_errors) { Step::Best } else { Step::Unclear }
-        } else if is_less(run.failed, self.lowest) || is_less(self.most_passed, run.passed) {
+        } else if is_less(run.failed, self.lowest)
+            || is_less(run.named_only(), self.fewest_named)
+            || is_less(self.most_passed, run.passed)
+        {
             Step::Best
         } else if self.last.broken || self.differs_wholly(run) {
             Step::Onward
@@ -141,7 +164,7 @@ impl Loop {
     }
 
     fn rebase(&mut self) {
-        (self.stalled, self.lowest) = (0, None);
+        (self.stalled, self.lowest, self.fewest_named) = (0, None, None);
         self.stretch += 1;
     }
 
@@ -158,6 +181,7 @@ impl Loop {
             self.fewest_errors = least(self.fewest_errors, Some(run.named));
         } else {
             self.lowest = least(self.lowest, run.failed);
+            self.fewest_named = least(self.fewest_named, run.named_only());
             self.most_passed = self.most_passed.max(run.passed);
             run.failed.into_iter().filter(|_| is_news).for_each(|count| self.counts.push(count));
         }

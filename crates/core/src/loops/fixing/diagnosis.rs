@@ -132,7 +132,10 @@ impl Diagnosis {
     /// The failure in one line, if the output named one.
     pub fn quote(&self) -> Option<String> {
         let Failure { name, path, line, message, .. } = self.failure.as_ref()?;
-        let place = path.as_ref().map(|path| match line {
+        // pytest's names begin with their file.
+        let adds =
+            |path: &&String| line.is_some() || name.as_ref().is_none_or(|it| !it.contains(*path));
+        let place = path.as_ref().filter(adds).map(|path| match line {
             Some(line) => format!("{path}:{line}"),
             None => path.clone(),
         });

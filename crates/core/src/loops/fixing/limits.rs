@@ -66,9 +66,9 @@ impl Limits {
     }
 }
 
-/// Work is not interrupted at the very moment that its failures fall.
+/// Work is not interrupted at the very moment that its total of failures falls.
 fn stalled(it: &Loop) -> u64 {
-    if it.fell { 0 } else { it.stalled }
+    if it.fell && it.last.failed.is_some() { 0 } else { it.stalled }
 }
 
 fn reached(count: u64, limit: u64) -> bool {

@@ -179,6 +179,11 @@ impl Run {
         self.marks.iter().copied().filter_map(Mark::test)
     }
 
+    /// How many failures it names, if that is all that it says of their number.
+    pub(super) fn named_only(&self) -> Option<u32> {
+        (self.failed.is_none() && self.named > 0).then_some(self.named)
+    }
+
     /// Whether `marks` has every failure.
     pub(super) fn names_all(&self) -> bool {
         self.failed.unwrap_or(self.named) as usize <= self.marks.len()

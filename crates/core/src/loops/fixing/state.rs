@@ -51,7 +51,7 @@ impl State {
         if let Kind::After(call) = &event.kind {
             let own = self.loops.iter_mut().filter(|it| it.last.scope.tree == tree);
             if event.loops.fixing == Some(Fact::Restored) {
-                own.for_each(|it| it.unedited_runs = 0);
+                own.for_each(Loop::restore);
             } else if call.edits() && !only_saves_output(call, event) {
                 own.for_each(|it| it.edit(&call.edited()));
             }

@@ -60,8 +60,8 @@ const MUST_CONVERGE_FROM: Threshold = Threshold {
     strict: 2,
 };
 
-const HAND_OVER: &str = "Stop editing, and tell the user this. Reading and searching stay open, and \
-                         their approval or next prompt resumes the work.";
+const HAND_OVER: &str = "Stop and report this to the user. Reading and searching stay open, and one \
+                         approval or a new prompt resumes the work.";
 
 pub fn limits(settings: Settings) -> Limits {
     Limits {
