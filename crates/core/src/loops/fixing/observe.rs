@@ -33,7 +33,8 @@ pub(crate) fn observe(scene: &Scene, event: &Event) -> Option<Fact> {
     let scope = |trial: Option<&Trial>| Some(scope(scene, &event.call()?.command, trial));
     let run = match &scene.input.happening {
         Happening::Before(_) if !scene.session.loops.fixing.loops.is_empty() => {
-            return scope(script()?.trial().as_ref()).map(Fact::Starting);
+            let is_open = |scope: &Scope| scene.session.loops.fixing.of(scope).is_some();
+            return scope(script()?.trial().as_ref()).filter(is_open).map(Fact::Starting);
         }
         Happening::After(..) if scene.script.is_some_and(only_restores) => {
             return Some(Fact::Restored);

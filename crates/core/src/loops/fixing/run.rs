@@ -13,7 +13,7 @@ const MOST_QUOTED: usize = 3;
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Fact {
-    /// The call is about to run these tests.
+    /// The call is about to run the tests of an open loop again.
     Starting(Scope),
     /// They go on in the background, and a notification will bring the result.
     Launched(Scope),
