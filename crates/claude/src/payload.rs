@@ -55,6 +55,7 @@ struct Wire<'a> {
     #[serde(borrow)]
     tool_calls: Option<Vec<Listed<'a>>>,
     error: Option<String>,
+    is_interrupt: Option<bool>,
     last_assistant_message: Option<String>,
     background_tasks: Option<Vec<IgnoredAny>>,
     file_path: Option<PathBuf>,
@@ -110,7 +111,10 @@ impl Wire<'_> {
                 let outcome = tools::success(&mut call, self.tool_response);
                 Happening::After(call, outcome)
             }
-            "PostToolUseFailure" => Happening::After(call()?, tools::failure(self.error.take())),
+            "PostToolUseFailure" => Happening::After(
+                call()?,
+                tools::failure(self.error.take(), self.is_interrupt == Some(true)),
+            ),
             "PostToolBatch" => Happening::Replied(
                 self.tool_calls.take()?.iter().filter_map(Listed::read).collect(),
             ),

@@ -1,7 +1,9 @@
 //! Reads the inputs and results of Claude Code's tools.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
+use andon_core::fingerprint::Fingerprint;
 use andon_core::input::{Ending, Outcome, PlanText, Tool, ToolCall};
 use andon_core::memory::is_issue_url;
 use serde::Deserialize;
@@ -61,6 +63,7 @@ impl Listed<'_> {
         // Some tools answer with blocks of content instead of a text.
         let shown = serde_json::from_str(raw).unwrap_or_else(|_| raw.to_owned());
         let ending = match shown.strip_prefix("<tool_use_error>") {
+            why if is_refusal(why.unwrap_or(&shown)) => Ending::Refused,
             Some(why) => {
                 Ending::Invalid(why.trim_end().trim_end_matches("</tool_use_error>").into())
             }
@@ -82,7 +85,37 @@ pub(crate) fn call(
 ) -> Option<ToolCall> {
     let name = name?;
     let tool = tool(name, fields(input)).unwrap_or(Tool::Other);
-    Some(ToolCall { id: id.unwrap_or_default().to_owned(), name: name.to_owned(), tool })
+    Some(ToolCall {
+        id: id.unwrap_or_default().to_owned(),
+        name: name.to_owned(),
+        tool,
+        input: fingerprint(name, input),
+    })
+}
+
+fn fingerprint(name: &str, input: Option<&RawValue>) -> Fingerprint {
+    let given: BTreeMap<String, &RawValue> =
+        input.and_then(|raw| serde_json::from_str(raw.get()).ok()).unwrap_or_default();
+    let given = given.iter().filter(|(key, _)| *key != "description");
+    given.fold(Fingerprint::of(name), |all, (key, value)| all.and(key).and(value.get()))
+}
+
+/// The host has no flag for a call that was not let run, only these words.
+fn is_refusal(shown: &str) -> bool {
+    const OPENINGS: &[&str] = &[
+        "PreToolUse:",
+        "andon ",
+        "The user doesn't want to",
+        "User rejected",
+        "[Request interrupted",
+        "Permission to use",
+        "Permission for this",
+        "Claude requested permissions",
+        "File is in a directory that is denied",
+        "Sibling tool call errored",
+        "Cancelled",
+    ];
+    OPENINGS.iter().any(|opening| shown.starts_with(opening))
 }
 
 fn tool(name: &str, given: Given) -> Option<Tool> {
@@ -135,6 +168,7 @@ pub(crate) fn success(call: &mut ToolCall, response: Option<&RawValue>) -> Outco
                 saved_output: response.persisted_output_path,
                 changed: response.bash_edit_diff.unwrap_or_default().changed_files,
                 background: response.background_task_id.is_some(),
+                ..Outcome::default()
             }
         }
         // After approval the input is empty, and the plan is in the response.
@@ -148,6 +182,9 @@ pub(crate) fn success(call: &mut ToolCall, response: Option<&RawValue>) -> Outco
     }
 }
 
-pub(crate) fn failure(error: Option<String>) -> Outcome {
-    Outcome { failed: true, output: error.unwrap_or_default(), ..Outcome::default() }
+pub(crate) fn failure(error: Option<String>, interrupted: bool) -> Outcome {
+    let output = error.unwrap_or_default();
+    let code = output.lines().next().and_then(|it| it.strip_prefix("Exit code ")?.parse().ok());
+    let refused = interrupted || is_refusal(&output);
+    Outcome { failed: true, code, refused, output, ..Outcome::default() }
 }

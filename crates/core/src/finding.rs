@@ -21,6 +21,8 @@ pub struct Finding {
     pub paths: Vec<String>,
     /// The user hears of it as well, even where it only warns.
     pub tell_user: bool,
+    /// There is no call to refuse: unattended, and at a level that blocks, it ends the turn.
+    pub ends_turn: bool,
 }
 
 /// How far a finding may go, whatever the gate's level.
@@ -58,6 +60,7 @@ impl Finding {
             irreversible: false,
             paths: Vec::new(),
             tell_user: false,
+            ends_turn: false,
         }
     }
 
@@ -88,6 +91,11 @@ impl Finding {
     #[must_use]
     pub fn on<S: Into<String>>(self, paths: impl IntoIterator<Item = S>) -> Self {
         Self { paths: paths.into_iter().map(Into::into).collect(), ..self }
+    }
+
+    #[must_use]
+    pub fn ending_turn(self) -> Self {
+        Self { ends_turn: true, ..self }
     }
 
     #[must_use]

@@ -22,6 +22,18 @@ impl Fingerprint {
     pub fn and(self, bytes: impl AsRef<[u8]>) -> Self {
         Self(xxh3_64_with_seed(bytes.as_ref(), self.0) >> 16)
     }
+
+    /// The same, followed by another fingerprint.
+    #[must_use]
+    pub fn with(self, other: Self) -> Self {
+        self.and(other.0.to_le_bytes())
+    }
+
+    /// A sum with one part exchanged for another. Exchanging them back restores it.
+    #[must_use]
+    pub fn swapping(self, old: Self, new: Self) -> Self {
+        Self(self.0.wrapping_sub(old.0).wrapping_add(new.0) & (u64::MAX >> 16))
+    }
 }
 
 impl fmt::Display for Fingerprint {

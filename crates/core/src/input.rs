@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use crate::event::{Agent, Start};
+use crate::fingerprint::Fingerprint;
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Input {
@@ -67,6 +68,8 @@ pub struct ToolCall {
     /// The host's name for the tool, for messages.
     pub name: String,
     pub tool: Tool,
+    /// The tool and all that it was given, less any description.
+    pub input: Fingerprint,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -108,6 +111,10 @@ pub enum Tool {
 pub struct Outcome {
     /// The tool's own status. A red test piped through `tail` has not failed.
     pub failed: bool,
+    /// A failed command's exit code, which the first line of `output` then states.
+    pub code: Option<i32>,
+    /// It failed because a person or a rule stopped it.
+    pub refused: bool,
     pub output: String,
     /// Where the host saved all of an output that it cut.
     pub saved_output: Option<PathBuf>,
@@ -117,10 +124,22 @@ pub struct Outcome {
     pub background: bool,
 }
 
+impl Outcome {
+    /// What the tool itself said.
+    pub fn message(&self) -> &str {
+        match self.code {
+            Some(_) => self.output.split_once('\n').map_or("", |(_, rest)| rest),
+            None => &self.output,
+        }
+    }
+}
+
 /// What the model was shown for a call.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Ending {
     Shown(String),
     /// The host refused the call as malformed, such as an edit whose text is not found.
     Invalid(String),
+    /// A person, a rule or a hook did not let it run.
+    Refused,
 }

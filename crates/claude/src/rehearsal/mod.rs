@@ -229,7 +229,9 @@ fn is_registered(event: &str, tool: Option<&str>) -> bool {
     let hooks: Value = serde_json::from_str(HOOKS).unwrap_or_default();
     hooks["hooks"][event].as_array().into_iter().flatten().any(|entry| {
         match (entry["matcher"].as_str(), tool) {
-            (Some(matcher), Some(tool)) => matcher.split('|').any(|name| name == tool),
+            (Some(matcher), Some(tool)) => matcher.split('|').any(|name| {
+                name.strip_suffix(".*").map_or(name == tool, |start| tool.starts_with(start))
+            }),
             _ => true,
         }
     })

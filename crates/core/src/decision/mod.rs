@@ -150,6 +150,10 @@ pub fn decide(findings: &Findings, event: &Event, session: &Session, config: &Co
     let mut decision = Decision::default();
     for (gate, finding) in &findings.found {
         let ruling = bench.rule(gate, finding);
+        let binds = |it: &Ruling| it.level.blocks() && it.action.verdict() != Verdict::Allow;
+        decision.ends_turn |= finding.ends_turn
+            && ruling.as_ref().is_some_and(binds)
+            && !session.ledger.is_lifted(gate.id);
         let is_new = |ruling: &Ruling| decision.rulings.iter().all(|other| other.key != ruling.key);
         decision.rulings.extend(ruling.filter(is_new));
     }
@@ -160,7 +164,7 @@ pub fn decide(findings: &Findings, event: &Event, session: &Session, config: &Co
     if !matches!(event.kind, Kind::SessionStart(_)) {
         decision.notices = event.troubles.iter().cloned().chain(bugs).filter(is_news).collect();
     }
-    decision.ends_turn = event.unattended && bench.will_not_stop(&decision);
+    decision.ends_turn = event.unattended && (decision.ends_turn || bench.will_not_stop(&decision));
     decision
 }
 

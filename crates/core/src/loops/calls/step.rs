@@ -1,0 +1,65 @@
+//! One call, as the breakers compare it with others.
+
+use serde::{Deserialize, Serialize};
+
+use super::Error;
+use crate::event::Event;
+use crate::fingerprint::Fingerprint;
+use crate::{is_default, text};
+
+#[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Step {
+    /// What it asks for, without what cannot change the answer, such as a pause before it.
+    pub input: Fingerprint,
+    /// Shared with its variations: a command's programs and first operands, or else the tool.
+    pub family: Fingerprint,
+    /// The tool and its file. Empty for a command, which the event already quotes.
+    #[serde(skip_serializing_if = "is_default")]
+    pub name: String,
+    #[serde(skip_serializing_if = "is_default")]
+    pub manner: Manner,
+    #[serde(skip_serializing_if = "is_default")]
+    pub end: End,
+}
+
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Manner {
+    /// It is known only to read or search.
+    Reads,
+    /// It asks after something outside, or may: a status command, or a tool andon does not know.
+    Polls,
+    #[default]
+    Acts,
+}
+
+#[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum End {
+    /// It is about to run.
+    #[default]
+    NotYet,
+    /// It gave this output.
+    Gave(Fingerprint),
+    Failed(Error),
+    /// A red test run or a crash, which is `fix-loop`'s business.
+    Red,
+}
+
+impl Step {
+    pub fn error(&self) -> Option<&Error> {
+        match &self.end {
+            End::Failed(error) => Some(error),
+            _ => None,
+        }
+    }
+
+    /// How a message names it.
+    pub fn label(&self, event: &Event) -> String {
+        match event.call().filter(|_| self.name.is_empty()) {
+            Some(call) => format!("`{}`", text::excerpt(&call.command, 100)),
+            None => self.name.clone(),
+        }
+    }
+}
