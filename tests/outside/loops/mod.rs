@@ -3,3 +3,7 @@
 mod commands;
 mod fixing;
 mod spending;
+
+mod circuit;
+mod oscillation;
+mod repeats;

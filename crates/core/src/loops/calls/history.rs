@@ -38,6 +38,7 @@ pub struct Repeats {
     pub times: u64,
     /// It only reads or polls.
     pub passive: bool,
+    /// A hook sees it coming, and nothing new has been done since that could change its result.
     pub can_stop: bool,
 }
 
@@ -87,10 +88,13 @@ impl History {
         let latest = same.clone().next()?;
         let same = same.take_while(|it| it.repeats(latest));
         let on_a_timer = same.clone().filter(|it| it.scheduled).count() > 1;
+        let mut since = self.0.iter().rev().take_while(|it| it.input != input);
+        let is_new = |it: &Entry| self.inputs().filter(|other| *other == it.input).count() == 1;
+        let has_changed = since.any(|it| it.manner == Manner::Acts && is_new(it));
         Some(Repeats {
             times: same.count() as u64,
             passive: latest.manner != Manner::Acts || on_a_timer,
-            can_stop: !latest.listed,
+            can_stop: !latest.listed && !has_changed,
         })
     }
 
