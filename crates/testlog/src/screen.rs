@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 use crate::runners::{self, Runner};
 use crate::scan;
 
+const ERASE_LINE: &[&str] = &["\x1b[K", "\x1b[0K", "\x1b[2K"];
 const MOST_TASKS: usize = 256;
 const LONGEST_LABEL: usize = 80;
 /// Stands for every line number that `grep -n` adds.
@@ -24,7 +25,7 @@ pub fn plain(output: &str) -> Cow<'_, str> {
             let mut pieces = pass.split('\x1b');
             text.extend(pieces.next());
             text.extend(pieces.map(after_escape));
-            if text.len() > start {
+            if text.len() > start || scan::contains_any(pass, ERASE_LINE) {
                 break;
             }
         }
@@ -58,18 +59,23 @@ impl<'a> Survey<'a> {
     pub fn of(text: &'a str) -> Self {
         let mut survey = Self::default();
         let (mut in_hunk, mut end_is_lost) = (false, false);
-        for line in scan::lines(text) {
+        for line in text.lines() {
+            // A diff may quote a runner among its unchanged lines.
             in_hunk = line.starts_with("@@ -") || (in_hunk && line.starts_with([' ', '+', '-']));
+            let line = line.trim_ascii_end();
             if line.is_empty() || (in_hunk && line.starts_with(' ')) {
                 continue;
             }
+            let labelled = split_label(line);
+            // A line number would otherwise pass for the start of a compiler's path.
+            let is_numbered = labelled.is_some_and(|it| it.0 == NUMBERED);
             if scan::is_cut(line) {
                 end_is_lost = true;
                 // The host cuts only a failed command this way, and drops its end first.
                 survey.may_hide_failures |= line.contains("characters truncated");
-            } else if survey.recognise(line) {
+            } else if !is_numbered && survey.recognise(line) {
                 end_is_lost = false;
-            } else if let Some((label, rest)) = split_label(line)
+            } else if let Some((label, rest)) = labelled
                 && survey.recognise(rest)
             {
                 end_is_lost = false;

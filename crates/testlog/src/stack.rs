@@ -94,6 +94,22 @@ pub fn js_failure(text: &str, file: Option<&str>) -> Failure {
     Failure::new(message, kind::of_any(message)).at(place).in_file(file)
 }
 
+/// The end of a failure whose heading was cut off. The quoted source may still name its test.
+pub fn js_remnant(text: &str) -> Option<Failure> {
+    let place = in_test(scan::lines(text).filter_map(js_frame), None)?;
+    let name = scan::lines(text).rev().find_map(|line| {
+        let (number, code) = line.trim_start_matches([' ', '>']).split_once('|')?;
+        let code = code.trim_start();
+        let mut name = code.strip_prefix("test(").or(code.strip_prefix("it("))?.chars();
+        let quote = name.next().filter(|it| "\"'`".contains(*it))?;
+        let is_above = scan::number(number.trim())? <= place.line;
+        name.as_str().split(quote).next().filter(|_| is_above)
+    })?;
+    let message =
+        scan::lines(text).map(str::trim_start).find(|it| is_error(it)).unwrap_or_default();
+    Some(Failure::new(message, kind::of_any(message)).named(name).at(Some(place)))
+}
+
 /// `\t/src/a.go:12 +0x1d`
 pub fn go_frame(line: &str) -> Option<Place<'_>> {
     let frame = line.starts_with(['\t', ' ']).then(|| line.trim_ascii_start())?;

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::scan::Place;
-use crate::{Colour, Failure, Kind, Report};
+use crate::{Colour, Failure, Kind, Report, kind};
 
 pub const MOST_FAILURES: usize = 200;
 const LONGEST_TEXT: usize = 400;
@@ -22,6 +22,8 @@ pub struct Tally {
     /// Passed and failed, once there is a summary.
     totals: Option<(Option<u32>, u32)>,
     pub failures: Vec<Failure>,
+    /// Kept apart from `failures`, which is capped.
+    broken_files: BTreeSet<String>,
 }
 
 impl Tally {
@@ -58,16 +60,30 @@ impl Tally {
         }
     }
 
+    pub fn compile_error(&mut self, place: Option<Place>, message: &str) {
+        self.broken_files.extend(place.map(|it| short(it.path)));
+        self.fail(Failure::new(message, kind::of_build(message)).at(place));
+    }
+
     /// A compiler's summary: no test ran, and each file with errors is one failure.
     pub fn count_broken_files(&mut self) {
         if self.is_red {
-            self.summary(Some(0), self.broken_files());
+            self.summary(
+                Some(0),
+                u32::try_from(self.broken_files.len().max(1)).unwrap_or(u32::MAX),
+            );
         }
     }
 
-    pub fn broken_files(&self) -> u32 {
-        let files: BTreeSet<_> = self.failures.iter().map(|it| &it.path).collect();
-        files.len().max(1) as u32
+    /// Takes in another part of the same run.
+    pub fn absorb(&mut self, other: Self) {
+        let is_running = self.is_running;
+        if let Some((passed, failed)) = other.totals {
+            self.summary(passed, failed);
+        }
+        self.is_running = is_running;
+        self.is_red |= other.is_red;
+        other.failures.into_iter().for_each(|failure| self.fail(failure));
     }
 
     pub fn is_empty(&self) -> bool {

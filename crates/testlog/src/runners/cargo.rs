@@ -19,14 +19,15 @@ pub fn recognises(line: &str) -> bool {
 
 pub fn read(text: &str) -> Tally {
     let mut tally = Tally::new("cargo");
-    // nextest quotes this format for each failure.
-    if scan::lines(text).any(nextest::recognises) {
-        return tally;
-    }
+    // What nextest quotes is its own to count. So is the start, if that was cut from its run.
+    let mut is_quoted = scan::lines(text)
+        .find(|it| nextest::recognises(it))
+        .is_some_and(|it| !it.contains("Nextest run ID"));
     let (mut target, mut owner, mut slow) = (None, None, None);
     let is_heading = |line: &str| {
         recognises(line)
             || scan::starts_with_any(line, &["test ", "     Running ", "   Doc-tests "])
+            || nextest::recognises(line)
             || line == "failures:"
             || stack::is_rust_panic(line)
             || scan::is_cut(line)
@@ -34,7 +35,11 @@ pub fn read(text: &str) -> Tally {
     // A panic is no failure until its test is called one: `should_panic` tests print theirs too.
     let mut panics = Tally::default();
     for (line, body) in scan::sections(text, is_heading) {
-        if let Some(counts) = line.strip_prefix(RESULT) {
+        if nextest::recognises(line) {
+            is_quoted = nextest::opens_quote(line);
+        } else if is_quoted {
+            continue;
+        } else if let Some(counts) = line.strip_prefix(RESULT) {
             tally.summary(Some(scan::count(counts, &["passed"])), scan::count(counts, &["failed"]));
             tally.is_red |= counts.starts_with("FAILED");
             (owner, slow) = (None, None);

@@ -45,6 +45,8 @@ struct Reader<'a> {
     /// Under `# package`, where the compiler speaks.
     is_building: bool,
     build: Tally,
+    /// gotestsum's totals, which stand in for those of the packages.
+    done: Tally,
 }
 
 impl<'a> Reader<'a> {
@@ -57,11 +59,8 @@ impl<'a> Reader<'a> {
             let failed = scan::count(counts, &["failure", "failures", "error", "errors"]);
             let others = scan::count(counts, &["skipped", "failure", "failures"]);
             let passed = scan::count(counts, &["test", "tests"]).saturating_sub(others);
-            // gotestsum's total replaces those of the packages.
-            let failures = std::mem::take(&mut self.tally.failures);
-            (self.tally, self.passed, self.failed) = (Tally::new("go"), 0, 0);
-            self.tally.failures = failures;
-            self.tally.summary(Some(passed), failed);
+            self.done.summary(Some(passed), failed);
+            (self.passed, self.failed, self.tally.is_running) = (0, 0, false);
         } else if scan::starts_with_any(line, RUNNING) {
             self.tally.is_running = true;
             if !body.is_empty() && self.logs.len() < MOST_FAILURES {
@@ -72,7 +71,7 @@ impl<'a> Reader<'a> {
         } else if let Some((place, message)) = build_error(line) {
             // Linters write the same way, but under no heading.
             if self.is_building || line.starts_with("./") {
-                self.build.fail(Failure::new(message, kind::of_build(message)).at(Some(place)));
+                self.build.compile_error(Some(place), message);
             }
         } else if scan::is_cut(line) {
             self.tally.is_partial = true;
@@ -133,9 +132,10 @@ impl<'a> Reader<'a> {
 
     fn package(&mut self, word: &str, rest: &str) {
         let is_unbuilt = rest.ends_with(" failed]");
-        let has_run =
-            word != "?" && !is_unbuilt && !scan::contains_any(rest, &["[no tests to run]"]);
+        let has_run = word != "?" && !is_unbuilt && !rest.contains("[no tests to run]");
         let passed = Some(self.passed).filter(|it| *it > 0 || !has_run);
+        // The lines that named its failed tests, and so counted them, were filtered out.
+        self.tally.is_partial |= word == "FAIL" && has_run && self.failed == 0;
         let is_explained = is_unbuilt && self.build.is_red;
         self.tally.summary(passed, self.failed.max(u32::from(word == "FAIL" && !is_explained)));
         self.tally.has_pass |= word == "ok" && has_run;
@@ -144,20 +144,24 @@ impl<'a> Reader<'a> {
     }
 
     fn finish(self, ends_in_fail: bool) -> Tally {
-        let Self { mut tally, build, .. } = self;
-        if build.is_red {
-            let is_running = tally.is_running;
-            tally.summary(Some(0), build.broken_files());
-            tally.is_running = is_running;
-            build.failures.into_iter().for_each(|failure| tally.fail(failure));
+        let Self { mut tally, mut build, done, .. } = self;
+        if done.is_empty() {
+            build.count_broken_files();
+        } else {
+            let Tally { runner, is_red, is_running, failures, .. } = tally;
+            tally = done;
+            (tally.runner, tally.is_running, tally.failures) = (runner, is_running, failures);
+            tally.is_red |= is_red;
         }
+        tally.absorb(build);
         // Any script may print the word. After a package's line it is the verdict on them all.
         tally.is_red |= ends_in_fail && !tally.is_empty();
         tally
     }
 }
 
-/// The last thing a test logged, or testify's report: `t.Log` lines look the same, but come first.
+/// `t.Log` and `t.Error` print alike, so take the first line that sounds like a failure, or else
+/// the last. testify leaves the line empty and reports below it.
 fn complaint(log: &str) -> Option<Failure> {
     let logged = scan::lines(log).filter_map(|line| Place::leading(line.trim_start()));
     let mut logged = logged.filter(|it| it.0.path.ends_with(".go"));

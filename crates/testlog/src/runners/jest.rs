@@ -16,7 +16,7 @@ pub fn recognises(line: &str) -> bool {
 
 pub fn read(text: &str) -> Tally {
     let mut tally = Tally::new("jest");
-    let (mut current, mut failed_files) = (None, None);
+    let (mut current, mut failed_files, mut remnant) = (None, None, None);
     let (mut unloaded, mut is_repeat) = (0_u32, false);
     let is_heading = |line: &str| recognises(line) || line == REPEAT || scan::is_cut(line);
     for (line, body) in scan::sections(text, is_heading) {
@@ -52,7 +52,13 @@ pub fn read(text: &str) -> Tally {
         } else {
             current = None;
             is_repeat |= line == REPEAT;
+            if line.is_empty() {
+                remnant = stack::js_remnant(body);
+            }
         }
+    }
+    if let Some(remnant) = remnant.filter(|_| tally.is_red) {
+        tally.fail(remnant);
     }
     tally
 }
@@ -78,7 +84,8 @@ fn file(line: &str) -> Option<&str> {
     // Colour pads the word. Only the totals and `●` then tell jest from vitest.
     let rest = line.strip_prefix("FAIL ").or(line.strip_prefix("PASS "));
     let rest = rest.or_else(|| line.strip_prefix(" FAIL  ").filter(|it| !it.contains(" > ")))?;
-    let path = scan::before_duration(rest).unwrap_or(rest).rsplit(' ').next()?;
+    let path =
+        scan::before_duration(rest).unwrap_or(rest).rsplit(' ').next()?.trim_start_matches("./");
     let is_script =
         matches!(path.rsplit_once('.')?.1, "js" | "jsx" | "ts" | "tsx" | "mjs" | "cjs" | "mts");
     (is_script && scan::contains_any(path, &["test", "spec"])).then_some(path)

@@ -51,7 +51,7 @@ fn explain(case: &str, problem: &str, trace: &str, is_error: bool) -> Failure {
         given => given,
     };
     let class = attribute(problem, "type").unwrap_or_default();
-    let kind = match kind::of(&format!("{class}: {message}").trim_start_matches(": ")) {
+    let kind = match kind::of(format!("{class}: {message}").trim_start_matches(": ")) {
         Kind::Runtime if !is_error && !stack::is_error(message) && !stack::is_error(&class) => {
             Kind::Assertion
         }

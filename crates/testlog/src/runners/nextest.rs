@@ -29,11 +29,8 @@ pub fn read(text: &str) -> Tally {
             "Summary" => {
                 let failed = scan::count(rest, &["failed", "timed", "exec"]);
                 tally.summary(Some(scan::count(rest, &["passed"])), failed);
-                if failed == 0 {
-                    // Those that were seen passed when tried again.
-                    (tally.is_red, tally.failures) =
-                        (tally.is_red && tally.failures.is_empty(), Vec::new());
-                }
+                // `2/5 tests run`: it was interrupted.
+                tally.is_running = failed == 0 && rest.contains('/');
             }
             "PASS" => tally.is_running = true,
             "FAIL" => tally.fail(cargo::returned(body).named(name)),
@@ -44,6 +41,11 @@ pub fn read(text: &str) -> Tally {
     panics.failures.retain(|panic| tally.failures.iter().any(|it| it.name == panic.name));
     panics.failures.into_iter().for_each(|panic| tally.fail(panic));
     tally
+}
+
+/// Whether what follows the line is a failed test's own output, in the format of `cargo test`.
+pub fn opens_quote(line: &str) -> bool {
+    status(line.trim_start()).is_some_and(|(word, _)| !matches!(word, "PASS" | "Summary"))
 }
 
 /// The word and the rest of `FAIL [   0.026s] (2/5) crate tests::name`.

@@ -2,7 +2,7 @@
 
 use crate::scan::{self, Place};
 use crate::tally::Tally;
-use crate::{Failure, crash, kind, stack};
+use crate::{Failure, Kind, crash, stack};
 
 pub fn recognises(line: &str) -> bool {
     line.strip_prefix("ℹ ").is_some_and(Totals::is_line) || failed(line).is_some()
@@ -59,7 +59,7 @@ fn is_file(name: &str) -> bool {
 
 /// A file that crashed as it loaded, from what it printed.
 pub fn unloaded(file: &str, printed: &str) -> Failure {
-    let crash = crash::node(printed).unwrap_or_else(|| Failure::new("", kind::of("")));
+    let crash = crash::node(printed).unwrap_or_else(|| Failure::new("", Kind::Runtime));
     let place = scan::lines(printed).filter_map(stack::js_frame).find(|it| it.is_in(file));
     crash.at(place).in_file(Some(file)).named(file)
 }

@@ -29,7 +29,9 @@ pub fn read(text: &str) -> Tally {
             (is_captured, depth) = (false, 0);
         } else if let Some((passed, failed)) = summary(line) {
             let goes_on = sections.peek().is_some_and(|next| continues_session(next.0));
-            if depth > 0 {
+            // An inner session that crashed has no summary, and the last one is then the outer's.
+            let is_last = sections.peek().is_none() && failed > 0;
+            if depth > 0 && !is_last {
                 depth -= 1;
             } else if goes_on && body.trim().is_empty() {
                 session.listed.clear();

@@ -3,7 +3,6 @@
 use super::cargo;
 use crate::scan::{self, Place};
 use crate::tally::Tally;
-use crate::{Failure, kind};
 
 const VERDICT: &str = "error: could not compile ";
 
@@ -26,13 +25,13 @@ pub fn read(text: &str) -> Tally {
         if line.starts_with(VERDICT) {
             tally.is_red = true;
         } else if let Some((place, message)) = short(line) {
-            tally.fail(Failure::new(message, kind::of_build(message)).at(Some(place)));
+            tally.compile_error(Some(place), message);
         } else if !line.starts_with("error") {
             in_tests = cargo::is_start(line) || line.ends_with(" stdout ----");
         } else if !in_tests {
             let place = scan::lines(body).next().and_then(arrow);
             if place.is_some() || line.starts_with("error[E") {
-                tally.fail(Failure::new(line, kind::of_build(line)).at(place));
+                tally.compile_error(place, line);
             }
         }
     }

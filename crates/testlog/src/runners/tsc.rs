@@ -2,7 +2,6 @@
 
 use crate::scan::{self, Place};
 use crate::tally::Tally;
-use crate::{Failure, kind};
 
 pub fn recognises(line: &str) -> bool {
     error(line).is_some()
@@ -11,7 +10,7 @@ pub fn recognises(line: &str) -> bool {
 pub fn read(text: &str) -> Tally {
     let mut tally = Tally::new("tsc");
     for (place, message) in scan::lines(text).filter_map(error) {
-        tally.fail(Failure::new(message, kind::of_build(message)).at(Some(place)));
+        tally.compile_error(Some(place), message);
     }
     tally.count_broken_files();
     tally

@@ -16,13 +16,15 @@ pub fn recognises(line: &str) -> bool {
 pub fn read(text: &str) -> Tally {
     let mut tally = Tally::new("vitest");
     let (mut failed_files, mut unloaded) = (None, 0_u32);
-    let mut marked = Vec::new();
+    let (mut marked, mut remnant) = (Vec::new(), None);
     // Tests that failed alike are listed together, above one explanation.
     let mut alike = Vec::new();
     let is_heading = |line: &str| recognises(line) || line.starts_with('⎯');
     for (line, body) in scan::sections(text, is_heading) {
         let line = line.trim_start();
-        if is_start(line) {
+        if line.is_empty() {
+            remnant = stack::js_remnant(body);
+        } else if is_start(line) {
             tally.is_running = true;
         } else if let Some(file) = failed_file(line) {
             (tally.is_red, tally.is_running) = (true, true);
@@ -65,6 +67,7 @@ pub fn read(text: &str) -> Tally {
     for (file, name) in alike {
         tally.fail(Failure::default().in_file(Some(file)).named(name));
     }
+    marked.extend(remnant.filter(|_| tally.is_red));
     for mark in marked {
         // Some versions leave the enclosing suites out of a mark.
         let name = mark.name.as_deref().unwrap_or_default();
