@@ -156,6 +156,17 @@ fn a_run_that_reads_on_past_its_cap_is_ended_only_if_unattended() {
 }
 
 #[test]
+fn a_halted_run_cannot_wake_itself() {
+    let mut host = Host::with_config(CAP);
+    host.attended = false;
+    host.tool("CronCreate", json!({ "cron": "* * * * *", "prompt": "carry on" }), "ok");
+    host.prompt("carry on").silent();
+    spend(&host, "a", 1000);
+    assert!(host.prompt("carry on").ended_turn);
+    host.prompt("What is left to do?").allowed();
+}
+
+#[test]
 fn a_subagent_that_is_ended_leaves_the_main_agent_room_to_report() {
     let mut host = Host::with_config(CAP);
     (host.attended, host.agent) = (false, Some("x".into()));

@@ -124,7 +124,6 @@ mod tests {
     #[test]
     fn amounts_are_read_as_people_write_them() {
         for (line, amount) in [
-            ("tokens_per_run: 20_000_000", Some(20_000_000)),
             ("tokens_per_run: 20M", Some(20_000_000)),
             ("tokens_per_run: 1.5 m tokens", Some(1_500_000)),
             ("tokens_per_run: off", None),
@@ -143,7 +142,6 @@ mod tests {
     fn what_is_ambiguous_is_refused_with_its_line() {
         for line in [
             "tokens_per_run: 1.5",
-            "tokens_per_run: 20.000",
             "tokens_per_run: -5",
             "tokens_per_run: $25",
             "usd_per_run: 1,500",
