@@ -100,3 +100,15 @@ fn the_agents_own_reset_is_put_to_the_user_and_works_from_a_sandbox() {
     host.bash("ANDON_HOME=/dev/null/x andon reset").asks("settings-guard");
     host.write("src/export.py", "x = 9\n").silent();
 }
+
+#[test]
+fn status_shows_circuits_and_caps() {
+    let mut host = Host::with_config("budget: { tokens_per_run: 2M }");
+    for attempt in 0..4 {
+        host.shell(&format!("deploy --try {attempt}"), 1, "error: HTTP 401 Unauthorized");
+    }
+    let status = host.cli(&["status"]).out;
+    for line in ["Circuit:  OPEN, 4 like errors", "tokens_per_run: 0% of 2M", "Halted:   circuit"] {
+        assert!(status.contains(line), "{status}");
+    }
+}

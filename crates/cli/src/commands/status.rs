@@ -4,16 +4,20 @@ use std::process::ExitCode;
 
 use andon_core::config::Choice;
 use andon_core::decision::Verdict;
+use andon_core::loops::calls::{Phase, Reading};
 use andon_core::loops::fixing::{Cause, Limits, Loop};
 use andon_core::loops::gates::fix_loop;
+use andon_core::loops::spending::{Gauge, Summary, abbreviate};
 use andon_core::session::Session;
+use andon_core::text;
 use andon_store::Site;
 use anstyle::Style;
 use serde::Serialize;
 
 use super::InSession;
+use crate::engine;
 use crate::failure::Outcome;
-use crate::output::{self, QUIET};
+use crate::output::{self, BAD, QUIET};
 
 #[derive(Default, Serialize)]
 struct Status {
@@ -22,6 +26,10 @@ struct Status {
     /// The name of the plan in force.
     plan: Option<String>,
     loops: Vec<OpenLoop>,
+    circuits: Vec<Reading>,
+    /// The gates that would put some next call to the user.
+    halted_by: Vec<&'static str>,
+    spending: Option<Summary>,
 }
 
 #[derive(Serialize)]
@@ -55,7 +63,11 @@ pub fn run(arguments: &InSession) -> Outcome {
 impl Status {
     fn new(site: &Site, session: &Session) -> Self {
         let limits = fix_loop::limits(site.config.settings(&fix_loop::GATE));
+        let (config, now) = (&site.config, engine::now());
         Self {
+            circuits: session.loops.circuits(now, config),
+            halted_by: session.loops.halted_by(now, config),
+            spending: Some(session.loops.spending.summary(config)),
             session: Some(site.journal.id.to_string()),
             profile: site.config.profile.word(),
             plan: session.plan.in_force.as_ref().map(|plan| plan.name()),
@@ -73,6 +85,36 @@ impl Status {
             output::line("Loops:    none open");
         }
         self.loops.iter().for_each(OpenLoop::print);
+        self.circuits.iter().for_each(print_circuit);
+        self.spending.iter().for_each(print_spending);
+        if !self.halted_by.is_empty() {
+            output::styled(&[(Style::new(), "Halted:   "), (BAD, &text::list(&self.halted_by))]);
+        }
+    }
+}
+
+fn print_circuit(Reading { agent, state, count, call, error, cooldown_seconds, .. }: &Reading) {
+    let mut line = format!(
+        "Circuit:  {}, {} in a row from {call}",
+        state.word(),
+        text::count(*count as usize, "like error")
+    );
+    if !agent.is_empty() {
+        line += &format!(", in subagent {agent}");
+    }
+    if *state == Phase::Open {
+        line += &format!("; a probe is allowed in {cooldown_seconds} s");
+    }
+    output::line(line);
+    output::styled(&[(QUIET, &format!("          {error}"))]);
+}
+
+fn print_spending(spent: &Summary) {
+    let cost = spent.dollars.map(|dollars| format!(", about ${dollars:.2}")).unwrap_or_default();
+    let minutes = spent.elapsed_seconds / 60;
+    output::line(format!("Spent:    {} tokens{cost}, in {minutes} min", abbreviate(spent.tokens)));
+    for Gauge { cap, limit, percent, .. } in &spent.caps {
+        output::line(format!("Cap:      {}: {percent}% of {}", cap.key(), cap.show(*limit)));
     }
 }
 

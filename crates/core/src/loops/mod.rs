@@ -10,7 +10,7 @@ pub mod spending;
 
 use serde::{Deserialize, Serialize};
 
-use self::gates::{circuit, convergence_stall, oscillation, repeat_call};
+use self::gates::{circuit, convergence_stall, fix_loop, oscillation, repeat_call};
 use crate::config::Config;
 use crate::decision::Decision;
 use crate::event::{Event, Millis};
@@ -57,6 +57,18 @@ impl State {
         let limits = circuit::limits(config.settings(&circuit::GATE));
         let lanes = self.calls.lanes.iter();
         lanes.filter_map(|it| Some(it.circuit.as_ref()?.reading(&it.agent, now, limits))).collect()
+    }
+
+    /// The gates that are waiting for a person.
+    pub fn halted_by(&self, now: Millis, config: &Config) -> Vec<&'static str> {
+        let settings = config.settings(&fix_loop::GATE);
+        let is_halted = |it| fix_loop::limits(settings).halt(it).is_some();
+        let fixing = settings.level().blocks() && self.fixing.loops.iter().any(is_halted);
+        let fixing = fixing.then_some(fix_loop::GATE.id).into_iter();
+        fixing
+            .chain(self.tripped_breakers(now, config))
+            .chain(self.spending.halted_by(config))
+            .collect()
     }
 
     /// The ids of the breakers that would halt some call now. `fix-loop` keeps its own account.
