@@ -92,6 +92,15 @@ fn varying_a_call_is_a_new_approach_until_that_too_has_failed() {
 }
 
 #[test]
+fn a_whole_tool_is_held_only_after_five_different_calls_have_failed_alike() {
+    let mut host = Host::new();
+    for n in 1..=6 {
+        let heard = failing(&mut host, "mcp__db__row", json!({ "id": n }), "no such row");
+        assert_eq!(heard.asked, n == 6, "{n}: {heard:?}");
+    }
+}
+
+#[test]
 fn what_is_not_a_like_error_is_not_counted() {
     let mut host = Host::with_config("gates: { repeat-call: off, fix-loop: off }");
     for (command, code, output) in [

@@ -9,6 +9,8 @@ use crate::recent::Recent;
 
 /// When this many different calls have given the error, varying the call is no new approach.
 const VARIATIONS: usize = 3;
+/// The same for a whole tool: one that cannot find three things may well find a fourth.
+const VARIATIONS_OF_A_TOOL: usize = 5;
 
 #[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -26,7 +28,6 @@ pub struct Circuit {
     seen_at: Millis,
     /// The inputs that got it, each with its family.
     calls: Recent<(Fingerprint, Fingerprint), 8>,
-    is_command: bool,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -82,8 +83,9 @@ impl Circuit {
 
     pub(super) fn include(&mut self, step: &Step) {
         self.only_reads &= step.manner == Manner::Reads;
-        self.is_command = step.name.is_empty();
-        self.calls.insert((step.input, step.family));
+        if self.only_reads || step.manner != Manner::Reads {
+            self.calls.insert((step.input, step.family));
+        }
     }
 
     pub fn is_about(&self, error: &Error) -> bool {
@@ -112,9 +114,8 @@ impl Circuit {
 
     /// Whether the call is one more of those that failed.
     pub fn covers(&self, step: &Step) -> bool {
-        // A tool that cannot find three things may well find a fourth.
-        let is_general = self.is_command || self.error.class == Class::Transient;
-        let varied = is_general && self.calls.len() >= VARIATIONS;
+        let is_quick = step.name.is_empty() || self.error.class == Class::Transient;
+        let varied = self.calls.len() >= if is_quick { VARIATIONS } else { VARIATIONS_OF_A_TOOL };
         self.calls.iter().any(|it| it.0 == step.input || (varied && it.1 == step.family))
     }
 
