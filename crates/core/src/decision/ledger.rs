@@ -93,8 +93,8 @@ impl Ledger {
                 let for_session = allowance.for_session;
                 // A spending gate gives its own allowance. A grant would outlive it, and let one
                 // call past the next halt.
-                let needs_grant = |gate: &String| for_session || !spending::is_its_gate(gate);
-                let gates = allowance.gates.iter().cloned().filter(needs_grant);
+                let needs_grant = |gate: &&String| for_session || !spending::is_its_gate(gate);
+                let gates = allowance.gates.iter().filter(needs_grant).cloned();
                 self.grants.extend(gates.map(|gate| Grant { gate, for_session }));
                 self.latest_block.clear();
             }
