@@ -6,6 +6,7 @@ mod demo;
 mod hook;
 mod host;
 mod install;
+mod integrity;
 mod launcher;
 mod loops;
 mod memory;

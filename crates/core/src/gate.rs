@@ -31,6 +31,7 @@ pub static GATES: &[&Gate] = &[
     &loops::gates::burn_rate::GATE,
     &loops::gates::budget::GATE,
     &integrity::gates::settings_guard::GATE,
+    &integrity::gates::done_claim::GATE,
 ];
 
 #[derive(Debug)]

@@ -8,7 +8,7 @@ use crate::decision::{Decision, Ledger};
 use crate::event::{Event, Kind, Start};
 use crate::fingerprint::Fingerprint;
 use crate::recent::Recent;
-use crate::{is_default, loops, plan};
+use crate::{integrity, is_default, loops, plan};
 
 #[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -27,6 +27,8 @@ pub struct Session {
     pub plan: plan::State,
     #[serde(skip_serializing_if = "is_default")]
     pub loops: loops::State,
+    #[serde(skip_serializing_if = "is_default")]
+    pub integrity: integrity::State,
 }
 
 impl Session {
@@ -46,6 +48,7 @@ impl Session {
         self.ledger.apply(event);
         self.plan.apply(event);
         self.loops.apply(event, self.tree());
+        self.integrity.apply(event);
     }
 
     pub(crate) fn start_of(&self, call: Fingerprint) -> Option<&Path> {

@@ -16,6 +16,7 @@ use tuning::Tuning;
 use crate::gate::Gate;
 use crate::globs::Globs;
 use crate::loops::spending::Prices;
+use crate::session::Session;
 use crate::yaml::{self, Problem};
 
 /// The version of the config format.
@@ -83,6 +84,15 @@ impl Config {
 
     pub fn settings(&self, gate: &'static Gate) -> Settings<'_> {
         Settings::new(gate, self.profile, self.gates.get(gate.id))
+    }
+
+    /// The commands whose results are worth remembering: `verify`, here and in the plan in force.
+    pub fn required_commands<'a>(
+        &'a self,
+        session: &'a Session,
+    ) -> impl Iterator<Item = &'a String> {
+        let planned = session.plan.in_force.iter().flat_map(|plan| &plan.outline.verify);
+        self.verify.iter().chain(planned)
     }
 
     pub fn is_on(&self, gate: &'static Gate) -> bool {

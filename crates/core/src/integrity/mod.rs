@@ -2,6 +2,8 @@
 //!
 //! Each concern has its own facts, taken from an input, and its own state, folded from events.
 
+pub mod change;
+pub mod done;
 pub mod gates;
 
 use serde::{Deserialize, Serialize};
@@ -16,9 +18,25 @@ pub struct Facts {
     /// The call runs `andon reset`.
     #[serde(skip_serializing_if = "is_default")]
     pub resets: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    pub done: done::Facts,
+}
+
+#[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct State {
+    #[serde(skip_serializing_if = "is_default")]
+    pub done: done::State,
 }
 
 pub(crate) fn observe(scene: &Scene, event: &mut Event) {
     let runs = |wanted| scene.script.is_some_and(|script| commands::runs(script, wanted));
     event.integrity.resets = runs("andon reset") && !runs("andon reset --help");
+    event.integrity.done = done::observe(scene, event);
+}
+
+impl State {
+    pub(crate) fn apply(&mut self, event: &Event) {
+        self.done.apply(event);
+    }
 }

@@ -1,3 +1,4 @@
 //! One file a gate.
 
+pub mod done_claim;
 pub mod settings_guard;

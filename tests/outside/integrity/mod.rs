@@ -1,0 +1,3 @@
+//! The integrity gates.
+
+mod done;
