@@ -39,6 +39,15 @@ pub static KEYS: &[Key] = &[
         set: |config, node| node.texts().map(|value| config.verify = value),
     },
     Key {
+        name: "loop_folder",
+        about: "The folder from which an unattended loop runs, with its `goal.md` and `verify.sh`.",
+        set: |config, node| {
+            let folder = node.text()?.trim_start_matches("./").trim_end_matches('/');
+            config.loop_folder = Some(folder.to_owned());
+            Ok(())
+        },
+    },
+    Key {
         name: "plan.folders",
         about: "Where plans are kept. A Markdown file written there is checked as a draft.",
         set: |config, node| node.globs().map(|value| config.plan.folders = value),

@@ -34,6 +34,8 @@ pub struct Config {
     pub verify: Vec<String>,
     pub budget: Budget,
     pub prices: Prices,
+    /// The folder of an unattended loop, relative to the work tree, if not the usual one.
+    loop_folder: Option<String>,
     gates: BTreeMap<&'static str, Tuning>,
 }
 
@@ -93,6 +95,10 @@ impl Config {
     ) -> impl Iterator<Item = &'a String> {
         let planned = session.plan.in_force.iter().flat_map(|plan| &plan.outline.verify);
         self.verify.iter().chain(planned)
+    }
+
+    pub fn loop_folder(&self) -> &str {
+        self.loop_folder.as_deref().unwrap_or(".nexus-loop")
     }
 
     pub fn is_on(&self, gate: &'static Gate) -> bool {

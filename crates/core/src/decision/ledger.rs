@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 use super::{Action, Decision};
 use crate::event::{Event, Kind, Origin};
 use crate::fingerprint::Fingerprint;
+use crate::gate::{self, Group};
 use crate::is_default;
-use crate::loops::spending;
 use crate::recent::Recent;
 
 /// The host's own cap starts again at every tool call, so it cannot be relied on.
@@ -91,9 +91,11 @@ impl Ledger {
             }
             Kind::Allow(allowance) => {
                 let for_session = allowance.for_session;
-                // A spending gate gives its own allowance. A grant would outlive it, and let one
+                // A loop gate gives its own allowance. A grant would outlive it, and let one
                 // call past the next halt.
-                let needs_grant = |gate: &&String| for_session || !spending::is_its_gate(gate);
+                let needs_grant = |gate: &&String| {
+                    for_session || gate::find(gate).is_none_or(|it| it.group != Group::Loops)
+                };
                 let gates = allowance.gates.iter().filter(needs_grant).cloned();
                 self.grants.extend(gates.map(|gate| Grant { gate, for_session }));
                 self.latest_block.clear();
