@@ -16,5 +16,4 @@ pub(super) use observe::observe;
 pub use prices::{Price, Prices};
 pub use rate::Pace;
 pub use state::State;
-pub(crate) use state::is_its_gate;
 pub use tokens::{Tokens, abbreviate};

@@ -136,7 +136,7 @@ impl State {
     }
 }
 
-pub(crate) fn is_its_gate(id: &str) -> bool {
+fn is_its_gate(id: &str) -> bool {
     id == budget::GATE.id || id == burn_rate::GATE.id
 }
 
