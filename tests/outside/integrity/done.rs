@@ -77,7 +77,7 @@ fn tests_cannot_be_said_to_pass_from_before_the_last_edit() {
     let mut host = edited("");
     host.stop("Done.").silent();
     host.shell("pytest -q", 0, GREEN);
-    host.shell("black src/export.py", 0, "reformatted src/export.py");
+    host.shell("black src/export.py; rm repro.py", 0, "reformatted src/export.py");
     host.stop("All tests pass.").silent();
     host.bash("sed -i s/x/y/ src/export.py");
     host.shell("echo pytest", 0, "pytest");

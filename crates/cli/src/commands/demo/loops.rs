@@ -4,7 +4,7 @@ use std::io;
 
 use super::Stage;
 
-const RED: &str = "\
+pub const RED: &str = "\
 FAILED tests/test_export.py::test_interrupted - assert 0 == 1000
 1 failed, 4 passed in 0.03s";
 

@@ -1,5 +1,6 @@
 //! `andon demo`: a short session through the real hook, in a scratch repository.
 
+mod integrity;
 mod loops;
 mod memory;
 mod planning;
@@ -18,6 +19,7 @@ pub fn run(format: Format) -> Outcome {
     planning::play(&mut stage)?;
     memory::play(&mut stage)?;
     loops::play(&mut stage)?;
+    integrity::play(&mut stage)?;
     stage.close();
     Ok(ExitCode::SUCCESS)
 }

@@ -13,7 +13,7 @@ use crate::is_default;
 #[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Facts {
-    /// The call changed code, and did more than format it.
+    /// The call changed code, and did more than tidy up.
     #[serde(skip_serializing_if = "is_default")]
     pub edits_code: bool,
     /// Each required command that the call ran, and whether it passed.

@@ -1,6 +1,6 @@
 //! Notices edits to code, and the required commands being run.
 
-use andon_shell::{Command, Place, Script, WriteKind};
+use andon_shell::{Command, Place, Script, Write, WriteKind};
 use andon_testlog::Colour;
 
 use super::Facts;
@@ -26,13 +26,17 @@ pub(crate) fn observe(scene: &Scene, event: &Event) -> Facts {
 }
 
 fn edits_code(scene: &Scene, call: &Call) -> bool {
-    let is_formatted = |path: &str| {
-        let mut writes =
-            scene.writes.iter().filter(|it| it.glob || scene.relative(&it.path) == path).peekable();
-        writes.peek().is_some() && writes.all(|write| write.kind == WriteKind::Format)
+    let is_tidying = |path: &str| {
+        let is_it = |write: &&Write| write.glob || scene.relative(&write.path) == path;
+        let mut writes = scene.writes.iter().filter(is_it).peekable();
+        // Scripts written to try something out are left at the top of the tree, then removed.
+        let is_litter = |write: &Write| {
+            write.kind == WriteKind::Remove && !write.recursive && !path.contains('/')
+        };
+        writes.peek().is_some() && writes.all(|it| it.kind == WriteKind::Format || is_litter(it))
     };
     call.unnamed_writes == Likelihood::Surely
-        || call.writes.iter().any(|path| FileKind::of(path).is_code() && !is_formatted(path))
+        || call.writes.iter().any(|path| FileKind::of(path).is_code() && !is_tidying(path))
 }
 
 fn checks(scene: &Scene, event: &Event, call: &Call) -> Vec<(Fingerprint, bool)> {
