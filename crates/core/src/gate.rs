@@ -32,6 +32,11 @@ pub static GATES: &[&Gate] = &[
     &loops::gates::budget::GATE,
     &integrity::gates::settings_guard::GATE,
     &integrity::gates::done_claim::GATE,
+    &integrity::gates::test_tamper::GATE,
+    &integrity::gates::goal_drift::GATE,
+    &integrity::gates::placeholders::GATE,
+    &integrity::gates::context_rot::GATE,
+    &integrity::gates::decision_recall::GATE,
 ];
 
 #[derive(Debug)]

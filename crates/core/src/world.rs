@@ -43,6 +43,10 @@ pub trait World {
     fn history(&self) -> History;
     /// Keeps a plan's text for `andon plan show`.
     fn keep_plan(&self, id: Fingerprint, text: &str) -> Result<(), String>;
+    fn kept_plan(&self, id: Fingerprint) -> Option<String>;
+    /// Keeps a file's text, outside the journal, until the call that may change it has ended.
+    fn set_aside(&self, key: Fingerprint, text: &str);
+    fn take_back(&self, key: Fingerprint) -> Option<String>;
     /// Takes the plan left for a session that starts in this way.
     fn take_plan(&self, start: Start) -> Option<Inherited>;
 }

@@ -2,6 +2,7 @@
 
 pub mod categories;
 pub mod config;
+mod copies;
 pub mod file;
 mod homes;
 mod journal;

@@ -183,6 +183,18 @@ impl World for Site {
         })
     }
 
+    fn kept_plan(&self, id: Fingerprint) -> Option<String> {
+        self.plans().text(id).ok()
+    }
+
+    fn set_aside(&self, key: Fingerprint, text: &str) {
+        crate::copies::set_aside(&self.homes, key.and(self.journal.id.to_string()), text);
+    }
+
+    fn take_back(&self, key: Fingerprint) -> Option<String> {
+        crate::copies::take_back(&self.homes, key.and(self.journal.id.to_string()))
+    }
+
     fn take_plan(&self, start: Start) -> Option<Inherited> {
         let plans = self.plans();
         let pending = plans.take(For::ClearedContext { host: &self.host });

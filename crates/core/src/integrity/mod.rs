@@ -5,6 +5,11 @@
 pub mod change;
 pub mod done;
 pub mod gates;
+pub mod goal;
+mod made;
+mod source;
+pub mod stubs;
+pub mod tampering;
 
 use serde::{Deserialize, Serialize};
 
@@ -20,6 +25,12 @@ pub struct Facts {
     pub resets: bool,
     #[serde(skip_serializing_if = "is_default")]
     pub done: done::Facts,
+    #[serde(skip_serializing_if = "is_default")]
+    pub tampering: tampering::Facts,
+    #[serde(skip_serializing_if = "is_default")]
+    pub stubs: stubs::Facts,
+    #[serde(skip_serializing_if = "is_default")]
+    pub goal: goal::Facts,
 }
 
 #[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
@@ -27,16 +38,29 @@ pub struct Facts {
 pub struct State {
     #[serde(skip_serializing_if = "is_default")]
     pub done: done::State,
+    #[serde(skip_serializing_if = "is_default")]
+    pub tampering: tampering::State,
+    #[serde(skip_serializing_if = "is_default")]
+    pub stubs: stubs::State,
+    #[serde(skip_serializing_if = "is_default")]
+    pub goal: goal::State,
 }
 
 pub(crate) fn observe(scene: &Scene, event: &mut Event) {
     let runs = |wanted| scene.script.is_some_and(|script| commands::runs(script, wanted));
     event.integrity.resets = runs("andon reset") && !runs("andon reset --help");
     event.integrity.done = done::observe(scene, event);
+    let made = made::observe(scene, event);
+    event.integrity.tampering = tampering::observe(scene, event, &made);
+    event.integrity.stubs = stubs::observe(scene, event, &made);
+    event.integrity.goal = goal::observe(scene, event, &made);
 }
 
 impl State {
     pub(crate) fn apply(&mut self, event: &Event) {
         self.done.apply(event);
+        self.tampering.apply(event);
+        self.stubs.apply(event);
+        self.goal.apply(event);
     }
 }

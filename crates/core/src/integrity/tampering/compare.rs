@@ -1,0 +1,139 @@
+//! How one version of a file's tests is weaker than another.
+
+use std::collections::{HashMap, HashSet};
+
+use serde::{Deserialize, Serialize};
+
+use super::suite::{Case, Check};
+use crate::fingerprint::Fingerprint;
+use crate::text;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum How {
+    Deleted,
+    Skipped,
+    Unchecked,
+    Trivial,
+    Expectation,
+    Narrowed,
+    /// In any way at all.
+    Changed,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Weakening {
+    pub path: String,
+    /// Empty if it is not known, or if the whole file is meant.
+    pub test: String,
+    /// 0 if it is not known.
+    pub line: usize,
+    pub how: How,
+    pub quote: String,
+    /// What was taken out or put in, by which it is seen to be undone.
+    pub trace: Fingerprint,
+}
+
+impl Weakening {
+    pub(super) fn new(
+        path: &str,
+        test: &str,
+        line: usize,
+        how: How,
+        quote: &str,
+        trace: Fingerprint,
+    ) -> Self {
+        let quote = text::excerpt(&andon_shell::redact(quote), 80);
+        Self { path: path.to_owned(), test: text::excerpt(test, 120), line, how, quote, trace }
+    }
+
+    /// Whether a file with these traces is free of it.
+    pub(super) fn is_undone(&self, traces: &HashSet<Fingerprint>) -> bool {
+        traces.contains(&self.trace) != matches!(self.how, How::Skipped | How::Narrowed)
+    }
+}
+
+fn skip_trace(case: &Case, skip: &Check) -> Fingerprint {
+    Fingerprint::of(&case.name).and(&skip.shape)
+}
+
+pub fn traces(cases: &[Case]) -> HashSet<Fingerprint> {
+    let mut traces = HashSet::new();
+    for case in cases {
+        traces.insert(Fingerprint::of(&case.name));
+        traces.extend(case.checks.iter().flat_map(|it| [it.trace(), it.trace().and(&case.name)]));
+        traces.extend(case.skips.iter().map(|skip| skip_trace(case, skip)));
+    }
+    traces
+}
+
+/// Two versions of a file's tests.
+pub struct Versions<'a> {
+    pub path: &'a str,
+    pub before: Vec<Case>,
+    pub after: Vec<Case>,
+}
+
+impl Versions<'_> {
+    /// Each earlier test, and what has become of it. Namesakes are paired in order.
+    pub fn pairs(&self) -> impl Iterator<Item = (&Case, Option<&Case>)> {
+        let mut by_name: HashMap<&str, Vec<&Case>> = HashMap::new();
+        self.after.iter().rev().for_each(|it| by_name.entry(&it.name).or_default().push(it));
+        self.before.iter().map(move |old| (old, by_name.get_mut(&*old.name).and_then(Vec::pop)))
+    }
+
+    /// `excused` holds the checks that the agent wrote itself, or that it moved elsewhere.
+    pub fn weakening(
+        &self,
+        old: &Case,
+        new: Option<&Case>,
+        excused: &HashSet<Fingerprint>,
+    ) -> Option<Weakening> {
+        let found = |line, how, quote: &str, trace| {
+            Some(Weakening::new(self.path, &old.name, line, how, quote, trace))
+        };
+        let Some(new) = new else {
+            let is_moved =
+                !old.checks.is_empty() && old.checks.iter().all(|it| excused.contains(&it.trace()));
+            return found(old.line, How::Deleted, "", Fingerprint::of(&old.name))
+                .filter(|_| !is_moved);
+        };
+        if new.skips.len() > old.skips.len() {
+            let known: HashSet<&str> = old.skips.iter().map(|it| &*it.plain).collect();
+            let skip =
+                new.skips.iter().find(|it| !known.contains(&*it.plain)).or(new.skips.last())?;
+            return found(skip.line, How::Skipped, &skip.text, skip_trace(new, skip));
+        }
+        let set = |case: &Case| case.checks.iter().map(Check::trace).collect::<HashSet<_>>();
+        let (had, has) = (set(old), set(new));
+        let added: Vec<&Check> =
+            new.checks.iter().filter(|it| !had.contains(&it.trace())).take(64).collect();
+        let lost = old
+            .checks
+            .iter()
+            .filter(|it| !has.contains(&it.trace()) && !excused.contains(&it.trace()));
+        lost.take(64).find_map(|lost| {
+            let trace = lost.trace().and(&old.name);
+            let replaces = |it: &&&Check| {
+                it.shape == lost.shape || (it.subject().is_some() && it.subject() == lost.subject())
+            };
+            if let Some(it) = added.iter().find(|it| it.is_trivial() && !lost.is_trivial()) {
+                found(it.line, How::Trivial, &lost.text, trace)
+            } else if added.iter().any(|it| only_adds_to(lost, it)) {
+                None
+            } else if let Some(it) = added.iter().find(replaces) {
+                found(it.line, How::Expectation, &lost.text, trace)
+            } else if new.checks.len() < old.checks.len() {
+                found(lost.line, How::Unchecked, &lost.text, trace)
+            } else {
+                None
+            }
+        })
+    }
+}
+
+/// Whether the new check is the old one with a message for when it fails.
+fn only_adds_to(old: &Check, new: &Check) -> bool {
+    let rest = new.plain.strip_prefix(old.plain.strip_suffix(')').unwrap_or(&old.plain));
+    rest.is_some_and(|rest| rest.trim_start_matches([')', 'f']).starts_with('"'))
+}
