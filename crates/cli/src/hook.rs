@@ -6,10 +6,13 @@ use std::panic::{self, AssertUnwindSafe};
 
 use andon_claude::{LARGEST_PAYLOAD, Payload, Transcripts, env, render};
 use andon_core::decision::Reply;
+use andon_core::event::Start;
 use andon_core::fingerprint::Fingerprint;
 use andon_core::gate::{GATES, Gate, Group};
 use andon_core::input::Happening;
+use andon_core::integrity::gates::commit_scope;
 use andon_core::text;
+use andon_store::git::baseline;
 use andon_store::{Homes, SessionId, Site, once};
 
 use crate::engine;
@@ -20,6 +23,11 @@ pub fn wants_help() -> bool {
 
 pub fn run(arguments: impl Iterator<Item = OsString>) {
     start_logging();
+    let mut arguments = arguments.peekable();
+    if arguments.next_if(|first| first == "--baseline").is_some() {
+        _ = panic::catch_unwind(take_baseline);
+        return;
+    }
     let only = Only::parse(arguments);
     let reply = panic::catch_unwind(AssertUnwindSafe(|| answer(&only)))
         .unwrap_or_else(|_| fail_open("", "a bug stopped a check, so the call went ahead.", false));
@@ -28,10 +36,25 @@ pub fn run(arguments: impl Iterator<Item = OsString>) {
     }
 }
 
-fn answer(only: &Only) -> Option<String> {
+/// The host does not wait for this, and it says nothing: `commit-scope` can do without it.
+fn take_baseline() -> Option<()> {
+    let payload = Payload::parse(&read_input(), env::is_unattended()).ok()??;
+    let Happening::SessionStart(Start::Fresh | Start::Cleared) = payload.input.happening else {
+        return None;
+    };
+    let (homes, session) = (Homes::from_env().ok()?, SessionId::new(&payload.session));
+    let site = Site::new(homes, &payload.input.cwd, env::project().as_deref(), Some(session));
+    site.config.is_on(&commit_scope::GATE).then(|| baseline::take(&site))?.ok()
+}
+
+fn read_input() -> Vec<u8> {
     let mut bytes = Vec::with_capacity(4096);
     _ = io::stdin().take(LARGEST_PAYLOAD as u64 + 1).read_to_end(&mut bytes);
-    let payload = match Payload::parse(&bytes, env::is_unattended()) {
+    bytes
+}
+
+fn answer(only: &Only) -> Option<String> {
+    let payload = match Payload::parse(&read_input(), env::is_unattended()) {
         Ok(payload) => payload?,
         Err(why) => {
             return fail_open("", &format!("a hook's input {why}, so it was not checked."), false);

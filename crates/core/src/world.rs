@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::event::Start;
 use crate::fingerprint::Fingerprint;
+use crate::integrity::repository::Git;
 use crate::loops::spending::Meter;
 use crate::memory::Library;
 use crate::memory::category::Category;
@@ -25,6 +26,8 @@ pub trait World {
     fn follow_links(&self, path: &Path) -> PathBuf;
     /// The paths that a shell pattern stands for.
     fn expand(&self, pattern: &Path) -> Vec<PathBuf>;
+
+    fn git(&self) -> &dyn Git;
 
     /// The host's record of the tokens that the session has used.
     fn meter(&self) -> Option<&dyn Meter>;

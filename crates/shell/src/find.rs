@@ -55,6 +55,9 @@ impl<'a> Find<'a> {
                 "-maxdepth" if args.next_if(|depth| depth.text == "1").is_some() => {
                     below = Some("")
                 }
+                "-mindepth" if args.next_if(|depth| depth.text == "1").is_some() => {
+                    below = below.or(Some("**/"))
+                }
                 "-print" | "-print0" | "-depth" => {}
                 _ => exact = false,
             }

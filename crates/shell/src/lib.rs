@@ -5,6 +5,7 @@
 
 mod command;
 mod find;
+mod git_step;
 mod options;
 mod output;
 mod read_only;
@@ -19,6 +20,7 @@ use std::fmt;
 use std::path::Path;
 
 pub use command::{Command, Git, Join, Redirect, RedirectKind, Word, normalise};
+pub use git_step::{GitAct, GitStep, Pathspec, Spec};
 pub use redact::redact;
 pub use trial::{Trial, TrialKind};
 pub use writes::{HiddenWrites, Write, WriteKind};

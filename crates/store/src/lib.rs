@@ -4,6 +4,7 @@ pub mod categories;
 pub mod config;
 mod copies;
 pub mod file;
+pub mod git;
 mod homes;
 mod journal;
 pub mod lessons;

@@ -7,6 +7,7 @@ use std::time::Duration;
 use andon_core::config::Config;
 use andon_core::event::{Kind, Start};
 use andon_core::fingerprint::Fingerprint;
+use andon_core::integrity::repository::Git;
 use andon_core::loops::spending::Meter;
 use andon_core::memory::Library;
 use andon_core::memory::category::Category;
@@ -127,6 +128,10 @@ impl World for Site {
         let options = MatchOptions { require_literal_leading_dot: true, ..MatchOptions::new() };
         let paths = glob::glob_with(&pattern, options).into_iter().flatten().flatten();
         paths.take(MOST_EXPANDED).collect()
+    }
+
+    fn git(&self) -> &dyn Git {
+        self
     }
 
     fn meter(&self) -> Option<&dyn Meter> {

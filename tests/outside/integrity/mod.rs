@@ -1,3 +1,4 @@
 //! The integrity gates.
 
 mod done;
+mod repository;

@@ -111,7 +111,14 @@ impl Rehearsal {
         if !is_registered(event, fields["tool_name"].as_str()) {
             return Ok(Heard::default());
         }
-        self.send(event, self.payload(event, fields).to_string().as_bytes(), &[])
+        let payload = self.payload(event, fields).to_string();
+        let mut heard = self.send(event, payload.as_bytes(), &[])?;
+        // The host would not wait for these, but a rehearsal must come out the same every time.
+        for arguments in async_hooks(event) {
+            let arguments: Vec<&str> = arguments.iter().skip(1).map(String::as_str).collect();
+            heard = heard.and(self.send(event, payload.as_bytes(), &arguments)?);
+        }
+        Ok(heard)
     }
 
     /// Starts `andon hook` on any bytes at all. A reply that Claude Code would drop is an error.
@@ -223,6 +230,15 @@ pub fn save(path: &Path, content: &str) -> io::Result<Ran> {
     std::fs::create_dir_all(path.parent().unwrap_or(path))?;
     std::fs::write(path, content)?;
     Ok(Ran::Ok(json!({}), "The file has been updated.".to_owned()))
+}
+
+/// The arguments of each hook that runs in the background.
+fn async_hooks(event: &str) -> Vec<Vec<String>> {
+    let hooks: Value = serde_json::from_str(HOOKS).unwrap_or_default();
+    let entries = hooks["hooks"][event].as_array().into_iter().flatten();
+    let hooks = entries.filter_map(|entry| entry["hooks"].as_array()).flatten();
+    let in_background = hooks.filter(|hook| hook["async"] == true);
+    in_background.filter_map(|hook| serde_json::from_value(hook["args"].clone()).ok()).collect()
 }
 
 fn is_registered(event: &str, tool: Option<&str>) -> bool {

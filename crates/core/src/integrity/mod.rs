@@ -7,6 +7,7 @@ pub mod done;
 pub mod gates;
 pub mod goal;
 mod made;
+pub mod repository;
 mod source;
 pub mod stubs;
 pub mod tampering;
@@ -31,6 +32,8 @@ pub struct Facts {
     pub stubs: stubs::Facts,
     #[serde(skip_serializing_if = "is_default")]
     pub goal: goal::Facts,
+    #[serde(skip_serializing_if = "is_default")]
+    pub repository: repository::Facts,
 }
 
 #[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
@@ -44,11 +47,14 @@ pub struct State {
     pub stubs: stubs::State,
     #[serde(skip_serializing_if = "is_default")]
     pub goal: goal::State,
+    #[serde(skip_serializing_if = "is_default")]
+    pub repository: repository::State,
 }
 
 pub(crate) fn observe(scene: &Scene, event: &mut Event) {
     let runs = |wanted| scene.script.is_some_and(|script| commands::runs(script, wanted));
     event.integrity.resets = runs("andon reset") && !runs("andon reset --help");
+    event.integrity.repository = repository::observe(scene, event);
     event.integrity.done = done::observe(scene, event);
     let made = made::observe(scene, event);
     event.integrity.tampering = tampering::observe(scene, event, &made);
@@ -58,6 +64,7 @@ pub(crate) fn observe(scene: &Scene, event: &mut Event) {
 
 impl State {
     pub(crate) fn apply(&mut self, event: &Event) {
+        self.repository.apply(event);
         self.done.apply(event);
         self.tampering.apply(event);
         self.stubs.apply(event);

@@ -4,12 +4,13 @@ use std::collections::{BTreeSet, HashMap};
 use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::time::Duration;
 
 use andon_core::memory::lesson::{self, Card, Field, LARGEST_LESSON, Origin};
 
 use super::keep::{file_name, now};
 use super::{LessonFile, Sources};
+use crate::git::program;
 use crate::{Repo, file};
 
 /// In milliseconds. What was added or retired longer ago than this came with a checkout.
@@ -121,16 +122,12 @@ fn read(path: &Path) -> Option<(Card, String)> {
 
 /// When each file of `.andon/lessons` was last deleted, in seconds from 1970.
 fn deleted_on_main_branch(repo: &Repo) -> Option<HashMap<String, i64>> {
-    let output = Command::new("git")
-        .args(["-c", "core.quotePath=false", "log", "--no-show-signature", "--no-renames"])
-        .args(["--first-parent", "-m", "--diff-filter=D", "--name-only", "--format=%ct"])
-        .args(["--ignore-missing", "origin/HEAD", "main", "master", "--", ".andon/lessons"])
-        .current_dir(&repo.root)
-        .stdin(Stdio::null())
-        .output()
-        .ok()?;
+    let log = "-c core.quotePath=false log --no-show-signature --no-renames --first-parent -m \
+        --diff-filter=D --name-only --format=%ct --ignore-missing origin/HEAD main master \
+        -- .andon/lessons";
+    let output = program::run(&repo.root, log.split(' '), Duration::from_secs(5))?;
     let (mut deleted, mut at) = (HashMap::new(), 0);
-    for line in String::from_utf8_lossy(&output.stdout).lines() {
+    for line in output.lines() {
         match line.strip_prefix(".andon/lessons/") {
             Some(name) => _ = deleted.entry(name.to_owned()).or_insert(at),
             None => at = line.parse().unwrap_or(at),

@@ -1,0 +1,90 @@
+//! Watches the git folder of the repository that the session began in.
+
+use std::path::Path;
+
+use andon_shell::GitStep;
+use serde::{Deserialize, Serialize};
+
+use super::{may_change, removal};
+use crate::event::{Event, Kind, Origin, Start};
+use crate::fingerprint::Fingerprint;
+use crate::integrity::gates::repo_guard;
+use crate::is_default;
+use crate::observe::Scene;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Watched {
+    pub folder: String,
+    pub checkout: Option<String>,
+    /// `None` while the folder is gone.
+    pub identity: Option<Fingerprint>,
+}
+
+#[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Facts {
+    /// The git folder, where it is not as last seen.
+    #[serde(skip_serializing_if = "is_default")]
+    pub seen: Option<Watched>,
+    /// What the call would remove of the repository.
+    #[serde(skip_serializing_if = "is_default")]
+    pub removes: Option<String>,
+    /// The folder was lost, and this call would change more.
+    #[serde(skip_serializing_if = "is_default")]
+    pub goes_on: bool,
+}
+
+#[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct State {
+    pub watched: Option<Watched>,
+    /// It has vanished or been replaced, and no person has answered yet.
+    #[serde(skip_serializing_if = "is_default")]
+    pub lost: bool,
+    /// The user has lifted the gate, so a loss is no surprise.
+    #[serde(skip_serializing_if = "is_default")]
+    expected: bool,
+}
+
+pub(super) fn observe(scene: &Scene, event: &Event, steps: &[GitStep]) -> Facts {
+    let (state, git) = (&scene.session.integrity.repository, scene.world.git());
+    let mut facts = Facts::default();
+    if state.began.is_none() {
+        let text = |path: &Path| path.to_string_lossy().into_owned();
+        facts.seen = git.layout().map(|layout| Watched {
+            folder: text(&layout.common),
+            checkout: layout.checkout.as_deref().map(text),
+            identity: git.identity(&layout.common),
+        });
+    }
+    let Some(watched) = state.folder.watched.clone().or_else(|| facts.seen.clone()) else {
+        return facts;
+    };
+    let looks = match event.kind {
+        Kind::After(_) => watched.identity.is_some() && may_change(scene),
+        // What people do to the repository between turns is their own affair.
+        Kind::Prompt(Origin::User) | Kind::SessionStart(Start::Resumed) => true,
+        _ => false,
+    };
+    if looks {
+        let now = Watched { identity: git.identity(Path::new(&watched.folder)), ..watched };
+        facts.seen = Some(now).filter(|now| Some(now) != state.folder.watched.as_ref());
+    } else if matches!(event.kind, Kind::Before(_)) {
+        facts.goes_on = state.folder.lost && may_change(scene);
+        facts.removes = watched.identity.and_then(|_| removal::threat(scene, steps, &watched));
+    }
+    facts
+}
+
+impl State {
+    pub(super) fn apply(&mut self, event: &Event) {
+        if let Some(seen) = &event.integrity.repository.folder.seen {
+            let was_known = self.watched.replace(seen.clone()).is_some();
+            self.lost |= was_known && matches!(event.kind, Kind::After(_)) && !self.expected;
+        }
+        if event.resumes(repo_guard::GATE.id) || event.kind == Kind::Reset {
+            self.lost = false;
+            self.expected = matches!(event.kind, Kind::Allow(_));
+        }
+    }
+}

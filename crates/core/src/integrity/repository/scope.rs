@@ -1,0 +1,140 @@
+//! Which changes from before the session a command line would stage or commit.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use andon_shell::{GitAct, GitStep, Pathspec, Spec};
+use glob::{MatchOptions, Pattern};
+use serde::{Deserialize, Serialize};
+
+use super::Uncommitted;
+use crate::event::Millis;
+use crate::input::Happening;
+use crate::integrity::gates::commit_scope;
+use crate::observe::Scene;
+
+const MOST_KEPT: usize = 8;
+const MOST_STEPS: usize = 64;
+const WILD: [char; 3] = ['*', '?', '['];
+
+#[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Sweep {
+    /// The first few of the files, as events give them.
+    pub files: Vec<String>,
+    pub count: usize,
+    pub commits: bool,
+    /// Some are staged already, so adding less would not leave them out.
+    pub staged: bool,
+    /// The files that the agent edited last, from the folder that it is in.
+    pub own: Vec<String>,
+}
+
+pub(super) fn observe(scene: &Scene, steps: &[GitStep], began: Millis) -> Option<Sweep> {
+    let takes = |step: &&GitStep| matches!(step.act, GitAct::Stage { .. } | GitAct::Commit { .. });
+    let first = steps.iter().find(takes)?;
+    if !matches!(scene.input.happening, Happening::Before(_))
+        || !scene.config.is_on(&commit_scope::GATE)
+    {
+        return None;
+    }
+    let git = scene.world.git();
+    let top = git.top_of(&first.cwd)?;
+    let is_here = |step: &&GitStep| git.top_of(&step.cwd).as_ref() == Some(&top);
+    let acts: Vec<&GitAct> =
+        steps.iter().take(MOST_STEPS).filter(is_here).map(|it| &it.act).collect();
+    let within: Vec<PathBuf> = acts.iter().flat_map(|act| reach(act, &top)).collect();
+    if within.is_empty() {
+        return None;
+    }
+    let written: HashSet<&Path> = scene.writes.iter().map(|write| write.path.as_path()).collect();
+    let mut swept = git.earlier_changes(&top, &within, began);
+    swept.retain(|it| !written.contains(&*top.join(&it.path)) && is_swept(it, &acts, &top));
+    (!swept.is_empty()).then(|| Sweep {
+        files: swept.iter().take(MOST_KEPT).map(|it| scene.relative(&top.join(&it.path))).collect(),
+        count: swept.len(),
+        commits: acts.iter().any(|act| matches!(act, GitAct::Commit { .. })),
+        staged: swept.iter().any(|it| it.staged),
+        own: own_files(scene, &first.cwd),
+    })
+}
+
+/// Empty if there are too many to name.
+fn own_files(scene: &Scene, cwd: &Path) -> Vec<String> {
+    let edited = scene.world.history().edited;
+    let mut own: Vec<String> = edited
+        .iter()
+        .filter(|path| !crate::files::is_output(path) && !crate::files::is_outside(path))
+        .map(|path| crate::files::relative(cwd, &scene.absolute(path)))
+        .collect();
+    own.sort();
+    own.dedup();
+    if own.len() <= MOST_KEPT { own } else { Vec::new() }
+}
+
+/// The files and folders, from the top, outside which the act takes nothing.
+fn reach(act: &GitAct, top: &Path) -> Vec<PathBuf> {
+    match act {
+        GitAct::Commit { staged: true, .. } => vec![PathBuf::new()],
+        GitAct::Stage { paths, .. } | GitAct::Commit { paths, .. } => {
+            let fixed = |spec: &Spec| {
+                let path = top.join(&spec.path);
+                let parts = path.strip_prefix(top).ok()?.iter();
+                Some(parts.take_while(|part| !part.to_string_lossy().contains(WILD)).collect())
+            };
+            paths
+                .included
+                .iter()
+                .filter_map(fixed)
+                .chain(paths.whole_tree.then(PathBuf::new))
+                .collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
+/// Follows one file through the line: it is committed, or it is left newly staged.
+fn is_swept(change: &Uncommitted, acts: &[&GitAct], top: &Path) -> bool {
+    let file = top.join(&change.path);
+    let named = |paths: &Pathspec| {
+        let any = |specs: &[Spec]| specs.iter().any(|spec| matches(spec, &file, top));
+        (paths.whole_tree || any(&paths.included)) && !any(&paths.excluded)
+    };
+    let mut is_staged = change.staged;
+    for act in acts {
+        let tracked = is_staged || !change.untracked;
+        match act {
+            GitAct::Stage { paths, untracked } => {
+                is_staged |= (tracked || *untracked) && named(paths)
+            }
+            GitAct::Unstage(paths) => is_staged &= !named(paths),
+            GitAct::Stash { paths, untracked } if (tracked || *untracked) && named(paths) => {
+                return false;
+            }
+            GitAct::Commit { paths, staged } if *staged && is_staged || tracked && named(paths) => {
+                return true;
+            }
+            _ => {}
+        }
+    }
+    is_staged && !change.staged
+}
+
+fn matches(spec: &Spec, file: &Path, top: &Path) -> bool {
+    let path = top.join(&spec.path);
+    let options = MatchOptions {
+        require_literal_separator: spec.by_shell,
+        require_literal_leading_dot: spec.by_shell,
+        case_sensitive: true,
+    };
+    let (Ok(wanted), Ok(file)) = (path.strip_prefix(top), file.strip_prefix(top)) else {
+        return false;
+    };
+    let text = wanted.to_string_lossy();
+    file.starts_with(wanted)
+        || text.contains(WILD)
+            && Pattern::new(&text).is_ok_and(|pattern| {
+                file.ancestors()
+                    .any(|part| part != Path::new("") && pattern.matches_path_with(part, options))
+            })
+}

@@ -1,0 +1,172 @@
+//! What a command does to git's index, branch and worktrees.
+
+use std::path::PathBuf;
+
+use crate::options::{Options, listed};
+use crate::{Command, Git, Word};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct GitStep {
+    /// The folder that git works in.
+    pub cwd: PathBuf,
+    pub act: GitAct,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum GitAct {
+    Stage {
+        paths: Pathspec,
+        untracked: bool,
+    },
+    Unstage(Pathspec),
+    /// Takes the tracked files in `paths`, and what is `staged` already.
+    Commit {
+        paths: Pathspec,
+        staged: bool,
+    },
+    /// Takes changes out of the work tree.
+    Stash {
+        paths: Pathspec,
+        untracked: bool,
+    },
+    /// To a branch or a commit, or with `-` to the previous one.
+    Switch(String),
+    /// `git checkout NAME`: only the repository can tell a branch from a file.
+    Checkout(String),
+    RemoveWorktree(PathBuf),
+}
+
+/// Absolute paths and patterns. One that the line does not settle is left out.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Pathspec {
+    pub whole_tree: bool,
+    pub included: Vec<Spec>,
+    pub excluded: Vec<Spec>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Spec {
+    /// Relative if it starts from the top of the work tree, as `:/src` does.
+    pub path: PathBuf,
+    /// The shell expands it, so its `*` matches neither `/` nor a leading dot.
+    pub by_shell: bool,
+}
+
+const COMMIT_VALUED: &str = "-m --message -F --file -C -c --reuse-message --reedit-message -t \
+    --template --author --date --fixup --squash --cleanup --trailer --pathspec-from-file";
+
+impl Command {
+    pub fn git_step(&self) -> Option<GitStep> {
+        if self.program == "gh" {
+            return Some(GitStep { act: pull_request(self)?, cwd: self.cwd.clone()? });
+        }
+        let git = self.git()?;
+        let mut global = self.args.iter().take(self.args.len() - git.args.len());
+        let elsewhere = global.any(|arg| arg.text.starts_with("--git-dir"))
+            || self.env.iter().any(|(name, _)| listed("GIT_DIR GIT_INDEX_FILE", name));
+        if elsewhere || self.has_arg(&["--help", "-h", "--dry-run"]) {
+            return None;
+        }
+        Some(GitStep { act: act(&git)?, cwd: git.cwd? })
+    }
+}
+
+fn pull_request(command: &Command) -> Option<GitAct> {
+    let options = Options::read(&command.args, "-R --repo -b --branch");
+    let words: Vec<&str> = options.operands.iter().map(|word| word.text.as_str()).collect();
+    match words.as_slice() {
+        ["pr", "checkout" | "co", name, ..] if !options.has("-h --help") => {
+            Some(GitAct::Switch(match name.parse::<u64>() {
+                Ok(number) => format!("pull request {number}"),
+                Err(_) => (*name).to_owned(),
+            }))
+        }
+        _ => None,
+    }
+}
+
+fn act(git: &Git) -> Option<GitAct> {
+    let options = Options::read(
+        git.args,
+        match git.subcommand {
+            "commit" => COMMIT_VALUED,
+            "checkout" => "-b -B --orphan",
+            "switch" => "-c -C --create --force-create --orphan",
+            "stash" => "-m --message",
+            "restore" => "-s --source",
+            _ => "--pathspec-from-file",
+        },
+    );
+    let operands = options.operands.as_slice();
+    let first = operands.first().map(|word| word.text.as_str());
+    let after_separator = options.separator.and_then(|at| operands.get(at..));
+    let paths = |words: &[&Word], or_all: bool| pathspec(git, words, or_all);
+    match git.subcommand {
+        _ if options.has("-p --patch --interactive --pathspec-from-file") => None,
+        "add" | "stage" if !options.has("-n -N --intent-to-add -i -e --refresh") => {
+            let paths = paths(operands, options.has("-A --all -u --update"));
+            Some(GitAct::Stage { paths, untracked: !options.has("-u --update") })
+        }
+        "commit" => Some(GitAct::Commit {
+            paths: paths(operands, options.has("-a --all")),
+            staged: options.has("-i --include") || operands.is_empty() && !options.has("-o --only"),
+        }),
+        "reset" if !options.has("--soft") => {
+            let revisions = usize::from(first.is_some_and(|it| it.starts_with("HEAD")));
+            Some(GitAct::Unstage(paths(after_separator.or(operands.get(revisions..))?, true)))
+        }
+        "restore" if options.has("-S --staged") => Some(GitAct::Unstage(paths(operands, false))),
+        "rm" if options.has("--cached") => Some(GitAct::Unstage(paths(operands, false))),
+        "stash" if first.is_none_or(|it| it == "push") || options.separator == Some(0) => {
+            let paths = paths(after_separator.or(operands.get(1..)).unwrap_or_default(), true);
+            Some(GitAct::Stash { paths, untracked: options.has("-u --include-untracked -a --all") })
+        }
+        "switch" | "checkout" => {
+            let created = options.value("-b -B -c -C --create --force-create --orphan");
+            match (created, first) {
+                (None, None) => None,
+                (None, Some(name)) if git.subcommand == "switch" || name == "-" => {
+                    Some(GitAct::Switch(name.to_owned()))
+                }
+                (None, Some(name)) => {
+                    let names_files = operands.len() > 1
+                        || options.separator == Some(0)
+                        || options.has("--ours --theirs");
+                    (!names_files).then(|| GitAct::Checkout(name.to_owned()))
+                }
+                (Some(name), _) => Some(GitAct::Switch(name.text.clone())),
+            }
+        }
+        "worktree" if matches!(first, Some("remove" | "move")) => {
+            let target = operands.get(1).filter(|word| word.literal)?;
+            git.resolve(&target.text).map(GitAct::RemoveWorktree)
+        }
+        _ => None,
+    }
+}
+
+/// With `or_all`, naming nothing means everything.
+fn pathspec(git: &Git, words: &[&Word], or_all: bool) -> Pathspec {
+    let mut spec = Pathspec::default();
+    let mut only_excludes = true;
+    for word in words {
+        let (magic, text) = split_magic(&word.text);
+        let excludes = magic.contains(['!', '^']) || magic.contains("exclude");
+        only_excludes &= excludes;
+        let from_top = magic.contains('/') || magic.contains("top");
+        let path = if from_top { Some(text.into()) } else { git.resolve(text) };
+        let list = if excludes { &mut spec.excluded } else { &mut spec.included };
+        list.extend(path.filter(|_| word.literal).map(|path| Spec { path, by_shell: word.glob }));
+    }
+    spec.whole_tree = only_excludes && (or_all || !words.is_empty());
+    spec
+}
+
+/// `:!a` and `:(exclude)a` as their magic and their path.
+fn split_magic(word: &str) -> (&str, &str) {
+    let Some(rest) = word.strip_prefix(':') else { return ("", word) };
+    let long = rest.strip_prefix('(').and_then(|rest| rest.split_once(')'));
+    long.unwrap_or_else(|| {
+        rest.split_at(rest.len() - rest.trim_start_matches(['!', '^', '/']).len())
+    })
+}

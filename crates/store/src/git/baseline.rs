@@ -1,0 +1,155 @@
+//! The changes that a work tree held before the session.
+
+use std::collections::{HashMap, HashSet};
+use std::ffi::OsStr;
+use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+use std::{fs, io};
+
+use andon_core::event::{Kind, Millis};
+use andon_core::integrity::repository::Uncommitted;
+use serde::{Deserialize, Serialize};
+
+use super::program::{self, BRIEFLY};
+use crate::{Site, file};
+
+/// Nothing waits for the baseline.
+const AT_LEISURE: Duration = Duration::from_secs(100);
+const KEPT_FOR: Duration = Duration::from_secs(30 * 24 * 60 * 60);
+const LARGEST_BASELINE: usize = 16 * 1024 * 1024;
+/// Git tries each named path on each file, so with more it is quicker to name none.
+const MOST_NAMED: usize = 64;
+/// A file's time comes from a clock that may be a tick behind.
+const TICK: Millis = 10;
+
+#[derive(Serialize, Deserialize)]
+struct Baseline {
+    v: u32,
+    top: PathBuf,
+    paths: Vec<PathBuf>,
+}
+
+/// Lists the work tree's changes, unless the session has a list already.
+pub fn take(site: &Site) -> io::Result<()> {
+    let (path, top) = (path(site), site.repo.root.clone());
+    if path.exists() || site.repo.git_folder().is_none() {
+        return Ok(());
+    }
+    let Some(changes) = status(&top, &[], AT_LEISURE) else { return Ok(()) };
+    let paths = changes.into_iter().map(|change| change.path).collect();
+    file::write_private(&path, &serde_json::to_vec(&Baseline { v: 1, top, paths })?)?;
+    for entry in fs::read_dir(path.with_file_name(""))?.flatten() {
+        if entry.metadata()?.modified()?.elapsed().is_ok_and(|age| age > KEPT_FOR) {
+            fs::remove_file(entry.path())?;
+        }
+    }
+    Ok(())
+}
+
+fn path(site: &Site) -> PathBuf {
+    let name = site.journal.path.with_extension("json");
+    site.homes.state.join("baselines").join(name.file_name().unwrap_or_default())
+}
+
+fn load(site: &Site, top: &Path) -> Option<Vec<PathBuf>> {
+    let bytes = file::read(&path(site), LARGEST_BASELINE).ok()?;
+    let baseline: Baseline = serde_json::from_slice(&bytes).ok()?;
+    (baseline.v == 1 && baseline.top == top).then_some(baseline.paths)
+}
+
+/// The earlier changes at or under `within` that are uncommitted, and untouched by the agent.
+pub(super) fn still_there(
+    site: &Site,
+    top: &Path,
+    within: &[PathBuf],
+    began: Millis,
+) -> Vec<Uncommitted> {
+    let Some(mut listed) = load(site, top) else {
+        let mut changes = status(top, within, BRIEFLY).unwrap_or_default();
+        // What has not changed since the session began was there before it.
+        changes.retain(|it| changed_at(&top.join(&it.path)).is_some_and(|at| at <= began));
+        return changes;
+    };
+    let wanted: HashSet<&Path> = within.iter().map(PathBuf::as_path).collect();
+    listed.retain(|path| path.ancestors().any(|part| wanted.contains(part)));
+    if !listed.is_empty() {
+        let work = Work::of(site);
+        listed.retain(|path| !work.touched(path, &top.join(path), began));
+    }
+    if listed.is_empty() {
+        return Vec::new();
+    }
+    let named = if listed.len() <= MOST_NAMED { &listed } else { within };
+    let mut changes = status(top, named, BRIEFLY).unwrap_or_default();
+    let listed: HashSet<PathBuf> = listed.into_iter().collect();
+    changes.retain(|change| listed.contains(&change.path));
+    changes
+}
+
+/// What the agent has done in the session.
+#[derive(Default)]
+struct Work {
+    edited: HashSet<PathBuf>,
+    /// When its commands ran, as a script may edit files that its line does not name.
+    commands: Vec<RangeInclusive<Millis>>,
+}
+
+impl Work {
+    fn of(site: &Site) -> Self {
+        let (mut work, mut begun) = (Self::default(), HashMap::new());
+        for event in site.journal.records().map(|record| record.event) {
+            // A stash and its pop rewrite files without making them the agent's.
+            let may_edit = |command: &str| !command.is_empty() && !command.starts_with("git ");
+            match event.kind {
+                Kind::Before(call) if may_edit(&call.command) => {
+                    _ = begun.insert(call.id, event.at)
+                }
+                Kind::After(call) => {
+                    work.commands.extend(
+                        begun.remove(&call.id).map(|at| at.saturating_sub(TICK)..=event.at),
+                    );
+                    work.edited.extend(call.writes.into_iter().map(PathBuf::from));
+                }
+                _ => {}
+            }
+        }
+        work
+    }
+
+    fn touched(&self, path: &Path, full: &Path, began: Millis) -> bool {
+        let by_command = |at| at > began && self.commands.iter().any(|ran| ran.contains(&at));
+        path.ancestors().any(|part| self.edited.contains(part))
+            || full.exists() && changed_at(full).is_some_and(by_command)
+    }
+}
+
+/// When a file last changed or, if it is gone, the nearest folder above it.
+fn changed_at(path: &Path) -> Option<Millis> {
+    let metadata = path.ancestors().find_map(|part| fs::symlink_metadata(part).ok())?;
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::MetadataExt;
+        Millis::try_from(metadata.ctime().checked_mul(1000)? + metadata.ctime_nsec() / 1_000_000)
+            .ok()
+    }
+    #[cfg(not(unix))]
+    Some(metadata.modified().ok()?.duration_since(std::time::UNIX_EPOCH).ok()?.as_millis() as Millis)
+}
+
+fn status(top: &Path, within: &[PathBuf], deadline: Duration) -> Option<Vec<Uncommitted>> {
+    let fixed = "status --porcelain -z -uall --no-renames --ignore-submodules=dirty --";
+    let is_narrow = within.len() <= MOST_NAMED && within.iter().all(|it| it != Path::new(""));
+    let named = within.iter().filter(|_| is_narrow).map(|path| path.as_os_str());
+    let printed = program::run(top, fixed.split(' ').map(OsStr::new).chain(named), deadline)?;
+    let change = |entry: &str| {
+        let (code, path) = entry.split_at_checked(3)?;
+        let untracked = code.starts_with('?');
+        Some(Uncommitted {
+            path: path.into(),
+            untracked,
+            staged: !untracked && !code.starts_with(' '),
+        })
+    };
+    Some(printed.split('\0').filter_map(change).collect())
+}

@@ -1,0 +1,87 @@
+//! What the repository gates ask about git.
+
+pub mod baseline;
+pub(crate) mod program;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use andon_core::event::Millis;
+use andon_core::fingerprint::Fingerprint;
+use andon_core::integrity::repository::{Git, Layout, Uncommitted};
+
+use crate::{Repo, Site, file};
+use program::BRIEFLY;
+
+const LARGEST_HEAD: usize = 64 * 1024;
+
+impl Repo {
+    /// The branch that is checked out. Only a reftable repository needs the git program for it.
+    pub fn branch(&self) -> Option<String> {
+        let head = file::read_text(&self.git_folder()?.join("HEAD"), LARGEST_HEAD).ok()?;
+        let branch = |name: &str| name.trim().strip_prefix("refs/heads/").map(str::to_owned);
+        match branch(head.strip_prefix("ref:")?)? {
+            stub if stub == ".invalid" => {
+                branch(&program::run(&self.root, ["symbolic-ref", "-q", "HEAD"], BRIEFLY)?)
+            }
+            name => Some(name),
+        }
+    }
+}
+
+impl Git for Site {
+    fn layout(&self) -> Option<Layout> {
+        let own = file::follow_links(&self.repo.git_folder()?);
+        let common = file::follow_links(&self.repo.common_folder()?);
+        let checkout = match own == common {
+            true => Some(file::follow_links(&self.repo.root)),
+            false => common.parent().filter(|_| common.ends_with(".git")).map(Path::to_owned),
+        };
+        Some(Layout { own, common, checkout })
+    }
+
+    fn identity(&self, git_folder: &Path) -> Option<Fingerprint> {
+        let objects = fs::metadata(git_folder.join("objects")).ok()?;
+        // A new folder often gets the inode of the one just removed, but not its time of birth.
+        let identity = Fingerprint::of(format!("{:?}", objects.created().ok()));
+        #[cfg(unix)]
+        let identity = identity.and(std::os::unix::fs::MetadataExt::ino(&objects).to_le_bytes());
+        Some(identity)
+    }
+
+    fn top_of(&self, folder: &Path) -> Option<PathBuf> {
+        Repo::holding(folder).map(|repo| repo.root)
+    }
+
+    fn branch(&self) -> Option<String> {
+        let tables = self.repo.git_folder()?.join("reftable/tables.list");
+        let Ok(tables) = file::read(&tables, LARGEST_HEAD) else { return self.repo.branch() };
+        // The list changes with every ref, so git is asked only when one has moved.
+        let stamp = format!("{} ", Fingerprint::of(tables));
+        let memo = self.homes.state.join("branches").join(self.repo.tree_key().to_string());
+        let known = file::read_text(&memo, LARGEST_HEAD).unwrap_or_default();
+        let name = known.strip_prefix(&stamp).map(str::to_owned).unwrap_or_else(|| {
+            let name = self.repo.branch().unwrap_or_default();
+            _ = file::write_private(&memo, format!("{stamp}{name}").as_bytes());
+            name
+        });
+        Some(name).filter(|name| !name.is_empty())
+    }
+
+    fn is_revision(&self, name: &str) -> bool {
+        let ask = |arguments: &[&str]| program::run(&self.repo.root, arguments, BRIEFLY);
+        let (commit, remote) = (format!("{name}^{{commit}}"), format!("refs/remotes/*/{name}"));
+        ask(&["rev-parse", "-q", "--verify", "--end-of-options", &commit]).is_some()
+            || !name.contains(['*', '?', '['])
+                && ask(&["for-each-ref", "--count=1", &remote]).is_some_and(|it| !it.is_empty())
+    }
+
+    fn earlier_changes(&self, top: &Path, within: &[PathBuf], began: Millis) -> Vec<Uncommitted> {
+        baseline::still_there(self, top, within, began)
+    }
+
+    fn is_alive(&self, process: u32) -> Option<bool> {
+        let table = Path::new("/proc");
+        table.join("self").exists().then(|| table.join(process.to_string()).exists())
+    }
+}
