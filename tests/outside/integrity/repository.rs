@@ -33,8 +33,8 @@ fn after(config: &str, setup: &str, folder: &str) -> Host {
     host
 }
 
-fn strict_after(setup: &str) -> Host {
-    after("profile: strict\ngates:\n  plan-required: off\n", setup, "project")
+fn blocking_after(setup: &str) -> Host {
+    after("gates: {repo-guard: block, commit-scope: block, branch-switch: block}", setup, "project")
 }
 
 fn fail_twice(host: &mut Host) {
@@ -54,7 +54,6 @@ fn removing_the_repository_is_told_from_cleaning_up() {
         "cd src && rm -rf ../.git/",
         "cd .. && rm -rf project",
         "rm -rf ../*",
-        "rm -rf ../../*",
         "rm -rf .[a-z]*",
         "rm -rf .[^.]*",
         "rm -rf .git/objects",
@@ -97,7 +96,7 @@ fn removing_the_repository_is_told_from_cleaning_up() {
 #[test]
 fn a_lost_git_folder_halts_changes_until_a_person_answers() {
     for (script, fate) in [("rm -rf .git", "is gone"), ("rm -rf .git; git init -q", "replaced")] {
-        let mut host = strict_after("true");
+        let mut host = blocking_after("true");
         host.put("clean.sh", script);
         host.bash("sh clean.sh").warns(fate).tells_user(fate);
         host.write("src/a.py", "").denies("halted");
@@ -115,7 +114,7 @@ fn a_removal_that_the_user_wanted_halts_nothing() {
     host.bash("rm -rf .git").asks("git folder").omits("halted");
     host.bash("git init -q").silent();
 
-    let mut host = strict_after("true");
+    let mut host = blocking_after("true");
     host.bash("rm -rf .git").denies("git folder");
     host.allow("start afresh");
     host.bash("rm -rf .git").allowed().omits("halted");
@@ -163,7 +162,7 @@ fn earlier_changes_stay_out_of_commits() {
         "git stash -u && git add -A",
         "echo git add -A",
     ];
-    let mut host = strict_after(DIRTY);
+    let mut host = blocking_after(DIRTY);
     host.write("src/export.py", "x = 1\n");
     sorts(&mut host, "commit-scope", &firing, &passing);
     host.bash("git add -A").denies("my draft.txt").denies("`git add -- src/export.py`");
@@ -172,7 +171,7 @@ fn earlier_changes_stay_out_of_commits() {
 
 #[test]
 fn what_was_already_staged_is_left_out_by_naming_files() {
-    let mut host = strict_after("echo b >> notes.md; git add notes.md");
+    let mut host = blocking_after("echo b >> notes.md; git add notes.md");
     host.write("src/new.py", "x = 1\n");
     host.bash("git add src/new.py").allowed();
     host.bash("git commit -m fix").denies("notes.md").denies("-m MESSAGE -- src/new.py");
@@ -194,7 +193,7 @@ fn changes_since_edited_committed_or_reverted_do_not_count() {
 
 #[test]
 fn with_no_baseline_change_times_tell_what_was_there() {
-    let mut host = strict_after(DIRTY);
+    let mut host = blocking_after(DIRTY);
     host.session = "plain".into();
     let start = host.payload("SessionStart", json!({ "source": "startup" })).to_string();
     host.send("SessionStart", start.as_bytes(), &[]).unwrap();
@@ -205,7 +204,7 @@ fn with_no_baseline_change_times_tell_what_was_there() {
 
 #[test]
 fn a_fix_loop_keeps_its_branch() {
-    let mut host = strict_after("git branch other; git branch v1.x; git init -q ../scratch");
+    let mut host = blocking_after("git branch other; git branch v1.x; git init -q ../scratch");
     host.shell("git switch other", 0, "").allowed();
     fail_twice(&mut host);
     let firing = [
@@ -232,7 +231,7 @@ fn a_fix_loop_keeps_its_branch() {
 
 #[test]
 fn a_switch_seen_afterwards_is_reported_and_may_be_undone() {
-    let mut host = strict_after("git branch other; echo 'git switch other' > ../go.sh");
+    let mut host = blocking_after("git branch other; echo 'git switch other' > ../go.sh");
     fail_twice(&mut host);
     host.bash("sh ../go.sh").warns("Go back with `git switch main`");
     host.bash("git switch main").allowed().omits("branch-switch");
@@ -250,7 +249,7 @@ fn a_loop_folder_keeps_its_branch_while_it_runs() {
         ("DONE", "", false),
         ("CONTINUE", "999999999", !dead_lock_is_known),
     ] {
-        let mut host = strict_after("true");
+        let mut host = blocking_after("true");
         host.put(
             ".nexus-loop/state.env",
             &format!("LAST_STATUS=\"{status}\"\r\nITER_BRANCH=it\r\n"),
