@@ -108,6 +108,16 @@ fn a_lost_git_folder_halts_changes_until_a_person_answers() {
 }
 
 #[test]
+fn lifting_a_halt_lets_no_later_removal_pass() {
+    let mut host = blocking_after("echo 'rm -rf .git; git init -q' > clean.sh");
+    host.bash("sh clean.sh");
+    host.bash("touch a").denies("halted");
+    host.allow("seen");
+    host.bash("touch a").allowed();
+    host.bash("rm -rf .git").denies("would remove");
+}
+
+#[test]
 fn a_removal_that_the_user_wanted_halts_nothing() {
     let mut host = Host::new();
     host.approves = true;

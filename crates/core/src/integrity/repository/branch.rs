@@ -87,7 +87,9 @@ fn target(scene: &Scene, step: &GitStep) -> Option<String> {
 fn fix_loop(scene: &Scene) -> Option<Running> {
     let tree = Fingerprint::of(scene.world.root().to_string_lossy().as_bytes());
     let loops = scene.session.loops.fixing.loops.iter();
-    let attempted = loops.filter(|it| it.last.scope.tree == tree && it.iteration > 1);
+    // A prompt starts the iterations again, but leaves the counts.
+    let attempted =
+        loops.filter(|it| it.last.scope.tree == tree && (it.iteration > 1 || it.counts.len() > 1));
     let it = attempted.min_by_key(|it| it.began)?;
     let name = format!("the fix loop on `{}`", it.last.scope.command);
     Some(Running { key: tree.and(it.began.to_le_bytes()), name, branch: None })

@@ -44,6 +44,12 @@ pub struct State {
     /// The user has lifted the gate, so a loss is no surprise.
     #[serde(skip_serializing_if = "is_default")]
     expected: bool,
+    /// The gate last spoke about a halt, and not about a removal.
+    #[serde(skip_serializing_if = "is_default")]
+    halted_last: bool,
+    /// A halt was lifted. The next change must use that up, or it would let a removal pass.
+    #[serde(skip_serializing_if = "is_default")]
+    lift_unused: bool,
 }
 
 pub(super) fn observe(scene: &Scene, event: &Event, steps: &[GitStep]) -> Facts {
@@ -70,7 +76,7 @@ pub(super) fn observe(scene: &Scene, event: &Event, steps: &[GitStep]) -> Facts 
         let now = Watched { identity: git.identity(Path::new(&watched.folder)), ..watched };
         facts.seen = Some(now).filter(|now| Some(now) != state.folder.watched.as_ref());
     } else if matches!(event.kind, Kind::Before(_)) {
-        facts.goes_on = state.folder.lost && may_change(scene);
+        facts.goes_on = (state.folder.lost || state.folder.lift_unused) && may_change(scene);
         facts.removes = watched.identity.and_then(|_| removal::threat(scene, steps, &watched));
     }
     facts
@@ -78,13 +84,19 @@ pub(super) fn observe(scene: &Scene, event: &Event, steps: &[GitStep]) -> Facts 
 
 impl State {
     pub(super) fn apply(&mut self, event: &Event) {
-        if let Some(seen) = &event.integrity.repository.folder.seen {
+        let facts = &event.integrity.repository.folder;
+        if facts.goes_on || facts.removes.is_some() {
+            (self.halted_last, self.lift_unused) = (facts.goes_on, false);
+        }
+        if let Some(seen) = &facts.seen {
             let was_known = self.watched.replace(seen.clone()).is_some();
             self.lost |= was_known && matches!(event.kind, Kind::After(_)) && !self.expected;
         }
         if event.resumes(repo_guard::GATE.id) || event.kind == Kind::Reset {
             self.lost = false;
-            self.expected = matches!(event.kind, Kind::Allow(_));
+            let is_allowed = matches!(event.kind, Kind::Allow(_));
+            self.expected = is_allowed && !self.halted_last;
+            self.lift_unused |= is_allowed && self.halted_last;
         }
     }
 }
