@@ -210,6 +210,9 @@ fn with_no_baseline_change_times_tell_what_was_there() {
     host.bash("sleep 0.05; echo x > src/new.py; echo c >> notes.md");
     assert!(!host.scratch.join("andon/state/baselines/plain.json").exists());
     sorts(&mut host, "commit-scope", &["git add -A", "git add docs"], &["git add src notes.md"]);
+    host.bash("git add src && git commit -qm mine").allowed();
+    host.sh("git add docs");
+    host.bash("git commit -m more").denies("docs/a.md").omits("draft");
 }
 
 #[test]

@@ -8,7 +8,7 @@ use std::time::Duration;
 use std::{fs, io};
 
 use andon_core::event::{Kind, Millis};
-use andon_core::integrity::repository::Uncommitted;
+use andon_core::integrity::repository::{Reach, Uncommitted};
 use serde::{Deserialize, Serialize};
 
 use super::program::{self, BRIEFLY};
@@ -58,21 +58,21 @@ fn load(site: &Site, top: &Path) -> Option<Vec<PathBuf>> {
     (baseline.v == 1 && baseline.top == top).then_some(baseline.paths)
 }
 
-/// The earlier changes at or under `within` that are uncommitted, and untouched by the agent.
+/// The earlier changes within reach that are uncommitted, and untouched by the agent.
 pub(super) fn still_there(
     site: &Site,
     top: &Path,
-    within: &[PathBuf],
+    reach: &Reach,
     began: Millis,
 ) -> Vec<Uncommitted> {
     let Some(mut listed) = load(site, top) else {
-        let mut changes = status(top, within, BRIEFLY).unwrap_or_default();
+        let mut changes = in_reach(top, reach);
         // What has not changed since the session began was there before it.
         changes.retain(|it| changed_at(&top.join(&it.path)).is_some_and(|at| at <= began));
         return changes;
     };
-    let wanted: HashSet<&Path> = within.iter().map(PathBuf::as_path).collect();
-    listed.retain(|path| path.ancestors().any(|part| wanted.contains(part)));
+    let wanted: HashSet<&Path> = reach.within.iter().map(PathBuf::as_path).collect();
+    listed.retain(|path| reach.staged || path.ancestors().any(|part| wanted.contains(part)));
     if !listed.is_empty() {
         let work = Work::of(site);
         listed.retain(|path| !work.touched(path, &top.join(path), began));
@@ -80,8 +80,10 @@ pub(super) fn still_there(
     if listed.is_empty() {
         return Vec::new();
     }
-    let named = if listed.len() <= MOST_NAMED { &listed } else { within };
-    let mut changes = status(top, named, BRIEFLY).unwrap_or_default();
+    let mut changes = match listed.len() <= MOST_NAMED {
+        true => status(top, &listed, BRIEFLY).unwrap_or_default(),
+        false => in_reach(top, reach),
+    };
     let listed: HashSet<PathBuf> = listed.into_iter().collect();
     changes.retain(|change| listed.contains(&change.path));
     changes
@@ -135,6 +137,20 @@ fn changed_at(path: &Path) -> Option<Millis> {
     }
     #[cfg(not(unix))]
     Some(metadata.modified().ok()?.duration_since(std::time::UNIX_EPOCH).ok()?.as_millis() as Millis)
+}
+
+fn in_reach(top: &Path, reach: &Reach) -> Vec<Uncommitted> {
+    let named = Some(&reach.within).filter(|within| !within.is_empty());
+    let mut changes = named.and_then(|within| status(top, within, BRIEFLY)).unwrap_or_default();
+    if reach.staged {
+        // This reads the index alone, and no file of the work tree.
+        let diff = "diff --cached --name-only -z --no-renames --no-ext-diff";
+        let printed = program::run(top, diff.split(' '), BRIEFLY).unwrap_or_default();
+        let staged = |path: &str| Uncommitted { path: path.into(), staged: true, untracked: false };
+        changes.retain(|change| !change.staged);
+        changes.extend(printed.split_terminator('\0').map(staged));
+    }
+    changes
 }
 
 fn status(top: &Path, within: &[PathBuf], deadline: Duration) -> Option<Vec<Uncommitted>> {

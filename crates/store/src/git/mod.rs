@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use andon_core::event::Millis;
 use andon_core::fingerprint::Fingerprint;
-use andon_core::integrity::repository::{Git, Layout, Uncommitted};
+use andon_core::integrity::repository::{Git, Layout, Reach, Uncommitted};
 
 use crate::{Repo, Site, file};
 use program::BRIEFLY;
@@ -76,8 +76,8 @@ impl Git for Site {
                 && ask(&["for-each-ref", "--count=1", &remote]).is_some_and(|it| !it.is_empty())
     }
 
-    fn earlier_changes(&self, top: &Path, within: &[PathBuf], began: Millis) -> Vec<Uncommitted> {
-        baseline::still_there(self, top, within, began)
+    fn earlier_changes(&self, top: &Path, reach: &Reach, began: Millis) -> Vec<Uncommitted> {
+        baseline::still_there(self, top, reach, began)
     }
 
     fn is_alive(&self, process: u32) -> Option<bool> {

@@ -28,8 +28,7 @@ pub trait Git {
     /// Whether `git checkout NAME` would take it for a branch or a commit. It starts git.
     fn is_revision(&self, name: &str) -> bool;
     /// The changes from before the session that are not the agent's. It may start git.
-    /// `within` is relative to `top`, which the empty path stands for.
-    fn earlier_changes(&self, top: &Path, within: &[PathBuf], began: Millis) -> Vec<Uncommitted>;
+    fn earlier_changes(&self, top: &Path, reach: &Reach, began: Millis) -> Vec<Uncommitted>;
     /// Whether the process that holds a lock is running, if that can be told.
     fn is_alive(&self, process: u32) -> Option<bool>;
 }
@@ -43,6 +42,15 @@ pub struct Layout {
     pub common: PathBuf,
     /// The main checkout, which a bare repository lacks.
     pub checkout: Option<PathBuf>,
+}
+
+/// What a command line could take at most, so that git need look no further.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Reach {
+    /// Files and folders, from the top of the work tree. The empty path is all of it.
+    pub within: Vec<PathBuf>,
+    /// Also what is staged, wherever it is.
+    pub staged: bool,
 }
 
 #[derive(Debug, Clone, PartialEq)]

@@ -7,8 +7,9 @@ use andon_shell::{GitAct, GitStep, Pathspec, Spec};
 use glob::{MatchOptions, Pattern};
 use serde::{Deserialize, Serialize};
 
-use super::Uncommitted;
+use super::{Reach, Uncommitted};
 use crate::event::Millis;
+use crate::files;
 use crate::input::Happening;
 use crate::integrity::gates::commit_scope;
 use crate::observe::Scene;
@@ -44,11 +45,12 @@ pub(super) fn observe(scene: &Scene, steps: &[GitStep], began: Millis) -> Option
     let acts: Vec<&GitAct> =
         steps.iter().take(MOST_STEPS).filter(is_here).map(|it| &it.act).collect();
     let within: Vec<PathBuf> = acts.iter().flat_map(|act| reach(act, &top)).collect();
-    if within.is_empty() {
+    let staged = acts.iter().any(|act| matches!(act, GitAct::Commit { staged: true, .. }));
+    if within.is_empty() && !staged {
         return None;
     }
     let written: HashSet<&Path> = scene.writes.iter().map(|write| write.path.as_path()).collect();
-    let mut swept = git.earlier_changes(&top, &within, began);
+    let mut swept = git.earlier_changes(&top, &Reach { within, staged }, began);
     swept.retain(|it| !written.contains(&*top.join(&it.path)) && is_swept(it, &acts, &top));
     (!swept.is_empty()).then(|| Sweep {
         files: swept.iter().take(MOST_KEPT).map(|it| scene.relative(&top.join(&it.path))).collect(),
@@ -64,18 +66,17 @@ fn own_files(scene: &Scene, cwd: &Path) -> Vec<String> {
     let edited = scene.world.history().edited;
     let mut own: Vec<String> = edited
         .iter()
-        .filter(|path| !crate::files::is_output(path) && !crate::files::is_outside(path))
-        .map(|path| crate::files::relative(cwd, &scene.absolute(path)))
+        .filter(|path| !files::is_output(path) && !files::is_outside(path))
+        .map(|path| files::relative(cwd, &scene.absolute(path)))
         .collect();
     own.sort();
     own.dedup();
     if own.len() <= MOST_KEPT { own } else { Vec::new() }
 }
 
-/// The files and folders, from the top, outside which the act takes nothing.
+/// The files and folders, from the top, that hold all that the act names.
 fn reach(act: &GitAct, top: &Path) -> Vec<PathBuf> {
     match act {
-        GitAct::Commit { staged: true, .. } => vec![PathBuf::new()],
         GitAct::Stage { paths, .. } | GitAct::Commit { paths, .. } => {
             let fixed = |spec: &Spec| {
                 let path = top.join(&spec.path);
