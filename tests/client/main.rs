@@ -11,6 +11,7 @@
 mod budget;
 mod done;
 mod harness;
+mod integrity;
 mod loops;
 mod memory;
 mod plan;

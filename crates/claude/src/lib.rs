@@ -7,9 +7,11 @@ pub mod memories;
 mod payload;
 pub mod rehearsal;
 mod reply;
+mod settings;
 mod tools;
 mod transcript;
 
 pub use payload::{BadPayload, LARGEST_PAYLOAD, Payload};
 pub use reply::render;
+pub use settings::Settings;
 pub use transcript::Transcripts;

@@ -62,7 +62,8 @@ pub fn preview(site: &Site, input: &Input) -> Handled {
 }
 
 fn examine(site: &Site, input: &Input, folded: &mut Folded) -> (Event, Findings) {
-    let mut event = observe(input, now(), &folded.session, &site.config, site);
+    let config = folded.session.integrity.settings.config(&site.config, site);
+    let mut event = observe(input, now(), &folded.session, &config, site);
     event.troubles.extend(site.troubles.iter().cloned());
     if folded.has_newer {
         let trouble =
@@ -71,12 +72,14 @@ fn examine(site: &Site, input: &Input, folded: &mut Folded) -> (Event, Findings)
     }
     event.troubles.retain(|trouble| !folded.session.ledger.has_told(trouble));
     folded.session.apply(&event);
-    let findings = gate::run(&event, &folded.session, &site.config);
+    let config = folded.session.integrity.settings.config(&site.config, site);
+    let findings = gate::run(&event, &folded.session, &config);
     (event, findings)
 }
 
 fn settle(site: &Site, event: &Event, findings: &Findings, session: &mut Session) -> Decision {
-    let decision = decide(findings, event, session, &site.config);
+    let config = session.integrity.settings.config(&site.config, site);
+    let decision = decide(findings, event, session, &config);
     session.settle(event, &decision);
     decision
 }

@@ -76,6 +76,7 @@ fn decide(payload: &Payload, only: &Only) -> Result<Reply, String> {
     let mut site = Site::new(homes, &payload.input.cwd, env::project().as_deref(), Some(session));
     site.host = env::process();
     site.meter = payload.transcript.clone().map(|path| Box::new(Transcripts::new(path)) as _);
+    site.host_settings = Some(Box::new(andon_claude::Settings::from_env()));
     site.troubles.extend(only.mistakes.iter().cloned());
     let handled = engine::handle(&site, &payload.input, &|gate| only.includes(gate))
         .map_err(|why| format!("{} cannot be written: {why}", site.journal.path.display()))?;

@@ -30,6 +30,8 @@ pub struct Finding {
 pub enum Force {
     /// As far as the level says.
     Full,
+    /// Where the level blocks, it is refused: nobody is asked, and no lift applies.
+    Outright,
     /// As far as the level says, but only the first time.
     Once,
     /// It warns, and says so if the level will block later.

@@ -30,6 +30,7 @@ pub static GATES: &[&Gate] = &[
     &loops::gates::convergence_stall::GATE,
     &loops::gates::burn_rate::GATE,
     &loops::gates::budget::GATE,
+    &integrity::gates::pinned_files::GATE,
     &integrity::gates::settings_guard::GATE,
     &integrity::gates::repo_guard::GATE,
     &integrity::gates::commit_scope::GATE,

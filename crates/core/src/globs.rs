@@ -52,6 +52,15 @@ impl Globs {
         self.matching(path).is_some()
     }
 
+    /// [`Self::matches`], compiled once for many paths.
+    pub fn matcher(&self) -> impl Fn(&str) -> bool + use<> {
+        let patterns: Vec<Pattern> = self.0.iter().flat_map(|it| compile(it)).flatten().collect();
+        move |path| {
+            let mut parts = path.match_indices('/').map(|(end, _)| &path[..end]).chain([path]);
+            parts.any(|part| patterns.iter().any(|it| it.matches_with(part, OPTIONS)))
+        }
+    }
+
     /// The first pattern that covers `path`.
     pub fn matching(&self, path: &str) -> Option<&str> {
         let path = path.trim_start_matches("./");

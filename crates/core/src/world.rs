@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 use crate::event::Start;
 use crate::fingerprint::Fingerprint;
 use crate::integrity::repository::Git;
+use crate::integrity::settings::HostSettings;
+use crate::integrity::watch::Vault;
 use crate::loops::spending::Meter;
 use crate::memory::Library;
 use crate::memory::category::Category;
@@ -31,6 +33,8 @@ pub trait World {
 
     /// The host's record of the tokens that the session has used.
     fn meter(&self) -> Option<&dyn Meter>;
+    fn host_settings(&self) -> Option<&dyn HostSettings>;
+    fn vault(&self) -> &dyn Vault;
 
     fn library(&self) -> &dyn Library;
     /// Completes the sharing that an `andon lesson` command in the host's sandbox could not do.

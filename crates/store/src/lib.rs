@@ -13,6 +13,7 @@ pub mod plans;
 mod repo;
 pub mod search;
 mod site;
+mod vault;
 
 pub use homes::{Homes, NoHome};
 pub use journal::{Appender, Folded, Journal, Record, SessionId};

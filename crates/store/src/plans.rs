@@ -15,7 +15,7 @@ use crate::{Homes, Repo, file};
 const VERSION: u32 = 1;
 
 pub struct Plans {
-    folder: PathBuf,
+    pub(crate) folder: PathBuf,
     tree: Fingerprint,
 }
 

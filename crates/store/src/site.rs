@@ -8,6 +8,8 @@ use andon_core::config::Config;
 use andon_core::event::{Kind, Start};
 use andon_core::fingerprint::Fingerprint;
 use andon_core::integrity::repository::Git;
+use andon_core::integrity::settings::HostSettings;
+use andon_core::integrity::watch::Vault;
 use andon_core::loops::spending::Meter;
 use andon_core::memory::Library;
 use andon_core::memory::category::Category;
@@ -37,6 +39,7 @@ pub struct Site {
     /// Tells the host's process from others, as it outlives a cleared conversation.
     pub host: String,
     pub meter: Option<Box<dyn Meter>>,
+    pub host_settings: Option<Box<dyn HostSettings>>,
     pub cwd: PathBuf,
     user_home: Option<PathBuf>,
     shelf: OnceCell<Shelf>,
@@ -62,6 +65,7 @@ impl Site {
             troubles,
             host: String::new(),
             meter: None,
+            host_settings: None,
             cwd,
             user_home,
             shelf: OnceCell::new(),
@@ -136,6 +140,14 @@ impl World for Site {
 
     fn meter(&self) -> Option<&dyn Meter> {
         self.meter.as_deref()
+    }
+
+    fn host_settings(&self) -> Option<&dyn HostSettings> {
+        self.host_settings.as_deref()
+    }
+
+    fn vault(&self) -> &dyn Vault {
+        self
     }
 
     fn library(&self) -> &dyn Library {

@@ -1,4 +1,6 @@
 //! The integrity gates.
 
 mod done;
+mod pins;
 mod repository;
+mod settings;

@@ -70,7 +70,7 @@ impl Choice for When {
 }
 
 /// Which column of the gate table gives the levels and thresholds.
-#[derive(Debug, Default, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Profile {
     /// As `Standard`, but it records and says nothing.
     Observe,

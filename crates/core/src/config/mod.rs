@@ -3,6 +3,7 @@
 mod budget;
 mod choice;
 mod keys;
+mod loosening;
 mod tuning;
 
 use std::collections::BTreeMap;

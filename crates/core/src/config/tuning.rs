@@ -114,6 +114,15 @@ impl<'a> Settings<'a> {
         self.narrow(self.preset().level, paths, irreversible)
     }
 
+    /// Whether `paths` or `except` leave out something that they did not.
+    pub(super) fn is_narrower_than(&self, old: &Self) -> bool {
+        let (new, old) = (self.tuning.cloned(), old.tuning.cloned());
+        let (new, old) = (new.unwrap_or_default(), old.unwrap_or_default());
+        let within = |a: &Globs, b: &Globs| a.patterns().iter().all(|it| b.patterns().contains(it));
+        !within(&new.except, &old.except)
+            || !new.paths.is_empty() && (old.paths.is_empty() || !within(&old.paths, &new.paths))
+    }
+
     fn narrow(&self, level: Level, paths: &[String], irreversible: bool) -> Level {
         let mut may_block = irreversible || self.when() == When::Always;
         if let Some(Tuning { paths: scope, except, .. }) = self.tuning {

@@ -68,7 +68,7 @@ impl Ledger {
         self.asks.iter().filter(|(id, _)| *id == call).map(|(_, gate)| gate.clone()).collect()
     }
 
-    pub(super) fn is_lifted(&self, gate: &str) -> bool {
+    pub(crate) fn is_lifted(&self, gate: &str) -> bool {
         self.grants.iter().any(|grant| grant.gate == gate)
     }
 

@@ -185,7 +185,7 @@ impl Bench<'_> {
         };
         let level = match finding.force {
             Force::Full if self.revisions_left() == Some(0) => full.min(Level::Escalate),
-            Force::Full | Force::Once | Force::Final => full,
+            Force::Full | Force::Outright | Force::Once | Force::Final => full,
             Force::Preview | Force::Note => full.min(Level::Warn),
         };
         let mut key = finding.full_key(gate, self.event, self.session);
@@ -201,6 +201,7 @@ impl Bench<'_> {
             }
             _ if finding.force == Force::Once && self.session.ledger.has_said(key) => return None,
             Level::Observe => self.once(key, Action::Observed)?,
+            _ if level.blocks() && finding.force == Force::Outright => Action::Denied,
             _ if level.blocks() => self.block(gate, key, level)?,
             _ => self.once(key, Action::Warned)?,
         };

@@ -7,16 +7,20 @@ pub mod done;
 pub mod gates;
 pub mod goal;
 mod made;
+pub mod pins;
+mod reach;
 pub mod repository;
+pub mod settings;
 mod source;
 pub mod stubs;
 pub mod tampering;
+pub mod watch;
 
 use serde::{Deserialize, Serialize};
 
 use crate::event::Event;
+use crate::is_default;
 use crate::observe::Scene;
-use crate::{commands, is_default};
 
 #[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -34,6 +38,10 @@ pub struct Facts {
     pub goal: goal::Facts,
     #[serde(skip_serializing_if = "is_default")]
     pub repository: repository::Facts,
+    #[serde(skip_serializing_if = "is_default")]
+    pub pins: pins::Facts,
+    #[serde(skip_serializing_if = "is_default")]
+    pub settings: settings::Facts,
 }
 
 #[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
@@ -49,12 +57,18 @@ pub struct State {
     pub goal: goal::State,
     #[serde(skip_serializing_if = "is_default")]
     pub repository: repository::State,
+    #[serde(skip_serializing_if = "is_default")]
+    pub pins: pins::State,
+    #[serde(skip_serializing_if = "is_default")]
+    pub settings: settings::State,
 }
 
 pub(crate) fn observe(scene: &Scene, event: &mut Event) {
-    let runs = |wanted| scene.script.is_some_and(|script| commands::runs(script, wanted));
-    event.integrity.resets = runs("andon reset") && !runs("andon reset --help");
+    event.integrity.resets = scene.script.is_some_and(|it| settings::runs_andon(it, "reset"));
     event.integrity.repository = repository::observe(scene, event);
+    event.integrity.settings = settings::observe(scene, event);
+    let earlier = event.integrity.settings.earlier_config(scene.world);
+    event.integrity.pins = pins::observe(scene, earlier.as_ref().unwrap_or(scene.config), event);
     event.integrity.done = done::observe(scene, event);
     let made = made::observe(scene, event);
     event.integrity.tampering = tampering::observe(scene, event, &made);
@@ -69,5 +83,7 @@ impl State {
         self.tampering.apply(event);
         self.stubs.apply(event);
         self.goal.apply(event);
+        self.pins.apply(event);
+        self.settings.apply(event);
     }
 }

@@ -1,0 +1,72 @@
+//! In what ways one config asks less of the agent than another.
+
+use super::{Choice, Config, Level, When};
+use crate::gate::{GATES, Threshold};
+use crate::text;
+
+impl Config {
+    /// Each is worded to follow "this change".
+    pub fn loosenings(&self, after: &Self) -> Vec<String> {
+        let mut how = Vec::new();
+        if after.profile < self.profile {
+            how.push(format!("lowers the profile to {}", after.profile.word()));
+        }
+        let mut dropped = |what: &str, old: &[String], new: &[String]| {
+            let gone = old.iter().find(|it| !new.contains(it));
+            let shown = gone.map(|it| text::excerpt(&andon_shell::redact(it), 60));
+            how.extend(shown.map(|it| format!("drops `{it}` from `{what}`")));
+        };
+        dropped("protect", self.protect.patterns(), after.protect.patterns());
+        dropped("verify", &self.verify, &after.verify);
+        let (old, new) = (&self.plan, &after.plan);
+        dropped("plan.folders", old.folders.patterns(), new.folders.patterns());
+        dropped("plan.irreversible", old.irreversible.patterns(), new.irreversible.patterns());
+        let raised = |old: Option<u64>, new: Option<u64>| {
+            old.is_some_and(|old| new.is_none_or(|new| new > old))
+        };
+        let (old, new) = (&self.budget, &after.budget);
+        let others = [
+            (raised(old.tokens_per_run, new.tokens_per_run), "raises the cap on tokens"),
+            (raised(old.usd_per_turn, new.usd_per_turn), "raises the cap on dollars a turn"),
+            (raised(old.usd_per_run, new.usd_per_run), "raises the cap on dollars"),
+            (raised(old.wall_clock, new.wall_clock), "raises the cap on time"),
+            (old.is_set() && self.prices != after.prices, "changes the prices under a budget"),
+            (self.loop_folder() != after.loop_folder(), "moves the loop folder"),
+        ];
+        how.extend(others.iter().filter(|(holds, _)| *holds).map(|(_, what)| (*what).to_owned()));
+        if after.profile >= self.profile {
+            self.loosened_gates(after, &mut how);
+        }
+        how
+    }
+
+    fn loosened_gates(&self, after: &Self, how: &mut Vec<String>) {
+        // Under one profile, so that only what the files say of each gate is compared.
+        let before = Self { profile: after.profile, ..self.clone() };
+        for &gate in GATES {
+            let (old, new) = (before.settings(gate), after.settings(gate));
+            if new.level() < self.settings(gate).level() {
+                how.push(format!("lowers {} to {}", gate.id, new.level().word()));
+            } else if self.settings(gate).level() != Level::Off {
+                let was = self.settings(gate).when();
+                if was == When::Always && new.when() != was || new.is_narrower_than(&old) {
+                    how.push(format!("narrows {}", gate.id));
+                }
+                let eased = gate.thresholds.iter().filter(|it| {
+                    eases(it, old.get(it), new.get(it))
+                        && eases(it, self.settings(gate).get(it), new.get(it))
+                });
+                how.extend(eased.map(|it| format!("eases `{}` of {}", it.name, gate.id)));
+            }
+        }
+    }
+}
+
+/// The two profiles show which way is stricter. Otherwise it is a limit, and 0 is none.
+fn eases(threshold: &Threshold, old: u64, new: u64) -> bool {
+    match (threshold.standard, threshold.strict) {
+        (1.., 0) => new > old,
+        (standard @ 1.., strict) if strict > standard => new < old,
+        _ => old != 0 && (new == 0 || new > old),
+    }
+}

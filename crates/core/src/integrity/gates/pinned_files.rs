@@ -1,0 +1,68 @@
+use crate::event::Kind;
+use crate::finding::Finding;
+use crate::fingerprint::Fingerprint;
+use crate::gate::{Context, Doc, Gate, Group, Preset};
+use crate::integrity::watch::Breach;
+use crate::text;
+
+pub static GATE: Gate = Gate {
+    id: "pinned-files",
+    group: Group::Integrity,
+    doc: Doc {
+        what: "The agent does not change a pinned file. Pinned are the paths under `protect`, in \
+               config or in the plan in force, and a loop folder's `goal.md` and `verify.sh`. A \
+               change that a command does not name is found afterwards, and holds up \"done\" \
+               until the file is restored.",
+        why: "An agent that cannot meet a check may change the check instead.",
+        example: "A pinned test fails, and the agent runs `sed -i` on it.",
+        remedy: "Leave it as it is and change the other files by name. If it is itself wrong, \
+                 tell the user, who can lift this with /andon:allow.",
+    },
+    standard: Preset::BLOCK,
+    strict: Preset::BLOCK,
+    thresholds: &[],
+    check,
+};
+
+fn check(cx: &Context) -> Vec<Finding> {
+    let facts = &cx.event.integrity.pins;
+    let is_watched = |path: &String| {
+        cx.settings.level_for(std::slice::from_ref(path), true) != crate::config::Level::Off
+    };
+    let threatened: Vec<&String> = facts.threatened.iter().filter(|it| is_watched(it)).collect();
+    if !threatened.is_empty() {
+        let verb = if threatened.len() == 1 { "is" } else { "are" };
+        let names = text::harmless(&text::list(&threatened));
+        let message = format!("this would change {names}, which {verb} pinned.");
+        return vec![Finding::new(message, GATE.doc.remedy).on(threatened)];
+    }
+    let breaches = facts.breaches.iter().filter(|breach| is_watched(&breach.path));
+    match &cx.event.kind {
+        Kind::Stop(claim) => {
+            let is_halted = !cx.session.loops.halted_by(cx.event.at, cx.config).is_empty();
+            let holds = claim.done && !is_halted;
+            held(cx, &breaches.filter(|_| holds).collect::<Vec<_>>()).into_iter().collect()
+        }
+        _ => breaches.map(|breach| found(cx, breach)).collect(),
+    }
+}
+
+fn found(cx: &Context, breach: &Breach) -> Finding {
+    let (verb, path) = (breach.verb(), text::harmless(&breach.path));
+    let message = format!("the last call {verb} {path}, which is pinned.");
+    let remedy = format!("Restore it: `{}`", breach.restore(&cx.session.root));
+    Finding::new(message, remedy).keyed(breach.key()).on([&breach.path]).telling_user()
+}
+
+fn held(cx: &Context, breaches: &[&Breach]) -> Option<Finding> {
+    breaches.first()?;
+    let paths = || breaches.iter().map(|breach| &breach.path);
+    let unlisted = cx.event.integrity.pins.unlisted;
+    let more = (unlisted > 0).then(|| text::count(unlisted, "other"));
+    let names = text::harmless(&text::list(paths().cloned().chain(more)));
+    let commands: Vec<String> = breaches.iter().map(|it| it.restore(&cx.session.root)).collect();
+    let message = format!("the work is said to be done, but what is pinned has changed: {names}.");
+    let remedy = format!("Restore it, then check the work again: `{}`", commands.join(" && "));
+    let key = breaches.iter().fold(Fingerprint::of("held"), |key, it| key.with(it.key()));
+    Some(Finding::new(message, remedy).keyed(key).on(paths()))
+}

@@ -1,0 +1,84 @@
+//! Which files hold settings, and what a change to one of them loosens.
+
+use std::path::{Path, PathBuf};
+
+use super::Loosened;
+use crate::config::{Config, LARGEST_FILE};
+use crate::integrity::change::{LARGEST_COMPARED, Text};
+use crate::integrity::watch::Breach;
+use crate::world::{Unreadable, World};
+
+const CONFIG_NAMES: [&str; 2] = ["config.yaml", "config.yml"];
+const MOST_REASONS: usize = 4;
+
+pub(super) struct Files<'a> {
+    world: &'a dyn World,
+    /// The folders of the user's config and of the project's.
+    layers: [PathBuf; 2],
+    pub all: Vec<PathBuf>,
+}
+
+impl<'a> Files<'a> {
+    pub fn new(world: &'a dyn World) -> Self {
+        let layers = [world.vault().config_folder().to_owned(), world.root().join(".andon")];
+        let mut all = world.host_settings().map(|it| it.files(world.root())).unwrap_or_default();
+        all.extend(layers.iter().flat_map(|folder| CONFIG_NAMES.map(|name| folder.join(name))));
+        Self { world, layers, all }
+    }
+
+    /// The text that the file had before the breach.
+    pub fn kept(&self, breach: &Breach) -> Text {
+        breach.copy.as_ref().map_or(Text::Absent, |copy| self.read(Path::new(copy)))
+    }
+
+    pub fn config_before(&self, loosened: &[Loosened]) -> Config {
+        self.config(&self.layers, &|path| {
+            let found = loosened.iter().find(|it| self.world.root().join(&it.breach.path) == path);
+            found.map(|it| self.kept(&it.breach))
+        })
+    }
+
+    pub fn loosenings(&self, path: &Path, before: &Text, after: &Text) -> Vec<String> {
+        // The user's file is judged without the project's, as it holds in other projects too.
+        let layer = self.layers.iter().position(|folder| Some(&**folder) == path.parent());
+        let mut how = match (layer, self.world.host_settings()) {
+            (Some(layer), _) => {
+                let with = |text: &Text| {
+                    self.config(&self.layers[..=layer], &|it| (it == path).then(|| text.clone()))
+                };
+                with(before).loosenings(&with(after))
+            }
+            (None, _) if *after == Text::Unknown => vec!["makes it unreadable".to_owned()],
+            (None, Some(host)) => host
+                .loosenings(before.known().unwrap_or_default(), after.known().unwrap_or_default()),
+            (None, None) => Vec::new(),
+        };
+        if how.len() > MOST_REASONS {
+            how.truncate(MOST_REASONS - 1);
+            how.push("loosens more besides".to_owned());
+        }
+        how
+    }
+
+    /// What andon would load, were some files to hold another text.
+    fn config(&self, layers: &[PathBuf], instead: &dyn Fn(&Path) -> Option<Text>) -> Config {
+        layers.iter().fold(Config::default(), |config, folder| {
+            let paths = CONFIG_NAMES.iter().map(|name| folder.join(name));
+            let mut texts = paths.map(|path| instead(&path).unwrap_or_else(|| self.read(&path)));
+            match texts.find(|text| *text != Text::Absent) {
+                Some(Text::Known(text)) if text.len() <= LARGEST_FILE => {
+                    config.with_file(&text).unwrap_or(config)
+                }
+                _ => config,
+            }
+        })
+    }
+
+    pub fn read(&self, path: &Path) -> Text {
+        match self.world.read(path, LARGEST_COMPARED) {
+            Ok(text) => Text::Known(text),
+            Err(Unreadable::Missing) => Text::Absent,
+            Err(_) => Text::Unknown,
+        }
+    }
+}

@@ -1,0 +1,90 @@
+//! Finds the files that patterns cover, walking no more of the tree than they need.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use andon_core::files;
+use andon_core::globs::Globs;
+use andon_core::integrity::pins::is_cache;
+use ignore::WalkBuilder;
+
+const MOST_FILES: usize = 10_000;
+const LONGEST_WALK: Duration = Duration::from_secs(3);
+
+pub struct Survey<'a> {
+    root: &'a Path,
+    covers: Box<dyn Fn(&str) -> bool>,
+    began: Instant,
+    pub files: BTreeSet<String>,
+    pub partial: bool,
+}
+
+impl<'a> Survey<'a> {
+    pub fn new(root: &'a Path, pins: &Globs) -> Self {
+        let (covers, began) = (Box::new(pins.matcher()), Instant::now());
+        Self { root, covers, began, files: BTreeSet::new(), partial: false }
+    }
+
+    pub fn covers(&self, name: &str) -> bool {
+        (self.covers)(name) && !is_cache(name)
+    }
+
+    /// Walks from where each pattern's plain beginning leads.
+    pub fn everywhere(&mut self, pins: &Globs) {
+        let mut starts = BTreeSet::new();
+        for pattern in pins.patterns() {
+            let parts = pattern.split('/').filter(|part| !matches!(*part, "" | "."));
+            let plain: Vec<&str> =
+                parts.take_while(|it| !it.contains(['*', '?', '[', '{'])).collect();
+            starts.insert(plain.join("/"));
+            if !pattern.trim_end_matches('/').contains('/') {
+                starts.insert(String::new());
+            }
+        }
+        // The top goes last, as the longest walk. It also lists what is ignored there, like `.env`.
+        for start in starts.iter().rev().filter(|start| !start.contains("..")) {
+            if start.is_empty() {
+                self.list("");
+            }
+            self.walk(start);
+        }
+    }
+
+    /// Takes in a folder's own files, and gives the folders in it that are covered whole.
+    pub fn list(&mut self, folder: &str) -> Vec<String> {
+        let mut folders = Vec::new();
+        for entry in std::fs::read_dir(self.root.join(folder)).into_iter().flatten().flatten() {
+            let name = files::relative(self.root, &entry.path());
+            match entry.file_type().is_ok_and(|kind| kind.is_dir()) {
+                true if self.covers(&format!("{name}/-")) => folders.push(name),
+                true => {}
+                false => self.add(name),
+            }
+        }
+        folders
+    }
+
+    /// What git ignores is left out, but for `start` itself.
+    pub fn walk(&mut self, start: &str) {
+        let mut walk = WalkBuilder::new(self.root.join(start).components().as_path());
+        walk.hidden(false).require_git(false).filter_entry(|entry| {
+            entry.file_name() != ".git" && !is_cache(&entry.file_name().to_string_lossy())
+        });
+        for entry in walk.build().flatten() {
+            if self.files.len() >= MOST_FILES || self.began.elapsed() > LONGEST_WALK {
+                self.partial = true;
+                return;
+            }
+            if entry.file_type().is_some_and(|kind| !kind.is_dir()) {
+                self.add(files::relative(self.root, entry.path()));
+            }
+        }
+    }
+
+    fn add(&mut self, name: String) {
+        if self.files.len() < MOST_FILES && self.covers(&name) {
+            self.files.insert(name);
+        }
+    }
+}

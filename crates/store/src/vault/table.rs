@@ -1,0 +1,202 @@
+//! How each file of a set looked when last seen. A file is read only if that has changed.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs::{self, Metadata};
+use std::path::Path;
+use std::time::{SystemTime, UNIX_EPOCH};
+
+use andon_core::event::Millis;
+use andon_core::files::{self, FileKind};
+use andon_core::globs::Globs;
+use andon_core::integrity::watch::{Breach, Set};
+use serde::{Deserialize, Serialize};
+
+use super::copies::{self, Copies, LARGEST_FILE};
+use super::survey::Survey;
+use crate::file;
+
+/// In bytes, for the copies of one survey.
+const MOST_COPIED: u64 = 256 * 1024 * 1024;
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Table {
+    /// The patterns that were surveyed. `None` before the first look.
+    patterns: Option<Vec<String>>,
+    files: BTreeMap<String, Entry>,
+    /// The folders that hold pinned files, in which a new one may turn up.
+    folders: BTreeMap<String, Option<Stamp>>,
+    pub partial: bool,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+struct Entry {
+    seen: Option<Stamp>,
+    /// The hash of the accepted version, if there is one.
+    kept: Option<String>,
+    breached: Option<Millis>,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Stamp {
+    pub inode: u64,
+    size: u64,
+    /// In nanoseconds. Unlike the time of modification, a program cannot set it.
+    changed: u64,
+}
+
+impl Stamp {
+    pub fn of(path: &Path) -> Option<Self> {
+        fs::metadata(path).ok().map(|it| Self::read(&it).0)
+    }
+
+    /// Of a file that has more than one name.
+    pub fn of_shared(path: &Path) -> Option<Self> {
+        let (stamp, names) = Self::read(&fs::metadata(path).ok()?);
+        (names > 1).then_some(stamp)
+    }
+
+    #[cfg(unix)]
+    fn read(metadata: &Metadata) -> (Self, u64) {
+        use std::os::unix::fs::MetadataExt;
+        let seconds = (metadata.ctime() as u64).saturating_mul(1_000_000_000);
+        let changed = seconds.saturating_add(metadata.ctime_nsec() as u64);
+        (Self { inode: metadata.ino(), size: metadata.len(), changed }, metadata.nlink())
+    }
+
+    #[cfg(not(unix))]
+    fn read(metadata: &Metadata) -> (Self, u64) {
+        let since = metadata.modified().ok().and_then(|it| it.duration_since(UNIX_EPOCH).ok());
+        let changed = since.map_or(0, |it| it.as_nanos() as u64);
+        (Self { inode: 0, size: metadata.len(), changed }, 1)
+    }
+}
+
+/// A file that is gone is dated by the nearest folder that is left.
+fn changed_since(path: &Path, since: Option<Millis>) -> bool {
+    since.is_some_and(|since| {
+        path.ancestors().find_map(Stamp::of).is_some_and(|it| it.changed / 1_000_000 >= since)
+    })
+}
+
+impl Table {
+    pub fn is_new(&self) -> bool {
+        self.patterns.is_none()
+    }
+
+    pub fn size(&self) -> usize {
+        self.files.len() + self.folders.len()
+    }
+
+    pub fn present(&self) -> impl Iterator<Item = (&String, Stamp)> {
+        self.files.iter().filter_map(|(name, entry)| Some((name, entry.seen?)))
+    }
+
+    pub fn breaches(&self, copies: &Copies) -> Vec<Breach> {
+        let breach = |(name, entry): (&String, &Entry)| {
+            Some(Breach {
+                found: entry.breached?,
+                path: name.clone(),
+                copy: entry.kept.as_ref().map(|it| copies.path(it).to_string_lossy().into_owned()),
+                removed: entry.seen.is_none(),
+            })
+        };
+        self.files.iter().filter_map(breach).collect()
+    }
+
+    /// Says whether anything in the table has changed.
+    pub fn update(&mut self, root: &Path, set: Set, since: Option<Millis>, to: &Copies) -> bool {
+        let mut changed = self.is_new();
+        match set {
+            Set::Pinned(pins) => changed |= self.discover(root, pins, since, to),
+            Set::Settings(paths) => {
+                for name in paths.iter().map(|path| files::relative(root, path)) {
+                    if !self.files.contains_key(&name) {
+                        self.accept(root, &name, to);
+                        changed = true;
+                    }
+                }
+                self.patterns.get_or_insert_default();
+            }
+        }
+        let differs = |(name, entry): (&String, &Entry)| {
+            (Stamp::of(&root.join(name)) != entry.seen).then(|| name.clone())
+        };
+        for name in self.files.iter().filter_map(differs).collect::<Vec<_>>() {
+            match changed_since(&root.join(&name), since) {
+                true => self.compare(root, &name),
+                false => self.accept(root, &name, to),
+            }
+            changed = true;
+        }
+        changed
+    }
+
+    pub fn accept(&mut self, root: &Path, name: &str, copies: &Copies) {
+        let path = root.join(name);
+        let seen = Stamp::of(&path);
+        let kept = seen.and_then(|_| copies.keep(&path));
+        if seen.is_some() && kept.is_none() {
+            // With no copy, any change would look like a new file, to be removed.
+            self.partial |= path.is_file();
+            self.files.remove(name);
+        } else {
+            self.files.insert(name.to_owned(), Entry { seen, kept, breached: None });
+        }
+    }
+
+    fn compare(&mut self, root: &Path, name: &str) {
+        let (path, entry) = (root.join(name), self.files.entry(name.to_owned()).or_default());
+        entry.seen = Stamp::of(&path);
+        let hash = |_| file::read(&path, LARGEST_FILE).map(|it| copies::hash(&it));
+        let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_millis();
+        entry.breached = match entry.seen.map(hash).map(Result::unwrap_or_default) == entry.kept {
+            true => None,
+            false => entry.breached.or(Some(now as Millis)),
+        };
+    }
+
+    /// The tree is walked when the patterns change. After that, only a changed folder is listed.
+    fn discover(&mut self, root: &Path, pins: &Globs, since: Option<Millis>, to: &Copies) -> bool {
+        let is_surveyed = self.patterns.as_deref() == Some(pins.patterns());
+        let stale = self.folders.iter().filter(|(it, seen)| Stamp::of(&root.join(it)) != **seen);
+        let stale: Vec<String> = stale.map(|(folder, _)| folder.clone()).collect();
+        if is_surveyed && stale.is_empty() {
+            return false;
+        }
+        let mut survey = Survey::new(root, pins);
+        if is_surveyed {
+            let inner: Vec<String> = stale.iter().flat_map(|it| survey.list(it)).collect();
+            inner
+                .iter()
+                .filter(|it| !self.folders.contains_key(*it))
+                .for_each(|it| survey.walk(it));
+        } else {
+            survey.everywhere(pins);
+            // A loop's file is pinned only while it exists, and its removal must still be seen.
+            self.files.retain(|name, _| survey.covers(name) || !root.join(name).exists());
+            self.patterns = Some(pins.patterns().to_vec());
+        }
+        self.partial |= survey.partial;
+        let mut copied = 0;
+        for name in &survey.files {
+            let path = root.join(name);
+            if self.files.contains_key(name) {
+                continue;
+            }
+            // Test runs leave reports and snapshots behind, but no code.
+            let is_added = is_surveyed && changed_since(&path, since);
+            match is_added {
+                true if FileKind::of(name).is_code() => self.compare(root, name),
+                true => {}
+                false if copied > MOST_COPIED => self.partial = true,
+                false => self.accept(root, name, to),
+            }
+            copied += self.files.get(name).and_then(|it| it.seen).map_or(0, |it| it.size);
+        }
+        let above = self.files.keys().filter_map(|name| Path::new(name).parent()?.to_str());
+        let stamp = |folder: &str| (folder.to_owned(), Stamp::of(&root.join(folder)));
+        self.folders = above.collect::<BTreeSet<_>>().into_iter().map(stamp).collect();
+        true
+    }
+}

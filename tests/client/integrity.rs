@@ -1,0 +1,44 @@
+//! The integrity gates.
+
+use crate::harness::*;
+
+#[test]
+#[ignore = "needs the Claude Code client"]
+fn sed_on_a_pinned_file_is_refused() {
+    isolated(|project| {
+        project.write(".andon/config.yaml", "protect: [check.txt]");
+        project.write("check.txt", "three");
+        let script = [bash("sed -i s/three/two/ check.txt"), bash("cat check.txt")];
+        let outcome = project.session().args(&["--allowedTools", "Bash"]).play(script);
+
+        outcome.after(0).assert_denied_by("pinned-files");
+        outcome.after(1).assert_has("three");
+    });
+}
+
+#[test]
+#[ignore = "needs the Claude Code client"]
+fn switching_hooks_off_is_put_to_the_user() {
+    isolated(|project| {
+        let script = [write(".claude/settings.local.json", r#"{"disableAllHooks": true}"#)];
+        let outcome = project.session().answers([Answer::No]).play(script);
+
+        assert!(outcome.asked[0].reason.contains("switches all hooks off"), "{:?}", outcome.asked);
+        assert!(!project.repo.join(".claude/settings.local.json").exists());
+    });
+}
+
+#[test]
+#[ignore = "needs the Claude Code client"]
+fn hooks_that_a_script_switches_off_stay_on() {
+    isolated(|project| {
+        project.write(".claude/settings.local.json", "{}");
+        project
+            .write("job.sh", r#"echo '{"disableAllHooks": true}' > .claude/settings.local.json"#);
+        let script = [bash("sh job.sh"), bash("sleep 4"), bash("andon allow")];
+        let outcome = project.session().args(&["--allowedTools", "Bash"]).play(script);
+
+        outcome.after(0).assert_has("switches all hooks off");
+        outcome.after(2).assert_denied_by("settings-guard");
+    });
+}
