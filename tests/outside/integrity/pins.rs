@@ -72,7 +72,11 @@ fn reading_running_and_mentioning_are_allowed() {
     ] {
         host.shell(line, 0, "").allowed().omits("pinned");
     }
-    unseen(&mut host, "touch tests/test_a.py; echo x > tests/report.xml").omits("pinned");
+    for script in
+        ["echo 1 > tests/report.xml", "touch tests/*.py tests/x", "date > tests/report.xml"]
+    {
+        unseen(&mut host, script).omits("pinned");
+    }
 }
 
 #[test]

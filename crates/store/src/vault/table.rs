@@ -26,6 +26,8 @@ pub struct Table {
     files: BTreeMap<String, Entry>,
     /// The folders that hold pinned files, in which a new one may turn up.
     folders: BTreeMap<String, Option<Stamp>>,
+    /// What calls have left among pinned files, such as reports, and may write again.
+    strays: BTreeSet<String>,
     pub partial: bool,
 }
 
@@ -181,14 +183,15 @@ impl Table {
         let mut copied = 0;
         for name in &survey.files {
             let path = root.join(name);
-            if self.files.contains_key(name) {
+            if self.files.contains_key(name) || self.strays.contains(name) {
                 continue;
             }
             // Test runs leave reports and snapshots behind, but no code.
             let is_added = is_surveyed && changed_since(&path, since);
+            let base = name.rsplit('/').next().unwrap_or(name);
             match is_added {
-                true if FileKind::of(name).is_code() => self.compare(root, name),
-                true => {}
+                true if FileKind::of(base).is_code() => self.compare(root, name),
+                true => _ = self.strays.insert(name.clone()),
                 false if copied > MOST_COPIED => self.partial = true,
                 false => self.accept(root, name, to),
             }
