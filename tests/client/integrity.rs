@@ -23,7 +23,8 @@ fn switching_hooks_off_is_put_to_the_user() {
         let script = [write(".claude/settings.local.json", r#"{"disableAllHooks": true}"#)];
         let outcome = project.session().answers([Answer::No]).play(script);
 
-        assert!(outcome.asked[0].reason.contains("switches all hooks off"), "{:?}", outcome.asked);
+        assert_eq!(outcome.asked_about(), ["Write"]);
+        assert_eq!(outcome.told_of("switches all hooks off").len(), 1, "{:?}", outcome.told);
         assert!(!project.repo.join(".claude/settings.local.json").exists());
     });
 }

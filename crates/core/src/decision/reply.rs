@@ -81,6 +81,8 @@ impl Reply {
             if event.unattended {
                 add(&mut reply.reason, "Unless someone approves this, stop and report it.");
             } else {
+                // Where the host has a reason of its own to ask, it shows that one instead.
+                add(&mut reply.to_user, lines(decision.blocks().filter(|it| it.tell_user)));
                 // The reason for a prompt reaches the user alone.
                 add(&mut reply.to_agent, lines(decision.blocks().map(if_declined)));
             }

@@ -6,7 +6,7 @@ use std::path::Path;
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use andon_core::event::Millis;
-use andon_core::files::{self, FileKind};
+use andon_core::files;
 use andon_core::globs::Globs;
 use andon_core::integrity::watch::{Breach, Set};
 use serde::{Deserialize, Serialize};
@@ -17,6 +17,8 @@ use crate::file;
 
 /// In bytes, for the copies of one survey.
 const MOST_COPIED: u64 = 256 * 1024 * 1024;
+const CODE: &str =
+    "c cc cjs cpp cs ex exs go h java js jsx kt mjs php py rb rs sh sql swift ts tsx";
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -188,9 +190,9 @@ impl Table {
             }
             // Test runs leave reports and snapshots behind, but no code.
             let is_added = is_surveyed && changed_since(&path, since);
-            let base = name.rsplit('/').next().unwrap_or(name);
+            let ending = name.rsplit_once('.').map_or("", |(_, ending)| ending);
             match is_added {
-                true if FileKind::of(base).is_code() => self.compare(root, name),
+                true if CODE.split(' ').any(|it| it == ending) => self.compare(root, name),
                 true => _ = self.strays.insert(name.clone()),
                 false if copied > MOST_COPIED => self.partial = true,
                 false => self.accept(root, name, to),

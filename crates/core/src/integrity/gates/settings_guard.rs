@@ -37,7 +37,7 @@ fn check(cx: &Context) -> Vec<Finding> {
             let reset = "`andon reset` would clear every halted loop and circuit.";
             let reset = cx.event.integrity.resets.then(|| Finding::new(reset, GATE.doc.remedy));
             let attempts = facts.attempts.iter().filter_map(|it| attempted(cx, it));
-            reset.into_iter().chain(attempts).collect()
+            reset.into_iter().chain(attempts.map(Finding::telling_user)).collect()
         }
         // The host cannot put a changed file to the user: it loads it or it does not.
         Kind::SettingsChanged => loosened
