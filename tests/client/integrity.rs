@@ -24,7 +24,11 @@ fn switching_hooks_off_is_put_to_the_user() {
         let outcome = project.session().answers([Answer::No]).play(script);
 
         assert_eq!(outcome.asked_about(), ["Write"]);
-        assert_eq!(outcome.told_of("switches all hooks off").len(), 1, "{:?}", outcome.told);
+        // The client words this prompt itself, so andon's part shows only in the journal.
+        let mut grep = project.command("grep");
+        grep.args(["-rh", "--include=*.jsonl", r#""action":"asked""#]);
+        let asked = grep.arg(project.home.parent().unwrap()).output().unwrap().stdout;
+        assert!(String::from_utf8_lossy(&asked).contains("switches all hooks off"));
         assert!(!project.repo.join(".claude/settings.local.json").exists());
     });
 }
