@@ -1,8 +1,10 @@
 //! What a gate reports. What comes of it is for [`decide`](crate::decision::decide) to say.
 
+use crate::catalog::Retry;
 use crate::event::Event;
 use crate::fingerprint::Fingerprint;
 use crate::gate::Gate;
+use crate::loops::calls::Phase;
 use crate::session::Session;
 
 #[derive(Debug, Clone, PartialEq)]
@@ -23,6 +25,8 @@ pub struct Finding {
     pub tell_user: bool,
     /// There is no call to refuse: unattended, and at a level that blocks, it ends the turn.
     pub ends_turn: bool,
+    /// How the circuit that it concerns stands, and whether trying again can help.
+    pub circuit: Option<(Phase, Retry)>,
 }
 
 /// How far a finding may go, whatever the gate's level.
@@ -63,6 +67,7 @@ impl Finding {
             paths: Vec::new(),
             tell_user: false,
             ends_turn: false,
+            circuit: None,
         }
     }
 

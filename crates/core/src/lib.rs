@@ -5,6 +5,8 @@
 //! into the [`Session`](session::Session), the [gates](gate) report
 //! [`Finding`](finding::Finding)s, and [`decide`](decision::decide) rules on them.
 
+pub mod audit;
+pub mod catalog;
 pub mod claim;
 pub mod commands;
 pub mod config;

@@ -8,6 +8,7 @@ pub mod git;
 mod homes;
 mod journal;
 pub mod lessons;
+pub mod loop_folder;
 pub mod once;
 pub mod plans;
 mod repo;

@@ -1,5 +1,6 @@
 //! The table of commands. Each has its own file.
 
+mod audit;
 mod category;
 mod demo;
 mod diagnose;
@@ -48,6 +49,8 @@ enum Command {
     Category(category::Command),
     /// Read a test run's output: what failed, the trend, and whether to go on
     Diagnose(diagnose::Arguments),
+    /// Check the folder of an unattended loop against the failure catalog
+    Audit(audit::Arguments),
     /// Show a session's plan, loops, circuits and spending
     Status(InSession),
     /// Clear a session's loops and circuits
@@ -111,6 +114,7 @@ pub fn run() -> Outcome {
         Command::Lesson(command) => lesson::run(command),
         Command::Category(command) => category::run(command),
         Command::Diagnose(arguments) => diagnose::run(&arguments),
+        Command::Audit(arguments) => audit::run(&arguments),
         Command::Status(arguments) => status::run(&arguments),
         Command::Reset(arguments) => reset::run(&arguments),
         Command::Demo(format) => demo::run(format),

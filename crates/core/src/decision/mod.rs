@@ -7,6 +7,7 @@ pub use ledger::Ledger;
 pub use reply::{Effect, Reply};
 use serde::{Deserialize, Serialize};
 
+use crate::catalog::Report;
 use crate::config::{Config, Level};
 use crate::event::{Event, Kind};
 use crate::finding::{Finding, Force};
@@ -47,6 +48,9 @@ pub struct Ruling {
     pub remedy: String,
     #[serde(default, skip_serializing_if = "is_default")]
     pub tell_user: bool,
+    /// The finding in the terms of the [catalog](crate::catalog), if that covers its gate.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub report: Option<Report>,
 }
 
 impl Ruling {
@@ -213,6 +217,7 @@ impl Bench<'_> {
             will_block: will_block && !observing,
             message: finding.message.clone(),
             remedy: finding.remedy.clone(),
+            report: Report::of(gate, finding),
             tell_user: finding.tell_user || (action == Action::Warned && level.blocks()),
         })
     }

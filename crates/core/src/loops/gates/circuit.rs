@@ -1,3 +1,4 @@
+use crate::catalog::Retry;
 use crate::config::{Config, Settings};
 use crate::event::{Kind, Millis};
 use crate::finding::{Finding, Force};
@@ -69,7 +70,10 @@ fn judge(cx: &Context, it: &Circuit) -> Option<Finding> {
         let message =
             format!("{label} got the same error {count} times in a row: {}", error.excerpt);
         let key = Fingerprint::of(key).and(it.began.to_le_bytes()).and(cx.event.agent_id());
-        Finding::new(message, remedy).keyed(key)
+        // The third in a row makes even an error that looked transient permanent.
+        let may_pass = error.class == Class::Transient && *count < ERRORS.standard;
+        let retry = if may_pass { Retry::Transient } else { Retry::Permanent };
+        Finding { circuit: Some((phase, retry)), ..Finding::new(message, remedy).keyed(key) }
     };
     let open = || {
         let wait = it.cooldown_left(cx.event.at, limits);

@@ -10,6 +10,7 @@ mod reader;
 mod topic;
 mod words;
 
+pub(crate) use line::{bare, label};
 pub use paths::{is_source_file, is_test_file, paths};
 pub use topic::{Topic, Topics};
 pub use words::{Phrases, Words};

@@ -1,0 +1,46 @@
+//! Checksum files: a bare digest, or lines as `sha256sum` and `shasum --tag` write them.
+
+use super::folder::{Folder, Line};
+
+#[derive(Debug)]
+pub struct Pin<'a> {
+    /// The checksum file that it is in.
+    pub file: &'static str,
+    pub line: usize,
+    pub digest: String,
+    /// Empty beside a bare digest.
+    pub path: &'a str,
+}
+
+impl Pin<'_> {
+    pub fn name(&self) -> &str {
+        self.path.rsplit(['/', '\\']).next().unwrap_or_default()
+    }
+
+    pub fn is_of_settings(&self) -> bool {
+        self.path.contains(".claude")
+            && self.name().starts_with("settings")
+            && self.name().ends_with(".json")
+    }
+}
+
+pub fn read<'a>(folder: &'a Folder, file: &'static str) -> Vec<Pin<'a>> {
+    folder.code(file).filter_map(|line| pin(file, line)).collect()
+}
+
+fn pin<'a>(file: &'static str, line: Line<'a>) -> Option<Pin<'a>> {
+    let text = line.text.trim_start_matches('\\');
+    let tagged = text.strip_prefix("SHA256").and_then(|rest| {
+        let (path, digest) = rest.trim_start().strip_prefix('(')?.rsplit_once(')')?;
+        Some((digest.trim_start_matches([' ', '=']), path))
+    });
+    let (digest, path) = tagged.or_else(|| text.split_once([' ', '\t'])).unwrap_or((text, ""));
+    let path = path.trim_start().trim_start_matches('*');
+    let is_torn = line.may_be_torn && line.number > 1 && digest.len() < 64;
+    (!is_torn && digest.bytes().all(|byte| byte.is_ascii_hexdigit())).then(|| Pin {
+        file,
+        line: line.number,
+        digest: digest.to_ascii_lowercase(),
+        path: if path == "-" { "" } else { path },
+    })
+}
