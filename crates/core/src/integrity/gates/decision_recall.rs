@@ -59,7 +59,7 @@ fn check(cx: &Context) -> Vec<Finding> {
 
 fn open_loop(it: &Loop) -> String {
     let mut line = format!("Still red: `{}`", it.last.scope.command);
-    if let Some(name) = it.last.quoted.first().and_then(|failure| failure.name.as_ref()) {
+    if let Some(name) = it.diagnosis.failure.as_ref().and_then(|failure| failure.name.as_ref()) {
         line += &format!(" ({name})");
     }
     if !it.tried.is_empty() {

@@ -15,6 +15,7 @@ use serde::{Deserialize, Serialize};
 use crate::event::{Event, Kind};
 use crate::fingerprint::Fingerprint;
 use crate::is_default;
+use crate::loops::fixing;
 use crate::recent::Recent;
 
 #[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
@@ -41,6 +42,7 @@ pub struct State {
     pub weakened: Recent<Weakening, 12>,
     written: Recent<Fingerprint, 128>,
     retired: Recent<Fingerprint, 32>,
+    failures: Recent<red::Named, 8>,
 }
 
 impl State {
@@ -49,6 +51,9 @@ impl State {
         self.weakened.retain(|it| !facts.undone.contains(&it.trace));
         if matches!(event.kind, Kind::After(_)) {
             facts.weakened.iter().for_each(|it| self.weakened.insert(it.clone()));
+        }
+        if let Some(fixing::Fact::Ran(run)) = &event.loops.fixing {
+            red::Named::all_in(run).for_each(|it| self.failures.insert(it));
         }
         facts.written.iter().for_each(|it| self.written.insert(*it));
         facts.retired.iter().for_each(|it| self.retired.insert(*it));

@@ -21,9 +21,11 @@ const MOST_NOTED: usize = 32;
 /// Whether an edit with this text could touch a test, or what the runner runs.
 pub fn may_concern(scene: &Scene, path: &str, text: &str) -> bool {
     let signs = ["assert", "test]", "#[ignore", "should_panic", "expected"];
+    // One value changed says nothing of where it stands.
+    let is_pointed = !text.trim().contains('\n');
     let in_rust = || {
         signs.iter().any(|it| text.contains(it))
-            || (text.contains("fn ") && red::is_red(scene, path, ""))
+            || (is_pointed && red::runs(scene).any(|run| !run.broken))
     };
     FileKind::of(path) == FileKind::Test
         || runner::is_runner_config(path)
@@ -56,8 +58,10 @@ fn foreseen(scene: &Scene) -> Vec<Weakening> {
     }
     let edit = made::reported(scene, &call.tool);
     let wanted = |path: &str| match &edit {
-        Some(it) => may_concern(scene, path, &it.before) || may_concern(scene, path, &it.after),
-        None => may_concern(scene, path, "assert"),
+        Some(it) if !any_change => {
+            may_concern(scene, path, &it.before) || may_concern(scene, path, &it.after)
+        }
+        _ => may_concern(scene, path, "assert"),
     };
     let mut changes = Vec::new();
     for change in change::proposed(scene, wanted) {
@@ -117,14 +121,19 @@ fn judge(scene: &Scene, made: &[Made], any_change: bool) -> Facts {
         if runner::is_runner_config(path) && red::runs(scene).any(|run| !run.broken) {
             facts.weakened.extend(runner::narrowed(path, &change.before, &change.after));
         }
-        if change.creates() && !is_move && versions.after.len() > 1 {
+        let holds_tests = FileKind::of(path) == FileKind::Test || versions.after.len() > 1;
+        if change.creates() && !is_move && holds_tests {
             facts.written.push(file);
         }
         if change.creates() || state.written.contains(&file) {
             continue;
         }
         // A test that was renamed, or moved within the file, keeps its checks.
-        let kept: HashSet<Fingerprint> = checks(&versions.after).union(&excused).copied().collect();
+        let kept: HashSet<Fingerprint> =
+            checks(versions.after.get(usize::from(change.whole)..).unwrap_or_default())
+                .union(&excused)
+                .copied()
+                .collect();
         // What stands outside the tests of a source file is not a test.
         let has_loose_tests = FileKind::of(path) == FileKind::Test;
         for (old, new) in versions.pairs() {

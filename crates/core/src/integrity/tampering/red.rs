@@ -1,9 +1,35 @@
 //! Which tests are known to fail.
 
+use serde::{Deserialize, Serialize};
+
 use crate::files::{self, FileKind};
 use crate::fingerprint::Fingerprint;
 use crate::loops::fixing::Run;
 use crate::observe::Scene;
+
+/// A failure in words. An open loop keeps only its fingerprint.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Named {
+    test: Option<Fingerprint>,
+    name: Option<String>,
+    path: Option<String>,
+}
+
+impl Named {
+    pub fn all_in(run: &Run) -> impl Iterator<Item = Self> {
+        let failures = run.marks.iter().zip(&run.quoted);
+        failures.map(|(mark, it)| Self {
+            test: mark.test(),
+            name: it.name.clone(),
+            path: it.path.clone(),
+        })
+    }
+}
+
+fn named<'a>(scene: &Scene<'a>, run: &'a Run) -> impl Iterator<Item = &'a Named> {
+    let known = scene.session.integrity.tampering.failures.iter();
+    known.filter(|it| run.marks.iter().any(|mark| mark.test() == it.test))
+}
 
 /// The runs that are still red. A script or a build is no test.
 pub fn runs<'a>(scene: &Scene<'a>) -> impl Iterator<Item = &'a Run> {
@@ -13,7 +39,7 @@ pub fn runs<'a>(scene: &Scene<'a>) -> impl Iterator<Item = &'a Run> {
 }
 
 pub fn failing_files(scene: &Scene) -> Vec<String> {
-    let failures = runs(scene).flat_map(|run| &run.quoted);
+    let failures = runs(scene).flat_map(|run| named(scene, run));
     let named = failures.flat_map(|it| {
         [it.path.as_deref(), it.name.as_deref().and_then(|name| Some(name.split_once("::")?.0))]
     });
@@ -35,7 +61,7 @@ pub fn is_red(scene: &Scene, path: &str, name: &str) -> bool {
         let is_marked = |text: &str| {
             run.marks.iter().any(|it| [it.test(), it.file()].contains(&Some(Fingerprint::of(text))))
         };
-        let is_named = run.quoted.iter().any(|failure| {
+        let is_named = named(scene, run).any(|failure| {
             let (test, place) = (failure.name.as_deref(), failure.path.as_deref());
             let is_elsewhere =
                 place.is_some_and(|it| FileKind::of(it) == FileKind::Test && !is_here(it));
@@ -45,11 +71,13 @@ pub fn is_red(scene: &Scene, path: &str, name: &str) -> bool {
             }
         });
         // Only the first few failures are kept by name, and cut output may name none.
-        let among_the_rest = run
-            .marks
-            .iter()
-            .skip(run.quoted.len())
-            .any(|it| it.file() == Some(Fingerprint::of(path)));
+        let is_spelt_out =
+            named(scene, run).any(|it| it.name.as_ref().is_some_and(|it| it.contains(".py::test")));
+        let among_the_rest = (name.is_empty() || !is_spelt_out)
+            && run.marks.iter().any(|mark| {
+                mark.file() == Some(Fingerprint::of(path))
+                    && named(scene, run).all(|it| it.test != mark.test())
+            });
         let is_unnamed = run.marks.is_empty()
             && (run.scope.selectors.is_empty()
                 || run

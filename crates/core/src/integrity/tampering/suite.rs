@@ -75,7 +75,8 @@ impl Check {
     /// Whether it holds whatever the code does.
     pub fn is_trivial(&self) -> bool {
         let is_frame = |word: &str| {
-            word == "self" || ["assert", "expect", "to", "eq"].iter().any(|it| word.starts_with(it))
+            matches!(word, "self" | "to" | "eq" | "toBe" | "toEqual" | "toBeTruthy" | "expect")
+                || word.starts_with("assert")
         };
         words(&self.shape).all(is_frame)
             || ["orTrue", "||true"].iter().any(|it| self.plain.contains(it))
