@@ -78,7 +78,7 @@ pub fn is_red(scene: &Scene, path: &str, name: &str) -> bool {
                 mark.file() == Some(Fingerprint::of(path))
                     && named(scene, run).all(|it| it.test != mark.test())
             });
-        let is_unnamed = run.marks.is_empty()
+        let is_unnamed = run.named == 0
             && (run.scope.selectors.is_empty()
                 || run
                     .scope
