@@ -3,6 +3,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod audit;
+mod config;
 mod demo;
 mod hook;
 mod host;

@@ -17,6 +17,9 @@ pub struct Event {
     /// The work tree, where it differs from the last event's. Paths are relative to it.
     #[serde(skip_serializing_if = "is_default")]
     pub root: Option<String>,
+    /// The branch, where it has been looked at and differs from the last one seen.
+    #[serde(skip_serializing_if = "is_default")]
+    pub branch: Option<String>,
     #[serde(skip_serializing_if = "is_default")]
     pub agent: Option<Agent>,
     #[serde(skip_serializing_if = "is_default")]
@@ -118,6 +121,9 @@ pub enum Origin {
 pub struct Allowance {
     /// Empty if nothing was blocked.
     pub gates: Vec<String>,
+    /// Those of the latest block that a policy keeps from being lifted.
+    #[serde(skip_serializing_if = "is_default")]
+    pub locked: Vec<String>,
     pub for_session: bool,
     pub reason: String,
 }

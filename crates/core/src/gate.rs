@@ -143,7 +143,7 @@ fn run_each(
 ) -> Findings {
     let mut findings = Findings::default();
     for &gate in gates {
-        let settings = config.settings(gate);
+        let settings = config.settings(gate).during(event, session);
         if settings.level() == Level::Off {
             continue;
         }

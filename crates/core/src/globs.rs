@@ -40,6 +40,11 @@ impl Globs {
         Self(patterns.iter().map(|&pattern| pattern.to_owned()).collect())
     }
 
+    pub fn add(&mut self, more: &Self) {
+        let new: Vec<String> = more.0.iter().filter(|it| !self.0.contains(it)).cloned().collect();
+        self.0.extend(new);
+    }
+
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }

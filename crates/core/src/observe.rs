@@ -59,6 +59,9 @@ pub fn observe(
         unattended: input.unattended,
         ..Event::default()
     };
+    if config.minds_branch() || matches!(event.kind, Kind::SessionStart(_) | Kind::Prompt(_)) {
+        event.branch = Some(world.branch().unwrap_or_default()).filter(|it| *it != session.branch);
+    }
     if let Kind::After(call) = &event.kind {
         event.overridden = session.ledger.asked_about(call.id);
     }
@@ -112,6 +115,7 @@ impl Scene<'_> {
         };
         Allowance {
             gates: self.session.ledger.latest_block.clone(),
+            locked: self.session.ledger.latest_locked.clone(),
             for_session,
             reason: text::excerpt(&andon_shell::redact(reason), 200),
         }

@@ -15,6 +15,8 @@ use crate::{integrity, is_default, loops, plan};
 pub struct Session {
     /// The work tree of the latest event.
     pub root: String,
+    #[serde(skip_serializing_if = "is_default")]
+    pub branch: String,
     /// How often the conversation has been compacted.
     pub compactions: u32,
     /// The prompts that the agent has scheduled for itself.
@@ -36,6 +38,9 @@ impl Session {
     pub fn apply(&mut self, event: &Event) {
         if let Some(root) = &event.root {
             self.root.clone_from(root);
+        }
+        if let Some(branch) = &event.branch {
+            self.branch.clone_from(branch);
         }
         if event.kind == Kind::SessionStart(Start::Compacted) {
             self.compactions += 1;

@@ -18,6 +18,7 @@ use crate::plan::evidence::{History, Tree};
 pub trait World {
     /// The top of the work tree.
     fn root(&self) -> &Path;
+    fn branch(&self) -> Option<String>;
     fn home(&self) -> Option<&Path>;
     /// A regular file's decoded text, if it has at most `limit` bytes.
     fn read(&self, path: &Path, limit: usize) -> Result<String, Unreadable>;

@@ -2,47 +2,121 @@
 
 use std::path::{Path, PathBuf};
 
-use andon_core::config::{Config, LARGEST_FILE};
+use andon_core::config::{Config, LARGEST_FILE, Layer};
 use andon_core::files;
+use andon_core::fingerprint::Fingerprint;
 use andon_core::world::Unreadable;
+use andon_core::yaml::Problem;
 
-use crate::{Homes, file};
+use crate::{Homes, SessionId, file, platform};
+
+/// A config file that exists, or that should.
+#[derive(Debug, Clone)]
+pub struct File {
+    pub layer: &'static str,
+    pub is_policy: bool,
+    pub path: PathBuf,
+    pub source: Result<String, Unreadable>,
+}
 
 #[derive(Debug, Default)]
 pub struct Loaded {
     pub config: Config,
-    /// One sentence for each file that was skipped.
+    /// The files that were taken, weakest first.
+    pub layers: Vec<Layer>,
+    /// One sentence for each file that was not.
     pub troubles: Vec<String>,
 }
 
-pub fn load(homes: &Homes, root: &Path) -> Loaded {
+/// The files of each layer, weakest first.
+pub fn files(homes: &Homes, root: &Path) -> Vec<File> {
+    let project = root.join(".andon");
+    let find = |layer, is_policy, folder: &Path, stem: &str| {
+        ["yaml", "yml"].into_iter().find_map(|ending| {
+            let file = File::read(layer, is_policy, folder.join(format!("{stem}.{ending}")));
+            (file.source != Err(Unreadable::Missing)).then_some(file)
+        })
+    };
+    let named = std::env::var_os("ANDON_POLICY").filter(|path| !path.is_empty());
+    let layers = [
+        find("user", false, &homes.config, "config"),
+        find("project", false, &project, "config"),
+        find("local", false, &project, "config.local"),
+        named.map(|path| File::read("ANDON_POLICY", true, path.into())),
+        // Last, so that the environment can add to it and never overrule it.
+        find("managed", true, &platform::policy_folder(), "policy"),
+    ];
+    layers.into_iter().flatten().collect()
+}
+
+impl File {
+    pub fn read(layer: &'static str, is_policy: bool, path: PathBuf) -> Self {
+        Self { layer, is_policy, source: file::read_text(&path, LARGEST_FILE), path }
+    }
+
+    /// `config` with this file laid over it.
+    pub fn over(&self, config: &Config) -> Result<Config, Vec<Problem>> {
+        let unreadable = |why| vec![Problem { line: 1, message: format!("the file {why}") }];
+        match self.source.as_ref().map_err(unreadable)? {
+            source if self.is_policy => config.under_policy(source),
+            source => config.with_file(source),
+        }
+    }
+}
+
+/// In a session, a file that breaks gives way to what it last was when it worked.
+pub fn load(homes: &Homes, root: &Path, session: Option<&SessionId>) -> Loaded {
+    layered(files(homes, root), root, |path| {
+        let name =
+            format!("{}-{}.yaml", session?, Fingerprint::of(path.as_os_str().as_encoded_bytes()));
+        Some(last_good_folder(homes).join(name))
+    })
+}
+
+pub fn last_good_folder(homes: &Homes) -> PathBuf {
+    homes.state.join("last-good-config")
+}
+
+/// `last_good` says where a working copy of a file is kept, if one is.
+pub fn layered(
+    files: Vec<File>,
+    root: &Path,
+    last_good: impl Fn(&Path) -> Option<PathBuf>,
+) -> Loaded {
     let mut loaded = Loaded::default();
-    for folder in [homes.config.clone(), root.join(".andon")] {
-        let Some((path, source)) = read_in(&folder) else { continue };
-        let layered = source.map_err(|why| format!(" {why}")).and_then(|source| {
-            loaded.config.with_file(&source).map_err(|problems| {
-                let first = problems.first().map(|it| format!(":{}: {}", it.line, it.message));
-                first.unwrap_or_default()
-            })
-        });
-        match layered {
-            Ok(config) => loaded.config = config,
-            Err(why) => {
-                let (name, stop) =
-                    (files::relative(root, &path), if why.ends_with('?') { "" } else { "." });
+    for file in files {
+        let kept = last_good(&file.path).map(|path| File::read(file.layer, file.is_policy, path));
+        match (loaded.take(&file), kept) {
+            (Ok(source), Some(kept)) if kept.source != file.source => {
+                // If it cannot be kept, the only loss is the fallback.
+                _ = file::write_private(&kept.path, source.as_bytes());
+            }
+            (Ok(_), _) => {}
+            (Err(Problem { line, message }), kept) => {
+                let result = match kept.is_some_and(|kept| loaded.take(&kept).is_ok()) {
+                    true => "Its last good version is used",
+                    false => "The file is skipped",
+                };
+                let name = files::relative(root, &file.path);
+                let stop = if message.ends_with('?') { "" } else { "." };
                 loaded
                     .troubles
-                    .push(format!("{name}{why}{stop} The file is skipped until that is mended."));
+                    .push(format!("{name}:{line}: {message}{stop} {result} until that is mended."));
             }
         }
     }
     loaded
 }
 
-fn read_in(folder: &Path) -> Option<(PathBuf, Result<String, Unreadable>)> {
-    ["config.yaml", "config.yml"].into_iter().find_map(|name| {
-        let path = folder.join(name);
-        let source = file::read_text(&path, LARGEST_FILE);
-        (source != Err(Unreadable::Missing)).then_some((path, source))
-    })
+impl Loaded {
+    fn take<'a>(&mut self, file: &'a File) -> Result<&'a str, Problem> {
+        self.config = file.over(&self.config).map_err(|mut problems| problems.swap_remove(0))?;
+        let source = file.source.as_deref().unwrap_or_default();
+        self.layers.push(Layer {
+            name: file.layer,
+            is_policy: file.is_policy,
+            source: source.into(),
+        });
+        Ok(source)
+    }
 }

@@ -11,6 +11,7 @@ pub mod lessons;
 pub mod loop_folder;
 pub mod once;
 pub mod plans;
+pub mod platform;
 mod repo;
 pub mod search;
 mod site;

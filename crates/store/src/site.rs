@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use andon_core::config::Config;
+use andon_core::config::{Config, Layer};
 use andon_core::event::{Kind, Start};
 use andon_core::fingerprint::Fingerprint;
 use andon_core::integrity::repository::Git;
@@ -34,6 +34,8 @@ pub struct Site {
     pub repo: Repo,
     pub journal: Journal,
     pub config: Config,
+    /// The files that `config` was made from.
+    pub layers: Vec<Layer>,
     /// One sentence for each config file that was skipped.
     pub troubles: Vec<String>,
     /// Tells the host's process from others, as it outlives a cleared conversation.
@@ -54,7 +56,8 @@ impl Site {
         session: Option<SessionId>,
     ) -> Self {
         let repo = Repo::discover(cwd, project);
-        let config::Loaded { config, troubles } = config::load(&homes, &repo.root);
+        let config::Loaded { config, layers, troubles } =
+            config::load(&homes, &repo.root, session.as_ref());
         let journal = Journal::new(&homes, session.unwrap_or_else(|| SessionId::terminal(&repo)));
         let (cwd, user_home) = (cwd.to_owned(), std::env::home_dir());
         Self {
@@ -62,6 +65,7 @@ impl Site {
             repo,
             journal,
             config,
+            layers,
             troubles,
             host: String::new(),
             meter: None,
@@ -104,6 +108,10 @@ impl Site {
 impl World for Site {
     fn root(&self) -> &Path {
         &self.repo.root
+    }
+
+    fn branch(&self) -> Option<String> {
+        self.repo.branch()
     }
 
     fn home(&self) -> Option<&Path> {

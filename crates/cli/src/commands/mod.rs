@@ -2,8 +2,10 @@
 
 mod audit;
 mod category;
+mod config;
 mod demo;
 mod diagnose;
+mod init;
 mod install;
 mod lesson;
 mod plan;
@@ -55,6 +57,11 @@ enum Command {
     Status(InSession),
     /// Clear a session's loops and circuits
     Reset(InSession),
+    /// Write a short config that suits this repository
+    Init(Format),
+    /// Check and show the configuration
+    #[command(subcommand)]
+    Config(config::Command),
     /// Play a short session in a scratch repository, and print each decision
     Demo(Format),
     /// Install or upgrade the Claude Code plugin, and test it
@@ -117,6 +124,8 @@ pub fn run() -> Outcome {
         Command::Audit(arguments) => audit::run(&arguments),
         Command::Status(arguments) => status::run(&arguments),
         Command::Reset(arguments) => reset::run(&arguments),
+        Command::Init(format) => init::run(format),
+        Command::Config(command) => config::run(command),
         Command::Demo(format) => demo::run(format),
         Command::Install(format) => install::run(format),
         Command::Uninstall(format) => uninstall::run(format),

@@ -88,8 +88,10 @@ pub(super) fn prices(prices: &mut Prices, node: &Node) -> Result<(), Problem> {
         .try_for_each(|it| price(&it.node).map(|price| prices.set(&it.key, price)))
 }
 
+pub(super) const KINDS: [&str; 5] =
+    ["input", "output", "cache_write", "cache_write_1h", "cache_read"];
+
 fn price(node: &Node) -> Result<Price, Problem> {
-    const KINDS: [&str; 5] = ["input", "output", "cache_write", "cache_write_1h", "cache_read"];
     let mut given = [None; KINDS.len()];
     for entry in node.entries()? {
         let mut slots = KINDS.iter().zip(&mut given);

@@ -83,3 +83,17 @@ impl Choice for Profile {
     const WORDS: &'static [(&'static str, Self)] =
         &[("observe", Self::Observe), ("standard", Self::Standard), ("strict", Self::Strict)];
 }
+
+/// The sessions in which a gate may block.
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq)]
+pub enum Sessions {
+    #[default]
+    All,
+    Attended,
+    Unattended,
+}
+
+impl Choice for Sessions {
+    const WORDS: &'static [(&'static str, Self)] =
+        &[("all", Self::All), ("attended", Self::Attended), ("unattended", Self::Unattended)];
+}

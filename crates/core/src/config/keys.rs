@@ -1,6 +1,6 @@
 //! The table of config keys, and the walk that reads a file by it.
 
-use super::{Choice, Config, Profile, VERSION, budget, tuning};
+use super::{Choice, Config, Profile, Shape, VERSION, budget, schema, tuning};
 use crate::text;
 use crate::yaml::{Entry, Node, Problem};
 
@@ -8,6 +8,9 @@ pub struct Key {
     /// A dot stands for one level of nesting.
     pub name: &'static str,
     pub about: &'static str,
+    pub shape: Shape,
+    /// As it would be written in a file.
+    pub default: &'static str,
     set: fn(&mut Config, &Node) -> Result<(), Problem>,
 }
 
@@ -16,6 +19,8 @@ pub static KEYS: &[Key] = &[
     Key {
         name: "version",
         about: "The version of the config format.",
+        shape: Shape::Count,
+        default: "1",
         set: |_, node| match node.whole_number()? {
             VERSION => Ok(()),
             other => Err(node.problem(format!(
@@ -26,21 +31,29 @@ pub static KEYS: &[Key] = &[
     Key {
         name: "profile",
         about: "The table of levels and thresholds to start from.",
+        shape: Shape::Profile,
+        default: "standard",
         set: |config, node| Profile::read(node).map(|value| config.profile = value),
     },
     Key {
         name: "protect",
         about: "Paths that the agent may not change.",
+        shape: Shape::Texts,
+        default: "[]",
         set: |config, node| node.globs().map(|value| config.protect = value),
     },
     Key {
         name: "verify",
         about: "Commands that must have passed before the agent says that it is done.",
+        shape: Shape::Texts,
+        default: "[]",
         set: |config, node| node.texts().map(|value| config.verify = value),
     },
     Key {
         name: "loop_folder",
         about: "The folder from which an unattended loop runs, with its `goal.md` and `verify.sh`.",
+        shape: Shape::Text,
+        default: ".nexus-loop",
         set: |config, node| {
             let folder = node.text()?.trim_start_matches("./").trim_end_matches('/');
             config.loop_folder = Some(folder.to_owned());
@@ -50,51 +63,72 @@ pub static KEYS: &[Key] = &[
     Key {
         name: "plan.folders",
         about: "Where plans are kept. A Markdown file written there is checked as a draft.",
+        shape: Shape::Texts,
+        default: "['{doc,docs,docs/*,.claude,.cursor}/plans', '/{plans,.plans}', \
+                  'specs/*/plan.md', '/{plan,PLAN}.md']",
         set: |config, node| node.globs().map(|value| config.plan.folders = value),
     },
     Key {
         name: "plan.irreversible",
         about: "Paths whose change cannot be undone.",
+        shape: Shape::Texts,
+        default: "[migrations, '**/db/migrate', '**/alembic/versions']",
         set: |config, node| node.globs().map(|value| config.plan.irreversible = value),
     },
     Key {
         name: "plan.revisions",
         about: "How many times a plan is sent back before the user is asked instead.",
+        shape: Shape::Count,
+        default: "2",
         set: |config, node| node.whole_number().map(|value| config.plan.revisions = value),
     },
     Key {
         name: "lessons.folders",
         about: "Further folders to read lessons from, such as `docs/solutions`.",
+        shape: Shape::Texts,
+        default: "[]",
         set: |config, node| node.texts().map(|value| config.lessons.folders = value),
     },
     Key {
         name: "lessons.starters",
         about: "Whether the five lessons that ship with andon are used.",
+        shape: Shape::Flag,
+        default: "true",
         set: |config, node| node.flag().map(|value| config.lessons.starters = value),
     },
     Key {
         name: "budget.tokens_per_run",
         about: "A cap on the tokens of a session and its subagents, cache reads included.",
+        shape: Shape::Amount,
+        default: "off",
         set: |config, node| budget::tokens(node).map(|value| config.budget.tokens_per_run = value),
     },
     Key {
         name: "budget.usd_per_turn",
         about: "A cap on the dollars spent since the user's last prompt.",
+        shape: Shape::Amount,
+        default: "off",
         set: |config, node| budget::dollars(node).map(|value| config.budget.usd_per_turn = value),
     },
     Key {
         name: "budget.usd_per_run",
         about: "A cap on the dollars of a session and its subagents.",
+        shape: Shape::Amount,
+        default: "off",
         set: |config, node| budget::dollars(node).map(|value| config.budget.usd_per_run = value),
     },
     Key {
         name: "budget.wall_clock",
         about: "A cap on how long a session has been open, such as `2h`.",
+        shape: Shape::Amount,
+        default: "off",
         set: |config, node| budget::duration(node).map(|value| config.budget.wall_clock = value),
     },
     Key {
         name: "prices",
         about: "Dollars a million tokens, by a model's name or the start of it.",
+        shape: Shape::Other(schema::prices),
+        default: "{}",
         set: |config, node| budget::prices(&mut config.prices, node),
     },
 ];

@@ -4,14 +4,21 @@ mod budget;
 mod choice;
 mod keys;
 mod loosening;
+mod origins;
+mod policy;
+mod schema;
+mod settings;
 mod tuning;
 
 use std::collections::BTreeMap;
 
 pub use budget::Budget;
-pub use choice::{Choice, Level, Profile, When};
+pub use choice::{Choice, Level, Profile, Sessions, When};
 pub use keys::{KEYS, Key};
-pub use tuning::Settings;
+pub use origins::{Layer, Origin, origins};
+pub use schema::{Shape, schema};
+pub use settings::Settings;
+pub use tuning::GATE_KEYS;
 use tuning::Tuning;
 
 use crate::gate::Gate;
@@ -38,6 +45,8 @@ pub struct Config {
     /// The folder of an unattended loop, relative to the work tree, if not the usual one.
     loop_folder: Option<String>,
     gates: BTreeMap<&'static str, Tuning>,
+    /// What each policy says of a gate, the one with most authority last.
+    policies: BTreeMap<&'static str, Vec<Tuning>>,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -86,7 +95,15 @@ impl Config {
     }
 
     pub fn settings(&self, gate: &'static Gate) -> Settings<'_> {
-        Settings::new(gate, self.profile, self.gates.get(gate.id))
+        let policies = self.policies.get(gate.id).map_or(&[][..], Vec::as_slice);
+        let tuning = self.gates.get(gate.id);
+        Settings { gate, profile: self.profile, tuning, policies, during: None }
+    }
+
+    /// Whether any gate's scope depends on the branch.
+    pub fn minds_branch(&self) -> bool {
+        let tunings = self.gates.values().chain(self.policies.values().flatten());
+        tunings.into_iter().any(|tuning| !tuning.branches.is_empty())
     }
 
     /// The commands whose results are worth remembering: `verify`, here and in the plan in force.
@@ -141,6 +158,14 @@ mod tests {
             ),
             read("profile: strict\ngates:\n  plan-required: { note_after_files: 2 }\n"),
         );
+    }
+
+    #[test]
+    fn the_defaults_that_are_documented_are_the_real_ones() {
+        let stated = |key: &Key| read(&format!("{}: {}", key.name, key.default));
+        for key in KEYS.iter().filter(|key| key.name != "loop_folder") {
+            assert_eq!(stated(key), Config::default(), "{}", key.name);
+        }
     }
 
     #[test]

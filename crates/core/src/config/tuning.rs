@@ -1,23 +1,36 @@
-//! One gate's settings: what config says of it, over what the profile says.
+//! What config files say of one gate.
 
 use std::collections::BTreeMap;
 
 use super::keys::unknown;
-use super::{Choice, Level, Profile, When};
-use crate::gate::{self, GATES, Gate, Preset, Threshold};
+use super::{Choice, Level, Sessions, When};
+use crate::gate::{self, GATES, Gate};
 use crate::globs::Globs;
 use crate::text;
 use crate::yaml::{Entry, Node, Problem, Value};
 
-/// What the config files say of one gate.
 #[derive(Debug, Default, Clone, PartialEq)]
 pub(super) struct Tuning {
-    level: Option<Level>,
-    when: Option<When>,
-    paths: Globs,
-    except: Globs,
-    thresholds: BTreeMap<&'static str, u64>,
+    pub level: Option<Level>,
+    pub when: Option<When>,
+    pub paths: Globs,
+    pub except: Globs,
+    pub branches: Globs,
+    pub agents: Vec<String>,
+    pub sessions: Sessions,
+    pub thresholds: BTreeMap<&'static str, u64>,
 }
+
+/// What every gate takes besides its thresholds, and what each means.
+pub const GATE_KEYS: [(&str, &str); 7] = [
+    ("level", "How far the gate goes. `GATE: LEVEL` is short for this."),
+    ("when", "With `irreversible`, the gate blocks only what cannot be undone."),
+    ("paths", "The gate blocks only for these files."),
+    ("except", "The gate is off for these files."),
+    ("branches", "The gate blocks only on these branches, such as `main` or `release/*`."),
+    ("agents", "The gate blocks only these types of subagent. `main` is the main agent."),
+    ("sessions", "The gate blocks only in `attended` or in `unattended` sessions."),
+];
 
 pub(super) fn read(
     tunings: &mut BTreeMap<&'static str, Tuning>,
@@ -29,109 +42,42 @@ pub(super) fn read(
         Err(problem) => return problems.push(problem),
     };
     for entry in entries {
-        let Some(gate) = gate::find(&entry.key) else {
-            problems.push(unknown("gate", entry, GATES.iter().map(|gate| gate.id)));
-            continue;
-        };
-        let tuning = tunings.entry(gate.id).or_default();
-        match &entry.node.value {
-            Value::Map(table) => {
-                problems.extend(table.iter().filter_map(|entry| tuning.set(gate, entry).err()));
-            }
-            _ => match Level::read(&entry.node) {
-                Ok(level) => tuning.level = Some(level),
-                Err(problem) => problems.push(problem),
-            },
+        match gate::find(&entry.key) {
+            Some(gate) => tunings.entry(gate.id).or_default().read(gate, &entry.node, problems),
+            None => problems.push(unknown("gate", entry, GATES.iter().map(|gate| gate.id))),
         }
     }
 }
 
 impl Tuning {
-    fn set(&mut self, gate: &Gate, entry: &Entry) -> Result<(), Problem> {
+    fn read(&mut self, gate: &Gate, node: &Node, problems: &mut Vec<Problem>) {
+        match &node.value {
+            Value::Map(table) => {
+                problems.extend(table.iter().filter_map(|entry| self.set(gate, entry).err()));
+            }
+            _ => problems.extend(Level::read(node).map(|level| self.level = Some(level)).err()),
+        }
+    }
+
+    pub fn set(&mut self, gate: &Gate, entry: &Entry) -> Result<(), Problem> {
         let thresholds = gate.thresholds.iter().map(|threshold| threshold.name);
-        let names = ["level", "when", "paths", "except"].into_iter().chain(thresholds);
+        let names = GATE_KEYS.iter().map(|(name, _)| *name).chain(thresholds);
         let node = &entry.node;
         match names.clone().find(|name| text::same_name(name, &entry.key)) {
             Some("level") => self.level = Some(Level::read(node)?),
             Some("when") => self.when = Some(When::read(node)?),
             Some("paths") => self.paths = node.globs()?,
             Some("except") => self.except = node.globs()?,
+            Some("branches") => {
+                // A branch's name is matched from its start, unlike a file's.
+                let anchored = node.texts()?.into_iter().map(|name| format!("/{name}"));
+                self.branches = Globs::new(anchored).map_err(|why| node.problem(why))?;
+            }
+            Some("agents") => self.agents = node.texts()?,
+            Some("sessions") => self.sessions = Sessions::read(node)?,
             Some(threshold) => _ = self.thresholds.insert(threshold, node.whole_number()?),
             None => return Err(unknown(&format!("{} setting", gate.id), entry, names)),
         }
         Ok(())
-    }
-}
-
-/// One gate's settings in force.
-#[derive(Debug, Clone, Copy)]
-pub struct Settings<'a> {
-    gate: &'static Gate,
-    profile: Profile,
-    tuning: Option<&'a Tuning>,
-}
-
-impl<'a> Settings<'a> {
-    pub(super) fn new(gate: &'static Gate, profile: Profile, tuning: Option<&'a Tuning>) -> Self {
-        Self { gate, profile, tuning }
-    }
-
-    fn preset(&self) -> Preset {
-        match self.profile {
-            Profile::Strict => self.gate.strict,
-            Profile::Standard | Profile::Observe => self.gate.standard,
-        }
-    }
-
-    pub fn level(&self) -> Level {
-        let preset = match self.profile {
-            Profile::Observe => self.preset().level.min(Level::Observe),
-            _ => self.preset().level,
-        };
-        self.tuning.and_then(|tuning| tuning.level).unwrap_or(preset)
-    }
-
-    pub fn when(&self) -> When {
-        self.tuning.and_then(|tuning| tuning.when).unwrap_or(self.preset().when)
-    }
-
-    pub fn get(&self, threshold: &Threshold) -> u64 {
-        let tuned = self.tuning.and_then(|tuning| tuning.thresholds.get(threshold.name));
-        tuned.copied().unwrap_or(match self.profile {
-            Profile::Strict => threshold.strict,
-            Profile::Standard | Profile::Observe => threshold.standard,
-        })
-    }
-
-    /// The level for a finding about these files. The gate is off for files under `except`, and
-    /// warns at most outside `paths`, or where `when` does not hold.
-    pub fn level_for(&self, paths: &[String], irreversible: bool) -> Level {
-        self.narrow(self.level(), paths, irreversible)
-    }
-
-    /// What an observing gate would have done.
-    pub fn level_if_on(&self, paths: &[String], irreversible: bool) -> Level {
-        self.narrow(self.preset().level, paths, irreversible)
-    }
-
-    /// Whether `paths` or `except` leave out something that they did not.
-    pub(super) fn is_narrower_than(&self, old: &Self) -> bool {
-        let (new, old) = (self.tuning.cloned(), old.tuning.cloned());
-        let (new, old) = (new.unwrap_or_default(), old.unwrap_or_default());
-        let within = |a: &Globs, b: &Globs| a.patterns().iter().all(|it| b.patterns().contains(it));
-        !within(&new.except, &old.except)
-            || !new.paths.is_empty() && (old.paths.is_empty() || !within(&old.paths, &new.paths))
-    }
-
-    fn narrow(&self, level: Level, paths: &[String], irreversible: bool) -> Level {
-        let mut may_block = irreversible || self.when() == When::Always;
-        if let Some(Tuning { paths: scope, except, .. }) = self.tuning {
-            let mut watched = paths.iter().filter(|path| !except.matches(path)).peekable();
-            if !paths.is_empty() && watched.peek().is_none() {
-                return Level::Off;
-            }
-            may_block &= scope.is_empty() || watched.any(|path| scope.matches(path));
-        }
-        if may_block { level } else { level.min(Level::Warn) }
     }
 }

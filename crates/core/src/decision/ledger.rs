@@ -18,6 +18,9 @@ pub struct Ledger {
     /// The gates behind the latest block, until the user lifts it.
     #[serde(skip_serializing_if = "is_default")]
     pub latest_block: Vec<String>,
+    /// Those that a policy has locked, which are not among the above.
+    #[serde(skip_serializing_if = "is_default")]
+    pub latest_locked: Vec<String>,
     said: Recent<Fingerprint, 256>,
     /// Each call put to the user, with a gate that asked.
     #[serde(skip_serializing_if = "is_default")]
@@ -145,7 +148,9 @@ impl Ledger {
             }
         }
         if !blocking.is_empty() {
-            self.latest_block = blocking;
+            let is_locked =
+                |gate: &String| decision.blocks().any(|it| it.locked && it.gate == *gate);
+            (self.latest_locked, self.latest_block) = blocking.into_iter().partition(is_locked);
         }
     }
 

@@ -40,6 +40,9 @@ pub struct Ruling {
     /// The level that applied or, if the gate only observes, the one that would have.
     pub level: Level,
     pub key: Fingerprint,
+    /// A policy set that level, so `/andon:allow` cannot lift it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub locked: bool,
     /// It only warns now, and will block what comes next.
     #[serde(default, skip_serializing_if = "is_default")]
     pub will_block: bool,
@@ -180,7 +183,8 @@ struct Bench<'a> {
 
 impl Bench<'_> {
     fn rule(&self, gate: &'static Gate, finding: &Finding) -> Option<Ruling> {
-        let settings = self.config.settings(gate);
+        let settings = self.config.settings(gate).during(self.event, self.session);
+        let floor = settings.floor_for(&finding.paths, finding.irreversible);
         let set = settings.level_for(&finding.paths, finding.irreversible);
         let observing = set == Level::Observe;
         let full = match observing {
@@ -188,10 +192,14 @@ impl Bench<'_> {
             false => set,
         };
         let level = match finding.force {
-            Force::Full if self.revisions_left() == Some(0) => full.min(Level::Escalate),
+            Force::Full if self.revisions_left() == Some(0) => full.min(Level::Escalate).max(floor),
             Force::Full | Force::Outright | Force::Once | Force::Final => full,
             Force::Preview | Force::Note => full.min(Level::Warn),
         };
+        // Lifting a block takes it down to the policy's floor, and no further.
+        let is_lifted = self.session.ledger.is_lifted(gate.id);
+        let level = if is_lifted && floor.blocks() { level.min(floor) } else { level };
+        let is_lifted = is_lifted && !floor.blocks();
         let mut key = finding.full_key(gate, self.event, self.session);
         let will_block = finding.force == Force::Preview && full.blocks();
         if will_block {
@@ -200,13 +208,13 @@ impl Bench<'_> {
         let action = match set {
             Level::Off => return None,
             _ if finding.force == Force::Final => {
-                let stands = set.blocks() && !self.session.ledger.is_lifted(gate.id);
+                let stands = set.blocks() && !is_lifted;
                 (stands && self.event.unattended).then_some(Action::Denied)?
             }
             _ if finding.force == Force::Once && self.session.ledger.has_said(key) => return None,
             Level::Observe => self.once(key, Action::Observed)?,
             _ if level.blocks() && finding.force == Force::Outright => Action::Denied,
-            _ if level.blocks() => self.block(gate, key, level)?,
+            _ if level.blocks() => self.block(key, level, is_lifted)?,
             _ => self.once(key, Action::Warned)?,
         };
         Some(Ruling {
@@ -214,6 +222,7 @@ impl Bench<'_> {
             action,
             level,
             key,
+            locked: floor.blocks() && floor >= level,
             will_block: will_block && !observing,
             message: finding.message.clone(),
             remedy: finding.remedy.clone(),
@@ -222,11 +231,11 @@ impl Bench<'_> {
         })
     }
 
-    fn block(&self, gate: &Gate, key: Fingerprint, level: Level) -> Option<Action> {
+    fn block(&self, key: Fingerprint, level: Level, is_lifted: bool) -> Option<Action> {
         let ledger = &self.session.ledger;
         match (Moment::of(self.event), level) {
             (Moment::After, _) => self.once(key, Action::Warned),
-            _ if ledger.is_lifted(gate.id) => Some(Action::Lifted),
+            _ if is_lifted => Some(Action::Lifted),
             (Moment::Before, Level::Escalate) => Some(Action::Asked),
             (Moment::Before, _) => Some(Action::Denied),
             (Moment::Stop, Level::Block) if ledger.may_send_back(key) => Some(Action::SentBack),

@@ -137,7 +137,13 @@ impl Reply {
 
     fn allowed(allowance: &Allowance) -> Self {
         if allowance.gates.is_empty() {
-            let reason = "andon: nothing is blocked, so there is nothing to lift.".to_owned();
+            let reason = match allowance.locked.is_empty() {
+                true => "andon: nothing is blocked, so there is nothing to lift.".to_owned(),
+                false => format!(
+                    "andon: {} is locked by policy, and cannot be lifted.",
+                    text::list(&allowance.locked)
+                ),
+            };
             return Self { effect: Effect::Refuse, reason, ..Self::default() };
         }
         let span = if allowance.for_session { "for this session" } else { "once" };

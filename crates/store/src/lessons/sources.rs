@@ -40,7 +40,7 @@ impl Sources {
         let mut scan = Scan::default();
         self.scan_tree(&mut scan, &self.repo, &self.folders);
         for held in self.held_trees() {
-            let folders = config::load(&self.homes, &held.root).config.lessons.folders;
+            let folders = config::load(&self.homes, &held.root, None).config.lessons.folders;
             self.scan_tree(&mut scan, &held, &folders);
         }
         scan.folder(&self.user_folder(), Origin::User);

@@ -8,21 +8,23 @@ use crate::integrity::change::{LARGEST_COMPARED, Text};
 use crate::integrity::watch::Breach;
 use crate::world::{Unreadable, World};
 
-const CONFIG_NAMES: [&str; 2] = ["config.yaml", "config.yml"];
+const ENDINGS: [&str; 2] = ["yaml", "yml"];
 const MOST_REASONS: usize = 4;
 
 pub(super) struct Files<'a> {
     world: &'a dyn World,
-    /// The folders of the user's config and of the project's.
-    layers: [PathBuf; 2],
+    /// The user's, the project's and the local config file, each under its two names.
+    layers: [[PathBuf; 2]; 3],
     pub all: Vec<PathBuf>,
 }
 
 impl<'a> Files<'a> {
     pub fn new(world: &'a dyn World) -> Self {
-        let layers = [world.vault().config_folder().to_owned(), world.root().join(".andon")];
+        let (user, project) = (world.vault().config_folder(), &*world.root().join(".andon"));
+        let layers = [(user, "config"), (project, "config"), (project, "config.local")]
+            .map(|(folder, stem)| ENDINGS.map(|ending| folder.join(format!("{stem}.{ending}"))));
         let mut all = world.host_settings().map(|it| it.files(world.root())).unwrap_or_default();
-        all.extend(layers.iter().flat_map(|folder| CONFIG_NAMES.map(|name| folder.join(name))));
+        all.extend(layers.iter().flatten().cloned());
         Self { world, layers, all }
     }
 
@@ -40,7 +42,7 @@ impl<'a> Files<'a> {
 
     pub fn loosenings(&self, path: &Path, before: &Text, after: &Text) -> Vec<String> {
         // The user's file is judged without the project's, as it holds in other projects too.
-        let layer = self.layers.iter().position(|folder| Some(&**folder) == path.parent());
+        let layer = self.layers.iter().position(|names| names.iter().any(|name| name == path));
         let mut how = match (layer, self.world.host_settings()) {
             (Some(layer), _) => {
                 let with = |text: &Text| {
@@ -61,10 +63,10 @@ impl<'a> Files<'a> {
     }
 
     /// What andon would load, were some files to hold another text.
-    fn config(&self, layers: &[PathBuf], instead: &dyn Fn(&Path) -> Option<Text>) -> Config {
-        layers.iter().fold(Config::default(), |config, folder| {
-            let paths = CONFIG_NAMES.iter().map(|name| folder.join(name));
-            let mut texts = paths.map(|path| instead(&path).unwrap_or_else(|| self.read(&path)));
+    fn config(&self, layers: &[[PathBuf; 2]], instead: &dyn Fn(&Path) -> Option<Text>) -> Config {
+        layers.iter().fold(Config::default(), |config, names| {
+            let mut texts =
+                names.iter().map(|path| instead(path).unwrap_or_else(|| self.read(path)));
             match texts.find(|text| *text != Text::Absent) {
                 Some(Text::Known(text)) if text.len() <= LARGEST_FILE => {
                     config.with_file(&text).unwrap_or(config)

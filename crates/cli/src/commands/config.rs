@@ -1,0 +1,101 @@
+//! `andon config`.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use andon_core::config::{self, Config, Origin};
+use andon_core::{files, text};
+use andon_store::config::File;
+use andon_store::{Homes, Repo};
+use anstyle::Style;
+use clap::Subcommand;
+use serde_json::{Value, json};
+
+use super::Format;
+use crate::failure::{Failure, Outcome, exit_code};
+use crate::output::{self, QUIET};
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Find mistakes in every config file in effect, or in the one named. Exits 1 if there are any
+    #[command(after_help = "Examples:\n  andon config check\n  andon config check new-policy.yaml")]
+    Check {
+        file: Option<PathBuf>,
+        #[command(flatten)]
+        format: Format,
+    },
+    /// Print each value in force, with the layer that it came from
+    Show(Format),
+    /// Print a JSON Schema of the config format, for editors
+    #[command(after_help = "Example:\n  andon config schema > .andon/schema.json")]
+    Schema(Format),
+}
+
+pub fn run(command: Command) -> Outcome {
+    match command {
+        Command::Check { file, format } => return check(file, format),
+        Command::Show(format) => show(format)?,
+        Command::Schema(_) => output::json(&config::schema()),
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn check(named: Option<PathBuf>, format: Format) -> Outcome {
+    let root = Repo::discover(&std::env::current_dir()?, None).root;
+    let found = match named.map(|path| File::read("named", false, path)) {
+        Some(File { path, source: Err(why), .. }) => {
+            return Err(Failure::new(format!("{} {why}", path.display())));
+        }
+        Some(file) => vec![file],
+        None => andon_store::config::files(&Homes::from_env()?, &root),
+    };
+    let (mut config, mut problems) = (Config::default(), Vec::new());
+    let names: Vec<String> = found.iter().map(|file| files::relative(&root, &file.path)).collect();
+    for (file, name) in found.iter().zip(&names) {
+        match file.over(&config) {
+            Ok(layered) => config = layered,
+            Err(wrong) => problems.extend(wrong.into_iter().map(|problem| (name, problem))),
+        }
+    }
+    if format.json {
+        let listed = problems
+            .iter()
+            .map(|(file, it)| json!({ "file": file, "line": it.line, "message": it.message }));
+        output::json(&json!({ "files": names, "problems": listed.collect::<Value>() }));
+    } else if !problems.is_empty() {
+        problems
+            .iter()
+            .for_each(|(file, it)| output::line(format!("{file}:{}: {}", it.line, it.message)));
+    } else if names.is_empty() {
+        output::line("There is no config file, so the defaults hold. `andon init` writes one.");
+    } else {
+        output::line(format!("No mistakes in {}.", text::list(&names)));
+    }
+    Ok(exit_code(problems.is_empty()))
+}
+
+fn show(format: Format) -> Result<(), Failure> {
+    let site = super::site()?;
+    let values = config::origins(&site.config, &site.layers);
+    let found = andon_store::config::files(&site.homes, &site.repo.root);
+    let path = |file: &File| files::relative(&site.repo.root, &file.path);
+    if format.json {
+        let layers = found.iter().map(|file| json!({ "layer": file.layer, "file": path(file) }));
+        output::json(&json!({ "layers": layers.collect::<Value>(), "values": values }));
+        return Ok(());
+    }
+    let width = values.iter().map(|it| it.key.len()).max().unwrap_or_default();
+    for Origin { key, value, layer, line } in &values {
+        let value = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+        let file = found.iter().find(|file| file.layer == *layer);
+        let (style, from) = match file.zip(*line) {
+            Some((file, line)) => {
+                let locked = if file.is_policy { " policy, locked" } else { "" };
+                (Style::new(), format!("{layer}{locked} ({}:{line})", path(file)))
+            }
+            None => (QUIET, layer.to_string()),
+        };
+        output::styled(&[(style, &format!("{key:width$}  {value:<12}  {from}"))]);
+    }
+    Ok(())
+}

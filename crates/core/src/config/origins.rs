@@ -1,0 +1,93 @@
+//! Each value in force, with the layer that it came from.
+
+use serde::Serialize;
+use serde_json::Value as Json;
+
+use super::{Choice, Config, GATE_KEYS, KEYS};
+use crate::gate::GATES;
+use crate::text::same_name;
+use crate::yaml::{self, Node, Value};
+
+/// One config file that was taken.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Layer {
+    pub name: &'static str,
+    pub is_policy: bool,
+    pub source: String,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Origin {
+    pub key: String,
+    pub value: Json,
+    pub layer: &'static str,
+    /// Its line in that layer's file.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub line: Option<usize>,
+}
+
+const BUILT_IN: &str = "built-in";
+
+/// `config` is what `layers` add up to. A key that a policy adds to or floors is listed twice.
+pub fn origins(config: &Config, layers: &[Layer]) -> Vec<Origin> {
+    let trees: Vec<(&Layer, Node)> =
+        layers.iter().filter_map(|it| Some((it, yaml::parse(&it.source).ok()?))).collect();
+    let mut all = Vec::new();
+    let mut add = |key: String, path: &[&str], default: Option<Json>| {
+        let set = trees.iter().filter_map(|(layer, root)| Some((*layer, find(root, path)?)));
+        let (policies, plain): (Vec<_>, Vec<_>) = set.partition(|(layer, _)| layer.is_policy);
+        let origin = |(layer, node): &(&Layer, &Node)| Origin {
+            key: key.clone(),
+            value: json(node),
+            layer: layer.name,
+            line: Some(node.line),
+        };
+        let default =
+            default.map(|value| Origin { key: key.clone(), value, layer: BUILT_IN, line: None });
+        all.extend(plain.last().map(origin).or(default.filter(|_| policies.is_empty())));
+        all.extend(policies.iter().map(origin));
+    };
+    for key in KEYS {
+        let default = yaml::parse(key.default).ok().map(|node| json(&node));
+        add(key.name.to_owned(), &key.name.split('.').collect::<Vec<_>>(), default);
+    }
+    let profile = Config { profile: config.profile, ..Config::default() };
+    for gate in GATES {
+        let preset = profile.settings(gate);
+        let scope = GATE_KEYS.map(|(name, _)| match name {
+            "level" => (name, Some(preset.level().word().into())),
+            "when" if preset.when() != super::When::Always => {
+                (name, Some(preset.when().word().into()))
+            }
+            _ => (name, None),
+        });
+        let thresholds = gate.thresholds.iter().map(|it| (it.name, Some(preset.get(it).into())));
+        for (name, default) in scope.into_iter().chain(thresholds) {
+            add(format!("gates.{}.{name}", gate.id), &["gates", gate.id, name], default);
+        }
+    }
+    all
+}
+
+fn find<'a>(node: &'a Node, path: &[&str]) -> Option<&'a Node> {
+    match (path, &node.value) {
+        ([], _) | (["level"], Value::Text(_)) => Some(node),
+        ([first, rest @ ..], _) => {
+            let dotted =
+                || node.entries().ok()?.iter().find(|it| same_name(&it.key, &path.join(".")));
+            node.get(first).and_then(|inner| find(inner, rest)).or_else(|| Some(&dotted()?.node))
+        }
+    }
+}
+
+fn json(node: &Node) -> Json {
+    match &node.value {
+        Value::Empty => Json::Null,
+        Value::Text(text) => {
+            let is_plain = |value: &Json| value.is_number() || value.is_boolean();
+            serde_json::from_str(text).ok().filter(is_plain).unwrap_or_else(|| text.as_str().into())
+        }
+        Value::List(items) => items.iter().map(json).collect(),
+        Value::Map(entries) => entries.iter().map(|it| (it.key.clone(), json(&it.node))).collect(),
+    }
+}

@@ -1,0 +1,95 @@
+//! A JSON Schema for editors, made from the tables of keys and gates.
+
+use serde_json::{Map, Value, json};
+
+use super::{Choice, GATE_KEYS, KEYS, Level, Profile, Sessions, When};
+use crate::gate::{GATES, Gate};
+
+/// The kind of value that a key takes.
+#[derive(Debug, Clone, Copy)]
+pub enum Shape {
+    Flag,
+    Count,
+    Text,
+    /// A list of texts, or one alone.
+    Texts,
+    /// A number, or a text with its unit.
+    Amount,
+    Profile,
+    Other(fn() -> Value),
+}
+
+impl Shape {
+    fn schema(self) -> Value {
+        match self {
+            Self::Flag => json!({ "type": "boolean" }),
+            Self::Count => json!({ "type": "integer", "minimum": 0 }),
+            Self::Text => json!({ "type": "string" }),
+            Self::Texts => json!({ "type": ["array", "string"], "items": { "type": "string" } }),
+            Self::Amount => json!({ "type": ["number", "string"] }),
+            Self::Profile => choice::<Profile>(),
+            Self::Other(schema) => schema(),
+        }
+    }
+}
+
+pub fn schema() -> Value {
+    let mut root = table(Map::new());
+    for key in KEYS {
+        let (parent, name) = match key.name.split_once('.') {
+            Some((section, name)) => (&mut root["properties"][section], name),
+            None => (&mut root, key.name),
+        };
+        if parent.is_null() {
+            *parent = table(Map::new());
+        }
+        parent["properties"][name] = described(key.shape.schema(), key.about);
+    }
+    let gates = GATES.iter().map(|gate| (gate.id.to_owned(), gate_schema(gate)));
+    root["properties"]["gates"] = table(gates.collect());
+    root["$schema"] = "https://json-schema.org/draft/2020-12/schema".into();
+    root["title"] = "andon configuration".into();
+    root
+}
+
+/// The keys that set a gate's level and scope.
+pub(super) fn scope_properties() -> Map<String, Value> {
+    let property = |(name, about): (&str, &str)| {
+        let shape = match name {
+            "level" => choice::<Level>(),
+            "when" => choice::<When>(),
+            "sessions" => choice::<Sessions>(),
+            _ => Shape::Texts.schema(),
+        };
+        (name.to_owned(), described(shape, about))
+    };
+    GATE_KEYS.into_iter().map(property).collect()
+}
+
+fn gate_schema(gate: &Gate) -> Value {
+    let mut properties = scope_properties();
+    for threshold in gate.thresholds {
+        properties.insert(threshold.name.into(), described(Shape::Count.schema(), threshold.about));
+    }
+    described(json!({ "anyOf": [choice::<Level>(), table(properties)] }), gate.doc.what)
+}
+
+pub(super) fn prices() -> Value {
+    let kinds = super::budget::KINDS.map(|kind| (kind.to_owned(), Shape::Amount.schema()));
+    let mut price = table(kinds.into_iter().collect());
+    price["required"] = json!(["input", "output"]);
+    json!({ "type": "object", "additionalProperties": price })
+}
+
+pub(super) fn table(properties: Map<String, Value>) -> Value {
+    json!({ "type": "object", "additionalProperties": false, "properties": properties })
+}
+
+fn choice<C: Choice>() -> Value {
+    json!({ "enum": C::WORDS.iter().map(|(word, _)| *word).collect::<Vec<_>>() })
+}
+
+fn described(mut schema: Value, about: &str) -> Value {
+    schema["description"] = about.into();
+    schema
+}

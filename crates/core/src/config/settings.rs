@@ -1,0 +1,130 @@
+//! One gate's settings in force: its profile's, what config says over that, and policy under both.
+
+use super::tuning::Tuning;
+use super::{Level, Profile, Sessions, When};
+use crate::event::Event;
+use crate::gate::{Gate, Preset, Threshold};
+use crate::session::Session;
+use crate::text;
+
+#[derive(Debug, Clone, Copy)]
+pub struct Settings<'a> {
+    pub(super) gate: &'static Gate,
+    pub(super) profile: Profile,
+    pub(super) tuning: Option<&'a Tuning>,
+    /// What each policy says, the one with most authority last.
+    pub(super) policies: &'a [Tuning],
+    /// Without an event, every scope but that of paths is taken to hold.
+    pub(super) during: Option<(&'a Event, &'a Session)>,
+}
+
+impl<'a> Settings<'a> {
+    #[must_use]
+    pub fn during(self, event: &'a Event, session: &'a Session) -> Self {
+        Self { during: Some((event, session)), ..self }
+    }
+
+    /// The level wherever the gate's scope holds.
+    pub fn level(&self) -> Level {
+        self.policies.iter().filter_map(|it| it.level).fold(self.own_level(), Level::max)
+    }
+
+    pub fn when(&self) -> When {
+        self.tuning.and_then(|tuning| tuning.when).unwrap_or(self.preset().when)
+    }
+
+    pub fn get(&self, threshold: &Threshold) -> u64 {
+        // A floor would mean nothing if a lesser file could move the threshold out of reach.
+        for tuning in self.policies.iter().rev().chain(self.tuning) {
+            match tuning.thresholds.get(threshold.name) {
+                Some(value) => return *value,
+                None if tuning.level >= Some(Level::Warn) => break,
+                None => {}
+            }
+        }
+        match self.profile {
+            Profile::Strict => threshold.strict,
+            Profile::Standard | Profile::Observe => threshold.standard,
+        }
+    }
+
+    /// The level for a finding about these files. The gate is off for files under `except`, and
+    /// warns at most outside the rest of its scope.
+    pub fn level_for(&self, paths: &[String], irreversible: bool) -> Level {
+        let own = self.narrow(self.own_level(), self.tuning, paths, irreversible);
+        own.max(self.floor_for(paths, irreversible))
+    }
+
+    /// The level below which nothing can take it. Each policy has its own scope.
+    pub fn floor_for(&self, paths: &[String], irreversible: bool) -> Level {
+        let floor = |it: &Tuning| Some(self.narrow(it.level?, Some(it), paths, irreversible));
+        self.policies.iter().filter_map(floor).max().unwrap_or_default()
+    }
+
+    /// What an observing gate would have done.
+    pub fn level_if_on(&self, paths: &[String], irreversible: bool) -> Level {
+        self.narrow(self.preset().level, self.tuning, paths, irreversible)
+    }
+
+    /// Whether its scope leaves out something that the old one had.
+    pub(super) fn is_narrower_than(&self, old: &Self) -> bool {
+        let (new, old) = (self.tuning.cloned(), old.tuning.cloned());
+        let (new, old) = (new.unwrap_or_default(), old.unwrap_or_default());
+        let within = |a: &[String], b: &[String]| a.iter().all(|it| b.contains(it));
+        // An empty list stands for everything.
+        let shrinks = |old: &[String], new: &[String]| {
+            !new.is_empty() && (old.is_empty() || !within(old, new))
+        };
+        !within(new.except.patterns(), old.except.patterns())
+            || shrinks(old.paths.patterns(), new.paths.patterns())
+            || shrinks(old.branches.patterns(), new.branches.patterns())
+            || shrinks(&old.agents, &new.agents)
+            || (new.sessions != Sessions::All && new.sessions != old.sessions)
+    }
+
+    fn preset(&self) -> Preset {
+        match self.profile {
+            Profile::Strict => self.gate.strict,
+            Profile::Standard | Profile::Observe => self.gate.standard,
+        }
+    }
+
+    fn own_level(&self) -> Level {
+        let preset = match self.profile {
+            Profile::Observe => self.preset().level.min(Level::Observe),
+            _ => self.preset().level,
+        };
+        self.tuning.and_then(|tuning| tuning.level).unwrap_or(preset)
+    }
+
+    fn narrow(
+        &self,
+        level: Level,
+        by: Option<&Tuning>,
+        paths: &[String],
+        irreversible: bool,
+    ) -> Level {
+        let when = by.and_then(|tuning| tuning.when).unwrap_or(self.preset().when);
+        let mut may_block = irreversible || when == When::Always;
+        if let Some(tuning) = by {
+            let mut watched = paths.iter().filter(|path| !tuning.except.matches(path)).peekable();
+            if !paths.is_empty() && watched.peek().is_none() {
+                return Level::Off;
+            }
+            may_block &= tuning.paths.is_empty() || watched.any(|path| tuning.paths.matches(path));
+            may_block &= self.during.is_none_or(|(event, session)| applies(tuning, event, session));
+        }
+        if may_block { level } else { level.min(Level::Warn) }
+    }
+}
+
+fn applies(tuning: &Tuning, event: &Event, session: &Session) -> bool {
+    let agent = event.agent.as_ref().map_or("main", |agent| &agent.kind);
+    (tuning.branches.is_empty() || tuning.branches.matches(&session.branch))
+        && (tuning.agents.is_empty() || tuning.agents.iter().any(|it| text::same_name(it, agent)))
+        && match tuning.sessions {
+            Sessions::All => true,
+            Sessions::Attended => !event.unattended,
+            Sessions::Unattended => event.unattended,
+        }
+}
