@@ -21,7 +21,7 @@ pub use settings::Settings;
 pub use tuning::GATE_KEYS;
 use tuning::Tuning;
 
-use crate::gate::Gate;
+use crate::gate::{GATES, Gate};
 use crate::globs::Globs;
 use crate::loops::spending::Prices;
 use crate::session::Session;
@@ -92,6 +92,15 @@ impl Config {
         let (mut config, mut problems) = (self.clone(), Vec::new());
         keys::read(&mut config, "", &root, &mut problems);
         if problems.is_empty() { Ok(config) } else { Err(problems) }
+    }
+
+    /// Every gate that this config knows.
+    pub fn gates(&self) -> impl Iterator<Item = &'static Gate> + Clone {
+        GATES.iter().copied()
+    }
+
+    pub fn find_gate(&self, id: &str) -> Option<&'static Gate> {
+        self.gates().find(|gate| crate::text::same_name(gate.id, id))
     }
 
     pub fn settings(&self, gate: &'static Gate) -> Settings<'_> {
