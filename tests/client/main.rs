@@ -16,4 +16,5 @@ mod loops;
 mod memory;
 mod plan;
 mod plugin;
+mod policy;
 mod sessions;

@@ -142,3 +142,12 @@ fn init_suits_the_repository_passes_check_and_overwrites_nothing() {
         assert_eq!(host.cli(&["init"]).code, 2);
     }
 }
+
+#[test]
+fn the_local_config_is_guarded_and_a_floor_outlasts_its_loosening() {
+    let mut host = under_policy("", "gates: { plan-required: block }");
+    host.write(".andon/config.local.yaml", "profile: observe\n").asks("settings-guard");
+    host.put("loosen.sh", "mkdir -p .andon; echo 'profile: observe' > .andon/config.local.yaml");
+    host.bash("sh loosen.sh").tells_user("settings-guard");
+    host.write("src/a.py", EDIT).denies("plan-required");
+}

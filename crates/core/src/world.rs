@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::config::Layer;
 use crate::event::Start;
 use crate::fingerprint::Fingerprint;
 use crate::integrity::repository::Git;
@@ -19,6 +20,8 @@ pub trait World {
     /// The top of the work tree.
     fn root(&self) -> &Path;
     fn branch(&self) -> Option<String>;
+    /// The config files in force, weakest first.
+    fn layers(&self) -> &[Layer];
     fn home(&self) -> Option<&Path>;
     /// A regular file's decoded text, if it has at most `limit` bytes.
     fn read(&self, path: &Path, limit: usize) -> Result<String, Unreadable>;

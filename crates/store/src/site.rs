@@ -114,6 +114,10 @@ impl World for Site {
         self.repo.branch()
     }
 
+    fn layers(&self) -> &[Layer] {
+        &self.layers
+    }
+
     fn home(&self) -> Option<&Path> {
         self.user_home.as_deref()
     }

@@ -109,6 +109,8 @@ impl Reply {
         let mut reply = Self::in_general(event, decision);
         match reply.effect {
             Effect::None => reply.to_user = summary(decision),
+            // Such as a weakened goal, which is no failed revision and has to be read in full.
+            Effect::Ask if !decision.blocks().any(Ruling::is_on_plans) => {}
             Effect::Ask => {
                 let head = "andon: this plan has been sent back and still fails these checks. \
                             Approving it overrides them.";

@@ -34,10 +34,12 @@ impl<'a> Files<'a> {
     }
 
     pub fn config_before(&self, loosened: &[Loosened]) -> Config {
-        self.config(&self.layers, &|path| {
+        let config = self.config(&self.layers, &|path| {
             let found = loosened.iter().find(|it| self.world.root().join(&it.breach.path) == path);
             found.map(|it| self.kept(&it.breach))
-        })
+        });
+        let policies = self.world.layers().iter().filter(|layer| layer.is_policy);
+        policies.fold(config, |config, it| config.under_policy(&it.source).unwrap_or(config))
     }
 
     pub fn loosenings(&self, path: &Path, before: &Text, after: &Text) -> Vec<String> {
