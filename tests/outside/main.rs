@@ -13,3 +13,4 @@ mod launcher;
 mod loops;
 mod memory;
 mod plan;
+mod replay;

@@ -14,4 +14,4 @@ mod transcript;
 pub use payload::{BadPayload, LARGEST_PAYLOAD, Payload};
 pub use reply::render;
 pub use settings::Settings;
-pub use transcript::Transcripts;
+pub use transcript::{Recording, Spent, Step, Transcripts};

@@ -62,14 +62,15 @@ impl Listed<'_> {
         let raw = self.tool_response.map_or("", RawValue::get);
         // Some tools answer with blocks of content instead of a text.
         let shown = serde_json::from_str(raw).unwrap_or_else(|_| raw.to_owned());
-        let ending = match shown.strip_prefix("<tool_use_error>") {
-            why if is_refusal(why.unwrap_or(&shown)) => Ending::Refused,
-            Some(why) => {
-                Ending::Invalid(why.trim_end().trim_end_matches("</tool_use_error>").into())
-            }
-            None => Ending::Shown(shown),
-        };
-        Some((call, ending))
+        Some((call, ending(shown)))
+    }
+}
+
+pub(crate) fn ending(shown: String) -> Ending {
+    match shown.strip_prefix("<tool_use_error>") {
+        why if is_refusal(why.unwrap_or(&shown)) => Ending::Refused,
+        Some(why) => Ending::Invalid(why.trim_end().trim_end_matches("</tool_use_error>").into()),
+        None => Ending::Shown(shown),
     }
 }
 

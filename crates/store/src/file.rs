@@ -101,3 +101,14 @@ pub fn follow_links(path: &Path) -> PathBuf {
         None => path.to_owned(),
     }
 }
+
+/// The first `limit` bytes of the next line, and its whole length. The rest is never held.
+pub fn next_line(reader: &mut impl io::BufRead, limit: usize) -> Option<(Vec<u8>, u64)> {
+    let mut line = Vec::new();
+    let mut length =
+        io::BufRead::read_until(&mut reader.take(limit as u64), b'\n', &mut line).ok()?;
+    if length == limit && !line.ends_with(b"\n") {
+        length += reader.skip_until(b'\n').ok()?;
+    }
+    (length > 0).then_some((line, length as u64))
+}

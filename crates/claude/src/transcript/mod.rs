@@ -1,5 +1,6 @@
-//! Token usage, from the transcripts of a session and its subagents.
+//! The transcripts of a session and its subagents: token usage, and all of it for a replay.
 
+mod recording;
 mod row;
 mod scan;
 
@@ -14,6 +15,7 @@ use andon_core::fingerprint::Fingerprint;
 use andon_core::loops::spending::{Meter, Place, Stamp, Usage};
 use andon_core::world::Unreadable;
 use andon_store::file;
+pub use recording::{Recording, Spent, Step};
 
 /// About half of the time that `hooks.json` gives a hook.
 const TIME_ALLOWED: Duration = Duration::from_secs(8);

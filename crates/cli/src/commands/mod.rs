@@ -9,6 +9,7 @@ mod init;
 mod install;
 mod lesson;
 mod plan;
+mod replay;
 mod reset;
 mod status;
 mod uninstall;
@@ -57,6 +58,8 @@ enum Command {
     Status(InSession),
     /// Clear a session's loops and circuits
     Reset(InSession),
+    /// Show what andon would have said in past sessions, from journals or transcripts
+    Replay(replay::Arguments),
     /// Write a short config that suits this repository
     Init(Format),
     /// Check and show the configuration
@@ -124,6 +127,7 @@ pub fn run() -> Outcome {
         Command::Audit(arguments) => audit::run(&arguments),
         Command::Status(arguments) => status::run(&arguments),
         Command::Reset(arguments) => reset::run(&arguments),
+        Command::Replay(arguments) => replay::run(&arguments),
         Command::Init(format) => init::run(format),
         Command::Config(command) => config::run(command),
         Command::Demo(format) => demo::run(format),

@@ -24,6 +24,7 @@ use crate::{Homes, file};
 const LOCK_DEADLINE: Duration = Duration::from_millis(1500);
 /// A checkpoint is written once this many bytes follow the last one.
 const CHECKPOINT_EVERY: u64 = 4096;
+const LONGEST_LINE: usize = 4 * 1024 * 1024;
 
 #[derive(Debug, Clone)]
 pub struct Journal {
@@ -84,6 +85,21 @@ impl Journal {
                 _ => None,
             }
         })
+    }
+
+    /// Every record, oldest first, with `None` for each line that should be one and is not.
+    pub fn entries(
+        &self,
+    ) -> Result<impl Iterator<Item = Option<Record>> + use<>, andon_core::world::Unreadable> {
+        let mut reader = BufReader::new(file::open(&self.path)?.0);
+        let lines = std::iter::from_fn(move || file::next_line(&mut reader, LONGEST_LINE));
+        Ok(lines.filter_map(|(line, _)| {
+            match Line::read(line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&line)) {
+                Line::Record(record) => Some(Some(*record)),
+                Line::Newer | Line::Garbled => Some(None),
+                Line::Skip => None,
+            }
+        }))
     }
 
     pub fn open(&self) -> io::Result<Appender> {

@@ -29,11 +29,17 @@ const LARGEST_TRIGGERS: usize = 64 << 20;
 pub struct Shelf {
     sources: Sources,
     index: RefCell<Option<Stored>>,
+    read_only: bool,
 }
 
 impl Shelf {
     pub fn new(sources: Sources) -> Self {
-        Self { sources, index: RefCell::new(None) }
+        Self { sources, index: RefCell::new(None), read_only: false }
+    }
+
+    /// One that looks at the files once, and saves no cache.
+    pub fn read_only(sources: Sources) -> Self {
+        Self { read_only: true, ..Self::new(sources) }
     }
 
     pub fn sources(&self) -> &Sources {
@@ -46,7 +52,9 @@ impl Shelf {
     }
 
     fn ask_afresh<T>(&self, question: impl Fn(&Stored) -> T) -> T {
-        self.index.take();
+        if !self.read_only {
+            self.index.take();
+        }
         self.ask(question)
     }
 
@@ -67,13 +75,15 @@ impl Shelf {
             outdated => {
                 let old = outdated.and_then(|old| old.contents()).unwrap_or_default();
                 let bytes = listing.index(old).into_bytes();
-                save(&folder, INDEX_FILE, &bytes);
+                if !self.read_only {
+                    save(&folder, INDEX_FILE, &bytes);
+                }
                 Stored::new(Blocks::in_memory(bytes))
             }
         };
         let triggers = index.triggers();
         let saved = file::read(&folder.join(TRIGGERS_FILE), LARGEST_TRIGGERS);
-        if !index.is_damaged() && !saved.is_ok_and(|saved| saved == triggers) {
+        if !self.read_only && !index.is_damaged() && !saved.is_ok_and(|saved| saved == triggers) {
             save(&folder, TRIGGERS_FILE, &triggers);
         }
         index
@@ -105,6 +115,9 @@ impl Library for Shelf {
 
     fn triggers(&self) -> Vec<(String, Triggers)> {
         let parse = |json: Vec<u8>| serde_json::from_slice(&json).ok();
+        if self.read_only {
+            return parse(self.ask(Stored::triggers)).unwrap_or_default();
+        }
         let saved = file::read(&self.sources.cache_folder().join(TRIGGERS_FILE), LARGEST_TRIGGERS);
         // Deleting the cache must not switch a guard off, so a missing file is made again.
         let made = || parse(self.ask_afresh(Stored::triggers));

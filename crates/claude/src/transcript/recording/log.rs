@@ -1,0 +1,278 @@
+//! One agent's transcript, a row at a time.
+
+use std::collections::{HashMap, HashSet, VecDeque};
+use std::fs::File;
+use std::io::BufReader;
+use std::mem;
+use std::path::{Path, PathBuf};
+
+use andon_core::event::{Agent, Millis, Start};
+use andon_core::fingerprint::Fingerprint;
+use andon_core::input::{Ending, Happening, Input, Tool, ToolCall};
+use andon_core::world::Unreadable;
+use andon_store::file;
+use serde_json::value::RawValue;
+
+use super::Step;
+use super::rows::{self, Block, Details, Known, Message, Row};
+use crate::payload::mend_surrogates;
+use crate::{LARGEST_PAYLOAD, tools};
+
+pub struct Log {
+    reader: BufReader<File>,
+    /// What the meter calls this log.
+    name: String,
+    /// The end of the last row that has been dealt with.
+    offset: u64,
+    pub skipped: u64,
+    steps: VecDeque<Step>,
+    /// A resumed session can hold copies of earlier rows.
+    seen: HashSet<Fingerprint>,
+    started: bool,
+    agent: Option<Agent>,
+    at: Millis,
+    cwd: PathBuf,
+    branch: String,
+    planning: bool,
+    unattended: bool,
+    reply: Reply,
+    /// The calls that await a result, and when each was made.
+    open: HashMap<String, (ToolCall, Millis)>,
+    /// The calls that go on in the background.
+    background: HashSet<String>,
+}
+
+/// The model's latest reply, which has a row for each of its blocks.
+#[derive(Default)]
+struct Reply {
+    id: Option<String>,
+    said: String,
+    /// It has not ended the turn.
+    goes_on: bool,
+    ended: Vec<(ToolCall, Ending)>,
+}
+
+impl Log {
+    pub fn open(path: &Path, agent: Option<Agent>) -> Result<Self, Unreadable> {
+        Ok(Self {
+            reader: BufReader::new(file::open(path)?.0),
+            name: agent.as_ref().map(|it| it.id.clone()).unwrap_or_default(),
+            offset: 0,
+            skipped: 0,
+            steps: VecDeque::new(),
+            seen: HashSet::new(),
+            started: false,
+            agent,
+            at: 0,
+            cwd: PathBuf::new(),
+            branch: String::new(),
+            planning: false,
+            unattended: false,
+            reply: Reply::default(),
+            open: HashMap::new(),
+            background: HashSet::new(),
+        })
+    }
+
+    /// The time of the next step, if there is one.
+    pub fn next_time(&mut self) -> Option<Millis> {
+        while self.steps.is_empty() {
+            let Some((line, length)) = file::next_line(&mut self.reader, LARGEST_PAYLOAD) else {
+                self.end_reply();
+                break;
+            };
+            let text = String::from_utf8_lossy(&line);
+            let text = mend_surrogates(text.trim_start_matches('\u{feff}').trim());
+            if !text.is_empty() {
+                let read = serde_json::from_str(&text).ok().and_then(|row| self.take_row(row));
+                self.skipped += u64::from(read.is_none());
+            }
+            self.offset += length;
+        }
+        self.steps.front().map(|step| step.at)
+    }
+
+    pub fn take_step(&mut self) -> Option<Step> {
+        self.steps.pop_front()
+    }
+
+    /// `None` for a row that is not understood.
+    fn take_row(&mut self, mut row: Row) -> Option<()> {
+        if row.uuid.as_ref().is_some_and(|id| !self.seen.insert(Fingerprint::of(id))) {
+            return Some(());
+        }
+        // Early clients mixed subagents' rows into the main file, with nothing to tell them apart.
+        if self.started && self.agent.is_none() && row.is_sidechain == Some(true) {
+            return None;
+        }
+        if let Some(mode) = &row.permission_mode {
+            self.planning = mode == "plan";
+        }
+        let message = row.message.take();
+        match (row.kind.as_str(), row.subtype.as_deref()) {
+            ("assistant", _) => self.assistant(&row, message?),
+            ("user", _) => self.user(&row, &rows::blocks(message?.content)),
+            ("attachment", _) => self.attachment(&row),
+            ("system", Some("stop_hook_summary" | "turn_duration")) => self.end_reply(),
+            ("system", Some("compact_boundary")) => {
+                self.end_reply();
+                self.move_to(&row);
+                if self.agent.is_none() {
+                    self.emit(Happening::SessionStart(Start::Compacted), None);
+                }
+            }
+            ("system", _) => {}
+            (kind, _) => return rows::BOOKKEEPING.contains(&kind).then_some(()),
+        }
+        Some(())
+    }
+
+    /// Takes on the row's time and place.
+    fn move_to(&mut self, row: &Row) {
+        let time = row.timestamp.as_ref().and_then(|it| it.parse::<jiff::Timestamp>().ok());
+        self.at = time.and_then(|it| it.as_millisecond().try_into().ok()).unwrap_or(self.at);
+        if let Some(cwd) = &row.cwd {
+            self.cwd.clone_from(cwd);
+        }
+        if let Some(branch) = &row.git_branch {
+            self.branch.clone_from(branch);
+        }
+        if let Some(entrypoint) = &row.entrypoint {
+            self.unattended = entrypoint == "sdk-cli";
+        }
+        if !mem::replace(&mut self.started, true) {
+            if self.agent.is_none() && row.is_sidechain == Some(true) {
+                let id = row.agent_id.clone().unwrap_or_else(|| "subagent".to_owned());
+                self.agent = Some(Agent { id, kind: "general-purpose".to_owned() });
+            }
+            let start = match self.agent {
+                Some(_) => Happening::SubagentStart,
+                None => Happening::SessionStart(Start::Fresh),
+            };
+            self.emit(start, None);
+        }
+    }
+
+    fn assistant(&mut self, row: &Row, message: Message) {
+        if message.id.is_none() || message.id != self.reply.id {
+            self.end_reply();
+        }
+        // The client's own words, such as an API error.
+        if message.model.as_deref() == Some("<synthetic>") {
+            return;
+        }
+        self.move_to(row);
+        let blocks = rows::blocks(message.content);
+        self.reply.id = message.id;
+        self.reply.goes_on |=
+            matches!(message.stop_reason.as_deref(), Some("tool_use" | "max_tokens"));
+        self.reply.said += &rows::text_of(&blocks);
+        for block in &blocks {
+            if let Some(call) = tools::call(block.id.as_deref(), block.name.as_deref(), block.input)
+            {
+                self.reply.goes_on = true;
+                self.open.insert(call.id.clone(), (call, self.at));
+            }
+        }
+    }
+
+    fn user(&mut self, row: &Row, blocks: &[Block]) {
+        if blocks.iter().any(|block| block.tool_use_id.is_some()) {
+            return blocks.iter().for_each(|block| self.result(row, block));
+        }
+        let text = rows::text_of(blocks);
+        self.reply.goes_on |= text.starts_with(rows::INTERRUPTED);
+        let is_meta = row.is_meta == Some(true) || row.is_compact_summary == Some(true);
+        let prompt = rows::prompt(text);
+        self.prompt(row, prompt.filter(|it| !is_meta || matches!(it, Happening::Notification(_))));
+    }
+
+    fn attachment(&mut self, row: &Row) {
+        let Some(attachment) = &row.attachment else { return };
+        match attachment.kind.as_deref() {
+            Some("plan_mode") => self.planning = true,
+            Some("plan_mode_exit") => self.planning = false,
+            // What arrived while the agent was at work.
+            Some("queued_command") => {
+                self.prompt(row, rows::prompt(rows::text_of(&rows::blocks(attachment.prompt))));
+            }
+            _ => {}
+        }
+    }
+
+    fn prompt(&mut self, row: &Row, prompt: Option<Happening>) {
+        let Some(prompt) = prompt else { return };
+        self.end_reply();
+        self.move_to(row);
+        if let Happening::Notification(note) = &prompt {
+            self.background.remove(note.call.as_deref().unwrap_or_default());
+        }
+        // A subagent's task is not the user's word.
+        if self.agent.is_none() {
+            self.emit(prompt, None);
+        }
+    }
+
+    /// Only the result tells whether a call reached the hooks, so both of its steps come from here.
+    fn result(&mut self, row: &Row, block: &Block) {
+        let made = block.tool_use_id.as_ref().and_then(|id| self.open.remove(id));
+        let Some((mut call, made)) = made else { return };
+        let shown = rows::text_of(&rows::blocks(block.content));
+        let failed = block.is_error == Some(true);
+        let ending = if failed { tools::ending(shown) } else { Ending::Shown(shown) };
+        let outcome = match &ending {
+            Ending::Shown(shown) if failed => Some(tools::failure(Some(shown.clone()), false)),
+            Ending::Shown(shown) => {
+                let mut outcome = tools::success(&mut call, row.tool_use_result);
+                // Subagents' rows often have only what the model was shown.
+                if row.tool_use_result.is_none() && matches!(call.tool, Tool::Shell { .. }) {
+                    outcome.output.clone_from(shown);
+                }
+                Some(outcome)
+            }
+            Ending::Invalid(_) | Ending::Refused => None,
+        };
+        let details = row.tool_use_result.map_or("", RawValue::get);
+        let details: Details = serde_json::from_str(details).unwrap_or_default();
+        if details.is_async == Some(true) || outcome.as_ref().is_some_and(|it| it.background) {
+            self.background.insert(call.id.clone());
+        }
+        let (before, after) = if failed { (None, None) } else { details.file(&call.tool) };
+        if !matches!(ending, Ending::Invalid(_)) {
+            self.at = self.at.max(made);
+            self.emit(Happening::Before(call.clone()), before);
+        }
+        self.move_to(row);
+        match call.tool {
+            Tool::EnterPlan if !failed => self.planning = true,
+            Tool::SubmitPlan(_) if !failed => self.planning = false,
+            _ => {}
+        }
+        if let Some(outcome) = outcome {
+            self.emit(Happening::After(call.clone(), outcome), after);
+        }
+        self.reply.ended.push((call, ending));
+    }
+
+    fn end_reply(&mut self) {
+        let Reply { said, goes_on, ended, .. } = mem::take(&mut self.reply);
+        if !ended.is_empty() {
+            self.emit(Happening::Replied(ended), None);
+        } else if !goes_on && !said.is_empty() {
+            let background_work = !self.background.is_empty();
+            self.emit(Happening::Stop { message: said, background_work }, None);
+        }
+    }
+
+    fn emit(&mut self, happening: Happening, file: Known) {
+        let input = Input {
+            agent: self.agent.clone(),
+            cwd: self.cwd.clone(),
+            planning: self.planning,
+            unattended: self.unattended,
+            happening,
+        };
+        let (branch, place) = (self.branch.clone(), (self.name.clone(), self.offset));
+        self.steps.push_back(Step { at: self.at, input, branch, file, place });
+    }
+}

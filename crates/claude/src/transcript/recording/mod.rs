@@ -1,0 +1,98 @@
+//! A finished session, read back from its transcripts as the inputs that its hooks would have had.
+
+mod log;
+mod rows;
+mod spent;
+
+use std::path::{Path, PathBuf};
+
+use andon_core::event::{Agent, Millis};
+use andon_core::input::Input;
+use andon_core::loops::spending::Meter;
+use andon_core::world::Unreadable;
+use log::Log;
+pub use spent::Spent;
+
+use super::Transcripts;
+
+/// One input, with what the transcript knows of the world at that time.
+#[derive(Debug, Clone)]
+pub struct Step {
+    pub at: Millis,
+    pub input: Input,
+    pub branch: String,
+    /// The file that the call is about, and its text. `None` is a file that does not exist yet.
+    pub file: Option<(PathBuf, Option<String>)>,
+    /// Which log it is from, and how much of that had been written.
+    place: (String, u64),
+}
+
+impl Step {
+    /// The top of the worktree that the host made for this work, if it is in one.
+    pub fn worktree(&self) -> Option<&Path> {
+        let is_top = |it: &&Path| it.parent().is_some_and(|it| it.ends_with(".claude/worktrees"));
+        self.input.cwd.ancestors().find(is_top)
+    }
+}
+
+/// The steps of the main agent and its subagents, in the order of their times.
+pub struct Recording {
+    files: Transcripts,
+    under_way: Vec<Log>,
+    /// The subagents that have not started, the next one last. Their files are not held open.
+    waiting: Vec<(Millis, String)>,
+    skipped: u64,
+}
+
+impl Recording {
+    pub fn open(path: &Path) -> Result<Self, Unreadable> {
+        let files = Transcripts::new(path.to_owned());
+        let under_way = vec![Log::open(path, None)?];
+        let mut recording = Self { files, under_way, waiting: Vec::new(), skipped: 0 };
+        for id in recording.files.subagents() {
+            match recording.log_of(&id).and_then(|mut log| log.next_time()) {
+                Some(start) => recording.waiting.push((start, id)),
+                None => recording.skipped += 1,
+            }
+        }
+        recording.waiting.sort_by(|a, b| b.cmp(a));
+        Ok(recording)
+    }
+
+    /// The main transcript with which this one is read, if it is a subagent's.
+    pub fn parent_of(path: &Path) -> Option<PathBuf> {
+        let folder = path.parent().filter(|folder| folder.ends_with("subagents"))?;
+        let mut main = folder.parent()?.as_os_str().to_owned();
+        main.push(".jsonl");
+        Some(main.into())
+    }
+
+    /// How many lines were torn, too long or not understood. It is whole after the last step.
+    pub fn skipped(&self) -> u64 {
+        self.skipped
+    }
+
+    fn log_of(&self, id: &str) -> Option<Log> {
+        let path = self.files.path(id).ok()?;
+        let agent = Agent { id: id.to_owned(), kind: rows::agent_kind(&path) };
+        Log::open(&path, Some(agent)).ok()
+    }
+}
+
+impl Iterator for Recording {
+    type Item = Step;
+
+    fn next(&mut self) -> Option<Step> {
+        loop {
+            let ended = self.under_way.extract_if(.., |log| log.next_time().is_none());
+            self.skipped += ended.map(|log| log.skipped).sum::<u64>();
+            let times = self.under_way.iter_mut().map(Log::next_time).zip(0..);
+            let first: Option<(Option<Millis>, usize)> = times.min();
+            let is_due = |it: &mut (Millis, String)| first.is_none_or(|(at, _)| Some(it.0) < at);
+            match self.waiting.pop_if(is_due) {
+                Some((_, id)) => self.under_way.extend(self.log_of(&id)),
+                None => return self.under_way.get_mut(first?.1)?.take_step(),
+            }
+        }
+    }
+}

@@ -1,0 +1,157 @@
+//! The shapes of a transcript's rows. Nothing but `type` is required, as they change often.
+
+use std::path::{Path, PathBuf};
+
+use andon_core::input::{Happening, Tool};
+use andon_store::file;
+use serde::Deserialize;
+use serde_json::value::RawValue;
+
+use crate::payload;
+
+/// Rows that no hook would have heard of. Any other type that is not read counts as skipped.
+pub const BOOKKEEPING: &[&str] = &[
+    "agent-name",
+    "ai-title",
+    "cost-state",
+    "custom-title",
+    "file-history-snapshot",
+    "last-prompt",
+    "permission-mode",
+    "pr-link",
+    "progress",
+    "queue-operation",
+    "summary",
+    "tag",
+];
+
+/// How the rows begin that stand in the user's name, and are not prompts.
+const NOT_PROMPTS: &[&str] =
+    &["<command-name>", "<local-command-", "<bash-", "<system-reminder>", INTERRUPTED];
+pub const INTERRUPTED: &str = "[Request interrupted";
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Row<'a> {
+    #[serde(rename = "type")]
+    pub kind: String,
+    pub subtype: Option<String>,
+    pub uuid: Option<String>,
+    pub timestamp: Option<String>,
+    pub cwd: Option<PathBuf>,
+    pub git_branch: Option<String>,
+    pub entrypoint: Option<String>,
+    pub permission_mode: Option<String>,
+    pub agent_id: Option<String>,
+    pub is_sidechain: Option<bool>,
+    pub is_meta: Option<bool>,
+    pub is_compact_summary: Option<bool>,
+    #[serde(borrow)]
+    pub message: Option<Message<'a>>,
+    #[serde(borrow)]
+    pub attachment: Option<Attachment<'a>>,
+    #[serde(borrow)]
+    pub tool_use_result: Option<&'a RawValue>,
+}
+
+#[derive(Deserialize)]
+pub struct Message<'a> {
+    pub id: Option<String>,
+    pub model: Option<String>,
+    pub stop_reason: Option<String>,
+    #[serde(borrow)]
+    pub content: Option<&'a RawValue>,
+}
+
+#[derive(Deserialize)]
+pub struct Attachment<'a> {
+    #[serde(rename = "type")]
+    pub kind: Option<String>,
+    #[serde(borrow)]
+    pub prompt: Option<&'a RawValue>,
+}
+
+#[derive(Default, Deserialize)]
+pub struct Block<'a> {
+    text: Option<String>,
+    pub id: Option<String>,
+    pub name: Option<String>,
+    #[serde(borrow)]
+    pub input: Option<&'a RawValue>,
+    pub tool_use_id: Option<String>,
+    #[serde(borrow)]
+    pub content: Option<&'a RawValue>,
+    pub is_error: Option<bool>,
+}
+
+/// Content is a list of blocks, or else one text.
+pub fn blocks(content: Option<&RawValue>) -> Vec<Block<'_>> {
+    let json = content.map_or("", RawValue::get);
+    serde_json::from_str(json).unwrap_or_else(|_| {
+        vec![Block { text: serde_json::from_str(json).ok(), ..Block::default() }]
+    })
+}
+
+pub fn text_of(blocks: &[Block]) -> String {
+    blocks.iter().filter_map(|block| block.text.as_deref()).collect::<Vec<_>>().join("\n")
+}
+
+/// What the prompt hook was given, if this text reached it.
+pub fn prompt(text: String) -> Option<Happening> {
+    let start = text.trim_start();
+    if start.is_empty() || NOT_PROMPTS.iter().any(|opening| start.starts_with(opening)) {
+        return None;
+    }
+    let tag = |name: &str| {
+        let (_, rest) = text.split_once(&format!("<{name}>"))?;
+        Some(rest.split_once(&format!("</{name}>"))?.0)
+    };
+    Some(match tag("command-name").filter(|_| start.starts_with("<command-message>")) {
+        Some(name) => Happening::Prompt(format!("{name} {}", tag("command-args").unwrap_or(""))),
+        None => payload::prompt(text),
+    })
+}
+
+/// What a tool's result tells beyond what hooks use.
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Details {
+    #[serde(rename = "type")]
+    kind: Option<String>,
+    original_file: Option<String>,
+    pub is_async: Option<bool>,
+}
+
+pub type Known = Option<(PathBuf, Option<String>)>;
+
+impl Details {
+    /// The file that the tool changed, before and after.
+    pub fn file(self, tool: &Tool) -> (Known, Known) {
+        let before = self.original_file.map(|text| text.replace("\r\n", "\n"));
+        match (tool, before) {
+            (Tool::Write { path, content }, before) => {
+                let is_new = self.kind.as_deref() == Some("create");
+                let before = if is_new { Some(None) } else { before.map(Some) };
+                (before.map(|it| (path.clone(), it)), Some((path.clone(), Some(content.clone()))))
+            }
+            (Tool::Edit { path, old, new, everywhere }, Some(before)) => {
+                let times = if *everywhere { before.matches(old).count() } else { 1 };
+                let is_known = !old.is_empty()
+                    && before.contains(old)
+                    && times.saturating_mul(new.len()) <= crate::LARGEST_PAYLOAD;
+                let after =
+                    is_known.then(|| (path.clone(), Some(before.replacen(old, new, times))));
+                (Some((path.clone(), Some(before))), after)
+            }
+            _ => (None, None),
+        }
+    }
+}
+
+/// A subagent's type, from the small file beside its transcript.
+pub fn agent_kind(transcript: &Path) -> String {
+    let text = file::read_text(&transcript.with_extension("meta.json"), 64 * 1024);
+    let about: serde_json::Value =
+        serde_json::from_str(&text.unwrap_or_default()).unwrap_or_default();
+    about["agentType"].as_str().unwrap_or("general-purpose").to_owned()
+}

@@ -1,0 +1,78 @@
+//! The config that each session is replayed under, and the one on trial.
+
+use std::collections::{BTreeSet, HashMap};
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use andon_core::config::{Choice, Config, Profile};
+use andon_store::config::{self, File};
+use andon_store::{Homes, Repo, Site};
+
+use crate::failure::Failure;
+
+pub struct Configs {
+    pub homes: Homes,
+    /// The work tree that the command runs in. It stands in for any that is gone.
+    pub here: PathBuf,
+    /// One sentence for each config file that was skipped.
+    pub troubles: BTreeSet<String>,
+    file: Option<File>,
+    profile: Option<File>,
+    loaded: HashMap<PathBuf, Rc<Setting>>,
+}
+
+/// One work tree as it is today.
+pub struct Setting {
+    pub site: Site,
+    pub trial: Option<Config>,
+}
+
+impl Configs {
+    pub fn new(file: Option<&Path>, profile: Option<Profile>) -> Result<Self, Failure> {
+        let file = file.map(|path| File::read("project", false, path.to_owned()));
+        if let Some(file) = &file {
+            let name = file.path.display();
+            file.source.as_ref().map_err(|why| Failure::new(format!("{name} {why}")))?;
+            file.over(&Config::default()).map_err(|problems| {
+                let lines = problems.iter().map(|it| format!("{name}:{}: {}", it.line, it.message));
+                Failure::new(lines.collect::<Vec<_>>().join("\n"))
+            })?;
+        }
+        let profile = profile.map(|profile| File {
+            layer: "local",
+            is_policy: false,
+            path: "--profile".into(),
+            source: Ok(format!("profile: {}", profile.word())),
+        });
+        let (homes, here) =
+            (Homes::from_env()?, Repo::discover(&std::env::current_dir()?, None).root);
+        Ok(Self { homes, here, troubles: BTreeSet::new(), file, profile, loaded: HashMap::new() })
+    }
+
+    pub fn has_trial(&self) -> bool {
+        self.file.is_some() || self.profile.is_some()
+    }
+
+    pub fn of(&mut self, root: &Path) -> Rc<Setting> {
+        let root = if root.is_absolute() && root.is_dir() { root } else { &self.here };
+        if let Some(setting) = self.loaded.get(root) {
+            return Rc::clone(setting);
+        }
+        // With no session named, no last good config is kept.
+        let site = Site::new(self.homes.clone(), root, Some(root), None);
+        self.troubles.extend(site.troubles.iter().cloned());
+        let trial = self.has_trial().then(|| self.trial(&site.repo.root));
+        let setting = Rc::new(Setting { site, trial });
+        self.loaded.insert(root.to_owned(), Rc::clone(&setting));
+        setting
+    }
+
+    /// What is on trial goes under the policies, as it would if it were adopted.
+    fn trial(&self, root: &Path) -> Config {
+        let (policies, mut files): (Vec<File>, Vec<File>) =
+            config::files(&self.homes, root).into_iter().partition(|file| file.is_policy);
+        files.retain(|file| self.file.is_none() || file.layer == "user");
+        files.extend(self.file.iter().chain(&self.profile).cloned().chain(policies));
+        config::layered(files, root, |_| None).config
+    }
+}

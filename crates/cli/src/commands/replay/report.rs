@@ -1,0 +1,246 @@
+//! What a replay found: what would have been said, how that differs, and the totals.
+
+use std::collections::{BTreeMap, HashSet};
+
+use andon_core::decision::{Action, Ruling, Verdict};
+use andon_core::event::{Event, Kind, Origin};
+use andon_core::fingerprint::Fingerprint;
+use andon_core::text::{self, count};
+use anstyle::Style;
+use serde::Serialize;
+
+use crate::output::{self, QUIET, STRONG};
+
+const LINES_SHOWN: usize = 4;
+const LONGEST_LINE: usize = 300;
+
+#[derive(Default, Serialize)]
+pub struct Report {
+    /// Another config was tried, and `said` and `totals` are its own.
+    trial: bool,
+    pub journals: usize,
+    pub transcripts: usize,
+    events: usize,
+    pub skipped_lines: u64,
+    /// One sentence for each.
+    pub skipped_files: Vec<String>,
+    said: Vec<Entry>,
+    differences: Vec<Entry>,
+    totals: BTreeMap<String, Total>,
+}
+
+#[derive(Serialize)]
+struct Entry {
+    session: String,
+    time: String,
+    gate: String,
+    verdict: Verdict,
+    /// `None` if the gate is now silent.
+    action: Option<Action>,
+    /// In a difference, what the gate did before, unless it was silent.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    was: Option<Action>,
+    /// The command or the files that it is about.
+    call: String,
+    message: String,
+    remedy: String,
+}
+
+#[derive(Default, Serialize)]
+struct Total {
+    allow: u64,
+    warn: u64,
+    block: u64,
+    differences: u64,
+}
+
+/// The agent of a past session never heard a block, and so runs into it again and again.
+#[derive(Default)]
+pub struct Halts(HashSet<Fingerprint>);
+
+impl Halts {
+    pub fn see(&mut self, event: &Event) {
+        if event.kind == Kind::Prompt(Origin::User) {
+            self.0.clear();
+        }
+    }
+
+    pub fn is_news(&mut self, ruling: &Ruling) -> bool {
+        ruling.action.verdict() != Verdict::Block || self.0.insert(ruling.key)
+    }
+}
+
+impl Report {
+    pub fn new(trial: bool) -> Self {
+        Self { trial, ..Self::default() }
+    }
+
+    /// Takes in one event's rulings, and those to compare them with.
+    pub fn add(&mut self, session: &str, event: &Event, before: Option<&[Ruling]>, now: &[Ruling]) {
+        self.events += 1;
+        let entry = |ruling: &Ruling, action: Option<Action>, was| Entry {
+            session: session.to_owned(),
+            time: time(event),
+            gate: ruling.gate.clone(),
+            verdict: action.map(Action::verdict).unwrap_or_default(),
+            action,
+            was,
+            call: call(event),
+            message: ruling.message.clone(),
+            remedy: ruling.remedy.clone(),
+        };
+        for ruling in now {
+            self.said.push(entry(ruling, Some(ruling.action), None));
+            let total = self.totals.entry(ruling.gate.clone()).or_default();
+            match ruling.action.verdict() {
+                Verdict::Allow => total.allow += 1,
+                Verdict::Warn => total.warn += 1,
+                Verdict::Block => total.block += 1,
+            }
+        }
+        let Some(before) = before else { return };
+        let mut gone: Vec<&Ruling> = before.iter().collect();
+        // A trial is about what gates do. Without one, even the wording has to be the same.
+        let same = |a: &Ruling, b: &Ruling| match self.trial {
+            true => (&a.gate, a.action, &a.message) == (&b.gate, b.action, &b.message),
+            false => a == b,
+        };
+        let mut new: Vec<&Ruling> = now.iter().collect();
+        new.retain(|ruling| gone.extract_if(.., |it| same(it, ruling)).next().is_none());
+        let mut differences = Vec::new();
+        for ruling in new {
+            let was = gone.extract_if(.., |it| it.gate == ruling.gate).next();
+            differences.push(entry(ruling, Some(ruling.action), was.map(|it| it.action)));
+        }
+        differences.extend(gone.into_iter().map(|it| entry(it, None, Some(it.action))));
+        for difference in differences {
+            self.totals.entry(difference.gate.clone()).or_default().differences += 1;
+            self.differences.push(difference);
+        }
+    }
+
+    pub fn print(&self) {
+        if !self.trial {
+            list(&self.said, |entry| word(entry.action).to_owned());
+            if !self.differences.is_empty() {
+                output::styled(&[(STRONG, "Not as recorded:\n")]);
+            }
+        }
+        list(&self.differences, |entry| format!("{} -> {}", word(entry.was), word(entry.action)));
+        self.print_totals();
+        let sources = [(self.journals, "journal"), (self.transcripts, "transcript")];
+        let sources = sources.iter().filter(|it| it.0 > 0).map(|(n, noun)| count(*n, noun));
+        output::line(format!(
+            "Replayed {} from {}.",
+            count(self.events, "event"),
+            text::list(sources)
+        ));
+        let differences = count(self.differences.len(), "difference");
+        match (self.trial, self.differences.is_empty()) {
+            (true, _) => output::line(format!("That config makes {differences}.")),
+            (false, true) if self.journals == 0 => {}
+            (false, true) => output::line("Every recorded decision was reproduced."),
+            (false, false) => output::line(format!(
+                "{differences} from the record. The config or andon has changed, or hooks ran with `--only`."
+            )),
+        }
+        self.print_limits();
+    }
+
+    fn print_totals(&self) {
+        let Some(width) = self.totals.keys().map(|gate| gate.len().max(4)).max() else {
+            return output::line("No gate would have spoken.");
+        };
+        let compared = self.trial || !self.differences.is_empty();
+        let row = |gate: &str, cells: [String; 4]| {
+            let cells = cells.iter().take(if compared { 4 } else { 3 });
+            cells.fold(format!("{gate:width$}"), |row, cell| format!("{row}  {cell:>7}"))
+        };
+        output::styled(&[(
+            STRONG,
+            &row("gate", ["allow", "warn", "block", "differ"].map(String::from)),
+        )]);
+        for (gate, it) in &self.totals {
+            output::line(row(
+                gate,
+                [it.allow, it.warn, it.block, it.differences].map(|n| n.to_string()),
+            ));
+        }
+        output::line("");
+    }
+
+    fn print_limits(&self) {
+        let note = |text: &str| output::styled(&[(QUIET, text)]);
+        if self.skipped_lines > 0 {
+            let lines = count(self.skipped_lines as usize, "line");
+            note(&format!("Skipped {lines}: torn, too long or of an unknown kind."));
+        }
+        self.skipped_files.iter().for_each(|why| note(&format!("Skipped: {why}.")));
+        if self.journals > 0 && (self.trial || !self.differences.is_empty()) {
+            note(
+                "A journal lacks the facts for a gate that was off, and for paths or commands that \
+                 the config did not name then. The session's transcript has them.",
+            );
+        }
+        if self.transcripts > 0 {
+            note(
+                "Files and git cannot be seen as they were, so a plan's evidence is unverified. \
+                 The agent heard none of this, so each block is shown once a turn.",
+            );
+        }
+    }
+}
+
+fn list(entries: &[Entry], label: impl Fn(&Entry) -> String) {
+    let mut shown = HashSet::new();
+    for entries in entries.chunk_by(|a, b| a.session == b.session) {
+        let session = entries.first().map_or("", |entry| &entry.session);
+        output::styled(&[(STRONG, &format!("session {}", text::excerpt(session, 80)))]);
+        for entry in entries {
+            output::styled(&[
+                (QUIET, &format!("  {}  ", entry.time)),
+                (output::style_of(entry.verdict), &label(entry)),
+                (Style::new(), &format!("  {}", entry.gate)),
+                (QUIET, format!("  {}", text::excerpt(&entry.call, 60)).trim_end()),
+            ]);
+            if entry.message.contains('\n') && !shown.insert(&entry.message) {
+                output::styled(&[(QUIET, "      the same as above")]);
+                continue;
+            }
+            let mut lines = entry.message.lines().filter(|line| !line.trim().is_empty());
+            for line in lines.by_ref().take(LINES_SHOWN) {
+                output::line(format!("      {}", text::excerpt(line, LONGEST_LINE)));
+            }
+            if let more @ 1.. = lines.count() {
+                output::styled(&[(QUIET, &format!("      and {}", count(more, "more line")))]);
+            }
+        }
+        output::line("");
+    }
+}
+
+fn word(action: Option<Action>) -> &'static str {
+    match action {
+        None => "silent",
+        Some(Action::Observed) => "allow (observed)",
+        Some(Action::Lifted) => "allow (lifted)",
+        Some(Action::Asked) => "block (ask)",
+        Some(action) => action.verdict().word(),
+    }
+}
+
+fn time(event: &Event) -> String {
+    let time =
+        i64::try_from(event.at / 1000).ok().and_then(|it| jiff::Timestamp::from_second(it).ok());
+    time.unwrap_or_default().to_string()
+}
+
+fn call(event: &Event) -> String {
+    match event.call() {
+        Some(call) if call.command.is_empty() => {
+            format!("{} {}", call.tool, call.writes.join(" ")).trim_end().to_owned()
+        }
+        Some(call) => call.command.split_whitespace().collect::<Vec<_>>().join(" "),
+        None => String::new(),
+    }
+}
