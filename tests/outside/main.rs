@@ -14,3 +14,5 @@ mod loops;
 mod memory;
 mod plan;
 mod replay;
+mod report;
+mod stats;

@@ -13,7 +13,7 @@ use andon_core::input::Happening;
 use andon_core::integrity::gates::commit_scope;
 use andon_core::text;
 use andon_store::git::baseline;
-use andon_store::{Homes, SessionId, Site, once};
+use andon_store::{Homes, SessionId, Site, expiry, once};
 
 use crate::engine;
 
@@ -36,7 +36,8 @@ pub fn run(arguments: impl Iterator<Item = OsString>) {
     }
 }
 
-/// The host does not wait for this, and it says nothing: `commit-scope` can do without it.
+/// The host does not wait for this, and it says nothing: `commit-scope` can do without its
+/// baseline, and old journals can wait.
 fn take_baseline() -> Option<()> {
     let payload = Payload::parse(&read_input(), env::is_unattended()).ok()??;
     let Happening::SessionStart(Start::Fresh | Start::Cleared) = payload.input.happening else {
@@ -44,7 +45,10 @@ fn take_baseline() -> Option<()> {
     };
     let (homes, session) = (Homes::from_env().ok()?, SessionId::new(&payload.session));
     let site = Site::new(homes, &payload.input.cwd, env::project().as_deref(), Some(session));
-    site.config.is_on(&commit_scope::GATE).then(|| baseline::take(&site))?.ok()
+    if site.config.is_on(&commit_scope::GATE) {
+        _ = baseline::take(&site);
+    }
+    expiry::sweep(&site).ok()
 }
 
 fn read_input() -> Vec<u8> {
@@ -80,6 +84,10 @@ fn decide(payload: &Payload, only: &Only) -> Result<Reply, String> {
     site.troubles.extend(only.mistakes.iter().cloned());
     let handled = engine::handle(&site, &payload.input, &|gate| only.includes(gate))
         .map_err(|why| format!("{} cannot be written: {why}", site.journal.path.display()))?;
+    if matches!(payload.input.happening, Happening::SessionStart(_)) {
+        // `andon stats` reports a sweep that fails.
+        _ = expiry::at_session_start(&site);
+    }
     Ok(Reply::new(&handled.event, &handled.decision))
 }
 

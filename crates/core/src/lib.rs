@@ -25,6 +25,7 @@ pub mod observe;
 pub mod plan;
 pub mod recent;
 pub mod session;
+pub mod stats;
 pub mod text;
 pub mod world;
 pub mod yaml;

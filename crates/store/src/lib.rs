@@ -3,6 +3,7 @@
 pub mod categories;
 pub mod config;
 mod copies;
+pub mod expiry;
 pub mod file;
 pub mod git;
 mod homes;
@@ -15,6 +16,8 @@ pub mod platform;
 mod repo;
 pub mod search;
 mod site;
+pub mod totals;
+pub mod trees;
 mod vault;
 
 pub use homes::{Homes, NoHome};

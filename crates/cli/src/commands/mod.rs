@@ -10,7 +10,9 @@ mod install;
 mod lesson;
 mod plan;
 mod replay;
+mod report;
 mod reset;
+mod stats;
 mod status;
 mod uninstall;
 
@@ -60,6 +62,10 @@ enum Command {
     Reset(InSession),
     /// Show what andon would have said in past sessions, from journals or transcripts
     Replay(replay::Arguments),
+    /// Count warnings, blocks and overrides, and flag gates that are often overridden
+    Stats(stats::Arguments),
+    /// Write one HTML page with the stats and a timeline of each session
+    Report(report::Arguments),
     /// Write a short config that suits this repository
     Init(Format),
     /// Check and show the configuration
@@ -128,6 +134,8 @@ pub fn run() -> Outcome {
         Command::Status(arguments) => status::run(&arguments),
         Command::Reset(arguments) => reset::run(&arguments),
         Command::Replay(arguments) => replay::run(&arguments),
+        Command::Stats(arguments) => stats::run(&arguments),
+        Command::Report(arguments) => report::run(&arguments),
         Command::Init(format) => init::run(format),
         Command::Config(command) => config::run(command),
         Command::Demo(format) => demo::run(format),

@@ -97,6 +97,13 @@ pub static KEYS: &[Key] = &[
         set: |config, node| node.flag().map(|value| config.lessons.starters = value),
     },
     Key {
+        name: "journal.keep_days",
+        about: "How many idle days a journal is kept before only its totals are. 0 is for ever.",
+        shape: Shape::Count,
+        default: "30",
+        set: |config, node| node.whole_number().map(|value| config.keep_days = Some(value)),
+    },
+    Key {
         name: "budget.tokens_per_run",
         about: "A cap on the tokens of a session and its subagents, cache reads included.",
         shape: Shape::Amount,

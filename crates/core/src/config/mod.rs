@@ -44,6 +44,7 @@ pub struct Config {
     pub prices: Prices,
     /// The folder of an unattended loop, relative to the work tree, if not the usual one.
     loop_folder: Option<String>,
+    keep_days: Option<u64>,
     gates: BTreeMap<&'static str, Tuning>,
     /// What each policy says of a gate, the one with most authority last.
     policies: BTreeMap<&'static str, Vec<Tuning>>,
@@ -122,6 +123,11 @@ impl Config {
     ) -> impl Iterator<Item = &'a String> {
         let planned = session.plan.in_force.iter().flat_map(|plan| &plan.outline.verify);
         self.verify.iter().chain(planned)
+    }
+
+    /// How long an idle journal is kept. 0 is for ever.
+    pub fn keep_days(&self) -> u64 {
+        self.keep_days.unwrap_or(30)
     }
 
     pub fn loop_folder(&self) -> &str {

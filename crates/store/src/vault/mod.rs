@@ -13,7 +13,21 @@ use andon_core::integrity::watch::{Breach, Look, Set, Vault};
 use copies::Copies;
 use table::{Stamp, Table};
 
-use crate::{Site, file};
+pub(crate) use self::copies::put;
+use crate::{Homes, Journal, Site, file};
+
+fn table_path(homes: &Homes, journal: &Journal, root: &Path, name: &str) -> PathBuf {
+    let key = Fingerprint::of(journal.path.as_os_str().as_encoded_bytes())
+        .and(root.as_os_str().as_encoded_bytes());
+    homes.state.join("vault").join(format!("{key}.{name}.json"))
+}
+
+/// Drops an expired session's tables. The copies are shared, and go by their own age.
+pub(crate) fn forget(homes: &Homes, journal: &Journal, root: &Path) {
+    for name in ["pinned", "settings"] {
+        _ = fs::remove_file(table_path(homes, journal, root, name));
+    }
+}
 
 impl Site {
     fn vault_folder(&self) -> PathBuf {
@@ -25,9 +39,7 @@ impl Site {
             Set::Pinned(_) => "pinned",
             Set::Settings(_) => "settings",
         };
-        let key = Fingerprint::of(self.journal.path.as_os_str().as_encoded_bytes())
-            .and(self.repo.root.as_os_str().as_encoded_bytes());
-        self.vault_folder().join(format!("{key}.{name}.json"))
+        table_path(&self.homes, &self.journal, &self.repo.root, name)
     }
 
     fn table(&self, set: Set) -> Table {

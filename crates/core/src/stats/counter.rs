@@ -1,0 +1,151 @@
+//! Counts the records of one journal, by day and work tree.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::rc::Rc;
+
+use super::{Tally, period};
+use crate::decision::{Action, Decision, Ruling, Verdict};
+use crate::event::{Event, Kind};
+use crate::fingerprint::Fingerprint;
+use crate::gate::{self, Group};
+use crate::memory::integration::Outcome;
+use crate::plan::{Fact, Plan};
+use crate::{integrity, memory, plan};
+
+/// A day and a work tree.
+type Slot = (u32, Rc<str>);
+
+#[derive(Default)]
+pub struct Counter {
+    tallies: BTreeMap<Slot, Tally>,
+    slot: Slot,
+    has_begun: bool,
+    noted: HashSet<Fingerprint>,
+    /// The blocks not overridden. An override counts where its block did, so no rate passes 100%.
+    standing: HashMap<Fingerprint, Slot>,
+    /// Each gate's blocks, the latest last.
+    blocks: HashMap<String, Vec<Fingerprint>>,
+    halted_by: HashSet<String>,
+    lessons: HashSet<String>,
+    /// The latest version of the plan being made.
+    plan: Option<(Slot, Plan)>,
+}
+
+/// Whether it only informs the agent, and finds no fault.
+pub fn is_briefing(ruling: &Ruling) -> bool {
+    let informing = [
+        &plan::gates::brief::GATE,
+        &memory::gates::push::GATE,
+        &memory::gates::recall::GATE,
+        &integrity::gates::decision_recall::GATE,
+    ];
+    !ruling.level.blocks() && informing.iter().any(|gate| gate.id == ruling.gate)
+}
+
+impl Counter {
+    pub fn add(&mut self, event: &Event, decision: &Decision, micros: u64) {
+        self.slot.0 = period::day(event.at);
+        if let Some(root) = &event.root {
+            self.slot.1 = root.as_str().into();
+        }
+        if !matches!(event.kind, Kind::Command | Kind::Reset) {
+            let is_first = !std::mem::replace(&mut self.has_begun, true);
+            let tally = self.here();
+            tally.sessions += u64::from(is_first);
+            tally.calls += u64::from(matches!(event.kind, Kind::After(_)));
+            if micros > 0 {
+                tally.latency.add(micros);
+            }
+        }
+        match &event.kind {
+            Kind::Allow(allowance) => allowance.gates.iter().for_each(|gate| self.lift(gate)),
+            _ => event.overridden.iter().for_each(|gate| self.lift(gate)),
+        }
+        self.halted_by.retain(|gate| !event.resumes(gate) && event.kind != Kind::Reset);
+        decision.rulings.iter().filter(|it| !is_briefing(it)).for_each(|it| self.rule(it));
+        for recall in &event.memory.recalls {
+            let is_new = self.lessons.insert(recall.card.id.clone());
+            self.here().lessons.retrieved += u64::from(is_new);
+        }
+        self.follow_plan(event, decision);
+    }
+
+    /// Each day and work tree with its tally.
+    pub fn finish(mut self) -> impl Iterator<Item = (Slot, Tally)> {
+        self.close_plan();
+        self.tallies.into_iter()
+    }
+
+    fn here(&mut self) -> &mut Tally {
+        self.tallies.entry(self.slot.clone()).or_default()
+    }
+
+    fn rule(&mut self, ruling: &Ruling) {
+        let (id, key) = (&ruling.gate, ruling.key);
+        let blocks = ruling.action.verdict() == Verdict::Block;
+        if blocks {
+            self.blocks.entry(id.clone()).or_default().push(key);
+            if !self.standing.contains_key(&key) {
+                self.standing.insert(key, self.slot.clone());
+                self.here().gate(id).blocks += 1;
+            }
+        } else if !matches!(ruling.action, Action::Lifted | Action::Recapped)
+            && self.noted.insert(key)
+        {
+            let gate = self.here().gate(id);
+            match ruling.action {
+                Action::Observed if ruling.level.blocks() => gate.would_block += 1,
+                Action::Observed => gate.would_warn += 1,
+                _ => gate.warnings += 1,
+            }
+        }
+        let is_breaker = || gate::find(id).is_some_and(|gate| gate.group == Group::Loops);
+        if (blocks || ruling.will_block) && is_breaker() && self.halted_by.insert(id.clone()) {
+            self.here().loops_halted += 1;
+        }
+    }
+
+    fn lift(&mut self, gate: &str) {
+        while let Some(key) = self.blocks.get_mut(gate).and_then(Vec::pop) {
+            if let Some(slot) = self.standing.remove(&key) {
+                self.tallies.entry(slot).or_default().gate(gate).overrides += 1;
+                return;
+            }
+        }
+    }
+
+    fn follow_plan(&mut self, event: &Event, decision: &Decision) {
+        let Some(fact) = &event.plan else { return };
+        if let Some(plan) = fact.handed_in() {
+            let is_revised = self.plan.as_ref().is_some_and(|(_, last)| last.id != plan.id);
+            self.here().plans.revisions += u64::from(is_revised);
+            self.plan = Some((self.slot.clone(), plan.clone()));
+        }
+        match fact {
+            Fact::Approved(_) => self.close_plan(),
+            Fact::Stored(_) if decision.verdict() != Verdict::Block => self.close_plan(),
+            _ => {}
+        }
+    }
+
+    fn close_plan(&mut self) {
+        let Some((slot, plan)) = self.plan.take() else { return };
+        let (tally, found) = (self.tallies.entry(slot).or_default(), plan.assessment.found);
+        tally.plans.count += 1;
+        for (section, is_there) in [
+            ("goal", found.goal),
+            ("done when", found.done_when),
+            ("survey", found.survey),
+            ("alternatives", found.alternatives),
+            ("hypothesis", found.hypothesis),
+            ("seams", found.seams),
+            ("test plan", found.test_plan),
+        ] {
+            *tally.plans.sections.entry(section.into()).or_default() += u64::from(is_there);
+        }
+        for lesson in &plan.lessons {
+            tally.lessons.weighed += 1;
+            tally.lessons.heeded += u64::from(lesson.outcome == Outcome::Heeded);
+        }
+    }
+}

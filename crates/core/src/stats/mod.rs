@@ -1,0 +1,23 @@
+//! What journals add up to. Tallies merge, so old journals can go and leave their totals behind.
+
+mod counter;
+mod latency;
+pub mod period;
+mod tally;
+
+pub use counter::{Counter, is_briefing};
+pub use latency::Latency;
+pub use tally::{GateTally, Lessons, Plans, Tally};
+
+use crate::{text, yaml};
+
+/// The days on which a lesson's failure came again although nothing had brought the lesson up.
+pub fn retrieval_gaps(lesson: &str) -> Vec<u32> {
+    let front = text::front_matter(lesson).0.and_then(|front| yaml::parse(front).ok());
+    let incidents = front.iter().filter_map(|it| it.get("incidents")).flat_map(|it| it.items());
+    let gap = |incident: &yaml::Node| {
+        let retrieved = incident.get("was_category_retrieved_at_design_time")?.flag().ok()?;
+        period::date(incident.get("date")?.text().ok()?).filter(|_| !retrieved)
+    };
+    incidents.filter_map(gap).collect()
+}

@@ -1,0 +1,141 @@
+//! Tallies by day and repository: those kept from expired journals, and those of the rest.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use andon_core::memory::lesson::{LARGEST_LESSON, Origin};
+use andon_core::stats::{self, Counter, Tally};
+use andon_core::world::Unreadable;
+use serde::{Deserialize, Serialize};
+
+use crate::lessons::Sources;
+use crate::trees::Trees;
+use crate::{Homes, Journal, Repo, SessionId, Site, config, file};
+
+const VERSION: u32 = 1;
+const LARGEST_FILE: usize = 256 << 20;
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Totals {
+    v: u32,
+    /// The journals on their way out that are in `days` already.
+    counted: BTreeSet<String>,
+    /// By day from 1970, and then by the repository's key.
+    pub days: BTreeMap<u32, BTreeMap<String, Tally>>,
+}
+
+fn path(homes: &Homes) -> PathBuf {
+    homes.state.join("totals.json")
+}
+
+/// Where a journal waits between leaving the sessions and being counted.
+pub(crate) fn outgoing_folder(homes: &Homes) -> PathBuf {
+    homes.state.join("expiring")
+}
+
+/// Whoever moves journals into the totals, or reads both, holds this file's lock.
+pub(crate) fn lock_file(homes: &Homes) -> io::Result<File> {
+    file::create_private_folder(&homes.state)?;
+    let path = homes.state.join("totals.lock");
+    file::private_options().write(true).create(true).truncate(false).open(path)
+}
+
+impl Totals {
+    /// All that is known, and a sentence on what had to be left out.
+    pub fn gather(site: &Site) -> (Self, Option<String>) {
+        let homes = &site.homes;
+        // Where the state cannot be written, nothing is sweeping it either.
+        let _lock = lock_file(homes).inspect(|file| _ = file.lock());
+        let kept = Self::load(homes);
+        let trouble = kept.as_ref().err().map(|why| {
+            format!("{why}. Its totals are left out, and no journal expires until it is mended.")
+        });
+        let (mut totals, mut trees) = (kept.unwrap_or_default(), Trees::new(homes));
+        totals.add_outgoing(homes, &mut trees);
+        Journal::all(homes).iter().for_each(|(journal, _)| totals.add(journal, &mut trees));
+        trees.repo(&site.repo.root.to_string_lossy());
+        totals.add_gaps(homes, &trees);
+        (totals, trouble)
+    }
+
+    /// The tally of one session.
+    pub fn of(homes: &Homes, journal: &Journal) -> Self {
+        let mut totals = Self::default();
+        totals.add(journal, &mut Trees::new(homes));
+        totals
+    }
+
+    pub(crate) fn load(homes: &Homes) -> io::Result<Self> {
+        let path = path(homes);
+        let why = match file::read(&path, LARGEST_FILE).map(|it| serde_json::from_slice(&it)) {
+            Err(Unreadable::Missing) => return Ok(Self { v: VERSION, ..Self::default() }),
+            Ok(Ok(totals @ Self { v: VERSION, .. })) => return Ok(totals),
+            Ok(Ok(_)) => "was written by a newer andon".to_owned(),
+            Ok(Err(error)) => format!("cannot be read: {error}"),
+            Err(why) => why.to_string(),
+        };
+        Err(io::Error::other(format!("{} {why}", path.display())))
+    }
+
+    /// Counts the outgoing journals and deletes them. The names of those counted are saved with
+    /// the counts, so after a crash at any point each is still counted once.
+    pub(crate) fn absorb(mut self, homes: &Homes, trees: &mut Trees) -> io::Result<()> {
+        self.add_outgoing(homes, trees);
+        if self.counted.is_empty() {
+            return Ok(());
+        }
+        file::write_private(&path(homes), &serde_json::to_vec(&self)?)?;
+        // The new totals have to be on disk before the journals are off it.
+        _ = File::open(&homes.state).and_then(|folder| folder.sync_all());
+        self.counted.iter().try_for_each(|name| fs::remove_file(outgoing_folder(homes).join(name)))
+    }
+
+    fn add_outgoing(&mut self, homes: &Homes, trees: &mut Trees) {
+        let before = std::mem::take(&mut self.counted);
+        for entry in fs::read_dir(outgoing_folder(homes)).into_iter().flatten().flatten() {
+            let name = entry.file_name().to_string_lossy().into_owned();
+            if !before.contains(&name) {
+                self.add(&Journal { id: SessionId::new(&name), path: entry.path() }, trees);
+            }
+            self.counted.insert(name);
+        }
+    }
+
+    fn add(&mut self, journal: &Journal, trees: &mut Trees) {
+        let mut counter = Counter::default();
+        journal.records().for_each(|it| counter.add(&it.event, &it.decision, it.micros));
+        for ((day, root), tally) in counter.finish() {
+            self.at(day, trees.repo(&root)).merge(&tally);
+        }
+    }
+
+    fn at(&mut self, day: u32, repo: String) -> &mut Tally {
+        self.days.entry(day).or_default().entry(repo).or_default()
+    }
+
+    /// Gaps are recorded in the lessons, so they are read afresh and never saved.
+    fn add_gaps(&mut self, homes: &Homes, trees: &Trees) {
+        let mut by_lesson: BTreeMap<_, (&String, Vec<u32>)> = BTreeMap::new();
+        let trees: BTreeMap<&Path, &String> = trees.existing().collect();
+        for (root, repo) in trees {
+            let config = config::load(homes, root, None).config;
+            let sources = Sources::new(homes, &Repo::discover(root, Some(root)), &config);
+            let lessons = sources.all().lessons;
+            for card in lessons.iter().filter(|it| !it.incidents.is_empty()).map(|it| &it.card) {
+                let text = file::read_text(&root.join(&card.path), LARGEST_LESSON);
+                let gaps = stats::retrieval_gaps(&text.unwrap_or_default());
+                let owner = (card.origin != Origin::User).then_some(repo);
+                // Of the copies in several worktrees, the fullest holds.
+                let known = by_lesson.entry((owner, card.id.clone())).or_insert((repo, Vec::new()));
+                if gaps.len() > known.1.len() {
+                    known.1 = gaps;
+                }
+            }
+        }
+        for (repo, days) in by_lesson.into_values() {
+            days.into_iter().for_each(|day| self.at(day, repo.clone()).lessons.retrieval_gaps += 1);
+        }
+    }
+}
