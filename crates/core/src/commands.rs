@@ -42,7 +42,7 @@ fn has_option(given: &[&str], option: &str) -> bool {
         || (is_short(option) && option.len() <= 4 && option.chars().skip(1).all(clustered))
 }
 
-fn fits(pattern: &str, word: &str) -> bool {
+pub(crate) fn fits(pattern: &str, word: &str) -> bool {
     pattern == word
         || (pattern.contains('*') && glob::Pattern::new(pattern).is_ok_and(|it| it.matches(word)))
 }

@@ -4,7 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::claim::Claim;
 use crate::fingerprint::Fingerprint;
-use crate::{files, integrity, is_default, loops, memory, plan};
+use crate::{files, integrity, is_default, loops, memory, plan, rules};
+use crate::wiring::Wiring;
 
 /// Milliseconds since 1970.
 pub type Millis = u64;
@@ -41,6 +42,10 @@ pub struct Event {
     pub loops: loops::Facts,
     #[serde(skip_serializing_if = "is_default")]
     pub integrity: integrity::Facts,
+    #[serde(skip_serializing_if = "is_default")]
+    pub rules: rules::Facts,
+    #[serde(skip_serializing_if = "is_default")]
+    pub wiring: Wiring,
 }
 
 impl Event {

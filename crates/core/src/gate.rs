@@ -60,9 +60,12 @@ pub enum Group {
     Memory,
     Loops,
     Integrity,
+    /// The rules in config, but for those on plans.
+    Rules,
 }
 
 impl Group {
+    /// The groups of built-in gates.
     pub const ALL: [Self; 4] = [Self::Plan, Self::Memory, Self::Loops, Self::Integrity];
 
     pub fn name(self) -> &'static str {
@@ -71,6 +74,7 @@ impl Group {
             Self::Memory => "memory",
             Self::Loops => "loops",
             Self::Integrity => "integrity",
+ Self::Rules => "rules",
         }
     }
 }
@@ -130,19 +134,19 @@ pub fn find(id: &str) -> Option<&'static Gate> {
     GATES.iter().copied().find(|gate| text::same_name(gate.id, id))
 }
 
-/// Runs every gate that is on. One that panics does not stop the others.
+/// Runs every gate that is on and wired. One that panics does not stop the others.
 pub fn run(event: &Event, session: &Session, config: &Config) -> Findings {
-    run_each(GATES, event, session, config)
+    run_each(config.gates().filter(|gate| event.wiring.wants(gate)), event, session, config)
 }
 
 fn run_each(
-    gates: &[&'static Gate],
+    gates: impl IntoIterator<Item = &'static Gate>,
     event: &Event,
     session: &Session,
     config: &Config,
 ) -> Findings {
     let mut findings = Findings::default();
-    for &gate in gates {
+    for gate in gates {
         let settings = config.settings(gate).during(event, session);
         if settings.level() == Level::Off {
             continue;
@@ -196,7 +200,7 @@ mod tests {
         static SOUND: Gate = gate("sound", |_| vec![Finding::new("seen", "")]);
 
         let (event, session, config) = Default::default();
-        let findings = run_each(&[&FAULTY, &SOUND], &event, &session, &config);
+        let findings = run_each([&FAULTY, &SOUND], &event, &session, &config);
         assert_eq!((findings.broken, findings.found.len()), (vec!["faulty"], 1));
     }
 }

@@ -24,9 +24,11 @@ pub mod memory;
 pub mod observe;
 pub mod plan;
 pub mod recent;
+pub mod rules;
 pub mod session;
 pub mod stats;
 pub mod text;
+pub mod wiring;
 pub mod world;
 pub mod yaml;
 

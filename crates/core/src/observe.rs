@@ -11,7 +11,7 @@ use crate::fingerprint::Fingerprint;
 use crate::input::{Happening, Input, Outcome, Tool, ToolCall};
 use crate::session::Session;
 use crate::world::World;
-use crate::{files, integrity, loops, memory, plan, text};
+use crate::{files, integrity, loops, memory, plan, rules, text};
 
 const LONGEST_COMMAND_KEPT: usize = 300;
 const MOST_WRITES_KEPT: usize = 64;
@@ -69,6 +69,7 @@ pub fn observe(
     memory::observe(&scene, &mut event);
     loops::observe(&scene, &mut event);
     integrity::observe(&scene, &mut event);
+    rules::observe(&scene, &mut event);
     event
 }
 

@@ -8,7 +8,7 @@ use crate::decision::{Decision, Ledger};
 use crate::event::{Event, Kind, Start};
 use crate::fingerprint::Fingerprint;
 use crate::recent::Recent;
-use crate::{integrity, is_default, loops, plan};
+use crate::{integrity, is_default, loops, plan, wiring};
 
 #[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -31,11 +31,17 @@ pub struct Session {
     pub loops: loops::State,
     #[serde(skip_serializing_if = "is_default")]
     pub integrity: integrity::State,
+    #[serde(skip_serializing_if = "is_default")]
+    pub wiring: wiring::State,
 }
 
 impl Session {
     /// Folds in what happened. This depends on no setting, so a change of config rewrites nothing.
     pub fn apply(&mut self, event: &Event) {
+        self.wiring.apply(&event.wiring);
+        if event.wiring.is_echo() {
+            return;
+        }
         if let Some(root) = &event.root {
             self.root.clone_from(root);
         }

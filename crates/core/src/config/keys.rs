@@ -14,7 +14,7 @@ pub struct Key {
     set: fn(&mut Config, &Node) -> Result<(), Problem>,
 }
 
-/// Every key but `gates`, whose keys come from the gate table.
+/// Every key but `gates` and `rules`, which have tables of their own.
 pub static KEYS: &[Key] = &[
     Key {
         name: "version",
@@ -149,14 +149,18 @@ pub(super) fn read(config: &mut Config, section: &str, node: &Node, problems: &m
     for entry in entries {
         let name = format!("{section}{}", entry.key);
         let is = |known: &str| text::same_name(known, &name);
-        if is("gates") {
-            tuning::read(&mut config.gates, &entry.node, problems);
+        if is("rules") {
+            if !node.get("rules").is_some_and(|read| std::ptr::eq(read, &entry.node)) {
+                problems.push(Problem { line: entry.line, message: "`rules` is given twice".into() });
+            }
+        } else if is("gates") {
+            tuning::read(config, &entry.node, problems);
         } else if let Some(key) = KEYS.iter().find(|key| is(key.name)) {
             problems.extend((key.set)(config, &entry.node).err());
         } else if sections().any(is) {
             read(config, &format!("{name}."), &entry.node, problems);
         } else {
-            let names = KEYS.iter().map(|key| key.name).chain(sections()).chain(["gates"]);
+            let names = KEYS.iter().map(|key| key.name).chain(sections()).chain(["gates", "rules"]);
             problems.push(unknown("key", entry, names.filter_map(|n| n.strip_prefix(section))));
         }
     }
@@ -166,7 +170,7 @@ fn sections() -> impl Iterator<Item = &'static str> {
     KEYS.iter().filter_map(|key| key.name.split_once('.')).map(|(section, _)| section)
 }
 
-pub(super) fn unknown<'a>(
+pub(crate) fn unknown<'a>(
     what: &str,
     entry: &Entry,
     known: impl IntoIterator<Item = &'a str>,

@@ -1,7 +1,7 @@
 //! In what ways one config asks less of the agent than another.
 
 use super::{Choice, Config, Level, When};
-use crate::gate::{GATES, Threshold};
+use crate::gate::Threshold;
 use crate::text;
 
 impl Config {
@@ -34,6 +34,14 @@ impl Config {
             (self.loop_folder() != after.loop_folder(), "moves the loop folder"),
         ];
         how.extend(others.iter().filter(|(holds, _)| *holds).map(|(_, what)| (*what).to_owned()));
+        for rule in self.rules.iter().filter(|rule| self.is_on(rule.gate)) {
+            let id = rule.gate.id;
+            match after.find_gate(id).and_then(|gate| after.rule(gate.id)) {
+                None => how.push(format!("drops the rule {id}")),
+                Some(new) if !new.condition.covers(&rule.condition) => how.push(format!("narrows the rule {id}")),
+                Some(_) => {}
+            }
+        }
         if after.profile >= self.profile {
             self.loosened_gates(after, &mut how);
         }
@@ -43,8 +51,9 @@ impl Config {
     fn loosened_gates(&self, after: &Self, how: &mut Vec<String>) {
         // Under one profile, so that only what the files say of each gate is compared.
         let before = Self { profile: after.profile, ..self.clone() };
-        for &gate in GATES {
-            let (old, new) = (before.settings(gate), after.settings(gate));
+        for gate in self.gates() {
+            let Some(kept) = after.find_gate(gate.id) else { continue };
+            let (old, new) = (before.settings(gate), after.settings(kept));
             if new.level() < self.settings(gate).level() {
                 how.push(format!("lowers {} to {}", gate.id, new.level().word()));
             } else if self.settings(gate).level() != Level::Off {

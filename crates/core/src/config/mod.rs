@@ -6,6 +6,7 @@ mod keys;
 mod loosening;
 mod origins;
 mod policy;
+mod rules;
 mod schema;
 mod settings;
 mod tuning;
@@ -15,6 +16,7 @@ use std::collections::BTreeMap;
 pub use budget::Budget;
 pub use choice::{Choice, Level, Profile, Sessions, When};
 pub use keys::{KEYS, Key};
+pub(crate) use keys::unknown;
 pub use origins::{Layer, Origin, origins};
 pub use schema::{Shape, schema};
 pub use settings::Settings;
@@ -24,6 +26,7 @@ use tuning::Tuning;
 use crate::gate::{GATES, Gate};
 use crate::globs::Globs;
 use crate::loops::spending::Prices;
+use crate::rules::Rule;
 use crate::session::Session;
 use crate::yaml::{self, Problem};
 
@@ -45,6 +48,7 @@ pub struct Config {
     /// The folder of an unattended loop, relative to the work tree, if not the usual one.
     loop_folder: Option<String>,
     keep_days: Option<u64>,
+    rules: Vec<Rule>,
     gates: BTreeMap<&'static str, Tuning>,
     /// What each policy says of a gate, the one with most authority last.
     policies: BTreeMap<&'static str, Vec<Tuning>>,
@@ -91,13 +95,18 @@ impl Config {
     pub fn with_file(&self, source: &str) -> Result<Self, Vec<Problem>> {
         let root = yaml::parse(source).map_err(|problem| vec![problem])?;
         let (mut config, mut problems) = (self.clone(), Vec::new());
+        // First, so that `gates` can tune a rule wherever in the file it stands.
+        if let Some(rules) = root.get("rules") {
+            config.read_rules(rules, &mut problems);
+        }
         keys::read(&mut config, "", &root, &mut problems);
+        problems.sort_by_key(|problem| problem.line);
         if problems.is_empty() { Ok(config) } else { Err(problems) }
     }
 
-    /// Every gate that this config knows.
+    /// The built-in gates, then the rules.
     pub fn gates(&self) -> impl Iterator<Item = &'static Gate> + Clone {
-        GATES.iter().copied()
+        GATES.iter().copied().chain(self.rules.iter().map(|rule| rule.gate))
     }
 
     pub fn find_gate(&self, id: &str) -> Option<&'static Gate> {

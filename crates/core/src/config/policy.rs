@@ -11,9 +11,12 @@ impl Config {
             profile: super::Profile::Observe,
             budget: Budget::default(),
             gates: Default::default(),
+            // A policy that named a project's rule would break once the project dropped it.
+            rules: self.rules.iter().filter(|rule| rule.locked).cloned().collect(),
             ..self.clone()
         };
         let mut config = unset.with_file(source)?;
+ config.lock_rules_over(self);
         for (gate, tuning) in std::mem::replace(&mut config.gates, self.gates.clone()) {
             config.policies.entry(gate).or_default().push(tuning);
         }

@@ -4,6 +4,7 @@ use serde_json::{Map, Value, json};
 
 use super::{Choice, GATE_KEYS, KEYS, Level, Profile, Sessions, When};
 use crate::gate::{GATES, Gate};
+use crate::rules::{On, RULE_KEYS};
 
 /// The kind of value that a key takes.
 #[derive(Debug, Clone, Copy)]
@@ -47,6 +48,9 @@ pub fn schema() -> Value {
     }
     let gates = GATES.iter().map(|gate| (gate.id.to_owned(), gate_schema(gate)));
     root["properties"]["gates"] = table(gates.collect());
+    // Any other name may be a rule's.
+    root["properties"]["gates"]["additionalProperties"] = json!({ "anyOf": [choice::<Level>(), table(scope_properties())] });
+    root["properties"]["rules"] = json!({ "type": "array", "items": rule_schema() });
     root["$schema"] = "https://json-schema.org/draft/2020-12/schema".into();
     root["title"] = "andon configuration".into();
     root
@@ -64,6 +68,25 @@ pub(super) fn scope_properties() -> Map<String, Value> {
         (name.to_owned(), described(shape, about))
     };
     GATE_KEYS.into_iter().map(property).collect()
+}
+
+fn rule_schema() -> Value {
+    let mut properties = scope_properties();
+    for (name, about) in RULE_KEYS {
+        let shape = match name {
+            "on" => choice::<On>(),
+            "id" | "regex" | "message" | "remedy" => Shape::Text.schema(),
+            "examples" => {
+                let list = |name: &str| (name.to_owned(), json!({ "type": ["array", "string"] }));
+                table(["match", "no_match"].map(list).into_iter().collect())
+            }
+            _ => Shape::Texts.schema(),
+        };
+        properties.insert(name.into(), described(shape, about));
+    }
+    let mut rule = table(properties);
+    rule["required"] = json!(["id"]);
+    rule
 }
 
 fn gate_schema(gate: &Gate) -> Value {

@@ -24,6 +24,10 @@ impl<'a> Settings<'a> {
         Self { during: Some((event, session)), ..self }
     }
 
+    pub fn gate(&self) -> &'static Gate {
+ self.gate
+ }
+
     /// The level wherever the gate's scope holds.
     pub fn level(&self) -> Level {
         self.policies.iter().filter_map(|it| it.level).fold(self.own_level(), Level::max)

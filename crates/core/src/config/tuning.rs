@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::keys::unknown;
-use super::{Choice, Level, Sessions, When};
-use crate::gate::{self, GATES, Gate};
+use super::{Choice, Config, Level, Sessions, When};
+use crate::gate::Gate;
 use crate::globs::Globs;
 use crate::text;
 use crate::yaml::{Entry, Node, Problem, Value};
@@ -33,7 +33,7 @@ pub const GATE_KEYS: [(&str, &str); 7] = [
 ];
 
 pub(super) fn read(
-    tunings: &mut BTreeMap<&'static str, Tuning>,
+    config: &mut Config,
     node: &Node,
     problems: &mut Vec<Problem>,
 ) {
@@ -42,9 +42,9 @@ pub(super) fn read(
         Err(problem) => return problems.push(problem),
     };
     for entry in entries {
-        match gate::find(&entry.key) {
-            Some(gate) => tunings.entry(gate.id).or_default().read(gate, &entry.node, problems),
-            None => problems.push(unknown("gate", entry, GATES.iter().map(|gate| gate.id))),
+        match config.find_gate(&entry.key) {
+            Some(gate) => config.gates.entry(gate.id).or_default().read(gate, &entry.node, problems),
+            None => problems.push(unknown("gate", entry, config.gates().map(|gate| gate.id))),
         }
     }
 }

@@ -62,8 +62,9 @@ impl Ruling {
         self.is_on_plans() && matches!(self.action, Action::Warned | Action::Recapped)
     }
 
+    /// A rule from config counts, since at a plan's review it can speak of nothing else.
     fn is_on_plans(&self) -> bool {
-        gate::find(&self.gate).is_some_and(|gate| gate.group == Group::Plan)
+        gate::find(&self.gate).is_none_or(|gate| gate.group == Group::Plan)
     }
 }
 

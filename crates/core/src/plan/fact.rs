@@ -70,6 +70,9 @@ pub struct Plan {
     /// The files that it names.
     pub mentions: Vec<String>,
     pub assessment: Assessment,
+    /// The sections that the config's rules require, and that it lacks.
+    #[serde(skip_serializing_if = "crate::is_default")]
+    pub missing_sections: Vec<String>,
     /// What it made of each lesson that bears on it.
     pub lessons: Vec<Heeding>,
     /// The lessons that its text brings up. The event's recalls record them.

@@ -11,7 +11,7 @@ use crate::input::{Ending, Happening, PlanText, Tool};
 use crate::memory::integration;
 use crate::observe::Scene;
 use crate::world::Unreadable;
-use crate::{files, text};
+use crate::{files, rules, text};
 
 const MOST_MENTIONS: usize = 64;
 
@@ -167,6 +167,7 @@ impl Observer<'_> {
             heads_for_approval: false,
             mentions: mentions(&text),
             assessment,
+ missing_sections: rules::sections::missing(config.rules(), &text),
             lessons,
             matches,
         })

@@ -3,7 +3,7 @@
 mod observe;
 mod state;
 
-pub(crate) use observe::observe;
+pub(crate) use observe::{observe, runs_all};
 use serde::{Deserialize, Serialize};
 pub use state::{Seen, State};
 

@@ -7,6 +7,7 @@ use super::Facts;
 use crate::event::{Call, Event, Kind, Likelihood};
 use crate::files::FileKind;
 use crate::fingerprint::Fingerprint;
+use crate::input::Happening;
 use crate::loops::fixing;
 use crate::observe::Scene;
 use crate::world::Unreadable;
@@ -49,13 +50,16 @@ fn checks(scene: &Scene, event: &Event, call: &Call) -> Vec<(Fingerprint, bool)>
         _ => !call.failed,
     };
     let place = Place { cwd: scene.world.root(), home: scene.world.home() };
-    let required = scene.config.required_commands(scene.session);
+    // A command that has only been launched does not meet a rule.
+    let has_ended = !matches!(&scene.input.happening, Happening::After(_, it) if it.background);
+    let rules = scene.config.rules().iter().filter(|_| has_ended);
+    let required = scene.config.required_commands(scene.session).chain(rules.flat_map(|rule| &rule.condition.requires));
     let ran = required.filter(|line| runs_all(script, &andon_shell::parse(line, place)));
     ran.map(|line| (Fingerprint::of(line), passed)).collect()
 }
 
 /// Whether the script runs each command of the required line, and no narrower a version of it.
-fn runs_all(script: &Script, required: &Script) -> bool {
+pub(crate) fn runs_all(script: &Script, required: &Script) -> bool {
     let matters = |it: &&Command| !it.reads_pipe && !andon_shell::search::is_scenery(it);
     required
         .commands
