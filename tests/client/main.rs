@@ -18,3 +18,4 @@ mod plan;
 mod plugin;
 mod policy;
 mod sessions;
+mod skill;

@@ -16,3 +16,5 @@ mod plan;
 mod replay;
 mod report;
 mod stats;
+mod rules;
+mod wiring;

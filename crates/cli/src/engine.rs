@@ -10,8 +10,12 @@ use andon_core::input::{Happening, Input};
 use andon_core::observe::observe;
 use andon_core::plan;
 use andon_core::session::Session;
+use andon_core::wiring::Wiring;
+use andon_store::Appender;
 use andon_store::plans::For;
 use andon_store::{Folded, Record, Site};
+
+use crate::echo;
 
 pub struct Handled {
     pub event: Event,
@@ -22,11 +26,32 @@ pub struct Handled {
 
 /// Decides on an input and records it, or fails if the journal cannot be kept.
 pub fn handle(site: &Site, input: &Input, wanted: &dyn Fn(&Gate) -> bool) -> io::Result<Handled> {
-    let began = Instant::now();
+    take(site, input, &Wiring::default(), wanted)
+}
+
+/// The same for a hook, which may not be the only one to get this input.
+pub fn hear(site: &Site, input: &Input, wiring: &Wiring) -> io::Result<Handled> {
+    take(site, input, wiring, &|_| true)
+}
+
+fn take(
+    site: &Site,
+    input: &Input,
+    wiring: &Wiring,
+    wanted: &dyn Fn(&Gate) -> bool,
+) -> io::Result<Handled> {
     let journal = site.journal.open()?;
+    let began = Instant::now();
     let mut folded = journal.read()?;
+    if echo::await_other(&journal, &folded, wiring)? {
+        let locked = journal.lock();
+        folded = journal.read()?;
+        if let Some(event) = echo::find(&journal, &folded, wiring)? {
+            return answer_echo(site, event, journal, folded, locked);
+        }
+    }
     let mut pending = folded.session.plan.pending.as_ref().map(|plan| plan.id);
-    let (event, mut findings) = examine(site, input, &mut folded);
+    let (event, mut findings) = examine(site, input, wiring, &mut folded);
     findings.found.retain(|(gate, _)| wanted(gate));
 
     // The gates ran without the lock. Whether a note is new is decided under it.
@@ -34,6 +59,9 @@ pub fn handle(site: &Site, input: &Input, wanted: &dyn Fn(&Gate) -> bool) -> io:
     let unseen = journal.added_since(&folded)?;
     if unseen.is_some() {
         folded = journal.read()?;
+        if let Some(event) = echo::find(&journal, &folded, wiring)? {
+            return answer_echo(site, event, journal, folded, locked);
+        }
         pending = folded.session.plan.pending.as_ref().map(|plan| plan.id);
         folded.session.apply(&event);
     }
@@ -53,17 +81,44 @@ pub fn handle(site: &Site, input: &Input, wanted: &dyn Fn(&Gate) -> bool) -> io:
     Ok(handled)
 }
 
+/// Another hook has recorded the event, so only the gates that it left out are run.
+fn answer_echo(
+    site: &Site,
+    mut event: Event,
+    journal: Appender,
+    mut folded: Folded,
+    locked: bool,
+) -> io::Result<Handled> {
+    let session = &mut folded.session;
+    let was_pending = session.plan.pending.is_some();
+    event.troubles.clone_from(&site.troubles);
+    event.troubles.retain(|trouble| !session.ledger.has_told(trouble));
+    let config = session.integrity.settings.config(&site.config, site);
+    let mut decision = Decision::default();
+    if config.gates().any(|gate| event.wiring.wants(gate)) || !event.troubles.is_empty() {
+        session.apply(&event);
+        let findings = gate::run(&event, session, &config);
+        decision = settle(site, &event, &findings, session);
+        journal.append(&Record::new(event.clone(), decision.clone(), 0, 0), &folded, locked)?;
+    }
+    if was_pending != folded.session.plan.pending.is_some() {
+        hand_on_pending(site, &folded.session.plan)?;
+    }
+    Ok(Handled { event, decision, session: folded.session })
+}
+
 /// Decides on an input, and changes nothing.
 pub fn preview(site: &Site, input: &Input) -> Handled {
     let mut folded = site.journal.read().unwrap_or_default();
-    let (event, findings) = examine(site, input, &mut folded);
+    let (event, findings) = examine(site, input, &Wiring::default(), &mut folded);
     let decision = settle(site, &event, &findings, &mut folded.session);
     Handled { event, decision, session: folded.session }
 }
 
-fn examine(site: &Site, input: &Input, folded: &mut Folded) -> (Event, Findings) {
+fn examine(site: &Site, input: &Input, wiring: &Wiring, folded: &mut Folded) -> (Event, Findings) {
     let config = folded.session.integrity.settings.config(&site.config, site);
     let mut event = observe(input, now(), &folded.session, &config, site);
+    event.wiring = wiring.clone();
     event.troubles.extend(site.troubles.iter().cloned());
     if folded.has_newer {
         let trouble =

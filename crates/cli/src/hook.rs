@@ -5,13 +5,15 @@ use std::io::{self, Read, Write};
 use std::panic::{self, AssertUnwindSafe};
 
 use andon_claude::{LARGEST_PAYLOAD, Payload, Transcripts, env, render};
-use andon_core::decision::Reply;
+use andon_core::config::Config;
+use andon_core::decision::{Decision, Reply};
 use andon_core::event::Start;
 use andon_core::fingerprint::Fingerprint;
-use andon_core::gate::{GATES, Gate, Group};
+use andon_core::gate::Group;
 use andon_core::input::Happening;
 use andon_core::integrity::gates::commit_scope;
 use andon_core::text;
+use andon_core::wiring::Wiring;
 use andon_store::git::baseline;
 use andon_store::{Homes, SessionId, Site, expiry, once};
 
@@ -58,13 +60,14 @@ fn read_input() -> Vec<u8> {
 }
 
 fn answer(only: &Only) -> Option<String> {
-    let payload = match Payload::parse(&read_input(), env::is_unattended()) {
+    let bytes = read_input();
+    let payload = match Payload::parse(&bytes, env::is_unattended()) {
         Ok(payload) => payload?,
         Err(why) => {
             return fail_open("", &format!("a hook's input {why}, so it was not checked."), false);
         }
     };
-    match decide(&payload, only) {
+    match decide(&payload, Fingerprint::of(bytes.trim_ascii()), only) {
         Ok(reply) => render(&payload.event, &reply),
         Err(why) => {
             // With no memory, a block could never be cleared and a note would come on every call.
@@ -74,19 +77,23 @@ fn answer(only: &Only) -> Option<String> {
     }
 }
 
-fn decide(payload: &Payload, only: &Only) -> Result<Reply, String> {
+fn decide(payload: &Payload, sent: Fingerprint, only: &Only) -> Result<Reply, String> {
     let homes = Homes::from_env().map_err(|why| why.to_string())?;
     let session = SessionId::new(&payload.session);
     let mut site = Site::new(homes, &payload.input.cwd, env::project().as_deref(), Some(session));
     site.host = env::process();
     site.meter = payload.transcript.clone().map(|path| Box::new(Transcripts::new(path)) as _);
     site.host_settings = Some(Box::new(andon_claude::Settings::from_env()));
-    site.troubles.extend(only.mistakes.iter().cloned());
-    let handled = engine::handle(&site, &payload.input, &|gate| only.includes(gate))
+    site.troubles.extend(only.mistakes(&site.config));
+    let wiring = Wiring { payload: Some(sent), only: only.names(), ..Wiring::default() };
+    let handled = engine::hear(&site, &payload.input, &wiring)
         .map_err(|why| format!("{} cannot be written: {why}", site.journal.path.display()))?;
     if matches!(payload.input.happening, Happening::SessionStart(_)) {
         // `andon stats` reports a sweep that fails.
         _ = expiry::at_session_start(&site);
+    }
+    if handled.event.wiring.is_echo() && handled.decision == Decision::default() {
+        return Ok(Reply::default());
     }
     Ok(Reply::new(&handled.event, &handled.decision))
 }
@@ -105,42 +112,33 @@ fn start_logging() {
     tracing_subscriber::fmt().with_max_level(level).with_writer(io::stderr).init();
 }
 
-/// The groups and gates named with `--only`. With none, every gate runs.
-#[derive(Default)]
-struct Only {
-    names: Vec<String>,
-    mistakes: Vec<String>,
-}
+/// The groups, gates and rules named with `--only`, and any stray flag. With none, every gate runs.
+struct Only(Vec<String>);
 
 impl Only {
     fn parse(arguments: impl Iterator<Item = OsString>) -> Self {
-        let mut only = Self::default();
+        let mut words = Vec::new();
         for argument in arguments {
             let argument = argument.to_string_lossy();
             let list = argument.strip_prefix("--only").unwrap_or(&argument);
-            for name in list.split([',', '=', ' ']).filter(|name| !name.is_empty()) {
-                only.add(name);
-            }
+            let names = list.split([',', '=', ' ']).filter(|name| !name.is_empty());
+            words.extend(names.map(|name| text::excerpt(name, 80)));
         }
-        only
+        Self(words)
     }
 
-    fn add(&mut self, name: &str) {
-        let known = GATES.iter().map(|gate| gate.id).chain(Group::ALL.map(Group::name));
-        if !known.clone().any(|known| text::same_name(known, name)) {
-            let (shown, hint) = (text::excerpt(name, 40), text::suggestion(name, known));
-            self.mistakes
-                .push(format!("`andon hook` knows no gate, group or flag `{shown}`{hint}"));
-        }
-        if !name.starts_with('-') {
-            self.names.push(name.to_owned());
-        }
+    fn names(&self) -> Vec<String> {
+        self.0.iter().filter(|word| !word.starts_with('-')).cloned().collect()
     }
 
-    fn includes(&self, gate: &Gate) -> bool {
-        let named = |name: &String| {
-            text::same_name(name, gate.id) || text::same_name(name, gate.group.name())
+    fn mistakes(&self, config: &Config) -> Vec<String> {
+        let groups = Group::ALL.into_iter().chain([Group::Rules]).map(Group::name);
+        let known = config.gates().map(|gate| gate.id).chain(groups);
+        let is_unknown = |word: &&String| !known.clone().any(|known| text::same_name(known, word));
+        let mistake = |word: &String| {
+            let hint = text::suggestion(word, known.clone());
+            format!("`andon hook` knows no gate, rule, group or flag `{word}`{hint}")
         };
-        self.names.is_empty() || self.names.iter().any(named)
+        self.0.iter().filter(is_unknown).map(mistake).collect()
     }
 }

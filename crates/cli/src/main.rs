@@ -1,6 +1,7 @@
 //! The `andon` binary.
 
 mod commands;
+mod echo;
 mod engine;
 mod failure;
 mod hook;

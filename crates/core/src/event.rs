@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::claim::Claim;
 use crate::fingerprint::Fingerprint;
-use crate::{files, integrity, is_default, loops, memory, plan, rules};
 use crate::wiring::Wiring;
+use crate::{files, integrity, is_default, loops, memory, plan, rules};
 
 /// Milliseconds since 1970.
 pub type Millis = u64;

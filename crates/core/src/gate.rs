@@ -74,7 +74,7 @@ impl Group {
             Self::Memory => "memory",
             Self::Loops => "loops",
             Self::Integrity => "integrity",
- Self::Rules => "rules",
+            Self::Rules => "rules",
         }
     }
 }

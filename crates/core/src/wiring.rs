@@ -5,6 +5,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::decision::{Decision, Verdict};
 use crate::event::{Event, Millis};
 use crate::fingerprint::Fingerprint;
 use crate::gate::{self, Gate, Group};
@@ -26,6 +27,9 @@ pub struct Wiring {
     /// The same, of each hook that has answered already.
     #[serde(skip_serializing_if = "is_default")]
     pub answered: Vec<Vec<String>>,
+    /// One of those blocked it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub blocked: bool,
 }
 
 impl Wiring {
@@ -40,11 +44,12 @@ impl Wiring {
 
     /// This hook's echo of the latest event with its payload. No hook gets an event twice, so if
     /// this one has answered that already, it has a new event that only looks the same.
-    pub fn echo_of(&self, latest: Event, now: Millis) -> Option<Event> {
+    pub fn echo_of(&self, latest: Event, decision: &Decision, now: Millis) -> Option<Event> {
         let mut answered = latest.wiring.answered.clone();
         answered.push(latest.wiring.only.clone());
         let is_same = now.abs_diff(latest.at) < LONGEST_APART && !answered.contains(&self.only);
-        is_same.then(|| Event { wiring: Self { answered, ..self.clone() }, ..latest })
+        let blocked = latest.wiring.blocked || decision.verdict() == Verdict::Block;
+        is_same.then(|| Event { wiring: Self { answered, blocked, ..self.clone() }, ..latest })
     }
 }
 

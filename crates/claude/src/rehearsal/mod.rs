@@ -241,7 +241,15 @@ fn async_hooks(event: &str) -> Vec<Vec<String>> {
     in_background.filter_map(|hook| serde_json::from_value(hook["args"].clone()).ok()).collect()
 }
 
-fn is_registered(event: &str, tool: Option<&str>) -> bool {
+/// The tools that the plugin names for an event.
+pub fn registered_tools(event: &str) -> Vec<String> {
+    let hooks: Value = serde_json::from_str(HOOKS).unwrap_or_default();
+    let entries = hooks["hooks"][event].as_array().into_iter().flatten();
+    let matchers = entries.filter_map(|entry| entry["matcher"].as_str());
+    matchers.flat_map(|matcher| matcher.split('|')).map(str::to_owned).collect()
+}
+
+pub fn is_registered(event: &str, tool: Option<&str>) -> bool {
     let hooks: Value = serde_json::from_str(HOOKS).unwrap_or_default();
     hooks["hooks"][event].as_array().into_iter().flatten().any(|entry| {
         match (entry["matcher"].as_str(), tool) {

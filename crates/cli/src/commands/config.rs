@@ -3,7 +3,10 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use andon_claude::rehearsal::{is_registered, registered_tools};
 use andon_core::config::{self, Config, Origin};
+use andon_core::rules::{On, Rule, names_tool};
+use andon_core::yaml::Problem;
 use andon_core::{files, text};
 use andon_store::config::File;
 use andon_store::{Homes, Repo};
@@ -53,7 +56,13 @@ fn check(named: Option<PathBuf>, format: Format) -> Outcome {
     let names: Vec<String> = found.iter().map(|file| files::relative(&root, &file.path)).collect();
     for (file, name) in found.iter().zip(&names) {
         match file.over(&config) {
-            Ok(layered) => config = layered,
+            Ok(layered) => {
+                let wrong = layered
+                    .rules_over(&config)
+                    .flat_map(|rule| rule.test().into_iter().chain(unheard(rule)));
+                problems.extend(wrong.map(|problem| (name, problem)));
+                config = layered;
+            }
             Err(wrong) => problems.extend(wrong.into_iter().map(|problem| (name, problem))),
         }
     }
@@ -72,6 +81,24 @@ fn check(named: Option<PathBuf>, format: Format) -> Outcome {
         output::line(format!("No mistakes in {}.", text::list(&names)));
     }
     Ok(exit_code(problems.is_empty()))
+}
+
+/// Each tool of the rule's whose calls the plugin is not sent.
+fn unheard(rule: &Rule) -> Vec<Problem> {
+    let event = if rule.condition.on == On::Before { "PreToolUse" } else { "PostToolUse" };
+    let sent = registered_tools(event);
+    let is_sent =
+        |tool: &str| is_registered(event, Some(tool)) || sent.iter().any(|it| names_tool(tool, it));
+    let problem = |tool: &String| Problem {
+        line: rule.line,
+        message: format!(
+            "the plugin gets no {event} for `{}`, so {} needs a hook of its own there (`andon hook --only {1}`){}",
+            text::excerpt(tool, 60),
+            rule.gate.id,
+            text::suggestion(tool, sent.iter().map(String::as_str)),
+        ),
+    };
+    rule.condition.tools.iter().filter(|tool| !is_sent(tool)).map(problem).collect()
 }
 
 fn show(format: Format) -> Result<(), Failure> {

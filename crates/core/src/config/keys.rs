@@ -151,7 +151,8 @@ pub(super) fn read(config: &mut Config, section: &str, node: &Node, problems: &m
         let is = |known: &str| text::same_name(known, &name);
         if is("rules") {
             if !node.get("rules").is_some_and(|read| std::ptr::eq(read, &entry.node)) {
-                problems.push(Problem { line: entry.line, message: "`rules` is given twice".into() });
+                problems
+                    .push(Problem { line: entry.line, message: "`rules` is given twice".into() });
             }
         } else if is("gates") {
             tuning::read(config, &entry.node, problems);

@@ -38,7 +38,9 @@ impl Config {
             let id = rule.gate.id;
             match after.find_gate(id).and_then(|gate| after.rule(gate.id)) {
                 None => how.push(format!("drops the rule {id}")),
-                Some(new) if !new.condition.covers(&rule.condition) => how.push(format!("narrows the rule {id}")),
+                Some(new) if !new.condition.covers(&rule.condition) => {
+                    how.push(format!("narrows the rule {id}"))
+                }
                 Some(_) => {}
             }
         }

@@ -15,8 +15,8 @@ use std::collections::BTreeMap;
 
 pub use budget::Budget;
 pub use choice::{Choice, Level, Profile, Sessions, When};
-pub use keys::{KEYS, Key};
 pub(crate) use keys::unknown;
+pub use keys::{KEYS, Key};
 pub use origins::{Layer, Origin, origins};
 pub use schema::{Shape, schema};
 pub use settings::Settings;

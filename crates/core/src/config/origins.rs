@@ -78,11 +78,20 @@ pub fn origins(config: &Config, layers: &[Layer]) -> Vec<Origin> {
 /// Each key of a rule, from the last layer that defines it.
 fn of_rule(id: &str, trees: &[(&Layer, Node)]) -> Vec<Origin> {
     let is_it = |rule: &&Node| rule.get("id").is_some_and(|it| it.text() == Ok(id));
-    let defined = trees.iter().rev().find_map(|(layer, root)| Some((layer.name, root.get("rules")?.items().iter().find(is_it)?)));
+    let defined = trees.iter().rev().find_map(|(layer, root)| {
+        Some((layer.name, root.get("rules")?.items().iter().find(is_it)?))
+    });
     let Some((layer, rule)) = defined else { return Vec::new() };
     let entries = rule.entries().unwrap_or_default().iter();
     let shown = entries.filter(|it| !same_name(&it.key, "id") && !same_name(&it.key, "examples"));
-    shown.map(|it| Origin { key: format!("rules.{id}.{}", it.key), value: json(&it.node), layer, line: Some(it.line) }).collect()
+    shown
+        .map(|it| Origin {
+            key: format!("rules.{id}.{}", it.key),
+            value: json(&it.node),
+            layer,
+            line: Some(it.line),
+        })
+        .collect()
 }
 
 fn find<'a>(node: &'a Node, path: &[&str]) -> Option<&'a Node> {

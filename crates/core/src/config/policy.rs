@@ -16,7 +16,7 @@ impl Config {
             ..self.clone()
         };
         let mut config = unset.with_file(source)?;
- config.lock_rules_over(self);
+        config.lock_rules_over(self);
         for (gate, tuning) in std::mem::replace(&mut config.gates, self.gates.clone()) {
             config.policies.entry(gate).or_default().push(tuning);
         }

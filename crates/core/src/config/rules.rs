@@ -20,12 +20,15 @@ impl Config {
 
     /// The rules that this config has from the file that was laid over `below`.
     pub fn rules_over<'a>(&'a self, below: &'a Self) -> impl Iterator<Item = &'a Rule> {
-        self.rules.iter().filter(|it| !below.rules.iter().any(|old| std::ptr::eq(old.gate, it.gate)))
+        self.rules
+            .iter()
+            .filter(|it| !below.rules.iter().any(|old| std::ptr::eq(old.gate, it.gate)))
     }
 
     pub(super) fn read_rules(&mut self, list: &Node, problems: &mut Vec<Problem>) {
         if list.items().len() > MOST_RULES {
-            return problems.push(list.problem(format!("a file may have at most {MOST_RULES} rules")));
+            return problems
+                .push(list.problem(format!("a file may have at most {MOST_RULES} rules")));
         }
         let mut seen: Vec<&str> = Vec::new();
         for node in list.items() {

@@ -49,7 +49,8 @@ pub fn schema() -> Value {
     let gates = GATES.iter().map(|gate| (gate.id.to_owned(), gate_schema(gate)));
     root["properties"]["gates"] = table(gates.collect());
     // Any other name may be a rule's.
-    root["properties"]["gates"]["additionalProperties"] = json!({ "anyOf": [choice::<Level>(), table(scope_properties())] });
+    root["properties"]["gates"]["additionalProperties"] =
+        json!({ "anyOf": [choice::<Level>(), table(scope_properties())] });
     root["properties"]["rules"] = json!({ "type": "array", "items": rule_schema() });
     root["$schema"] = "https://json-schema.org/draft/2020-12/schema".into();
     root["title"] = "andon configuration".into();

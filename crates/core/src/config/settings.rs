@@ -25,8 +25,8 @@ impl<'a> Settings<'a> {
     }
 
     pub fn gate(&self) -> &'static Gate {
- self.gate
- }
+        self.gate
+    }
 
     /// The level wherever the gate's scope holds.
     pub fn level(&self) -> Level {

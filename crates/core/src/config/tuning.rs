@@ -32,18 +32,16 @@ pub const GATE_KEYS: [(&str, &str); 7] = [
     ("sessions", "The gate blocks only in `attended` or in `unattended` sessions."),
 ];
 
-pub(super) fn read(
-    config: &mut Config,
-    node: &Node,
-    problems: &mut Vec<Problem>,
-) {
+pub(super) fn read(config: &mut Config, node: &Node, problems: &mut Vec<Problem>) {
     let entries = match node.entries() {
         Ok(entries) => entries,
         Err(problem) => return problems.push(problem),
     };
     for entry in entries {
         match config.find_gate(&entry.key) {
-            Some(gate) => config.gates.entry(gate.id).or_default().read(gate, &entry.node, problems),
+            Some(gate) => {
+                config.gates.entry(gate.id).or_default().read(gate, &entry.node, problems)
+            }
             None => problems.push(unknown("gate", entry, config.gates().map(|gate| gate.id))),
         }
     }

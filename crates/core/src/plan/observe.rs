@@ -167,7 +167,7 @@ impl Observer<'_> {
             heads_for_approval: false,
             mentions: mentions(&text),
             assessment,
- missing_sections: rules::sections::missing(config.rules(), &text),
+            missing_sections: rules::sections::missing(config.rules(), &text),
             lessons,
             matches,
         })

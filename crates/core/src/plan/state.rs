@@ -111,8 +111,15 @@ impl State {
         if let Some(plan) = event.plan.as_ref().and_then(Fact::handed_in) {
             let standing = self.standing(plan, decision);
             let blocked = decision.verdict() == Verdict::Block;
-            self.refusals += u64::from(blocked);
+            self.refusals += u64::from(blocked && !event.wiring.blocked);
             match event.plan {
+                // Another hook has let it through or stopped it, and a block by either stands.
+                Some(Fact::Submitted(_)) if event.wiring.is_echo() => {
+                    self.pending.take_if(|_| decision.has(Action::Denied));
+                }
+                _ if event.wiring.is_echo() => {
+                    _ = self.in_force.take_if(|it| blocked && it.id == plan.id)
+                }
                 Some(Fact::Submitted(_)) if !decision.has(Action::Denied) => {
                     self.pending = Some(standing);
                 }
@@ -122,7 +129,9 @@ impl State {
         }
         if let (Kind::Stop(claim), None) = (&event.kind, &event.agent) {
             let accepted = !decision.has(Action::SentBack) && !decision.has(Action::Released);
-            if claim.is_final() && accepted && self.work_began {
+            // Whichever hook runs `done-claim` still needs the plan.
+            let is_judged = event.wiring.wants(&crate::integrity::gates::done_claim::GATE);
+            if claim.is_final() && accepted && is_judged && self.work_began {
                 self.in_force = None;
                 self.work_began = false;
             }

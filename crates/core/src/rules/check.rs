@@ -34,7 +34,9 @@ fn on_event(cx: &Context, rule: &Rule) -> Option<Finding> {
     let recorded = facts.hits.iter().find(|hit| hit.condition == key);
     let hit = match recorded {
         Some(hit) => hit.clone(),
-        None if condition.reads_content() || facts.tried == tried(cx.config.rules(), cx.event) => return None,
+        None if condition.reads_content() || facts.tried == tried(cx.config.rules(), cx.event) => {
+            return None;
+        }
         // The event was recorded under other rules, so what the journal kept has to do.
         None => {
             let call = cx.event.call();
@@ -47,7 +49,10 @@ fn on_event(cx: &Context, rule: &Rule) -> Option<Finding> {
     } else {
         let done = &cx.session.integrity.done;
         // A turn that only answered a question owes no run.
-        if matches!(cx.event.kind, Kind::Stop(_)) && !condition.reads_content() && !done.has_edited(cx.event.agent_id()) {
+        if matches!(cx.event.kind, Kind::Stop(_))
+            && !condition.reads_content()
+            && !done.has_edited(cx.event.agent_id())
+        {
             return None;
         }
         let is_met = |line: &String| {
@@ -65,7 +70,9 @@ fn on_event(cx: &Context, rule: &Rule) -> Option<Finding> {
 /// An old journal did not track the rule's command, but it has the latest run of the tests.
 fn ran_green(cx: &Context, line: &str) -> bool {
     cx.session.integrity.done.latest().is_some_and(|run| {
-        run.result == Colour::Green && !run.stale && runs_all(&parse(&run.scope.command), &parse(line))
+        run.result == Colour::Green
+            && !run.stale
+            && runs_all(&parse(&run.scope.command), &parse(line))
     })
 }
 

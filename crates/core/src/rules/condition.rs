@@ -46,7 +46,14 @@ pub struct Condition {
 impl Condition {
     /// Stands for it in the journal, so that a match is never credited to a rule that has changed.
     pub(super) fn key(&self) -> Fingerprint {
-        let lists = [&self.tools, &self.commands, self.path.patterns(), &self.content, self.regex.as_slice(), &self.requires];
+        let lists = [
+            &self.tools,
+            &self.commands,
+            self.path.patterns(),
+            &self.content,
+            self.regex.as_slice(),
+            &self.requires,
+        ];
         lists.iter().fold(Fingerprint::of(self.on.word()), |key, list| key.and(list.join("\n")))
     }
 
@@ -54,8 +61,11 @@ impl Condition {
     pub(crate) fn covers(&self, old: &Self) -> bool {
         let keeps = |new: &[String], old: &[String]| old.iter().all(|it| new.contains(it));
         // An empty list sets no limit.
-        let widens = |new: &[String], old: &[String]| new.is_empty() || (!old.is_empty() && keeps(new, old));
-        let finds = old.reads_content() && keeps(&self.content, &old.content) && keeps(self.regex.as_slice(), old.regex.as_slice());
+        let widens =
+            |new: &[String], old: &[String]| new.is_empty() || (!old.is_empty() && keeps(new, old));
+        let finds = old.reads_content()
+            && keeps(&self.content, &old.content)
+            && keeps(self.regex.as_slice(), old.regex.as_slice());
         self.on == old.on
             && widens(&self.tools, &old.tools)
             && widens(&self.commands, &old.commands)
@@ -70,25 +80,29 @@ impl Condition {
     }
 
     pub(super) fn takes_tool(&self, name: &str) -> bool {
-        let fits = |wanted: &String| {
-            wanted.eq_ignore_ascii_case(name) || commands::fits(wanted, name)
-        };
-        self.tools.is_empty() || self.tools.iter().any(fits)
+        self.tools.is_empty() || self.tools.iter().any(|wanted| names_tool(wanted, name))
     }
 
-    /// The place in the script of the first command that it names.
+    /// The place in the script of the last command that it names.
     pub(super) fn command_in(&self, script: &Script) -> Option<usize> {
         let is_named = |it| self.commands.iter().any(|wanted| commands::is(it, wanted));
-        script.commands.iter().position(is_named)
+        script.commands.iter().rposition(is_named)
     }
 
     /// Whether `new` has more of what is looked for than `old`, which is only read if `new` has any.
-    pub(super) fn is_added(&self, new: &str, old: impl FnOnce() -> String) -> Result<bool, regex::Error> {
+    pub(super) fn is_added(
+        &self,
+        new: &str,
+        old: impl FnOnce() -> String,
+    ) -> Result<bool, regex::Error> {
         let regex = self.regex.as_deref().map(compile).transpose()?;
         let count = |text: &str| {
             let text = text::clean(text);
             let plain: usize = self.content.iter().map(|it| text.matches(it).count()).sum();
-            plain + regex.as_ref().map_or(0, |regex| regex.find_iter(&text).take(MOST_COUNTED).count())
+            plain
+                + regex
+                    .as_ref()
+                    .map_or(0, |regex| regex.find_iter(&text).take(MOST_COUNTED).count())
         };
         let found = count(new);
         Ok(found > 0 && (found >= MOST_COUNTED || found > count(&old())))
@@ -118,6 +132,12 @@ impl Condition {
         }
         sentence + "."
     }
+}
+
+pub fn names_tool(wanted: &str, name: &str) -> bool {
+    // A hook's matcher would have `.*`.
+    wanted.eq_ignore_ascii_case(name)
+        || (wanted.contains('*') && commands::fits(&wanted.replace(".*", "*"), name))
 }
 
 /// Finding each match can cost a pass over the text, so they are not all counted.

@@ -51,7 +51,13 @@ impl Example {
                 "command" => &mut example.command,
                 "path" => &mut example.path,
                 "content" => &mut example.content,
-                _ => return Err(unknown("part of an example", entry, ["tool", "command", "path", "content"])),
+                _ => {
+                    return Err(unknown(
+                        "part of an example",
+                        entry,
+                        ["tool", "command", "path", "content"],
+                    ));
+                }
             };
             *part = Some(entry.node.text()?.to_owned());
         }

@@ -7,7 +7,7 @@ mod observe;
 mod read;
 pub(crate) mod sections;
 
-pub use condition::{Condition, On};
+pub use condition::{Condition, On, names_tool};
 use examples::Example;
 pub use observe::Facts;
 pub(crate) use observe::observe;
@@ -32,7 +32,8 @@ pub struct Rule {
 
 impl PartialEq for Rule {
     fn eq(&self, other: &Self) -> bool {
-        let said = |it: &Self| (it.gate.id, it.gate.standard.level, it.gate.doc.why, it.gate.doc.remedy);
+        let said =
+            |it: &Self| (it.gate.id, it.gate.standard.level, it.gate.doc.why, it.gate.doc.remedy);
         said(self) == said(other) && self.condition == other.condition
     }
 }

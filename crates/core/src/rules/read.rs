@@ -14,7 +14,10 @@ const WRITING_TOOLS: [&str; 5] = ["Bash", "Edit", "MultiEdit", "Write", "Noteboo
 /// What a rule takes besides the level and scope of any gate, and what each means.
 pub const RULE_KEYS: [(&str, &str); 12] = [
     ("id", "The rule's name, in lower case with hyphens."),
-    ("on", "When it is checked: `before` or `after` a call, on a `prompt`, at a `stop` or on a `plan`."),
+    (
+        "on",
+        "When it is checked: `before` or `after` a call, on a `prompt`, at a `stop` or on a `plan`.",
+    ),
     ("tool", "The tools that it concerns. `*` stands for any text."),
     ("command", "A program and words that follow it, matched against each command of a line."),
     ("path", "The files that the call changes or reads."),
@@ -57,7 +60,13 @@ impl<'a> Draft<'a> {
         match names.clone().find(|name| text::same_name(name, &entry.key)) {
             Some("id") => self.id = id(node)?,
             Some("on") => condition.on = On::read(node)?,
-            Some("tool") => condition.tools = filled(node)?.iter().flat_map(|it| it.split(['|', ','])).map(|it| it.trim().to_owned()).collect(),
+            Some("tool") => {
+                condition.tools = filled(node)?
+                    .iter()
+                    .flat_map(|it| it.split(['|', ',']))
+                    .map(|it| it.trim().to_owned())
+                    .collect()
+            }
             Some("command") => condition.commands = commands(node)?,
             Some("path") => condition.path = filled(node).and_then(|_| node.globs())?,
             Some("content") => condition.content = filled(node)?,
@@ -87,14 +96,18 @@ impl<'a> Draft<'a> {
         let Self { id, level, condition, message, remedy, scope } = self;
         let examples = node.get("examples").map(|it| examples::read(it, &condition));
         let examples = examples.transpose()?.unwrap_or_default();
-        let example = examples.iter().find(|it| it.matches).map(|it| format!("It matches {}.", it.shown()));
+        let example =
+            examples.iter().find(|it| it.matches).map(|it| format!("It matches {}.", it.shown()));
         let said = [
             or(&message, "The config requires it."),
             example.as_deref().unwrap_or("The rule gives no example."),
             or(&remedy, "Do what its message asks."),
         ];
         let gate = super::gate(id, level.unwrap_or(Level::Warn), &condition, said);
-        Ok((Rule { gate, condition, line: node.line, locked: false, message, remedy, examples }, scope))
+        Ok((
+            Rule { gate, condition, line: node.line, locked: false, message, remedy, examples },
+            scope,
+        ))
     }
 
     /// Worded to follow "the rule".
@@ -115,14 +128,32 @@ impl<'a> Draft<'a> {
         [
             (is_plan && it.sections.is_empty(), "is on plans, so it needs `sections`"),
             (is_plan && (!is_bare), "is on plans, where only `sections` can be matched"),
-            (!is_plan && !it.sections.is_empty(), "has `sections`, which only match with `on: plan`"),
-            (!is_plan && is_bare, "has no condition: give it a `tool`, `command`, `path`, `content` or `regex`"),
-            (!is_call && names_call, "could never match: only `before` and `after` have a tool, command or path"),
-            (has_command && !takes_any(&["Bash"]), "could never match: only Bash has a `command`"),
-            (has_path && !writes && !takes_any(&["Read"]), "could never match: its tool has no `path`"),
-            (it.reads_content() && !writes && !takes_any(&["ExitPlanMode"]), "could never match: andon reads no content of its tool"),
             (
-                it.on == On::Before && !has_path && takes_any(&["Bash"]) && it.requires.iter().any(is_refused),
+                !is_plan && !it.sections.is_empty(),
+                "has `sections`, which only match with `on: plan`",
+            ),
+            (
+                !is_plan && is_bare,
+                "has no condition: give it a `tool`, `command`, `path`, `content` or `regex`",
+            ),
+            (
+                !is_call && names_call,
+                "could never match: only `before` and `after` have a tool, command or path",
+            ),
+            (has_command && !takes_any(&["Bash"]), "could never match: only Bash has a `command`"),
+            (
+                has_path && !writes && !takes_any(&["Read"]),
+                "could never match: its tool has no `path`",
+            ),
+            (
+                it.reads_content() && !writes && !takes_any(&["ExitPlanMode"]),
+                "could never match: andon reads no content of its tool",
+            ),
+            (
+                it.on == On::Before
+                    && !has_path
+                    && takes_any(&["Bash"])
+                    && it.requires.iter().any(is_refused),
                 "matches the command that it requires, which could then never pass",
             ),
             (!is_plan && !requires && self.message.is_empty(), "needs a `message`"),
@@ -139,7 +170,8 @@ fn or<'a>(text: &'a str, otherwise: &'a str) -> &'a str {
 fn id(node: &Node) -> Result<&str, Problem> {
     let id = node.text()?;
     let is_plain = |c: char| c.is_ascii_alphanumeric() || matches!(c, '-' | '_');
-    if id.len() > LONGEST_ID || !id.starts_with(char::is_alphanumeric) || !id.chars().all(is_plain) {
+    if id.len() > LONGEST_ID || !id.starts_with(char::is_alphanumeric) || !id.chars().all(is_plain)
+    {
         return Err(node.unexpected("a short id of letters, digits and hyphens"));
     }
     let mut groups = Group::ALL.into_iter().chain([Group::Rules]);

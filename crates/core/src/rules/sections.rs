@@ -24,7 +24,8 @@ fn is_filled(statements: &[Statement], name: &str) -> bool {
         open = open.filter(|depth| statement.depth > *depth);
         let labelled = label(&statement.text).filter(|_| statement.form != Form::Code);
         let is_label = labelled.is_some_and(|(label, _)| words(label).starts_with(&wanted));
-        let is_heading = statement.form == Form::Heading && words(&statement.text).starts_with(&wanted);
+        let is_heading =
+            statement.form == Form::Heading && words(&statement.text).starts_with(&wanted);
         let has_body = labelled.is_some_and(|(_, body)| !body.is_empty());
         if statement.filled && (open.is_some() || (is_label && has_body)) {
             return true;

@@ -12,6 +12,7 @@ use std::io::{self, BufRead, BufReader, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant, SystemTime};
 
+use andon_core::fingerprint::Fingerprint;
 use andon_core::session::Session;
 pub use id::SessionId;
 pub use record::Record;
@@ -158,6 +159,13 @@ impl Appender {
     /// How many records others have added since `folded` was read, or `None` if nothing changed.
     pub fn added_since(&self, folded: &Folded) -> io::Result<Option<u64>> {
         folded.added_to(&self.file)
+    }
+
+    /// The latest record of this payload, if there is one near the end.
+    pub fn latest_of(&self, payload: Fingerprint) -> io::Result<Option<Record>> {
+        let mark = format!("\"payload\":{}", serde_json::to_string(&payload)?);
+        let record = tail::latest_with(&self.file, mark.as_bytes())?;
+        Ok(record.filter(|record| record.event.wiring.payload == Some(payload)))
     }
 
     /// Adds a record. `folded` has it folded in already, and is checkpointed when that is due, but

@@ -5,11 +5,13 @@ use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
 
 use andon_core::session::Session;
 
-use super::record::{CHECKPOINT_START, Checkpoint, Line};
+use super::record::{CHECKPOINT_START, Checkpoint, Line, Record};
 
 const FIRST_WINDOW: u64 = 12 * 1024;
 /// With no checkpoint this near the end, the journal is folded from its start.
 const LAST_WINDOW: u64 = 4 * 1024 * 1024;
+/// Far more than is written while the hooks of one event run.
+const RECENT: u64 = 256 * 1024;
 
 #[derive(Debug, Default, Clone)]
 pub struct Folded {
@@ -76,6 +78,19 @@ impl Folded {
         let lines = added.split(|&byte| byte == b'\n');
         Ok(Some(lines.filter(|line| matches!(Line::read(line), Line::Record(_))).count() as u64))
     }
+}
+
+/// The last record whose line has this text.
+pub(super) fn latest_with(file: &File, mark: &[u8]) -> io::Result<Option<Record>> {
+    let length = file.metadata()?.len();
+    let tail = read_range(file, length.saturating_sub(RECENT), length)?;
+    Ok(memchr::memmem::rfind_iter(&tail, mark).find_map(|at| {
+        let start = memchr::memrchr(b'\n', &tail[..at]).map_or(0, |newline| newline + 1);
+        match Line::read(&tail[start..at + memchr::memchr(b'\n', &tail[at..])?]) {
+            Line::Record(record) => Some(*record),
+            _ => None,
+        }
+    }))
 }
 
 fn read_range(mut file: &File, start: u64, end: u64) -> io::Result<Vec<u8>> {

@@ -53,7 +53,10 @@ fn checks(scene: &Scene, event: &Event, call: &Call) -> Vec<(Fingerprint, bool)>
     // A command that has only been launched does not meet a rule.
     let has_ended = !matches!(&scene.input.happening, Happening::After(_, it) if it.background);
     let rules = scene.config.rules().iter().filter(|_| has_ended);
-    let required = scene.config.required_commands(scene.session).chain(rules.flat_map(|rule| &rule.condition.requires));
+    let required = scene
+        .config
+        .required_commands(scene.session)
+        .chain(rules.flat_map(|rule| &rule.condition.requires));
     let ran = required.filter(|line| runs_all(script, &andon_shell::parse(line, place)));
     ran.map(|line| (Fingerprint::of(line), passed)).collect()
 }

@@ -1,0 +1,99 @@
+//! `andon hook --only`, alone and beside the plugin's own hook.
+
+use andon_claude::rehearsal::Heard;
+use serde_json::json;
+
+use crate::host::{Expect, Host};
+
+const CONFIG: &str = "rules:
+  - { id: no-push, command: git push, level: block, message: Not from here. }
+  - { id: no-force, command: git push --force, level: block, message: Not by force. }
+";
+const PLUGIN: &[&str] = &[];
+const PUSH: &[&str] = &["--only", "no-push"];
+const FORCE: &[&str] = &["--only", "no-force"];
+
+fn push(host: &mut Host) -> String {
+    let call = host.new_call("Bash", json!({ "command": "git push --force" }));
+    host.payload("PreToolUse", call).to_string()
+}
+
+fn send(host: &Host, payload: &str, hook: &[&str]) -> Heard {
+    host.send("PreToolUse", payload.as_bytes(), hook).unwrap()
+}
+
+/// How many events of this kind were folded in.
+fn counted(host: &Host, kind: &str) -> usize {
+    let kind = format!(r#""kind":{{"{kind}""#);
+    host.journal().lines().filter(|it| it.contains(&kind) && !it.contains(r#""answered""#)).count()
+}
+
+#[test]
+fn in_any_order_each_gate_speaks_once_and_the_call_counts_once() {
+    let orders: [&[&[&str]]; 5] = [
+        &[PLUGIN, PUSH],
+        &[PUSH, PLUGIN],
+        &[PUSH, FORCE],
+        &[FORCE, PUSH, PLUGIN],
+        &[FORCE, PLUGIN, &["--only", "rules"]],
+    ];
+    let mut host = Host::with_config(CONFIG);
+    for (earlier, hooks) in orders.into_iter().enumerate() {
+        let payload = push(&mut host);
+        let said: String = hooks.iter().map(|hook| send(&host, &payload, hook).reason).collect();
+        let times = |text| said.matches(text).count();
+        assert_eq!((times("Not from here"), times("Not by force")), (1, 1), "{hooks:?}: {said}");
+        assert_eq!(counted(&host, "before"), earlier + 1);
+    }
+}
+
+#[test]
+fn hooks_that_race_say_nothing_twice() {
+    let mut host = Host::with_config(CONFIG);
+    for round in 1..=10 {
+        // A new session, so that the plugin has no head start.
+        host.session = format!("race-{round}");
+        let payload = push(&mut host);
+        let (host, payload) = (&host, &payload);
+        let said: String = std::thread::scope(|scope| {
+            let hooks =
+                [PUSH, PLUGIN, FORCE].map(|hook| scope.spawn(move || send(host, payload, hook)));
+            hooks.map(|hook| hook.join().unwrap().reason).concat()
+        });
+        let times = |text| said.matches(text).count();
+        assert_eq!(
+            (times("Not from here"), times("Not by force"), counted(host, "before")),
+            (1, 1, 1)
+        );
+    }
+}
+
+#[test]
+fn alone_only_the_named_gates_speak() {
+    let mut host = Host::with_config(CONFIG);
+    let payload = push(&mut host);
+    for _ in 0..2 {
+        send(&host, &payload, FORCE).denies("no-force").omits("no-push");
+    }
+}
+
+#[test]
+fn the_same_prompt_again_is_a_new_event_whoever_is_first() {
+    let host = Host::with_config(CONFIG);
+    let payload = host.payload("UserPromptSubmit", json!({ "prompt": "go on" })).to_string();
+    let rounds = [[PUSH, PLUGIN], [PUSH, PLUGIN], [PLUGIN, PUSH], [PUSH, PLUGIN], [PLUGIN, PUSH]];
+    for (earlier, hooks) in rounds.into_iter().enumerate() {
+        for hook in hooks {
+            host.send("UserPromptSubmit", payload.as_bytes(), hook).unwrap();
+        }
+        assert_eq!(counted(&host, "prompt"), earlier + 1);
+    }
+}
+
+#[test]
+fn a_misspelt_rule_is_reported_even_where_the_plugin_has_answered() {
+    let mut host = Host::with_config(CONFIG);
+    let payload = push(&mut host);
+    send(&host, &payload, PLUGIN).denies("no-push");
+    send(&host, &payload, &["--only", "no-psuh"]).allowed().tells_user("did you mean `no-push`");
+}
