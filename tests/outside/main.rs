@@ -15,6 +15,6 @@ mod memory;
 mod plan;
 mod replay;
 mod report;
-mod stats;
 mod rules;
+mod stats;
 mod wiring;
