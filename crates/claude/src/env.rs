@@ -9,6 +9,11 @@ pub fn session() -> Option<String> {
     env::var("CLAUDE_CODE_SESSION_ID").ok().filter(|id| !id.is_empty())
 }
 
+/// Whether Claude Code started this process, for the agent or for its user.
+pub fn is_inside() -> bool {
+    session().is_some() || env::var_os("CLAUDECODE").is_some_and(|it| !it.is_empty())
+}
+
 pub fn is_unattended() -> bool {
     env::var_os("CLAUDE_CODE_SESSION_ATTENDED").is_some_and(|attended| attended == "0")
 }

@@ -35,6 +35,10 @@ impl Settings {
         let user = moved.or_else(|| Some(env::home_dir()?.join(".claude")));
         Self { user, project: crate::env::project() }
     }
+
+    pub(crate) fn user_file(&self) -> Option<PathBuf> {
+        self.user.as_ref().map(|folder| folder.join("settings.json"))
+    }
 }
 
 impl HostSettings for Settings {
@@ -42,7 +46,7 @@ impl HostSettings for Settings {
         let projects = self.project.as_deref().into_iter().chain([root]);
         let names = [".claude/settings.json", ".claude/settings.local.json"];
         let mut files: Vec<PathBuf> = projects.flat_map(|it| names.map(|n| it.join(n))).collect();
-        files.extend(self.user.as_ref().map(|folder| folder.join("settings.json")));
+        files.extend(self.user_file());
         files.sort();
         files.dedup();
         files

@@ -31,10 +31,17 @@ pub fn check(passed: bool, text: &str) {
     styled(&[mark, (Style::new(), text)]);
 }
 
+/// JSON escapes only some of the characters that a terminal obeys, so the rest are escaped here.
 pub fn json(value: &impl Serialize) {
-    let mut stdout = std::io::stdout().lock();
-    _ = serde_json::to_writer_pretty(&mut stdout, value);
-    _ = writeln!(stdout);
+    let json = serde_json::to_string_pretty(value).unwrap_or_default();
+    let mut escaped = String::with_capacity(json.len());
+    for (given, safe) in json.chars().zip(text::harmless(&json).chars()) {
+        match given == safe {
+            true => escaped.push(given),
+            false => escaped += &format!("\\u{:04x}", u32::from(given)),
+        }
+    }
+    _ = writeln!(std::io::stdout(), "{escaped}");
 }
 
 pub fn complain(message: impl Display) {

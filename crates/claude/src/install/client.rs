@@ -1,13 +1,21 @@
 //! Claude Code's own plugin commands. andon never edits the client's settings itself.
 
-use std::io::ErrorKind;
-use std::path::Path;
+use std::fs::File;
+use std::io::{self, ErrorKind, Read, Seek};
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
 
 use andon_core::text;
+use serde::Deserialize;
 
 const MARKETPLACE: &str = "andon";
-const PLUGIN: &str = "andon@andon";
+pub const PLUGIN: &str = "andon@andon";
+/// The oldest Claude Code that andon has been run with.
+const OLDEST: &str = "2.1.358";
+pub const UPDATE: &str = "Run `claude update`.";
+const QUESTION_DEADLINE: Duration = Duration::from_secs(15);
+const STEP_DEADLINE: Duration = Duration::from_secs(120);
 
 /// The arguments of one `claude` command.
 pub type Step = Vec<String>;
@@ -50,26 +58,115 @@ pub fn unregister() -> Result<(), ClientError> {
     })
 }
 
+/// One of andon's entries in `claude plugin list`.
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Listed {
+    pub id: String,
+    #[serde(default)]
+    pub enabled: bool,
+    pub install_path: Option<PathBuf>,
+}
+
+pub fn listed() -> Result<Vec<Listed>, ClientError> {
+    let step = step(&["plugin", "list", "--json"]);
+    let printed = run_within(Path::new("claude"), &step, QUESTION_DEADLINE)?;
+    let all: Vec<Listed> = serde_json::from_str(&printed).map_err(|why| ClientError::Failed {
+        command: as_typed(&step),
+        output: format!("it printed no list of plugins ({why})"),
+    })?;
+    Ok(all.into_iter().filter(|plugin| plugin.id.starts_with("andon@")).collect())
+}
+
+pub fn version() -> Result<String, ClientError> {
+    version_of(Path::new("claude"))
+}
+
+/// The first word of `--version` that starts with a digit.
+pub fn version_of(program: &Path) -> Result<String, ClientError> {
+    let printed = run_within(program, &step(&["--version"]), QUESTION_DEADLINE)?;
+    let version =
+        printed.split_whitespace().find(|it| it.starts_with(|c: char| c.is_ascii_digit()));
+    version.map(|it| text::excerpt(it, 40)).ok_or_else(|| ClientError::Failed {
+        command: format!("{} --version", program.display()),
+        output: "it printed no version".to_owned(),
+    })
+}
+
+/// What is wrong with this version of Claude Code, if anything.
+pub fn too_old(version: &str) -> Option<String> {
+    let numbers = |it: &str| -> Vec<u64> {
+        it.split(['.', '-', '+']).map_while(|part| part.parse().ok()).collect()
+    };
+    (numbers(version) < numbers(OLDEST)).then(|| {
+        format!(
+            "Claude Code {version} is older than {OLDEST}, the oldest that andon has been run \
+             with, and may skip its hooks"
+        )
+    })
+}
+
 /// Runs `claude`, and gives what it printed.
 pub fn run(step: &[String]) -> Result<String, ClientError> {
-    let failed = |output: &str| ClientError::Failed {
-        command: as_typed(step),
-        output: text::excerpt(output, 400),
+    run_within(Path::new("claude"), step, STEP_DEADLINE)
+}
+
+fn run_within(program: &Path, step: &[String], deadline: Duration) -> Result<String, ClientError> {
+    let output = match output_within(Command::new(program).args(step), deadline) {
+        Ok((true, printed, _)) => return Ok(printed),
+        Ok((false, printed, complaints)) => printed + &complaints,
+        Err(error) if error.kind() == ErrorKind::NotFound => return Err(ClientError::Missing),
+        Err(error) => error.to_string(),
     };
-    let output = Command::new("claude").args(step).stdin(Stdio::null()).output();
-    let output = output.map_err(|error| match error.kind() {
-        ErrorKind::NotFound => ClientError::Missing,
-        _ => failed(&error.to_string()),
-    })?;
-    let printed = String::from_utf8_lossy(&output.stdout).into_owned();
-    match output.status.success() {
-        true => Ok(printed),
-        false => Err(failed(&(printed + &String::from_utf8_lossy(&output.stderr)))),
-    }
+    let command = as_typed(step).replacen("claude", &program.to_string_lossy(), 1);
+    Err(ClientError::Failed { command, output: text::excerpt(&output, 400) })
+}
+
+/// Whether it succeeded, and its two outputs. They go to files, since a process that it leaves
+/// behind could hold a pipe open.
+fn output_within(command: &mut Command, deadline: Duration) -> io::Result<(bool, String, String)> {
+    let scratch = || tempfile::tempfile().map_err(io::Error::other);
+    let (out, err, began) = (scratch()?, scratch()?, Instant::now());
+    command.stdin(Stdio::null()).stdout(out.try_clone()?).stderr(err.try_clone()?);
+    let mut child = command.spawn()?;
+    let status = loop {
+        if let Some(status) = child.try_wait()? {
+            break status;
+        }
+        if began.elapsed() > deadline {
+            _ = child.kill().and_then(|()| child.wait());
+            return Err(io::Error::other(format!("it gave no answer in {deadline:?}")));
+        }
+        std::thread::sleep(Duration::from_millis(5));
+    };
+    let read = |mut file: File| -> io::Result<String> {
+        let mut bytes = Vec::new();
+        file.rewind().and_then(|()| file.read_to_end(&mut bytes))?;
+        Ok(text::decode(&bytes))
+    };
+    Ok((status.success(), read(out)?, read(err)?))
 }
 
 /// The command as a person would paste it into a shell.
 pub fn as_typed(step: &[String]) -> String {
     let words: Vec<String> = step.iter().map(|word| text::shell_word(word)).collect();
     format!("claude {}", words.join(" "))
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_program_that_hangs_is_given_up_on() {
+        let result = run_within(Path::new("sleep"), &step(&["600"]), Duration::from_millis(20));
+        assert!(result.unwrap_err().to_string().contains("`sleep 600` failed: it gave no answer"));
+    }
+
+    #[test]
+    fn versions_are_compared_as_numbers() {
+        let old = ["2.1.99", "1.9.999", OLDEST, "2.1.1000", "2.10.0-beta"]
+            .map(|it| too_old(it).is_some());
+        assert_eq!(old, [true, true, false, false, false]);
+    }
 }

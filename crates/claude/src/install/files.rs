@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 use std::{fs, io};
 
 use andon_store::file;
@@ -15,6 +16,18 @@ static FOLDERS: [(&str, Dir); 3] = [
 
 pub fn binary_in(plugin: &Path) -> PathBuf {
     plugin.join("bin").join(format!("andon{}", std::env::consts::EXE_SUFFIX))
+}
+
+/// The version that the manifest of an installed plugin gives.
+pub fn plugin_version(plugin: &Path) -> Option<String> {
+    let manifest = file::read(&plugin.join(".claude-plugin/plugin.json"), 1024 * 1024).ok()?;
+    let manifest: serde_json::Value = serde_json::from_slice(&manifest).ok()?;
+    manifest["version"].as_str().map(str::to_owned)
+}
+
+/// When the plugin was last installed.
+pub fn written(plugin: &Path) -> Option<SystemTime> {
+    plugin.join("hooks/hooks.json").metadata().ok()?.modified().ok()
 }
 
 /// Writes the plugin into `folder` with `binary` as its hook, and removes what an older one left.

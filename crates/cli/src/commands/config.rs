@@ -28,6 +28,7 @@ pub enum Command {
         format: Format,
     },
     /// Print each value in force, with the layer that it came from
+    #[command(after_help = "Example:\n  andon config show")]
     Show(Format),
     /// Print a JSON Schema of the config format, for editors
     #[command(after_help = "Example:\n  andon config schema > .andon/schema.json")]

@@ -21,6 +21,7 @@ pub fn run(format: Format) -> Outcome {
         let version = env!("CARGO_PKG_VERSION");
         output::check(true, &format!("Wrote andon {version} to {}", folder.display()));
     }
+    let too_old = client::version().ok().and_then(|version| client::too_old(&version));
     let registration = client::register(&folder);
     let checks = install::self_test(&folder)?;
 
@@ -34,6 +35,7 @@ pub fn run(format: Format) -> Outcome {
             "problem": registration.err().map(|error| error.to_string()),
             "run_later": later.iter().map(|step| client::as_typed(step)).collect::<Vec<_>>(),
             "self_test": checks,
+            "warning": too_old,
         }));
         return Ok(exit_code(passed));
     }
@@ -49,6 +51,9 @@ pub fn run(format: Format) -> Outcome {
         Ok(()) if passed => output::line("\nandon is on from your next Claude Code session."),
         Ok(()) => {}
         Err(why) => print_later(&format!("The plugin is not registered yet, as {why}."), &later),
+    }
+    if let Some(why) = too_old {
+        output::styled(&[(output::DOUBTFUL, &format!("\n{why}. {}", client::UPDATE))]);
     }
     suggest_path(&install::binary_in(&folder));
     Ok(exit_code(passed))

@@ -1,13 +1,18 @@
 //! The table of commands. Each has its own file.
 
+mod allow;
 mod audit;
 mod category;
+mod completions;
 mod config;
 mod demo;
 mod diagnose;
+mod doctor;
+mod explain;
 mod init;
 mod install;
 mod lesson;
+mod log;
 mod plan;
 mod replay;
 mod report;
@@ -35,7 +40,7 @@ use crate::output;
 /// Commands exit 0 for allow or warn, 1 for a block or a failed check, and 2 for a wrong call or
 /// unreadable input.
 #[derive(Parser)]
-#[command(name = "andon", version)]
+#[command(name = "andon", version, after_help = "Examples:\n  andon demo\n  andon explain")]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -45,20 +50,32 @@ struct Cli {
 enum Command {
     /// Check, store and show plans
     #[command(subcommand)]
+    #[command(after_help = "Example:\n  andon plan check docs/plans/export.md")]
     Plan(plan::Command),
     /// Record past failures, and look them up
     #[command(subcommand)]
+    #[command(after_help = "Example:\n  andon lesson list")]
     Lesson(lesson::Command),
     /// List the kinds of failure, and recognize them in a task
     #[command(subcommand)]
+    #[command(after_help = "Example:\n  andon category list")]
     Category(category::Command),
     /// Read a test run's output: what failed, the trend, and whether to go on
     Diagnose(diagnose::Arguments),
     /// Check the folder of an unattended loop against the failure catalog
+    #[command(after_help = "Example:\n  andon audit .nexus-loop --preflight")]
     Audit(audit::Arguments),
+    /// Say why andon last spoke, or what a gate checks and how to tune it
+    Explain(explain::Arguments),
+    /// List decisions and overrides, with their reasons
+    Log(log::Arguments),
+    /// Lift the latest block in this work tree, from your own terminal
+    Allow(allow::Arguments),
     /// Show a session's plan, loops, circuits and spending
+    #[command(after_help = "Example:\n  andon status --json")]
     Status(InSession),
     /// Clear a session's loops and circuits
+    #[command(after_help = "Example:\n  andon reset")]
     Reset(InSession),
     /// Show what andon would have said in past sessions, from journals or transcripts
     Replay(replay::Arguments),
@@ -67,17 +84,28 @@ enum Command {
     /// Write one HTML page with the stats and a timeline of each session
     Report(report::Arguments),
     /// Write a short config that suits this repository
+    #[command(after_help = "Example:\n  andon init")]
     Init(Format),
     /// Check and show the configuration
     #[command(subcommand)]
+    #[command(after_help = "Example:\n  andon config check")]
     Config(config::Command),
     /// Play a short session in a scratch repository, and print each decision
+    #[command(after_help = "Example:\n  andon demo")]
     Demo(Format),
     /// Install or upgrade the Claude Code plugin, and test it
+    #[command(after_help = "Example:\n  andon install")]
     Install(Format),
     /// Remove the plugin, and keep your config, lessons and journals
+    #[command(after_help = "Example:\n  andon uninstall")]
     Uninstall(Format),
+    /// Check that andon is installed and working, and give the fix for whatever is not
+    #[command(after_help = "Example:\n  andon doctor")]
+    Doctor(Format),
+    /// Print a completion script for a shell
+    Completions(completions::Arguments),
     /// Answer one of Claude Code's hook events, read as JSON from standard input
+    #[command(after_help = "Example:\n  andon hook --only loops,done-claim < event.json")]
     Hook {
         /// Run only these gates, or these groups: plan, memory, loops, integrity
         #[arg(long, value_name = "GROUP|GATE,...")]
@@ -131,6 +159,9 @@ pub fn run() -> Outcome {
         Command::Category(command) => category::run(command),
         Command::Diagnose(arguments) => diagnose::run(&arguments),
         Command::Audit(arguments) => audit::run(&arguments),
+        Command::Explain(arguments) => explain::run(&arguments),
+        Command::Log(arguments) => log::run(&arguments),
+        Command::Allow(arguments) => allow::run(&arguments),
         Command::Status(arguments) => status::run(&arguments),
         Command::Reset(arguments) => reset::run(&arguments),
         Command::Replay(arguments) => replay::run(&arguments),
@@ -141,6 +172,8 @@ pub fn run() -> Outcome {
         Command::Demo(format) => demo::run(format),
         Command::Install(format) => install::run(format),
         Command::Uninstall(format) => uninstall::run(format),
+        Command::Doctor(format) => doctor::run(format),
+        Command::Completions(arguments) => completions::run(&arguments),
         // `main` answers hooks itself. This entry is here for the help.
         Command::Hook { .. } => Ok(ExitCode::SUCCESS),
     }

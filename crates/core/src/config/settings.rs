@@ -33,6 +33,11 @@ impl<'a> Settings<'a> {
         self.policies.iter().filter_map(|it| it.level).fold(self.own_level(), Level::max)
     }
 
+    /// The highest level that a policy sets, wherever its scope holds.
+    pub fn floor(&self) -> Level {
+        self.policies.iter().filter_map(|it| it.level).max().unwrap_or_default()
+    }
+
     pub fn when(&self) -> When {
         self.tuning.and_then(|tuning| tuning.when).unwrap_or(self.preset().when)
     }

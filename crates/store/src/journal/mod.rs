@@ -8,7 +8,7 @@ mod record;
 mod tail;
 
 use std::fs::{self, File, TryLockError};
-use std::io::{self, BufRead, BufReader, ErrorKind, Write};
+use std::io::{self, BufRead, BufReader, ErrorKind, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant, SystemTime};
 
@@ -101,6 +101,21 @@ impl Journal {
                 Line::Skip => None,
             }
         }))
+    }
+
+    /// The records from `offset` on, which is moved past them. An unfinished line is left.
+    pub fn records_after(&self, offset: &mut u64) -> Vec<Record> {
+        let mut bytes = Vec::new();
+        if let Ok(Some(mut file)) = self.open_to_read() {
+            _ = file.seek(SeekFrom::Start(*offset)).and_then(|_| file.read_to_end(&mut bytes));
+        }
+        bytes.truncate(memchr::memrchr(b'\n', &bytes).map_or(0, |end| end + 1));
+        *offset += bytes.len() as u64;
+        let record = |line| match Line::read(line) {
+            Line::Record(record) => Some(*record),
+            _ => None,
+        };
+        bytes.split(|&byte| byte == b'\n').filter_map(record).collect()
     }
 
     pub fn open(&self) -> io::Result<Appender> {

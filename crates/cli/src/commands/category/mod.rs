@@ -21,6 +21,7 @@ use crate::output::{self, QUIET, STRONG};
 #[derive(Subcommand)]
 pub enum Command {
     /// List the categories in effect, and those that are archived
+    #[command(after_help = "Example:\n  andon category list")]
     List(Format),
     /// Print one category in full, with its lessons
     #[command(after_help = "Example:\n  andon category show session-boundary-state")]

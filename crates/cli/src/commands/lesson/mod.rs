@@ -36,8 +36,10 @@ pub enum Command {
         format: Format,
     },
     /// Print one lesson
+    #[command(after_help = "Example:\n  andon lesson show lock-tables")]
     Show(Named),
     /// List the lessons in effect here
+    #[command(after_help = "Example:\n  andon lesson list")]
     List(Format),
     /// Mark a lesson as still true today, or record that its failure happened again
     #[command(
@@ -45,8 +47,12 @@ pub enum Command {
     )]
     Confirm(change::Confirm),
     /// Stop using a lesson in every worktree and clone. Adding it again revives it
+    #[command(after_help = "Example:\n  andon lesson retire lock-tables")]
     Retire(Named),
     /// Make a lesson a standing directive: one line that every session is given
+    #[command(
+        after_help = "Example:\n  andon lesson promote lock-tables --line 'Build indexes concurrently'"
+    )]
     Promote {
         #[command(flatten)]
         named: Named,
@@ -55,6 +61,7 @@ pub enum Command {
         line: Option<String>,
     },
     /// Make a directive an ordinary lesson again
+    #[command(after_help = "Example:\n  andon lesson demote lock-tables")]
     Demote(Named),
     /// Gather the lessons among Claude Code's memories, and leave the sources as they are
     ///
@@ -63,6 +70,7 @@ pub enum Command {
     #[command(after_help = "Example:\n  andon lesson import --dry-run")]
     Import(import::Import),
     /// Find citations of missing lessons, unknown or absent categories, and a push over budget
+    #[command(after_help = "Example:\n  andon lesson lint")]
     Lint(Format),
 }
 

@@ -22,6 +22,7 @@ use crate::output;
 #[derive(Subcommand)]
 pub enum Command {
     /// Print the form of a grounded plan
+    #[command(after_help = "Example:\n  andon plan template > docs/plans/export.md")]
     Template,
     /// Report on a plan and change nothing. Works in CI, with no session
     #[command(after_help = "Example:\n  andon plan check docs/plans/export.md")]
@@ -33,6 +34,7 @@ pub enum Command {
     #[command(after_help = "Example:\n  andon plan store docs/plans/export.md")]
     Store(Given),
     /// Print the plan in force, with its verdict and revisions
+    #[command(after_help = "Example:\n  andon plan show")]
     Show(Format),
 }
 

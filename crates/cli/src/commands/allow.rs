@@ -1,0 +1,129 @@
+//! `andon allow`: `/andon:allow`, from the user's own terminal.
+
+use andon_claude::env;
+use andon_core::decision::{Action, Reply, Verdict};
+use andon_core::event::{Kind, Millis, Origin};
+use andon_core::input::{Happening, Input};
+use andon_store::{Journal, Site};
+use clap::Args;
+use serde_json::json;
+
+use super::Format;
+use super::log::Scope;
+use crate::failure::{Failure, Outcome, exit_code};
+use crate::{engine, output};
+
+/// Claude Code waits ten minutes at most for a command.
+const LONGEST_CALL: Millis = 10 * 60 * 1000;
+
+#[derive(Args)]
+#[command(after_help = "Examples:\n  andon allow 'the lock file is meant to change'\n  \
+                        andon allow --session-wide 'a throwaway spike'")]
+pub struct Arguments {
+    /// Lift it for the rest of the session, and not just once
+    #[arg(long)]
+    session_wide: bool,
+    /// Why. It is recorded, and `andon log` shows it
+    reason: Vec<String>,
+    #[command(flatten)]
+    format: Format,
+}
+
+pub fn run(arguments: &Arguments) -> Outcome {
+    if env::is_inside() {
+        return Err(refusal(
+            "inside Claude Code, this command cannot tell the user from the agent",
+        ));
+    }
+    let mut site = super::site()?;
+    let scope = Scope::Tree(&site.repo.root);
+    let latest = scope.latest(&site.homes, 1, |entry| entry.action.verdict() == Verdict::Block);
+    let Some(block) = latest.first() else {
+        return report(arguments, None, &[], "Nothing has been blocked in this work tree.");
+    };
+    site.journal = block.journal(&site.homes);
+    if could_be_the_agent(&site) {
+        return Err(refusal(
+            "one of the agent's commands may still be running, and this could be it",
+        ));
+    }
+    let input = Input::from_command(site.cwd.clone(), Happening::Allow(arguments.as_typed()));
+    let handled = engine::handle(&site, &input, &|_| false)
+        .map_err(|why| Failure::new(format!("the journal cannot be written: {why}")))?;
+    let lifted = match &handled.event.kind {
+        Kind::Allow(allowance) => &allowance.gates[..],
+        _ => &[],
+    };
+    let next = match (lifted, site.journal.id.is_terminal()) {
+        ([], _) => String::new(),
+        (_, true) => "\nRun the command again.".to_owned(),
+        (_, false) => format!("\nTell the agent in session {} to try again.", block.session),
+    };
+    let reply = Reply::new(&handled.event, &handled.decision);
+    let said = if lifted.is_empty() { reply.reason } else { reply.to_user };
+    report(arguments, Some(&block.session), lifted, &(said + &next))
+}
+
+impl Arguments {
+    /// The words that would follow `/andon:allow`.
+    fn as_typed(&self) -> String {
+        let reason = self.reason.join(" ");
+        match self.session_wide {
+            true => format!("session {reason}"),
+            // Only the flag widens a lift, however the reason begins.
+            false if reason.trim().to_lowercase().starts_with("session") => format!("\"{reason}\""),
+            false => reason,
+        }
+    }
+}
+
+fn refusal(why: &str) -> Failure {
+    Failure::new(format!("nothing was lifted: {why}"))
+        .hint("To lift the block, the user can type /andon:allow in the session.")
+}
+
+fn report(arguments: &Arguments, session: Option<&str>, lifted: &[String], said: &str) -> Outcome {
+    match arguments.format.json {
+        true => output::json(&json!({ "session": session, "lifted": lifted, "result": said })),
+        false => output::line(said),
+    }
+    Ok(exit_code(!lifted.is_empty()))
+}
+
+/// The agent can clear its environment, but the hook has recorded its call by then.
+fn could_be_the_agent(site: &Site) -> bool {
+    if !site.journal.id.is_terminal() {
+        return has_command_under_way(&site.journal, 0);
+    }
+    let since = engine::now().saturating_sub(LONGEST_CALL);
+    Journal::in_tree(&site.homes, &site.repo.root).any(|(it, _)| has_command_under_way(&it, since))
+}
+
+fn has_command_under_way(journal: &Journal, since: Millis) -> bool {
+    let (mut running, mut left_behind) = (Vec::new(), false);
+    for record in journal.records().filter(|record| record.event.at >= since) {
+        let agent = record.event.agent_id().to_owned();
+        match &record.event.kind {
+            Kind::Before(call) if !call.command.is_empty() => {
+                if !record.decision.has(Action::Denied) {
+                    running.push((agent, call.id));
+                }
+            }
+            Kind::After(call) => {
+                running.retain(|(_, id)| *id != call.id);
+                // It may have been put in the background.
+                left_behind |= mentions_allow(&call.command);
+            }
+            Kind::Replied | Kind::Stop(_) => running.retain(|(whose, _)| *whose != agent),
+            // An interrupted call has no end of its own.
+            Kind::Prompt(Origin::User) => (running, left_behind) = (Vec::new(), false),
+            _ => {}
+        }
+    }
+    left_behind || !running.is_empty()
+}
+
+fn mentions_allow(command: &str) -> bool {
+    let words = command.split(|c: char| !c.is_alphanumeric()).filter(|it| !it.is_empty());
+    words.clone().zip(words.skip(1)).any(|pair| pair == ("andon", "allow"))
+}

@@ -1,0 +1,145 @@
+//! Whether Claude Code really runs this andon.
+
+use std::path::Path;
+use std::time::UNIX_EPOCH;
+
+use andon_claude::install::client::{self, ClientError, Listed};
+use andon_claude::install::{self, Wiring};
+use andon_core::event::{Kind, Millis};
+use andon_core::memory::lesson::date;
+use andon_core::text;
+use andon_store::{Journal, Site};
+
+use super::{Finding, wrong};
+
+const VERSION: &str = env!("CARGO_PKG_VERSION");
+const INSTALL: &str = "Run `andon install`.";
+
+pub fn examine(site: &Site) -> Vec<(&'static str, Finding)> {
+    let (listed, wiring) = (client::listed(), Wiring::read(&site.repo.root));
+    // `andon install`'s copy runs in place. One from a marketplace runs from the client's cache.
+    let own = install::folder(&site.homes);
+    let cached = listed.iter().flatten().find_map(|it| it.install_path.clone());
+    let folder = cached.filter(|_| !own.exists()).unwrap_or(own);
+    vec![
+        ("binary", binary(&folder)),
+        ("plugin", plugin(&folder)),
+        ("claude-code", claude_code()),
+        ("registration", registration(listed, &wiring)),
+        ("settings", settings(&wiring)),
+        ("self-test", self_test(&folder)),
+        ("hooks-fired", fired(site, &folder)),
+    ]
+}
+
+fn binary(folder: &Path) -> Finding {
+    let binary = install::binary_in(folder);
+    match client::version_of(&binary) {
+        Ok(version) => same_version(&version, &binary),
+        Err(ClientError::Missing) => wrong(format!("{} is missing", binary.display()), INSTALL),
+        Err(why) => wrong(why.to_string(), INSTALL),
+    }
+}
+
+fn plugin(folder: &Path) -> Finding {
+    match install::plugin_version(folder) {
+        Some(version) => same_version(&version, folder),
+        None => wrong(format!("there is no plugin in {}", folder.display()), INSTALL),
+    }
+}
+
+fn same_version(version: &str, path: &Path) -> Finding {
+    match version == VERSION {
+        true => Ok(format!("{version} at {}", path.display())),
+        false => wrong(
+            format!("{} is version {version}, and this andon is {VERSION}", path.display()),
+            "Run `andon install` with the andon that you want to keep.",
+        ),
+    }
+}
+
+fn claude_code() -> Finding {
+    match client::version() {
+        Ok(version) => match client::too_old(&version) {
+            Some(why) => wrong(why, client::UPDATE),
+            None => Ok(version),
+        },
+        Err(why) => {
+            wrong(why.to_string(), "Install Claude Code, so that `claude --version` works.")
+        }
+    }
+}
+
+fn registration(listed: Result<Vec<Listed>, ClientError>, wiring: &Wiring) -> Finding {
+    let listed = match listed {
+        Ok(listed) => listed,
+        Err(why) => {
+            let fix = "Get `claude plugin list` to work, then run `andon install`.";
+            return wrong(format!("unknown, as {why}"), fix);
+        }
+    };
+    let mut enabled: Vec<&str> = listed.iter().filter(|it| it.enabled).map(|it| &*it.id).collect();
+    enabled.sort_unstable();
+    enabled.dedup();
+    let command =
+        |verb: &str, id: &str| format!("Run `claude plugin {verb} {}`.", text::shell_word(id));
+    match (&enabled[..], wiring.full_hooks.first(), listed.first()) {
+        ([id], None, _) => Ok(format!("{id} is enabled")),
+        ([], Some(file), _) => Ok(format!("no plugin, but {} runs `andon hook`", file.display())),
+        ([], None, Some(it)) => wrong(format!("{} is disabled", it.id), command("enable", &it.id)),
+        ([], None, None) => wrong("Claude Code does not list the plugin", INSTALL),
+        ([id], Some(file), _) => wrong(
+            format!("registered twice: {id} is enabled, and {} runs `andon hook`", file.display()),
+            "Remove that hook from the file.",
+        ),
+        ([first, second, ..], ..) => wrong(
+            format!("registered twice, as {}", text::list(&enabled)),
+            command("uninstall", if *first == client::PLUGIN { second } else { first }),
+        ),
+    }
+}
+
+fn settings(wiring: &Wiring) -> Finding {
+    match (&wiring.silenced, wiring.broken.first()) {
+        (Some((file, key)), _) => wrong(
+            format!("{} sets `{key}`, so andon's hooks do not run", file.display()),
+            format!("Remove `{key}` from that file, or ask whoever keeps it."),
+        ),
+        (None, Some((file, why))) => {
+            wrong(format!("{} {why}", file.display()), "Mend it, as Claude Code cannot use it.")
+        }
+        (None, None) => Ok("hooks are not switched off".to_owned()),
+    }
+}
+
+fn self_test(folder: &Path) -> Finding {
+    let checks = match install::self_test(folder) {
+        Ok(checks) => checks,
+        Err(why) => return wrong(format!("it cannot be run: {why}"), INSTALL),
+    };
+    match checks.iter().find(|check| !check.passed) {
+        Some(check) => wrong(format!("{}: {}", check.name, check.detail), INSTALL),
+        None => Ok(format!("the hook answered {} rightly", text::count(checks.len(), "event"))),
+    }
+}
+
+fn fired(site: &Site, folder: &Path) -> Finding {
+    let installed = install::written(folder).unwrap_or(UNIX_EPOCH);
+    let since = installed.duration_since(UNIX_EPOCH).unwrap_or_default().as_millis() as Millis;
+    // andon's own commands write to journals too, and prove nothing.
+    let by_hook = |kind: &Kind| !matches!(kind, Kind::Command | Kind::Reset | Kind::Allow(_));
+    let recent = Journal::all(&site.homes).into_iter().take_while(|(_, at)| *at >= installed);
+    let last = recent.into_iter().find_map(|(journal, _)| {
+        let events = journal.records().map(|record| record.event);
+        events.filter(|event| event.at >= since && by_hook(&event.kind)).last()
+    });
+    match last {
+        Some(event) => {
+            Ok(format!("last at {}", date::moment_text((event.at / 1000 * 1000) as i64)))
+        }
+        None => wrong(
+            "no session has called andon since it was installed",
+            "Start a new Claude Code session, send one prompt, and run `andon doctor` again.",
+        ),
+    }
+}

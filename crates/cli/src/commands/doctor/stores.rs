@@ -1,0 +1,61 @@
+//! Whether andon can read and write its own files.
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use andon_core::config::Choice;
+use andon_core::text;
+use andon_store::lessons::Sources;
+use andon_store::{Site, categories, config, file};
+
+use super::{Finding, wrong};
+
+const MOST_TROUBLES: usize = 5;
+
+pub fn examine(site: &Site) -> Vec<(&'static str, Finding)> {
+    let lessons = Sources::new(&site.homes, &site.repo, &site.config).all();
+    let categories = categories::load(&site.homes, &site.repo);
+    let in_effect = |count: usize| format!("{count} in effect");
+    let mend = "Mend or remove each file named.";
+    let check = "Mend each mistake that `andon config check` lists.";
+    vec![
+        ("config", unless(&site.troubles, check, layers(site))),
+        ("lessons", unless(&lessons.troubles, mend, in_effect(lessons.lessons.len()))),
+        ("categories", unless(&categories.troubles, mend, in_effect(categories.categories.len()))),
+        ("state", writable(&site.homes.state.join("sessions"))),
+        ("data", writable(&site.homes.data)),
+    ]
+}
+
+fn unless(troubles: &[String], fix: &str, well: String) -> Finding {
+    let mut shown: Vec<String> = troubles.iter().take(MOST_TROUBLES).cloned().collect();
+    if troubles.len() > MOST_TROUBLES {
+        shown.push(format!("and {} more", troubles.len() - MOST_TROUBLES));
+    }
+    if shown.is_empty() { Ok(well) } else { wrong(shown.join("\n"), fix) }
+}
+
+fn layers(site: &Site) -> String {
+    let files = config::files(&site.homes, &site.repo.root);
+    let named = |file: &config::File| match file.is_policy {
+        true => format!("the policy {}", file.path.display()),
+        false => format!("the {} config", file.layer),
+    };
+    let from =
+        if files.is_empty() { "no file".into() } else { text::list(files.iter().map(named)) };
+    format!("the {} profile, with {from}", site.config.profile.word())
+}
+
+fn writable(folder: &Path) -> Finding {
+    let probe = || -> io::Result<()> {
+        file::create_private_folder(folder)?;
+        tempfile::tempfile_in(folder)?.write_all(b"andon")
+    };
+    match probe() {
+        Ok(()) => Ok(format!("{} is writable", folder.display())),
+        Err(why) => wrong(
+            format!("{} cannot be written: {why}", folder.display()),
+            "Make it a folder that you can write to, or set ANDON_HOME to one.",
+        ),
+    }
+}

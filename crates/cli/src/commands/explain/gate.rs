@@ -1,0 +1,81 @@
+//! One gate: its page of the manual, and how it is set here.
+
+use andon_core::config::{self, Choice, Level, When};
+use andon_core::gate::{Gate, Threshold};
+use andon_store::Site;
+use serde_json::{Value, json};
+
+use super::field;
+use crate::commands::Format;
+use crate::output::{self, QUIET, STRONG};
+
+pub fn print(site: &Site, gate: &'static Gate, format: Format) {
+    let settings = site.config.settings(gate);
+    let (floor, set, lines) = (settings.floor(), set_here(site, gate), config_lines(site, gate));
+    if format.json {
+        let threshold = |it: &Threshold| json!({ "name": it.name, "about": it.about, "value": settings.get(it) });
+        return output::json(&json!({
+            "gate": gate.id,
+            "group": gate.group.name(),
+            "what": gate.doc.what,
+            "why": gate.doc.why,
+            "example": gate.doc.example,
+            "remedy": gate.doc.remedy,
+            "profile": site.config.profile.word(),
+            "level": settings.level(),
+            "when": settings.when().word(),
+            "locked": floor > Level::Off,
+            "floor": floor,
+            "thresholds": gate.thresholds.iter().map(threshold).collect::<Value>(),
+            "set": set,
+            "config": lines.join("\n"),
+        }));
+    }
+    output::styled(&[(STRONG, gate.id), (QUIET, &format!("  {}\n", gate.group.name()))]);
+    field("Checks", gate.doc.what);
+    field("Why", gate.doc.why);
+    field("Example", gate.doc.example);
+    field("Remedy", gate.doc.remedy);
+    let when = match settings.when() {
+        When::Irreversible if settings.level().blocks() => " what cannot be undone, and else warn",
+        _ => "",
+    };
+    let (level, profile) = (settings.level().word(), site.config.profile.word());
+    field("Level", &format!("{level}{when} (the profile is {profile})"));
+    field("Set here", &set.join("\n"));
+    if floor > Level::Off {
+        let floor = floor.word();
+        field(
+            "Locked",
+            &format!("A policy holds it at {floor} or above, and fixes its thresholds."),
+        );
+    }
+    output::line("\nTo tune it, in .andon/config.yaml:\n");
+    lines.iter().for_each(|line| output::line(format!("  {line}")));
+}
+
+/// What config files say of the gate, and which of them says it.
+fn set_here(site: &Site, gate: &Gate) -> Vec<String> {
+    let prefix = format!("gates.{}.", gate.id);
+    let described = |origin: config::Origin| {
+        let (key, line) = (origin.key.strip_prefix(&prefix)?, origin.line?);
+        let value = origin.value.as_str().map_or_else(|| origin.value.to_string(), str::to_owned);
+        Some(format!("{key}: {value} ({} config, line {line})", origin.layer))
+    };
+    config::origins(&site.config, &site.layers).into_iter().filter_map(described).collect()
+}
+
+/// The values in force, as a file would give them.
+fn config_lines(site: &Site, gate: &'static Gate) -> Vec<String> {
+    let settings = site.config.settings(gate);
+    let levels: Vec<&str> = Level::WORDS.iter().map(|(word, _)| *word).collect();
+    let mut lines = vec![
+        "gates:".to_owned(),
+        format!("  {}:", gate.id),
+        format!("    level: {}  # {}", settings.level().word(), levels.join(" | ")),
+        format!("    when: {}  # always | irreversible", settings.when().word()),
+    ];
+    let line = |it: &Threshold| format!("    {}: {}  # {}", it.name, settings.get(it), it.about);
+    lines.extend(gate.thresholds.iter().map(line));
+    lines
+}

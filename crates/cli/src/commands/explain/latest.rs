@@ -1,0 +1,111 @@
+//! The latest decision, with its evidence.
+
+use andon_core::catalog::Report;
+use andon_core::config::{Choice, Level};
+use andon_core::decision::{Action, Verdict};
+use andon_store::Site;
+use serde_json::{Value, json};
+
+use super::field;
+use crate::commands::Format;
+use crate::commands::log::{Deed, Entry, Scope};
+use crate::output::{self, QUIET, STRONG};
+
+/// More than one event can give rise to.
+const MOST_RULINGS: usize = 100;
+
+pub fn print(site: &Site, format: Format) {
+    let entries = latest(site);
+    if format.json {
+        let explained = |entry: &Entry| {
+            let mut value = entry.json();
+            value["why"] = json!(site.config.find_gate(&entry.gate).map(|gate| gate.doc.why));
+            value["lift"] = lift(site, entry).into();
+            value["tune"] = tune(entry).into();
+            value
+        };
+        let decisions: Value = entries.iter().map(explained).collect();
+        return output::json(&json!({ "decisions": decisions }));
+    }
+    let Some(first) = entries.first() else {
+        return output::line(
+            "There is no decision to explain. `andon explain GATE` describes a gate.",
+        );
+    };
+    output::styled(&[(QUIET, &format!("{}, session {}", first.time(), first.session))]);
+    field("Call", &first.call);
+    for same_gate in entries.chunk_by(|a, b| a.gate == b.gate && a.action == b.action) {
+        describe(site, same_gate);
+    }
+}
+
+/// The rulings on the latest event that had any, the most severe first.
+fn latest(site: &Site) -> Vec<Entry> {
+    let scope = match site.journal.id.is_terminal() {
+        true => Scope::Tree(&site.repo.root),
+        false => Scope::Session(site.journal.id.to_string()),
+    };
+    let is_ruling = |it: &Entry| matches!(it.action, Deed::Ruled(_)) && !it.is_routine();
+    let mut entries = scope.latest(&site.homes, MOST_RULINGS, is_ruling);
+    if let Some(last) = entries.last().cloned() {
+        entries.retain(|entry| entry.at == last.at && entry.session == last.session);
+    }
+    entries.sort_by_key(|entry| std::cmp::Reverse(entry.action.verdict()));
+    entries
+}
+
+fn describe(site: &Site, entries: &[Entry]) {
+    let Some(first) = entries.first() else { return };
+    let level = first.level.unwrap_or_default().word();
+    let locked = if first.locked { ", locked by policy" } else { "" };
+    output::styled(&[
+        (STRONG, &format!("\n{}  ", first.gate)),
+        (output::style_of(first.action.verdict()), &first.action.words()),
+        (QUIET, &format!("  at level {level}{locked}")),
+    ]);
+    for entry in entries {
+        field("Message", &entry.message);
+        field("Remedy", &entry.remedy);
+    }
+    first.report.iter().for_each(report);
+    field("Why", site.config.find_gate(&first.gate).map_or("", |gate| gate.doc.why));
+    field("Lift", lift(site, first));
+    field("Tune", &tune(first));
+}
+
+fn report(report: &Report) {
+    let fields = json!(report);
+    let names =
+        ["class", "anti_pattern_id", "severity", "sub_class", "retry_category", "circuit_state"];
+    let named = names.iter().filter_map(|name| Some(format!("{name}={}", fields[name].as_str()?)));
+    field("Catalog", &named.collect::<Vec<_>>().join(", "));
+    field("Impact", &report.impact);
+    field("Recovery", &report.recovery_cmd);
+}
+
+fn lift(site: &Site, entry: &Entry) -> &'static str {
+    let is_pending = || {
+        let session = entry.journal(&site.homes).read().unwrap_or_default().session;
+        session.ledger.latest_block.contains(&entry.gate)
+    };
+    match entry.action {
+        Deed::Ruled(Action::Lifted) => "The user had lifted the block, so the call went ahead.",
+        deed if deed.verdict() != Verdict::Block => "",
+        _ if entry.locked => "It cannot be lifted. Ask whoever keeps the policy.",
+        _ if !is_pending() => "The user has since lifted it.",
+        _ => {
+            "The user can type `/andon:allow REASON` in the session, or run `andon allow REASON` \
+             in their own terminal."
+        }
+    }
+}
+
+fn tune(entry: &Entry) -> String {
+    let gate = &entry.gate;
+    let more = format!("`andon explain {gate}` shows its settings.");
+    if entry.locked {
+        return more;
+    }
+    let softer = if entry.level.is_some_and(Level::blocks) { "warn" } else { "off" };
+    format!("`gates: {{ {gate}: {softer} }}` in .andon/config.yaml relaxes it. {more}")
+}

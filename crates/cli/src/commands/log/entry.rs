@@ -1,0 +1,186 @@
+//! Decisions and overrides as people read them, gathered from the journals.
+
+use std::path::Path;
+use std::time::UNIX_EPOCH;
+
+use andon_core::catalog::Report;
+use andon_core::config::Level;
+use andon_core::decision::{Action, Ruling, Verdict};
+use andon_core::event::{Event, Kind, Millis};
+use andon_core::memory::lesson::date;
+use andon_core::{memory, plan, text};
+use andon_store::{Homes, Journal, Record, SessionId, file};
+use serde::Serialize;
+use serde_json::Value;
+
+#[derive(Debug, Default, Clone, Serialize)]
+pub struct Entry {
+    pub at: Millis,
+    pub session: String,
+    pub gate: String,
+    pub action: Deed,
+    pub level: Option<Level>,
+    pub locked: bool,
+    /// The call or the moment that it was about.
+    pub call: String,
+    pub message: String,
+    pub remedy: String,
+    /// Why the user lifted the block.
+    pub reason: String,
+    pub report: Option<Report>,
+}
+
+/// What andon did, or what the user did about it.
+#[derive(Debug, Default, Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Deed {
+    #[default]
+    Approved,
+    AllowedOnce,
+    AllowedForSession,
+    #[serde(untagged)]
+    Ruled(Action),
+}
+
+impl Deed {
+    pub fn verdict(self) -> Verdict {
+        match self {
+            Self::Ruled(action) => action.verdict(),
+            _ => Verdict::Allow,
+        }
+    }
+
+    pub fn words(self) -> String {
+        serde_json::json!(self).as_str().unwrap_or_default().replace('_', " ")
+    }
+}
+
+impl Entry {
+    pub fn all_of(journal: &Journal, Record { event, decision, .. }: &Record) -> Vec<Self> {
+        let about = |gate: &String, action| Self {
+            at: event.at,
+            session: journal.id.to_string(),
+            gate: gate.clone(),
+            action,
+            call: occasion(event),
+            ..Self::default()
+        };
+        let ruled = |ruling: &Ruling| Self {
+            level: Some(ruling.level),
+            locked: ruling.locked,
+            message: ruling.message.clone(),
+            remedy: ruling.remedy.clone(),
+            report: ruling.report.clone(),
+            ..about(&ruling.gate, Deed::Ruled(ruling.action))
+        };
+        let mut entries: Vec<Self> =
+            event.overridden.iter().map(|gate| about(gate, Deed::Approved)).collect();
+        if let Kind::Allow(lift) = &event.kind {
+            let deed = if lift.for_session { Deed::AllowedForSession } else { Deed::AllowedOnce };
+            let lifted = |gate| Self { reason: lift.reason.clone(), ..about(gate, deed) };
+            entries.extend(lift.gates.iter().map(lifted));
+        }
+        entries.extend(decision.rulings.iter().map(ruled));
+        entries
+    }
+
+    pub fn journal(&self, homes: &Homes) -> Journal {
+        Journal::new(homes, SessionId::new(&self.session))
+    }
+
+    /// Every session gets these, whatever the agent does.
+    pub fn is_routine(&self) -> bool {
+        [plan::gates::brief::GATE.id, memory::gates::push::GATE.id].contains(&&*self.gate)
+    }
+
+    /// `2026-03-09 14:05:00Z`.
+    pub fn time(&self) -> String {
+        date::moment_text((self.at / 1000 * 1000) as i64).replace('T', " ")
+    }
+
+    /// With no control characters, as whatever reads the JSON may print it.
+    pub fn json(&self) -> Value {
+        let mut value = serde_json::json!(self);
+        value["time"] = self.time().into();
+        make_harmless(&mut value);
+        value
+    }
+}
+
+fn make_harmless(value: &mut Value) {
+    match value {
+        Value::String(it) => *it = text::harmless(it),
+        Value::Array(items) => items.iter_mut().for_each(make_harmless),
+        Value::Object(fields) => fields.values_mut().for_each(make_harmless),
+        _ => {}
+    }
+}
+
+fn occasion(event: &Event) -> String {
+    let what = match &event.kind {
+        Kind::Before(call) | Kind::After(call) => {
+            let subject =
+                if call.command.is_empty() { call.writes.join(" ") } else { call.command.clone() };
+            &text::excerpt(&format!("{} {subject}", call.tool), 320)
+        }
+        Kind::SessionStart(_) => "the start of the session",
+        Kind::SubagentStart => "the start of a subagent",
+        Kind::Prompt(_) => "a prompt",
+        Kind::Replied => "the end of a reply",
+        Kind::Stop(_) => "the end of the turn",
+        Kind::SettingsChanged => "a change of settings",
+        Kind::Allow(_) | Kind::Reset | Kind::Command => "an andon command",
+    };
+    match &event.agent {
+        Some(agent) => format!("{what} (subagent: {})", text::excerpt(&agent.kind, 40)),
+        None => what.to_owned(),
+    }
+}
+
+/// The journals to read.
+pub enum Scope<'a> {
+    Everywhere,
+    Tree(&'a Path),
+    Session(String),
+}
+
+impl Scope<'_> {
+    pub fn holds(&self, journal: &Journal) -> bool {
+        match self {
+            Self::Everywhere => true,
+            Self::Session(id) => journal.id.to_string() == *id,
+            Self::Tree(root) => journal.read().is_ok_and(|folded| {
+                file::follow_links(Path::new(&folded.session.root)) == file::follow_links(root)
+            }),
+        }
+    }
+
+    /// The latest `most` entries that are wanted, oldest first.
+    pub fn latest(
+        &self,
+        homes: &Homes,
+        most: usize,
+        wanted: impl Fn(&Entry) -> bool,
+    ) -> Vec<Entry> {
+        // A file's time may be kept to no better than two seconds.
+        const SLACK: u128 = 2000;
+        let mut entries: Vec<Entry> = Vec::new();
+        for (journal, written) in Journal::all(homes) {
+            let written = written.duration_since(UNIX_EPOCH).unwrap_or_default().as_millis();
+            let is_older = entries.first().is_none_or(|it| written + SLACK < u128::from(it.at));
+            if entries.len() == most && is_older {
+                break;
+            }
+            if self.holds(&journal) {
+                let all = journal.records().flat_map(|record| Entry::all_of(&journal, &record));
+                entries.extend(all.filter(&wanted));
+                if entries.len() >= most {
+                    entries.sort_by_key(|entry| entry.at);
+                    entries.drain(..entries.len() - most);
+                }
+            }
+        }
+        entries.sort_by_key(|entry| entry.at);
+        entries
+    }
+}
