@@ -104,7 +104,7 @@ fn a_browser_finds_the_charts_and_takes_no_text_for_markup() {
 fn a_days_work_is_drawn() {
     let lesson = "---\ntitle: Webhooks arrive twice\n\
                   surface_trigger_keywords: [webhook, invoice, payment]\n---\nPaid twice.\n";
-    let config = format!("{PINNED}gates: {{ pinned-files: escalate, placeholders: observe }}");
+    let config = format!("{PINNED}gates: {{ pinned-files: escalate }}");
     let mut host = Host::with(&config, &[(".andon/lessons/webhooks-arrive-twice.md", lesson)]);
     for case in 0..10 {
         host.approves = case < 4;
@@ -121,9 +121,10 @@ fn a_days_work_is_drawn() {
     fix(&mut host, &[9, 6, 4, 4, 4, 4, 1, 0]);
     let page = page(&host, &[]);
     assert!(page.contains("looks miscalibrated") && page.contains("Loops halted<b>1</b>"));
+    assert!(page.contains("fix-loop: 2 warned"), "the note on the green run is no warning");
     let picture =
         std::env::var_os("ANDON_PICTURE").map_or(host.scratch.join("page.png"), Into::into);
     let flag = format!("--screenshot={}", picture.display());
-    chromium(&host, &[&flag, "--window-size=1160,1400", "--hide-scrollbars"]);
+    chromium(&host, &[&flag, "--window-size=1160,1282", "--hide-scrollbars"]);
     assert!(fs::metadata(picture).unwrap().len() > 30_000, "a blank page is smaller");
 }

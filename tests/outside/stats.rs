@@ -120,9 +120,12 @@ fn worktrees_count_together_even_once_removed() {
         host.cwd = host.scratch.join(folder);
         host.new_session("startup");
     }
+    let indexes = || fs::read_dir(host.scratch.join("andon/data/cache")).unwrap().count();
+    let before = indexes();
     host.sh("git worktree remove ../side");
     let rows = &stats(&host, &["--by", "repo"])["rows"];
     assert_eq!([&rows["project"]["sessions"], &rows["other"]["sessions"]], [3, 1]);
+    assert_eq!(indexes(), before - 1);
     assert_eq!(stats(&host, &["--repo", "src", "--since", "1d"])["total"]["sessions"], 3);
     assert_eq!(stats(&host, &["--until", "2d"])["total"]["sessions"], 0);
 }

@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use andon_core::config::Config;
 use andon_core::memory::lesson::date::day_text;
 use andon_core::stats::{GateTally, Lessons, Plans, Tally, period};
-use andon_core::{gate, text};
+use andon_core::text;
 use andon_store::totals::Totals;
 use andon_store::{Repo, expiry};
 use anstyle::Style;
@@ -108,7 +109,7 @@ pub fn run(arguments: &Arguments) -> Outcome {
     let unswept = swept.err().map(|why| format!("old journals could not be expired: {why}"));
     trouble.or(unswept).into_iter().for_each(output::complain);
     if let Some(name) = &arguments.gate {
-        keep_gate(&mut totals, name)?;
+        keep_gate(&site.config, &mut totals, name)?;
     }
     filter.apply(&mut totals);
 
@@ -130,10 +131,10 @@ pub fn run(arguments: &Arguments) -> Outcome {
     Ok(ExitCode::SUCCESS)
 }
 
-/// A gate may be built in, or a rule that some journal knows.
-fn keep_gate(totals: &mut Totals, name: &str) -> Result<(), Failure> {
-    let total = sum(totals);
-    let known = gate::GATES.iter().map(|it| it.id).chain(total.gates.keys().map(String::as_str));
+/// A gate may be one of this project's, or another project's rule that a journal knows.
+fn keep_gate(config: &Config, totals: &mut Totals, name: &str) -> Result<(), Failure> {
+    let (total, configured) = (sum(totals), Vec::from_iter(config.gates()));
+    let known = configured.iter().map(|it| it.id).chain(total.gates.keys().map(String::as_str));
     if !known.clone().any(|id| text::same_name(id, name)) {
         let (name, hint) = (text::excerpt(name, 40), text::suggestion(name, known));
         return Err(Failure::new(format!("there is no record of a gate `{name}`{hint}")));
@@ -292,7 +293,7 @@ impl Miscalibration {
         let Self { gate, blocks, overrides, .. } = self;
         format!(
             "{gate} looks miscalibrated: {overrides} of its {blocks} blocks ({}) were overridden. \
-             To have it only warn, put this in .andon/config.yaml:",
+             To have it only warn, merge this into .andon/config.yaml:",
             percent(*overrides, *blocks)
         )
     }

@@ -3,11 +3,15 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::rc::Rc;
 
+use andon_testlog::Colour;
+
 use super::{Tally, period};
 use crate::decision::{Action, Decision, Ruling, Verdict};
 use crate::event::{Event, Kind};
 use crate::fingerprint::Fingerprint;
 use crate::gate::{self, Group};
+use crate::loops::fixing;
+use crate::loops::gates::fix_loop;
 use crate::memory::integration::Outcome;
 use crate::plan::{Fact, Plan};
 use crate::{integrity, memory, plan};
@@ -25,6 +29,8 @@ pub struct Counter {
     standing: HashMap<Fingerprint, Slot>,
     /// Each gate's blocks, the latest last.
     blocks: HashMap<String, Vec<Fingerprint>>,
+    /// The blocks on each call. Once it has run they are over, and the next is a new case.
+    stopped: HashMap<Fingerprint, Vec<Fingerprint>>,
     halted_by: HashSet<String>,
     lessons: HashSet<String>,
     /// The latest version of the plan being made.
@@ -32,14 +38,19 @@ pub struct Counter {
 }
 
 /// Whether it only informs the agent, and finds no fault.
-pub fn is_briefing(ruling: &Ruling) -> bool {
+pub fn is_briefing(event: &Event, ruling: &Ruling) -> bool {
     let informing = [
         &plan::gates::brief::GATE,
         &memory::gates::push::GATE,
         &memory::gates::recall::GATE,
         &integrity::gates::decision_recall::GATE,
     ];
-    !ruling.level.blocks() && informing.iter().any(|gate| gate.id == ruling.gate)
+    // On a green run, `fix-loop` only suggests recording the lesson.
+    let is_green =
+        matches!(&event.loops.fixing, Some(fixing::Fact::Ran(run)) if run.result == Colour::Green);
+    let informs = informing.iter().any(|gate| gate.id == ruling.gate)
+        || (is_green && ruling.gate == fix_loop::GATE.id);
+    informs && !ruling.level.blocks() && !ruling.will_block
 }
 
 impl Counter {
@@ -62,7 +73,8 @@ impl Counter {
             _ => event.overridden.iter().for_each(|gate| self.lift(gate)),
         }
         self.halted_by.retain(|gate| !event.resumes(gate) && event.kind != Kind::Reset);
-        decision.rulings.iter().filter(|it| !is_briefing(it)).for_each(|it| self.rule(it));
+        decision.rulings.iter().filter(|it| !is_briefing(event, it)).for_each(|it| self.rule(it));
+        self.follow_call(event, decision);
         for recall in &event.memory.recalls {
             let is_new = self.lessons.insert(recall.card.id.clone());
             self.here().lessons.retrieved += u64::from(is_new);
@@ -112,6 +124,19 @@ impl Counter {
                 return;
             }
         }
+    }
+
+    fn follow_call(&mut self, event: &Event, decision: &Decision) {
+        let Some(call) = event.call() else { return };
+        let what = match call.command.as_str() {
+            "" => call.writes.iter().fold(Fingerprint::of(&call.tool), Fingerprint::and),
+            command => Fingerprint::of(command),
+        };
+        if matches!(event.kind, Kind::After(_)) {
+            let over = self.stopped.remove(&what).unwrap_or_default();
+            over.iter().for_each(|key| _ = self.standing.remove(key));
+        }
+        decision.blocks().for_each(|it| self.stopped.entry(what).or_default().push(it.key));
     }
 
     fn follow_plan(&mut self, event: &Event, decision: &Decision) {

@@ -75,7 +75,7 @@ fn bar(index: usize, name: &str, parts: &[(&str, u64)], most: u64, caption: &str
     shapes + &label(x + 6.0, y + 15.0, "start", caption)
 }
 
-/// A column a day or, over a long period, for every few days.
+/// A column a day or, over a long period, for whole weeks.
 pub fn over_time(totals: &Totals) -> String {
     const TOP: f64 = 10.0;
     const FLOOR: f64 = 150.0;
@@ -83,7 +83,10 @@ pub fn over_time(totals: &Totals) -> String {
     let last = totals.days.keys().next_back().copied().unwrap_or(0);
     let first = totals.days.keys().next().copied().unwrap_or(0);
     let first = first.min(last.saturating_sub(FEWEST_COLUMNS - 1));
-    let days_each = (last - first) / MOST_COLUMNS + 1;
+    let days_each = match (last - first) / MOST_COLUMNS + 1 {
+        1 => 1,
+        days => days.next_multiple_of(7),
+    };
     let mut columns: BTreeMap<u32, Tally> = BTreeMap::new();
     for (day, repos) in &totals.days {
         repos

@@ -154,7 +154,7 @@ impl Entry {
             "" => format!("{} {}", call.tool, call.writes.join(" ")),
             command => command.to_owned(),
         });
-        let (subject, message) = (text::excerpt(&subject, 120), text::excerpt(message, 400));
+        let (subject, message) = (text::excerpt(&subject, 120), shortened(message));
         Self { at: event.at, what, failing: None, gate: gate.to_owned(), subject, message }
     }
 
@@ -181,7 +181,7 @@ impl Entry {
     fn ruling(event: &Event, ruling: &Ruling) -> Option<Self> {
         let what = match ruling.action {
             Action::Warned if ruling.gate == memory::gates::recall::GATE.id => "recalled",
-            _ if is_briefing(ruling) => return None,
+            _ if is_briefing(event, ruling) => return None,
             Action::Recapped | Action::Lifted => return None,
             Action::Observed => "observed",
             Action::Warned | Action::Released => "warned",
@@ -199,7 +199,7 @@ impl Entry {
 
     fn row(&self) -> String {
         format!(
-            "<tr><td class=\"quiet\">{}<td><span class=\"key {}\">{}</span><td>{}<td><code>{}</code> {}\n",
+            "<tr><td class=\"quiet\">{}<td><span class=\"key {}\">{}</span><td>{}<td><code>{}</code><div>{}</div>\n",
             moment(self.at).chars().skip(11).collect::<String>(),
             self.what,
             self.word(),
@@ -208,6 +208,11 @@ impl Entry {
             escape(&self.message),
         )
     }
+}
+
+fn shortened(message: &str) -> String {
+    let lines: Vec<_> = message.lines().take(4).map(|line| text::excerpt(line, 200)).collect();
+    lines.join("\n")
 }
 
 /// `2026-03-09 14:05:00`.
