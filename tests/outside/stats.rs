@@ -80,6 +80,23 @@ fn a_gate_that_is_often_overridden_is_flagged_with_a_line_that_relaxes_it() {
 }
 
 #[test]
+fn a_rule_counts_like_a_gate_and_a_block_that_was_obeyed_is_over() {
+    let rule = "rules: [{ id: tested, command: git push, requires: make check, level: block }]\n";
+    let mut host = Host::with_config(rule);
+    for round in 0..10 {
+        host.write("src/a.py", &format!("x = {round}\n"));
+        (0..2).for_each(|_| _ = host.shell("git push", 0, "").denies("tested"));
+        _ = if round < 3 { host.allow("") } else { host.shell("make check", 0, "") };
+        host.shell("git push", 0, "").allowed();
+        host.prompt("Go on.");
+    }
+    let flagged = &stats(&host, &["--gate", "tested"])["miscalibrated"][0];
+    assert_eq!([&flagged["blocks"], &flagged["overrides"]], [10, 3]);
+    host.put(".andon/config.yaml", &format!("{rule}{}", flagged["relax"].as_str().unwrap()));
+    assert_eq!(host.cli(&["config", "check"]).code, 0);
+}
+
+#[test]
 fn observing_gates_show_what_they_would_have_done() {
     let mut host = pinned("profile: observe");
     host.write("tests/a.py", "pass\n").silent();
@@ -123,6 +140,7 @@ fn worktrees_count_together_even_once_removed() {
     let indexes = || fs::read_dir(host.scratch.join("andon/data/cache")).unwrap().count();
     let before = indexes();
     host.sh("git worktree remove ../side");
+    idle(&host, 0);
     let rows = &stats(&host, &["--by", "repo"])["rows"];
     assert_eq!([&rows["project"]["sessions"], &rows["other"]["sessions"]], [3, 1]);
     assert_eq!(indexes(), before - 1);
@@ -194,7 +212,9 @@ fn each_project_keeps_journals_for_its_own_age() {
     host.new_session("startup");
     let short = idle(&host, 2);
     host.sh("rm -rf ../ever");
-    host.new_session("startup");
+    host.session = "plain".into();
+    let start = host.payload("SessionStart", json!({ "source": "startup" }));
+    host.cli_with_input(&["hook"], start.to_string());
     assert!(!short.exists(), "a plain start sweeps");
     assert_eq!(stats(&host, &[])["total"]["sessions"], 6);
     assert!(journals.iter().all(|journal| journal.exists()));
