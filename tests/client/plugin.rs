@@ -49,6 +49,7 @@ fn an_install_gates_sessions_until_it_is_undone() {
 
         assert!(project.andon(&["install"]).contains("Registered the plugin"));
         submit().after(1).assert_denied_by("goal-traceability");
+        assert!(project.andon(&["doctor"]).contains("andon@andon is enabled"));
 
         project.andon(&["uninstall"]);
         assert!(!project.claude(&["plugin", "list"]).contains("andon"));

@@ -2,9 +2,13 @@
 
 #![allow(clippy::unwrap_used)]
 
+mod allow;
 mod audit;
 mod config;
 mod demo;
+mod docs;
+mod doctor;
+mod explain;
 mod hook;
 mod host;
 mod install;
@@ -12,6 +16,7 @@ mod integrity;
 mod launcher;
 mod loops;
 mod memory;
+mod pages;
 mod plan;
 mod replay;
 mod report;

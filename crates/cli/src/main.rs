@@ -6,6 +6,8 @@ mod engine;
 mod failure;
 mod hook;
 mod output;
+#[cfg(test)]
+mod reference;
 
 use std::process::ExitCode;
 

@@ -8,6 +8,8 @@ mod config;
 mod demo;
 mod diagnose;
 mod doctor;
+#[cfg(test)]
+mod examples;
 mod explain;
 mod init;
 mod install;

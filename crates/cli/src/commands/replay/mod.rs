@@ -30,9 +30,9 @@ const LINES_TRIED: usize = 20;
 
 #[derive(Args)]
 #[command(after_help = "Examples:
-  andon replay                       this work tree's journals
-  andon replay ~/.claude/projects    work done before andon was on
-  andon replay --profile strict      what the strict profile would change")]
+  andon replay                       # this work tree's journals
+  andon replay ~/.claude/projects    # work done before andon was on
+  andon replay --profile strict      # what the strict profile would change")]
 pub struct Arguments {
     /// Journals, Claude Code transcripts, or folders of them. By default this work tree's journals
     #[arg(value_name = "PATH")]

@@ -1,0 +1,80 @@
+//! Writes the reference pages from the tables of gates and keys, and checks that they are current.
+
+use std::fs;
+use std::path::Path;
+
+use andon_core::config::{Choice, GATE_KEYS, KEYS, When};
+use andon_core::gate::{GATES, Gate, Group, Preset};
+
+const REGENERATE: &str = "ANDON_REGENERATE=1 cargo test -p andon --bin andon reference";
+
+fn gates_page() -> String {
+    let mut page = "# Gates\n\n`andon explain GATE` prints an entry with the values in force where \
+                    you are. [The config reference](config.md) has the settings that every gate takes.\n\n"
+        .to_owned();
+    page += "| Gate | Group | `standard` | `strict` |\n|---|---|---|---|\n";
+    for Gate { id, group, standard, strict, .. } in GATES {
+        page +=
+            &row(&[&format!("[{id}](#{id})"), group.name(), &level(*standard), &level(*strict)]);
+    }
+    for group in Group::ALL {
+        let entries: String =
+            GATES.iter().filter(|it| it.group == group).map(|it| entry(it)).collect();
+        if !entries.is_empty() {
+            page += &format!("\n## The {} group\n{entries}", group.name());
+        }
+    }
+    page
+}
+
+fn entry(Gate { id, doc, thresholds, .. }: &Gate) -> String {
+    let mut entry = format!(
+        "\n### {id}\n\n{}\n\n- **Why:** {}\n- **Example:** {}\n- **Remedy:** {}\n",
+        doc.what, doc.why, doc.example, doc.remedy
+    );
+    if !thresholds.is_empty() {
+        entry += "\n| Threshold | `standard` | `strict` | Meaning |\n|---|---|---|---|\n";
+    }
+    for it in *thresholds {
+        let name = format!("`{}`", it.name);
+        entry += &row(&[&name, &it.standard.to_string(), &it.strict.to_string(), it.about]);
+    }
+    entry
+}
+
+fn level(preset: Preset) -> String {
+    let when = if preset.when == When::Irreversible { " if irreversible" } else { "" };
+    format!("{}{when}", preset.level.word())
+}
+
+fn config_page() -> String {
+    let mut page = "# Config keys\n\n[Configuration](../configuration.md) explains the files and \
+                    their layers. A dot stands for one level of nesting.\n\n"
+        .to_owned();
+    page += "| Key | Default | Meaning |\n|---|---|---|\n";
+    for key in KEYS {
+        page += &row(&[&format!("`{}`", key.name), &format!("`{}`", key.default), key.about]);
+    }
+    page += "\n## Under `gates.GATE`\n\nEvery gate takes these, besides [its own thresholds](gates.md).\n\n";
+    page += "| Key | Meaning |\n|---|---|\n";
+    page.extend(GATE_KEYS.iter().map(|(name, about)| row(&[&format!("`{name}`"), about])));
+    page
+}
+
+fn row(cells: &[&str]) -> String {
+    let cells: Vec<String> = cells.iter().map(|cell| cell.replace('|', "\\|")).collect();
+    format!("| {} |\n", cells.join(" | "))
+}
+
+#[test]
+fn the_reference_pages_are_current() {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../docs/reference");
+    for (name, page) in [("gates.md", gates_page()), ("config.md", config_page())] {
+        let page = format!("<!-- Generated. To update it: {REGENERATE} -->\n\n{page}");
+        if std::env::var_os("ANDON_REGENERATE").is_some() {
+            fs::write(folder.join(name), &page).unwrap();
+        }
+        let kept = fs::read_to_string(folder.join(name)).unwrap_or_default().replace("\r\n", "\n");
+        assert!(kept == page, "docs/reference/{name} is out of date. Run: {REGENERATE}");
+    }
+}
