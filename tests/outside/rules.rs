@@ -33,11 +33,17 @@ fn a_line_may_run_the_required_command_itself_if_the_push_depends_on_it() {
         "cargo test || git push",
         "true || cargo test && git push",
         "git push && cargo test",
+        "cargo test && echo 1 > src/a.py && git push",
         "cargo test && git push; git push --tags",
     ] {
         host.shell(line, 0, "").denies("tested");
     }
-    for line in ["echo git push", "git stash push", "cargo test && git add src && git push"] {
+    for line in [
+        "echo 1 > src/a.py && cargo test && git push",
+        "echo git push",
+        "git stash push",
+        "cargo test && git add src && git push",
+    ] {
         host.shell(line, 0, GREEN).omits("andon tested");
     }
 }

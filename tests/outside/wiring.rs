@@ -1,6 +1,8 @@
 //! `andon hook --only`, alone and beside the plugin's own hook.
 
 use andon_claude::rehearsal::Heard;
+use andon_core::session::Session;
+use andon_store::Record;
 use serde_json::json;
 
 use crate::host::{Expect, Host};
@@ -45,6 +47,8 @@ fn in_any_order_each_gate_speaks_once_and_the_call_counts_once() {
         assert_eq!((times("Not from here"), times("Not by force")), (1, 1), "{hooks:?}: {said}");
         assert_eq!(counted(&host, "before"), earlier + 1);
     }
+    let replay = host.cli(&["replay", host.journal_path().to_str().unwrap(), "--json"]).json();
+    assert_eq!((&replay["events"], &replay["differences"]), (&json!(6), &json!([])), "{replay}");
 }
 
 #[test]
@@ -66,6 +70,20 @@ fn hooks_that_race_say_nothing_twice() {
             (1, 1, 1)
         );
     }
+}
+
+#[test]
+fn a_plan_that_either_hook_refuses_is_not_pending() {
+    let mut host = Host::with_config("rules: [{ id: undo, sections: Rollback, level: block }]");
+    let call = host.new_call("ExitPlanMode", json!({ "plan": "# Cache\n\n- Cache the rows." }));
+    let payload = host.payload("PreToolUse", call).to_string();
+    send(&host, &payload, &["--only", "test-plan"]).allowed();
+    send(&host, &payload, PLUGIN).denies("undo").omits("andon test-plan");
+    let mut session = Session::default();
+    for record in host.journal().lines().flat_map(serde_json::from_str::<Record>) {
+        record.fold_into(&mut session);
+    }
+    assert_eq!((session.plan.pending, session.plan.refusals), (None, 1));
 }
 
 #[test]

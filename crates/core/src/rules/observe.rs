@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use andon_shell::{Command, Join, Place, Script};
+use andon_shell::{Join, Place, Script};
 use serde::{Deserialize, Serialize};
 
 use super::{Condition, On, Rule};
@@ -14,6 +14,7 @@ use crate::integrity::done::runs_all;
 use crate::observe::Scene;
 use crate::{commands, is_default, text};
 
+const LONGEST_CHAIN: usize = 32;
 const LARGEST_FILE_COMPARED: usize = 4 * 1024 * 1024;
 
 #[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
@@ -105,33 +106,30 @@ pub(super) fn hit(condition: &Condition, script: Option<&Script>, paths: &[Strin
         .then(|| Hit { condition: condition.key(), ..hit })
 }
 
-/// Reads what the line does before the command at `place`.
-fn look_back(condition: &Condition, script: &Script, place: usize, hit: &mut Hit) {
-    let part = |from: usize| Script {
-        commands: script
-            .commands
-            .iter()
-            .take(place)
-            .skip(from)
-            .filter(|it| !it.captured)
-            .cloned()
-            .collect(),
-        problem: None,
-    };
-    // Only `&&` makes the command wait for a pass.
-    let upto = script.commands.get(..=place).unwrap_or_default();
-    let chain = part(upto.iter().rposition(|it| !it.captured && it.join != Join::And).unwrap_or(0));
-    let is_sure = chain.commands.first().is_some_and(|it| it.join == Join::Sequence);
-    // It may be named more than once, and the first has to wait as well.
-    let start = place.saturating_sub(chain.commands.len());
-    let is_named = |it: &Command| condition.commands.iter().any(|wanted| commands::is(it, wanted));
-    let is_sure = is_sure && !script.commands.iter().take(start).any(is_named);
-    let commands = chain.commands.into_iter().take_while(|it| !is_named(it)).collect();
-    let chain = Script { commands, problem: None };
-    let run = condition.requires.iter().filter(|line| is_sure && runs_all(&chain, &parse(line)));
-    hit.chained = run.map(Fingerprint::of).collect();
-    hit.edits_first =
-        hit.paths.iter().any(|path| FileKind::of(path).is_code()) && !part(0).writes().is_empty();
+/// Follows the line up to the command at `last`, to see what has surely passed by then.
+fn look_back(condition: &Condition, script: &Script, last: usize, hit: &mut Hit) {
+    let changes_code = hit.paths.iter().any(|path| FileKind::of(path).is_code());
+    let mut chained: Vec<&String> = condition.requires.iter().collect();
+    let (mut chain, mut is_sure) = (Script::default(), true);
+    for (place, command) in script.commands.iter().enumerate().take(last + 1) {
+        // Only `&&` makes a command wait for a pass, and what follows `||` may be skipped.
+        if !command.captured && command.join != Join::And {
+            chain.commands.clear();
+            is_sure = command.join == Join::Sequence;
+        }
+        let is_named = condition.commands.iter().any(|wanted| commands::is(command, wanted));
+        if is_named {
+            chained.retain(|line| is_sure && runs_all(&chain, &parse(line)));
+        }
+        let alone = Script { commands: vec![command.clone()], problem: None };
+        if changes_code && place < last && !alone.writes().is_empty() {
+            hit.edits_first = true;
+            chain.commands.clear();
+        } else if !command.captured && chain.commands.len() < LONGEST_CHAIN {
+            chain.commands.extend(alone.commands);
+        }
+    }
+    hit.chained = chained.into_iter().map(Fingerprint::of).collect();
 }
 
 /// For a line whose folder does not matter.

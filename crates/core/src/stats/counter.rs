@@ -56,6 +56,14 @@ pub fn is_briefing(event: &Event, ruling: &Ruling) -> bool {
 impl Counter {
     pub fn add(&mut self, event: &Event, decision: &Decision, micros: u64) {
         self.slot.0 = period::day(event.at);
+        if event.wiring.is_echo() {
+            // The event has been counted, but not what this hook said of it.
+            return decision
+                .rulings
+                .iter()
+                .filter(|it| !is_briefing(event, it))
+                .for_each(|it| self.rule(it));
+        }
         if let Some(root) = &event.root {
             self.slot.1 = root.as_str().into();
         }

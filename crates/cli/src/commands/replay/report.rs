@@ -77,7 +77,9 @@ impl Report {
 
     /// Takes in one event's rulings, and those to compare them with.
     pub fn add(&mut self, session: &str, event: &Event, before: Option<&[Ruling]>, now: &[Ruling]) {
-        self.events += 1;
+        if !event.wiring.is_echo() {
+            self.events += 1;
+        }
         let entry = |ruling: &Ruling, action: Option<Action>, was| Entry {
             session: session.to_owned(),
             time: time(event),

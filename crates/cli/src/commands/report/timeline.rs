@@ -52,8 +52,10 @@ impl Timeline {
             here = event.root.as_ref().map_or(here, |root| trees.repo(root));
             if filter.days.contains(&period::day(event.at)) && filter.has_repo(&here) {
                 seen.get_or_insert_with(|| (here.clone(), event.at, 0)).2 = event.at;
-                entries.extend(Entry::test_run(event));
-                entries.extend(Entry::overrides(event));
+                if !event.wiring.is_echo() {
+                    entries.extend(Entry::test_run(event));
+                    entries.extend(Entry::overrides(event));
+                }
                 let rulings = record.decision.rulings.iter();
                 entries.extend(rulings.filter_map(|ruling| Entry::ruling(event, ruling)));
             }
