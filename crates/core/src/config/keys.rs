@@ -101,7 +101,7 @@ pub static KEYS: &[Key] = &[
         about: "How many idle days a journal is kept before only its totals are. 0 is for ever.",
         shape: Shape::Count,
         default: "30",
-        set: |config, node| node.whole_number().map(|value| config.keep_days = Some(value)),
+        set: |config, node| node.whole_number().map(|value| config.journal.keep_days = value),
     },
     Key {
         name: "budget.tokens_per_run",

@@ -47,7 +47,7 @@ pub struct Config {
     pub prices: Prices,
     /// The folder of an unattended loop, relative to the work tree, if not the usual one.
     loop_folder: Option<String>,
-    keep_days: Option<u64>,
+    journal: JournalConfig,
     rules: Vec<Rule>,
     gates: BTreeMap<&'static str, Tuning>,
     /// What each policy says of a gate, the one with most authority last.
@@ -86,6 +86,17 @@ pub struct LessonsConfig {
 impl Default for LessonsConfig {
     fn default() -> Self {
         Self { folders: Vec::new(), starters: true }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq)]
+struct JournalConfig {
+    keep_days: u64,
+}
+
+impl Default for JournalConfig {
+    fn default() -> Self {
+        Self { keep_days: 30 }
     }
 }
 
@@ -136,7 +147,7 @@ impl Config {
 
     /// How long an idle journal is kept. 0 is for ever.
     pub fn keep_days(&self) -> u64 {
-        self.keep_days.unwrap_or(30)
+        self.journal.keep_days
     }
 
     pub fn loop_folder(&self) -> &str {
