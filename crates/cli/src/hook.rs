@@ -15,15 +15,19 @@ use andon_core::integrity::gates::commit_scope;
 use andon_core::text;
 use andon_core::wiring::Wiring;
 use andon_store::git::baseline;
-use andon_store::{Homes, SessionId, Site, expiry, once};
+use andon_store::{Homes, SessionId, Site, expiry, once, platform};
 
 use crate::engine;
+
+/// Within the time-out in `hooks.json`, past which Claude Code drops a hook without a word.
+const DEADLINE_SECONDS: u32 = 20;
 
 pub fn wants_help() -> bool {
     std::env::args_os().skip(2).any(|argument| argument == "--help" || argument == "-h")
 }
 
 pub fn run(arguments: impl Iterator<Item = OsString>) {
+    start_deadline();
     start_logging();
     let mut arguments = arguments.peekable();
     if arguments.next_if(|first| first == "--baseline").is_some() {
@@ -104,6 +108,14 @@ fn fail_open(session: &str, trouble: &str, anyway: bool) -> Option<String> {
     let gist = trouble.split(['(', ':']).next().unwrap_or(trouble);
     let is_news = once::first_time(Fingerprint::of(session).and(gist)).unwrap_or(anyway);
     is_news.then(|| render("", &Reply::notice(trouble))).flatten()
+}
+
+fn start_deadline() {
+    // Tests cannot wait for the real one.
+    let is_short = cfg!(debug_assertions) && std::env::var_os("ANDON_TEST_DEADLINE").is_some();
+    let late = Reply::notice("a check passed its deadline, so the work went ahead without it.");
+    let seconds = if is_short { 1 } else { DEADLINE_SECONDS };
+    platform::exit_after(seconds, render("", &late).unwrap_or_default());
 }
 
 fn start_logging() {

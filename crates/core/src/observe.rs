@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use andon_shell::{Place, Script, Write, WriteKind};
+use andon_shell::{Place, Problem, Script, Write, WriteKind};
 
 use crate::claim::Claim;
 use crate::config::Config;
@@ -64,6 +64,11 @@ pub fn observe(
     }
     if let Kind::After(call) = &event.kind {
         event.overridden = session.ledger.asked_about(call.id);
+    }
+    if let Some(problem @ (Problem::TooLong | Problem::TooDeep)) =
+        script.as_ref().and_then(|it| it.problem)
+    {
+        event.troubles.push(format!("{problem}, so what it changes was not checked beforehand."));
     }
     plan::observe(&scene, &mut event);
     memory::observe(&scene, &mut event);

@@ -4,6 +4,7 @@ use std::fs::{self, DirBuilder, File, OpenOptions};
 use std::io::{self, ErrorKind, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
+use crate::platform;
 use andon_core::text;
 use andon_core::world::Unreadable;
 
@@ -66,8 +67,7 @@ pub fn write_program(path: &Path, bytes: &[u8]) -> io::Result<()> {
 /// Writes, syncs and renames, so that a reader finds the old file or the whole new one.
 fn replace(path: &Path, bytes: &[u8], mode: u32) -> io::Result<()> {
     let mut builder = tempfile::Builder::new();
-    #[cfg(unix)]
-    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(mode));
+    platform::set_mode(&mut builder, mode);
     let mut file = builder.tempfile_in(folder_of(path))?;
     file.write_all(bytes)?;
     file.as_file().sync_all()?;
@@ -80,16 +80,14 @@ fn folder_of(path: &Path) -> &Path {
 
 pub fn create_private_folder(path: &Path) -> io::Result<()> {
     let mut builder = DirBuilder::new();
-    #[cfg(unix)]
-    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    platform::keep_folder_private(&mut builder);
     builder.recursive(true).create(path)
 }
 
 /// Options under which a new file can be read by its owner alone.
 pub fn private_options() -> OpenOptions {
     let mut options = OpenOptions::new();
-    #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    platform::keep_file_private(&mut options);
     options
 }
 

@@ -11,6 +11,7 @@ use andon_core::world::Unreadable;
 use sha2::{Digest, Sha256};
 
 use crate::git::program;
+use crate::platform;
 use crate::{Repo, file};
 
 /// The largest file that is read whole, and how much of a log's end is read.
@@ -163,16 +164,8 @@ impl Outside for Surroundings {
     }
 
     fn is_alive(&self, process: u32) -> Answer<bool> {
-        if Path::new("/proc/self").exists() {
-            let stat = fs::read(format!("/proc/{process}/stat")).map(|it| text::decode(&it));
-            return Ok(stat.is_ok_and(|it| {
-                !it.rsplit(')').next().is_some_and(|state| state.starts_with(" Z"))
-            }));
-        }
-        let listed = std::process::Command::new("ps").args(["-p", &process.to_string()]).output();
-        listed
-            .map(|it| it.status.success())
-            .map_err(|_| "processes cannot be listed here".to_owned())
+        platform::is_alive(process)
+            .ok_or_else(|| "there is no telling whether that process runs".into())
     }
 
     fn repository(&self) -> Repository {

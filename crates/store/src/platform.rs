@@ -1,6 +1,9 @@
-//! What differs between operating systems.
+//! What differs between operating systems. No other file asks which one it is on.
 
+use std::fs::Metadata;
 use std::path::PathBuf;
+use std::sync::OnceLock;
+use std::time::UNIX_EPOCH;
 
 /// The system's folder for the managed policy, which only an administrator can write.
 pub fn policy_folder() -> PathBuf {
@@ -11,4 +14,127 @@ pub fn policy_folder() -> PathBuf {
     } else {
         "/etc/andon"
     })
+}
+
+/// What tells a file from another, and from its earlier self.
+pub struct Identity {
+    pub inode: u64,
+    /// How many hard links it has.
+    pub names: u64,
+    /// When it or its attributes last changed, in nanoseconds from 1970.
+    pub changed: i64,
+}
+
+/// When its contents were last written, in nanoseconds from 1970.
+pub fn modified(file: &Metadata) -> i64 {
+    let age = file.modified().ok().and_then(|at| at.duration_since(UNIX_EPOCH).ok());
+    age.map_or(0, |age| age.as_nanos() as i64)
+}
+
+/// Made beforehand, since next to nothing may be done in a signal handler.
+static LAST_WORDS: OnceLock<String> = OnceLock::new();
+
+/// Unless the process has ended by then, prints `last_words` after `seconds` and exits 0.
+pub fn exit_after(seconds: u32, last_words: String) {
+    _ = LAST_WORDS.set(last_words);
+    system::start_alarm(seconds);
+}
+
+pub use system::*;
+
+#[cfg(unix)]
+mod system {
+    use std::fs::{self, DirBuilder, Metadata, OpenOptions, Permissions};
+    use std::os::unix::fs::{
+        DirBuilderExt, FileTypeExt, MetadataExt, OpenOptionsExt, PermissionsExt,
+    };
+    use std::path::Path;
+
+    use super::Identity;
+
+    pub fn identity(file: &Metadata) -> Identity {
+        let changed = file.ctime().wrapping_mul(1_000_000_000).wrapping_add(file.ctime_nsec());
+        Identity { inode: file.ino(), names: file.nlink(), changed }
+    }
+
+    pub fn set_mode(file: &mut tempfile::Builder, mode: u32) {
+        file.permissions(Permissions::from_mode(mode));
+    }
+
+    pub fn keep_file_private(options: &mut OpenOptions) {
+        options.mode(0o600);
+    }
+
+    pub fn keep_folder_private(builder: &mut DirBuilder) {
+        builder.mode(0o700);
+    }
+
+    pub fn input_is_socket() -> bool {
+        fs::metadata("/dev/stdin").is_ok_and(|input| input.file_type().is_socket())
+    }
+
+    /// `None` if there is no telling. A process that has ended and not been reaped is not alive.
+    #[allow(unsafe_code, reason = "the standard library cannot ask after another's process")]
+    pub fn is_alive(process: u32) -> Option<bool> {
+        let id = libc::pid_t::try_from(process).ok().filter(|id| *id > 0)?;
+        // SAFETY: signal 0 sends nothing, and `id` names one process and no group.
+        let exists = unsafe { libc::kill(id, 0) } == 0
+            || std::io::Error::last_os_error().raw_os_error() == Some(libc::EPERM);
+        let status = fs::read_to_string(Path::new("/proc").join(id.to_string()).join("stat"));
+        let has_ended =
+            status.is_ok_and(|it| it.rsplit(')').next().is_some_and(|it| it.starts_with(" Z")));
+        Some(exists && !has_ended)
+    }
+
+    /// A signal costs two system calls, where a watching thread would add a tenth to every call.
+    #[allow(unsafe_code, reason = "the standard library has no signals")]
+    pub(super) fn start_alarm(seconds: u32) {
+        extern "C" fn on_alarm(_: libc::c_int) {
+            let words = super::LAST_WORDS.get().map_or("", String::as_str);
+            // SAFETY: both calls are async-signal-safe, and `words` lives as long as the process.
+            unsafe {
+                libc::write(libc::STDOUT_FILENO, words.as_ptr().cast(), words.len());
+                libc::_exit(0);
+            }
+        }
+        // SAFETY: the handler has the signature that `signal` expects, and is safe at any moment.
+        unsafe {
+            libc::signal(libc::SIGALRM, on_alarm as *const () as libc::sighandler_t);
+            // Under a limit on file size, a write should fail and not kill the process.
+            libc::signal(libc::SIGXFSZ, libc::SIG_IGN);
+            libc::alarm(seconds);
+        }
+    }
+}
+
+#[cfg(not(unix))]
+mod system {
+    use std::fs::{DirBuilder, Metadata, OpenOptions};
+
+    use super::Identity;
+
+    pub fn identity(file: &Metadata) -> Identity {
+        Identity { inode: 0, names: 1, changed: super::modified(file) }
+    }
+
+    // A user's profile folder is private already, and there are no modes to set.
+    pub fn set_mode(_: &mut tempfile::Builder, _: u32) {}
+    pub fn keep_file_private(_: &mut OpenOptions) {}
+    pub fn keep_folder_private(_: &mut DirBuilder) {}
+
+    pub fn input_is_socket() -> bool {
+        false
+    }
+
+    pub fn is_alive(_: u32) -> Option<bool> {
+        None
+    }
+
+    pub(super) fn start_alarm(seconds: u32) {
+        std::thread::spawn(move || {
+            std::thread::sleep(std::time::Duration::from_secs(seconds.into()));
+            print!("{}", super::LAST_WORDS.get().map_or("", String::as_str));
+            std::process::exit(0);
+        });
+    }
 }

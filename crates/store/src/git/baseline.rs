@@ -12,6 +12,7 @@ use andon_core::integrity::repository::{Reach, Uncommitted};
 use serde::{Deserialize, Serialize};
 
 use super::program::{self, BRIEFLY};
+use crate::platform;
 use crate::{Site, file};
 
 /// Nothing waits for the baseline.
@@ -129,14 +130,7 @@ impl Work {
 /// When a file last changed or, if it is gone, the nearest folder above it.
 fn changed_at(path: &Path) -> Option<Millis> {
     let metadata = path.ancestors().find_map(|part| fs::symlink_metadata(part).ok())?;
-    #[cfg(unix)]
-    {
-        use std::os::unix::fs::MetadataExt;
-        Millis::try_from(metadata.ctime().checked_mul(1000)? + metadata.ctime_nsec() / 1_000_000)
-            .ok()
-    }
-    #[cfg(not(unix))]
-    Some(metadata.modified().ok()?.duration_since(std::time::UNIX_EPOCH).ok()?.as_millis() as Millis)
+    Millis::try_from(platform::identity(&metadata).changed / 1_000_000).ok()
 }
 
 fn in_reach(top: &Path, reach: &Reach) -> Vec<Uncommitted> {

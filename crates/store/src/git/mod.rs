@@ -10,6 +10,7 @@ use andon_core::event::Millis;
 use andon_core::fingerprint::Fingerprint;
 use andon_core::integrity::repository::{Git, Layout, Reach, Uncommitted};
 
+use crate::platform;
 use crate::{Repo, Site, file};
 use program::BRIEFLY;
 
@@ -44,9 +45,7 @@ impl Git for Site {
         let objects = fs::metadata(git_folder.join("objects")).ok()?;
         // A new folder often gets the inode of the one just removed, but not its time of birth.
         let identity = Fingerprint::of(format!("{:?}", objects.created().ok()));
-        #[cfg(unix)]
-        let identity = identity.and(std::os::unix::fs::MetadataExt::ino(&objects).to_le_bytes());
-        Some(identity)
+        Some(identity.and(platform::identity(&objects).inode.to_le_bytes()))
     }
 
     fn top_of(&self, folder: &Path) -> Option<PathBuf> {
@@ -81,7 +80,6 @@ impl Git for Site {
     }
 
     fn is_alive(&self, process: u32) -> Option<bool> {
-        let table = Path::new("/proc");
-        table.join("self").exists().then(|| table.join(process.to_string()).exists())
+        platform::is_alive(process)
     }
 }

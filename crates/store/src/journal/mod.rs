@@ -22,7 +22,7 @@ pub use tail::Folded;
 use crate::{Homes, file};
 
 /// A holder of the lock needs well under a millisecond, unless it has been stopped.
-const LOCK_DEADLINE: Duration = Duration::from_millis(1500);
+const LOCK_DEADLINE: Duration = Duration::from_secs(1);
 /// A checkpoint is written once this many bytes follow the last one.
 const CHECKPOINT_EVERY: u64 = 4096;
 const LONGEST_LINE: usize = 4 * 1024 * 1024;

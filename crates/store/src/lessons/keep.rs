@@ -10,6 +10,7 @@ use andon_core::text;
 
 use super::Sources;
 use crate::file;
+use crate::platform;
 
 /// In milliseconds from 1970.
 pub fn now() -> i64 {
@@ -131,8 +132,7 @@ fn write_for_all(path: &Path, text: &str) -> io::Result<()> {
     let folder = path.parent().unwrap_or(Path::new("."));
     fs::create_dir_all(folder)?;
     let mut builder = tempfile::Builder::new();
-    #[cfg(unix)]
-    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
+    platform::set_mode(&mut builder, 0o666);
     let mut file = builder.tempfile_in(folder)?;
     if let Ok(old) = fs::metadata(path) {
         file.as_file().set_permissions(old.permissions())?;

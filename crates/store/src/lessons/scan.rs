@@ -5,6 +5,7 @@ use std::fs::{self, Metadata};
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
+use crate::platform;
 use andon_core::memory::lesson::{self, Origin};
 use serde::{Deserialize, Serialize};
 
@@ -32,23 +33,9 @@ pub struct Stamp {
 }
 
 impl Stamp {
-    #[cfg(unix)]
     fn of(file: &Metadata) -> Self {
-        use std::os::unix::fs::MetadataExt;
-        let nanoseconds = |whole: i64, part| whole.wrapping_mul(1_000_000_000).wrapping_add(part);
-        Self {
-            size: file.len(),
-            modified: nanoseconds(file.mtime(), file.mtime_nsec()),
-            changed: nanoseconds(file.ctime(), file.ctime_nsec()),
-            inode: file.ino(),
-        }
-    }
-
-    #[cfg(not(unix))]
-    fn of(file: &Metadata) -> Self {
-        let age = file.modified().ok().and_then(|at| at.duration_since(std::time::UNIX_EPOCH).ok());
-        let modified = age.map_or(0, |age| age.as_nanos() as i64);
-        Self { size: file.len(), modified, changed: modified, inode: 0 }
+        let platform::Identity { inode, changed, .. } = platform::identity(file);
+        Self { size: file.len(), modified: platform::modified(file), changed, inode }
     }
 }
 

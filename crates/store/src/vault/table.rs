@@ -14,6 +14,7 @@ use serde::{Deserialize, Serialize};
 use super::copies::{self, Copies, LARGEST_FILE};
 use super::survey::Survey;
 use crate::file;
+use crate::platform;
 
 /// In bytes, for the copies of one survey.
 const MOST_COPIED: u64 = 256 * 1024 * 1024;
@@ -60,19 +61,9 @@ impl Stamp {
         (names > 1).then_some(stamp)
     }
 
-    #[cfg(unix)]
     fn read(metadata: &Metadata) -> (Self, u64) {
-        use std::os::unix::fs::MetadataExt;
-        let seconds = (metadata.ctime() as u64).saturating_mul(1_000_000_000);
-        let changed = seconds.saturating_add(metadata.ctime_nsec() as u64);
-        (Self { inode: metadata.ino(), size: metadata.len(), changed }, metadata.nlink())
-    }
-
-    #[cfg(not(unix))]
-    fn read(metadata: &Metadata) -> (Self, u64) {
-        let since = metadata.modified().ok().and_then(|it| it.duration_since(UNIX_EPOCH).ok());
-        let changed = since.map_or(0, |it| it.as_nanos() as u64);
-        (Self { inode: 0, size: metadata.len(), changed }, 1)
+        let platform::Identity { inode, names, changed } = platform::identity(metadata);
+        (Self { inode, size: metadata.len(), changed: changed as u64 }, names)
     }
 }
 

@@ -137,11 +137,7 @@ impl Given {
 
 /// A host may leave a socket open as standard input, and reading that would never end.
 fn input_is_redirected() -> bool {
-    #[cfg(unix)]
-    if let Ok(input) = std::fs::metadata("/dev/stdin") {
-        return !std::os::unix::fs::FileTypeExt::is_socket(&input.file_type());
-    }
-    true
+    !andon_store::platform::input_is_socket()
 }
 
 fn filled(items: &[String]) -> Vec<String> {
