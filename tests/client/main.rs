@@ -14,6 +14,7 @@ mod harness;
 mod integrity;
 mod loops;
 mod memory;
+mod overhead;
 mod plan;
 mod plugin;
 mod policy;

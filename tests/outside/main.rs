@@ -5,10 +5,12 @@
 mod allow;
 mod audit;
 mod config;
+mod cost;
 mod demo;
 mod docs;
 mod doctor;
 mod explain;
+mod faults;
 mod hook;
 mod host;
 mod install;

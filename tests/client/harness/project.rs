@@ -31,7 +31,9 @@ impl Project {
             scratch.path().join(name)
         };
         symlink(client(), folder("bin").join("claude")).unwrap();
-        fs::copy(ANDON, folder("checkout/target/release").join("andon")).unwrap();
+        // A release build can stand in, to be timed.
+        let andon = std::env::var("ANDON_BIN").unwrap_or(ANDON.into());
+        fs::copy(andon, folder("checkout/target/release").join("andon")).unwrap();
         folder("tmp");
         let (repo, home, checkout) = (folder("repo"), folder("my home"), folder("checkout"));
         let project = Self { scratch, repo, home, checkout };
