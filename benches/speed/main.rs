@@ -1,0 +1,142 @@
+//! Times whole `andon` processes, each interleaved with its yardstick on the same input.
+//!
+//! ```text
+//! cargo bench --bench speed [-- NAME...]
+//! ```
+//!
+//! `ANDON_BIN` names another binary to time. `cc-toolgate`, `rg` and GNU `time` are used if they
+//! are on PATH.
+#![allow(clippy::unwrap_used, reason = "a benchmark that cannot set itself up should stop")]
+
+mod clock;
+mod project;
+
+use std::fs;
+use std::path::Path;
+
+use clock::{Job, compare};
+use project::Project;
+use serde_json::{Value, json};
+
+const COMPOUND: &str = "cd src && cargo build 2>&1 | tail -5 && git status --short";
+const PROMPT: &str = "Make the exporter resume from its cursor when the worker restarts";
+
+fn main() {
+    let wanted: Vec<String> = std::env::args().skip(1).filter(|it| !it.starts_with('-')).collect();
+    let suites: [(&str, fn()); 6] = [
+        ("calls", calls),
+        ("sessions", long_sessions),
+        ("tests", failed_run),
+        ("lessons", prompts),
+        ("stop", stop),
+        ("plan", plan),
+    ];
+    println!(
+        "| Work | Median | Against | Ratio | At most | Peak memory |\n|---|---|---|---|---|---|"
+    );
+    for (name, suite) in suites {
+        if wanted.is_empty() || wanted.iter().any(|it| it == name) {
+            suite();
+        }
+    }
+}
+
+fn bash() -> Value {
+    json!({ "tool_name": "Bash", "tool_input": { "command": COMPOUND }, "tool_use_id": "toolu_0" })
+}
+
+fn against_cat(work: &str, job: &Job, at_most: &str, rounds: usize) {
+    compare(work, job, ("`cat`", &job.with(&["cat"])), at_most, rounds);
+}
+
+fn calls() {
+    let config =
+        "verify: [cargo test]\nprotect: [tests/acceptance]\ngates: { placeholders: block }\n";
+    for (with, config) in [("", ""), (", with a config and pinned files", config)] {
+        let project = Project::new(config);
+        project.work(3);
+        let input = json!({ "file_path": project.path("src/export.py"), "old_string": "1", "new_string": "2" });
+        let edit = json!({ "tool_name": "Edit", "tool_input": input, "tool_use_id": "toolu_0" });
+        for (name, call) in [("a compound Bash command", bash()), ("an Edit", edit)] {
+            let job = project.hook("PreToolUse", call);
+            against_cat(&format!("PreToolUse for {name}{with}"), &job, "1.5x, 6 MB", 500);
+        }
+    }
+    let project = Project::new("");
+    project.work(3);
+    let job = project.hook("PreToolUse", bash());
+    compare("The Bash command", &job, ("cc-toolgate", &job.with(&["cc-toolgate"])), "1x", 500);
+
+    let checkout = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../bin/andon");
+    let launched = job.with(&[checkout.to_str().unwrap(), "hook"]);
+    against_cat("The Bash command, through the checkout's launcher", &launched, "", 500);
+}
+
+fn long_sessions() {
+    let first = Project::new("");
+    let project = Project::new("");
+    project.work(5000 / Project::EVENTS_A_ROUND);
+    let played = fs::read(project.journal()).unwrap();
+    // Every line of a journal stands alone, so ten in a row are a valid longer one.
+    for (events, copies) in [("5,000", 1), ("50,000", 10)] {
+        fs::write(project.journal(), played.repeat(copies)).unwrap();
+        let mut job = project.hook("PreToolUse", bash());
+        // Left to grow, so that calls fall at every distance from a checkpoint.
+        job.rewinds = None;
+        let work = format!("The Bash command after {events} events");
+        compare(&work, &job, ("the first call", &first.hook("PreToolUse", bash())), "1.25x", 500);
+    }
+}
+
+fn failed_run() {
+    let failure = |n| {
+        format!(
+            "____ test_{n} ____\n\n    def test_{n}():\n>       assert total({n}) == 0\n\
+             E       assert {n} == 0\n\ntests/test_total.py:{n}: AssertionError\n"
+        )
+    };
+    let summary = |n| format!("FAILED tests/test_total.py::test_{n} - assert {n} == 0\n");
+    let output: String = (1..=60).map(failure).chain((1..=60).map(summary)).collect();
+    let error =
+        format!("Exit code 1\n==== FAILURES ====\n{output}==== 60 failed, 9 passed in 0.31s ====");
+    assert!(error.len() >= 10_000);
+    let call =
+        json!({ "tool_name": "Bash", "tool_input": { "command": "pytest" }, "error": error });
+    let project = Project::new("");
+    against_cat(
+        "A failed test run with 10 KB of output",
+        &project.hook("PostToolUseFailure", call),
+        "4x",
+        300,
+    );
+}
+
+fn prompts() {
+    for (name, count, at_most) in [("300", 300, "5x"), ("10,000", 10_000, "40x")] {
+        let project = Project::new("");
+        (0..count)
+            .for_each(|n| project.put(&format!(".andon/lessons/{n}.md"), &project::prose(n, 300)));
+        let job = project.hook("UserPromptSubmit", json!({ "prompt": PROMPT }));
+        against_cat(&format!("A prompt with {name} lessons"), &job, at_most, 60);
+    }
+}
+
+fn stop() {
+    let project =
+        Project::with_files("protect: [tests/acceptance]\n", 100_000, |_| "x = 1\n".into());
+    project.work(3);
+    let job = project.hook("Stop", json!({ "last_assistant_message": "Done. All tests pass." }));
+    against_cat("Stop, in a repository of 100,000 files", &job, "20x", 100);
+}
+
+fn plan() {
+    let project = Project::with_files("", 10_000, |n| project::prose(n, 400));
+    let words = ["checkpoint", "resume_from", "RetryPolicy", "export_cursor", "backpressure"];
+    let searches = words.map(|word| format!("$ rg {word} src\n(no matches)\n")).concat();
+    project.put("plan.md", &format!("# Resume\n\n## Information Retrieved\n```\n{searches}```\n"));
+    let job = project.command(&["plan", "check", "--json", "plan.md"]);
+    assert_eq!(job.output().matches("\"confirmed\"").count(), words.len());
+    let mut ripgrep = job.with(&[]);
+    ripgrep.commands = words.map(|word| ["rg", word, "src"].map(String::from).to_vec()).to_vec();
+    compare("A plan with five searches, in 10,000 files", &job, ("ripgrep", &ripgrep), "1.5x", 15);
+}

@@ -1,0 +1,13 @@
+#![no_main]
+
+use andon_claude::Payload;
+use andon_core::claim::Claim;
+use andon_core::input::Happening;
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    if let Ok(Some(payload)) = Payload::parse(bytes, false)
+        && let Happening::Stop { message, .. } = payload.input.happening
+    {
+        Claim::read(&message, false);
+    }
+});
