@@ -103,11 +103,16 @@ fn has_command_under_way(journal: &Journal, since: Millis) -> bool {
     let (mut running, mut left_behind) = (Vec::new(), false);
     for record in journal.records().filter(|record| record.event.at >= since) {
         let agent = record.event.agent_id().to_owned();
+        let (is_echo, is_denied) =
+            (record.event.wiring.is_echo(), record.decision.has(Action::Denied));
         match &record.event.kind {
-            Kind::Before(call) if !call.command.is_empty() => {
-                if !record.decision.has(Action::Denied) {
-                    running.push((agent, call.id));
-                }
+            // Of several hooks, any may be the one that refuses it.
+            Kind::Before(call) if is_echo && is_denied => {
+                running.retain(|(_, id)| *id != call.id);
+            }
+            _ if is_echo => {}
+            Kind::Before(call) if !call.command.is_empty() && !is_denied => {
+                running.push((agent, call.id))
             }
             Kind::After(call) => {
                 running.retain(|(_, id)| *id != call.id);

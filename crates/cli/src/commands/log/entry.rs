@@ -73,6 +73,10 @@ impl Entry {
             report: ruling.report.clone(),
             ..about(&ruling.gate, Deed::Ruled(ruling.action))
         };
+        // An echo's rulings are its own, but its event has been listed.
+        if event.wiring.is_echo() {
+            return decision.rulings.iter().map(ruled).collect();
+        }
         let mut entries: Vec<Self> =
             event.overridden.iter().map(|gate| about(gate, Deed::Approved)).collect();
         if let Kind::Allow(lift) = &event.kind {
