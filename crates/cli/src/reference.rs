@@ -5,6 +5,7 @@ use std::path::Path;
 
 use andon_core::config::{Choice, GATE_KEYS, KEYS, When};
 use andon_core::gate::{GATES, Gate, Group, Preset};
+use andon_core::rules::RULE_KEYS;
 
 const REGENERATE: &str = "ANDON_REGENERATE=1 cargo test -p andon --bin andon reference";
 
@@ -55,10 +56,19 @@ fn config_page() -> String {
     for key in KEYS {
         page += &row(&[&format!("`{}`", key.name), &format!("`{}`", key.default), key.about]);
     }
+    page +=
+        &row(&["`gates`", "`{}`", "Each gate's [level and scope](#under-gatesgate), by its id."]);
+    page += &row(&["`rules`", "`[]`", "Gates [of your own](#in-each-of-rules)."]);
     page += "\n## Under `gates.GATE`\n\nEvery gate takes these, besides [its own thresholds](gates.md).\n\n";
-    page += "| Key | Meaning |\n|---|---|\n";
-    page.extend(GATE_KEYS.iter().map(|(name, about)| row(&[&format!("`{name}`"), about])));
-    page
+    page += &key_table(&GATE_KEYS);
+    page += "\n## In each of `rules`\n\nA rule takes these, besides the keys of every gate. \
+             [Rules and skills](../skill-authors.md) has the details.\n\n";
+    page + &key_table(&RULE_KEYS)
+}
+
+fn key_table(keys: &[(&str, &str)]) -> String {
+    let rows = keys.iter().map(|(name, about)| row(&[&format!("`{name}`"), about]));
+    format!("| Key | Meaning |\n|---|---|\n{}", rows.collect::<String>())
 }
 
 fn row(cells: &[&str]) -> String {

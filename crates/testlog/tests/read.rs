@@ -1,4 +1,4 @@
-//! `captures/` holds one small suite as each tool printed it; Go's was written by hand.
+//! `captures/` holds one small suite as each tool printed it; Go's is model-written.
 
 use andon_testlog::Colour::{self, Green, Red, Unknown};
 use andon_testlog::{Report, read};

@@ -109,7 +109,7 @@ enum Command {
     /// Answer one of Claude Code's hook events, read as JSON from standard input
     #[command(after_help = "Example:\n  andon hook --only loops,done-claim < event.json")]
     Hook {
-        /// Run only these gates, or these groups: plan, memory, loops, integrity
+        /// Run only these gates and rules, or these groups: plan, memory, loops, integrity, rules
         #[arg(long, value_name = "GROUP|GATE,...")]
         only: Option<String>,
     },
