@@ -115,3 +115,26 @@ fn a_misspelt_rule_is_reported_even_where_the_plugin_has_answered() {
     send(&host, &payload, PLUGIN).denies("no-push");
     send(&host, &payload, &["--only", "no-psuh"]).allowed().tells_user("did you mean `no-push`");
 }
+
+#[test]
+fn an_approval_is_listed_once() {
+    let mut host = Host::with_config(&CONFIG.replacen("block", "escalate", 1));
+    let call = host.new_call("Bash", json!({ "command": "git push" }));
+    for event in ["PreToolUse", "PostToolUse"] {
+        let payload = host.payload(event, call.clone()).to_string();
+        for hook in [PUSH, FORCE] {
+            host.send(event, payload.as_bytes(), hook).unwrap();
+        }
+    }
+    assert_eq!(host.cli(&["log"]).out.matches("approved  no-push").count(), 1);
+}
+
+#[test]
+fn a_call_that_a_later_hook_refused_is_not_taken_to_be_running() {
+    let mut host = Host::with_config(CONFIG);
+    let call = host.new_call("Bash", json!({ "command": "git push" }));
+    let payload = host.payload("PreToolUse", call).to_string();
+    send(&host, &payload, FORCE).allowed();
+    send(&host, &payload, PUSH).denies("no-push");
+    assert!(host.cli(&["allow", "it is meant"]).out.contains("lifted no-push once"));
+}
