@@ -6,12 +6,14 @@ use crate::harness::*;
 
 const CALLS: usize = 100;
 
+type Numbered = fn(usize) -> Step;
+
 #[test]
 #[ignore = "needs the Claude Code client"]
 fn a_read_starts_one_hook_and_a_command_three() {
     isolated(|project| {
         (0..CALLS).for_each(|n| project.write(&format!("{n}.txt"), "text\n"));
-        let steps: [(&str, fn(usize) -> Step, usize); 2] = [
+        let steps: [(&str, Numbered, usize); 2] = [
             ("Read", |n| read(&format!("{n}.txt")), 1),
             ("Bash", |n| bash(&format!("echo {n}")), 3),
         ];

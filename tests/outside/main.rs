@@ -11,6 +11,7 @@ mod docs;
 mod doctor;
 mod explain;
 mod faults;
+mod formats;
 mod hook;
 mod host;
 mod install;
