@@ -69,7 +69,7 @@ impl Session {
     /// Folds in what was decided about the event last applied.
     pub fn settle(&mut self, event: &Event, decision: &Decision) {
         self.ledger.settle(event, decision);
-        self.plan.settle(event, decision);
+        self.plan.settle(event, decision, self.loops.fixing.is_halted());
         self.loops.settle(event, decision);
     }
 

@@ -107,7 +107,8 @@ impl State {
         }
     }
 
-    pub(crate) fn settle(&mut self, event: &Event, decision: &Decision) {
+    /// While a loop `is_halted` nobody questions a "done", so it is not accepted either.
+    pub(crate) fn settle(&mut self, event: &Event, decision: &Decision, is_halted: bool) {
         if let Some(plan) = event.plan.as_ref().and_then(Fact::handed_in) {
             let standing = self.standing(plan, decision);
             let blocked = decision.verdict() == Verdict::Block;
