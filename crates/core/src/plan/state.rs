@@ -132,7 +132,7 @@ impl State {
             let accepted = !decision.has(Action::SentBack) && !decision.has(Action::Released);
             // Whichever hook runs `done-claim` still needs the plan.
             let is_judged = event.wiring.wants(&crate::integrity::gates::done_claim::GATE);
-            if claim.is_final() && accepted && is_judged && self.work_began {
+            if claim.is_final() && !is_halted && accepted && is_judged && self.work_began {
                 self.in_force = None;
                 self.work_began = false;
             }
