@@ -25,6 +25,13 @@ jobs:
       - run: git config --global --add safe.directory "$PWD"
       - run: bash .ci/run
 
+  workflow:
+    name: This workflow
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+      - uses: docker://rhysd/actionlint:latest
+
   archive:
     name: Test and archive on ${{ matrix.os }}
     strategy:

@@ -10,7 +10,6 @@ use tempfile::TempDir;
 use super::isolation::client;
 use super::session::Session;
 
-const ANDON: &str = env!("CARGO_BIN_EXE_andon");
 const SOURCE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../..");
 
 pub struct Project {
@@ -31,9 +30,7 @@ impl Project {
             scratch.path().join(name)
         };
         symlink(client(), folder("bin").join("claude")).unwrap();
-        // A release build can stand in, to be timed.
-        let andon = std::env::var("ANDON_BIN").unwrap_or(ANDON.into());
-        fs::copy(andon, folder("checkout/target/release").join("andon")).unwrap();
+        fs::copy(binary(), folder("checkout/target/release").join("andon")).unwrap();
         folder("tmp");
         let (repo, home, checkout) = (folder("repo"), folder("my home"), folder("checkout"));
         let project = Self { scratch, repo, home, checkout };
@@ -72,7 +69,7 @@ impl Project {
 
     /// Runs andon as from a terminal whose PATH has `claude` and nothing else. It must succeed.
     pub fn andon(&self, args: &[&str]) -> String {
-        succeed(self.command(ANDON).env("PATH", self.scratch.path().join("bin")).args(args))
+        succeed(self.command(binary()).env("PATH", self.scratch.path().join("bin")).args(args))
     }
 
     /// Runs a command of the client's, such as `plugin list`. It must succeed.
@@ -99,6 +96,11 @@ impl Project {
             .env("DISABLE_AUTOUPDATER", "1");
         command
     }
+}
+
+/// `ANDON_BIN` puts a released or installed binary to the same tests.
+fn binary() -> String {
+    std::env::var("ANDON_BIN").unwrap_or(env!("CARGO_BIN_EXE_andon").into())
 }
 
 /// Returns the standard output of a command that must succeed.
