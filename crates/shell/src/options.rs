@@ -7,7 +7,8 @@ const MAX_CLUSTER: usize = 16;
 
 /// Names are written as typed and separated by spaces: `"-o --output"`.
 pub(crate) fn listed(names: &str, name: &str) -> bool {
-    names.split(' ').any(|listed| listed == name)
+    // Most names are in no list, and one search settles that far sooner than a split.
+    names.contains(name) && names.split(' ').any(|listed| listed == name)
 }
 
 #[derive(Default)]
