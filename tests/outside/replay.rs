@@ -77,7 +77,7 @@ fn an_unchanged_config_reproduces_a_long_mixed_session() {
         let report = replay(&host, &[]);
         assert_eq!(report["differences"], json!([]), "{profile}");
         let recorded = host.journal().matches("\"action\":").count();
-        assert_eq!(report["said"].as_array().unwrap().len(), recorded);
+        assert_eq!(report["decisions"].as_array().unwrap().len(), recorded);
         assert!(report["totals"].as_object().unwrap().len() >= 6, "{}", report["totals"]);
     }
 }
@@ -88,10 +88,10 @@ fn gates_are_not_shown_the_records_that_they_had_not_seen() {
     host.write("src/a.py", "TOTAL = 2");
     host.shell("pytest", 1, RED);
     host.stop("Done. All tests pass.");
-    assert_eq!(of_gate(&replay(&host, &[])["said"], "done-claim").len(), 1);
+    assert_eq!(of_gate(&replay(&host, &[])["decisions"], "done-claim").len(), 1);
     let raced = host.journal().replace("\"decision\":", "\"unseen\":6,\"decision\":");
     fs::write(host.journal_path(), raced).unwrap();
-    assert_eq!(of_gate(&replay(&host, &[])["said"], "done-claim").len(), 0);
+    assert_eq!(of_gate(&replay(&host, &[])["decisions"], "done-claim").len(), 0);
 }
 
 #[test]
@@ -194,9 +194,12 @@ fn a_transcript_shows_lessons_weakened_tests_and_false_claims() {
     past.user(ON_WEBHOOKS).red().edit("tests/test_a.py", TESTS, "== 3", "== 2").red();
     past.reply(json!({ "type": "text", "text": "Done. All tests pass." })).save(&host, "t.jsonl");
     let report = replay(&host, &["t.jsonl"]);
-    assert!(report["said"].to_string().contains("payment-webhooks-arrive-twice"), "{report:#}");
-    assert!(!of_gate(&report["said"], "test-tamper").is_empty(), "{report:#}");
-    assert_eq!(of_gate(&report["said"], "done-claim")[0]["time"], "2026-01-05T10:07:00Z");
+    assert!(
+        report["decisions"].to_string().contains("payment-webhooks-arrive-twice"),
+        "{report:#}"
+    );
+    assert!(!of_gate(&report["decisions"], "test-tamper").is_empty(), "{report:#}");
+    assert_eq!(of_gate(&report["decisions"], "done-claim")[0]["time"], "2026-01-05T10:07:00Z");
     let strict = replay(&host, &["t.jsonl", "--profile", "strict"]);
     assert_eq!(of_gate(&strict["differences"], "plan-required")[0]["verdict"], "block");
 }
@@ -213,11 +216,11 @@ fn a_plans_evidence_is_not_held_against_todays_files() {
         Value::Null,
     );
     past.save(&host, "hasty.jsonl");
-    assert!(replay(&host, &["hasty.jsonl"])["said"].to_string().contains("\"block\""));
+    assert!(replay(&host, &["hasty.jsonl"])["decisions"].to_string().contains("\"block\""));
     let mut past = Transcript::default();
     past.user("Plan it.").call("ExitPlanMode", json!({}), None, json!({ "plan": GROUNDED }));
     past.edit("src/export.py", "a", "a", "b").save(&host, "t.jsonl");
-    let said = replay(&host, &["t.jsonl"])["said"].to_string();
+    let said = replay(&host, &["t.jsonl"])["decisions"].to_string();
     assert!(!said.contains("\"block\""), "{said}");
 }
 
@@ -233,11 +236,11 @@ fn subagents_count_toward_the_budget_only_once_they_have_spent() {
         past
     };
     work(7, "").save(&host, "past/deep/s.jsonl");
-    assert!(of_gate(&replay(&host, &["past"])["said"], "budget").is_empty());
+    assert!(of_gate(&replay(&host, &["past"])["decisions"], "budget").is_empty());
     work(7, "sub").save(&host, "past/deep/s/subagents/agent-a.jsonl");
     let report = replay(&host, &["past"]);
     assert_eq!(report["transcripts"], 1);
-    let first = of_gate(&report["said"], "budget")[0]["time"].as_str().unwrap();
+    let first = of_gate(&report["decisions"], "budget")[0]["time"].as_str().unwrap();
     assert!(first > "2026-01-05T10:06", "{report:#}");
 }
 
@@ -252,7 +255,7 @@ fn damage_is_skipped_and_counted_and_text_stays_text() {
     host.put("saved/t.jsonl", &format!("\u{feff}{}\r\n", past.0.join("\r\n")));
     host.put("saved/other.jsonl", "[1]\n");
     let (clean, saved) = (replay(&host, &["clean"]), replay(&host, &["saved"]));
-    assert_eq!((&saved["said"], &saved["skipped_lines"]), (&clean["said"], &json!(2)));
+    assert_eq!((&saved["decisions"], &saved["skipped_lines"]), (&clean["decisions"], &json!(2)));
     assert_eq!(saved["skipped_files"].as_array().unwrap().len(), 1);
     let run = host.cli(&["replay", "saved"]);
     assert!(

@@ -42,7 +42,7 @@ fn finds<const N: usize>(host: &Host, folders: [&str; N]) -> [bool; N] {
 
 fn listed(host: &Host, folder: &str) -> Vec<Value> {
     let list = ok(host, folder, &["list"]);
-    assert_eq!(list["troubles"], json!([]));
+    assert_eq!(list["problems"], json!([]));
     let lessons = list["lessons"].as_array().unwrap().iter();
     lessons.filter(|lesson| lesson["origin"] != "starter").cloned().collect()
 }
@@ -268,7 +268,7 @@ fn a_bad_file_is_named_and_hides_no_other() {
     host.sh("cd .andon/lessons && touch empty.md && mkfifo pipe.md && ln -s .. a/loop && ln -s x lost.md && ln -s ../../src/export.py code.md");
     let list = ok(&host, ".", &["list"]);
     assert_eq!(list["lessons"].as_array().unwrap().len(), 2);
-    let troubles = list["troubles"].as_array().unwrap().iter().map(|it| it.as_str().unwrap());
+    let troubles = list["problems"].as_array().unwrap().iter().map(|it| it.as_str().unwrap());
     let named: Vec<_> =
         troubles.filter_map(|it| it.split(' ').next()?.rsplit('/').next()).collect();
     assert_eq!(named, ["code.md", "empty.md", "lost.md", "pipe.md", "gone"]);

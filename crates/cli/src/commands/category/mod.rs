@@ -53,7 +53,7 @@ pub fn run(command: Command) -> Outcome {
 fn list(Loaded { categories, archived, troubles }: &Loaded, format: Format) {
     if format.json {
         return output::json(
-            &json!({ "categories": categories, "archived": archived, "troubles": troubles }),
+            &json!({ "categories": categories, "archived": archived, "problems": troubles }),
         );
     }
     for category in categories {

@@ -25,7 +25,7 @@ pub fn query(site: &Site, text: &str, format: Format) -> Outcome {
     if format.json {
         let entry = |Match { card, score, .. }: &Match| json!({ "id": card.id, "path": card.path, "score": score, "title": card.title });
         let matches: Vec<Value> = matches.iter().map(entry).collect();
-        output::json(&json!({ "matches": matches, "troubles": troubles }));
+        output::json(&json!({ "matches": matches, "problems": troubles }));
         return Ok(ExitCode::SUCCESS);
     }
     if matches.is_empty() {
@@ -43,7 +43,7 @@ pub fn list(site: &Site, format: Format) -> Outcome {
     all.troubles.iter().for_each(output::complain);
     if format.json {
         let lessons: Vec<Value> = all.lessons.iter().map(fields).collect();
-        output::json(&json!({ "lessons": lessons, "troubles": all.troubles }));
+        output::json(&json!({ "lessons": lessons, "problems": all.troubles }));
         return Ok(ExitCode::SUCCESS);
     }
     for group in all.lessons.chunk_by(|a, b| a.card.origin == b.card.origin) {

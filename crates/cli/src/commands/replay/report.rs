@@ -24,6 +24,7 @@ pub struct Report {
     pub skipped_lines: u64,
     /// One sentence for each.
     pub skipped_files: Vec<String>,
+    #[serde(rename = "decisions")]
     said: Vec<Entry>,
     differences: Vec<Entry>,
     totals: BTreeMap<String, Total>,

@@ -21,7 +21,7 @@ pub static GATE: Gate = Gate {
     },
     standard: Preset::WARN,
     strict: Preset::ESCALATE,
-    thresholds: &[FACTOR, FLOOR],
+    thresholds: &[FACTOR, LEAST_RATE],
     check,
 };
 
@@ -31,8 +31,8 @@ const FACTOR: Threshold = Threshold {
     standard: 3,
     strict: 3,
 };
-const FLOOR: Threshold = Threshold {
-    name: "floor",
+const LEAST_RATE: Threshold = Threshold {
+    name: "least_rate",
     about: "Weighted tokens a minute below which no rate is a surge.",
     standard: 200_000,
     strict: 200_000,
@@ -46,7 +46,10 @@ fn check(cx: &Context) -> Vec<Finding> {
     }
     let is_surge = |pace: &Pace| {
         pace.now
-            >= cx.settings.get(&FLOOR).max(pace.before.saturating_mul(cx.settings.get(&FACTOR)))
+            >= cx
+                .settings
+                .get(&LEAST_RATE)
+                .max(pace.before.saturating_mul(cx.settings.get(&FACTOR)))
     };
     let Some(pace) = state.surge.or_else(|| state.pace()).filter(is_surge) else {
         return Vec::new();
