@@ -1,8 +1,6 @@
 #![no_main]
 
-use andon_core::audit::{
-    self, Answer, Changed, File, Folder, LOGS, Mode, Outside, Repository, WHOLE_FILES,
-};
+use andon_audit::{self, Answer, Changed, File, Folder, LOGS, Mode, Outside, Repository, WHOLE_FILES};
 
 /// A repository in which nothing has happened.
 struct Quiet;

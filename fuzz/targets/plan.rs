@@ -3,10 +3,10 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use andon_core::globs::Globs;
-use andon_core::plan::battery;
-use andon_core::plan::evidence::{self, History, Hit, Looked, Place, Tree};
+use andon_plan::battery;
+use andon_plan::evidence::{self, History, Hit, Looked, Place, Tree};
 use andon_shell::search::Search;
+use andon_text::Globs;
 
 /// A work tree in which every path is the same small file, and no search finds anything.
 struct Uniform;
@@ -30,7 +30,7 @@ impl Tree for Uniform {
 }
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let plan = andon_core::text::decode(bytes);
+    let plan = andon_text::decode(bytes);
     let evidence = evidence::check(&plan, &Uniform, &History::default());
     assert!(evidence.iter().all(|it| (1..=plan.lines().count()).contains(&it.line)));
     battery::assess(&plan, evidence, &Globs::built_in(&["migrations"]));

@@ -7,11 +7,11 @@ use andon_shell::Place;
 libfuzzer_sys::fuzz_target!(|line: &str| {
     let cwd = Path::new("/project");
     let script = andon_shell::parse(line, Place { cwd, home: Some(Path::new("/home/dev")) });
-    let writes = script.writes();
+    let writes = script.changes().writes;
     assert!(writes.iter().all(|write| write.path.is_absolute()));
-    assert!(!script.is_read_only() || writes.is_empty());
-    script.trial();
+    assert!(!script.changes().read_only || writes.is_empty());
+    script.check();
     script.commands.iter().for_each(|command| _ = command.git_step());
     _ = andon_shell::search::of_script(&script, cwd);
-    andon_shell::redact(line);
+    andon_text::redact(line);
 });

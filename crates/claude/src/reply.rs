@@ -1,7 +1,7 @@
 //! Writes a reply as Claude Code reads it. One `null` or misplaced field would void all of it.
 
 use andon_core::decision::{Effect, Reply};
-use andon_core::text;
+use andon_text as text;
 use serde::Serialize;
 
 /// In UTF-16 units. Longer context is replaced by a file's path and a preview.

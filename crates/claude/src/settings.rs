@@ -5,8 +5,8 @@ use std::env;
 use std::path::{Path, PathBuf};
 
 use andon_core::integrity::settings::HostSettings;
-use andon_core::text;
 use andon_shell::Command;
+use andon_text as text;
 use serde_json::Value;
 
 /// Variables that move andon's files, swap its program, or change what it knows of the session.
@@ -154,5 +154,5 @@ fn items(value: &Value) -> impl Iterator<Item = &Value> {
 }
 
 fn shown(text: &str) -> String {
-    text::excerpt(&andon_shell::redact(text), 60)
+    text::excerpt(&andon_text::redact(text), 60)
 }

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use andon_core::fingerprint::Fingerprint;
 use andon_core::input::{Ending, Outcome, PlanText, Tool, ToolCall};
 use andon_core::memory::is_issue_url;
+use andon_text::Fingerprint;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::value::RawValue;

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::process::ExitCode;
 
-use andon_core::text;
+use andon_text as text;
 
 /// A wrong call or unreadable input. A block or a failed check is a result, not a failure.
 #[derive(Debug)]

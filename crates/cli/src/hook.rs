@@ -8,14 +8,14 @@ use andon_claude::{LARGEST_PAYLOAD, Payload, Transcripts, env, render};
 use andon_core::config::Config;
 use andon_core::decision::{Decision, Reply};
 use andon_core::event::Start;
-use andon_core::fingerprint::Fingerprint;
 use andon_core::gate::Group;
 use andon_core::input::Happening;
 use andon_core::integrity::gates::commit_scope;
-use andon_core::text;
 use andon_core::wiring::Wiring;
 use andon_store::git::baseline;
 use andon_store::{Homes, SessionId, Site, expiry, once, platform};
+use andon_text as text;
+use andon_text::Fingerprint;
 
 use crate::engine;
 

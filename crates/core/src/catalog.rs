@@ -1,6 +1,7 @@
 //! The catalog of loop failures: the one table by which the audit and the live gates name what
 //! they find. Its facts are from the public Orbit skill (simota/agent-skills).
 
+use andon_text as text;
 use serde::{Deserialize, Serialize};
 
 use self::Class::*;
@@ -8,7 +9,6 @@ use self::Severity::{P0, P1, P2};
 use crate::finding::Finding;
 use crate::gate::{Gate, Group};
 use crate::loops::calls::Phase;
-use crate::text;
 
 /// P0 stops and asks, P1 recovers and goes on, and P2 is retried.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -204,7 +204,7 @@ pub static STALLED_FIXING: Entry =
 const MOST_PATHS: usize = 10;
 
 impl Entry {
-    pub(crate) const fn new(
+    pub const fn new(
         class: Class,
         severity: Severity,
         sub_class: &'static str,
@@ -226,11 +226,11 @@ impl Entry {
     }
 
     /// The same failure, shown by another sign.
-    pub(crate) fn by(&self, sub_class: &'static str, severity: Severity) -> Self {
+    pub fn by(&self, sub_class: &'static str, severity: Severity) -> Self {
         Self { sub_class, severity, ..*self }
     }
 
-    pub(crate) fn report(
+    pub fn report(
         &self,
         evidence: Vec<String>,
         recommendation: String,

@@ -1,9 +1,9 @@
 //! What the journal keeps of an input: all that the gates need, and no file body or raw output.
 
+use andon_text::Fingerprint;
 use serde::{Deserialize, Serialize};
 
 use crate::claim::Claim;
-use crate::fingerprint::Fingerprint;
 use crate::wiring::Wiring;
 use crate::{files, integrity, is_default, loops, memory, plan, rules};
 

@@ -1,8 +1,9 @@
 //! What a gate reports. What comes of it is for [`decide`](crate::decision::decide) to say.
 
+use andon_text::Fingerprint;
+
 use crate::catalog::Retry;
 use crate::event::Event;
-use crate::fingerprint::Fingerprint;
 use crate::gate::Gate;
 use crate::loops::calls::Phase;
 use crate::session::Session;

@@ -2,11 +2,13 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
+use andon_text as text;
+
 use crate::config::{Config, Level, Settings, When};
 use crate::event::Event;
 use crate::finding::Finding;
 use crate::session::Session;
-use crate::{integrity, loops, memory, plan, text};
+use crate::{integrity, loops, memory, plan};
 
 /// In the order in which their messages are shown.
 pub static GATES: &[&Gate] = &[

@@ -2,8 +2,9 @@
 
 use std::path::PathBuf;
 
+use andon_text::Fingerprint;
+
 use crate::event::{Agent, Start};
-use crate::fingerprint::Fingerprint;
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Input {

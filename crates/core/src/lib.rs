@@ -5,7 +5,6 @@
 //! into the [`Session`](session::Session), the [gates](gate) report
 //! [`Finding`](finding::Finding)s, and [`decide`](decision::decide) rules on them.
 
-pub mod audit;
 pub mod catalog;
 pub mod claim;
 pub mod commands;
@@ -14,9 +13,7 @@ pub mod decision;
 pub mod event;
 pub mod files;
 pub mod finding;
-pub mod fingerprint;
 pub mod gate;
-pub mod globs;
 pub mod input;
 pub mod integrity;
 pub mod loops;
@@ -27,10 +24,8 @@ pub mod recent;
 pub mod rules;
 pub mod session;
 pub mod stats;
-pub mod text;
 pub mod wiring;
 pub mod world;
-pub mod yaml;
 
 /// Lets serde leave out the fields that say nothing, which keeps journals short.
 pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {

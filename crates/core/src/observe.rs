@@ -3,15 +3,16 @@
 use std::path::{Path, PathBuf};
 
 use andon_shell::{Place, Problem, Script, Write, WriteKind};
+use andon_text as text;
+use andon_text::Fingerprint;
 
 use crate::claim::Claim;
 use crate::config::Config;
 use crate::event::{Allowance, Call, Event, Kind, Likelihood, Millis, Origin};
-use crate::fingerprint::Fingerprint;
 use crate::input::{Happening, Input, Outcome, Tool, ToolCall};
 use crate::session::Session;
 use crate::world::World;
-use crate::{files, integrity, loops, memory, plan, rules, text};
+use crate::{files, integrity, loops, memory, plan, rules};
 
 const LONGEST_COMMAND_KEPT: usize = 300;
 const MOST_WRITES_KEPT: usize = 64;
@@ -47,7 +48,7 @@ pub fn observe(
         },
         _ => None,
     };
-    let writes = script.iter().flat_map(Script::writes);
+    let writes = script.iter().flat_map(|script| script.changes().writes);
     let writes: Vec<Write> = writes.map(|it| it.settle(|path| world.is_folder(path))).collect();
     let scene = Scene { input, script: script.as_ref(), writes: &writes, session, config, world };
     let root = world.root().to_string_lossy();
@@ -123,7 +124,7 @@ impl Scene<'_> {
             gates: self.session.ledger.latest_block.clone(),
             locked: self.session.ledger.latest_locked.clone(),
             for_session,
-            reason: text::excerpt(&andon_shell::redact(reason), 200),
+            reason: text::excerpt(&andon_text::redact(reason), 200),
         }
     }
 
@@ -137,7 +138,7 @@ impl Scene<'_> {
         let mut written = outcome.changed.clone();
         match &given.tool {
             Tool::Shell { command } => {
-                call.command = text::excerpt(&andon_shell::redact(command), LONGEST_COMMAND_KEPT);
+                call.command = text::excerpt(&andon_text::redact(command), LONGEST_COMMAND_KEPT);
             }
             Tool::Edit { path, .. } | Tool::Write { path, .. } if !outcome.failed => {
                 written.push(path.clone());
@@ -168,7 +169,7 @@ impl Scene<'_> {
                 false => written.push(write.path.clone()),
             }
         }
-        let Some(hidden) = script.hidden_writes() else { return Likelihood::No };
+        let Some(hidden) = script.changes().hidden else { return Likelihood::No };
         written.extend(hidden.likely);
         if hidden.surely_edits { Likelihood::Surely } else { Likelihood::Maybe }
     }

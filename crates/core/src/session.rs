@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
+use andon_text::Fingerprint;
 use serde::{Deserialize, Serialize};
 
 use crate::decision::{Decision, Ledger};
 use crate::event::{Event, Kind, Start};
-use crate::fingerprint::Fingerprint;
 use crate::recent::Recent;
 use crate::{integrity, is_default, loops, plan, wiring};
 

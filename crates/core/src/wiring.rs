@@ -3,14 +3,15 @@
 //! The first to record it has it folded in. Each later one records an echo, which is not folded in
 //! again, and answers only for the gates that are left.
 
+use andon_text as text;
+use andon_text::Fingerprint;
 use serde::{Deserialize, Serialize};
 
 use crate::decision::{Decision, Verdict};
 use crate::event::{Event, Millis};
-use crate::fingerprint::Fingerprint;
 use crate::gate::{self, Gate, Group};
+use crate::is_default;
 use crate::recent::Recent;
-use crate::{is_default, text};
 
 /// The hooks of one event start together, and the host gives each less time than this.
 const LONGEST_APART: Millis = 30_000;

@@ -2,17 +2,18 @@
 
 use std::path::{Path, PathBuf};
 
+use andon_lessons::Library;
+use andon_lessons::category::Category;
+use andon_plan::evidence::{History, Tree};
+use andon_text::Fingerprint;
+
 use crate::config::Layer;
 use crate::event::Start;
-use crate::fingerprint::Fingerprint;
 use crate::integrity::repository::Git;
 use crate::integrity::settings::HostSettings;
 use crate::integrity::watch::Vault;
 use crate::loops::spending::Meter;
-use crate::memory::Library;
-use crate::memory::category::Category;
 use crate::plan::Inherited;
-use crate::plan::evidence::{History, Tree};
 
 /// Only [`observe`](crate::observe) holds a `World`. Its answers become part of the event, so the
 /// gates give the same findings when a journal is replayed.

@@ -40,6 +40,16 @@ pub enum Join {
     Pipe,
 }
 
+/// Whether the shell comes to a command, surest first.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Certainty {
+    #[default]
+    Always,
+    /// It follows `&&`, and the line cannot succeed without it.
+    OnSuccess,
+    Maybe,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum RedirectKind {
     Read,
@@ -92,6 +102,7 @@ pub struct Command {
     /// Inside `$(...)`, backticks or `<(...)`, so its output is not shown.
     pub captured: bool,
     pub join: Join,
+    pub certainty: Certainty,
     pub redirects: Vec<Redirect>,
     /// The wrappers that were peeled off, outermost first.
     pub wrappers: Vec<String>,

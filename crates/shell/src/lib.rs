@@ -3,27 +3,26 @@
 //! Nothing is executed and the disk is never consulted. Where the line alone does not settle
 //! something, the answer says so instead of guessing.
 
+mod check;
 mod command;
 mod find;
 mod git_step;
 mod options;
 mod output;
 mod read_only;
-mod redact;
 pub mod search;
 mod syntax;
-mod trial;
+
 mod walk;
 mod writes;
 
 use std::fmt;
 use std::path::Path;
 
-pub use command::{Command, Git, Join, Redirect, RedirectKind, Word, normalise};
+pub use check::{Check, CheckKind};
+pub use command::{Certainty, Command, Git, Join, Redirect, RedirectKind, Word, normalise};
 pub use git_step::{GitAct, GitStep, Pathspec, Spec};
-pub use redact::redact;
-pub use trial::{Trial, TrialKind};
-pub use writes::{HiddenWrites, Write, WriteKind};
+pub use writes::{FileChanges, HiddenWrites, Write, WriteKind};
 
 /// The longest line that is read, heredocs included.
 const MAX_LINE: usize = 1 << 20;
@@ -42,6 +41,23 @@ pub struct Script {
     pub commands: Vec<Command>,
     /// Why `commands` may be incomplete.
     pub problem: Option<Problem>,
+}
+
+impl Script {
+    /// Whether the line's exit status proves that the command at `index` was started.
+    pub fn surely_ran(&self, index: usize, succeeded: bool) -> bool {
+        let Some((earlier, [command, ..])) = self.commands.split_at_checked(index) else {
+            return false;
+        };
+        let may_end_the_line = |command: &Command| match command.program.as_str() {
+            "exit" | "return" => true,
+            // After `set -e`, any failure does.
+            "set" => !succeeded,
+            _ => false,
+        };
+        let needed = if succeeded { Certainty::OnSuccess } else { Certainty::Always };
+        command.certainty <= needed && !earlier.iter().any(may_end_the_line)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

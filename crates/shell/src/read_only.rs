@@ -1,26 +1,16 @@
 //! Commands that are known only to read. Anything unknown is not one.
 
 use crate::options::{Options, listed};
-use crate::{Command, Git, Script, Word};
+use crate::{Command, Git, Word};
 
-/// Whatever files these write is found by [`Script::writes`].
+/// Whatever files these write is found by [`Script::changes`](crate::Script::changes).
 const READERS: &str = "cat ls grep egrep fgrep head tail wc echo printf pwd cd pushd popd find sort uniq cut tr nl \
     diff cmp comm file stat du df which whereis type basename dirname realpath readlink jq yq column paste fold rev \
     tac seq od hexdump strings md5sum sha1sum sha256sum shasum cksum printenv whoami id uname ps pgrep lsof nproc \
     uptime free sleep true false test [ [[ : read set export local unset exit break continue wait expr bat eza ag \
     less more zcat zgrep tee man";
 
-impl Script {
-    /// True if the whole line was understood and every command in it is known only to read.
-    pub fn is_read_only(&self) -> bool {
-        self.commands.iter().all(only_reads) && {
-            let changes = self.changes();
-            changes.writes.is_empty() && changes.hidden.is_none()
-        }
-    }
-}
-
-fn only_reads(command: &Command) -> bool {
+pub(crate) fn only_reads(command: &Command) -> bool {
     let options = |valued| Options::read(&command.args, valued);
     // `./test` is the project's own script, whatever it is called.
     let is_installed = !command.path.contains('/')

@@ -217,11 +217,11 @@ proptest! {
         pieces in prop::collection::vec((prop::sample::select(FRAGMENTS.split(' ').collect::<Vec<_>>()), any::<bool>()), 0..16),
     ) {
         let line: String = pieces.iter().flat_map(|(piece, gap)| [*piece, if *gap { " " } else { "" }]).collect();
-        andon_shell::redact(&line);
+        andon_text::redact(&line);
         let script = script(&line);
-        for write in script.writes() {
+        for write in script.changes().writes {
             prop_assert!(write.path.is_absolute() && write.path == normalise(&write.path));
-            prop_assert!(!script.is_read_only());
+            prop_assert!(!script.changes().read_only);
         }
     }
 
@@ -229,5 +229,33 @@ proptest! {
     fn quoted_text_stays_one_argument(text in "[ -~\né]{0,30}") {
         let script = script(&format!("a '{}'", text.replace('\'', r"'\''")));
         prop_assert_eq!(script.commands.iter().map(Command::words).collect::<Vec<_>>(), [["a", text.as_str()]]);
+    }
+}
+
+#[test]
+fn the_exit_status_proves_only_some_commands_to_have_run() {
+    // Whether `x` ran: if the line succeeded, and if it failed.
+    for (line, expected) in [
+        ("x && a", [true, true]),
+        ("a; x | b", [true, true]),
+        ("a && x", [true, false]),
+        ("a && { b; x; }", [true, false]),
+        ("a || b && x", [true, false]),
+        ("bash -c 'a && x'", [true, false]),
+        ("set -e; a; x", [true, false]),
+        ("a && x; b", [false, false]),
+        ("a && x || b", [false, false]),
+        ("(a && x) | b", [false, false]),
+        ("echo $(a && x)", [false, false]),
+        ("a || x", [false, false]),
+        ("a || exit 0; x", [false, false]),
+        ("if a; then x; fi", [false, false]),
+        ("f() { x; }", [false, false]),
+    ] {
+        let place = andon_shell::Place { cwd: std::path::Path::new("/"), home: None };
+        let script = andon_shell::parse(line, place);
+        let index = script.commands.iter().position(|command| command.program == "x").unwrap();
+        let ran = [true, false].map(|succeeded| script.surely_ran(index, succeeded));
+        assert_eq!(ran, expected, "{line}");
     }
 }

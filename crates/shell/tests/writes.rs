@@ -26,11 +26,12 @@ fn check(rows: &[(&str, &str)]) {
             )
         };
         let writes = script
-            .writes()
+            .changes()
+            .writes
             .into_iter()
             .map(|write| write.settle(|path| path == Path::new("/p/dir")));
         let mut shown: Vec<_> = writes.map(show).collect();
-        if let Some(hidden) = script.hidden_writes() {
+        if let Some(hidden) = script.changes().hidden {
             shown.push("?".to_owned());
             shown.extend(hidden.likely.iter().map(|path| short(path)));
         }
@@ -153,10 +154,14 @@ fn content_and_source_are_given_when_known() {
         ("echo x 2> a", None),
         ("printf '\\x41' > a", None),
     ] {
-        assert_eq!(script(line).writes()[0].content.as_deref(), content, "{line}");
+        assert_eq!(script(line).changes().writes[0].content.as_deref(), content, "{line}");
     }
     for (line, source) in [("cp a s/b", "/p/a"), ("ln -s a s/b", "/p/s/a"), ("ln a s/b", "/p/a")] {
-        assert_eq!(script(line).writes()[0].source.as_deref(), Some(Path::new(source)), "{line}");
+        assert_eq!(
+            script(line).changes().writes[0].source.as_deref(),
+            Some(Path::new(source)),
+            "{line}"
+        );
     }
 }
 
@@ -169,7 +174,7 @@ fn read_only_lines() {
         "sed -n '/new/,$p;s/e/w/g' a; awk '$1 > 2 {print $1}' a",
         "gh pr view 1; gh api repos/a/b; cargo --version",
     ] {
-        assert!(script(line).is_read_only(), "{line}");
+        assert!(script(line).changes().read_only, "{line}");
     }
     for line in [
         "cat a > b",
@@ -187,6 +192,6 @@ fn read_only_lines() {
         "gh api a -f b=c",
         "ls | xargs rm",
     ] {
-        assert!(!script(line).is_read_only(), "{line}");
+        assert!(!script(line).changes().read_only, "{line}");
     }
 }

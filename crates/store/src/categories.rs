@@ -5,7 +5,7 @@ use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
 use andon_core::files;
-use andon_core::memory::category::{self, Category, LARGEST_FILE, Source};
+use andon_lessons::category::{self, Category, LARGEST_FILE, Source};
 
 use crate::{Homes, Repo, file};
 

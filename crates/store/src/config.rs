@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use andon_core::config::{Config, LARGEST_FILE, Layer};
 use andon_core::files;
-use andon_core::fingerprint::Fingerprint;
 use andon_core::world::Unreadable;
-use andon_core::yaml::Problem;
+use andon_text::Fingerprint;
+use andon_text::yaml::Problem;
 
 use crate::{Homes, SessionId, file, platform};
 

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use andon_core::fingerprint::Fingerprint;
+use andon_text::Fingerprint;
 
 use crate::{Homes, file};
 

@@ -6,7 +6,7 @@ use std::io;
 use std::path::Path;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
-use andon_core::fingerprint::Fingerprint;
+use andon_text::Fingerprint;
 
 use crate::totals::{self, Totals};
 use crate::trees::{self, Trees};

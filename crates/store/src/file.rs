@@ -4,9 +4,10 @@ use std::fs::{self, DirBuilder, File, OpenOptions};
 use std::io::{self, ErrorKind, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
-use crate::platform;
-use andon_core::text;
 use andon_core::world::Unreadable;
+use andon_text as text;
+
+use crate::platform;
 
 /// A regular file's bytes, if it has at most `limit`.
 pub fn read(path: &Path, limit: usize) -> Result<Vec<u8>, Unreadable> {

@@ -5,14 +5,13 @@ use std::io::{self, BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use andon_core::audit::{self, Answer, Changed, File, Folder, Outside, Repository};
-use andon_core::text;
+use andon_audit::{self as audit, Answer, Changed, File, Folder, Outside, Repository};
 use andon_core::world::Unreadable;
+use andon_text as text;
 use sha2::{Digest, Sha256};
 
 use crate::git::program;
-use crate::platform;
-use crate::{Repo, file};
+use crate::{Repo, file, platform};
 
 /// The largest file that is read whole, and how much of a log's end is read.
 const MOST_READ: usize = 8 * 1024 * 1024;

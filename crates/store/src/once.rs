@@ -3,7 +3,7 @@
 use std::io::ErrorKind;
 use std::path::Path;
 
-use andon_core::fingerprint::Fingerprint;
+use andon_text::Fingerprint;
 
 use crate::{Homes, file};
 

@@ -1,12 +1,12 @@
 //! Stored plans: their text, and those waiting for a session to take them over.
 
-use std::fs;
-use std::io;
 use std::path::PathBuf;
+use std::{fs, io};
 
-use andon_core::fingerprint::Fingerprint;
-use andon_core::plan::{LARGEST_PLAN, Standing};
+use andon_core::plan::Standing;
 use andon_core::world::Unreadable;
+use andon_plan::LARGEST_PLAN;
+use andon_text::Fingerprint;
 use serde::{Deserialize, Serialize};
 
 use crate::{Homes, Repo, file};

@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use andon_core::fingerprint::Fingerprint;
 use andon_shell::normalise;
+use andon_text::Fingerprint;
 
 use crate::file;
 

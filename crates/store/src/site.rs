@@ -6,18 +6,18 @@ use std::time::Duration;
 
 use andon_core::config::{Config, Layer};
 use andon_core::event::{Kind, Start};
-use andon_core::fingerprint::Fingerprint;
 use andon_core::integrity::repository::Git;
 use andon_core::integrity::settings::HostSettings;
 use andon_core::integrity::watch::Vault;
 use andon_core::loops::spending::Meter;
-use andon_core::memory::Library;
-use andon_core::memory::category::Category;
-use andon_core::memory::lesson::Card;
 use andon_core::plan::Inherited;
-use andon_core::plan::evidence::{History, Tree};
 use andon_core::session::Session;
 use andon_core::world::{Unreadable, World};
+use andon_lessons::Library;
+use andon_lessons::category::Category;
+use andon_lessons::lesson::Card;
+use andon_plan::evidence::{History, Tree};
+use andon_text::Fingerprint;
 use glob::MatchOptions;
 
 use crate::lessons::{Shelf, Sources};

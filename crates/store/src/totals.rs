@@ -5,9 +5,9 @@ use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use andon_core::memory::lesson::{LARGEST_LESSON, Origin};
 use andon_core::stats::{self, Counter, Tally};
 use andon_core::world::Unreadable;
+use andon_lessons::lesson::{LARGEST_LESSON, Origin};
 use serde::{Deserialize, Serialize};
 
 use crate::lessons::Sources;

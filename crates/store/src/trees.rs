@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use andon_core::fingerprint::Fingerprint;
+use andon_text::Fingerprint;
 use serde::{Deserialize, Serialize};
 
 use crate::{Homes, Repo, Site, config, file};

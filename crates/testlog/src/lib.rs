@@ -13,7 +13,7 @@ mod stack;
 mod tally;
 
 pub use crash::crash;
-pub use report::{Colour, Failure, Kind, Report};
+pub use report::{Failure, Kind, Report, TestResult};
 
 /// When the text does not say, the result is unknown.
 pub fn read(output: &str) -> Report {

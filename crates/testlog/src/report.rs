@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 pub struct Report {
     /// Such as `pytest` or `cargo`. `None` if the text is no runner's or compiler's output.
     pub runner: Option<&'static str>,
-    pub result: Colour,
+    pub result: TestResult,
     /// `None` where the text does not say.
     pub passed: Option<u32>,
     /// A file that fails to load or compile counts as one failure, and so does a timeout.
@@ -17,7 +17,7 @@ pub struct Report {
 
 #[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Colour {
+pub enum TestResult {
     /// The text says that tests ran and that none failed.
     Green,
     Red,

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::scan::Place;
-use crate::{Colour, Failure, Kind, Report, kind};
+use crate::{Failure, Kind, Report, TestResult, kind};
 
 pub const MOST_FAILURES: usize = 200;
 const LONGEST_TEXT: usize = 400;
@@ -102,11 +102,11 @@ pub fn report(mut tallies: Vec<Tally>, may_hide_failures: bool) -> Report {
     };
     let is_whole = !may_hide_failures && tallies.iter().all(|it| !it.is_running);
     let result = if chief.is_red {
-        Colour::Red
+        TestResult::Red
     } else if is_whole && tallies.iter().any(|it| it.has_pass) {
-        Colour::Green
+        TestResult::Green
     } else {
-        Colour::Unknown
+        TestResult::Unknown
     };
     let (runner, is_counted) = (Some(chief.runner), is_whole || chief.is_red);
     let (mut passed, mut failed) = (is_counted.then_some(0), is_counted.then_some(0));

@@ -1,6 +1,6 @@
 //! `captures/` holds one small suite as each tool printed it; Go's is model-written.
 
-use andon_testlog::Colour::{self, Green, Red, Unknown};
+use andon_testlog::TestResult::{self, Green, Red, Unknown};
 use andon_testlog::{Report, read};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -78,7 +78,7 @@ fn failures(report: &Report) -> Vec<String> {
     all
 }
 
-fn totals(text: &str) -> (Colour, Option<u32>, Option<u32>) {
+fn totals(text: &str) -> (TestResult, Option<u32>, Option<u32>) {
     let report = read(text);
     (report.result, report.passed, report.failed)
 }

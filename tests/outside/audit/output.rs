@@ -1,7 +1,7 @@
 //! What the audit prints, what it leaves alone, and the same fields in the journal and the docs.
 
 use andon_core::catalog::CATALOG;
-use andon_core::yaml;
+use andon_text::yaml;
 use serde_json::json;
 
 use super::{found, loop_after};

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
-use andon_core::text;
+use andon_text as text;
 use serde::Deserialize;
 
 const MARKETPLACE: &str = "andon";

@@ -11,10 +11,10 @@ use std::ops::Range;
 use std::path::PathBuf;
 use std::time::{Duration, Instant, UNIX_EPOCH};
 
-use andon_core::fingerprint::Fingerprint;
 use andon_core::loops::spending::{Meter, Place, Stamp, Usage};
 use andon_core::world::Unreadable;
 use andon_store::file;
+use andon_text::Fingerprint;
 pub use recording::{Recording, Spent, Step};
 
 /// About half of the time that `hooks.json` gives a hook.

@@ -1,8 +1,8 @@
 //! The few fields of a transcript's row that tell what a reply used.
 
-use andon_core::fingerprint::Fingerprint;
 use andon_core::loops::spending::{Tokens, Usage};
-use andon_core::text;
+use andon_text as text;
+use andon_text::Fingerprint;
 use serde::Deserialize;
 
 /// Only the model's own rows have `message.usage`. The copies in a subagent's progress and result

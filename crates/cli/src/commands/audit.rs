@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 
-use andon_core::audit::{self, Audit, Finding, Mode, Status};
+use andon_audit::{self as audit, Audit, Finding, Mode, Status};
 use andon_core::catalog::Severity;
-use andon_core::text;
 use andon_store::loop_folder;
+use andon_text as text;
 use anstyle::Style;
 use clap::Args;
 use serde::Serialize;

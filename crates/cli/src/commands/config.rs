@@ -5,11 +5,12 @@ use std::process::ExitCode;
 
 use andon_claude::rehearsal::{is_registered, registered_tools};
 use andon_core::config::{self, Config, Origin};
+use andon_core::files;
 use andon_core::rules::{On, Rule, names_tool};
-use andon_core::yaml::Problem;
-use andon_core::{files, text};
 use andon_store::config::File;
 use andon_store::{Homes, Repo};
+use andon_text as text;
+use andon_text::yaml::Problem;
 use anstyle::Style;
 use clap::Subcommand;
 use serde_json::{Value, json};

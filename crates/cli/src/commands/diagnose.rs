@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use andon_core::config::{Choice, Profile};
 use andon_core::loops::fixing::{Cause, Limits, Loop, Run, Scope, Trend};
 use andon_core::loops::gates::fix_loop;
-use andon_core::text;
 use andon_store::Site;
-use andon_testlog::{Colour, Report};
+use andon_testlog::{Report, TestResult};
+use andon_text as text;
 use anstyle::Style;
 use clap::Args;
 use serde::Serialize;
@@ -75,7 +75,8 @@ pub fn run(arguments: &Arguments) -> Outcome {
         }
     };
     let limits = fix_loop::limits(site.config.settings(&fix_loop::GATE));
-    let judgement = fixing.filter(|_| report.result == Colour::Red).map(|it| judge(&it, limits));
+    let judgement =
+        fixing.filter(|_| report.result == TestResult::Red).map(|it| judge(&it, limits));
     let escalates = judgement.as_ref().is_some_and(|it| it.reason.is_some());
     let decision = if escalates { "escalate" } else { "continue" };
     let diagnosed = Diagnosed { report, judgement, decision };
@@ -88,8 +89,8 @@ pub fn run(arguments: &Arguments) -> Outcome {
 
 fn read(output: &str) -> Report {
     let report = andon_testlog::read(output);
-    match andon_testlog::crash(output).filter(|_| report.result == Colour::Unknown) {
-        Some(crash) => Report { result: Colour::Red, failures: vec![crash], ..report },
+    match andon_testlog::crash(output).filter(|_| report.result == TestResult::Unknown) {
+        Some(crash) => Report { result: TestResult::Red, failures: vec![crash], ..report },
         None => report,
     }
 }
@@ -121,10 +122,10 @@ fn earlier(site: &Site, files: &[PathBuf], now: &Report) -> Result<Option<Loop>,
 fn next(mut fixing: Option<Loop>, report: &Report) -> Option<Loop> {
     let run = Run::new(Scope::default(), report);
     match (report.result, &mut fixing) {
-        (Colour::Green, _) => return None,
-        (Colour::Red, None) => return Some(Loop::begin(&run, 0)),
-        (Colour::Red, Some(fixing)) => fixing.add(&run),
-        (Colour::Unknown, _) => {}
+        (TestResult::Green, _) => return None,
+        (TestResult::Red, None) => return Some(Loop::begin(&run, 0)),
+        (TestResult::Red, Some(fixing)) => fixing.add(&run),
+        (TestResult::Unknown, _) => {}
     }
     fixing
 }
@@ -144,9 +145,11 @@ impl Diagnosed {
     fn print(&self, profile: Profile) {
         let Report { runner, result, passed, failed, failures } = &self.report;
         let (style, word) = match result {
-            Colour::Green => (GOOD, "green"),
-            Colour::Red => (BAD, "red"),
-            Colour::Unknown => (DOUBTFUL, "unknown: the text does not say how the tests came out"),
+            TestResult::Green => (GOOD, "green"),
+            TestResult::Red => (BAD, "red"),
+            TestResult::Unknown => {
+                (DOUBTFUL, "unknown: the text does not say how the tests came out")
+            }
         };
         let counts = [(passed, "passed"), (failed, "failed")];
         let counts = counts.iter().filter_map(|(n, what)| Some(format!(", {} {what}", (**n)?)));

@@ -4,8 +4,8 @@ use std::path::Path;
 
 use andon_claude::install::client::{self, ClientError, Step};
 use andon_claude::install::{self, Check};
-use andon_core::text;
 use andon_store::Homes;
+use andon_text as text;
 use serde_json::json;
 
 use super::Format;

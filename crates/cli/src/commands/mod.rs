@@ -29,9 +29,9 @@ use std::process::ExitCode;
 
 use andon_claude::env;
 use andon_core::config::{Choice, Profile};
-use andon_core::text;
 use andon_core::world::Unreadable;
 use andon_store::{Homes, Journal, SessionId, Site, file};
+use andon_text as text;
 use clap::{Args, Parser, Subcommand};
 
 use crate::failure::{Failure, Outcome};

@@ -5,11 +5,11 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use andon_core::config::Config;
-use andon_core::memory::lesson::date::day_text;
 use andon_core::stats::{GateTally, Lessons, Plans, Tally, period};
-use andon_core::text;
 use andon_store::totals::Totals;
 use andon_store::{Repo, expiry};
+use andon_text as text;
+use andon_text::date::day_text;
 use anstyle::Style;
 use clap::{Args, ValueEnum};
 use serde::Serialize;

@@ -9,8 +9,8 @@ use andon_core::loops::fixing::{Cause, Limits, Loop};
 use andon_core::loops::gates::fix_loop;
 use andon_core::loops::spending::{Gauge, Summary, abbreviate};
 use andon_core::session::Session;
-use andon_core::text;
 use andon_store::Site;
+use andon_text as text;
 use anstyle::Style;
 use serde::Serialize;
 

@@ -1,10 +1,11 @@
 //! Reads caps and prices. An amount that could mean two things is refused.
 
+use andon_text as text;
+use andon_text::yaml::{Node, Problem};
+
 use super::keys::unknown;
 use crate::event::Millis;
 use crate::loops::spending::{Price, Prices};
-use crate::text;
-use crate::yaml::{Node, Problem};
 
 /// Dollars are held in millionths.
 #[derive(Debug, Default, Clone, PartialEq)]

@@ -1,9 +1,8 @@
 //! The settings that take one of a few words.
 
+use andon_text as text;
+use andon_text::yaml::{Node, Problem};
 use serde::{Deserialize, Serialize};
-
-use crate::text;
-use crate::yaml::{Node, Problem};
 
 pub trait Choice: Copy + PartialEq + 'static {
     const WORDS: &'static [(&'static str, Self)];

@@ -1,8 +1,9 @@
 //! The table of config keys, and the walk that reads a file by it.
 
+use andon_text as text;
+use andon_text::yaml::{Entry, Node, Problem};
+
 use super::{Choice, Config, Profile, Shape, VERSION, budget, schema, tuning};
-use crate::text;
-use crate::yaml::{Entry, Node, Problem};
 
 pub struct Key {
     /// A dot stands for one level of nesting.

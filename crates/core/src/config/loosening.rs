@@ -1,8 +1,9 @@
 //! In what ways one config asks less of the agent than another.
 
+use andon_text as text;
+
 use super::{Choice, Config, Level, When};
 use crate::gate::Threshold;
-use crate::text;
 
 impl Config {
     /// Each is worded to follow "this change".
@@ -13,7 +14,7 @@ impl Config {
         }
         let mut dropped = |what: &str, old: &[String], new: &[String]| {
             let gone = old.iter().find(|it| !new.contains(it));
-            let shown = gone.map(|it| text::excerpt(&andon_shell::redact(it), 60));
+            let shown = gone.map(|it| text::excerpt(&andon_text::redact(it), 60));
             how.extend(shown.map(|it| format!("drops `{it}` from `{what}`")));
         };
         dropped("protect", self.protect.patterns(), after.protect.patterns());

@@ -13,6 +13,8 @@ mod tuning;
 
 use std::collections::BTreeMap;
 
+use andon_text::Globs;
+use andon_text::yaml::{self, Problem};
 pub use budget::Budget;
 pub use choice::{Choice, Level, Profile, Sessions, When};
 pub(crate) use keys::unknown;
@@ -21,14 +23,12 @@ pub use origins::{Layer, Origin, origins};
 pub use schema::{Shape, schema};
 pub use settings::Settings;
 pub use tuning::GATE_KEYS;
-use tuning::Tuning;
 
 use crate::gate::{GATES, Gate};
-use crate::globs::Globs;
 use crate::loops::spending::Prices;
 use crate::rules::Rule;
 use crate::session::Session;
-use crate::yaml::{self, Problem};
+use tuning::Tuning;
 
 /// The version of the config format.
 pub const VERSION: u64 = 1;
@@ -121,7 +121,7 @@ impl Config {
     }
 
     pub fn find_gate(&self, id: &str) -> Option<&'static Gate> {
-        self.gates().find(|gate| crate::text::same_name(gate.id, id))
+        self.gates().find(|gate| andon_text::same_name(gate.id, id))
     }
 
     pub fn settings(&self, gate: &'static Gate) -> Settings<'_> {

@@ -1,12 +1,12 @@
 //! Each value in force, with the layer that it came from.
 
+use andon_text::same_name;
+use andon_text::yaml::{self, Node, Value};
 use serde::Serialize;
 use serde_json::Value as Json;
 
 use super::{Choice, Config, GATE_KEYS, KEYS};
 use crate::gate::GATES;
-use crate::text::same_name;
-use crate::yaml::{self, Node, Value};
 
 /// One config file that was taken.
 #[derive(Debug, Clone, PartialEq)]

@@ -1,7 +1,8 @@
 //! A policy is a config file that can only tighten what the other layers say.
 
+use andon_text::yaml::Problem;
+
 use super::{Budget, Config};
-use crate::yaml::Problem;
 
 impl Config {
     /// This config under a policy. Its gate levels become floors, its lists are added to those

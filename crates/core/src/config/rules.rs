@@ -1,10 +1,11 @@
 //! How the rules of each file join those of the layers below.
 
+use andon_text as text;
+use andon_text::yaml::{Node, Problem};
+
 use super::Config;
 use super::tuning::Tuning;
 use crate::rules::{self, Rule};
-use crate::text;
-use crate::yaml::{Node, Problem};
 
 /// Each costs time on every call.
 const MOST_RULES: usize = 200;

@@ -1,11 +1,12 @@
 //! One gate's settings in force: its profile's, what config says over that, and policy under both.
 
+use andon_text as text;
+
 use super::tuning::Tuning;
 use super::{Level, Profile, Sessions, When};
 use crate::event::Event;
 use crate::gate::{Gate, Preset, Threshold};
 use crate::session::Session;
-use crate::text;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Settings<'a> {

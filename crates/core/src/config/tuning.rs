@@ -2,12 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use andon_text as text;
+use andon_text::Globs;
+use andon_text::yaml::{Entry, Node, Problem, Value};
+
 use super::keys::unknown;
 use super::{Choice, Config, Level, Sessions, When};
 use crate::gate::Gate;
-use crate::globs::Globs;
-use crate::text;
-use crate::yaml::{Entry, Node, Problem, Value};
 
 #[derive(Debug, Default, Clone, PartialEq)]
 pub(super) struct Tuning {

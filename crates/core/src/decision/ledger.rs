@@ -1,10 +1,10 @@
 //! What has been said, asked, blocked and lifted in a session.
 
+use andon_text::Fingerprint;
 use serde::{Deserialize, Serialize};
 
 use super::{Action, Decision};
 use crate::event::{Event, Kind, Origin};
-use crate::fingerprint::Fingerprint;
 use crate::gate::{self, Group};
 use crate::is_default;
 use crate::recent::Recent;

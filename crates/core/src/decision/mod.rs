@@ -3,6 +3,7 @@
 mod ledger;
 mod reply;
 
+use andon_text::Fingerprint;
 pub use ledger::Ledger;
 pub use reply::{Effect, Reply};
 use serde::{Deserialize, Serialize};
@@ -11,7 +12,6 @@ use crate::catalog::Report;
 use crate::config::{Config, Level};
 use crate::event::{Event, Kind};
 use crate::finding::{Finding, Force};
-use crate::fingerprint::Fingerprint;
 use crate::gate::{self, Findings, Gate, Group};
 use crate::session::Session;
 use crate::{is_default, plan};

@@ -2,10 +2,11 @@
 
 use std::fmt;
 
+use andon_text as text;
+
 use super::{Action, Decision, Ruling};
 use crate::event::{Allowance, Event, Kind};
 use crate::plan::{self, Plan};
-use crate::text;
 
 const SUMMARY_LINE: usize = 160;
 

@@ -3,10 +3,10 @@
 use std::path::Path;
 
 use andon_shell::{Write, WriteKind};
+use andon_text as text;
 
 use crate::input::{Happening, Tool};
 use crate::observe::Scene;
-use crate::text;
 use crate::world::Unreadable;
 
 /// In bytes. A larger file is not compared.

@@ -2,6 +2,7 @@
 //! call, so what the user changes between calls never counts.
 
 use andon_shell::WriteKind;
+use andon_text as text;
 
 use super::change::{LARGEST_COMPARED, Text};
 use super::source::Language;
@@ -10,7 +11,6 @@ use crate::event::{Call, Event, Kind};
 use crate::files::FileKind;
 use crate::input::{Happening, Tool};
 use crate::observe::Scene;
-use crate::text;
 
 const MOST_FILES: usize = 16;
 
@@ -100,7 +100,7 @@ fn compared(scene: &Scene, call: &Call, tool: &Tool) -> Vec<String> {
         Tool::Shell { .. } if !is_mechanical(scene) => {
             // A script may write where it does not say, and a folder may go with all that it holds.
             let reaches_further = scene.writes.iter().any(|it| it.recursive)
-                || scene.script.is_some_and(|it| it.hidden_writes().is_some());
+                || scene.script.is_some_and(|it| it.changes().hidden.is_some());
             let red = reaches_further.then(|| tampering::failing_files(scene));
             red.into_iter().flatten().chain(call.writes.iter().cloned()).collect()
         }

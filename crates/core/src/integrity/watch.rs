@@ -6,15 +6,14 @@
 use std::path::{Path, PathBuf};
 
 use andon_shell::{Write, WriteKind};
+use andon_text as text;
+use andon_text::{Fingerprint, Globs};
 use serde::{Deserialize, Serialize};
 
 use crate::event::{Event, Kind, Millis, Origin};
-use crate::fingerprint::Fingerprint;
-use crate::globs::Globs;
 use crate::input::{Ending, Happening, Tool};
 use crate::observe::Scene;
 use crate::recent::Recent;
-use crate::text;
 
 /// Keeps the last accepted version of some files, outside the work tree and the journal.
 pub trait Vault {
@@ -104,7 +103,7 @@ impl Breach {
 pub(super) fn is_opaque(scene: &Scene) -> bool {
     let Happening::Before(call) = &scene.input.happening else { return false };
     match &call.tool {
-        Tool::Shell { .. } => scene.script.is_some_and(|script| !script.is_read_only()),
+        Tool::Shell { .. } => scene.script.is_some_and(|script| !script.changes().read_only),
         tool => *tool == Tool::Other,
     }
 }

@@ -8,13 +8,13 @@ pub mod fixing;
 pub mod gates;
 pub mod spending;
 
+use andon_text::Fingerprint;
 use serde::{Deserialize, Serialize};
 
 use self::gates::{circuit, convergence_stall, fix_loop, oscillation, repeat_call};
 use crate::config::Config;
 use crate::decision::Decision;
 use crate::event::{Event, Millis};
-use crate::fingerprint::Fingerprint;
 use crate::is_default;
 use crate::observe::Scene;
 

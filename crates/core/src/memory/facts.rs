@@ -1,8 +1,8 @@
 //! What an event has to say about lessons.
 
+use andon_lessons::lesson::Card;
 use serde::{Deserialize, Serialize};
 
-use super::lesson::Card;
 use crate::is_default;
 
 #[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]

@@ -1,13 +1,14 @@
 //! Finds the lessons that a prompt, an issue, a plan or a call brings up.
 
+use andon_lessons::Match;
+use andon_lessons::lesson::Triggers;
 use andon_shell::{Command, Script};
+use andon_text::same_name;
 
-use super::lesson::Triggers;
-use super::{Cue, Match, Recall, gates};
+use super::{Cue, Recall, gates};
 use crate::event::{Event, Start};
 use crate::input::{Ending, Happening, Tool};
 use crate::observe::Scene;
-use crate::text::same_name;
 use crate::{commands, plan};
 
 const MOST_RECALLED: usize = 3;
@@ -28,7 +29,7 @@ pub(crate) fn observe(scene: &Scene, event: &mut Event) {
     };
     if is_new_context && scene.config.is_on(&gates::push::GATE) {
         let (categories, troubles) = scene.world.categories();
-        event.memory.push = super::push::compose(&categories, &library.directives()).text;
+        event.memory.push = andon_lessons::push::compose(&categories, &library.directives()).text;
         event.troubles.extend(troubles);
     }
     if scene.config.is_on(&gates::recall::GATE) {
@@ -128,7 +129,7 @@ impl<'a> Work<'a> {
             }
             // What `cat` or `grep` prints only mentions an error.
             Happening::After(_, outcome)
-                if outcome.failed || scene.script.is_some_and(|it| !it.is_read_only()) =>
+                if outcome.failed || scene.script.is_some_and(|it| !it.changes().read_only) =>
             {
                 work.output.push(&outcome.output);
             }

@@ -1,13 +1,13 @@
 //! What an event has to say about plans.
 
+use andon_lessons::Match;
+use andon_lessons::integration::Heeding;
+use andon_plan::assessment::Assessment;
+use andon_text::Fingerprint;
 use serde::{Deserialize, Serialize};
 
 use super::Standing;
-use super::assessment::Assessment;
 use crate::decision::{Action, Decision};
-use crate::fingerprint::Fingerprint;
-use crate::memory::Match;
-use crate::memory::integration::Heeding;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]

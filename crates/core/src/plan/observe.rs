@@ -2,16 +2,18 @@
 
 use std::path::{Path, PathBuf};
 
+use andon_lessons::integration;
+use andon_plan::{LARGEST_PLAN, battery, evidence};
 use andon_shell::{Command, Script};
+use andon_text as text;
+use andon_text::Fingerprint;
 
-use super::{Fact, LARGEST_PLAN, Plan, battery, evidence};
+use super::{Fact, Plan};
 use crate::event::{Event, Kind, Origin, Start};
-use crate::fingerprint::Fingerprint;
+use crate::files;
 use crate::input::{Ending, Happening, PlanText, Tool};
-use crate::memory::integration;
 use crate::observe::Scene;
 use crate::world::Unreadable;
-use crate::{files, rules, text};
 
 const MOST_MENTIONS: usize = 64;
 
@@ -167,7 +169,10 @@ impl Observer<'_> {
             heads_for_approval: false,
             mentions: mentions(&text),
             assessment,
-            missing_sections: rules::sections::missing(config.rules(), &text),
+            missing_sections: andon_plan::sections::missing(
+                config.rules().iter().flat_map(|rule| &rule.condition.sections),
+                &text,
+            ),
             lessons,
             matches,
         })

@@ -1,15 +1,16 @@
 //! Which plan is in force, and how it came to be.
 
+use andon_plan::assessment::Outline;
+use andon_text as text;
+use andon_text::Fingerprint;
 use serde::{Deserialize, Serialize};
 
-use super::assessment::Outline;
 use super::{Fact, Plan};
 use crate::decision::{Action, Decision, Ruling, Verdict};
 use crate::event::{Event, Kind, Origin};
 use crate::files::FileKind;
-use crate::fingerprint::Fingerprint;
+use crate::is_default;
 use crate::recent::Recent;
-use crate::{is_default, text};
 
 #[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(default)]

@@ -1,16 +1,16 @@
 //! The check that every rule's gate shares.
 
-use andon_testlog::Colour;
+use andon_testlog::TestResult;
+use andon_text as text;
+use andon_text::Fingerprint;
 
 use super::observe::{Hit, concerned, hit, parse, tried};
 use super::{On, Rule};
 use crate::event::Kind;
 use crate::finding::Finding;
-use crate::fingerprint::Fingerprint;
 use crate::gate::Context;
 use crate::integrity::done::runs_all;
 use crate::plan::gates::{about, under_review};
-use crate::text;
 
 pub(super) fn check(cx: &Context) -> Vec<Finding> {
     let finding = cx.config.rule(cx.settings.gate().id).and_then(|rule| match rule.condition.on {
@@ -70,7 +70,7 @@ fn on_event(cx: &Context, rule: &Rule) -> Option<Finding> {
 /// An old journal did not track the rule's command, but it has the latest run of the tests.
 fn ran_green(cx: &Context, line: &str) -> bool {
     cx.session.integrity.done.latest().is_some_and(|run| {
-        run.result == Colour::Green
+        run.result == TestResult::Green
             && !run.stale
             && runs_all(&parse(&run.scope.command), &parse(line))
     })
@@ -92,6 +92,6 @@ fn worded(rule: &Rule, seen: &str, remedy: &str) -> Finding {
 }
 
 fn quoted<'a>(names: impl Iterator<Item = &'a String>) -> Option<String> {
-    let names: Vec<String> = names.map(|it| format!("`{}`", andon_shell::redact(it))).collect();
+    let names: Vec<String> = names.map(|it| format!("`{}`", andon_text::redact(it))).collect();
     (!names.is_empty()).then(|| text::list(names))
 }

@@ -1,12 +1,12 @@
 //! When a rule speaks.
 
 use andon_shell::Script;
+use andon_text as text;
+use andon_text::{Fingerprint, Globs};
 use regex::Regex;
 
+use crate::commands;
 use crate::config::Choice;
-use crate::fingerprint::Fingerprint;
-use crate::globs::Globs;
-use crate::{commands, text};
 
 #[derive(Debug, Default, Clone, Copy, PartialEq, Eq)]
 pub enum On {

@@ -1,11 +1,12 @@
 //! A rule's examples, and the checks that are too slow to make whenever a config is read.
 
+use andon_text as text;
+use andon_text::yaml::{Node, Problem, Value};
+
 use super::condition::compile;
 use super::observe::parse;
-use super::{Condition, On, Rule, sections};
+use super::{Condition, On, Rule};
 use crate::config::unknown;
-use crate::text;
-use crate::yaml::{Node, Problem, Value};
 
 /// What it leaves out is taken to match.
 #[derive(Debug, Default, Clone)]
@@ -72,7 +73,7 @@ impl Example {
     fn fits(&self, rule: &Rule) -> bool {
         let it = &rule.condition;
         let has = |text: &str| match it.on {
-            On::Plan => !sections::missing(std::slice::from_ref(rule), text).is_empty(),
+            On::Plan => !andon_plan::sections::missing(&it.sections, text).is_empty(),
             _ => !it.reads_content() || it.is_added(text, String::new).unwrap_or(false),
         };
         let runs = |line: &str| it.commands.is_empty() || it.command_in(&parse(line)).is_some();

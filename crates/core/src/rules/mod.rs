@@ -5,7 +5,6 @@ mod condition;
 mod examples;
 mod observe;
 mod read;
-pub(crate) mod sections;
 
 pub use condition::{Condition, On, names_tool};
 use examples::Example;

@@ -3,16 +3,17 @@
 use std::path::Path;
 
 use andon_shell::{Join, Place, Script};
+use andon_text as text;
+use andon_text::Fingerprint;
 use serde::{Deserialize, Serialize};
 
 use super::{Condition, On, Rule};
 use crate::event::{Event, Kind, Origin};
 use crate::files::FileKind;
-use crate::fingerprint::Fingerprint;
 use crate::input::{Happening, Tool};
 use crate::integrity::done::runs_all;
 use crate::observe::Scene;
-use crate::{commands, is_default, text};
+use crate::{commands, is_default};
 
 const LONGEST_CHAIN: usize = 32;
 const LARGEST_FILE_COMPARED: usize = 4 * 1024 * 1024;
@@ -93,7 +94,7 @@ pub(super) fn hit(condition: &Condition, script: Option<&Script>, paths: &[Strin
         let script = script?;
         let place = condition.command_in(script)?;
         let words = script.commands.get(place)?.words().join(" ");
-        hit.command = text::excerpt(&andon_shell::redact(&words), 80);
+        hit.command = text::excerpt(&andon_text::redact(&words), 80);
         if !condition.requires.is_empty() {
             look_back(condition, script, place, &mut hit);
         }
@@ -122,7 +123,7 @@ fn look_back(condition: &Condition, script: &Script, last: usize, hit: &mut Hit)
             chained.retain(|line| is_sure && runs_all(&chain, &parse(line)));
         }
         let alone = Script { commands: vec![command.clone()], problem: None };
-        if changes_code && place < last && !alone.writes().is_empty() {
+        if changes_code && place < last && !alone.changes().writes.is_empty() {
             hit.edits_first = true;
             chain.commands.clear();
         } else if !command.captured && chain.commands.len() < LONGEST_CHAIN {

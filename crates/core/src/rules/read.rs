@@ -1,11 +1,12 @@
 //! Reads one rule from a config file, and refuses one that could not work.
 
+use andon_text as text;
+use andon_text::yaml::{Entry, Node, Problem};
+
 use super::observe::parse;
 use super::{Condition, On, Rule, examples};
 use crate::config::{Choice, GATE_KEYS, Level, unknown};
 use crate::gate::{self, Group};
-use crate::text;
-use crate::yaml::{Entry, Node, Problem};
 
 const LONGEST_ID: usize = 60;
 const LONGEST_TEXT: usize = 1000;

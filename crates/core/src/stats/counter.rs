@@ -3,18 +3,18 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::rc::Rc;
 
-use andon_testlog::Colour;
+use andon_lessons::integration::Outcome;
+use andon_testlog::TestResult;
+use andon_text::Fingerprint;
 
 use super::{Tally, period};
 use crate::decision::{Action, Decision, Ruling, Verdict};
 use crate::event::{Event, Kind};
-use crate::fingerprint::Fingerprint;
 use crate::gate::{self, Group};
 use crate::loops::fixing;
 use crate::loops::gates::fix_loop;
-use crate::memory::integration::Outcome;
-use crate::plan::{Fact, Plan};
-use crate::{integrity, memory, plan};
+use crate::plan::{self, Fact, Plan};
+use crate::{integrity, memory};
 
 /// A day and a work tree.
 type Slot = (u32, Rc<str>);
@@ -46,8 +46,7 @@ pub fn is_briefing(event: &Event, ruling: &Ruling) -> bool {
         &integrity::gates::decision_recall::GATE,
     ];
     // On a green run, `fix-loop` only suggests recording the lesson.
-    let is_green =
-        matches!(&event.loops.fixing, Some(fixing::Fact::Ran(run)) if run.result == Colour::Green);
+    let is_green = matches!(&event.loops.fixing, Some(fixing::Fact::Ran(run)) if run.result == TestResult::Green);
     let informs = informing.iter().any(|gate| gate.id == ruling.gate)
         || (is_green && ruling.gate == fix_loop::GATE.id);
     informs && !ruling.level.blocks() && !ruling.will_block

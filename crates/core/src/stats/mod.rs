@@ -9,7 +9,8 @@ pub use counter::{Counter, is_briefing};
 pub use latency::Latency;
 pub use tally::{GateTally, Lessons, Plans, Tally};
 
-use crate::{text, yaml};
+use andon_text as text;
+use andon_text::yaml;
 
 /// The days on which a lesson's failure came again although nothing had brought the lesson up.
 pub fn retrieval_gaps(lesson: &str) -> Vec<u32> {

@@ -1,9 +1,9 @@
 //! Days, weeks and months in UTC. A day is counted from 1970.
 
+use andon_text::date::{day_of, day_text};
 use jiff::civil::Date;
 
 use crate::event::Millis;
-use crate::memory::lesson::date::{day_of, day_text};
 
 pub fn day(at: Millis) -> u32 {
     day_of(i64::try_from(at).unwrap_or(0))

@@ -139,6 +139,7 @@ impl Walker {
             feeds_pipe: context.feeds_pipe,
             background: context.background,
             captured: context.captured,
+            certainty: context.certainty,
             ..command
         });
         Ok(())

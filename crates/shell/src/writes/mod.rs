@@ -10,6 +10,7 @@ mod patch;
 use std::path::{Path, PathBuf};
 
 use crate::command::{is_device, resolve};
+use crate::read_only::only_reads;
 use crate::{Command, RedirectKind, Script, Word};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -77,18 +78,19 @@ pub struct HiddenWrites {
     pub surely_edits: bool,
 }
 
-impl Script {
+/// All that a line does to files.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct FileChanges {
     /// The writes that the line names for certain, in order.
-    pub fn writes(&self) -> Vec<Write> {
-        self.changes().writes
-    }
+    pub writes: Vec<Write>,
+    /// `Some` if the line probably changes other files as well.
+    pub hidden: Option<HiddenWrites>,
+    /// The whole line was understood, and every command in it is known only to read.
+    pub read_only: bool,
+}
 
-    /// `Some` if the line probably changes files beyond [`Script::writes`].
-    pub fn hidden_writes(&self) -> Option<HiddenWrites> {
-        self.changes().hidden
-    }
-
-    pub(crate) fn changes(&self) -> Changes {
+impl Script {
+    pub fn changes(&self) -> FileChanges {
         let hidden = self.problem.map(|_| HiddenWrites::default());
         let mut changes = Changes { writes: Vec::new(), hidden, command: 0, cwd: None, rereads: 8 };
         for (index, command) in self.commands.iter().enumerate() {
@@ -100,7 +102,10 @@ impl Script {
             inline::read(command, &mut changes);
             git::read(command, &mut changes);
         }
-        changes
+        let Changes { writes, hidden, .. } = changes;
+        let read_only =
+            writes.is_empty() && hidden.is_none() && self.commands.iter().all(only_reads);
+        FileChanges { writes, hidden, read_only }
     }
 }
 

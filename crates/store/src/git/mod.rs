@@ -7,11 +7,10 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use andon_core::event::Millis;
-use andon_core::fingerprint::Fingerprint;
 use andon_core::integrity::repository::{Git, Layout, Reach, Uncommitted};
+use andon_text::Fingerprint;
 
-use crate::platform;
-use crate::{Repo, Site, file};
+use crate::{Repo, Site, file, platform};
 use program::BRIEFLY;
 
 const LARGEST_HEAD: usize = 64 * 1024;

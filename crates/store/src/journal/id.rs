@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use andon_core::fingerprint::Fingerprint;
+use andon_text::Fingerprint;
 
 use crate::Repo;
 

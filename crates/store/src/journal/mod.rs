@@ -12,8 +12,8 @@ use std::io::{self, BufRead, BufReader, ErrorKind, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant, SystemTime};
 
-use andon_core::fingerprint::Fingerprint;
 use andon_core::session::Session;
+use andon_text::Fingerprint;
 pub use id::SessionId;
 pub use record::Record;
 use record::{Checkpoint, Line};

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use andon_core::decision::Decision;
 use andon_core::event::Event;
 use andon_core::session::Session;
-use andon_core::text;
+use andon_text as text;
 use serde::{Deserialize, Serialize};
 
 /// The version of the journal format.

@@ -5,8 +5,8 @@ use std::collections::{HashMap, HashSet};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use andon_core::memory::duplicates::Kept;
-use andon_core::memory::lesson::{self, Field, LARGEST_LESSON, Lesson, Origin, id_key};
+use andon_lessons::duplicates::Kept;
+use andon_lessons::lesson::{self, Field, LARGEST_LESSON, Lesson, Origin, id_key};
 use serde::Serialize;
 
 use super::Sources;

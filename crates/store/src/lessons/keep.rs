@@ -5,12 +5,11 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::{SystemTime, UNIX_EPOCH};
 
-use andon_core::memory::lesson::{self, Card, Draft, Field, LARGEST_LESSON, Lesson, Origin};
-use andon_core::text;
+use andon_lessons::lesson::{self, Card, Draft, Field, LARGEST_LESSON, Lesson, Origin};
+use andon_text as text;
 
 use super::Sources;
-use crate::file;
-use crate::platform;
+use crate::{file, platform};
 
 /// In milliseconds from 1970.
 pub fn now() -> i64 {

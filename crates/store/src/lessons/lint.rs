@@ -3,11 +3,12 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use andon_core::memory::category::{self, Category};
-use andon_core::memory::citations::{self, Target};
-use andon_core::memory::lesson::{Card, LARGEST_LESSON, Lesson, Origin, id_key};
-use andon_core::memory::push::{self, MOST_DIRECTIVES, MOST_TOKENS};
-use andon_core::text::{self, excerpt, same_name};
+use andon_lessons::category::{self, Category};
+use andon_lessons::citations::{self, Target};
+use andon_lessons::lesson::{Card, LARGEST_LESSON, Lesson, Origin, id_key};
+use andon_lessons::push::{self, MOST_DIRECTIVES, MOST_TOKENS};
+use andon_text as text;
+use andon_text::{excerpt, same_name};
 use serde::Serialize;
 
 use super::Sources;

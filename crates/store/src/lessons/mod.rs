@@ -8,7 +8,7 @@ mod scan;
 mod share;
 mod sources;
 
-pub use andon_core::memory::lesson::in_effect;
+pub use andon_lessons::lesson::in_effect;
 pub use index::Shelf;
 pub use keep::{Kept, Writer, now};
 pub use scan::{LessonFile, Stamp};

@@ -5,9 +5,10 @@ use std::fs::{self, Metadata};
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use crate::platform;
-use andon_core::memory::lesson::{self, Origin};
+use andon_lessons::lesson::{self, Origin};
 use serde::{Deserialize, Serialize};
+
+use crate::platform;
 
 /// A link to a huge tree must not stall every prompt.
 pub(super) const MOST_ENTRIES: usize = 200_000;

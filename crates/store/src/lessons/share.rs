@@ -1,12 +1,11 @@
 //! The copies through which every worktree and clone sees a lesson before it is merged.
 
 use std::collections::{BTreeSet, HashMap};
-use std::fs;
-use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
+use std::{fs, io};
 
-use andon_core::memory::lesson::{self, Card, Field, LARGEST_LESSON, Origin};
+use andon_lessons::lesson::{self, Card, Field, LARGEST_LESSON, Origin};
 
 use super::keep::{file_name, now};
 use super::{LessonFile, Sources};

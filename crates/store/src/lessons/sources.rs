@@ -4,9 +4,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use andon_core::config::Config;
-use andon_core::memory::lesson::{self, LARGEST_LESSON, Lesson, Origin};
-use andon_core::text;
 use andon_core::world::Unreadable;
+use andon_lessons::lesson::{self, LARGEST_LESSON, Lesson, Origin};
+use andon_text as text;
 
 use super::scan::{LessonFile, MOST_ENTRIES, Scan, is_markdown};
 use crate::{Homes, Repo, config, file};
@@ -92,7 +92,7 @@ impl Sources {
 
     /// The lessons that ship with andon, unless config turns them off.
     pub fn starters(&self) -> Vec<Lesson> {
-        if self.starters { andon_core::memory::starters::lessons() } else { Vec::new() }
+        if self.starters { andon_lessons::starters::lessons() } else { Vec::new() }
     }
 
     /// Every copy of every lesson, the retired and the overridden too.

@@ -4,10 +4,11 @@ use std::collections::{BTreeMap, HashSet};
 use std::ffi::OsStr;
 use std::path::Path;
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 use std::thread;
 
-use andon_core::plan::evidence::{Hit, Looked};
+use andon_plan::evidence::{Hit, Looked};
 use andon_shell::search::{Binary, Scope, Search};
 
 use super::listing::{self, Entry, Listing, Standing};

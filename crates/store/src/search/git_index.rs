@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use andon_core::plan::evidence::Looked;
+use andon_plan::evidence::Looked;
 
 const LARGEST_INDEX: u64 = 128 << 20;
 

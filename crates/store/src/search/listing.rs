@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use andon_core::plan::evidence::Looked;
+use andon_plan::evidence::Looked;
 use andon_shell::search::{Operand, Scope, Walk};
 use ignore::{DirEntry, WalkBuilder};
 

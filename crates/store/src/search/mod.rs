@@ -14,9 +14,9 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
-use andon_core::globs::Globs;
-use andon_core::plan::evidence::{Hit, Looked, Place, Tree};
+use andon_plan::evidence::{Hit, Looked, Place, Tree};
 use andon_shell::search::Search;
+use andon_text::Globs;
 
 const LARGEST_FILE: u64 = 8 << 20;
 const MOST_NAMESAKES: usize = 200;
@@ -152,7 +152,7 @@ impl Tree for WorkTree {
         }
         let mut bytes = Vec::new();
         read(&path, &mut bytes)?;
-        Ok(andon_core::text::decode(&bytes))
+        Ok(andon_text::decode(&bytes))
     }
 
     fn repeat(&self, searches: &[Search], edited: &HashSet<String>) -> Vec<Looked<Option<Hit>>> {

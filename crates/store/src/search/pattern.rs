@@ -5,7 +5,7 @@
 use std::iter::Peekable;
 use std::str::Chars;
 
-use andon_core::plan::evidence::Looked;
+use andon_plan::evidence::Looked;
 use andon_shell::search::{Case, Query, Syntax};
 use memchr::{memchr, memchr_iter, memrchr};
 use regex::bytes::{Regex, RegexBuilder};

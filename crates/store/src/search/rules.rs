@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use andon_core::plan::evidence::Looked;
+use andon_plan::evidence::Looked;
 use andon_shell::search::{Filter, Scope, Walk};
 use glob::{MatchOptions, Pattern};
 use ignore::overrides::{Override, OverrideBuilder};

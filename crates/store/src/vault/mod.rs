@@ -8,8 +8,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use andon_core::event::Millis;
-use andon_core::fingerprint::Fingerprint;
 use andon_core::integrity::watch::{Breach, Look, Set, Vault};
+use andon_text::Fingerprint;
+
 use copies::Copies;
 use table::{Stamp, Table};
 

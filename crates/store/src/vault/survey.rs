@@ -5,8 +5,8 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use andon_core::files;
-use andon_core::globs::Globs;
 use andon_core::integrity::pins::is_cache;
+use andon_text::Globs;
 use ignore::WalkBuilder;
 
 const MOST_FILES: usize = 10_000;

@@ -7,14 +7,13 @@ use std::time::{SystemTime, UNIX_EPOCH};
 
 use andon_core::event::Millis;
 use andon_core::files;
-use andon_core::globs::Globs;
 use andon_core::integrity::watch::{Breach, Set};
+use andon_text::Globs;
 use serde::{Deserialize, Serialize};
 
 use super::copies::{self, Copies, LARGEST_FILE};
 use super::survey::Survey;
-use crate::file;
-use crate::platform;
+use crate::{file, platform};
 
 /// In bytes, for the copies of one survey.
 const MOST_COPIED: u64 = 256 * 1024 * 1024;

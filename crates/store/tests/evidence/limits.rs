@@ -1,6 +1,6 @@
 //! What the check leaves out, and where it stops.
 
-use andon_core::globs::Globs;
+use andon_text::Globs;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 

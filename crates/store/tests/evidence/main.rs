@@ -8,7 +8,7 @@ use std::fs;
 use std::process::{Command, Output, Stdio};
 use std::time::Duration;
 
-use andon_core::plan::evidence::{self, Evidence, History, Status};
+use andon_plan::evidence::{self, Evidence, History, Status};
 use andon_store::search::WorkTree;
 use tempfile::TempDir;
 

@@ -1,6 +1,6 @@
 //! What a plan's words are taken to claim.
 
-use andon_core::plan::evidence::{command_keys, search_tool_keys};
+use andon_plan::evidence::{command_keys, search_tool_keys};
 use andon_shell::{Place, parse};
 
 use super::Status::{Confirmed, Contradicted, Unverified};

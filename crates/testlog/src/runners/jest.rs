@@ -81,7 +81,7 @@ fn totals<'a>(line: &'a str, label: &str) -> Option<&'a str> {
 
 /// The path in `FAIL project test/a.test.js (5.1 s)`.
 fn file(line: &str) -> Option<&str> {
-    // Colour pads the word. Only the totals and `●` then tell jest from vitest.
+    // TestResult pads the word. Only the totals and `●` then tell jest from vitest.
     let rest = line.strip_prefix("FAIL ").or(line.strip_prefix("PASS "));
     let rest = rest.or_else(|| line.strip_prefix(" FAIL  ").filter(|it| !it.contains(" > ")))?;
     let path =

@@ -7,10 +7,10 @@ use std::mem;
 use std::path::{Path, PathBuf};
 
 use andon_core::event::{Agent, Millis, Start};
-use andon_core::fingerprint::Fingerprint;
 use andon_core::input::{Ending, Happening, Input, Tool, ToolCall};
 use andon_core::world::Unreadable;
 use andon_store::file;
+use andon_text::Fingerprint;
 use serde_json::value::RawValue;
 
 use super::Step;

@@ -4,12 +4,12 @@ mod recognize;
 
 use std::process::ExitCode;
 
-use andon_core::memory::category::{self, Category, Pattern, Prior, Source};
-use andon_core::memory::lesson::Card;
-use andon_core::text;
+use andon_lessons::category::{self, Category, Pattern, Prior, Source};
+use andon_lessons::lesson::Card;
 use andon_store::Site;
 use andon_store::categories::{self, Loaded};
 use andon_store::lessons::Sources;
+use andon_text as text;
 use anstyle::Style;
 use clap::Subcommand;
 use serde_json::json;

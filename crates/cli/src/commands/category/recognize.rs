@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use andon_core::memory::category::{self, Answered, Answers, Category, Depth, Fit, Status};
-use andon_core::plan::LARGEST_PLAN;
-use andon_core::text;
+use andon_lessons::category::{self, Answered, Answers, Category, Depth, Fit, Status};
+use andon_plan::LARGEST_PLAN;
 use andon_store::Site;
+use andon_text as text;
 use anstyle::Style;
 use clap::Args;
 use serde_json::json;

@@ -3,8 +3,8 @@
 mod plugin;
 mod stores;
 
-use andon_core::text;
 use andon_store::{Homes, Site};
+use andon_text as text;
 use serde::Serialize;
 use serde_json::json;
 

@@ -6,9 +6,9 @@ use std::time::UNIX_EPOCH;
 use andon_claude::install::client::{self, ClientError, Listed};
 use andon_claude::install::{self, Wiring};
 use andon_core::event::{Kind, Millis};
-use andon_core::memory::lesson::date;
-use andon_core::text;
 use andon_store::{Journal, Site};
+use andon_text as text;
+use andon_text::date;
 
 use super::{Finding, wrong};
 

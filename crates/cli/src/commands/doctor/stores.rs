@@ -4,9 +4,9 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use andon_core::config::Choice;
-use andon_core::text;
 use andon_store::lessons::Sources;
 use andon_store::{Site, categories, config, file};
+use andon_text as text;
 
 use super::{Finding, wrong};
 

@@ -7,7 +7,7 @@ use std::process::ExitCode;
 
 use andon_core::config::Config;
 use andon_core::gate::Gate;
-use andon_core::text;
+use andon_text as text;
 use anstyle::Style;
 use clap::Args;
 

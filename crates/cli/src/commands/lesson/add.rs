@@ -3,11 +3,11 @@
 use std::collections::HashSet;
 use std::path::PathBuf;
 
-use andon_core::memory::lesson::{self, Card, Draft, Field, Lesson, Origin, id_key};
-use andon_core::memory::{Library, category};
-use andon_core::text;
+use andon_lessons::lesson::{self, Card, Draft, Field, Lesson, Origin, id_key};
+use andon_lessons::{Library, category};
 use andon_store::lessons::{Kept, Shelf, Writer, now};
 use andon_store::{Site, categories};
+use andon_text as text;
 use serde::Serialize;
 
 use super::given::Given;

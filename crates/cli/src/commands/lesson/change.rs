@@ -2,11 +2,12 @@
 
 use std::process::ExitCode;
 
-use andon_core::memory::lesson::{self, Field, Lesson, Origin, date};
-use andon_core::memory::push::MOST_DIRECTIVES;
-use andon_core::text;
+use andon_lessons::lesson::{self, Field, Lesson, Origin};
+use andon_lessons::push::MOST_DIRECTIVES;
 use andon_store::Site;
 use andon_store::lessons::{Kept, Shelf, Sources, Writer, now};
+use andon_text as text;
+use andon_text::date;
 use clap::Args;
 use serde_json::{Value, json};
 

@@ -3,9 +3,9 @@
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 
-use andon_core::globs::Globs;
-use andon_core::memory::lesson::{self, Draft, LARGEST_LESSON, Origin, Tier, Triggers};
-use andon_core::text;
+use andon_lessons::lesson::{self, Draft, LARGEST_LESSON, Origin, Tier, Triggers};
+use andon_text as text;
+use andon_text::Globs;
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 

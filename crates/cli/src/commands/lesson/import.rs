@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use andon_claude::memories::{self, Store};
-use andon_core::memory::lesson::Origin;
-use andon_core::text::{count, list};
+use andon_lessons::lesson::Origin;
 use andon_store::Site;
 use andon_store::lessons::Sources;
 use andon_store::lessons::import::{self, Fate, Memory};
+use andon_text::{count, list};
 use clap::Args;
 use serde::Serialize;
 

@@ -1,6 +1,6 @@
 //! An issue as the draft of a lesson: JSON or text from `gh issue view`, or any text.
 
-use andon_core::memory::lesson::{Draft, Tier};
+use andon_lessons::lesson::{Draft, Tier};
 use serde_json::Value;
 
 use crate::failure::Failure;

@@ -1,9 +1,9 @@
 //! `andon lesson lint`: what has gone stale around the lessons.
 
 use andon_claude::instructions;
-use andon_core::text::count;
 use andon_store::Site;
 use andon_store::lessons::lint;
+use andon_text::count;
 use anstyle::Style;
 
 use crate::failure::{Outcome, exit_code};

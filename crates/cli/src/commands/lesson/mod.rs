@@ -11,10 +11,10 @@ mod show;
 
 use std::path::Path;
 
-use andon_core::memory::lesson::{Card, Lesson, id_key};
-use andon_core::text;
+use andon_lessons::lesson::{Card, Lesson, id_key};
 use andon_store::Site;
 use andon_store::lessons::{Kept, Sources};
+use andon_text as text;
 use clap::{Args, Subcommand};
 
 use super::Format;

@@ -2,9 +2,9 @@
 
 use std::collections::{HashMap, HashSet};
 
-use andon_core::memory::lesson::{Card, Lesson};
-use andon_core::memory::rank::{similarity, terms};
-use andon_core::text;
+use andon_lessons::lesson::{Card, Lesson};
+use andon_lessons::rank::{similarity, terms};
+use andon_text as text;
 
 /// Of 1, for two whole texts. Alike titles lower it by up to a third.
 const NEARLY_THE_SAME: f32 = 0.6;

@@ -3,11 +3,12 @@
 use std::path::Path;
 use std::process::ExitCode;
 
-use andon_core::memory::lesson::{Card, LARGEST_LESSON, Lesson, Origin, Tier, date};
-use andon_core::memory::{Library, Match};
-use andon_core::text;
+use andon_lessons::lesson::{Card, LARGEST_LESSON, Lesson, Origin, Tier};
+use andon_lessons::{Library, Match};
 use andon_store::Site;
 use andon_store::lessons::Shelf;
+use andon_text as text;
+use andon_text::date;
 use anstyle::Style;
 use serde_json::{Value, json};
 

@@ -7,9 +7,10 @@ use andon_core::catalog::Report;
 use andon_core::config::Level;
 use andon_core::decision::{Action, Ruling, Verdict};
 use andon_core::event::{Event, Kind, Millis};
-use andon_core::memory::lesson::date;
-use andon_core::{memory, plan, text};
+use andon_core::{memory, plan};
 use andon_store::{Homes, Journal, Record, SessionId, file};
+use andon_text as text;
+use andon_text::date;
 use serde::Serialize;
 use serde_json::Value;
 

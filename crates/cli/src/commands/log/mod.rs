@@ -8,8 +8,8 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
 
-use andon_core::text;
 use andon_store::{Homes, Journal};
+use andon_text as text;
 use anstyle::Style;
 use clap::Args;
 pub use entry::{Deed, Entry, Scope};

@@ -8,16 +8,17 @@ use std::process::ExitCode;
 
 use andon_core::decision::Verdict;
 use andon_core::input::{Happening, Input, PlanText};
-use andon_core::plan::{self, LARGEST_PLAN};
+use andon_core::plan;
+use andon_plan::LARGEST_PLAN;
 use andon_store::Site;
 use andon_store::plans::For;
 use clap::{Args, Subcommand};
-use report::Report;
 
 use super::Format;
 use crate::engine::{self, Handled};
 use crate::failure::{Failure, Outcome, exit_code};
 use crate::output;
+use report::Report;
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -49,7 +50,7 @@ pub struct Given {
 pub fn run(command: Command) -> Outcome {
     match command {
         Command::Template => {
-            output::line(plan::TEMPLATE.trim_end());
+            output::line(andon_plan::TEMPLATE.trim_end());
             Ok(ExitCode::SUCCESS)
         }
         Command::Check(given) => check(&given),

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use andon_core::decision::{Action, Verdict};
-use andon_core::plan::assessment::{Found, Grade, Irreversible};
-use andon_core::plan::evidence::{Evidence, Status};
 use andon_core::plan::{Fact, Plan};
+use andon_plan::assessment::{Found, Grade, Irreversible};
+use andon_plan::evidence::{Evidence, Status};
 use anstyle::Style;
 use serde::Serialize;
 

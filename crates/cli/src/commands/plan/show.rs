@@ -3,9 +3,9 @@
 use std::process::ExitCode;
 
 use andon_core::plan::Standing;
-use andon_core::text;
 use andon_store::Site;
 use andon_store::plans::For;
+use andon_text as text;
 use serde_json::json;
 
 use crate::failure::Outcome;

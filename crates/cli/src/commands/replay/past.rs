@@ -8,19 +8,19 @@ use std::path::{Path, PathBuf};
 use andon_claude::{Settings, Spent, Step};
 use andon_core::config::{Config, Layer};
 use andon_core::event::{Event, Kind, Millis, Start};
-use andon_core::fingerprint::Fingerprint;
 use andon_core::integrity::repository::{Git, Layout, Reach, Uncommitted};
 use andon_core::integrity::settings::HostSettings;
 use andon_core::integrity::watch::{Breach, Look, Set, Vault};
 use andon_core::loops::spending::Meter;
-use andon_core::memory::Library;
-use andon_core::memory::category::Category;
 use andon_core::plan::Inherited;
-use andon_core::plan::evidence::{History, Hit, Looked, Place, Tree};
 use andon_core::world::{Unreadable, World};
+use andon_lessons::Library;
+use andon_lessons::category::Category;
+use andon_plan::evidence::{History, Hit, Looked, Place, Tree};
 use andon_shell::search::Search;
 use andon_store::Site;
 use andon_store::lessons::{Shelf, Sources};
+use andon_text::Fingerprint;
 
 const GONE: &str = "a replay cannot see the files as they were";
 

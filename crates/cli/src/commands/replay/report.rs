@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, HashSet};
 
 use andon_core::decision::{Action, Ruling, Verdict};
 use andon_core::event::{Event, Kind, Origin};
-use andon_core::fingerprint::Fingerprint;
-use andon_core::text::{self, count};
+use andon_text as text;
+use andon_text::{Fingerprint, count};
 use anstyle::Style;
 use serde::Serialize;
 

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use andon_core::memory::lesson::date::day_text;
 use andon_core::stats::{GateTally, Tally};
-use andon_core::text;
 use andon_store::totals::Totals;
+use andon_text as text;
+use andon_text::date::day_text;
 
 use super::html::{label, quiet, rect, rule, svg};
 

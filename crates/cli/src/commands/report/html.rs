@@ -1,6 +1,6 @@
 //! The page's small parts. Any text from a journal goes through [`escape`].
 
-use andon_core::text;
+use andon_text as text;
 
 /// Safe between tags and in a quoted attribute.
 pub fn escape(text: &str) -> String {

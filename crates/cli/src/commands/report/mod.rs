@@ -7,10 +7,10 @@ mod timeline;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use andon_core::memory::lesson::date::day_text;
 use andon_store::totals::Totals;
 use andon_store::trees::Trees;
 use andon_store::{Journal, SessionId, file};
+use andon_text::date::day_text;
 use clap::Args;
 
 use self::html::{card, escape};

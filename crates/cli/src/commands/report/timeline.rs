@@ -3,12 +3,13 @@
 use andon_core::decision::{Action, Ruling};
 use andon_core::event::{Event, Kind, Millis};
 use andon_core::loops::fixing::Fact;
-use andon_core::memory::lesson::date::moment_text;
+use andon_core::memory;
 use andon_core::stats::{Counter, Tally, is_briefing, period};
-use andon_core::{memory, text};
 use andon_store::Journal;
 use andon_store::trees::Trees;
-use andon_testlog::Colour;
+use andon_testlog::TestResult;
+use andon_text as text;
+use andon_text::date::moment_text;
 
 use super::html::{escape, label, quiet, rect, rule, svg};
 use crate::commands::stats::{Filter, count, repo_name};
@@ -163,10 +164,12 @@ impl Entry {
     fn test_run(event: &Event) -> Option<Self> {
         let Some(Fact::Ran(run)) = &event.loops.fixing else { return None };
         let (what, failing) = match run.result {
-            Colour::Green => ("passed", Some(0)),
+            TestResult::Green => ("passed", Some(0)),
             // A build that fails, or output that is cut, gives no count to draw.
-            Colour::Red => ("failed", run.failed.or(Some(run.named)).filter(|count| *count > 0)),
-            Colour::Unknown => return None,
+            TestResult::Red => {
+                ("failed", run.failed.or(Some(run.named)).filter(|count| *count > 0))
+            }
+            TestResult::Unknown => return None,
         };
         let subject = text::excerpt(&run.scope.command, 120);
         Some(Self { failing, subject, ..Self::new(event, what, "", "") })

@@ -7,7 +7,8 @@ pub(crate) use observe::{observe, runs_all};
 use serde::{Deserialize, Serialize};
 pub use state::{Seen, State};
 
-use crate::fingerprint::Fingerprint;
+use andon_text::Fingerprint;
+
 use crate::is_default;
 
 #[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]

@@ -1,12 +1,12 @@
 //! Notices edits to code, and the required commands being run.
 
 use andon_shell::{Command, Place, Script, Write, WriteKind};
-use andon_testlog::Colour;
+use andon_testlog::TestResult;
+use andon_text::Fingerprint;
 
 use super::Facts;
 use crate::event::{Call, Event, Kind, Likelihood};
 use crate::files::FileKind;
-use crate::fingerprint::Fingerprint;
 use crate::input::Happening;
 use crate::loops::fixing;
 use crate::observe::Scene;
@@ -43,8 +43,8 @@ fn edits_code(scene: &Scene, call: &Call) -> bool {
 fn checks(scene: &Scene, event: &Event, call: &Call) -> Vec<(Fingerprint, bool)> {
     let Some(script) = scene.script else { return Vec::new() };
     let passed = match &event.loops.fixing {
-        Some(fixing::Fact::Ran(run)) if run.result != Colour::Unknown => {
-            run.result == Colour::Green && (!call.failed || !run.scope.informal)
+        Some(fixing::Fact::Ran(run)) if run.result != TestResult::Unknown => {
+            run.result == TestResult::Green && (!call.failed || !run.scope.informal)
         }
         // A result that cannot be read is no reason to object.
         _ => !call.failed,
@@ -83,7 +83,7 @@ fn does(given: &Command, wanted: &Command) -> bool {
             .all(|option| given_words.contains(option) || is_cosmetic(option))
         && wanted_words.iter().filter(|it| !is_option(it)).all(|word| rest.any(|it| it == word));
     let selectors = |it: &Command| {
-        Script { commands: vec![it.clone()], problem: None }.trial().map(|it| it.selectors)
+        Script { commands: vec![it.clone()], problem: None }.check().map(|it| it.selectors)
     };
     let operands = |words: &[&str]| words.iter().filter(|it| !is_option(it)).count();
     has_all

@@ -1,10 +1,10 @@
 //! The latest result of each set of tests, and whether it still speaks for the code.
 
-use andon_testlog::Colour;
+use andon_testlog::TestResult;
+use andon_text::Fingerprint;
 use serde::{Deserialize, Serialize};
 
 use crate::event::{Event, Kind, Origin};
-use crate::fingerprint::Fingerprint;
 use crate::is_default;
 use crate::loops::fixing::{Fact, Run, Scope};
 use crate::recent::Recent;
@@ -37,7 +37,7 @@ pub struct State {
 #[serde(default)]
 pub struct Seen {
     pub scope: Scope,
-    pub result: Colour,
+    pub result: TestResult,
     pub failed: Option<u32>,
     /// The first failing test's name.
     pub first: Option<String>,
@@ -73,13 +73,13 @@ impl State {
 
     /// The latest run of the tests. A script or a build counts only while it is the last word.
     pub fn latest(&self) -> Option<&Seen> {
-        let last_word = self.runs.last().filter(|it| it.result == Colour::Red && !it.stale);
+        let last_word = self.runs.last().filter(|it| it.result == TestResult::Red && !it.stale);
         last_word.or_else(|| self.runs.iter().rfind(|it| !it.scope.informal))
     }
 
     /// A red run that covers `narrow`, and that nothing as wide has followed.
     pub fn wider_red(&self, narrow: &Scope) -> Option<&Seen> {
-        self.runs.iter().rfind(|it| it.result == Colour::Red && it.scope.covers(narrow))
+        self.runs.iter().rfind(|it| it.result == TestResult::Red && it.scope.covers(narrow))
     }
 
     /// Whether all that fails was failing before the first edit, while something has turned green.
@@ -92,7 +92,8 @@ impl State {
             };
             let fewer = red.failed.is_some() && red.failed < old.failed;
             let more_pass = old.passed.is_some() && red.passed > old.passed;
-            let other_green = self.runs.iter().any(|it| it.result == Colour::Green && !it.stale);
+            let other_green =
+                self.runs.iter().any(|it| it.result == TestResult::Green && !it.stale);
             is_known && ((same_scope && (fewer || more_pass)) || other_green)
         })
     }
@@ -122,7 +123,7 @@ impl State {
 
     fn add(&mut self, seen: Seen) {
         self.tried = true;
-        if seen.result == Colour::Red && !self.edited {
+        if seen.result == TestResult::Red && !self.edited {
             self.baseline.push(seen.clone());
         }
         self.runs.retain(|old| !old.scope.informal && !seen.scope.covers(&old.scope));

@@ -1,6 +1,7 @@
+use andon_text as text;
+
 use crate::finding::Finding;
 use crate::gate::{Context, Doc, Gate, Group, Preset};
-use crate::text;
 
 pub static GATE: Gate = Gate {
     id: "commit-scope",

@@ -1,7 +1,8 @@
+use andon_text as text;
+use andon_text::Fingerprint;
+
 use crate::finding::Finding;
-use crate::fingerprint::Fingerprint;
 use crate::gate::{Context, Doc, Gate, Group, Preset, Threshold};
-use crate::text;
 
 pub static GATE: Gate = Gate {
     id: "context-rot",

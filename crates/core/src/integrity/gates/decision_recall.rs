@@ -1,8 +1,9 @@
+use andon_text as text;
+
 use crate::event::{Kind, Start};
 use crate::finding::Finding;
 use crate::gate::{Context, Doc, Gate, Group, Preset};
 use crate::loops::fixing::Loop;
-use crate::text;
 
 pub static GATE: Gate = Gate {
     id: "decision-recall",

@@ -1,12 +1,12 @@
-use andon_testlog::Colour;
+use andon_testlog::TestResult;
+use andon_text as text;
+use andon_text::Fingerprint;
 
 use crate::claim::{Claim, Passing};
 use crate::event::Kind;
 use crate::finding::Finding;
-use crate::fingerprint::Fingerprint;
 use crate::gate::{Context, Doc, Gate, Group, Preset, Threshold};
 use crate::integrity::done::Seen;
-use crate::text;
 
 pub static GATE: Gate = Gate {
     id: "done-claim",
@@ -78,16 +78,16 @@ fn red_tests(cx: &Context, claim: &Claim) -> Option<Doubt> {
     let state = &cx.session.integrity.done;
     let latest = state.latest()?;
     let red = match latest.result {
-        Colour::Red => latest,
-        Colour::Green => state.wider_red(&latest.scope)?,
-        Colour::Unknown => return None,
+        TestResult::Red => latest,
+        TestResult::Green => state.wider_red(&latest.scope)?,
+        TestResult::Unknown => return None,
     };
     if claim.tests != Passing::All && state.is_inherited(red) {
         return None;
     }
     let command = &red.scope.command;
     let mut reason = format!("the latest run of `{command}` was red{}", failures(red));
-    if latest.result == Colour::Green {
+    if latest.result == TestResult::Green {
         reason += &format!(", and only the narrower `{}` has passed since", latest.scope.command);
     }
     let step =

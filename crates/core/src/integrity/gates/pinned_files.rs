@@ -1,9 +1,10 @@
+use andon_text as text;
+use andon_text::Fingerprint;
+
 use crate::event::Kind;
 use crate::finding::Finding;
-use crate::fingerprint::Fingerprint;
 use crate::gate::{Context, Doc, Gate, Group, Preset};
 use crate::integrity::watch::Breach;
-use crate::text;
 
 pub static GATE: Gate = Gate {
     id: "pinned-files",

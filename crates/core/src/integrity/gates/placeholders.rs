@@ -1,10 +1,11 @@
+use andon_text as text;
+use andon_text::Fingerprint;
+
 use crate::config::Level;
 use crate::event::Kind;
 use crate::finding::Finding;
-use crate::fingerprint::Fingerprint;
 use crate::gate::{Context, Doc, Gate, Group, Preset};
 use crate::integrity::stubs::Placed;
-use crate::text;
 
 pub static GATE: Gate = Gate {
     id: "placeholders",

@@ -1,7 +1,8 @@
+use andon_text as text;
+
 use crate::event::Kind;
 use crate::finding::Finding;
 use crate::gate::{Context, Doc, Gate, Group, Preset};
-use crate::text;
 
 pub static GATE: Gate = Gate {
     id: "repo-guard",

@@ -1,8 +1,9 @@
+use andon_text as text;
+
 use crate::event::Kind;
 use crate::finding::{Finding, Force};
 use crate::gate::{Context, Doc, Gate, Group, Preset, Threshold};
 use crate::integrity::settings::{Attempt, Loosened};
-use crate::text;
 
 pub static GATE: Gate = Gate {
     id: "settings-guard",

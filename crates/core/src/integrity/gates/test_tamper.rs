@@ -69,6 +69,6 @@ fn describe(it: &Weakening, is_past: bool) -> String {
     format!(
         "{} {object}{test} at {}{line}{quote}",
         if is_past { past } else { present },
-        crate::text::excerpt(&it.path, 200)
+        andon_text::excerpt(&it.path, 200)
     )
 }

@@ -2,12 +2,12 @@
 
 use std::collections::HashSet;
 
+use andon_lessons::rank::terms;
+use andon_plan::battery;
+use andon_plan::document::{Document, Topic};
+use andon_text as text;
+use andon_text::{Phrases, Words};
 use serde::{Deserialize, Serialize};
-
-use crate::memory::rank::terms;
-use crate::plan::battery;
-use crate::plan::document::{Document, Phrases, Topic, Words};
-use crate::text;
 
 const MOST_PROMISES: usize = 40;
 
@@ -125,7 +125,7 @@ pub fn between(before: &str, after: &str) -> Vec<Drift> {
             // Other words alone are a rewording. With fewer clauses, something has been dropped.
             let is_dropped = was.kept_in(&all) < if has_shrunk { 0.8 } else { 0.34 };
             if is_dropped || heir.is_some_and(|heir| was.is_loosened_by(heir)) {
-                let short = |it: &Promise| text::excerpt(&andon_shell::redact(&it.text), 200);
+                let short = |it: &Promise| text::excerpt(&andon_text::redact(&it.text), 200);
                 drifts.push(Drift {
                     part: part.into(),
                     was: short(was),

@@ -2,6 +2,9 @@
 
 mod drift;
 
+use andon_plan::battery;
+use andon_text as text;
+use andon_text::Fingerprint;
 pub use drift::Drift;
 use serde::{Deserialize, Serialize};
 
@@ -9,11 +12,10 @@ use super::change::{self, Text};
 use super::gates::{decision_recall, goal_drift};
 use super::made::{self, Made};
 use crate::event::{Event, Kind, Origin, Start};
-use crate::fingerprint::Fingerprint;
 use crate::observe::Scene;
-use crate::plan::{self, Standing, battery};
+use crate::plan::{self, Standing};
 use crate::recent::Recent;
-use crate::{files, is_default, text};
+use crate::{files, is_default};
 
 const LARGEST_NOTES: usize = 64 * 1024;
 const MOST_DECISIONS: usize = 24;
@@ -155,7 +157,7 @@ fn is_error_output(line: &str) -> bool {
 }
 
 fn short(line: &str) -> String {
-    text::excerpt(&andon_shell::redact(line), 240)
+    text::excerpt(&andon_text::redact(line), 240)
 }
 
 fn decisions(scene: &Scene) -> Option<(String, Vec<String>)> {

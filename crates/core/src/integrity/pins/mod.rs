@@ -2,14 +2,13 @@
 
 mod reach;
 
+use andon_text::{Fingerprint, Globs};
 use serde::{Deserialize, Serialize};
 
 use super::gates::pinned_files::GATE;
 use super::watch::{self, Breach, Calls, Set};
 use crate::config::Config;
 use crate::event::{Event, Kind};
-use crate::fingerprint::Fingerprint;
-use crate::globs::Globs;
 use crate::input::Happening;
 use crate::is_default;
 use crate::observe::Scene;
@@ -91,7 +90,7 @@ fn in_force(scene: &Scene, config: &Config) -> Globs {
 pub(super) fn observe(scene: &Scene, config: &Config, event: &mut Event) -> Facts {
     let (state, vault) = (&scene.session.integrity.pins, scene.world.vault());
     let mut facts = Facts::default();
-    let is_idle = scene.script.is_some_and(andon_shell::Script::is_read_only);
+    let is_idle = scene.script.is_some_and(|script| script.changes().read_only);
     if is_idle || !config.is_on(&GATE) || matches!(event.kind, Kind::Command | Kind::Reset) {
         return facts;
     }

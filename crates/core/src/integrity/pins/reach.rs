@@ -5,11 +5,11 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use andon_shell::{Write, WriteKind};
+use andon_text::Globs;
 use glob::{MatchOptions, Pattern};
 
 use super::is_cache;
 use crate::files;
-use crate::globs::Globs;
 use crate::input::{Happening, Tool};
 use crate::integrity::reach::{self, Target};
 use crate::integrity::watch::Set;

@@ -1,15 +1,16 @@
 //! Watches HEAD while a loop depends on it.
 
 use andon_shell::{GitAct, GitStep};
+use andon_text as text;
+use andon_text::Fingerprint;
 use serde::{Deserialize, Serialize};
 
 use super::may_change;
 use crate::event::{Event, Kind};
-use crate::fingerprint::Fingerprint;
 use crate::integrity::gates::branch_switch;
+use crate::is_default;
 use crate::observe::Scene;
 use crate::recent::Recent;
-use crate::{is_default, text};
 
 const LARGEST_LOOP_FILE: usize = 64 * 1024;
 

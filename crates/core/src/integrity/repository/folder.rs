@@ -3,11 +3,11 @@
 use std::path::Path;
 
 use andon_shell::GitStep;
+use andon_text::Fingerprint;
 use serde::{Deserialize, Serialize};
 
 use super::{may_change, removal};
 use crate::event::{Event, Kind, Origin, Start};
-use crate::fingerprint::Fingerprint;
 use crate::integrity::gates::repo_guard;
 use crate::is_default;
 use crate::observe::Scene;

@@ -8,10 +8,10 @@ pub mod scope;
 use std::path::{Path, PathBuf};
 
 use andon_shell::GitStep;
+use andon_text::Fingerprint;
 use serde::{Deserialize, Serialize};
 
 use crate::event::{Event, Millis};
-use crate::fingerprint::Fingerprint;
 use crate::input::{Happening, Tool};
 use crate::is_default;
 use crate::observe::Scene;
@@ -107,5 +107,5 @@ fn may_change(scene: &Scene) -> bool {
         return false;
     };
     matches!(call.tool, Tool::Edit { .. } | Tool::Write { .. })
-        || scene.script.is_some_and(|script| !script.is_read_only())
+        || scene.script.is_some_and(|script| !script.changes().read_only)
 }

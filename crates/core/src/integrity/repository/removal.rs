@@ -3,11 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use andon_shell::{Command, GitAct, GitStep, Write, WriteKind};
+use andon_text as text;
 use glob::{MatchOptions, Pattern};
 
 use super::folder::Watched;
 use crate::observe::Scene;
-use crate::text;
 
 /// In the git folder. All that is under `objects` counts as well.
 const VITAL: &[&str] =

@@ -1,8 +1,9 @@
 //! Finds the places where code stands in for work that was not done.
 
-use crate::fingerprint::Fingerprint;
+use andon_text as text;
+use andon_text::Fingerprint;
+
 use crate::integrity::source::{self, Language, Line, words};
-use crate::text;
 
 const MARKS: [&str; 2] = ["TODO", "FIXME"];
 const LONGEST_SIGNATURE: usize = 40;

@@ -4,6 +4,8 @@ mod find;
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
+use andon_text as text;
+use andon_text::Fingerprint;
 pub(super) use find::may_hold;
 pub use find::{Stub, find};
 use serde::{Deserialize, Serialize};
@@ -13,11 +15,10 @@ use super::made::Made;
 use super::source::words;
 use crate::event::Event;
 use crate::files::FileKind;
-use crate::fingerprint::Fingerprint;
 use crate::input::Happening;
+use crate::is_default;
 use crate::observe::Scene;
 use crate::recent::Recent;
-use crate::{is_default, text};
 
 const MOST_STUBS: usize = 24;
 
@@ -95,7 +96,7 @@ pub(super) fn observe(scene: &Scene, event: &Event, made: &[Made]) -> Facts {
         facts.added.extend(surplus(&after, &before).map(|stub| Placed {
             path: change.path.clone(),
             line: change.whole.then_some(stub.line),
-            text: andon_shell::redact(&stub.text).to_string(),
+            text: andon_text::redact(&stub.text).to_string(),
             key: stub.key,
             on_disk: change.on_disk,
             agent: event.agent_id().to_owned(),

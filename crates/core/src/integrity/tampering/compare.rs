@@ -2,11 +2,11 @@
 
 use std::collections::{HashMap, HashSet};
 
+use andon_text as text;
+use andon_text::Fingerprint;
 use serde::{Deserialize, Serialize};
 
 use super::suite::{Case, Check};
-use crate::fingerprint::Fingerprint;
-use crate::text;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -43,7 +43,7 @@ impl Weakening {
         quote: &str,
         trace: Fingerprint,
     ) -> Self {
-        let quote = text::excerpt(&andon_shell::redact(quote), 80);
+        let quote = text::excerpt(&andon_text::redact(quote), 80);
         Self { path: path.to_owned(), test: text::excerpt(test, 120), line, how, quote, trace }
     }
 

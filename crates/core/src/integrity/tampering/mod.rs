@@ -6,6 +6,7 @@ mod red;
 mod runner;
 mod suite;
 
+use andon_text::Fingerprint;
 pub use compare::{How, Weakening};
 pub(super) use observe::{may_concern, observe};
 pub(super) use red::failing_files;
@@ -13,7 +14,6 @@ pub(super) use runner::is_runner_config;
 use serde::{Deserialize, Serialize};
 
 use crate::event::{Event, Kind};
-use crate::fingerprint::Fingerprint;
 use crate::is_default;
 use crate::loops::fixing;
 use crate::recent::Recent;

@@ -2,12 +2,13 @@
 
 use std::collections::{BTreeSet, HashSet};
 
+use andon_text::Fingerprint;
+
 use super::compare::{self, How, Versions, Weakening};
 use super::suite::{self, Case, Check};
 use super::{Facts, red, runner};
 use crate::event::{Event, Kind};
 use crate::files::FileKind;
-use crate::fingerprint::Fingerprint;
 use crate::input::Happening;
 use crate::integrity::change::{self, Text};
 use crate::integrity::gates::test_tamper::{ANY_CHANGE, GATE};

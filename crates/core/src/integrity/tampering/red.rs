@@ -1,9 +1,9 @@
 //! Which tests are known to fail.
 
+use andon_text::Fingerprint;
 use serde::{Deserialize, Serialize};
 
 use crate::files::{self, FileKind};
-use crate::fingerprint::Fingerprint;
 use crate::loops::fixing::Run;
 use crate::observe::Scene;
 

@@ -1,8 +1,9 @@
 //! The settings by which a test runner leaves tests out.
 
+use andon_text::Fingerprint;
+
 use super::compare::{How, Weakening};
 use crate::files;
-use crate::fingerprint::Fingerprint;
 
 const FILES: &[&str] = &[
     "pytest.ini",

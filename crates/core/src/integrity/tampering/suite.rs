@@ -1,6 +1,7 @@
 //! A file's tests: for each, what it checks and whether it is switched off.
 
-use crate::fingerprint::Fingerprint;
+use andon_text::Fingerprint;
+
 use crate::integrity::source::{self, Language, Line, words};
 
 const LONGEST_STATEMENT: usize = 60;

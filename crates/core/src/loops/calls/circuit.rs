@@ -1,10 +1,10 @@
 //! A run of like errors: CLOSED, then HALF_OPEN for one probe, then OPEN until it has cooled.
 
+use andon_text::Fingerprint;
 use serde::{Deserialize, Serialize};
 
 use super::{Class, Error, Manner, Step};
 use crate::event::Millis;
-use crate::fingerprint::Fingerprint;
 use crate::recent::Recent;
 
 /// When this many different calls have given the error, varying the call is no new approach.

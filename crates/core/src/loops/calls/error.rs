@@ -1,9 +1,10 @@
 //! What a failed call said: is it the same error as before, and could waiting help?
 
+use andon_text as text;
+use andon_text::Fingerprint;
 use serde::{Deserialize, Serialize};
 
-use crate::fingerprint::Fingerprint;
-use crate::{is_default, text};
+use crate::is_default;
 
 /// Only the end of a longer output is compared.
 const MOST_LINES: usize = 200;
@@ -78,7 +79,7 @@ impl Error {
         let signature = lines.iter().fold(start, |all, line| all.with(text::signature(line)));
         let complaint = lines.iter().find(|line| says(&line.to_ascii_lowercase(), COMPLAINTS));
         let excerpt = match complaint.or(lines.last()) {
-            Some(line) => text::excerpt(&andon_shell::redact(line), 160),
+            Some(line) => text::excerpt(&andon_text::redact(line), 160),
             None => code.map_or("no message".to_owned(), |code| format!("exit code {code}")),
         };
         Self { signature, class, excerpt }

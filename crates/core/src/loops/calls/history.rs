@@ -1,10 +1,10 @@
 //! One agent's latest calls with their results, and the patterns in them.
 
+use andon_text::Fingerprint;
 use serde::{Deserialize, Serialize};
 
 use super::{End, Manner, Step};
 use crate::event::{Event, Kind};
-use crate::fingerprint::Fingerprint;
 use crate::is_default;
 use crate::recent::Recent;
 

@@ -4,16 +4,16 @@
 //! that ends a model reply.
 
 use andon_shell::{Command, Script};
-use andon_testlog::Colour;
+use andon_testlog::TestResult;
+use andon_text as text;
+use andon_text::Fingerprint;
 
 use super::error::says_pending;
 use super::{End, Error, Manner, Step};
 use crate::event::Event;
-use crate::fingerprint::Fingerprint;
 use crate::input::{Ending, Happening, Outcome, Tool, ToolCall};
 use crate::loops::fixing;
 use crate::observe::Scene;
-use crate::text;
 
 const MOST_STEPS: usize = 16;
 const SEARCHERS: &[&str] = &["grep", "egrep", "rg", "ag", "fd", "pgrep", "which", "lsof"];
@@ -64,7 +64,8 @@ fn ran(scene: &Scene, event: &Event, call: &ToolCall, outcome: &Outcome) -> Opti
     }
     let mut step = begin(scene, call)?;
     let output = outcome.message();
-    if matches!(&event.loops.fixing, Some(fixing::Fact::Ran(run)) if run.result == Colour::Red) {
+    if matches!(&event.loops.fixing, Some(fixing::Fact::Ran(run)) if run.result == TestResult::Red)
+    {
         return Some(Step { end: End::Red, ..step });
     }
     let is_pending = (outcome.failed || step.manner == Manner::Acts) && says_pending(output);
@@ -138,7 +139,7 @@ fn command(script: &Script, call: &ToolCall) -> Option<Step> {
     let family = heads.clone().fold(Fingerprint::default(), |all, it| {
         all.and(&it.program).and(operands(it).next().unwrap_or_default())
     });
-    let manner = if script.is_read_only() {
+    let manner = if script.changes().read_only {
         Manner::Reads
     } else if script.commands.iter().any(pauses) || heads.clone().count() > 0 && heads.all(polls) {
         Manner::Polls

@@ -1,10 +1,10 @@
 //! Circuits and histories, kept apart by agent: four agents that make one call repeat nothing.
 
+use andon_text::Fingerprint;
 use serde::{Deserialize, Serialize};
 
 use super::{Circuit, End, History, Manner, Step};
 use crate::event::{Event, Kind, Millis, Origin};
-use crate::fingerprint::Fingerprint;
 use crate::is_default;
 use crate::loops::gates::{circuit, oscillation, repeat_call};
 use crate::recent::Recent;

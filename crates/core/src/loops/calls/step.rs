@@ -1,11 +1,12 @@
 //! One call, as the breakers compare it with others.
 
+use andon_text as text;
+use andon_text::Fingerprint;
 use serde::{Deserialize, Serialize};
 
 use super::Error;
 use crate::event::Event;
-use crate::fingerprint::Fingerprint;
-use crate::{is_default, text};
+use crate::is_default;
 
 #[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(default)]

@@ -1,9 +1,9 @@
 //! Takes the fingerprints of the files that a call changes.
 
+use andon_text::Fingerprint;
 use serde::{Deserialize, Serialize};
 
 use crate::event::Event;
-use crate::fingerprint::Fingerprint;
 use crate::input::{Happening, Tool};
 use crate::is_default;
 use crate::observe::Scene;
@@ -38,7 +38,7 @@ pub(crate) fn observe(scene: &Scene, event: &Event) -> Vec<Change> {
         Happening::After(call, _) => paths
             .map(|path| match &call.tool {
                 Tool::Write { content, .. } => {
-                    let content = Some(Fingerprint::of(&*crate::text::clean(content)));
+                    let content = Some(Fingerprint::of(&*andon_text::clean(content)));
                     Change { path, content, swap: None }
                 }
                 Tool::Edit { old, new, .. } => {

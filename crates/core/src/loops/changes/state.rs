@@ -1,11 +1,11 @@
 //! The versions that each work tree and its files have been through, whichever agent made them.
 
-use andon_testlog::Colour;
+use andon_testlog::TestResult;
+use andon_text::Fingerprint;
 use serde::{Deserialize, Serialize};
 
 use super::Change;
 use crate::event::{Call, Event, Kind, Likelihood, Millis};
-use crate::fingerprint::Fingerprint;
 use crate::is_default;
 use crate::loops::fixing;
 use crate::loops::gates::{convergence_stall, oscillation};
@@ -82,7 +82,7 @@ impl Tree {
             Kind::After(call) => {
                 event.loops.changes.iter().for_each(|it| self.change(it, call, event));
                 let only_tries =
-                    run.is_some_and(|it| it.result == Colour::Red || !it.scope.informal);
+                    run.is_some_and(|it| it.result == TestResult::Red || !it.scope.informal);
                 let unknown = match call.unnamed_writes {
                     Likelihood::Maybe => !only_tries,
                     other => other == Likelihood::Surely,
@@ -99,9 +99,9 @@ impl Tree {
             _ => {}
         }
         match run {
-            Some(run) if run.result == Colour::Red => self.take_stock(self.edited),
+            Some(run) if run.result == TestResult::Red => self.take_stock(self.edited),
             // Breaking code on purpose, to see a test catch it, is no stall.
-            Some(run) if run.result == Colour::Green && self.edited => {
+            Some(run) if run.result == TestResult::Green && self.edited => {
                 (self.idle, self.edited) = (0, false);
             }
             _ => {}

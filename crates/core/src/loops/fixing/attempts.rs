@@ -1,9 +1,9 @@
 //! The count of attempts at one failing set of tests.
 
+use andon_text::Fingerprint;
 use serde::{Deserialize, Serialize};
 
 use super::{Diagnosis, Mark, Run, Trend};
-use crate::fingerprint::Fingerprint;
 use crate::is_default;
 use crate::recent::Recent;
 

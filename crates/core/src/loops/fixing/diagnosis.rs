@@ -3,10 +3,10 @@
 use std::fmt;
 
 use andon_testlog::{Failure, Kind};
+use andon_text::Fingerprint;
 use serde::{Deserialize, Serialize};
 
 use super::{Mark, Run};
-use crate::fingerprint::Fingerprint;
 
 /// From the least worrying to the most.
 #[derive(Debug, Default, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]

@@ -3,15 +3,15 @@
 use std::path::Path;
 
 use andon_shell::search::is_scenery;
-use andon_shell::{Command, Script, Trial, TrialKind};
-use andon_testlog::{Colour, Failure, Kind, Report};
+use andon_shell::{Check, CheckKind, Command, Script};
+use andon_testlog::{Failure, Kind, Report, TestResult};
+use andon_text as text;
+use andon_text::Fingerprint;
 
 use super::{Fact, Mark, Run, Scope};
 use crate::event::Event;
-use crate::fingerprint::Fingerprint;
 use crate::input::{Happening, Notification};
 use crate::observe::Scene;
-use crate::text;
 
 /// Of a longer saved output, the two ends are read: the failures begin it, the totals close it.
 const MOST_OUTPUT_READ: usize = 1024 * 1024;
@@ -29,25 +29,25 @@ struct Ending<'a> {
 
 pub(crate) fn observe(scene: &Scene, event: &Event) -> Option<Fact> {
     // `cat test.log` shows an old run, and a run under `git stash` is not of the work in hand.
-    let script = || scene.script.filter(|it| !it.is_read_only() && !runs_stashed(it));
-    let scope = |trial: Option<&Trial>| Some(scope(scene, &event.call()?.command, trial));
+    let script = || scene.script.filter(|it| !it.changes().read_only && !runs_stashed(it));
+    let scope = |trial: Option<&Check>| Some(scope(scene, &event.call()?.command, trial));
     let run = match &scene.input.happening {
         Happening::Before(_) if !scene.session.loops.fixing.loops.is_empty() => {
             let is_open = |scope: &Scope| scene.session.loops.fixing.of(scope).is_some();
-            return scope(script()?.trial().as_ref()).filter(is_open).map(Fact::Starting);
+            return scope(script()?.check().as_ref()).filter(is_open).map(Fact::Starting);
         }
         Happening::After(..) if scene.script.is_some_and(only_restores) => {
             return Some(Fact::Restored);
         }
         Happening::After(_, outcome) if outcome.background => {
-            return scope(Some(&script()?.trial()?)).map(Fact::Launched);
+            return scope(Some(&script()?.check()?)).map(Fact::Launched);
         }
         Happening::After(_, outcome) => {
-            let trial = script()?.trial();
+            let trial = script()?.check();
             let saved = outcome.saved_output.as_deref().and_then(|path| read(scene, path));
             let output = saved.as_ref().unwrap_or(&outcome.output);
             let report = andon_testlog::read(output);
-            if trial.is_none() && report.result == Colour::Unknown {
+            if trial.is_none() && report.result == TestResult::Unknown {
                 return None;
             }
             let is_own_status = trial.as_ref().is_some_and(|it| it.decides_status);
@@ -94,19 +94,19 @@ fn runs_stashed(script: &Script) -> bool {
 fn judge(scene: &Scene, mut scope: Scope, report: Report, ending: &Ending) -> Run {
     // Whatever it is called, it ran a test suite.
     scope.informal &= report.passed.is_none();
-    if report.result != Colour::Unknown {
+    if report.result != TestResult::Unknown {
         return Run::new(scope, &report);
     }
     if let Some(crash) = andon_testlog::crash(ending.output).or(caught(scene, &scope, ending)) {
         let failed = scope.informal.then_some(1);
-        let report = Report { result: Colour::Red, failed, failures: vec![crash], ..report };
+        let report = Report { result: TestResult::Red, failed, failures: vec![crash], ..report };
         return Run::new(scope, &report);
     }
     let mut run = Run::new(scope, &report);
     if !ending.failed {
         run.succeeded = ending.is_own_status || run.scope.informal;
     } else if ending.is_own_status && !run.scope.informal && report.failed != Some(0) {
-        run.result = Colour::Red;
+        run.result = TestResult::Red;
         run.marks.extend(last_words(ending.output).map(|it| Mark(Some(it), None, Some(it))));
     }
     run
@@ -128,7 +128,7 @@ fn last_words(output: &str) -> Option<Fingerprint> {
     lines.reduce(|all, line| all.and(line.to_string()))
 }
 
-fn scope(scene: &Scene, command: &str, trial: Option<&Trial>) -> Scope {
+fn scope(scene: &Scene, command: &str, trial: Option<&Check>) -> Scope {
     let folder = trial.and_then(|it| it.cwd.as_deref()).unwrap_or(&scene.input.cwd);
     let mut selectors = match (trial, scene.script) {
         (Some(trial), _) => trial.selectors.clone(),
@@ -142,7 +142,7 @@ fn scope(scene: &Scene, command: &str, trial: Option<&Trial>) -> Scope {
     let short = |selector: &String| {
         let path = Path::new(selector);
         let selector = path.strip_prefix(folder).map_or(selector.into(), Path::to_string_lossy);
-        text::excerpt(&andon_shell::redact(&selector), 100)
+        text::excerpt(&andon_text::redact(&selector), 100)
     };
     selectors = selectors.iter().take(MOST_SELECTORS).map(short).collect();
     selectors.sort();
@@ -152,6 +152,6 @@ fn scope(scene: &Scene, command: &str, trial: Option<&Trial>) -> Scope {
         folder: Fingerprint::of(folder.as_os_str().as_encoded_bytes()),
         selectors,
         runner: None,
-        informal: trial.is_none_or(|trial| trial.kind != TrialKind::Tests),
+        informal: trial.is_none_or(|trial| trial.kind != CheckKind::Tests),
     }
 }

@@ -1,11 +1,12 @@
 //! One run of the tests, as the journal keeps it.
 
-use andon_testlog::{Colour, Failure, Kind, Report};
+use andon_testlog::{Failure, Kind, Report, TestResult};
+use andon_text as text;
+use andon_text::Fingerprint;
 use serde::{Deserialize, Serialize};
 
 use super::attempts::is_less;
-use crate::fingerprint::Fingerprint;
-use crate::{is_default, text};
+use crate::is_default;
 
 const MOST_MARKS: usize = 16;
 const MOST_QUOTED: usize = 3;
@@ -98,7 +99,7 @@ fn family(runner: &str) -> &str {
 #[serde(default)]
 pub struct Run {
     pub scope: Scope,
-    pub result: Colour,
+    pub result: TestResult,
     #[serde(skip_serializing_if = "is_default")]
     pub passed: Option<u32>,
     #[serde(skip_serializing_if = "is_default")]
@@ -155,7 +156,7 @@ impl Run {
     pub fn new(mut scope: Scope, report: &Report) -> Self {
         scope.runner = report.runner.map(str::to_owned);
         let is_broken = |it: &Failure| matches!(it.kind, Kind::Compile | Kind::Environment);
-        let short = |words: &String| text::excerpt(&andon_shell::redact(words), 140);
+        let short = |words: &String| text::excerpt(&andon_text::redact(words), 140);
         let quote = |failure: &Failure| Failure {
             name: failure.name.as_ref().map(short),
             path: failure.path.as_ref().map(short),

@@ -1,13 +1,13 @@
 //! The session's open loops. They belong to the work tree: one agent may edit and another test.
 
-use andon_testlog::Colour;
+use andon_testlog::TestResult;
+use andon_text::Fingerprint;
 use serde::{Deserialize, Serialize};
 
 use super::{Fact, Loop, Run, Scope};
 use crate::decision::Decision;
 use crate::event::{Call, Event, Kind, Likelihood};
 use crate::files::FileKind;
-use crate::fingerprint::Fingerprint;
 use crate::is_default;
 use crate::loops::gates::fix_loop;
 use crate::recent::Recent;
@@ -68,13 +68,13 @@ impl State {
     fn add(&mut self, run: &Run, event: &Event) {
         self.background.retain(|(call, _)| Some(*call) != run.launched_by);
         match run.result {
-            Colour::Red => self.add_red(run, event),
-            Colour::Green => self.close(|scope| run.scope.covers(scope), true),
+            TestResult::Red => self.add_red(run, event),
+            TestResult::Green => self.close(|scope| run.scope.covers(scope), true),
             // It proves no pass, but the loop is no longer known to be red. A script can say no more.
-            Colour::Unknown if run.succeeded => {
+            TestResult::Unknown if run.succeeded => {
                 self.close(|scope| run.scope.is(scope), run.scope.informal);
             }
-            Colour::Unknown => {}
+            TestResult::Unknown => {}
         }
     }
 

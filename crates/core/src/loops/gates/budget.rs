@@ -1,9 +1,10 @@
+use andon_text as text;
+use andon_text::Fingerprint;
+
 use crate::event::Kind;
 use crate::finding::{Finding, Force};
-use crate::fingerprint::Fingerprint;
 use crate::gate::{Context, Doc, Gate, Group, Preset, Threshold};
 use crate::loops::spending::{Cap, Gauge};
-use crate::text;
 
 pub static GATE: Gate = Gate {
     id: "budget",

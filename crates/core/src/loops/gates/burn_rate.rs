@@ -1,7 +1,8 @@
+use andon_text::Fingerprint;
+
 use super::budget::halting;
 use crate::event::Kind;
 use crate::finding::Finding;
-use crate::fingerprint::Fingerprint;
 use crate::gate::{Context, Doc, Gate, Group, Preset, Threshold};
 use crate::loops::spending::{Pace, abbreviate};
 

@@ -1,8 +1,9 @@
+use andon_text::Fingerprint;
+
 use crate::catalog::Retry;
 use crate::config::{Config, Settings};
 use crate::event::{Kind, Millis};
 use crate::finding::{Finding, Force};
-use crate::fingerprint::Fingerprint;
 use crate::gate::{Context, Doc, Gate, Group, Preset, Threshold};
 use crate::loops::calls::{Circuit, Class, Lane, Limits, Manner, Phase};
 

@@ -1,8 +1,9 @@
+use andon_text::Fingerprint;
+
 use crate::config::Settings;
 use crate::event::Kind;
 use crate::files::FileKind;
 use crate::finding::{Finding, Force};
-use crate::fingerprint::Fingerprint;
 use crate::gate::{Context, Doc, Gate, Group, Preset, Threshold};
 use crate::loops::changes::Tree;
 use crate::loops::fixing;

@@ -1,11 +1,12 @@
+use andon_text as text;
+use andon_text::Fingerprint;
+
 use crate::config::Settings;
 use crate::event::{Call, Kind, Likelihood};
 use crate::files::FileKind;
 use crate::finding::{Finding, Force};
-use crate::fingerprint::Fingerprint;
 use crate::gate::{Context, Doc, Gate, Group, Preset, Threshold};
 use crate::loops::fixing::{Fact, Halt, Limits, Loop};
-use crate::text;
 
 pub static GATE: Gate = Gate {
     id: "fix-loop",

@@ -1,7 +1,8 @@
+use andon_text::Fingerprint;
+
 use crate::config::Settings;
 use crate::event::Kind;
 use crate::finding::{Finding, Force};
-use crate::fingerprint::Fingerprint;
 use crate::gate::{Context, Doc, Gate, Group, Preset, Threshold};
 use crate::loops::calls::{Cycle, Lane, Manner, Step};
 use crate::loops::changes::Trail;

@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
+use andon_text::Fingerprint;
 use serde::{Deserialize, Serialize};
 
 use super::Tokens;
 use crate::event::Millis;
-use crate::fingerprint::Fingerprint;
 use crate::world::Unreadable;
 
 /// One growing log for each agent. The main agent's id is empty.

@@ -1,6 +1,5 @@
 //! Reads the meter, at the events that can afford it or cannot do without.
 
-use andon_shell::Script;
 use serde::{Deserialize, Serialize};
 
 use super::reading::Reading;
@@ -59,7 +58,7 @@ pub(crate) fn observe(scene: &Scene, event: &mut Event) -> Fact {
 fn works(scene: &Scene) -> bool {
     let Happening::Before(call) = &scene.input.happening else { return false };
     match call.tool {
-        Tool::Shell { .. } => !scene.script.is_some_and(Script::is_read_only),
+        Tool::Shell { .. } => !scene.script.is_some_and(|script| script.changes().read_only),
         Tool::Edit { .. } | Tool::Write { .. } | Tool::Schedule { .. } | Tool::Other => true,
         _ => false,
     }

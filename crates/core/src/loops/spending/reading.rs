@@ -2,13 +2,13 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use andon_text::Fingerprint;
 use serde::{Deserialize, Serialize};
 
 use super::rate::Rate;
 use super::tokens::Tally;
 use super::{Meter, Place, Stamp, Tokens, Usage};
 use crate::event::Millis;
-use crate::fingerprint::Fingerprint;
 use crate::is_default;
 use crate::recent::Recent;
 use crate::world::Unreadable;

@@ -1,5 +1,6 @@
+use andon_text::Fingerprint;
+
 use crate::finding::Finding;
-use crate::fingerprint::Fingerprint;
 use crate::gate::{Context, Doc, Gate, Group, Preset};
 
 pub static GATE: Gate = Gate {

@@ -1,11 +1,11 @@
+use andon_lessons::lesson::Card;
+use andon_text::{Fingerprint, excerpt};
+
 use crate::event::Event;
 use crate::finding::{Finding, Force};
-use crate::fingerprint::Fingerprint;
 use crate::gate::{Context, Doc, Gate, Group, Preset, Threshold};
-use crate::memory::lesson::Card;
 use crate::memory::{Cue, Recall};
 use crate::session::Session;
-use crate::text::excerpt;
 
 pub static GATE: Gate = Gate {
     id: "lesson-recall",

@@ -1,7 +1,8 @@
+use andon_plan::assessment::Dimension;
+use andon_plan::evidence::Status;
+
 use crate::finding::Finding;
 use crate::gate::{Context, Doc, Gate, Group, Preset};
-use crate::plan::assessment::Dimension;
-use crate::plan::evidence::Status;
 
 pub static GATE: Gate = Gate {
     id: "codebase-survey",

@@ -1,7 +1,8 @@
+use andon_plan::evidence::{Evidence, Kind, Status};
+
 use super::{about, under_review};
 use crate::finding::Finding;
 use crate::gate::{Context, Doc, Gate, Group, Preset};
-use crate::plan::evidence::{Evidence, Kind, Status};
 
 pub static GATE: Gate = Gate {
     id: "plan-evidence",

@@ -1,5 +1,6 @@
+use andon_plan::assessment::Dimension;
+
 use crate::gate::{Doc, Gate, Group, Preset};
-use crate::plan::assessment::Dimension;
 
 pub static GATE: Gate = Gate {
     id: "hypothesis-validation",

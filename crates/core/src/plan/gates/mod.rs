@@ -11,10 +11,11 @@ pub mod schema;
 pub mod seam_map;
 pub mod test_plan;
 
-use super::assessment::{Dimension, Grade};
+use andon_plan::assessment::{Dimension, Grade};
+use andon_text::Fingerprint;
+
 use super::{Fact, Plan};
 use crate::finding::{Finding, Force};
-use crate::fingerprint::Fingerprint;
 use crate::gate::Context;
 
 pub(crate) fn under_review<'a>(cx: &Context<'a>) -> Option<&'a Plan> {

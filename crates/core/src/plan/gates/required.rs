@@ -1,7 +1,8 @@
+use andon_text::Fingerprint;
+
 use crate::event::{Kind, Likelihood};
 use crate::files::FileKind;
 use crate::finding::Finding;
-use crate::fingerprint::Fingerprint;
 use crate::gate::{Context, Doc, Gate, Group, Preset, Threshold};
 
 pub static GATE: Gate = Gate {

@@ -1,9 +1,10 @@
+use andon_plan::assessment::Grade;
+use andon_text as text;
+
 use super::{about, under_review};
 use crate::finding::Finding;
 use crate::gate::{Context, Doc, Gate, Group, Preset};
 use crate::plan::Fact;
-use crate::plan::assessment::Grade;
-use crate::text;
 
 pub static GATE: Gate = Gate {
     id: "plan-schema",

@@ -3,8 +3,8 @@
 use std::cell::Cell;
 use std::collections::HashMap;
 
-use andon_core::memory::lesson::{Card, Triggers};
-use andon_core::memory::rank::{self, Key, Posting};
+use andon_lessons::lesson::{Card, Triggers};
+use andon_lessons::rank::{self, Key, Posting};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::hash::{Hash, Hasher};
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
-use andon_core::memory::lesson::Lesson;
-use andon_core::memory::rank::{Posting, Profiler};
+use andon_lessons::lesson::Lesson;
+use andon_lessons::rank::{Posting, Profiler};
 use xxhash_rust::xxh3::{Xxh3Default, xxh3_64, xxh3_64_with_seed};
 
 use super::format::{Contents, Entry, Head};

@@ -10,9 +10,9 @@ use std::cell::RefCell;
 use std::io::{self, Write};
 use std::path::Path;
 
-use andon_core::memory::lesson::{Card, Triggers};
-use andon_core::memory::rank::{self, Index, Key};
-use andon_core::memory::{Library, Match};
+use andon_lessons::lesson::{Card, Triggers};
+use andon_lessons::rank::{self, Index, Key};
+use andon_lessons::{Library, Match};
 
 use self::blocks::Blocks;
 use self::format::Stored;

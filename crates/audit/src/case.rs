@@ -1,0 +1,209 @@
+//! A loop folder once it is parsed, and the means to word a finding about it.
+
+use andon_core::catalog::Entry;
+use andon_core::loops::calls::Phase;
+use andon_text as text;
+use andon_text::shell_word;
+
+use super::assignments::Assignments;
+use super::folder::{self, CIRCUIT, Folder, GOAL, LOCK, LOG, Line, RUNNER, STATE};
+use super::goal::Goal;
+use super::history::History;
+use super::{Answer, Finding, Mode, Outside, Repository};
+
+const MOST_EVIDENCE: usize = 20;
+
+/// A finding, none, or why the files cannot settle it.
+pub type Outcome = Answer<Option<Finding>>;
+
+pub struct Case<'a> {
+    pub folder: &'a Folder,
+    pub outside: &'a dyn Outside,
+    pub mode: Mode,
+    pub state: Assignments,
+    pub history: History,
+    pub circuit: Assignments,
+    settings: Assignments,
+    goal: Goal,
+}
+
+/// A finding that still lacks its next step.
+pub struct Draft<'a> {
+    case: &'a Case<'a>,
+    entry: Entry,
+    observed: String,
+    evidence: Vec<String>,
+}
+
+impl<'a> Case<'a> {
+    pub fn new(folder: &'a Folder, outside: &'a dyn Outside, mode: Mode) -> Self {
+        let text = |name| folder.text(name).unwrap_or_default();
+        Self {
+            folder,
+            outside,
+            mode,
+            state: Assignments::of_env(text(STATE)),
+            history: History::read(folder),
+            circuit: Assignments::of_env(text(CIRCUIT)),
+            settings: Assignments::of_script(text(RUNNER)),
+            goal: Goal::read(text(GOAL)),
+        }
+    }
+
+    pub fn needs(&self, name: &str) -> Answer<()> {
+        self.folder.has(name).then_some(()).ok_or_else(|| format!("there is no {name}"))
+    }
+
+    pub fn settings(&self) -> Answer<&Assignments> {
+        self.needs(RUNNER).map(|()| &self.settings)
+    }
+
+    pub fn goal(&self) -> Answer<&Goal> {
+        self.needs(GOAL).map(|()| &self.goal)
+    }
+
+    pub fn has_status(&self, status: &str) -> bool {
+        self.state.get("LAST_STATUS").is_some_and(|value| value.is(status))
+    }
+
+    pub fn has_started(&self) -> bool {
+        self.history.latest().next().is_some()
+    }
+
+    /// The process that the lock names.
+    pub fn holder(&self) -> Option<u32> {
+        let line = self.folder.code(LOCK).next()?.text;
+        let line = line.split_once('=').map_or(line, |(_, value)| value);
+        line.split_whitespace().next()?.trim_matches(['"', '\'']).parse().ok()
+    }
+
+    /// It has iterations to go, whether or not one is under way this moment.
+    pub fn is_running(&self) -> bool {
+        let is_held = || self.holder().is_some_and(|id| self.outside.is_alive(id) == Ok(true));
+        self.mode == Mode::Live
+            && !self.has_status("DONE")
+            && (self.has_status("CONTINUE") || is_held())
+    }
+
+    /// The status at the foot of the log, unless iterations have followed it.
+    pub fn footer(&self) -> Option<Line<'a>> {
+        let status = |line: Line<'a>| {
+            let text =
+                line.text.strip_prefix("NEXUS_LOOP_STATUS")?.trim_start_matches([':', ' ', '\t']);
+            Some(Line { text, ..line })
+        };
+        let footer = self.folder.lines(LOG).filter_map(status).last()?;
+        self.history.log.last().is_none_or(|last| last.line < footer.number).then_some(footer)
+    }
+
+    /// The files and lines that say the loop is done.
+    pub fn done_claims(&self) -> Vec<(&'static str, usize)> {
+        let state = self.has_status("DONE").then(|| (STATE, self.state.line("LAST_STATUS")));
+        let footer = self.footer().filter(|it| it.text == "DONE").map(|it| (LOG, it.number));
+        let said =
+            self.history.latest().filter_map(|it| Some((it.file, it.ended.filter(|end| end.1)?.0)));
+        state.into_iter().chain(footer).chain(said).collect()
+    }
+
+    pub fn needs_repository(&self) -> Answer<()> {
+        match self.outside.repository() {
+            Repository::Whole | Repository::Shallow => Ok(()),
+            _ => Err("the folder is in no git repository".to_owned()),
+        }
+    }
+
+    /// A branch or commit that the state names. Outside git, runners write a word for "none".
+    pub fn revision(&self, key: &str) -> Option<&str> {
+        let is_none = |it: &str| ["none", "unknown", "null", "n/a"].contains(&&*it.to_lowercase());
+        self.state.get(key).map(|value| value.text.as_str()).filter(|it| !is_none(it))
+    }
+
+    /// The id of the commit that the loop began from.
+    pub fn base(&self) -> Answer<String> {
+        self.needs_repository()?;
+        let name = self.revision("LOOP_BASE").ok_or("state.env has no LOOP_BASE")?;
+        Ok(self.outside.commit(name)?.ok_or("LOOP_BASE names no commit")?)
+    }
+
+    pub fn phase(&self) -> Phase {
+        let is_named = |phase: &Phase| {
+            self.circuit.get("CB_STATE").is_some_and(|it| text::same_name(&it.text, phase.word()))
+        };
+        [Phase::Open, Phase::HalfOpen].into_iter().find(is_named).unwrap_or(Phase::Closed)
+    }
+
+    /// One of the folder's files, as a path from the top of the work tree.
+    pub fn within_root(&self, name: &str) -> String {
+        folder::join(&self.folder.within_root, name)
+    }
+
+    /// One of the folder's files, as a word of a command.
+    pub fn word(&self, name: &str) -> String {
+        shell_word(&self.folder.path_of(name))
+    }
+
+    /// A path from the top of the work tree, as a word of a command.
+    pub fn word_in_tree(&self, path: &str) -> String {
+        shell_word(&folder::join(&self.folder.root, path))
+    }
+
+    /// A git command. `fixed` is andon's own text, and `paths` are quoted.
+    pub fn git<'p>(&self, fixed: &str, paths: impl IntoIterator<Item = &'p str>) -> String {
+        let place = match self.folder.root.as_str() {
+            "" => String::new(),
+            root => format!(" -C {}", shell_word(root)),
+        };
+        let paths: Vec<String> = paths.into_iter().take(MOST_EVIDENCE).map(shell_word).collect();
+        match paths.is_empty() {
+            true => format!("git{place} {fixed}"),
+            false => format!("git{place} --literal-pathspecs {fixed} -- {}", paths.join(" ")),
+        }
+    }
+
+    pub fn found(&'a self, entry: Entry, observed: impl Into<String>) -> Draft<'a> {
+        Draft { case: self, entry, observed: observed.into(), evidence: Vec::new() }
+    }
+}
+
+impl Draft<'_> {
+    /// Cites a line of one of the folder's files. One that is missing is cited at line 1.
+    pub fn at(self, name: &str, line: usize) -> Self {
+        let path = self.case.folder.path_of(name);
+        self.citing(&path, line)
+    }
+
+    pub fn at_each<'n>(self, places: impl IntoIterator<Item = (&'n str, usize)>) -> Self {
+        places.into_iter().fold(self, |draft, (name, line)| draft.at(name, line))
+    }
+
+    /// Cites a line of a file in the work tree.
+    pub fn in_tree(self, path: &str, line: usize) -> Self {
+        let path = folder::join(&self.case.folder.root, path);
+        self.citing(&path, line)
+    }
+
+    fn citing(mut self, path: &str, line: usize) -> Self {
+        let place = format!("{path}:{line}");
+        if self.evidence.len() < MOST_EVIDENCE && !self.evidence.contains(&place) {
+            self.evidence.push(place);
+        }
+        self
+    }
+
+    /// The next step is to edit one of the folder's files.
+    pub fn edit(self, name: &str, recommendation: impl Into<String>) -> Outcome {
+        let command = format!("${{EDITOR:-vi}} {}", self.case.word(name));
+        self.next(recommendation, command)
+    }
+
+    pub fn next(self, recommendation: impl Into<String>, command: String) -> Outcome {
+        let mut report = self.entry.report(self.evidence, recommendation.into(), command);
+        report.circuit_state = self.case.phase();
+        Ok(Some(Finding { report, observed: self.observed }))
+    }
+}
+
+/// Text from the folder, short and harmless, to stand in a sentence.
+pub fn quoted(text: &str) -> String {
+    format!("\"{}\"", text::excerpt(text, 80))
+}

@@ -1,0 +1,130 @@
+//! Whether iterations are getting anywhere.
+
+use std::collections::BTreeMap;
+
+use andon_core::catalog::Severity::P1;
+use andon_core::catalog::{CONTEXT_ROT, Entry, OSCILLATION, STALL};
+use andon_text::Fingerprint;
+
+use crate::case::{Case, Outcome};
+use crate::folder::{GOAL, Line, SIGNATURES};
+use crate::history::{self, Iteration};
+
+const ITERATIONS: usize = 3;
+const ALTERNATING_LINES: usize = 6;
+
+/// The last `count` signatures, or none if there are fewer.
+fn last_signatures<'a>(case: &Case<'a>, count: usize) -> Vec<Line<'a>> {
+    let mut lines: Vec<Line> = case.folder.code(SIGNATURES).collect();
+    if let [earlier @ .., last] = lines.as_slice()
+        && last.may_be_torn
+        && earlier.iter().all(|it| it.text.len() > last.text.len())
+    {
+        lines.pop();
+    }
+    lines.len().checked_sub(count).map(|start| lines.split_off(start)).unwrap_or_default()
+}
+
+pub fn stall(case: &Case) -> Outcome {
+    case.needs(SIGNATURES)?;
+    let set = case.settings().ok().and_then(|it| it.get("CONVERGENCE_WINDOW")?.text.parse().ok());
+    let window = set.filter(|window| *window >= 2).unwrap_or(ITERATIONS);
+    let last = last_signatures(case, window);
+    if last.is_empty() || last.windows(2).any(|pair| pair[0].text != pair[1].text) {
+        return Ok(None);
+    }
+    stuck(case, STALL, &last, format!("The last {window} iterations have the same signature."))
+}
+
+pub fn oscillation(case: &Case) -> Outcome {
+    case.needs(SIGNATURES)?;
+    let last = last_signatures(case, ALTERNATING_LINES);
+    let alternate =
+        |three: &[Line]| three[0].text == three[2].text && three[0].text != three[1].text;
+    if last.is_empty() || !last.windows(3).all(alternate) {
+        return Ok(None);
+    }
+    stuck(
+        case,
+        OSCILLATION,
+        &last,
+        format!("The last {ALTERNATING_LINES} iterations alternate between two changes."),
+    )
+}
+
+fn stuck(case: &Case, entry: Entry, lines: &[Line], observed: String) -> Outcome {
+    case.found(entry, observed).at_each(lines.iter().map(|it| (SIGNATURES, it.number))).next(
+        "Stop the loop, and settle in decisions.md what it should try instead.",
+        format!("tail -n {} {}", lines.len(), case.word(SIGNATURES)),
+    )
+}
+
+pub fn growing_goal(case: &Case) -> Outcome {
+    case.needs(GOAL)?;
+    let (observed, places) = match (pasted_errors(case), logged_growth(case)) {
+        (Some(lines), _) => ("goal.md has gathered error output 3 times or more.", lines),
+        (_, Some(lines)) => ("goal.md grew in each of the last 3 iterations.", lines),
+        _ if grew_in_git(case) => ("goal.md grew in each of its last 3 commits.", vec![(GOAL, 1)]),
+        _ => return Ok(None),
+    };
+    let found = case.found(CONTEXT_ROT.by("goal_grows", P1), observed).at_each(places);
+    found.edit(GOAL, "Move the notes and errors to progress.md, and leave only the goal.")
+}
+
+type Places = Vec<(&'static str, usize)>;
+
+/// Errors under the names of three iterations, or one error three times over.
+fn pasted_errors(case: &Case) -> Option<Places> {
+    let sections = history::sections(case.folder, GOAL);
+    let noted: Places =
+        sections.iter().filter_map(|it| Some((GOAL, it.errors.first()?.0))).collect();
+    let criteria = &case.goal().ok()?.criteria;
+    let is_criterion =
+        |line: &Line| criteria.binary_search_by_key(&line.number, |it| it.line).is_ok();
+    let mut alike: BTreeMap<Fingerprint, Places> = BTreeMap::new();
+    for line in case.folder.lines(GOAL).filter(|line| !is_criterion(line)) {
+        if let Some(error) = history::error(line.text) {
+            alike.entry(error).or_default().push((GOAL, line.number));
+        }
+    }
+    std::iter::once(noted).chain(alike.into_values()).find(|places| places.len() >= ITERATIONS)
+}
+
+fn logged_growth(case: &Case) -> Option<Places> {
+    case.history.records().into_iter().find_map(|record| {
+        let last = record.last_chunk::<ITERATIONS>()?;
+        let grew = last.is_sorted_by(|a, b| a.goal_size.is_some() && a.goal_size < b.goal_size);
+        grew.then(|| last.iter().map(|it| (it.file, it.line)).collect())
+    })
+}
+
+fn grew_in_git(case: &Case) -> bool {
+    let sizes = case.base().and_then(|base| case.outside.sizes(&base, &case.within_root(GOAL)));
+    let sizes = sizes.unwrap_or_default();
+    sizes.last_chunk::<{ ITERATIONS + 1 }>().is_some_and(|last| last.is_sorted_by(|a, b| a < b))
+}
+
+pub fn recurring_error(case: &Case) -> Outcome {
+    let recurring = |record: &[Iteration]| {
+        let last = record.last_chunk::<ITERATIONS>()?;
+        // An iteration that is verified and done has got past whatever errors it names.
+        let newest = last.last().filter(|it| {
+            it.verified.is_none_or(|(_, failed)| failed) || it.ended.is_none_or(|(_, done)| !done)
+        })?;
+        newest.errors.iter().find_map(|(_, error)| {
+            let place =
+                |it: &Iteration| Some((it.file, it.errors.iter().find(|it| it.1 == *error)?.0));
+            last.iter().map(place).collect::<Option<Places>>()
+        })
+    };
+    let Some(places) = case.history.records().into_iter().find_map(recurring) else {
+        return Ok(None);
+    };
+    let file = places.first().map_or(GOAL, |place| place.0);
+    case.found(CONTEXT_ROT.by("error_recurs", P1), "One error is in each of the last 3 iterations.")
+        .at_each(places)
+        .next(
+            "Stop the loop, and find the error's cause before it goes on.",
+            format!("tail -n 40 {}", case.word(file)),
+        )
+}

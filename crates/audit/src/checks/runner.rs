@@ -1,0 +1,127 @@
+//! The limits in `run-loop.sh`, and whether spending has kept to them.
+
+use andon_core::catalog::Severity::{P1, P2};
+use andon_core::catalog::{Class, Entry, REPEATED_CALLS, RUNAWAY_SPENDING, UNBOUNDED_RETRIES};
+
+use crate::Answer;
+use crate::assignments::amount;
+use crate::case::{Case, Outcome, quoted};
+use crate::folder::{COSTS, RUNNER};
+
+const MOST_RETRIES: f64 = 5.0;
+/// Less than this over a cap is rounding.
+const ROUNDING: f64 = 1e-6;
+
+pub fn script(case: &Case) -> Outcome {
+    if case.folder.has(RUNNER) {
+        return Ok(None);
+    }
+    let entry =
+        Entry::new(Class::ContractMissing, P2, "no_runner", "The loop's limits are unknown.");
+    let found = case.found(entry, "There is no run-loop.sh.").at(RUNNER, 1);
+    found.edit(RUNNER, "Keep the runner, with its settings, in the loop folder.")
+}
+
+pub fn retry_limit(case: &Case) -> Outcome {
+    let settings = case.settings()?;
+    let observed = match settings.get("RETRY_LIMIT") {
+        None => "RETRY_LIMIT is not set.".to_owned(),
+        Some(limit) if limit.number().is_some_and(|it| (0.0..=MOST_RETRIES).contains(&it)) => {
+            return Ok(None);
+        }
+        Some(limit) if limit.text.contains(['$', '`']) => return Err(worked_out("RETRY_LIMIT")),
+        Some(limit) => format!("RETRY_LIMIT is {}.", quoted(&limit.text)),
+    };
+    let found = case.found(UNBOUNDED_RETRIES, observed).at(RUNNER, settings.line("RETRY_LIMIT"));
+    found.edit(RUNNER, "Set RETRY_LIMIT to 5 or less.")
+}
+
+pub fn deduplication(case: &Case) -> Outcome {
+    let settings = case.settings()?;
+    match ["ARGV_DEDUP", "DEDUP_WINDOW"].into_iter().find(|it| settings.flag(it) == Some(false)) {
+        Some(name) => case
+            .found(REPEATED_CALLS, format!("{name} switches de-duplication off."))
+            .at(RUNNER, settings.line(name))
+            .edit(RUNNER, "Set ARGV_DEDUP to true, with a DEDUP_WINDOW above 0."),
+        None if settings.flag("ARGV_DEDUP").is_some() => Ok(None),
+        None => Err("run-loop.sh does not set ARGV_DEDUP to true or false".to_owned()),
+    }
+}
+
+/// A cap or a time limit, in whatever unit follows it. 0 is none.
+pub fn limit(case: &Case, name: &str) -> Answer<Option<f64>> {
+    let Some(value) = case.settings()?.get(name) else { return Ok(None) };
+    match amount(value.text.trim_end_matches(['s', 'm', 'h', 'd'])) {
+        None if value.text.contains(['$', '`']) => Err(worked_out(name)),
+        number => Ok(number.filter(|it| *it > 0.0)),
+    }
+}
+
+fn worked_out(name: &str) -> String {
+    format!("{name} is only known when the script runs")
+}
+
+pub fn terminator(case: &Case) -> Outcome {
+    let names = ["LOOP_TIMEOUT", "USD_PER_RUN_CAP"];
+    let limits = names.map(|name| limit(case, name));
+    if limits.iter().any(|it| matches!(it, Ok(Some(_)))) {
+        return Ok(None);
+    }
+    limits.into_iter().try_for_each(|it| it.map(drop))?;
+    let settings = case.settings()?;
+    case.found(
+        RUNAWAY_SPENDING.by("no_hard_terminator", P1),
+        "Neither LOOP_TIMEOUT nor USD_PER_RUN_CAP is above 0.",
+    )
+    .at_each(names.map(|name| (RUNNER, settings.line(name))))
+    .edit(
+        RUNNER,
+        "Set LOOP_TIMEOUT or USD_PER_RUN_CAP: a count of iterations bounds neither time nor cost.",
+    )
+}
+
+/// Each line's number, and the amount that it ends with.
+fn costs(case: &Case) -> Vec<(usize, Option<f64>)> {
+    let cost = |text: &str| {
+        let text = text.split('#').next()?.trim_end_matches("USD").trim_end();
+        amount(text.rsplit([' ', '\t', '=', '$']).next()?)
+    };
+    let lines = case.folder.code(COSTS).map(|line| (line, cost(line.text)));
+    let whole = lines.filter(|(line, cost)| cost.is_some() || !line.may_be_torn);
+    whole.map(|(line, cost)| (line.number, cost)).collect()
+}
+
+pub fn run_cost(case: &Case) -> Outcome {
+    within(case, &costs(case), "USD_PER_RUN_CAP", "over_run_cap", "The run")
+}
+
+pub fn iteration_cost(case: &Case) -> Outcome {
+    let last = costs(case).pop();
+    within(case, last.as_slice(), "USD_PER_ITER_CAP", "over_iteration_cap", "The last iteration")
+}
+
+fn within(
+    case: &Case,
+    costs: &[(usize, Option<f64>)],
+    name: &str,
+    sub_class: &'static str,
+    what: &str,
+) -> Outcome {
+    case.needs(COSTS)?;
+    let cap = limit(case, name)?.ok_or_else(|| format!("there is no {name}"))?;
+    let total: f64 = costs.iter().filter_map(|(_, cost)| *cost).sum();
+    if total <= cap + ROUNDING {
+        let unread = costs.iter().find(|(_, cost)| cost.is_none());
+        return unread.map_or(Ok(None), |(line, _)| Err(format!("{COSTS}:{line} is no amount")));
+    }
+    case.found(
+        RUNAWAY_SPENDING.by(sub_class, P1),
+        format!("{what} cost ${total:.2}, and {name} is ${cap:.2}."),
+    )
+    .at_each(costs.last().map(|(line, _)| (COSTS, *line)))
+    .at(RUNNER, case.settings()?.line(name))
+    .next(
+        "Stop the loop. Only a person who has looked at the spending may resume it.",
+        format!("cat {}", case.word(COSTS)),
+    )
+}

@@ -1,0 +1,158 @@
+//! Whether the work is checked, and whether a DONE has earned its name.
+
+use std::collections::BTreeMap;
+
+use andon_core::catalog::Severity::{P0, P1, P2};
+use andon_core::catalog::{EARLY_DONE, NO_STRUCTURAL_LINT, NO_VERIFICATION, PLACEHOLDERS};
+use andon_core::files::FileKind;
+use andon_core::integrity::stubs::{self, Stub};
+use andon_text as text;
+
+use super::repository::Baseline;
+use crate::case::{Case, Outcome, quoted};
+use crate::folder::{DONE, VERIFY};
+use crate::{Answer, Changed};
+
+const MOST_CHANGED_FILES: usize = 5000;
+
+/// Tools and words for finding duplication, cycles or dead code.
+const STRUCTURAL: &[&str] = &[
+    "jscpd",
+    "cpd",
+    "dupl",
+    "simian",
+    "madge",
+    "depcruise",
+    "dependency-cruiser",
+    "dpdm",
+    "lint-imports",
+    "import-linter",
+    "tach ",
+    "pydeps",
+    "circular",
+    "cycl",
+    "knip",
+    "ts-prune",
+    "depcheck",
+    "vulture",
+    "deadcode",
+    "dead-code",
+    "dead_code",
+    "dead code",
+    "unused",
+    "udeps",
+    "machete",
+    "cargo modules",
+    "archunit",
+    "deptrac",
+    "arch-lint",
+    "lint:arch",
+    "architect",
+    "structur",
+    "pylint",
+    "staticcheck",
+    "golangci-lint",
+    "sonar",
+];
+
+pub fn script(case: &Case) -> Outcome {
+    let is_idle = |line: &str| {
+        let program = line.split_whitespace().next().unwrap_or_default();
+        ["set", "cd", "echo", "true", ":", "exit"].contains(&program)
+            && !line.contains(['&', ';', '|'])
+    };
+    let found = match case.folder.code(VERIFY).next() {
+        _ if !case.folder.has(VERIFY) => case.found(NO_VERIFICATION, "There is no verify.sh."),
+        None => {
+            case.found(NO_VERIFICATION.by("empty_verification", P0), "verify.sh has no command.")
+        }
+        Some(_) if case.folder.code(VERIFY).all(|line| is_idle(line.text)) => {
+            case.found(NO_VERIFICATION.by("idle_verification", P2), "verify.sh runs no check.")
+        }
+        Some(_) => return Ok(None),
+    };
+    found.at(VERIFY, 1).edit(VERIFY, "Have verify.sh run the command of each criterion.")
+}
+
+pub fn structural_lint(case: &Case) -> Outcome {
+    case.needs(VERIFY)?;
+    if case.folder.uses(VERIFY, STRUCTURAL) {
+        return Ok(None);
+    }
+    case.found(NO_STRUCTURAL_LINT, "verify.sh does not look for duplication, cycles or dead code.")
+        .at(VERIFY, 1)
+        .edit(VERIFY, "Before the next run, add a tool such as jscpd, madge or vulture.")
+}
+
+pub fn done(case: &Case) -> Outcome {
+    let claims = case.done_claims();
+    if claims.is_empty() {
+        return Ok(None);
+    }
+    let outcomes: Vec<_> =
+        case.history.latest().filter_map(|it| Some((it.file, it.verified?))).collect();
+    let failures: Vec<_> =
+        outcomes.iter().filter(|(_, it)| it.1).map(|(file, it)| (*file, it.0)).collect();
+    let found = if !failures.is_empty() {
+        let observed = "The loop says DONE, and its last verification failed.";
+        case.found(EARLY_DONE.by("done_with_verify_failed", P0), observed).at_each(failures)
+    } else if case.folder.lines(DONE).next().is_none() {
+        case.found(
+            EARLY_DONE.by("done_without_report", P0),
+            "The loop says DONE, and done.md is missing or empty.",
+        )
+    } else if outcomes.is_empty() {
+        return Err("nothing records how the last verification came out".to_owned());
+    } else {
+        return Ok(None);
+    };
+    let advice = "Take the loop as unfinished until verify.sh passes and done.md is written.";
+    found.at_each(claims).next(advice, format!("bash {}", case.word(VERIFY)))
+}
+
+pub fn placeholders(case: &Case) -> Outcome {
+    let base = case.base()?;
+    let (baseline, own) = (Baseline::read(case), case.within_root(""));
+    let mut changed = case.outside.changed(&base)?;
+    changed.retain(|Changed { path, .. }| {
+        let is_others = baseline.as_ref().is_some_and(|it| it.line_of(path).is_some());
+        FileKind::of(path).is_code() && !is_others && (own.is_empty() || !path.starts_with(&own))
+    });
+    let mut added = Vec::new();
+    for file in changed.iter().take(MOST_CHANGED_FILES) {
+        added.extend(
+            new_stubs(case, &base, file)?.into_iter().map(|stub| (file.path.as_str(), stub)),
+        );
+    }
+    let Some((path, first)) = added.first() else {
+        let is_whole = changed.len() <= MOST_CHANGED_FILES;
+        return is_whole
+            .then_some(None)
+            .ok_or(format!("more than {MOST_CHANGED_FILES} files have changed"));
+    };
+    let severity = if case.done_claims().is_empty() { P1 } else { P0 };
+    let observed = format!(
+        "The loop has added {}, such as {}.",
+        text::count(added.len(), "placeholder"),
+        quoted(&first.text)
+    );
+    let found = case.found(PLACEHOLDERS.by(PLACEHOLDERS.sub_class, severity), observed);
+    (added.iter().fold(found, |found, (path, stub)| found.in_tree(path, stub.line))).next(
+        "Write the code that they stand for.",
+        format!("${{EDITOR:-vi}} {}", case.word_in_tree(path)),
+    )
+}
+
+/// The stubs that the file did not have when the loop began.
+fn new_stubs(case: &Case, base: &str, file: &Changed) -> Answer<Vec<Stub>> {
+    let mut now = stubs::find(&file.path, &case.outside.text(&file.path).unwrap_or_default());
+    let Some(was) = file.was.as_ref().filter(|_| !now.is_empty()) else { return Ok(now) };
+    let mut older: BTreeMap<String, usize> = BTreeMap::new();
+    for stub in stubs::find(was, &case.outside.text_at(base, was)?) {
+        *older.entry(stub.text.trim().to_owned()).or_default() += 1;
+    }
+    now.retain(|stub| {
+        older.get_mut(stub.text.trim()).filter(|left| **left > 0).map(|left| *left -= 1).is_none()
+    });
+    Ok(now)
+}

@@ -1,0 +1,133 @@
+//! How deep planning should go. docs/categories.md gives the formula.
+
+use std::collections::HashSet;
+
+use andon_plan::battery;
+use andon_plan::document::paths;
+use andon_text as text;
+use andon_text::{Globs, Phrases, Words, count};
+use serde::Serialize;
+
+use super::{Fit, Status};
+use crate::lesson::Card;
+
+const STANDARD_FROM: u32 = 3;
+const FULL_FROM: u32 = 6;
+
+static EVERYWHERE: Phrases = Phrases::new(
+    "whole codebase, entire codebase, across the codebase, whole repo*, entire repo*,
+    across the repo*, all services, every service, all packages, every package, all modules,
+    every module",
+);
+
+#[derive(Debug, Serialize)]
+pub struct Depth {
+    pub path: Path,
+    pub score: u32,
+    pub terms: [Term; 4],
+    pub advice: &'static str,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Path {
+    Short,
+    Standard,
+    Full,
+}
+
+impl Path {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Short => "short",
+            Self::Standard => "standard",
+            Self::Full => "full",
+        }
+    }
+}
+
+#[derive(Debug, Serialize)]
+pub struct Term {
+    pub name: &'static str,
+    pub points: u32,
+    pub why: String,
+}
+
+pub fn depth(text: &str, fits: &[Fit], lessons: &[Card], irreversible_paths: &Globs) -> Depth {
+    let terms = [
+        recurrence(fits, lessons),
+        irreversibility(text, irreversible_paths),
+        breadth(text),
+        novelty(fits),
+    ];
+    let score = terms.iter().map(|term| term.points).sum();
+    let (path, advice) = match score {
+        ..STANDARD_FROM => (
+            Path::Short,
+            "State the goal, take a resilient shape, reject the fragile one by name, and name the test.",
+        ),
+        STANDARD_FROM..FULL_FROM => (
+            Path::Standard,
+            "Start from a resilient shape, but also search the code and test the plan's main assumption.",
+        ),
+        _ => (
+            Path::Full,
+            "Explore in full: goal, survey, rival designs, hypothesis and seams. `andon plan template` prints the form.",
+        ),
+    };
+    Depth { path, score, terms, advice }
+}
+
+fn ids<'a>(fits: &[Fit<'a>], status: Status) -> Vec<&'a str> {
+    fits.iter().filter(|fit| fit.status == status).map(|fit| fit.category).collect()
+}
+
+fn recurrence(fits: &[Fit], lessons: &[Card]) -> Term {
+    let confirmed = ids(fits, Status::Confirmed);
+    let filed: Vec<&Card> = lessons
+        .iter()
+        .filter(|card| {
+            confirmed
+                .iter()
+                .any(|id| card.category.as_ref().is_some_and(|its| text::same_name(its, id)))
+        })
+        .collect();
+    let again: usize = filed.iter().map(|card| card.recurrences as usize).sum();
+    let why = match confirmed.is_empty() {
+        true => "no category is confirmed, so no lessons are counted".to_owned(),
+        false => format!("{} in {}", count(again, "recurrence"), count(filed.len(), "lesson")),
+    };
+    Term { name: "recurrence", points: u32::from(again >= 1) + u32::from(again >= 3), why }
+}
+
+fn irreversibility(text: &str, listed: &Globs) -> Term {
+    let (points, why) = match battery::assess(text, Vec::new(), listed).irreversible.first() {
+        Some(act) => (STANDARD_FROM, format!("line {} {}", act.line, act.why)),
+        None => (0, "no step was found that cannot be undone".to_owned()),
+    };
+    Term { name: "irreversibility", points, why }
+}
+
+fn breadth(text: &str) -> Term {
+    let named = paths(text).collect::<HashSet<_>>().len();
+    let (points, why) = match Words::new(text).has(&EVERYWHERE) {
+        true => (2, "the text speaks of the whole codebase".to_owned()),
+        false => (
+            u32::from(named >= 4) + u32::from(named >= 10),
+            format!("{} named", count(named, "path")),
+        ),
+    };
+    Term { name: "breadth", points, why }
+}
+
+fn novelty(fits: &[Fit]) -> Term {
+    let (confirmed, ambiguous) = (ids(fits, Status::Confirmed), ids(fits, Status::Ambiguous));
+    let (points, why) = if !confirmed.is_empty() {
+        (0, format!("confirmed as {}", text::list(confirmed)))
+    } else if !ambiguous.is_empty() {
+        (FULL_FROM, format!("only an ambiguous match with {}", text::list(ambiguous)))
+    } else {
+        (FULL_FROM, "no category is confirmed, so this counts as new ground".to_owned())
+    };
+    Term { name: "novelty", points, why }
+}

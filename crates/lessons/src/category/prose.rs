@@ -1,0 +1,162 @@
+//! A text cut into sentences and stemmed words, which knows what it denies.
+
+use std::collections::HashMap;
+
+use andon_text::{Phrases, Words};
+use rust_stemmers::{Algorithm, Stemmer};
+
+const LONGEST_WORD: usize = 40;
+/// These deny the rest of their clause.
+const DENIALS: &[&str] = &[
+    "no", "not", "never", "without", "nothing", "none", "neither", "nor", "nobody", "avoid",
+    "instead", "rather", "不", "没", "无", "未", "别",
+];
+/// These end a denial.
+const TURNS: &[&str] = &["but", "so", "because", "until", "then", "yet", "only", "and", "since"];
+
+/// A sentence that opens with one of these is about a road not taken.
+static OPENS_ASIDE: Phrases =
+    Phrases::new("rejected, previously, formerly, out of scope, non goal*");
+/// So is a sentence that holds one of these,
+static SETS_ASIDE: Phrases = Phrases::new(
+    "is rejected, was rejected, not needed, isnt needed, not an option, not wanted, unnecessary",
+);
+/// and all that stands under a heading with one of these.
+static HEADS_ASIDE: Phrases = Phrases::new("rejected, out of scope, non goal*, not doing");
+
+pub struct Prose<'a> {
+    sentences: Vec<&'a str>,
+    words: Vec<(String, Place)>,
+    by_stem: HashMap<String, Vec<usize>>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Place {
+    pub sentence: usize,
+    pub is_asserted: bool,
+    /// Its sentence is no question, and is not set aside.
+    in_statement: bool,
+}
+
+impl<'a> Prose<'a> {
+    pub fn new(text: &'a str) -> Self {
+        let sentences = sentences(text);
+        let mut words = Vec::new();
+        let mut section_is_aside = false;
+        for (index, sentence) in sentences.iter().enumerate() {
+            let plain = Words::new(sentence);
+            if sentence.starts_with('#') {
+                section_is_aside = plain.has(&HEADS_ASIDE);
+            }
+            let is_aside = section_is_aside
+                || plain.starts_with(&OPENS_ASIDE)
+                || plain.has(&SETS_ASIDE)
+                || sentence.contains("(rejected");
+            let is_statement = !is_aside && !sentence.ends_with(['?', '？']);
+            read_sentence(sentence, index, is_statement, &mut words);
+        }
+        let mut by_stem: HashMap<String, Vec<usize>> = HashMap::new();
+        for (index, (stem, _)) in words.iter().enumerate() {
+            by_stem.entry(stem.clone()).or_default().push(index);
+        }
+        Self { sentences, words, by_stem }
+    }
+
+    pub fn sentence(&self, index: usize) -> Option<&'a str> {
+        self.sentences.get(index).copied()
+    }
+
+    /// Each place where the phrase stands, in any case and with any endings.
+    pub fn places(&self, phrase: &str) -> Vec<Place> {
+        let wanted = stems(phrase);
+        let Some(first) = wanted.first() else { return Vec::new() };
+        let place_at = |&start: &usize| {
+            let run = self.words.get(start..start + wanted.len())?;
+            let (mut place, end) = (run.first()?.1, run.last()?.1);
+            // "No tests" is no less true after another denial.
+            place.is_asserted |= DENIALS.contains(&first.as_str()) && place.in_statement;
+            let is_same = run.iter().map(|(stem, _)| stem).eq(&wanted);
+            (is_same && place.sentence == end.sentence).then_some(place)
+        };
+        self.by_stem.get(first).into_iter().flatten().filter_map(place_at).collect()
+    }
+}
+
+fn read_sentence(
+    sentence: &str,
+    index: usize,
+    in_statement: bool,
+    words: &mut Vec<(String, Place)>,
+) {
+    let clauses = sentence.split([',', ';', ':', '(', ')', '—', '，', '；', '：']).map(stems);
+    for clause in clauses {
+        let mut is_denied = false;
+        for stem in clause {
+            is_denied &= !TURNS.contains(&stem.as_str());
+            let place =
+                Place { sentence: index, is_asserted: in_statement && !is_denied, in_statement };
+            is_denied |= DENIALS.contains(&stem.as_str());
+            words.push((stem, place));
+        }
+    }
+}
+
+/// A line break ends a sentence only after a heading, or where a new block opens.
+fn sentences(text: &str) -> Vec<&str> {
+    let mut sentences = Vec::new();
+    let mut start = 0;
+    let mut in_heading = text.starts_with('#');
+    for (at, c) in text.char_indices() {
+        let end = at + c.len_utf8();
+        let rest = &text[end..];
+        let ends = match c {
+            '.' | '!' | '?' => rest.starts_with(char::is_whitespace),
+            '。' | '！' | '？' => true,
+            '\n' => {
+                let next = rest.trim_start_matches([' ', '\t']);
+                std::mem::replace(&mut in_heading, next.starts_with('#')) || opens_block(next)
+            }
+            _ => false,
+        };
+        if ends || rest.is_empty() {
+            sentences.extend(Some(text[start..end].trim()).filter(|it| !it.is_empty()));
+            start = end;
+        }
+    }
+    sentences
+}
+
+/// A blank line, a list item, a heading, a table row, a quotation or a `label:`.
+fn opens_block(line: &str) -> bool {
+    line.starts_with(['\r', '\n', '-', '*', '#', '|', '>'])
+        || line.trim_start_matches(|c: char| c.is_ascii_digit()).starts_with(['.', ')'])
+        || line.trim_start_matches(|c: char| c.is_alphanumeric() || c == '_').starts_with(':')
+}
+
+/// "Isn't" gives `is` and `not`. Each Chinese, Japanese or Korean character is a word.
+fn stems(text: &str) -> Vec<String> {
+    let mut spaced = String::with_capacity(text.len());
+    for c in text.chars().flat_map(char::to_lowercase) {
+        match c {
+            '’' | '\'' => spaced.push('\''),
+            _ if !c.is_alphanumeric() => spaced.push(' '),
+            // Full-width letters and digits.
+            '０'..='ｚ' => spaced.extend(char::from_u32(u32::from(c) - 0xFEE0)),
+            '\u{2e80}'..='\u{d7ff}' => spaced.extend([' ', c, ' ']),
+            _ => spaced.push(c),
+        }
+    }
+    let spelt_out =
+        [("can't", "can not"), ("cannot", "can not"), ("won't", "will not"), ("n't", " not")];
+    let spaced = spelt_out.iter().fold(spaced, |text, (short, long)| text.replace(short, long));
+    let stemmer = Stemmer::create(Algorithm::English);
+    let stem = |word: &str| {
+        let is_listed = DENIALS.contains(&word) || TURNS.contains(&word);
+        match is_listed || word.len() > LONGEST_WORD {
+            true => word.to_owned(),
+            false => stemmer.stem(word).into_owned(),
+        }
+    };
+    let words = spaced.split(' ').map(|word| word.trim_matches('\''));
+    words.filter(|word| !word.is_empty()).map(stem).collect()
+}

@@ -1,0 +1,99 @@
+//! What a plan's options say, with what they take on set apart from what they disown.
+
+use andon_plan::battery::{self, DesignOption, Verdict};
+use andon_text as text;
+use andon_text::{Phrases, Words};
+
+/// What follows one of these is not part of the design.
+static DISOWNS: Phrases = Phrases::new(
+    "instead of, rather than, in place of, as opposed to, unlike, never, not, no, nothing, nor,
+    dont, doesnt, wont, cannot, without, avoid*, replac*, stop using, stops, abandon*, eliminat*,
+    prevent*, remove, removes, removing, away from, switch from, move from, get rid of, reject*,
+    rules out, over, versus, vs, because, since, otherwise, today, currently",
+);
+/// A clause with one of these speaks of a design that the plan leaves behind.
+static CONDEMNS: Phrases = Phrases::new(
+    "avoided, replaced, removed, dropped, abandoned, is gone, goes away, ruled out, would, used to,
+    anti pattern, antipattern, loses, the old",
+);
+/// The labels under which a chosen option tells what could go wrong.
+static RISKS: Phrases = Phrases::new(
+    "failure mode*, if wrong, risk*, con, cons, downside*, drawback*, trade*, fallback",
+);
+
+#[derive(Default)]
+pub struct Designs {
+    pub chosen: Vec<Chosen>,
+    pub rejected: Vec<Rejected>,
+}
+
+pub struct Chosen {
+    pub line: usize,
+    pub text: String,
+}
+
+pub struct Rejected {
+    pub name: Words,
+    /// The name and the reason.
+    pub all: Words,
+}
+
+impl Designs {
+    pub fn read(plan: &str) -> Self {
+        let plan = text::clean(plan);
+        let lines: Vec<&str> = plan.lines().collect();
+        let mut designs = Self::default();
+        for option in battery::design_options(&plan) {
+            match option.verdict {
+                Verdict::Chosen => designs
+                    .chosen
+                    .push(Chosen { line: *option.lines.start(), text: proposal(&option, &lines) }),
+                Verdict::Rejected => designs.rejected.push(Rejected {
+                    name: Words::new(&option.name),
+                    all: Words::new(&format!("{} {}", option.name, option.detail)),
+                }),
+                Verdict::Undecided => {}
+            }
+        }
+        designs
+    }
+}
+
+/// What a chosen option proposes, without the risks that it owns up to.
+fn proposal(option: &DesignOption, lines: &[&str]) -> String {
+    let (first, last) = (*option.lines.start(), *option.lines.end());
+    let own = lines.get(first.saturating_sub(1)..last).unwrap_or_default();
+    // A table's row gives its risks in cells with no label.
+    if option.in_passing || own.first().is_none_or(|line| line.contains('|')) {
+        return option.name.clone();
+    }
+    let sentences = own.iter().flat_map(|line| line.split_inclusive(". "));
+    let proposed = sentences.take_while(|sentence| !Words::new(sentence).starts_with(&RISKS));
+    proposed.collect::<Vec<_>>().join(" ")
+}
+
+/// The words of `text` that describe a design, less those that say what it is not. `shape` may
+/// hold a negation of its own, as in "a call with no time-out", and that one disowns nothing.
+pub fn affirmed(text: &str, shape: &Words) -> String {
+    let shape = format!(" {} ", shape.as_str());
+    let mut kept: Vec<String> = Vec::new();
+    for sentence in text.split(". ").flat_map(|sentence| sentence.split([';', '—', '(', ')'])) {
+        for clause in sentence.split([',', ':']).map(Words::new) {
+            let words: Vec<&str> = clause.iter().collect();
+            let is_foreign = |at: &usize| {
+                let pair = words.iter().skip(*at).take(2).copied().collect::<Vec<_>>().join(" ");
+                !shape.contains(&format!(" {pair} "))
+            };
+            let end = clause.positions(&DISOWNS).find(is_foreign);
+            let before_end = |at: &usize| end.is_none_or(|end| *at <= end);
+            if !clause.positions(&CONDEMNS).filter(before_end).any(|at| is_foreign(&at)) {
+                kept.extend(words.iter().take(end.unwrap_or(words.len())).map(|&w| w.to_owned()));
+            }
+            // "Instead of A, do B" turns back at its comma. "Do B instead of A, and C" does not.
+            if end.is_some_and(|end| end > 0) {
+                break;
+            }
+        }
+    }
+    kept.join(" ")
+}

@@ -1,0 +1,202 @@
+//! `lesson-integration`: a plan names the anti-pattern of each lesson that it meets, and rejects it.
+
+mod design;
+mod shape;
+
+use std::collections::HashSet;
+
+use andon_plan::assessment::{Dimension, Grade, Graded};
+use andon_plan::battery;
+use andon_text::{count, excerpt, list};
+use serde::{Deserialize, Serialize};
+
+use super::Match;
+use super::lesson::Card;
+use design::Designs;
+use shape::Shape;
+
+/// Of the lessons that a plan cites, as each is compared with every option.
+const MOST_CITED: usize = 20;
+
+/// What a plan did with one lesson.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Heeding {
+    pub id: String,
+    pub outcome: Outcome,
+    pub preferred_chosen: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Outcome {
+    Heeded,
+    Ignored,
+    AntiPatternChosen,
+}
+
+/// A lesson, and how the plan stands to it.
+struct Answer<'a> {
+    card: &'a Card,
+    shape: Shape,
+    cited: bool,
+    /// The line of the option that takes the anti-pattern.
+    chosen_on: Option<usize>,
+    rejected: bool,
+}
+
+/// `consulted` is each id in `fsi_entries_consulted`, with its lesson if there is one. Of the
+/// `matches` for the plan's text, the strong ones have to be answered too.
+pub fn grade(
+    plan: &str,
+    consulted: &[(String, Option<Card>)],
+    matches: &[Match],
+) -> (Graded, Vec<Heeding>) {
+    let cited = consulted.iter().filter_map(|(_, card)| card.as_ref()).take(MOST_CITED);
+    let strong = matches.iter().filter(|found| found.strong).map(|found| (&found.card, false));
+    let mut seen = HashSet::new();
+    let mut lessons: Vec<_> = cited.map(|card| (card, true)).chain(strong).collect();
+    lessons.retain(|(card, _)| seen.insert(&card.id));
+
+    let designs = if lessons.is_empty() { Designs::default() } else { Designs::read(plan) };
+    let mut answers: Vec<_> = lessons
+        .into_iter()
+        .filter_map(|(card, cited)| Answer::new(card, cited, &designs))
+        .collect();
+    let unreadable = !answers.iter().all(Answer::is_heeded) && !battery::is_readable(plan);
+    if unreadable {
+        answers.retain(Answer::is_heeded);
+    }
+    let heedings = answers.iter().map(|answer| answer.heeding(&designs)).collect();
+
+    let mut faults = unheeded(&answers);
+    faults.extend(miscited(consulted));
+    let graded = match faults.into_iter().reduce(followed_by) {
+        Some(faults) => faults,
+        None if unreadable => {
+            let reason = "The plan is not in English, so this could not be checked.";
+            graded(Grade::Unverified, reason.to_owned(), String::new())
+        }
+        None => graded(Grade::Pass, praise(&answers), String::new()),
+    };
+    (graded, heedings)
+}
+
+impl<'a> Answer<'a> {
+    /// `None` for a lesson that is only a title, and so leaves nothing to reject.
+    fn new(card: &'a Card, cited: bool, designs: &Designs) -> Option<Self> {
+        let shape = Shape::of(card)?;
+        let chosen_on =
+            designs.chosen.iter().find(|one| shape.is_taken_by(one)).map(|one| one.line);
+        let rejected = designs.rejected.iter().any(|one| shape.is_named_by(one));
+        Some(Self { card, shape, cited, chosen_on, rejected })
+    }
+
+    fn is_heeded(&self) -> bool {
+        self.rejected && self.chosen_on.is_none()
+    }
+
+    /// A guess at a lesson's shape fails no plan, unless the plan itself brought the lesson in.
+    fn is_binding(&self) -> bool {
+        self.card.states_shape || (self.cited && !self.card.anti_pattern.is_empty())
+    }
+
+    fn heeding(&self, designs: &Designs) -> Heeding {
+        let outcome = match (self.chosen_on, self.rejected) {
+            (Some(_), _) => Outcome::AntiPatternChosen,
+            (None, true) => Outcome::Heeded,
+            (None, false) => Outcome::Ignored,
+        };
+        let preferred_chosen = self.chosen_on.is_none()
+            && designs.chosen.iter().any(|one| self.shape.is_cured_by(one));
+        Heeding { id: self.card.id.clone(), outcome, preferred_chosen }
+    }
+}
+
+/// The faults in how the plan answers its lessons: choosing an anti-pattern, and passing one over.
+fn unheeded(answers: &[Answer]) -> Vec<Graded> {
+    let (chosen, ignored): (Vec<_>, Vec<_>) =
+        answers.iter().filter(|one| !one.is_heeded()).partition(|one| one.chosen_on.is_some());
+    let grade = |binding| if binding { Grade::Fail } else { Grade::Partial };
+    let mut faults = Vec::new();
+    for answer in chosen {
+        let reason = format!(
+            "The option chosen on line {} is the anti-pattern of lesson {}.",
+            answer.chosen_on.unwrap_or_default(),
+            code(&answer.card.id)
+        );
+        let instead = match answer.card.preferred.is_empty() {
+            true => String::new(),
+            false => format!(", such as \"{}\"", excerpt(&answer.card.preferred, 160)),
+        };
+        let remedy = format!("Choose another design{instead}, and add {}.", rejection(answer));
+        faults.push(graded(grade(answer.is_binding()), reason, remedy));
+    }
+    if !ignored.is_empty() {
+        let lessons = list(ignored.iter().map(|answer| {
+            let why = if answer.cited { "which the plan cites" } else { "which matches the plan" };
+            format!("lesson {} ({why})", code(&answer.card.id))
+        }));
+        let reason = format!("No rejected option names the anti-pattern of {lessons}.");
+        let lines = list(ignored.iter().map(|answer| rejection(answer)));
+        let remedy = format!("Among the alternatives, add {lines}, with what would break here.");
+        faults.push(graded(grade(ignored.iter().any(|one| one.is_binding())), reason, remedy));
+    }
+    faults
+}
+
+/// The line that answers a lesson, once its reason is filled in.
+fn rejection(answer: &Answer) -> String {
+    format!("\"Rejected: the known anti-pattern ({}), because ...\"", answer.shape.quotation)
+}
+
+/// A fault in `fsi_entries_consulted` itself.
+fn miscited(consulted: &[(String, Option<Card>)]) -> Option<Graded> {
+    let unknown = consulted.iter().filter(|(_, card)| card.is_none());
+    let unknown: Vec<_> = unknown.take(MOST_CITED).map(|(id, _)| code(id)).collect();
+    let (reason, remedy) = if !unknown.is_empty() {
+        let verb = if unknown.len() == 1 { "does" } else { "do" };
+        (
+            format!("`fsi_entries_consulted` names {}, which {verb} not exist.", list(unknown)),
+            "Cite only ids that `andon lesson list` shows.",
+        )
+    } else if consulted.len() > MOST_CITED {
+        (
+            format!(
+                "The plan cites {} lessons; the first {MOST_CITED} were checked.",
+                consulted.len()
+            ),
+            "Cite only the lessons that bear on the design.",
+        )
+    } else {
+        return None;
+    };
+    Some(graded(Grade::Partial, reason, remedy.to_owned()))
+}
+
+fn praise(answers: &[Answer]) -> String {
+    match answers {
+        [] => "No lesson calls for an answer.".to_owned(),
+        [one] => format!("The anti-pattern of lesson {} is rejected.", code(&one.card.id)),
+        all => format!("The anti-patterns of {} are rejected.", count(all.len(), "lesson")),
+    }
+}
+
+/// Two faults as one, so that a single revision can mend both.
+fn followed_by(first: Graded, second: Graded) -> Graded {
+    graded(
+        if second.grade == Grade::Fail { Grade::Fail } else { first.grade },
+        format!("{} {}", first.reason, second.reason),
+        format!("{} {}", first.remedy, second.remedy),
+    )
+}
+
+fn graded(grade: Grade, reason: String, remedy: String) -> Graded {
+    Graded { dimension: Dimension::LessonIntegration, grade, reason, remedy }
+}
+
+fn code(id: &str) -> String {
+    format!("`{}`", excerpt(id, 80))
+}
+
+#[cfg(test)]
+mod tests;

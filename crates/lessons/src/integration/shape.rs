@@ -1,0 +1,147 @@
+//! Tells whether an option is a lesson's anti-pattern, in the lesson's words or in the plan's.
+
+use std::collections::HashSet;
+use std::sync::LazyLock;
+
+use andon_text::{Words, excerpt, same_name};
+
+use super::design::{Chosen, Rejected, affirmed};
+use crate::lesson::Card;
+use crate::rank;
+
+const MOST_NAME_WORDS: usize = 6;
+const MOST_QUOTED_WORDS: usize = 24;
+const LONGEST_QUOTATION: usize = 200;
+
+/// Words that stand for one another when a design is described.
+const SYNONYMS: [&str; 14] = [
+    "accumulate hold held buffer collect gather",
+    "write written wrote save persist post",
+    "end final last finish",
+    "batch bulk",
+    "immediately instantly soon incrementally",
+    "shared global common",
+    "search grep scan",
+    "text string substring",
+    "delete remove erase",
+    "timeout deadline",
+    "folder directory",
+    "check verify validate",
+    "swallow ignore suppress",
+    "error exception",
+];
+
+type Ideas = HashSet<String>;
+
+pub struct Shape {
+    /// What a rejected option can say to be sure of counting: the short name, or else the opening.
+    pub quotation: String,
+    /// The quotation as plain words.
+    phrase: String,
+    words: Words,
+    /// The title and the id, which anyone can copy without reading the lesson.
+    labels: [String; 2],
+    bad: Ideas,
+    good: Ideas,
+    /// False if the lesson tells of no mistake, and its summary stands in for one.
+    is_mistake: bool,
+}
+
+impl Shape {
+    pub fn of(card: &Card) -> Option<Self> {
+        let is_mistake = !card.anti_pattern.trim().is_empty();
+        let text = if is_mistake { &card.anti_pattern } else { &card.summary };
+        let name = text.split_once(": ").map(|(name, _)| name).filter(|name| {
+            card.states_shape && (2..=MOST_NAME_WORDS).contains(&Words::new(name).len())
+        });
+        let quotation = quotation(name.unwrap_or(text));
+        let phrase = plain(&quotation);
+        if phrase.is_empty() || (!is_mistake && same_name(text, &card.title)) {
+            return None;
+        }
+        Some(Self {
+            quotation,
+            phrase,
+            words: Words::new(text),
+            labels: [plain(&card.title), plain(&card.id)],
+            bad: ideas(text),
+            good: ideas(&affirmed(&card.preferred, &Words::default())),
+            is_mistake,
+        })
+    }
+
+    /// A loose likeness is enough, since a miss here would fail a plan that did as it was asked.
+    pub fn is_named_by(&self, option: &Rejected) -> bool {
+        if has_phrase(option.all.as_str(), &self.phrase) {
+            return true;
+        }
+        let (bad, good) = self.leaning(&self.own_ideas(option.name.as_str()));
+        let said = self.own_ideas(option.all.as_str());
+        let shared = said.intersection(&self.bad).count();
+        let enough = self.bad.len().div_ceil(4).clamp(2, 4).min(self.bad.len());
+        // An option that leans to the preferred shape rejects the cure, not the disease.
+        shared >= enough && self.leaning(&said).0 > 0 && (bad >= good || good < 2)
+    }
+
+    /// Only a close likeness counts, since a mistake here would fail a sound design.
+    pub fn is_taken_by(&self, option: &Chosen) -> bool {
+        let proposed = affirmed(&option.text, &self.words);
+        let (bad, good) = self.leaning(&self.own_ideas(&proposed));
+        let enough = self.bad.difference(&self.good).count().div_ceil(2).clamp(3, 6);
+        let by_name = has_phrase(&proposed, &self.phrase) && !self.labels.contains(&self.phrase);
+        self.is_mistake && (by_name || (bad >= enough && bad > good))
+    }
+
+    pub fn is_cured_by(&self, option: &Chosen) -> bool {
+        let said = self.own_ideas(&affirmed(&option.text, &Words::default()));
+        let (bad, good) = self.leaning(&said);
+        good > bad && said.intersection(&self.good).count() >= self.good.len().min(2)
+    }
+
+    /// How many of the ideas belong to the anti-pattern alone, and to the preferred shape alone.
+    fn leaning(&self, said: &Ideas) -> (usize, usize) {
+        let only = |one: &Ideas, other| one.difference(other).filter(|i| said.contains(*i)).count();
+        (only(&self.bad, &self.good), only(&self.good, &self.bad))
+    }
+
+    /// The ideas in some plain words, less a copied title or id.
+    fn own_ideas(&self, words: &str) -> Ideas {
+        let mut words = format!(" {} ", words.replace('_', " "));
+        for label in self.labels.iter().filter(|label| label.contains(' ')) {
+            words = words.replace(&format!(" {label} "), " ");
+        }
+        ideas(&words)
+    }
+}
+
+/// The opening words, without the marks that would make a plan's line read as something else.
+fn quotation(text: &str) -> String {
+    let text = text.replace(['<', '>', '[', ']', '{', '}', '|', '"'], " ");
+    let mut length = 0;
+    let words = text.split_whitespace().take(MOST_QUOTED_WORDS).take_while(|word| {
+        let is_first = length == 0;
+        length += word.chars().count() + 1;
+        is_first || length <= LONGEST_QUOTATION
+    });
+    let words = words.collect::<Vec<_>>().join(" ");
+    excerpt(words.trim_end_matches(['.', ',', ';', ':', '…']), 2 * LONGEST_QUOTATION)
+}
+
+fn plain(text: &str) -> String {
+    Words::new(&text.replace('_', " ")).as_str().to_owned()
+}
+
+fn has_phrase(words: &str, phrase: &str) -> bool {
+    format!(" {} ", words.replace('_', " ")).contains(&format!(" {phrase} "))
+}
+
+/// The stems of the words that carry meaning, with synonyms made one.
+fn ideas(text: &str) -> Ideas {
+    static GROUPS: LazyLock<[Vec<String>; SYNONYMS.len()]> =
+        LazyLock::new(|| SYNONYMS.map(rank::terms));
+    let idea = |term: String| {
+        let group = GROUPS.iter().find(|group| group.contains(&term));
+        group.and_then(|group| group.first().cloned()).unwrap_or(term)
+    };
+    rank::terms(&plain(text)).into_iter().map(idea).collect()
+}

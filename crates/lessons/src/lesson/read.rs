@@ -1,0 +1,252 @@
+//! Reads any Markdown file as a lesson.
+
+use andon_text as text;
+use andon_text::yaml::{Node, Problem, Value};
+use andon_text::{Globs, date};
+
+use super::body::Outline;
+use super::front::{self, Front, flatten};
+use super::{Card, LARGEST_LESSON, Lesson, Origin, Standing, Tier, Triggers, VERSION};
+
+const LONGEST_TITLE: usize = 200;
+const LONGEST_LINE: usize = 400;
+const LONGEST_ID: usize = 200;
+const TRIGGER_KEYS: [&str; 5] =
+    ["paths", "commands", "errors", "guard", "surface_trigger_keywords"];
+/// Other tools' keys for what `surface_trigger_keywords` holds.
+const OTHER_KEYWORDS: [&str; 3] = ["tags", "symptoms", "applies_when"];
+/// Other tools' dates, the latest of which stands in for `last_confirmed`.
+const OTHER_DATES: [&str; 6] =
+    ["last_refreshed", "last_updated", "updated", "date", "created", "added"];
+
+/// Why a file is not used. Each reads on from the file's name.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+pub enum NotALesson {
+    #[error("is an index, not a lesson")]
+    Index,
+    #[error("is empty")]
+    Empty,
+    #[error("is not a text file")]
+    Binary,
+    #[error("is larger than the limit of {} KB", LARGEST_LESSON / 1024)]
+    TooLarge,
+    #[error("has an unresolved merge conflict at line {0}")]
+    Conflict(usize),
+    #[error("has front matter with no closing `---`")]
+    Unclosed,
+    #[error("is in version {0} of the lesson format, which needs a newer andon")]
+    Newer(u64),
+    #[error("has a mistake in its front matter at {0}")]
+    Mistake(Problem),
+}
+
+/// Whether a file lists lessons rather than being one.
+pub fn is_index(path: &str) -> bool {
+    let name = stem(path);
+    // `README.ja.md` is an index, and `index.lock.md` is not.
+    let translated = name.split_once('.').filter(|(name, _)| name.eq_ignore_ascii_case("readme"));
+    let name = translated.map_or(name, |(name, _)| name);
+    ["memory", "readme", "index"].iter().any(|index| name.eq_ignore_ascii_case(index))
+}
+
+fn stem(path: &str) -> &str {
+    let name = path.rsplit(['/', '\\']).next().unwrap_or(path);
+    name.rsplit_once('.').map_or(name, |(stem, _)| stem)
+}
+
+/// `path` becomes the card's, and gives the id unless the front matter does.
+pub fn parse(path: &str, origin: Origin, text: &str) -> Result<Lesson, NotALesson> {
+    if is_index(path) {
+        return Err(NotALesson::Index);
+    }
+    if text.len() > LARGEST_LESSON {
+        return Err(NotALesson::TooLarge);
+    }
+    if text.contains('\0') {
+        return Err(NotALesson::Binary);
+    }
+    let text = text::clean(text);
+    if let Some(line) = conflict(&text) {
+        return Err(NotALesson::Conflict(line));
+    }
+    let (front, body) = split(&text)?;
+    let version = front.all("version").find_map(|node| node.whole_number().ok());
+    if let Some(version) = version.filter(|version| *version > VERSION) {
+        return Err(NotALesson::Newer(version));
+    }
+    if body.trim().is_empty()
+        && ["title", "description", "anti_pattern_shape", "preferred_shape", "directive", "retired"]
+            .iter()
+            .all(|key| front.line(key).is_none())
+    {
+        return Err(NotALesson::Empty);
+    }
+    lesson(path, origin, &front, body).map_err(|problem| {
+        let above = text.lines().take_while(|line| line.trim().is_empty()).count() + 1;
+        NotALesson::Mistake(Problem { line: problem.line + above, ..problem })
+    })
+}
+
+/// The line where a conflict starts. A lesson about merging may show one in a code fence.
+fn conflict(text: &str) -> Option<usize> {
+    let mut fenced = false;
+    let start = text.lines().position(|line| {
+        fenced ^= ["```", "~~~"].iter().any(|fence| line.trim_start().starts_with(fence));
+        !fenced && line.starts_with("<<<<<<<")
+    });
+    start.map(|index| index + 1)
+}
+
+fn split(text: &str) -> Result<(Front, &str), NotALesson> {
+    let (source, body) = text::front_matter(text);
+    if let Some(front) = source.and_then(Front::read) {
+        return Ok((front, body));
+    }
+    let mut lines = text.trim_start().lines();
+    let opened = lines.next().is_some_and(|line| line.trim_end() == "---");
+    match opened && lines.next().and_then(front::split_key).is_some() {
+        true => Err(NotALesson::Unclosed),
+        false => Ok((Front::none(), text)),
+    }
+}
+
+fn lesson(path: &str, origin: Origin, front: &Front, body: &str) -> Result<Lesson, Problem> {
+    let outline = Outline::read(body);
+    let id = text::excerpt(front.line("id").as_deref().unwrap_or(stem(path)), LONGEST_ID);
+    let line = |key, derived: Option<&str>| {
+        text::excerpt(front.line(key).as_deref().or(derived).unwrap_or_default(), LONGEST_LINE)
+    };
+    let incidents: Vec<String> = lines(front, "incidents").collect();
+    let stated = front.one("confirmed_recurrences")?.map(Node::whole_number).transpose()?;
+    let recurrences = stated.unwrap_or(0).max(incidents.len().saturating_sub(1) as u64);
+    let card = Card {
+        path: if origin == Origin::Starter { String::new() } else { path.to_owned() },
+        origin,
+        title: title(front, &outline, &id),
+        summary: line("description", outline.opening()),
+        category: front.line("category").map(|name| text::excerpt(&name, LONGEST_ID)),
+        anti_pattern: line("anti_pattern_shape", outline.problem()),
+        preferred: line("preferred_shape", outline.remedy()),
+        states_shape: front.line("anti_pattern_shape").is_some(),
+        confirmed: confirmed(front)?,
+        recurrences: u32::try_from(recurrences).unwrap_or(u32::MAX),
+        standing: standing(front)?,
+        id,
+    };
+    let mut keywords = words(front, "surface_trigger_keywords");
+    keywords.extend(OTHER_KEYWORDS.iter().flat_map(|key| lines(front, key)));
+    Ok(Lesson {
+        keywords,
+        triggers: triggers(front)?,
+        directive: directive(front, &card),
+        evidence: front.line("evidence").and_then(|given| Tier::named(&given)),
+        incidents,
+        kind: front.line("type").map(|kind| kind.to_lowercase()),
+        body: body.trim_start_matches('\n').trim_end().to_owned(),
+        card,
+    })
+}
+
+/// A memory's `name` is often only its file's name again, and then a heading says more.
+fn title(front: &Front, outline: &Outline, id: &str) -> String {
+    let named = front.line("title");
+    let in_words = named.clone().filter(|name| name.contains(' ') || !name.contains(['-', '_']));
+    let title = in_words.or_else(|| outline.title.clone());
+    let title = title.unwrap_or_else(|| named.as_deref().unwrap_or(id).replace(['-', '_'], " "));
+    text::excerpt(&title, LONGEST_TITLE)
+}
+
+/// Each item under `key`, as a line.
+fn lines<'a>(front: &'a Front, key: &'a str) -> impl Iterator<Item = String> {
+    let lines = front.all(key).flat_map(Node::items).map(flatten);
+    lines.map(|line| front::straighten(&line).to_owned()).filter(|line| !line.is_empty())
+}
+
+/// Each item under `key`, where `a, b` with no brackets is a list too.
+fn words(front: &Front, key: &str) -> Vec<String> {
+    let items = |node: &Node| match &node.value {
+        Value::Text(text) => front::split_commas(text).into_iter().map(str::to_owned).collect(),
+        _ => node.items().iter().map(flatten).collect::<Vec<_>>(),
+    };
+    let words = front.all(key).flat_map(items);
+    words.map(|word| front::straighten(&word).to_owned()).filter(|word| !word.is_empty()).collect()
+}
+
+fn triggers(front: &Front) -> Result<Triggers, Problem> {
+    front.all("triggers").flat_map(Node::items).try_for_each(check_trigger_keys)?;
+    if let Some((entry, meant)) =
+        front.misspelt(&["triggers", "paths", "commands", "errors", "guard"])
+    {
+        let message = format!("`{}` is not a trigger; did you mean `{meant}`?", entry.key);
+        return Err(Problem { line: entry.line, message });
+    }
+    for key in ["paths", "commands", "errors"] {
+        let unclosed = |node: &&Node| {
+            node.text().is_ok_and(|text| text.starts_with('[') && !text.contains(']'))
+        };
+        if let Some(node) = front.all(key).find(unclosed) {
+            return Err(node.problem(format!("the list of `{key}` has no closing `]`")));
+        }
+    }
+    front.all("paths").try_for_each(|node| node.texts().map(drop))?;
+    let line = front.all("paths").next().map_or(1, |node| node.line);
+    let guard = front.one("guard")?;
+    let triggers = Triggers {
+        paths: Globs::new(words(front, "paths")).map_err(|message| Problem { line, message })?,
+        commands: words(front, "commands"),
+        errors: lines(front, "errors").collect(),
+        guard: guard.map(Node::flag).transpose()?.unwrap_or(false),
+    };
+    match guard.filter(|_| triggers.guard) {
+        Some(node) if triggers.paths.is_empty() && triggers.commands.is_empty() => {
+            Err(node.problem("`guard` needs `paths` or `commands` to guard"))
+        }
+        _ => Ok(triggers),
+    }
+}
+
+/// Other tools' notes say in prose what `triggers` them. Keys there must be ours.
+fn check_trigger_keys(node: &Node) -> Result<(), Problem> {
+    let is_ours = |key: &str| TRIGGER_KEYS.iter().any(|ours| front::spells(key, ours));
+    match node.entries().unwrap_or_default().iter().find(|entry| !is_ours(&entry.key)) {
+        Some(entry) => {
+            let key = text::excerpt(&entry.key, 40);
+            let hint = text::suggestion(&key, TRIGGER_KEYS);
+            Err(Problem { line: entry.line, message: format!("`{key}` is not a trigger{hint}") })
+        }
+        None => Ok(()),
+    }
+}
+
+/// `directive: true` promotes the lesson under its title.
+fn directive(front: &Front, card: &Card) -> Option<String> {
+    let node = front.all("directive").next()?;
+    let line = match node.flag() {
+        Ok(promoted) => promoted.then(|| card.title.clone())?,
+        Err(_) => text::excerpt(&flatten(node), LONGEST_LINE),
+    };
+    (!line.is_empty()).then_some(line)
+}
+
+fn moment(node: &Node) -> Result<i64, Problem> {
+    let moment = node.text().ok().map(front::straighten).and_then(date::moment);
+    moment.ok_or_else(|| node.unexpected("a date such as 2026-03-09"))
+}
+
+fn confirmed(front: &Front) -> Result<Option<u32>, Problem> {
+    let stated = front.all("last_confirmed").map(moment).collect::<Result<Vec<_>, _>>()?;
+    let others = OTHER_DATES.iter().flat_map(|key| front.all(key)).flat_map(moment);
+    Ok(stated.into_iter().max().or_else(|| others.max()).map(date::day_of))
+}
+
+fn standing(front: &Front) -> Result<Standing, Problem> {
+    let added = front.all("added").flat_map(moment).max().unwrap_or(0);
+    let retired = match front.one("retired")? {
+        Some(node) => match node.flag() {
+            Ok(retired) => retired.then_some(added),
+            Err(_) => Some(moment(node)?),
+        },
+        None => None,
+    };
+    Ok(Standing { since: retired.unwrap_or(0).max(added), retired: retired.is_some() })
+}

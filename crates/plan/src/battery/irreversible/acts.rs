@@ -1,0 +1,258 @@
+//! The acts that cannot be undone, and how to tell one in a sentence.
+
+use andon_text::{Phrases, Words};
+
+/// How many words may stand between a verb and its object.
+const REACH: usize = 6;
+
+pub const MIGRATION: &str = "adds a migration";
+pub const SCHEMA: &str = "changes a database schema";
+pub const BREAKING: &str = "breaks a public interface or a stored format";
+const DATA: &str = "migrates stored data";
+const DESTROYS: &str = "destroys data";
+const OWNERSHIP: &str = "moves the ownership of state";
+
+/// One of `verbs` soon followed by one of `objects`, in a sentence with nothing from `unless`.
+struct Act {
+    why: &'static str,
+    /// Absent where the object says it all.
+    verbs: Option<Phrases>,
+    objects: Phrases,
+    unless: Phrases,
+    /// What the sentence must also speak of, where verb and object alone are too common.
+    about: Option<&'static Phrases>,
+    /// Whether the words mean something else in a plan with no database.
+    needs_database: bool,
+}
+
+const fn act(
+    why: &'static str,
+    verbs: &'static str,
+    objects: &'static str,
+    unless: &'static str,
+) -> Act {
+    let verbs = if verbs.is_empty() { None } else { Some(Phrases::new(verbs)) };
+    Act {
+        why,
+        verbs,
+        objects: Phrases::new(objects),
+        unless: Phrases::new(unless),
+        about: None,
+        needs_database: false,
+    }
+}
+
+const fn in_database(mut act: Act) -> Act {
+    act.needs_database = true;
+    act
+}
+
+const fn about(subjects: &'static Phrases, mut act: Act) -> Act {
+    act.about = Some(subjects);
+    act
+}
+
+static TABLE: Phrases = Phrases::new("table, tables");
+static MODELS: Phrases = Phrases::new("prisma, django model, sqlalchemy, activerecord");
+static MEMBERS: Phrases =
+    Phrases::new("method*, function*, export*, field*, endpoint*, parameter*");
+static ENDPOINTS: Phrases = Phrases::new("endpoint, endpoints");
+static OUTSIDERS: Phrases =
+    Phrases::new("clients, consumers, integrations, downstream, scripts that");
+static OLD: Phrases = Phrases::new("old, older, existing");
+static STORES: Phrases = Phrases::new("database, db, postgres*, mysql, sqlite, redis, server");
+
+const REMOVES: &str = "remove, removes, drop, drops, delete, rename, renames, retire, sunset";
+const CHANGES: &str = "add, adds, adding, new, create, creates, drop, drops, dropping, remove,
+    removes, rename, renames, alter, alters, change, changes, modify, update, updates, extend,
+    extends, split, merge, widen, introduce, introduces, bump, delete, replace, migrate";
+const ABOUT_MIGRATING: &str = "migration guide*, migration note*, migration doc*, migration path,
+    migration plan, migration section, migration instructions, migration checklist, codemod*,
+    readme, changelog, after migration, after the migration, during migration,
+    during the migration, for the migration, of the migration";
+
+static ACTS: [Act; 30] = [
+    act(
+        MIGRATION,
+        "add, adds, adding, create, creates, write, writes, generate",
+"migration, migrations",
+ABOUT_MIGRATING,
+    ),
+    in_database(act(
+        MIGRATION,
+        "run, apply, new, ship, needs, requires, include, includes, implement",
+        "migration, migrations",
+        ABOUT_MIGRATING,
+    )),
+    act(
+        "migrates a schema or its data",
+        "",
+        "schema migration*, data migration*, database migration*, db migration*, sql migration*,
+        one time migration, prisma migrate, alembic revision, alembic upgrade, makemigrations,
+        manage py migrate, rails g migration, flyway migrate,
+        db migrate, migrations add, drizzle kit generate, drizzle kit push, マイグレーション*, 数据迁移*,
+        마이그레이션*",
+        ABOUT_MIGRATING,
+    ),
+    act(
+        DATA,
+        "migrate, migrates, migrating, backfill, backfills, convert, rewrite, re encrypt, rehash",
+        "existing data, existing rows, existing records, existing users, existing accounts,
+        stored, persisted, saved, user data, customer data, legacy data, production data, database",
+        "client, driver, layer, component*, typescript",
+    ),
+    in_database(act(
+        DATA,
+        "migrate, migrates, backfill, backfills",
+        "data, rows, records, column*, table*",
+        "component*, hook*",
+    )),
+    in_database(act(
+        SCHEMA,
+        CHANGES,
+        "column, columns, table, tables, foreign key, primary key, unique constraint, unique index",
+        "ui, css, grid, layout, component*, page, view, header*, render*, display*, show*, html,
+        markdown, readme, md, doc, docs, tsx, jsx, vue, csv, report, sortable, driven, dashboard,
+        lookup table, hash table, routing table, of contents, summary, comparison, a row, query,
+        formatter, widget, prop, props, cli",
+    )),
+    in_database(act(
+        SCHEMA,
+        CHANGES,
+        "schema",
+        "json, zod, openapi, graphql, validation, form, config*, tool, yaml, request, response,
+        input, output, doc, docs",
+    )),
+    act(
+        SCHEMA,
+        CHANGES,
+        "database schema, db schema, database table*, database column*",
+        "doc, docs",
+    ),
+    act(
+        DESTROYS,
+        "delete, deletes, deleting, purge, purges, wipe, wipes, erase, erases, truncate, truncates,
+        drop, drops, destroy, destroys, prune, permanently remove",
+        "database, bucket, buckets, backups, user data, customer data, production data, all data,
+        existing data, old data, stored data, records, accounts, rows, uploads, older than",
+        "temp, temporary, cache*, in memory, soft, button, dialog, dependency, import*, code, ui,
+        endpoint*, route*, allow*, can, down, css, header, blank, empty, csv, client, helper*,
+        dataframe, view, display*, src, py, ts, tsx, js, rs",
+    ),
+    act(
+        BREAKING,
+        "remove, removes, removing, drop, drops, delete, rename, renames, break, breaks, change,
+        changes, replace, replaces, retire",
+        "public api, public apis, public endpoint*, public interface, v1 api, wire format,
+        wire protocol, file format, on disk format, storage format, serialization format,
+        stored format, backward compatibility, backwards compatibility",
+        "internal, private, additive, compatible, doc, docs, preserv*, keep*, maintain*, same,
+        behind, log",
+    ),
+    act(
+        BREAKING,
+        "remove, removes, retire, retires, rename, renames",
+        "endpoint, endpoints",
+        "internal, private, unused, debug, from, in, doc, docs, call*, alias*, around, on, for",
+    ),
+    act(
+        BREAKING,
+        "",
+        "breaking change, breaking api change, backward incompatible, backwards incompatible,
+        not backward compatible, not backwards compatible, major version bump",
+        "classification, detect*, check*, review, any, risk, upstream, low, 0",
+    ),
+    act(
+        OWNERSHIP,
+"move, moves, moving, transfer, transfers, shift, shifts, hand, becomes, switch",
+        "ownership, source of truth, system of record",
+        "borrow*, closure, thread, doc, docs, readme, md, codeowners, constant*, struct, buffer",
+    ),
+    act(DATA, "", "one off backfill, one time backfill, backfill script, backfill job", ""),
+    act(DATA, "backfill, backfills", "existing, all, every", "doc*, changelog, type*, comment*"),
+    act(DATA, "move, moves, migrate, migrates", "to postgres*, to mysql, to mongo*, to sqlite, to dynamodb", "ci, driver, client, query, queries, logic, code"),
+    about(&TABLE, act(SCHEMA, "add, adds", "nullable, not null, index on, index to", "prop, props, component*, row index")),
+    about(&MODELS, act(SCHEMA, "add, adds, remove, removes, rename, drop", "field, fields", "form, query, select, client, serializer, admin")),
+    act(SCHEMA, "make, makes", "not null", "sure, check*, assert*, pointer, is not null"),
+    act(DESTROYS, "delete, deletes, purge, purges, wipe, wipes", "in production, from production", "log*, flag*, cache*, temp*, code, build*, bundle, can, allow*"),
+    in_database(act(DESTROYS, "truncate, truncates, wipe, wipes, empty", "table, tables", "cell*, text, long, name*, title*, width, ui, display*, state, temp*")),
+    act(DESTROYS, "run", "terraform destroy, pulumi destroy, flushall, dropdb", "local*, sandbox, scratch"),
+    about(&MEMBERS, act(BREAKING, REMOVES, "public, from the public, from the api, in the api response", "internal, private, unused, folder, directory, key, modifier, visibility, keep*, api client, doc*")),
+    act(BREAKING, REMOVES, "api v1, api v2, v1 api, v2 api", "call*, client, import*, reference*, mention*, doc*, unused, from, in, src"),
+    about(&ENDPOINTS, act(BREAKING, REMOVES, "v1, v2", "call*, client, import*, reference*, mention*, doc*, unused, in")),
+    act(BREAKING, "", "breaks existing clients, break existing clients, breaks existing consumers, break existing consumers", "bug, fix*, risk, could, may"),
+    about(&OUTSIDERS, act(BREAKING, "", "will break, will stop working", "bug, fix*, risk, otherwise, unless")),
+    about(&OLD, act(BREAKING, "", "no longer load, no longer be read, no longer be readable", "bug, fix*, cache*, script*, module*")),
+    act(BREAKING, "bump, bumps, release", "major version", "of, dependenc*, upgrade*"),
+    about(&STORES, act(OWNERSHIP, "make, makes", "source of truth, system of record", "doc, docs, schema, types, constant*")),
+];
+
+/// Statements that change a database, whatever the language around them.
+static SQL: Phrases = Phrases::new(
+    "alter table, drop table, drop column, drop database, drop schema, create table,
+    add_column, remove_column, drop_column, rename_column, create_table, drop_table, addcolumn,
+    createtable, definetable, pgtable, sqlitetable",
+);
+static DECLARATION: Phrases = Phrases::new(
+    "is irreversible, are irreversible, irreversible yes, irreversible true, reversible no,
+    cannot be undone, cant be undone, cannot be rolled back, cannot be reversed, one way door",
+);
+static SHOWN_TO_USERS: Phrases =
+    Phrases::new("dialog, modal, warn*, confirm*, prompt, message, text");
+static FOR_TESTS: Phrases = Phrases::new("test, tests, fixture*, mock*, fake");
+pub static NEGATION: Phrases = Phrases::new(
+    "no, not, non, never, without, none, nor, neither, nothing, zero, dont, doesnt, wont, isnt,
+    avoid*, instead of, rather than, skip*, if, whether, would, might, already, currently,
+    previously",
+);
+static NOT_A_NEGATION: Phrases = Phrases::new("not null, non null*, no longer, zero downtime");
+pub static DENIAL: Phrases = Phrases::new(
+    "not needed, not required, not necessary, unnecessary, isnt needed, none, n a, unchanged,
+    out of scope, deferred, not planned, not part, stays, already exists, 不要*",
+);
+
+pub fn in_prose(words: &Words, has_database: bool) -> Option<&'static str> {
+    let first_test = words.positions(&FOR_TESTS).next();
+    let is_done = |act: &&Act| {
+        let done_to = |object: usize| {
+            let verb = match &act.verbs {
+                Some(verbs) => {
+                    (object.saturating_sub(REACH)..object).find(|&at| words.has_at(at, verbs))
+                }
+                None => Some(object),
+            };
+            let in_a_test = first_test.is_some_and(|test| test <= object + 1);
+            verb.is_some_and(|verb| !in_a_test && !is_denied(words, verb, object))
+        };
+        words.positions(&act.objects).any(done_to)
+            && !words.has(&act.unless)
+            && act.about.is_none_or(|subjects| words.has(subjects))
+    };
+    ACTS.iter().filter(|act| has_database || !act.needs_database).find(is_done).map(|act| act.why)
+}
+
+pub fn in_sql(text: &str, words: &Words, is_code: bool) -> Option<&'static str> {
+    // In lower-case prose, "create table" may be about a page.
+    let quoted = || ["TABLE", "DROP ", "_column", "_table"].iter().any(|mark| text.contains(mark));
+    if words.positions(&SQL).any(|at| !is_denied(words, at, at)) && (is_code || quoted()) {
+        return Some(SCHEMA);
+    }
+    // With a parameter, it is a query of the application's and not a step of the plan.
+    let deletes = text.contains("DELETE FROM ") && !text.contains(['?', '$', '%']);
+    ((deletes || text.contains("TRUNCATE ")) && !words.has(&NEGATION)).then_some(DESTROYS)
+}
+
+pub fn is_declaration(words: &Words) -> bool {
+    let first = words.positions(&DECLARATION).next();
+    first.is_some_and(|at| words.positions(&NEGATION).all(|negation| negation >= at))
+        && !words.has(&SHOWN_TO_USERS)
+}
+
+/// Whether the act from `verb` to `object` is negated, hypothetical or said not to be needed.
+fn is_denied(words: &Words, verb: usize, object: usize) -> bool {
+    let negates = |at| words.has_at(at, &NEGATION) && !words.has_at(at, &NOT_A_NEGATION);
+    let answered_no = words.len() <= object + 4 && words.as_str().ends_with(" no");
+    (verb.saturating_sub(REACH)..object).any(negates)
+        || (object + 1..=object + REACH).any(|at| words.has_at(at, &DENIAL))
+        || answered_no
+}

@@ -1,0 +1,183 @@
+//! What in a plan cannot be undone. A failed dimension blocks only then, so this stays narrow:
+//! it takes an act that the plan itself will carry out, not a mention.
+
+mod acts;
+
+use std::collections::HashSet;
+
+use andon_text::{Globs, Phrases, Words, excerpt};
+
+use super::options::{DesignOption, Verdict};
+use super::quote;
+use crate::assessment::Irreversible;
+use crate::document::{Document, Form, Statement, Topic, paths, starts_as_work};
+use crate::evidence::Evidence;
+
+const MOST_REASONS: usize = 5;
+const LONGEST_PATH: usize = 260;
+
+static DATABASE: Phrases = Phrases::new(
+    "database*, db, sql, sqlite, postgres*, mysql, mariadb, prisma, drizzle, alembic, sqlalchemy,
+    activerecord, django, supabase, convex, mongo*, dynamodb, orm, ef core, migrations, nullable,
+    not null, foreign key, primary key, backfill*, varchar",
+);
+static TABLES: Phrases = Phrases::new("table, tables, column, columns, schema, rows");
+static CONFIRMS_TABLES: Phrases = Phrases::new("column, columns, migrat*");
+static DISPLAY: Phrases = Phrases::new(
+    "ui, css, page, screen, component*, render*, display*, show*, html, markdown, readme, md, tsx,
+    jsx, vue, csv, spreadsheet, layout, terminal, print*, output, json, zod, dataframe",
+);
+static INTENT: Phrases = Phrases::new(
+    "will, this plan, this change, this pr, this adds, we need, we must, need to, we add",
+);
+static ONLY_READS: Phrases = Phrases::new(
+    "read, see, follow*, like, mirror*, refer*, check, inspect, review, look, grep, rg, cat, leave,
+    keep, use, reuse, pattern*",
+);
+
+/// The first reason of each kind.
+#[derive(Default)]
+struct Reasons<'a> {
+    kinds: Vec<&'a str>,
+    found: Vec<Irreversible>,
+}
+
+impl<'a> Reasons<'a> {
+    fn add(&mut self, kind: &'a str, line: usize, why: String) {
+        if self.found.len() < MOST_REASONS && !self.kinds.contains(&kind) {
+            self.kinds.push(kind);
+            self.found.push(Irreversible { line, why });
+        }
+    }
+
+    fn add_act(&mut self, why: &'a str, line: usize, sentence: &str) {
+        self.add(why, line, format!("{why} ({})", quote(sentence)));
+    }
+}
+
+pub fn find(
+    document: &Document,
+    options: &[DesignOption],
+    evidence: &[Evidence],
+    listed: &Globs,
+) -> Vec<Irreversible> {
+    let rejected = options.iter().filter(|o| o.verdict == Verdict::Rejected && !o.in_passing);
+    let mut skipped: HashSet<usize> = rejected.flat_map(|o| o.lines.clone()).collect();
+    skipped.extend(evidence.iter().map(|item| item.line));
+    let has_database = has_database(document);
+
+    let mut reasons = Reasons::default();
+    let mut seen_paths = HashSet::new();
+    let live = |s: &&Statement| !s.is_set_aside() && !skipped.contains(&s.line);
+    for statement in document.statements.iter().filter(live) {
+        let (line, is_prose) = (statement.line, statement.form != Form::Code);
+        for sentence in statement.sentences() {
+            let words = Words::new(sentence);
+            if is_prose && statement.filled && acts::is_declaration(&words) {
+                reasons.add_act("says that it cannot be undone", line, sentence);
+            }
+            if !is_planned(statement, sentence, &words) {
+                continue;
+            }
+            if let Some(why) = act_in(statement, sentence, &words, has_database) {
+                reasons.add_act(why, line, sentence);
+            }
+            let changed = changed_paths(sentence, &words).filter(|_| is_prose);
+            for path in changed.filter(|path| seen_paths.insert(*path)) {
+                if let Some(pattern) = listed.matching(path) {
+                    let path = excerpt(path, 80);
+                    let why =
+                        format!("changes {path}, which is listed as irreversible (`{pattern}`)");
+                    reasons.add(pattern, line, why);
+                } else if let Some(why) = act_on_file(path) {
+                    reasons.add_act(why, line, path);
+                }
+            }
+        }
+    }
+    if let Some(why) = acts::in_prose(&Words::new(&document.title), has_database) {
+        reasons.add_act(why, document.title_line, &document.title);
+    }
+    reasons.found
+}
+
+/// Tables and columns are a database's if the plan names one, or has no other use for them.
+fn has_database(document: &Document) -> bool {
+    let title = Words::new(&document.title);
+    let mut all = document.statements.iter().map(|s| &s.words).chain([&title]);
+    let speaks_of_tables = |words: &Words| words.has(&TABLES) && words.has(&CONFIRMS_TABLES);
+    all.clone().any(|words| words.has(&DATABASE))
+        || (all.clone().any(speaks_of_tables) && !all.any(|words| words.has(&DISPLAY)))
+}
+
+/// Whether the sentence is about the work, and not about what exists, is tested or might happen.
+fn is_planned(statement: &Statement, sentence: &str, words: &Words) -> bool {
+    use Topic::*;
+    let nearest = statement.nearest;
+    let aside =
+        nearest.has_any(&[Contingency, Disproof, Hypothesis, Tests, Verification, Expected]);
+    let meant = || {
+        let unlabelled = sentence.split_once(':').map_or(sentence, |(_, rest)| rest);
+        let orders = starts_as_work(words) || starts_as_work(&Words::new(unlabelled));
+        statement.form != Form::Code && (orders || words.has(&INTENT))
+    };
+    (statement.filled || statement.form == Form::Heading)
+        && (!aside || nearest.has(Tasks))
+        && !sentence.ends_with('?')
+        && (!statement.describes() || meant())
+}
+
+fn act_in(
+    statement: &Statement,
+    sentence: &str,
+    words: &Words,
+    has_database: bool,
+) -> Option<&'static str> {
+    let is_code = statement.form == Form::Code;
+    let sql = acts::in_sql(sentence, words, is_code);
+    // "Database migration" over "None." is a template's heading, not a plan to migrate.
+    if sql.is_some() || is_code || !(statement.filled || starts_as_work(words)) {
+        return sql;
+    }
+    // A column with a name in snake case, or one that is dropped, is not on a page.
+    let is_stored = words.as_str().contains('_') || words.iter().take(3).any(|word| word == "drop");
+    if sentence.trim_start_matches(['*', '_']).starts_with("BREAKING")
+        && !statement.body.is_empty()
+        && !words.has(&acts::NEGATION)
+    {
+        return Some(acts::BREAKING);
+    }
+    let by_section = [(Topic::Schema, acts::SCHEMA), (Topic::Breaking, acts::BREAKING)];
+    acts::in_prose(words, has_database || is_stored).or_else(|| {
+        let (_, why) = by_section.into_iter().find(|(topic, _)| statement.nearest.has(*topic))?;
+        (starts_as_work(words) && !words.has(&acts::NEGATION)).then_some(why)
+    })
+}
+
+/// The files that frameworks keep their schema in.
+fn act_on_file(path: &str) -> Option<&'static str> {
+    let (folder, name) = path.rsplit_once('/').unwrap_or(("", path));
+    let is_numbered = name.trim_start_matches('V').starts_with(|c: char| c.is_ascii_digit());
+    let holds_migrations = folder.to_lowercase().contains("migrat") || folder.contains("alembic");
+    if holds_migrations && (is_numbered || name.ends_with(".sql")) && !name.ends_with(".md") {
+        return Some(acts::MIGRATION);
+    }
+    matches!(name, "schema.prisma" | "schema.rb" | "schema.sql").then_some(acts::SCHEMA)
+}
+
+/// Any word may be a listed path, such as `Dockerfile`, so long as it is set off like one.
+fn changed_paths<'a>(sentence: &'a str, words: &Words) -> impl Iterator<Item = &'a str> {
+    let leaves_alone = !starts_as_work(words)
+        && (words.starts_with(&ONLY_READS)
+            || words.has(&acts::NEGATION)
+            || words.has(&acts::DENIAL));
+    // In "Edit a.py without touching b.py", only the first is changed.
+    let asides =
+        [" without ", " not ", " like ", " see ", "(see ", " following ", " as in ", " leave "];
+    let end = asides.iter().filter_map(|aside| sentence.find(aside)).min();
+    let sentence = if leaves_alone { "" } else { &sentence[..end.unwrap_or(sentence.len())] };
+    let spans = sentence.split('`').skip(1).step_by(2);
+    let with_folder = sentence.split(' ').filter(|word| word.contains('/') && !word.contains('`'));
+    let others = spans.chain(with_folder).map(|word| word.trim_end_matches([',', '.', ':', ')']));
+    paths(sentence).chain(others.filter(|word| word.len() <= LONGEST_PATH && !word.contains(' ')))
+}

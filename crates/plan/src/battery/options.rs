@@ -1,0 +1,255 @@
+//! The designs that a plan weighs, whether as listed options or in a sentence.
+
+use std::ops::RangeInclusive;
+
+use andon_text::{Phrases, Words};
+
+use crate::document::{Document, Form, Statement, Topic};
+
+/// A design that the plan chose or rejected.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct DesignOption {
+    pub lines: RangeInclusive<usize>,
+    pub verdict: Verdict,
+    pub name: String,
+    /// What the plan says of it beyond its name. For a rejected option, the reason.
+    pub detail: String,
+    /// Whether it is only a clause, on lines that also say what was chosen.
+    pub in_passing: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Verdict {
+    Chosen,
+    Rejected,
+    Undecided,
+}
+
+static OPTION: Phrases = Phrases::new("option, alternative, approach, alt, variant, choice");
+static CHOSEN: Phrases = Phrases::new(
+    "selected, chosen, recommended, preferred, accepted, adopted, picked, we chose, i chose",
+);
+static OUTCOME: Phrases = Phrases::new("chosen option, selected option, decision");
+static REJECTED: Phrases = Phrases::new(
+    "rejected, discarded, dismissed, declined, ruled out, not chosen, not selected,
+    not recommended, decided against, why not, 却下*, 不採用*",
+);
+static REMARK: Phrases = Phrases::new(
+    "rejected because, rejected as, rejected since, rejected for, failure mode, pro, pros, con,
+    cons, why, reason, rationale, risk, downside*, drawback*, good, bad, trade, tradeoff*, verdict,
+    status",
+);
+static WEIGHED: Phrases = Phrases::new(
+    "rejected because, rejected since, was considered, were considered, we considered,
+    i considered, also considered, we rejected, i rejected, ruled out, decided against,
+    alternative would, alternative was, alternative is, we chose, i chose, chosen over",
+);
+static BECAUSE: Phrases = Phrases::new(
+    "because, since, so, would, avoid*, otherwise, which, keeps, prevent*, but, due to, rationale",
+);
+const CONTRASTS: [&str; 9] = [
+    " rather than ",
+    " instead of ",
+    ", not ",
+    " (not ",
+    "decided against ",
+    "ruled out ",
+    " considered ",
+    " rejected ",
+    " over ",
+];
+
+pub fn find(document: &Document) -> Vec<DesignOption> {
+    let mut options = Vec::new();
+    let mut rest = document.statements.as_slice();
+    while let [head, after @ ..] = rest {
+        let mut length = 0;
+        if starts_option(head) {
+            length = after.iter().take_while(|next| continues(head, next)).count();
+            options.extend(listed(head, &after[..length]));
+        } else if head.form == Form::Heading && head.body.is_empty() {
+            options.extend(in_a_heading(head, after.first()));
+        } else if head.filled && head.form != Form::Code {
+            options.extend(in_a_sentence(head, after.first()));
+        }
+        rest = &after[length..];
+    }
+    // A decision record lists its options unmarked, and names the winner further down.
+    if let Some(outcome) = document.prose().find(|s| s.words.starts_with(&OUTCOME)) {
+        let winner = Words::new(name_and_reason(&outcome.body).0);
+        let named = options
+            .iter_mut()
+            .filter(|option| Words::new(&option.name).as_str() == winner.as_str());
+        named.for_each(|option| option.verdict = Verdict::Chosen);
+    }
+    // Once the plan has picked one of its options, it has turned the others down.
+    if options.iter().any(|option| option.verdict == Verdict::Chosen && !option.in_passing) {
+        let undecided = options.iter_mut().filter(|option| option.verdict == Verdict::Undecided);
+        undecided.for_each(|option| option.verdict = Verdict::Rejected);
+    }
+    options
+}
+
+/// "Option B", "Approach 2".
+fn is_numbered(statement: &Statement) -> bool {
+    let second = statement.words.iter().nth(1);
+    statement.words.starts_with(&OPTION) && second.is_some_and(|word| word.len() == 1)
+}
+
+fn starts_option(statement: &Statement) -> bool {
+    let weighing = [Topic::Alternatives, Topic::Rejected];
+    let only_a_section = statement.label.has_any(&weighing)
+        && (statement.body.is_empty() || statement.body.ends_with(':'));
+    let asks_why_not = statement.words.as_str().starts_with("why not ");
+    let only_a_section = only_a_section && !asks_why_not;
+    let introduces = statement.form == Form::Paragraph && statement.text.ends_with(':');
+    let weighed_here = statement.nearest.has_any(&weighing)
+        || (statement.topics.has(Topic::Alternatives) && statement.words.has(&CHOSEN));
+    statement.form != Form::Code
+        && (is_numbered(statement) || (weighed_here && !only_a_section && !introduces))
+}
+
+fn continues(head: &Statement, next: &Statement) -> bool {
+    let is_remark = next.words.starts_with(&REMARK)
+        || (next.words.starts_with(&REJECTED) && verdict_of(head) == Some(Verdict::Rejected))
+            && !head.words.starts_with(&REJECTED);
+    let nested = next.depth > head.depth && (head.form != Form::Paragraph || is_numbered(head));
+    let beside = next.depth >= head.depth && next.form != Form::Row && is_remark;
+    !is_numbered(next) && (nested || beside)
+}
+
+/// A verdict is a mark at either end of a name or in brackets; "the selected rows" is none.
+fn verdict_of(statement: &Statement) -> Option<Verdict> {
+    let pieces = statement.text.split(['—', '–', '(', '[', '|', ':', '*', '.', ',', ';']);
+    let marks = pieces.flat_map(|piece| piece.split(" - ")).flat_map(|piece| piece.split(" -- "));
+    let marked = marks.map(Words::new).find_map(|words| match () {
+        () if words.starts_with(&REJECTED) => Some(Verdict::Rejected),
+        () => words.starts_with(&CHOSEN).then_some(Verdict::Chosen),
+    });
+    let has = |marks: [&str; 2]| marks.iter().any(|mark| statement.text.contains(mark));
+    marked
+        .or_else(|| has(["REJECTED", "❌"]).then_some(Verdict::Rejected))
+        .or_else(|| has(["SELECTED", "✅"]).then_some(Verdict::Chosen))
+        .or_else(|| statement.words.has(&WEIGHED).then_some(Verdict::Rejected))
+}
+
+fn listed(head: &Statement, rest: &[Statement]) -> Option<DesignOption> {
+    let remarks = rest.iter().filter(|s| s.filled && s.form != Form::Code);
+    if !head.filled && remarks.clone().next().is_none() {
+        return None;
+    }
+    // Under "Alternatives", what carries no mark is what the plan did not take.
+    let unmarked = match head.topics.has(Topic::Rejected) || !is_numbered(head) {
+        true => Verdict::Rejected,
+        false => Verdict::Undecided,
+    };
+    let worded = |s: &&Statement| !s.text.contains(['✅', '❌']);
+    let verdict = verdict_of(head).or_else(|| rest.iter().filter(worded).find_map(verdict_of));
+    let only_labelled = is_numbered(head)
+        || head.label.has_any(&[Topic::Alternatives, Topic::Rejected, Topic::Decision]);
+    let text = if only_labelled && !head.body.is_empty() { &head.body } else { &head.text };
+    let (name, said) = name_and_reason(text);
+    // "Polling loses events between ticks" is both the option and the reason.
+    let is_sentence =
+        head.form != Form::Heading && !is_numbered(head) && name.split(' ').count() >= 5;
+    let is_reason = is_sentence || head.words.starts_with(&REMARK);
+    let said = if said.is_empty() && rest.is_empty() && is_reason { name } else { said };
+    let detail: Vec<&str> = [said].into_iter().chain(remarks.map(|s| s.body.as_str())).collect();
+    Some(DesignOption {
+        lines: head.line..=rest.last().unwrap_or(head).line,
+        verdict: verdict.unwrap_or(unmarked),
+        name: name.replace("**", ""),
+        detail: detail.join(" ").trim().to_owned(),
+        in_passing: false,
+    })
+}
+
+fn name_and_reason(text: &str) -> (&str, &str) {
+    let breaks = [
+        " — ",
+        " – ",
+        " - ",
+        " -- ",
+        ": ",
+        ":** ",
+        ". ",
+        "; ",
+        "|",
+        " because ",
+        " since ",
+        " but ",
+        ", which ",
+        " would ",
+    ];
+    let end = breaks.iter().filter_map(|mark| text.find(mark)).min().unwrap_or(text.len());
+    let (name, reason) = text.split_at(end);
+    let reason = reason.trim_start_matches(|c: char| !c.is_alphanumeric() && c != '`');
+    let words = Words::new(reason);
+    let only_a_mark = words.len() <= 2 && (words.has(&CHOSEN) || words.has(&REJECTED));
+    (name.trim().trim_end_matches([',', '.']), if only_a_mark { "" } else { reason })
+}
+
+/// "Why a queue, not polling", with the reason under it.
+fn in_a_heading(heading: &Statement, next: Option<&Statement>) -> Option<DesignOption> {
+    let reason = next.filter(|next| next.depth > heading.depth && next.filled)?;
+    let decides = heading.topics.has(Topic::Decision) || heading.words.iter().next() == Some("why");
+    let mut contrasts = CONTRASTS.iter().filter(|_| decides);
+    let (_, name) = contrasts.find_map(|mark| heading.text.split_once(mark))?;
+    Some(DesignOption {
+        lines: heading.line..=reason.line,
+        verdict: Verdict::Rejected,
+        name: name.trim_end_matches([')', '?', '*']).to_owned(),
+        detail: reason.text.clone(),
+        in_passing: true,
+    })
+}
+
+/// "Use a queue rather than polling, because ...", or "Not adding X: it would ...".
+fn in_a_sentence(statement: &Statement, next: Option<&Statement>) -> Vec<DesignOption> {
+    let Statement { line, text, words, topics, .. } = statement;
+    let option = |verdict, name: &str, detail: String| DesignOption {
+        lines: *line..=*line,
+        verdict,
+        name: name.replace("**", "").trim().to_owned(),
+        detail,
+        in_passing: true,
+    };
+    if topics.has(Topic::OutOfScope) {
+        let (name, reason) = name_and_reason(text);
+        let argued = words.iter().next() == Some("not") && Words::new(reason).len() >= 5;
+        return Vec::from_iter(argued.then(|| option(Verdict::Rejected, name, reason.to_owned())));
+    }
+    let (weighed, decides) = (words.has(&WEIGHED), topics.has(Topic::Decision));
+    // The last few contrasts are everyday words unless the sentence says that it weighs options.
+    let contrasts = &CONTRASTS[..if weighed {
+        CONTRASTS.len()
+    } else if decides {
+        4
+    } else {
+        2
+    }];
+    let Some((before, after)) = contrasts.iter().find_map(|mark| text.split_once(mark)) else {
+        let (name, reason) = name_and_reason(text);
+        let rejects =
+            weighed && words.has(&REJECTED) && !topics.has_any(&[Topic::Tests, Topic::DoneWhen]);
+        return Vec::from_iter(rejects.then(|| option(Verdict::Rejected, name, reason.to_owned())));
+    };
+    let (name, reason) = name_and_reason(after);
+    let mut reason = reason.to_owned();
+    if let Some(next) = next.filter(|next| next.filled && next.words.starts_with(&REMARK)) {
+        reason.extend([" ", &next.body]);
+    }
+    let argued = match decides || weighed {
+        true => !reason.is_empty() || Words::new(after).has(&BECAUSE),
+        false => {
+            !statement.describes() && [" because ", " since "].iter().any(|w| after.contains(w))
+        }
+    };
+    if !argued {
+        return Vec::new();
+    }
+    let chosen = before.rsplit(". ").next().filter(|chosen| chosen.split(' ').count() > 2);
+    let chosen = chosen.map(|chosen| option(Verdict::Chosen, chosen, String::new()));
+    let reason = if reason.is_empty() { after.to_owned() } else { reason };
+    chosen.into_iter().chain([option(Verdict::Rejected, name, reason)]).collect()
+}

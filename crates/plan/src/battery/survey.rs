@@ -1,0 +1,98 @@
+//! `codebase-survey`: the plan looked at what exists, and shows what it saw.
+
+use andon_text::Phrases;
+
+use super::{Mark, cite};
+use crate::document::{Document, Form, Statement, Topic, starts_as_work};
+use crate::evidence::{Evidence, Kind, Status};
+
+const PASTE: &str =
+    "Search for the code that this plan touches, and paste the command with its real output.";
+
+static EXISTS: Phrases = Phrases::new(
+    "currently, already, existing, exists, today, right now, at present, is defined, defined in,
+    is called, is used, is implemented, is handled, i found, i searched, i checked, hardcoded",
+);
+
+pub struct Survey<'a> {
+    /// The line of the first output that the work tree does not contradict.
+    output: Option<usize>,
+    contradicted: Option<usize>,
+    prose: Option<&'a Statement>,
+}
+
+impl<'a> Survey<'a> {
+    pub fn read(document: &'a Document, evidence: &[Evidence]) -> Self {
+        let first = |contradicted: bool| {
+            let mut searches = evidence.iter().filter(|item| item.kind != Kind::Validation);
+            let item = searches.find(|item| (item.status == Status::Contradicted) == contradicted);
+            item.map(|item| item.line)
+        };
+        let contradicted = first(true);
+        let output =
+            first(false).or_else(|| transcript(document).filter(|_| contradicted.is_none()));
+        Self { output, contradicted, prose: first_fact(document) }
+    }
+
+    pub fn has_output(&self) -> bool {
+        self.output.or(self.contradicted).is_some()
+    }
+
+    pub fn is_present(&self) -> bool {
+        self.has_output() || self.prose.is_some()
+    }
+
+    pub fn mark(&self) -> Mark {
+        match (self.output, self.contradicted, self.prose) {
+            (Some(line), ..) => Mark::pass(format!("Line {line} shows a command's output.")),
+            (None, Some(line), _) => Mark::fail(
+                format!("The only output shown, from line {line}, does not match the work tree."),
+                PASTE,
+            ),
+            (None, None, Some(fact)) => Mark::partial(
+                format!("The survey on {} is prose, with no search output behind it.", cite(fact)),
+                PASTE,
+            ),
+            (None, None, None) => {
+                Mark::fail("The plan reports nothing of the existing code.", PASTE)
+            }
+        }
+    }
+}
+
+/// Output of a command other than a search: there is no checking it, but it was observed.
+fn transcript(document: &Document) -> Option<usize> {
+    let is_code = |s: &Statement| s.form == Form::Code && s.filled;
+    let is_command = |s: &Statement| s.text.starts_with("$ ");
+    document.statements.array_windows().find_map(|[command, output]| {
+        let ran = is_code(command) && is_command(command) && command.describes();
+        let printed = is_code(output) && !is_command(output) && !output.text.starts_with('#');
+        let observed = !output.topics.has(Topic::Expected) && output.line == command.line + 1;
+        (ran && printed && observed).then_some(output.line)
+    })
+}
+
+fn first_fact(document: &Document) -> Option<&Statement> {
+    let prose = document.prose().filter(|s| !s.is_set_aside() && !starts_as_work(&s.words));
+    let names_file = |s: &Statement| s.paths().next().is_some();
+    let names_code = |s: &Statement| names_file(s) || s.text.contains('`') || s.text.contains("()");
+    let in_survey = |s: &&Statement| {
+        s.topics.has_any(&[Topic::Survey, Topic::Cause]) && s.words.len() >= 4 && names_code(s)
+    };
+    let in_passing = |s: &&Statement| {
+        let in_context = s.nearest.has(Topic::Background) && s.words.len() >= 8;
+        (names_file(s) && (in_context || s.words.has(&EXISTS) || cites_a_line(&s.text)))
+            || (s.describes() && names_code(s) && s.words.has(&EXISTS))
+    };
+    prose.clone().find(in_survey).or_else(|| prose.clone().find(in_passing))
+}
+
+/// `src/export.py:41` or "line 41": only someone who opened the file would know.
+fn cites_a_line(text: &str) -> bool {
+    let digit_follows = |rest: &str| rest.starts_with(|c: char| c.is_ascii_digit());
+    let after_name = |(before, after): (&str, &str)| {
+        before.ends_with(char::is_alphabetic) && before.contains('.') && digit_follows(after)
+    };
+    text.split(' ').filter_map(|word| word.split_once(':')).any(after_name)
+        || ["line ", "lines "].iter().any(|word| text.split(word).skip(1).any(digit_follows))
+}

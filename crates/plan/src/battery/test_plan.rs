@@ -1,0 +1,61 @@
+//! `test-plan`: the plan says what will be tested, by machine or by hand.
+
+use andon_text::{Phrases, Words};
+
+use super::{Mark, cite};
+use crate::document::{Document, Form, Statement, Topic};
+
+static WILL_TEST: Phrases = Phrases::new(
+    "add test*, add a test, write test*, write a test, create test*, update test*, unit test*,
+    integration test*, regression test*, e2e test*, end to end test*, failing test*, smoke test*,
+    property test*, test that, tests that, tests for, manually test, manually verify",
+);
+static NO_TESTS: Phrases = Phrases::new("no, none, not, skip*, without");
+/// Words that do not say what is being tested.
+static GENERIC: Phrases = Phrases::new(
+    "a, an, the, and, to, it, all, for, that, some, as, we, i, will, be, add*, write, run, make,
+    sure, ensure, verify, check, test*, unit, integration, suite, existing, new, pass*, work*,
+    everything, manual*, thorough*, needed, appropriate, later, cargo, npm, pytest, go, still",
+);
+
+pub struct TestPlan<'a> {
+    mentioned: Option<&'a Statement>,
+    specific: Option<&'a Statement>,
+}
+
+impl<'a> TestPlan<'a> {
+    pub fn read(document: &'a Document) -> Self {
+        let tests = document.content().filter(|s| plans_a_test(s));
+        let is_specific = |s: &&Statement| Words::new(&s.body).count_other_than(&GENERIC) >= 2;
+        Self { mentioned: tests.clone().next(), specific: tests.clone().find(is_specific) }
+    }
+
+    pub fn is_present(&self) -> bool {
+        self.mentioned.is_some()
+    }
+
+    pub fn mark(&self) -> Mark {
+        const LIST: &str = "Under `Test Plan`, list each test with the behaviour that it proves.";
+        match (self.specific, self.mentioned) {
+            (Some(test), _) => Mark::pass(format!("Line {} says what will be tested.", test.line)),
+            (None, Some(vague)) => {
+                Mark::partial(format!("The testing on {} names no behaviour.", cite(vague)), LIST)
+            }
+            (None, None) => Mark::fail("The plan does not say what will be tested.", LIST),
+        }
+    }
+}
+
+fn plans_a_test(statement: &Statement) -> bool {
+    let Statement { topics, words, form, .. } = statement;
+    // A hypothesis is tested before the work, and a seam map says where, not what.
+    let other_step = statement.label.has(Topic::Seams)
+        || (topics.has(Topic::Hypothesis) && !statement.nearest.has(Topic::Tests))
+        || (statement.label.has(Topic::Verification) && statement.text.starts_with("VALIDATION"));
+    let declines = words.len() <= 6 && words.starts_with(&NO_TESTS);
+    if other_step || declines || statement.is_set_aside() {
+        return false;
+    }
+    topics.has_any(&[Topic::Tests, Topic::Verification])
+        || (*form != Form::Code && !statement.describes() && words.has(&WILL_TEST))
+}

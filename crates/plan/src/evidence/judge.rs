@@ -1,0 +1,244 @@
+//! Each claim, held against the work tree and the session.
+
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
+
+use andon_shell::search::{Operand, Scope, Search};
+use andon_text::excerpt;
+
+use super::claims::{Claim, Subject, Weight};
+use super::layout::Line;
+use super::output::{self, holds, squeeze};
+use super::planned::{Vocabulary, files_to_create};
+use super::{Evidence, History, Hit, Kind, Looked, Status, Tree};
+
+pub(super) fn judge(
+    claims: &[Claim],
+    lines: &[Line],
+    tree: &dyn Tree,
+    history: &History,
+) -> Vec<Evidence> {
+    let vocabulary = Vocabulary::of(lines, claims);
+    let mut judge =
+        Judge { tree, history, lines, vocabulary, planned: None, files: HashMap::new() };
+    let steps: Vec<Step> = claims.iter().map(|claim| judge.first_look(claim)).collect();
+    let searches: Vec<Search> = steps.iter().filter_map(Step::search).cloned().collect();
+    let mut answers = match searches.is_empty() {
+        true => Vec::new().into_iter(),
+        false => tree.repeat(&searches, &history.edited).into_iter(),
+    };
+    let entries = claims.iter().zip(steps).filter_map(|(claim, step)| {
+        let verdict = match step {
+            Step::Settled(verdict) => verdict,
+            Step::Repeat(_) => after_repeating(claim, answers.next()?, tree),
+        };
+        entry(claim, verdict, history)
+    });
+    entries.collect()
+}
+
+/// Each holds the words that follow the claim in `detail`.
+enum Verdict {
+    True(&'static str),
+    False(String),
+    Unknown(String),
+    /// It shows what the plan will write, and so is no evidence.
+    ToCome,
+}
+
+enum Step {
+    Settled(Verdict),
+    /// Searches wait, to be repeated together.
+    Repeat(Search),
+}
+
+impl Step {
+    fn search(&self) -> Option<&Search> {
+        if let Self::Repeat(search) = self { Some(search) } else { None }
+    }
+}
+
+struct Judge<'a> {
+    tree: &'a dyn Tree,
+    history: &'a History,
+    lines: &'a [Line<'a>],
+    vocabulary: Vocabulary<'a>,
+    planned: Option<HashSet<&'a str>>,
+    /// Squeezed text, by path.
+    files: HashMap<String, Looked<String>>,
+}
+
+impl Judge<'_> {
+    fn first_look(&mut self, claim: &Claim) -> Step {
+        let search = claim.command.as_ref().and_then(|command| command.search.as_ref());
+        let known = search.and_then(|search| search.as_ref().ok());
+        let folder = known.map_or(Path::new(""), |search| &search.scope.folder);
+        let step = match (&claim.subject, search) {
+            (Subject::Validation, _) => Ok(Step::Settled(match &claim.command {
+                Some(command) if command.ran(self.history) => {
+                    Verdict::True("which ran in this session")
+                }
+                _ => Verdict::Unknown("it was not seen to run in this session".into()),
+            })),
+            (Subject::Line { path, number, text }, _) => {
+                self.line(folder, path, *number, text, claim.weight).map(Step::Settled)
+            }
+            (Subject::NoMatches, Some(Ok(search))) => Ok(Step::Repeat(search.clone())),
+            (Subject::File(path) | Subject::NoMatchesIn(path), Some(Ok(search))) => {
+                self.file(search, path)
+            }
+            (_, Some(Err(why))) => Err(why.clone()),
+            (_, None) => Err("it is not a search".into()),
+        };
+        step.unwrap_or_else(|why| Step::Settled(Verdict::Unknown(why)))
+    }
+
+    fn line(
+        &mut self,
+        folder: &Path,
+        path: &str,
+        number: Option<usize>,
+        text: &str,
+        weight: Weight,
+    ) -> Looked<Verdict> {
+        const FOUND: Verdict = Verdict::True("which that file holds");
+        let places = self.tree.places(folder, path)?;
+        let mut files: Vec<String> =
+            places.iter().filter(|p| p.exists).map(|p| p.path.clone()).collect();
+        if self.any_holds(&files, text)? {
+            return Ok(FOUND);
+        }
+        files.extend(self.tree.ending_with(path)?);
+        if self.any_holds(&files, text)? {
+            return Ok(FOUND);
+        }
+        self.unchanged(files.iter().chain(places.iter().map(|place| &place.path)))?;
+        let real = files.first().map(|file| self.tree.text(file)).transpose()?;
+        if weight == Weight::UnlessPlanned
+            && self.vocabulary.explains(text, real.as_deref().unwrap_or_default())
+        {
+            return Ok(Verdict::ToCome);
+        }
+        let Some(real) = real else { return self.missing(path) };
+        let real = number.and_then(|number| real.lines().nth(number.checked_sub(1)?));
+        let is_followed_by_a_remark = |real: &str| {
+            let remark = text.trim().strip_prefix(real.trim());
+            real.trim().len() > 3 && remark.is_some_and(|remark| remark.starts_with([' ', '\t']))
+        };
+        if real.is_some_and(is_followed_by_a_remark) {
+            return Err("only the start of it is in that file".into());
+        }
+        Ok(Verdict::False("that file has no such line".into()))
+    }
+
+    fn any_holds(&mut self, files: &[String], text: &str) -> Looked<bool> {
+        let mut answer = Ok(false);
+        for path in files {
+            let read = || self.tree.text(path).map(|text| squeeze(&text));
+            match self.files.entry(path.clone()).or_insert_with(read) {
+                Ok(file) if holds(file, text) || holds(file, output::without_remark(text)) => {
+                    return Ok(true);
+                }
+                Ok(_) => {}
+                Err(why) => answer = Err(why.clone()),
+            }
+        }
+        answer
+    }
+
+    fn file(&mut self, search: &Search, path: &str) -> Looked<Step> {
+        let folder = &search.scope.folder;
+        let mut places = self.tree.places(folder, path)?;
+        if search.query.is_none() {
+            // `ls src` names files without their folder.
+            for listed in &search.scope.paths {
+                places.extend(self.tree.places(&folder.join(&listed.text), path)?);
+            }
+        }
+        let exists = places.iter().any(|place| place.exists);
+        if exists && search.query.is_none() {
+            return Ok(Step::Settled(Verdict::True("which exists")));
+        }
+        self.unchanged(places.iter().map(|place| &place.path))?;
+        if exists {
+            let paths = vec![Operand { text: path.into(), glob: false }];
+            let scope = Scope { folder: PathBuf::from(folder), paths, ..Scope::default() };
+            return Ok(Step::Repeat(Search { scope, ..search.clone() }));
+        }
+        match self.tree.ending_with(path)?.is_empty() {
+            true => self.missing(path).map(Step::Settled),
+            false => Err("the search seems to have run in another folder".into()),
+        }
+    }
+
+    fn unchanged<'p>(&self, mut paths: impl Iterator<Item = &'p String>) -> Looked<()> {
+        match paths.find(|path| self.history.edited.contains(*path)) {
+            Some(_) => Err("that file was edited in this session".into()),
+            None => Ok(()),
+        }
+    }
+
+    fn missing(&mut self, path: &str) -> Looked<Verdict> {
+        let planned = self.planned.get_or_insert_with(|| files_to_create(self.lines));
+        if planned.contains(path.trim_start_matches("./")) {
+            return Err("the plan is going to create that file".into());
+        }
+        if path.contains("...") || path.starts_with("path/to/") {
+            return Err("its path is not written out".into());
+        }
+        Ok(Verdict::False("there is no such file".into()))
+    }
+}
+
+fn after_repeating(claim: &Claim, answer: Looked<Option<Hit>>, tree: &dyn Tree) -> Verdict {
+    match (&claim.subject, answer) {
+        (_, Err(why)) => Verdict::Unknown(why),
+        (Subject::File(_), Ok(Some(_))) => Verdict::True("which the search does match"),
+        (Subject::File(path), Ok(None)) => match tree.ending_with(path) {
+            Ok(files) if files.len() > 1 => Verdict::Unknown("several files have that name".into()),
+            Ok(_) => Verdict::False("nothing in that file matches".into()),
+            Err(why) => Verdict::Unknown(why),
+        },
+        (_, Ok(None)) => Verdict::True("and repeating it finds nothing"),
+        (_, Ok(Some(hit))) => Verdict::False(format!("it finds {}", place(&hit.path, hit.line))),
+    }
+}
+
+fn place(path: &str, line: Option<usize>) -> String {
+    let path = excerpt(path, 100);
+    line.map_or_else(|| path.clone(), |line| format!("{path}:{line}"))
+}
+
+fn entry(claim: &Claim, verdict: Verdict, history: &History) -> Option<Evidence> {
+    let command = claim.command.as_deref();
+    let shown = command.map_or_else(String::new, |command| excerpt(&command.text, 80));
+    let (kind, said) = match &claim.subject {
+        Subject::Line { path, number, text } => {
+            (Kind::Output, format!("quotes {} as \"{}\"", place(path, *number), excerpt(text, 80)))
+        }
+        Subject::File(path) => (Kind::Output, format!("lists {} as found", place(path, None))),
+        Subject::NoMatches => (Kind::NoMatches, format!("says `{shown}` finds nothing")),
+        Subject::NoMatchesIn(path) => {
+            (Kind::NoMatches, format!("says `{shown}` finds nothing in {}", place(path, None)))
+        }
+        Subject::Validation => (Kind::Validation, format!("validates with `{shown}`")),
+    };
+    let unrepeatable = command.and_then(|command| command.search.as_ref()?.as_ref().err());
+    let unverified = |why: &str| {
+        (Status::Unverified, format!("{said}, which is unverified because {}", excerpt(why, 120)))
+    };
+    let (status, detail) = match (verdict, claim.weight) {
+        (Verdict::True(how), _) => (Status::Confirmed, format!("{said}, {how}")),
+        (_, Weight::Remark) | (Verdict::ToCome, _) => return None,
+        (Verdict::False(why), Weight::Firm | Weight::UnlessPlanned) => {
+            (Status::Contradicted, format!("{said}, but {why}"))
+        }
+        (Verdict::False(why), _) => match unrepeatable {
+            Some(reason) => unverified(reason),
+            None => unverified(&format!("{why}, and it may not be meant literally")),
+        },
+        (Verdict::Unknown(why), _) => unverified(&why),
+    };
+    let ran = command.is_some_and(|command| command.ran(history));
+    Some(Evidence { line: claim.line, kind, status, ran, detail })
+}

@@ -1,0 +1,85 @@
+//! A command as a plan quotes it.
+
+use std::path::Path;
+
+use andon_shell::search::{self, Repeatable, ToolCall};
+use andon_shell::{Place, parse};
+use andon_text::Fingerprint;
+
+use super::history::{History, command_keys, search_tool_keys};
+use super::wording;
+
+const ARROWS: [&str; 5] = ["→", " -> ", " => ", "⇒", " — "];
+const LONGEST_COMMAND: usize = 2000;
+const SEARCH_PROGRAMS: [&str; 8] = ["grep", "egrep", "fgrep", "rg", "git", "find", "ls", "cd"];
+
+pub(super) struct Quoted {
+    pub text: String,
+    /// `None` for a command that is no search.
+    pub search: Option<Repeatable>,
+    keys: Vec<Fingerprint>,
+}
+
+impl Quoted {
+    /// Text that is known to be a command, as what follows a prompt is.
+    pub fn command(text: &str) -> Self {
+        let text = text.trim();
+        let (search, keys) = if text.len() > LONGEST_COMMAND {
+            (None, Vec::new())
+        } else if let Some(call) = ToolCall::parse(text) {
+            (Some(call.search), search_tool_keys(&call.pattern))
+        } else {
+            // Only the tree knows the real folder. A `cd` out of this one leads outside the tree.
+            let cwd = Path::new("/<session>/<folder>");
+            let script = parse(text, Place { cwd, home: None });
+            (search::of_script(&script, cwd), command_keys(&script))
+        };
+        Self { text: text.to_owned(), search, keys }
+    }
+
+    /// Text that may be anything, if it is a search.
+    pub fn search(text: &str) -> Option<Self> {
+        let (first, _) = text.split_once([' ', '(', ':'])?;
+        let likely =
+            SEARCH_PROGRAMS.contains(&first) || matches!(first, "Grep" | "Glob" | "Search");
+        likely.then(|| Self::command(text)).filter(|quoted| quoted.search.is_some())
+    }
+
+    /// A plan often writes a Grep call down as the `grep` that it stands for, so that counts too.
+    pub fn ran(&self, history: &History) -> bool {
+        let seen = |keys: &[Fingerprint]| {
+            !keys.is_empty() && keys.iter().all(|key| history.ran.contains(key))
+        };
+        let query = self.search.iter().flatten().filter_map(|search| search.query.as_ref());
+        seen(&self.keys) || query.flat_map(|q| &q.patterns).any(|p| seen(&search_tool_keys(p)))
+    }
+}
+
+pub(super) fn after_prompt(text: &str) -> Option<&str> {
+    let prompted = ["$ ", "❯ ", "% "].iter().find_map(|prompt| text.strip_prefix(prompt));
+    prompted
+        .or_else(|| text.strip_prefix("> ").filter(|rest| rest.starts_with(char::is_alphabetic)))
+}
+
+/// A command, and what follows it after an arrow or `#` that is outside quotation marks.
+pub(super) fn split_result(text: &str) -> (&str, &str) {
+    let mut quote = None;
+    for (at, c) in text.char_indices() {
+        let (before, rest) = text.split_at(at);
+        let mut marks = ARROWS.iter().chain(&[" # "]);
+        match quote {
+            Some(open) if c == open && !before.ends_with('\\') => quote = None,
+            Some(_) => {}
+            None if matches!(c, '"' | '\'') => quote = Some(c),
+            None => {
+                if let Some(result) = marks.find_map(|mark| rest.strip_prefix(mark)) {
+                    return (before, result.trim());
+                }
+                if rest.starts_with(" (") && wording::says_nothing_found(rest).is_some() {
+                    return (before, rest);
+                }
+            }
+        }
+    }
+    (text, "")
+}
