@@ -1,8 +1,8 @@
 #![no_main]
 
 use andon_claude::Payload;
-use andon_core::claim::Claim;
 use andon_core::input::Happening;
+use andon_core::record::Claim;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     if let Ok(Some(payload)) = Payload::parse(bytes, false)

@@ -117,7 +117,7 @@ fn check_gives_the_file_the_line_and_what_was_meant() {
 fn the_schema_has_every_gate_and_its_thresholds() {
     let schema = Host::new().cli(&["config", "schema"]).json();
     let gates = &schema["properties"]["gates"]["properties"];
-    assert!(andon_core::gate::GATES.iter().all(|gate| gates[gate.id].is_object()));
+    assert!(andon_gates::GATES.iter().all(|gate| gates[gate.id].is_object()));
     assert_eq!(gates["fix-loop"]["anyOf"][1]["properties"]["stalled_attempts"]["type"], "integer");
     assert_eq!(schema["properties"]["plan"]["additionalProperties"], Value::Bool(false));
 }

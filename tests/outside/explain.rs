@@ -3,7 +3,7 @@
 use std::io::{BufRead, BufReader};
 use std::process::Stdio;
 
-use andon_core::gate::GATES;
+use andon_gates::GATES;
 
 use crate::allow::blocked;
 use crate::host::{ANDON, Host, Run};

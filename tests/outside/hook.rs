@@ -131,5 +131,5 @@ fn a_command_is_read_from_where_it_began_though_the_host_has_followed_its_cd() {
     host.cwd.push("src");
     call["tool_response"] = json!({ "stdout": "" });
     host.event("PostToolUse", call);
-    assert_eq!(host.journal().matches(r#""writes":["src/a.py"]"#).count(), 2);
+    assert_eq!(host.journal().matches(r#""writes":[{"path":"src/a.py""#).count(), 2);
 }

@@ -6,18 +6,18 @@ use std::ops::{Deref, DerefMut};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use andon_claude::rehearsal::{self, Heard, Ran, Rehearsal};
+use andon_claude::simulation::{self, HookOutcome, Ran, SimulatedHost};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
 pub const ANDON: &str = env!("CARGO_BIN_EXE_andon");
 
-/// A [`Rehearsal`] whose calls panic instead of failing, as a reply that breaks the protocol should.
+/// A [`SimulatedHost`] whose calls panic instead of failing, as a reply that breaks the protocol should.
 pub struct Host {
-    rehearsal: Rehearsal,
+    rehearsal: SimulatedHost,
     pub scratch: PathBuf,
     /// What the session's first SessionStart said.
-    pub greeting: Heard,
+    pub greeting: HookOutcome,
     sessions: u32,
     _folder: TempDir,
 }
@@ -65,15 +65,21 @@ impl Host {
     pub fn with(config: &str, files: &[(&str, &str)]) -> Self {
         let folder = tempfile::tempdir().unwrap();
         let scratch = fs::canonicalize(folder.path()).unwrap();
-        let mut rehearsal = Rehearsal::new(Path::new(ANDON), &scratch.join("project"), &scratch);
+        let mut rehearsal =
+            SimulatedHost::new(Path::new(ANDON), &scratch.join("project"), &scratch);
         let path = format!("{}:{}", Path::new(ANDON).parent().unwrap().display(), env!("PATH"));
         rehearsal.env.push(("PATH".into(), path.into()));
         for who in ["AUTHOR", "COMMITTER"] {
             rehearsal.env.push((format!("GIT_{who}_NAME").into(), "dev".into()));
             rehearsal.env.push((format!("GIT_{who}_EMAIL").into(), "dev@example.com".into()));
         }
-        let mut host =
-            Self { rehearsal, scratch, greeting: Heard::default(), sessions: 0, _folder: folder };
+        let mut host = Self {
+            rehearsal,
+            scratch,
+            greeting: HookOutcome::default(),
+            sessions: 0,
+            _folder: folder,
+        };
         host.put("src/export.py", include_str!("../fixtures/export.py.txt"));
         if !config.is_empty() {
             host.put(".andon/config.yaml", config);
@@ -87,7 +93,7 @@ impl Host {
     /// Writes a file behind the agent's back, as its user would.
     pub fn put(&self, path: impl AsRef<Path>, text: &str) -> PathBuf {
         let path = self.cwd.join(path);
-        rehearsal::save(&path, text).unwrap();
+        simulation::save(&path, text).unwrap();
         path
     }
 
@@ -120,40 +126,40 @@ impl Host {
     }
 
     /// Starts a session with a new id. `source` is `startup` or `clear`.
-    pub fn new_session(&mut self, source: &str) -> Heard {
+    pub fn new_session(&mut self, source: &str) -> HookOutcome {
         self.sessions += 1;
         self.session = format!("session-{}", self.sessions);
         self.planning = false;
         self.start(source)
     }
 
-    pub fn start(&self, source: &str) -> Heard {
+    pub fn start(&self, source: &str) -> HookOutcome {
         self.rehearsal.start(source).unwrap()
     }
 
-    pub fn event(&self, event: &str, fields: Value) -> Heard {
+    pub fn event(&self, event: &str, fields: Value) -> HookOutcome {
         self.rehearsal.event(event, fields).unwrap()
     }
 
-    pub fn prompt(&self, text: &str) -> Heard {
+    pub fn prompt(&self, text: &str) -> HookOutcome {
         self.rehearsal.prompt(text).unwrap()
     }
 
-    pub fn allow(&self, words: &str) -> Heard {
+    pub fn allow(&self, words: &str) -> HookOutcome {
         self.rehearsal.allow(words).unwrap()
     }
 
-    pub fn stop(&self, message: &str) -> Heard {
+    pub fn stop(&self, message: &str) -> HookOutcome {
         self.rehearsal.stop(message).unwrap()
     }
 
     /// The agent really runs a command.
-    pub fn bash(&mut self, line: &str) -> Heard {
+    pub fn bash(&mut self, line: &str) -> HookOutcome {
         self.bash_output(line).0
     }
 
     /// The agent really runs a command, and this is what it printed.
-    pub fn bash_output(&mut self, line: &str) -> (Heard, String) {
+    pub fn bash_output(&mut self, line: &str) -> (HookOutcome, String) {
         let mut printed = String::new();
         let heard = self.rehearsal.call("Bash", json!({ "command": line }), |host| {
             let mut shell = host.in_session("bash");
@@ -166,33 +172,33 @@ impl Host {
     }
 
     /// The agent's command has this result, and is not run.
-    pub fn shell(&mut self, line: &str, code: i32, output: &str) -> Heard {
+    pub fn shell(&mut self, line: &str, code: i32, output: &str) -> HookOutcome {
         self.rehearsal.shell(line, code, output).unwrap()
     }
 
     /// A call of any other tool, which shows the model `shown`.
-    pub fn tool(&mut self, name: &str, input: Value, shown: &str) -> Heard {
+    pub fn tool(&mut self, name: &str, input: Value, shown: &str) -> HookOutcome {
         self.rehearsal.call(name, input, |_| Ok(Ran::Ok(json!({}), shown.into()))).unwrap()
     }
 
-    pub fn read(&mut self, path: &str) -> Heard {
+    pub fn read(&mut self, path: &str) -> HookOutcome {
         let path = self.cwd.join(path);
         self.tool("Read", json!({ "file_path": path }), &fs::read_to_string(&path).unwrap())
     }
 
-    pub fn write(&mut self, path: impl AsRef<Path>, text: &str) -> Heard {
+    pub fn write(&mut self, path: impl AsRef<Path>, text: &str) -> HookOutcome {
         self.rehearsal.write(path, text).unwrap()
     }
 
-    pub fn edit(&mut self, path: &str, old: &str, new: &str) -> Heard {
+    pub fn edit(&mut self, path: &str, old: &str, new: &str) -> HookOutcome {
         self.rehearsal.edit(path, old, new).unwrap()
     }
 
-    pub fn enter_plan_mode(&mut self) -> Heard {
+    pub fn enter_plan_mode(&mut self) -> HookOutcome {
         self.rehearsal.enter_plan_mode().unwrap()
     }
 
-    pub fn submit_plan(&mut self, plan: &str) -> Heard {
+    pub fn submit_plan(&mut self, plan: &str) -> HookOutcome {
         self.rehearsal.submit_plan(plan).unwrap()
     }
 
@@ -206,15 +212,15 @@ impl Host {
 }
 
 impl Deref for Host {
-    type Target = Rehearsal;
+    type Target = SimulatedHost;
 
-    fn deref(&self) -> &Rehearsal {
+    fn deref(&self) -> &SimulatedHost {
         &self.rehearsal
     }
 }
 
 impl DerefMut for Host {
-    fn deref_mut(&mut self) -> &mut Rehearsal {
+    fn deref_mut(&mut self) -> &mut SimulatedHost {
         &mut self.rehearsal
     }
 }
@@ -234,12 +240,12 @@ pub trait Expect {
 }
 
 #[track_caller]
-fn expect<'a>(heard: &'a Heard, holds: bool, what: &str, text: &str) -> &'a Heard {
+fn expect<'a>(heard: &'a HookOutcome, holds: bool, what: &str, text: &str) -> &'a HookOutcome {
     assert!(holds, "expected {what} {text:?}, but heard {heard:#?}");
     heard
 }
 
-impl Expect for Heard {
+impl Expect for HookOutcome {
     #[track_caller]
     fn silent(&self) {
         expect(self, self.is_silent(), "silence", "");
@@ -247,7 +253,7 @@ impl Expect for Heard {
 
     #[track_caller]
     fn allowed(&self) -> &Self {
-        expect(self, self.verdict() != andon_core::decision::Verdict::Block, "no block", "")
+        expect(self, self.verdict() != andon_core::record::Verdict::Block, "no block", "")
     }
 
     #[track_caller]

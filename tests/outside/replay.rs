@@ -83,18 +83,6 @@ fn an_unchanged_config_reproduces_a_long_mixed_session() {
 }
 
 #[test]
-fn gates_are_not_shown_the_records_that_they_had_not_seen() {
-    let mut host = Host::new();
-    host.write("src/a.py", "TOTAL = 2");
-    host.shell("pytest", 1, RED);
-    host.stop("Done. All tests pass.");
-    assert_eq!(of_gate(&replay(&host, &[])["decisions"], "done-claim").len(), 1);
-    let raced = host.journal().replace("\"decision\":", "\"unseen\":6,\"decision\":");
-    fs::write(host.journal_path(), raced).unwrap();
-    assert_eq!(of_gate(&replay(&host, &[])["decisions"], "done-claim").len(), 0);
-}
-
-#[test]
 fn another_config_is_compared_with_the_record() {
     let mut host = Host::with("protect: [tests]", &[("tests/test_a.py", TESTS)]);
     host.write("tests/test_a.py", "").denies("pinned");

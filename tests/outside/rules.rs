@@ -134,7 +134,9 @@ fn no_layer_can_redefine_or_lift_a_policys_rule() {
 
 #[test]
 fn dropping_or_weakening_a_rule_is_a_loosening() {
-    let read = |source: &str| Config::default().with_file(source).unwrap();
+    let read = |source: &str| {
+        Config::new(andon_gates::setup(&andon_claude::HOST)).with_file(source).unwrap()
+    };
     for (after, expected) in [
         (String::new(), "drops the rule tested"),
         (PUSH.replace("block", "warn"), "lowers tested to warn"),
@@ -151,22 +153,16 @@ fn an_event_recorded_without_a_rule_can_be_judged_by_it() {
     let mut host = Host::new();
     host.shell("git push", 0, "");
     host.shell("cargo test", 0, GREEN);
+    host.prompt("push it");
     host.shell("git push", 0, "");
+    host.prompt("one more change");
     host.write("src/a.py", "x = 1\n");
     host.shell("git push", 0, "");
-    let (config, mut session) =
-        (Config::default().with_file(PUSH).unwrap(), andon_core::session::Session::default());
-    let mut refused = Vec::new();
-    for line in host.journal().lines() {
-        let Ok(record) = serde_json::from_str::<andon_store::Record>(line) else { continue };
-        session.apply(&record.event);
-        if matches!(&record.event.kind, andon_core::event::Kind::Before(call) if call.command == "git push")
-        {
-            let found = andon_core::gate::run(&record.event, &session, &config).found;
-            refused.push(found.iter().any(|(gate, _)| gate.id == "tested"));
-        }
-    }
-    assert_eq!(refused, [true, false, true]);
+    let candidate = host.put("../candidate.yaml", PUSH);
+    let replay = host.cli(&["replay", "--json", "--config", candidate.to_str().unwrap()]).json();
+    let refusals = replay["differences"].as_array().unwrap();
+    assert!(refusals.iter().all(|entry| entry["gate"] == "tested"), "{replay}");
+    assert_eq!(refusals.len(), 2, "{replay}");
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! `andon hook --only`, alone and beside the plugin's own hook.
 
-use andon_claude::rehearsal::Heard;
-use andon_core::session::Session;
+use andon_claude::simulation::HookOutcome;
+use andon_core::ledger::Session;
 use andon_store::Record;
 use serde_json::json;
 
@@ -20,7 +20,7 @@ fn push(host: &mut Host) -> String {
     host.payload("PreToolUse", call).to_string()
 }
 
-fn send(host: &Host, payload: &str, hook: &[&str]) -> Heard {
+fn send(host: &Host, payload: &str, hook: &[&str]) -> HookOutcome {
     host.send("PreToolUse", payload.as_bytes(), hook).unwrap()
 }
 

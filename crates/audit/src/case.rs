@@ -1,7 +1,6 @@
 //! A loop folder once it is parsed, and the means to word a finding about it.
 
-use andon_core::catalog::Entry;
-use andon_core::loops::calls::Phase;
+use andon_core::catalog::{Entry, Phase};
 use andon_text as text;
 use andon_text::shell_word;
 

@@ -1,16 +1,19 @@
 //! What andon knows of Claude Code. No other crate knows its wire formats or its commands.
 
 pub mod env;
+mod host;
 pub mod install;
 pub mod instructions;
 pub mod memories;
 mod payload;
-pub mod rehearsal;
+mod prices;
 mod reply;
 mod settings;
+pub mod simulation;
 mod tools;
 mod transcript;
 
+pub use host::HOST;
 pub use payload::{BadPayload, LARGEST_PAYLOAD, Payload};
 pub use reply::render;
 pub use settings::Settings;

@@ -3,8 +3,7 @@
 use std::borrow::Cow;
 use std::path::PathBuf;
 
-use andon_core::event::{Agent, Start};
-use andon_core::input::{Happening, Input, Notification};
+use andon_core::input::{Agent, Happening, Input, Notification, Start};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::value::RawValue;

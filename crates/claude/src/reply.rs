@@ -1,6 +1,6 @@
 //! Writes a reply as Claude Code reads it. One `null` or misplaced field would void all of it.
 
-use andon_core::decision::{Effect, Reply};
+use andon_core::decide::{Reply, Response};
 use andon_text as text;
 use serde::Serialize;
 
@@ -44,10 +44,11 @@ pub fn render(event: &str, reply: &Reply) -> Option<String> {
     if takes_context(event) {
         specific.additional_context = said(&reply.to_agent);
     }
-    match (event, reply.effect) {
-        (_, Effect::None) => {}
-        ("PreToolUse", effect) => {
-            specific.permission_decision = Some(if effect == Effect::Ask { "ask" } else { "deny" });
+    match (event, reply.response) {
+        (_, Response::None) => {}
+        ("PreToolUse", response) => {
+            specific.permission_decision =
+                Some(if response == Response::Ask { "ask" } else { "deny" });
             specific.permission_decision_reason = said(&reply.reason);
         }
         ("Stop" | "SubagentStop" | "ConfigChange" | "UserPromptExpansion", _) => {
@@ -55,7 +56,7 @@ pub fn render(event: &str, reply: &Reply) -> Option<String> {
         }
         _ => {}
     }
-    if reply.effect == Effect::RefuseAndEndTurn {
+    if reply.response == Response::RefuseAndEndTurn {
         let why =
             "andon ended the turn: nobody is attending, and the agent kept running into this.";
         (wire.goes_on, wire.stop_reason) = (Some(false), said(&format!("{why}\n{}", reply.reason)));
@@ -82,31 +83,31 @@ fn said(message: &str) -> Option<String> {
 mod tests {
     use super::*;
 
-    fn reply(effect: Effect, reason: &str, to_agent: &str) -> Reply {
-        Reply { effect, reason: reason.into(), to_agent: to_agent.into(), to_user: String::new() }
+    fn reply(response: Response, reason: &str, to_agent: &str) -> Reply {
+        Reply { response, reason: reason.into(), to_agent: to_agent.into(), to_user: String::new() }
     }
 
     #[test]
     fn a_warning_leaves_the_permission_flow_alone() {
         assert_eq!(render("PreToolUse", &Reply::default()), None);
         assert_eq!(
-            render("PreToolUse", &reply(Effect::None, "", "mind")).unwrap(),
+            render("PreToolUse", &reply(Response::None, "", "mind")).unwrap(),
             r#"{"hookSpecificOutput":{"hookEventName":"PreToolUse","additionalContext":"mind"}}"#
         );
     }
 
     #[test]
     fn a_stop_gets_no_context() {
-        assert_eq!(render("Stop", &reply(Effect::None, "", "mind")), None);
+        assert_eq!(render("Stop", &reply(Response::None, "", "mind")), None);
         assert_eq!(
-            render("Stop", &reply(Effect::Refuse, "red", "")).unwrap(),
+            render("Stop", &reply(Response::Refuse, "red", "")).unwrap(),
             r#"{"decision":"block","reason":"red"}"#
         );
     }
 
     #[test]
     fn ending_the_turn_also_denies_the_call() {
-        let json = render("PreToolUse", &reply(Effect::RefuseAndEndTurn, "stuck", "")).unwrap();
+        let json = render("PreToolUse", &reply(Response::RefuseAndEndTurn, "stuck", "")).unwrap();
         assert!(
             json.contains(r#""continue":false"#) && json.contains(r#""permissionDecision":"deny""#)
         );

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::env;
 use std::path::{Path, PathBuf};
 
-use andon_core::integrity::settings::HostSettings;
+use andon_core::world::HostSettings;
 use andon_shell::Command;
 use andon_text as text;
 use serde_json::Value;

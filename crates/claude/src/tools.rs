@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
+use andon_core::host::ToolKind;
 use andon_core::input::{Ending, Outcome, PlanText, Tool, ToolCall};
-use andon_core::memory::is_issue_url;
+use andon_core::observe::is_issue_url;
 use andon_text::Fingerprint;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
@@ -120,28 +121,29 @@ fn is_refusal(shown: &str) -> bool {
 }
 
 fn tool(name: &str, given: Given) -> Option<Tool> {
-    Some(match name {
-        "Bash" => Tool::Shell { command: given.command? },
-        "Edit" | "MultiEdit" | "NotebookEdit" => Tool::Edit {
+    let Some((_, kind)) = crate::HOST.tools.iter().find(|(known, _)| *known == name) else {
+        let fetches_issue = name == "WebFetch" && given.url.as_deref().is_some_and(is_issue_url);
+        return (fetches_issue || reads_issue(name)).then_some(Tool::ReadIssue);
+    };
+    Some(match kind {
+        ToolKind::Shell => Tool::Shell { command: given.command? },
+        ToolKind::Edit => Tool::Edit {
             path: given.file_path?,
             old: given.old_string.unwrap_or_default(),
             new: given.new_string.unwrap_or_default(),
             everywhere: given.replace_all.unwrap_or_default(),
         },
-        "Write" => {
+        ToolKind::Write => {
             Tool::Write { path: given.file_path?, content: given.content.unwrap_or_default() }
         }
-        "Read" => Tool::Read { path: given.file_path? },
-        "Grep" | "Glob" => Tool::Search { pattern: given.pattern? },
-        "EnterPlanMode" => Tool::EnterPlan,
-        "ExitPlanMode" => Tool::SubmitPlan(PlanText {
+        ToolKind::Read => Tool::Read { path: given.file_path? },
+        ToolKind::Search => Tool::Search { pattern: given.pattern? },
+        ToolKind::EnterPlan => Tool::EnterPlan,
+        ToolKind::SubmitPlan => Tool::SubmitPlan(PlanText {
             text: given.plan.unwrap_or_default(),
             path: given.file_path,
         }),
-        "CronCreate" | "ScheduleWakeup" => Tool::Schedule { prompt: given.prompt? },
-        "WebFetch" if is_issue_url(given.url.as_deref()?) => Tool::ReadIssue,
-        _ if reads_issue(name) => Tool::ReadIssue,
-        _ => return None,
+        ToolKind::Schedule => Tool::Schedule { prompt: given.prompt? },
     })
 }
 
@@ -179,7 +181,11 @@ pub(crate) fn success(call: &mut ToolCall, response: Option<&RawValue>) -> Outco
             }
             Outcome::default()
         }
-        _ => Outcome::default(),
+        // An edit's response holds the whole file, and says nothing new.
+        Tool::Edit { .. } | Tool::Write { .. } => Outcome::default(),
+        _ => {
+            Outcome { output: response.map_or("", RawValue::get).to_owned(), ..Outcome::default() }
+        }
     }
 }
 

@@ -1,29 +1,42 @@
 //! `andon hook`: one payload in, at most one JSON object out, and exit 0 whatever happens.
 
 use std::ffi::OsString;
-use std::io::{self, Read, Write};
+use std::io::{self, BufRead, IsTerminal, Read, Write};
 use std::panic::{self, AssertUnwindSafe};
+use std::time::Duration;
 
 use andon_claude::{LARGEST_PAYLOAD, Payload, Transcripts, env, render};
 use andon_core::config::Config;
-use andon_core::decision::{Decision, Reply};
-use andon_core::event::Start;
-use andon_core::gate::Group;
-use andon_core::input::Happening;
-use andon_core::integrity::gates::commit_scope;
-use andon_core::wiring::Wiring;
+use andon_core::decide::{self, Reply};
+use andon_core::input::{Happening, Start};
+use andon_core::record::{Decision, Group, Subject, Wiring};
+use andon_engine as engine;
 use andon_store::git::baseline;
-use andon_store::{Homes, SessionId, Site, expiry, once, platform};
+use andon_store::{Homes, SessionId, Workspace, expiry, once, platform};
 use andon_text as text;
 use andon_text::Fingerprint;
 
-use crate::engine;
-
 /// Within the time-out in `hooks.json`, past which Claude Code drops a hook without a word.
 const DEADLINE_SECONDS: u32 = 20;
+/// A host writes the payload as soon as it has started the hook.
+const PAYLOAD_WAIT: Duration = Duration::from_secs(5);
 
 pub fn wants_help() -> bool {
     std::env::args_os().skip(2).any(|argument| argument == "--help" || argument == "-h")
+}
+
+/// Whether JSON is waiting on standard input. It is left there to be read.
+pub fn has_payload() -> bool {
+    if io::stdin().is_terminal() {
+        return false;
+    }
+    // A script may hand on a pipe that nobody ever writes to.
+    let (sender, receiver) = std::sync::mpsc::channel();
+    std::thread::spawn(move || {
+        let start = io::stdin().lock().fill_buf().map(text::decode).unwrap_or_default();
+        sender.send(start.trim_start().starts_with('{'))
+    });
+    receiver.recv_timeout(PAYLOAD_WAIT).unwrap_or(false)
 }
 
 pub fn run(arguments: impl Iterator<Item = OsString>) {
@@ -50,11 +63,17 @@ fn take_baseline() -> Option<()> {
         return None;
     };
     let (homes, session) = (Homes::from_env().ok()?, SessionId::new(&payload.session));
-    let site = Site::new(homes, &payload.input.cwd, env::project().as_deref(), Some(session));
-    if site.config.is_on(&commit_scope::GATE) {
-        _ = baseline::take(&site);
+    let workspace = Workspace::new(
+        crate::setup(),
+        homes,
+        &payload.input.cwd,
+        env::project().as_deref(),
+        Some(session),
+    );
+    if decide::is_watched(&workspace.config, Subject::Staging) {
+        _ = baseline::take(&workspace);
     }
-    expiry::sweep(&site).ok()
+    expiry::sweep(&workspace).ok()
 }
 
 fn read_input() -> Vec<u8> {
@@ -71,7 +90,7 @@ fn answer(only: &Only) -> Option<String> {
             return fail_open("", &format!("a hook's input {why}, so it was not checked."), false);
         }
     };
-    match decide(&payload, Fingerprint::of(bytes.trim_ascii()), only) {
+    match reply_to(&payload, Fingerprint::of(bytes.trim_ascii()), only) {
         Ok(reply) => render(&payload.event, &reply),
         Err(why) => {
             // With no memory, a block could never be cleared and a note would come on every call.
@@ -81,25 +100,31 @@ fn answer(only: &Only) -> Option<String> {
     }
 }
 
-fn decide(payload: &Payload, sent: Fingerprint, only: &Only) -> Result<Reply, String> {
+fn reply_to(payload: &Payload, sent: Fingerprint, only: &Only) -> Result<Reply, String> {
     let homes = Homes::from_env().map_err(|why| why.to_string())?;
     let session = SessionId::new(&payload.session);
-    let mut site = Site::new(homes, &payload.input.cwd, env::project().as_deref(), Some(session));
-    site.host = env::process();
-    site.meter = payload.transcript.clone().map(|path| Box::new(Transcripts::new(path)) as _);
-    site.host_settings = Some(Box::new(andon_claude::Settings::from_env()));
-    site.troubles.extend(only.mistakes(&site.config));
+    let mut workspace = Workspace::new(
+        crate::setup(),
+        homes,
+        &payload.input.cwd,
+        env::project().as_deref(),
+        Some(session),
+    );
+    workspace.host_process = env::process();
+    workspace.meter = payload.transcript.clone().map(|path| Box::new(Transcripts::new(path)) as _);
+    workspace.host_settings = Some(Box::new(andon_claude::Settings::from_env()));
+    workspace.troubles.extend(only.mistakes(&workspace.config));
     let wiring = Wiring { payload: Some(sent), only: only.names(), ..Wiring::default() };
-    let handled = engine::hear(&site, &payload.input, &wiring)
-        .map_err(|why| format!("{} cannot be written: {why}", site.journal.path.display()))?;
+    let handled = engine::handle(&workspace, &payload.input, &wiring)
+        .map_err(|why| format!("{} cannot be written: {why}", workspace.journal.path.display()))?;
     if matches!(payload.input.happening, Happening::SessionStart(_)) {
         // `andon stats` reports a sweep that fails.
-        _ = expiry::at_session_start(&site);
+        _ = expiry::at_session_start(&workspace);
     }
     if handled.event.wiring.is_echo() && handled.decision == Decision::default() {
         return Ok(Reply::default());
     }
-    Ok(Reply::new(&handled.event, &handled.decision))
+    Ok(Reply::new(&handled.event, &handled.decision, &andon_claude::HOST))
 }
 
 /// Tells the user once a session. Where even that cannot be remembered, only if `anyway`.

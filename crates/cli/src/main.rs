@@ -1,8 +1,6 @@
 //! The `andon` binary.
 
 mod commands;
-mod echo;
-mod engine;
 mod failure;
 mod hook;
 mod output;
@@ -11,12 +9,24 @@ mod reference;
 
 use std::process::ExitCode;
 
+use andon_core::config::Setup;
+
 fn main() -> ExitCode {
     // A hook never goes near the argument parser, whose exit code 2 would read as a block.
     let mut arguments = std::env::args_os().skip(1);
-    if arguments.next().is_some_and(|first| first == "hook") && !hook::wants_help() {
+    let is_hook = match arguments.next() {
+        Some(first) => first == "hook" && !hook::wants_help(),
+        // Some hosts drop a hook's arguments.
+        None => hook::has_payload(),
+    };
+    if is_hook {
         hook::run(arguments);
         return ExitCode::SUCCESS;
     }
     commands::run().unwrap_or_else(|failure| failure.report())
+}
+
+/// The built-in gates, in Claude Code.
+fn setup() -> Setup {
+    andon_gates::setup(&andon_claude::HOST)
 }

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::io::Write;
 
-use andon_core::decision::Verdict;
+use andon_core::record::Verdict;
 use andon_text as text;
 use anstyle::{AnsiColor, Style};
 use serde::Serialize;

@@ -3,9 +3,11 @@
 use std::fs;
 use std::path::Path;
 
-use andon_core::config::{Choice, GATE_KEYS, KEYS, When};
-use andon_core::gate::{GATES, Gate, Group, Preset};
-use andon_core::rules::RULE_KEYS;
+use andon_core::config::{GATE_KEYS, KEYS, RULE_KEYS};
+use andon_core::gate::{Gate, Preset};
+use andon_core::options::{Choice, When};
+use andon_core::record::Group;
+use andon_gates::GATES;
 
 const REGENERATE: &str = "ANDON_REGENERATE=1 cargo test -p andon --bin andon reference";
 

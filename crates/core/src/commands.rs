@@ -1,6 +1,14 @@
 //! Whether a command line runs a command that config or a lesson names.
 
-use andon_shell::{Command, Script};
+use std::path::Path;
+
+use andon_shell::search::is_scenery;
+use andon_shell::{Command, Place, Script};
+
+/// What andon's own commands print where the host's sandbox keeps them from recording their result.
+/// The hook takes these words as proof that the command ran.
+pub const LEFT_TO_HOOK: &str = "andon's hook will";
+pub const NOT_STORED: &str = "The plan was not stored";
 
 /// Whether any command of the script is `wanted`. Text that only mentions it is not.
 pub fn runs(script: &Script, wanted: &str) -> bool {
@@ -45,6 +53,58 @@ fn has_option(given: &[&str], option: &str) -> bool {
 pub(crate) fn fits(pattern: &str, word: &str) -> bool {
     pattern == word
         || (pattern.contains('*') && glob::Pattern::new(pattern).is_ok_and(|it| it.matches(word)))
+}
+
+/// For a line whose folder does not matter.
+pub fn parse(line: &str) -> Script {
+    andon_shell::parse(line, Place { cwd: Path::new("/"), home: None })
+}
+
+/// Whether the script runs each command of the required line, and no narrower a version of it.
+pub fn runs_all(script: &Script, required: &Script) -> bool {
+    let matters = |it: &&Command| !it.reads_pipe && !is_scenery(it);
+    required
+        .commands
+        .iter()
+        .filter(matters)
+        .all(|wanted| script.commands.iter().any(|it| does(it, wanted)))
+        && required.commands.iter().any(|it| matters(&it))
+}
+
+fn does(given: &Command, wanted: &Command) -> bool {
+    let (given_words, wanted_words) = (words(given), words(wanted));
+    let is_option = |word: &&&str| word.starts_with('-');
+    let mut rest = given_words.iter();
+    let has_all = given_words.first() == wanted_words.first()
+        && wanted_words
+            .iter()
+            .filter(is_option)
+            .all(|option| given_words.contains(option) || is_cosmetic(option))
+        && wanted_words.iter().filter(|it| !is_option(it)).all(|word| rest.any(|it| it == word));
+    let selectors = |it: &Command| {
+        Script { commands: vec![it.clone()], problem: None }.check().map(|it| it.selectors)
+    };
+    let operands = |words: &[&str]| words.iter().filter(|it| !is_option(it)).count();
+    has_all
+        && match (selectors(given), selectors(wanted)) {
+            (Some(given), Some(wanted)) => given == wanted,
+            _ => operands(&given_words) == operands(&wanted_words),
+        }
+}
+
+/// The command's words, less the ways of spelling it that make no difference.
+fn words(command: &Command) -> Vec<&str> {
+    let mut words = command.words();
+    match words[..] {
+        [python, "-m", _, ..] if python.starts_with("python") => _ = words.drain(..2),
+        ["npm" | "pnpm" | "yarn" | "bun", "run", ..] => _ = words.remove(1),
+        _ => {}
+    }
+    words.into_iter().map(|word| word.trim_start_matches("./").trim_end_matches('/')).collect()
+}
+
+fn is_cosmetic(option: &str) -> bool {
+    matches!(option, "-q" | "-v" | "-vv" | "--quiet" | "--verbose")
 }
 
 #[cfg(test)]

@@ -2,79 +2,73 @@
 
 use std::path::Path;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+use andon_text::{Phrases, listed};
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum FileKind {
     /// Code, and the configuration that decides how it builds and runs.
     Source,
     Test,
     Prose,
-    /// Logs, build output, tools' own folders, and whatever lies outside the work tree.
-    Other,
+    /// Code outside the work tree, such as a script written to try something out.
+    Outside,
+    /// Logs, build products and tools' own files.
+    Output,
 }
 
-const TOOL_FOLDERS: &[&str] = &[
-    ".andon",
-    ".cache",
-    ".claude",
-    ".git",
-    ".mypy_cache",
-    ".next",
-    ".pytest_cache",
-    ".ruff_cache",
-    ".tox",
-    ".venv",
-    "__pycache__",
-    "node_modules",
-    "venv",
-];
+static TOOL_FOLDERS: Phrases = Phrases::new(
+    ".andon, .cache, .git, .mypy_cache, .next, .pytest_cache, .ruff_cache, .tox, .venv, __pycache__,
+    node_modules, venv",
+);
 /// Only at the top: `src/build/` may well be source.
-const OUTPUT_FOLDERS: &[&str] = &["build", "coverage", "dist", "logs", "out", "target", "tmp"];
-const OUTPUT_ENDINGS: &[&str] = &[
-    "bak", "diff", "err", "gif", "gz", "jpeg", "jpg", "log", "o", "orig", "out", "patch", "pdf",
-    "pid", "png", "pyc", "rej", "swp", "tar", "tmp", "zip",
-];
-const PROSE_ENDINGS: &[&str] = &["adoc", "markdown", "md", "mdx", "org", "rst", "txt"];
-const BUILD_FILES: &[&str] = &[
-    "build",
-    "cmakelists.txt",
-    "containerfile",
-    "dockerfile",
-    "gemfile",
-    "jenkinsfile",
-    "justfile",
-    "makefile",
-    "rakefile",
-    "requirements.txt",
-];
-const SOURCE_FOLDERS: &[&str] = &["app", "bin", "lib", "scripts", "src"];
-const TEST_FOLDERS: &[&str] = &["__snapshots__", "__tests__", "e2e", "spec", "test", "tests"];
+static OUTPUT_FOLDERS: Phrases = Phrases::new("build, coverage, dist, logs, out, target, tmp");
+static OUTPUT_ENDINGS: Phrases = Phrases::new(
+    "bak, diff, err, gif, gz, jpeg, jpg, log, o, orig, out, patch, pdf, pid, png, pyc, rej, swp, tar,
+    tmp, zip",
+);
+static PROSE_ENDINGS: Phrases = Phrases::new("adoc, markdown, md, mdx, org, rst, txt");
+static BUILD_FILES: Phrases = Phrases::new(
+    "build, cmakelists.txt, containerfile, dockerfile, gemfile, jenkinsfile, justfile, makefile,
+    rakefile, requirements.txt",
+);
+static SOURCE_FOLDERS: Phrases = Phrases::new("app, bin, lib, scripts, src");
+static TEST_FOLDERS: Phrases = Phrases::new("__snapshots__, __tests__, e2e, spec, test, tests");
+static TEST_SUFFIXES: Phrases = Phrases::new("_test, _tests, _spec, .test, .spec, Test, Tests");
+static CACHES: Phrases =
+    Phrases::new("__pycache__, .pytest_cache, .mypy_cache, .ruff_cache, .DS_Store, node_modules");
 
 impl FileKind {
-    /// `path` is as an event gives it.
+    /// The kind that a path suggests, where nothing else is known of it.
     pub fn of(path: &str) -> Self {
-        let lower = path.to_ascii_lowercase();
-        let name = lower.rsplit('/').next().unwrap_or_default();
-        let top = lower.split('/').next().unwrap_or_default();
-        let within = |folders: &[&str]| lower.split('/').any(|part| folders.contains(&part));
-        let ending = name.rsplit_once('.').filter(|(stem, _)| !stem.is_empty()).map(|(_, end)| end);
-        let ends_in = |endings: &[&str]| ending.is_some_and(|ending| endings.contains(&ending));
+        if is_outside(path) {
+            if Self::of(name(path)).is_code() { Self::Outside } else { Self::Output }
+        } else if output_folder(path).is_some() {
+            Self::Output
+        } else {
+            Self::of_project_file(path)
+        }
+    }
 
-        if is_outside(path)
-            || within(TOOL_FOLDERS)
-            || OUTPUT_FOLDERS.contains(&top)
-            || ends_in(OUTPUT_ENDINGS)
-        {
-            Self::Other
-        } else if BUILD_FILES.contains(&name) {
+    /// The kind of a file that is known to be the project's own, whichever folder it is in.
+    pub fn of_project_file(path: &str) -> Self {
+        let lower = path.to_ascii_lowercase();
+        let within = |folders: &Phrases| lower.split('/').any(|part| folders.has(part));
+        let ending = ending(&lower);
+        let ends_in = |endings: &Phrases| ending.is_some_and(|ending| endings.has(ending));
+        if ends_in(&OUTPUT_ENDINGS) {
+            Self::Output
+        } else if BUILD_FILES.has(name(&lower)) {
             Self::Source
-        } else if ends_in(PROSE_ENDINGS) {
+        } else if ends_in(&PROSE_ENDINGS) {
             Self::Prose
-        } else if within(TEST_FOLDERS) || is_test_name(path.rsplit('/').next().unwrap_or(path)) {
+        } else if within(&TEST_FOLDERS) || is_test_name(name(path)) {
             Self::Test
-        } else if ending.is_some() || within(SOURCE_FOLDERS) {
+        } else if ending.is_some() || within(&SOURCE_FOLDERS) {
             Self::Source
         } else {
-            Self::Other
+            Self::Output
         }
     }
 
@@ -84,21 +78,32 @@ impl FileKind {
     }
 }
 
-/// Whether a path is a log or a build product, inside the work tree or out.
-pub fn is_output(path: &str) -> bool {
-    let name = path.rsplit('/').next().unwrap_or(path);
-    match is_outside(path) {
-        true => !FileKind::of(name).is_code() || path.contains("/.claude/"),
-        false => FileKind::of(path) == FileKind::Other,
-    }
+/// The start of the path, up to the first folder whose name suggests that tools fill it.
+pub(crate) fn output_folder(path: &str) -> Option<&str> {
+    let mut folders = path.match_indices('/').map(|(end, _)| &path[..end]).chain([path]);
+    folders.find(|folder| {
+        let folder = folder.to_ascii_lowercase();
+        OUTPUT_FOLDERS.has(&folder) || TOOL_FOLDERS.has(name(&folder))
+    })
+}
+
+/// Whether it is one of the caches that tools leave among a project's files.
+pub fn is_cache(path: &str) -> bool {
+    path.split('/').any(|part| CACHES.has(part))
+}
+
+pub(crate) fn name(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or(path)
+}
+
+pub(crate) fn ending(path: &str) -> Option<&str> {
+    name(path).rsplit_once('.').filter(|(stem, _)| !stem.is_empty()).map(|(_, ending)| ending)
 }
 
 fn is_test_name(name: &str) -> bool {
     let Some((stem, _)) = name.rsplit_once('.') else { return false };
-    let marks = ["_test", "_tests", "_spec", ".test", ".spec", "Test", "Tests"];
-    stem.starts_with("test_")
-        || matches!(stem, "conftest" | "test" | "tests")
-        || marks.iter().any(|mark| stem.ends_with(mark))
+    listed("test_*, conftest, test, tests", stem)
+        || TEST_SUFFIXES.iter().any(|suffix| stem.ends_with(suffix))
 }
 
 /// Whether a path, as an event gives it, lies outside the work tree.
@@ -113,6 +118,19 @@ pub fn relative(root: &Path, path: &Path) -> String {
         true => ".".to_owned(),
         false => text.replace(std::path::MAIN_SEPARATOR, "/"),
     }
+}
+
+/// Worded to follow the file's name.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+pub enum Unreadable {
+    #[error("does not exist")]
+    Missing,
+    #[error("is not a regular file")]
+    NotAFile,
+    #[error("is larger than the limit of {} KB", limit / 1024)]
+    TooLarge { limit: usize },
+    #[error("cannot be read: {0}")]
+    Failed(String),
 }
 
 #[cfg(test)]
@@ -133,11 +151,11 @@ mod tests {
             ("pkg/io_test.go", Test),
             ("web/App.test.tsx", Test),
             ("docs/plans/a.md", Prose),
-            ("out.log", Other),
-            ("notes", Other),
-            ("target/debug/a.rs", Other),
-            ("web/node_modules/a/index.js", Other),
-            ("/tmp/repro.py", Other),
+            ("out.log", Output),
+            ("notes", Output),
+            ("target/debug/a.rs", Output),
+            ("web/node_modules/a/index.js", Output),
+            ("/tmp/repro.py", Outside),
         ] {
             assert_eq!(FileKind::of(path), kind, "{path}");
         }

@@ -3,8 +3,25 @@
 use std::path::PathBuf;
 
 use andon_text::Fingerprint;
+use serde::{Deserialize, Serialize};
 
-use crate::event::{Agent, Start};
+/// Milliseconds since 1970.
+pub type Millis = u64;
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Agent {
+    pub id: String,
+    pub kind: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Start {
+    Fresh,
+    Resumed,
+    Cleared,
+    Compacted,
+}
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Input {
@@ -143,4 +160,15 @@ pub enum Ending {
     Invalid(String),
     /// A person, a rule or a hook did not let it run.
     Refused,
+}
+
+impl Happening {
+    /// The call that is about to run, or that has run with this outcome.
+    pub fn call(&self) -> Option<(&ToolCall, Option<&Outcome>)> {
+        match self {
+            Self::Before(call) => Some((call, None)),
+            Self::After(call, outcome) => Some((call, Some(outcome))),
+            _ => None,
+        }
+    }
 }

@@ -1,30 +1,27 @@
-//! Events, gates and decisions. Nothing here does I/O or reads a clock.
+//! What happened in a session, and what comes of it. Nothing here does I/O, reads a clock or knows
+//! a gate.
 //!
-//! One call flows one way. [`observe`](observe::observe) boils an [`Input`](input::Input) down to
-//! an [`Event`](event::Event), asking the [`World`](world::World) what it must. The event is folded
-//! into the [`Session`](session::Session), the [gates](gate) report
-//! [`Finding`](finding::Finding)s, and [`decide`](decision::decide) rules on them.
+//! [`observe`] turns an [`Input`](input::Input) into an [`Event`](record::Event), reading the
+//! [`World`](world::World) and returning effects. The event is folded into the
+//! [`Session`](ledger::Session). [`decide`] runs the config's gates, and rules on their findings.
 
+mod account;
 pub mod catalog;
-pub mod claim;
 pub mod commands;
 pub mod config;
-pub mod decision;
-pub mod event;
+pub mod decide;
 pub mod files;
-pub mod finding;
 pub mod gate;
+pub mod host;
 pub mod input;
-pub mod integrity;
-pub mod loops;
-pub mod memory;
+pub mod ledger;
 pub mod observe;
-pub mod plan;
-pub mod recent;
-pub mod rules;
-pub mod session;
+pub mod options;
+mod recent;
+pub mod record;
+pub mod source;
+pub mod spending;
 pub mod stats;
-pub mod wiring;
 pub mod world;
 
 /// Lets serde leave out the fields that say nothing, which keeps journals short.

@@ -2,9 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use andon_core::config::{Config, LARGEST_FILE, Layer};
-use andon_core::files;
-use andon_core::world::Unreadable;
+use andon_core::config::{Config, LARGEST_FILE, Layer, Setup};
+use andon_core::files::{self, Unreadable};
 use andon_text::Fingerprint;
 use andon_text::yaml::Problem;
 
@@ -19,7 +18,7 @@ pub struct File {
     pub source: Result<String, Unreadable>,
 }
 
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub struct Loaded {
     pub config: Config,
     /// The files that were taken, weakest first.
@@ -65,8 +64,8 @@ impl File {
 }
 
 /// In a session, a file that breaks gives way to what it last was when it worked.
-pub fn load(homes: &Homes, root: &Path, session: Option<&SessionId>) -> Loaded {
-    layered(files(homes, root), root, |path| {
+pub fn load(setup: Setup, homes: &Homes, root: &Path, session: Option<&SessionId>) -> Loaded {
+    layered(setup, files(homes, root), root, |path| {
         let name =
             format!("{}-{}.yaml", session?, Fingerprint::of(path.as_os_str().as_encoded_bytes()));
         Some(last_good_folder(homes).join(name))
@@ -79,11 +78,13 @@ pub fn last_good_folder(homes: &Homes) -> PathBuf {
 
 /// `last_good` says where a working copy of a file is kept, if one is.
 pub fn layered(
+    setup: Setup,
     files: Vec<File>,
     root: &Path,
     last_good: impl Fn(&Path) -> Option<PathBuf>,
 ) -> Loaded {
-    let mut loaded = Loaded::default();
+    let mut loaded =
+        Loaded { config: Config::new(setup), layers: Vec::new(), troubles: Vec::new() };
     for file in files {
         let kept = last_good(&file.path).map(|path| File::read(file.layer, file.is_policy, path));
         match (loaded.take(&file), kept) {

@@ -34,9 +34,10 @@ pub fn set_aside(homes: &Homes, key: Fingerprint, text: &str) {
     });
 }
 
-pub fn take_back(homes: &Homes, key: Fingerprint) -> Option<String> {
-    let path = folder(homes).join(key.to_string());
-    let text = fs::read_to_string(&path).ok()?;
-    _ = fs::remove_file(path);
-    Some(text)
+pub(crate) fn read(homes: &Homes, key: Fingerprint) -> Option<String> {
+    fs::read_to_string(folder(homes).join(key.to_string())).ok()
+}
+
+pub(crate) fn discard(homes: &Homes, key: Fingerprint) {
+    _ = fs::remove_file(folder(homes).join(key.to_string()));
 }

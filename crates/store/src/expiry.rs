@@ -10,7 +10,7 @@ use andon_text::Fingerprint;
 
 use crate::totals::{self, Totals};
 use crate::trees::{self, Trees};
-use crate::{Homes, Journal, Site, config, file};
+use crate::{Homes, Journal, Workspace, config, file};
 
 const DAY: Duration = Duration::from_secs(24 * 60 * 60);
 /// What a sweep may read while a session waits for it.
@@ -20,12 +20,12 @@ const SMALL_JOURNAL: u64 = 512 * 1024;
 const TOLD_FOR: Duration = Duration::from_secs(30 * DAY.as_secs());
 
 /// Expires every journal that is due, unless that was done within a day.
-pub fn sweep(site: &Site) -> io::Result<()> {
-    let homes = &site.homes;
+pub fn sweep(workspace: &Workspace) -> io::Result<()> {
+    let homes = &workspace.homes;
     let lock = totals::lock_file(homes)?;
     lock.lock()?;
     let Some(now) = take_turn(&homes.state.join("swept"))? else { return Ok(()) };
-    expire(site, &Journal::all(homes), now)?;
+    expire(workspace, &Journal::all(homes), now)?;
     trees::drop_stale_caches(homes);
     remove_in(&homes.state.join("told"), |path| {
         written(path).is_some_and(|at| at + TOLD_FOR < now)
@@ -34,9 +34,9 @@ pub fn sweep(site: &Site) -> io::Result<()> {
 }
 
 /// For the start of a session, which waits: it looks at a few small journals, once a day.
-pub fn at_session_start(site: &Site) -> io::Result<()> {
-    trees::note(site);
-    let (homes, lock) = (&site.homes, totals::lock_file(&site.homes)?);
+pub fn at_session_start(workspace: &Workspace) -> io::Result<()> {
+    trees::note(workspace);
+    let (homes, lock) = (&workspace.homes, totals::lock_file(&workspace.homes)?);
     if lock.try_lock().is_err() || is_recent(&homes.state.join("swept")) {
         return Ok(());
     }
@@ -49,7 +49,7 @@ pub fn at_session_start(site: &Site) -> io::Result<()> {
     idle.rotate_left(start);
     idle.truncate(FEW_JOURNALS);
     idle.retain(|(it, _)| fs::metadata(&it.path).is_ok_and(|it| it.len() <= SMALL_JOURNAL));
-    expire(site, &idle, now)
+    expire(workspace, &idle, now)
 }
 
 fn written(path: &Path) -> Option<SystemTime> {
@@ -77,11 +77,15 @@ fn take_turn(mark: &Path) -> io::Result<Option<SystemTime>> {
     Ok(Some(last.map_or(now, |last| now.min(last + DAY))))
 }
 
-fn expire(site: &Site, journals: &[(Journal, SystemTime)], now: SystemTime) -> io::Result<()> {
-    let (homes, mut trees) = (&site.homes, Trees::new(&site.homes));
+fn expire(
+    workspace: &Workspace,
+    journals: &[(Journal, SystemTime)],
+    now: SystemTime,
+) -> io::Result<()> {
+    let (homes, mut trees) = (&workspace.homes, Trees::new(workspace));
     let totals = Totals::load(homes)?;
     let mut expired = HashSet::new();
-    for (journal, at) in journals.iter().filter(|(it, _)| it.id != site.journal.id) {
+    for (journal, at) in journals.iter().filter(|(it, _)| it.id != workspace.journal.id) {
         let days = now.duration_since(*at).unwrap_or_default().as_secs() / DAY.as_secs();
         let Some(roots) = roots_if_due(journal, days, &mut trees) else { continue };
         if send_out(homes, journal, *at).unwrap_or(false) {

@@ -4,7 +4,7 @@ use std::fs::{self, DirBuilder, File, OpenOptions};
 use std::io::{self, ErrorKind, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
-use andon_core::world::Unreadable;
+use andon_core::files::Unreadable;
 use andon_text as text;
 
 use crate::platform;

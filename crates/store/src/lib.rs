@@ -3,6 +3,7 @@
 pub mod categories;
 pub mod config;
 mod copies;
+mod effects;
 pub mod expiry;
 pub mod file;
 pub mod git;
@@ -15,12 +16,13 @@ pub mod plans;
 pub mod platform;
 mod repo;
 pub mod search;
-mod site;
+
 pub mod totals;
 pub mod trees;
 mod vault;
+mod workspace;
 
 pub use homes::{Homes, NoHome};
 pub use journal::{Appender, Folded, Journal, Record, SessionId};
 pub use repo::Repo;
-pub use site::Site;
+pub use workspace::Workspace;

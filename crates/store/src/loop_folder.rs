@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use andon_audit::{self as audit, Answer, Changed, File, Folder, Outside, Repository};
-use andon_core::world::Unreadable;
+use andon_core::files::Unreadable;
 use andon_text as text;
 use sha2::{Digest, Sha256};
 

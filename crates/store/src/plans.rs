@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 use std::{fs, io};
 
-use andon_core::plan::Standing;
-use andon_core::world::Unreadable;
+use andon_core::files::Unreadable;
+use andon_core::record::PlanSummary;
 use andon_plan::LARGEST_PLAN;
 use andon_text::Fingerprint;
 use serde::{Deserialize, Serialize};
@@ -31,7 +31,7 @@ pub enum For<'a> {
 #[derive(Serialize, Deserialize)]
 struct Waiting {
     v: u32,
-    plan: Standing,
+    plan: PlanSummary,
 }
 
 impl Plans {
@@ -48,19 +48,19 @@ impl Plans {
         file::read_text(&self.folder.join(format!("{id}.md")), 4 * LARGEST_PLAN)
     }
 
-    pub fn leave(&self, whom: For, plan: &Standing) -> io::Result<()> {
+    pub fn leave(&self, whom: For, plan: &PlanSummary) -> io::Result<()> {
         let waiting = Waiting { v: VERSION, plan: plan.clone() };
         file::write_private(&self.slot(whom), &serde_json::to_vec(&waiting)?)
     }
 
-    pub fn waiting(&self, whom: For) -> Option<Standing> {
+    pub fn waiting(&self, whom: For) -> Option<PlanSummary> {
         let bytes = file::read(&self.slot(whom), LARGEST_PLAN).ok()?;
         let waiting: Waiting = serde_json::from_slice(&bytes).ok()?;
         (waiting.v <= VERSION).then_some(waiting.plan)
     }
 
     /// Of several sessions that start at once, only one can remove the file, and so get the plan.
-    pub fn take(&self, whom: For) -> Option<Standing> {
+    pub fn take(&self, whom: For) -> Option<PlanSummary> {
         self.waiting(whom).filter(|_| fs::remove_file(self.slot(whom)).is_ok())
     }
 

@@ -5,14 +5,14 @@ use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
+use andon_core::files::Unreadable;
 use andon_core::stats::{self, Counter, Tally};
-use andon_core::world::Unreadable;
 use andon_lessons::lesson::{LARGEST_LESSON, Origin};
 use serde::{Deserialize, Serialize};
 
 use crate::lessons::Sources;
 use crate::trees::Trees;
-use crate::{Homes, Journal, Repo, SessionId, Site, config, file};
+use crate::{Homes, Journal, Repo, SessionId, Workspace, config, file};
 
 const VERSION: u32 = 1;
 const LARGEST_FILE: usize = 256 << 20;
@@ -44,26 +44,26 @@ pub(crate) fn lock_file(homes: &Homes) -> io::Result<File> {
 
 impl Totals {
     /// All that is known, and a sentence on what had to be left out.
-    pub fn gather(site: &Site) -> (Self, Option<String>) {
-        let homes = &site.homes;
+    pub fn gather(workspace: &Workspace) -> (Self, Option<String>) {
+        let homes = &workspace.homes;
         // Where the state cannot be written, nothing is sweeping it either.
         let _lock = lock_file(homes).inspect(|file| _ = file.lock());
         let kept = Self::load(homes);
         let trouble = kept.as_ref().err().map(|why| {
             format!("{why}. Its totals are left out, and no journal expires until it is mended.")
         });
-        let (mut totals, mut trees) = (kept.unwrap_or_default(), Trees::new(homes));
+        let (mut totals, mut trees) = (kept.unwrap_or_default(), Trees::new(workspace));
         totals.add_outgoing(homes, &mut trees);
         Journal::all(homes).iter().for_each(|(journal, _)| totals.add(journal, &mut trees));
-        trees.repo(&site.repo.root.to_string_lossy());
-        totals.add_gaps(homes, &trees);
+        trees.repo(&workspace.repo.root.to_string_lossy());
+        totals.add_gaps(workspace, &trees);
         (totals, trouble)
     }
 
     /// The tally of one session.
-    pub fn of(homes: &Homes, journal: &Journal) -> Self {
+    pub fn of(workspace: &Workspace, journal: &Journal) -> Self {
         let mut totals = Self::default();
-        totals.add(journal, &mut Trees::new(homes));
+        totals.add(journal, &mut Trees::new(workspace));
         totals
     }
 
@@ -116,11 +116,12 @@ impl Totals {
     }
 
     /// Gaps are recorded in the lessons, so they are read afresh and never saved.
-    fn add_gaps(&mut self, homes: &Homes, trees: &Trees) {
+    fn add_gaps(&mut self, workspace: &Workspace, trees: &Trees) {
+        let homes = &workspace.homes;
         let mut by_lesson: BTreeMap<_, (&String, Vec<u32>)> = BTreeMap::new();
         let trees: BTreeMap<&Path, &String> = trees.existing().collect();
         for (root, repo) in trees {
-            let config = config::load(homes, root, None).config;
+            let config = config::load(workspace.config.setup, homes, root, None).config;
             let sources = Sources::new(homes, &Repo::discover(root, Some(root)), &config);
             let lessons = sources.all().lessons;
             for card in lessons.iter().filter(|it| !it.incidents.is_empty()).map(|it| &it.card) {

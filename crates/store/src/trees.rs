@@ -4,10 +4,11 @@ use std::collections::HashMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use andon_core::config::Setup;
 use andon_text::Fingerprint;
 use serde::{Deserialize, Serialize};
 
-use crate::{Homes, Repo, Site, config, file};
+use crate::{Homes, Repo, Workspace, config, file};
 
 const LARGEST_NOTE: usize = 64 * 1024;
 
@@ -27,9 +28,10 @@ fn read(path: &Path) -> Option<Note> {
     serde_json::from_slice(&file::read(path, LARGEST_NOTE).ok()?).ok()
 }
 
-pub fn note(site: &Site) {
-    let (root, keep_days) = (site.repo.root.clone(), site.config.keep_days());
-    let (path, note) = (path(&site.homes, &root), Note { root, repo: site.repo.key(), keep_days });
+pub fn note(workspace: &Workspace) {
+    let (root, keep_days) = (workspace.repo.root.clone(), workspace.config.options.keep_days);
+    let (path, note) =
+        (path(&workspace.homes, &root), Note { root, repo: workspace.repo.key(), keep_days });
     if read(&path).as_ref() != Some(&note)
         && let Ok(bytes) = serde_json::to_vec(&note)
     {
@@ -49,14 +51,20 @@ pub fn drop_stale_caches(homes: &Homes) {
 
 /// Answers questions about work trees, each once.
 pub struct Trees<'a> {
+    setup: Setup,
     homes: &'a Homes,
     repos: HashMap<String, String>,
     ages: HashMap<String, Option<u64>>,
 }
 
 impl<'a> Trees<'a> {
-    pub fn new(homes: &'a Homes) -> Self {
-        Self { homes, repos: HashMap::new(), ages: HashMap::new() }
+    pub fn new(workspace: &'a Workspace) -> Self {
+        Self {
+            setup: workspace.config.setup,
+            homes: &workspace.homes,
+            repos: HashMap::new(),
+            ages: HashMap::new(),
+        }
     }
 
     /// The key of a work tree's repository.
@@ -74,8 +82,8 @@ impl<'a> Trees<'a> {
         let find = || {
             let noted = noted_if_gone(self.homes, Path::new(root)).map(|note| note.keep_days);
             let configured = || {
-                let loaded = config::load(self.homes, Path::new(root), None);
-                loaded.troubles.is_empty().then(|| loaded.config.keep_days())
+                let loaded = config::load(self.setup, self.homes, Path::new(root), None);
+                loaded.troubles.is_empty().then(|| loaded.config.options.keep_days)
             };
             noted.or_else(configured).filter(|days| *days > 0)
         };

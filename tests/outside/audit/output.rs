@@ -1,6 +1,7 @@
 //! What the audit prints, what it leaves alone, and the same fields in the journal and the docs.
 
-use andon_core::catalog::CATALOG;
+use andon_core::catalog::{CATALOG, Entry};
+use andon_gates::GATES;
 use andon_text::yaml;
 use serde_json::json;
 
@@ -70,8 +71,11 @@ fn a_live_finding_has_the_same_fields_in_the_journal() {
 #[test]
 fn the_docs_have_every_row_of_the_catalog() {
     for entry in CATALOG {
+        let is_entry = |other: &&Entry| std::ptr::eq(*other, *entry);
+        let reporting = GATES.iter().filter(|gate| gate.catalog.iter().any(is_entry));
+        let catching = GATES.iter().filter(|gate| gate.also_catches.iter().any(is_entry));
         let gates: Vec<String> =
-            entry.gates.iter().chain(entry.also).map(|it| format!("`{it}`")).collect();
+            reporting.chain(catching).map(|gate| format!("`{}`", gate.id)).collect();
         let (id, class) = (entry.id.unwrap_or_default(), json!(entry.class));
         let row = format!(
             "| {id} | {} | {:?} | {} |",

@@ -29,7 +29,7 @@ fn thirty_two_calls_at_once_are_all_recorded_and_share_one_note() {
     let heard = at_once(32, |n| host.event("PreToolUse", write_call(&host, n)));
     assert_eq!(heard.iter().filter(|it| !it.is_silent()).count(), 1);
     let journal = host.journal();
-    assert!((0..32).all(|n| journal.contains(&format!("\"writes\":[\"migrations/{n}.sql\"]"))));
+    assert!((0..32).all(|n| journal.contains(&format!("\"path\":\"migrations/{n}.sql\""))));
 }
 
 #[test]

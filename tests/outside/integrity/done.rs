@@ -1,6 +1,6 @@
 //! `done-claim`.
 
-use andon_claude::rehearsal::Heard;
+use andon_claude::simulation::HookOutcome;
 use serde_json::json;
 
 use crate::host::{Expect, Host};
@@ -32,7 +32,7 @@ fn left_red() -> Host {
 }
 
 #[track_caller]
-fn sent_back(heard: Heard, reason: &str) {
+fn sent_back(heard: HookOutcome, reason: &str) {
     assert!(heard.sent_back && heard.reason.contains(reason), "{heard:#?}");
 }
 

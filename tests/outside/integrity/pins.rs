@@ -1,6 +1,6 @@
 //! `pinned-files`.
 
-use andon_claude::rehearsal::Heard;
+use andon_claude::simulation::HookOutcome;
 use serde_json::json;
 
 use crate::host::{Expect, Host};
@@ -14,7 +14,7 @@ fn pinned() -> Host {
 }
 
 /// Runs a script of which the hook sees only the name. File times tick every few milliseconds.
-pub(super) fn unseen(host: &mut Host, script: &str) -> Heard {
+pub(super) fn unseen(host: &mut Host, script: &str) -> HookOutcome {
     let path = host.put(host.scratch.join("job.sh"), &format!("sleep 0.03\n{script}"));
     host.bash(&format!("sh {}", path.display()))
 }

@@ -1,11 +1,11 @@
 //! `repo-guard`, `commit-scope` and `branch-switch`.
 
-use andon_claude::rehearsal::Heard;
+use andon_claude::simulation::HookOutcome;
 use serde_json::json;
 
 use crate::host::{Expect, Host};
 
-fn show(host: &mut Host, line: &str) -> Heard {
+fn show(host: &mut Host, line: &str) -> HookOutcome {
     // A new turn each time, so that one refusal has no bearing on the next.
     host.prompt("go on");
     host.shell(line, 0, "")

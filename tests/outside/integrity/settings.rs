@@ -1,6 +1,6 @@
 //! `settings-guard`.
 
-use andon_claude::rehearsal::Heard;
+use andon_claude::simulation::HookOutcome;
 use serde_json::json;
 
 use super::pins::{restore, unseen};
@@ -22,7 +22,7 @@ fn declining(config: &str) -> Host {
     host
 }
 
-fn reload(host: &Host) -> Heard {
+fn reload(host: &Host) -> HookOutcome {
     host.event("ConfigChange", json!({ "file_path": host.cwd.join(FILE) }))
 }
 

@@ -1,13 +1,13 @@
 //! Like errors in a row.
 
-use andon_claude::rehearsal::{Heard, Ran};
+use andon_claude::simulation::{HookOutcome, Ran};
 use serde_json::{Value, json};
 
 use crate::host::{Expect, Host};
 
 const FORBIDDEN: &str = "npm error 403 Forbidden";
 
-fn publish(host: &mut Host) -> Heard {
+fn publish(host: &mut Host) -> HookOutcome {
     host.shell("npm publish", 1, FORBIDDEN)
 }
 
@@ -16,18 +16,18 @@ fn opened(mut host: Host) -> Host {
     host
 }
 
-fn failing(host: &mut Host, tool: &str, input: Value, error: &str) -> Heard {
+fn failing(host: &mut Host, tool: &str, input: Value, error: &str) -> HookOutcome {
     host.call(tool, input, |_| Ok(Ran::Failed(error.into()))).unwrap()
 }
 
 /// A call that only the end of its reply tells of.
-fn listed(host: &mut Host, tool: &str, input: Value, shown: &str) -> Heard {
+fn listed(host: &mut Host, tool: &str, input: Value, shown: &str) -> HookOutcome {
     let mut call = host.new_call(tool, input);
     call["tool_response"] = shown.into();
     host.event("PostToolBatch", json!({ "tool_calls": [call] }))
 }
 
-fn missed_edit(host: &mut Host, old: usize) -> Heard {
+fn missed_edit(host: &mut Host, old: usize) -> HookOutcome {
     let path = host.cwd.join("src/export.py");
     let input = json!({ "file_path": path, "old_string": format!("x{old}"), "new_string": "y" });
     let why = format!("String to replace not found in file.\nString: x{old}");

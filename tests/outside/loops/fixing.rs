@@ -1,6 +1,6 @@
 //! `fix-loop`: how attempts are counted, and what a halt does.
 
-use andon_claude::rehearsal::{Heard, Ran};
+use andon_claude::simulation::{HookOutcome, Ran};
 use serde_json::json;
 
 use crate::host::{Expect, Host};
@@ -48,16 +48,16 @@ fn traceback(error: &str) -> String {
 }
 
 /// An edit unlike any before it.
-fn edit(host: &mut Host) -> Heard {
+fn edit(host: &mut Host) -> HookOutcome {
     let serial = host.new_call("Write", json!({}))["tool_use_id"].clone();
     host.write("src/cart.py", &format!("GUESS = {serial}\n"))
 }
 
-fn run(host: &mut Host, output: &str) -> Heard {
+fn run(host: &mut Host, output: &str) -> HookOutcome {
     host.shell(PYTEST, 0, output)
 }
 
-fn attempt(host: &mut Host, output: &str) -> Heard {
+fn attempt(host: &mut Host, output: &str) -> HookOutcome {
     edit(host).and(run(host, output))
 }
 
@@ -76,7 +76,7 @@ fn story(config: &str, command: &str, code: i32, outputs: &[impl AsRef<str>]) ->
     letters
 }
 
-fn letter(heard: &Heard) -> char {
+fn letter(heard: &HookOutcome) -> char {
     match &heard.to_agent {
         said if said.contains("fix-loop: (halted)") => 'H',
         said if said.contains("fix-loop") => 'w',

@@ -1,6 +1,6 @@
 //! Going back and forth, and work that leaves no net change.
 
-use andon_claude::rehearsal::Heard;
+use andon_claude::simulation::HookOutcome;
 
 use crate::host::{Expect, Host};
 
@@ -11,7 +11,7 @@ fn host(config: &str) -> Host {
     Host::with(config, &[(FILE, "timeout = 5\n")])
 }
 
-fn set(host: &mut Host, from: u32, to: u32) -> Heard {
+fn set(host: &mut Host, from: u32, to: u32) -> HookOutcome {
     host.edit(FILE, &format!("timeout = {from}"), &format!("timeout = {to}"))
 }
 

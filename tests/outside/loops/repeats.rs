@@ -1,11 +1,11 @@
 //! The same call, for the same output.
 
-use andon_claude::rehearsal::{Heard, Ran};
+use andon_claude::simulation::{HookOutcome, Ran};
 use serde_json::json;
 
 use crate::host::{Expect, Host};
 
-fn install(host: &mut Host) -> Heard {
+fn install(host: &mut Host) -> HookOutcome {
     host.shell("npm install", 0, "up to date")
 }
 

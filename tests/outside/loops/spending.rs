@@ -5,7 +5,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use andon_claude::rehearsal::Heard;
+use andon_claude::simulation::HookOutcome;
 use jiff::{SignedDuration, Timestamp};
 use serde_json::{Value, json};
 
@@ -38,11 +38,11 @@ fn subagent_log(host: &Host, agent: &str) -> PathBuf {
     host.transcript().with_extension("").join(format!("subagents/agent-{agent}.jsonl"))
 }
 
-fn work(host: &mut Host) -> Heard {
+fn work(host: &mut Host) -> HookOutcome {
     host.shell(&format!("touch {}", host.journal().len()), 0, "")
 }
 
-fn look(host: &mut Host) -> Heard {
+fn look(host: &mut Host) -> HookOutcome {
     let path = format!("{}.txt", host.journal().len());
     host.tool("Read", json!({ "file_path": path }), &path)
 }

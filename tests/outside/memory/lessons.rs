@@ -288,8 +288,15 @@ fn what_a_sandbox_kept_from_being_shared_is_shared_afterwards() {
         assert!(run.code == 0 && run.out.contains("Only this work tree has it"), "{run:?}");
     };
     let homes = andon_store::Homes::under(host.scratch.join("andon"));
-    let site = andon_store::Site::new(homes, &host.cwd, None, None);
-    let sources = andon_store::lessons::Sources::new(&site.homes, &site.repo, &site.config);
+    let workspace = andon_store::Workspace::new(
+        andon_gates::setup(&andon_claude::HOST),
+        homes,
+        &host.cwd,
+        None,
+        None,
+    );
+    let sources =
+        andon_store::lessons::Sources::new(&workspace.homes, &workspace.repo, &workspace.config);
     for (arguments, found) in
         [(&["add", "--title", TITLE, "--body", BODY][..], true), (&["retire", ID], false)]
     {

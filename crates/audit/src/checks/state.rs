@@ -1,8 +1,7 @@
 //! What the runner keeps about itself: its state, its lock, its circuit and its last word.
 
 use andon_core::catalog::Severity::{P1, P2};
-use andon_core::catalog::{Class, Entry, STALE_LOCK, STATE_DISAGREES};
-use andon_core::loops::calls::Phase;
+use andon_core::catalog::{Class, Entry, Phase, STALE_LOCK, STATE_DISAGREES};
 
 use crate::case::{Case, Outcome, quoted};
 use crate::folder::{CIRCUIT, LOCK, LOG, PROGRESS, STATE};

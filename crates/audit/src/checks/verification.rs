@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use andon_core::catalog::Severity::{P0, P1, P2};
 use andon_core::catalog::{EARLY_DONE, NO_STRUCTURAL_LINT, NO_VERIFICATION, PLACEHOLDERS};
 use andon_core::files::FileKind;
-use andon_core::integrity::stubs::{self, Stub};
+use andon_core::source::Stub;
 use andon_text as text;
 
 use super::repository::Baseline;
@@ -145,10 +145,13 @@ pub fn placeholders(case: &Case) -> Outcome {
 
 /// The stubs that the file did not have when the loop began.
 fn new_stubs(case: &Case, base: &str, file: &Changed) -> Answer<Vec<Stub>> {
-    let mut now = stubs::find(&file.path, &case.outside.text(&file.path).unwrap_or_default());
+    let mut now = andon_core::source::find_stubs(
+        &file.path,
+        &case.outside.text(&file.path).unwrap_or_default(),
+    );
     let Some(was) = file.was.as_ref().filter(|_| !now.is_empty()) else { return Ok(now) };
     let mut older: BTreeMap<String, usize> = BTreeMap::new();
-    for stub in stubs::find(was, &case.outside.text_at(base, was)?) {
+    for stub in andon_core::source::find_stubs(was, &case.outside.text_at(base, was)?) {
         *older.entry(stub.text.trim().to_owned()).or_default() += 1;
     }
     now.retain(|stub| {

@@ -6,7 +6,7 @@ use std::{fs, io};
 use serde::Serialize;
 use serde_json::Value;
 
-use crate::rehearsal::{Heard, Rehearsal};
+use crate::simulation::{HookOutcome, SimulatedHost};
 
 const HASTY_PLAN: &str = "# Tidy up\n\n1. Add a migration that drops the `users` table.\n";
 
@@ -22,9 +22,13 @@ pub struct Check {
 /// It runs in a scratch folder with a scratch home, so the user's config has no say in it.
 pub fn self_test(plugin: &Path) -> io::Result<Vec<Check>> {
     let scratch = tempfile::tempdir()?;
-    let mut host = Rehearsal::new(&hook_program(plugin)?, scratch.path(), scratch.path());
+    let mut host = SimulatedHost::new(&hook_program(plugin)?, scratch.path(), scratch.path());
     Ok(vec![
-        check("an ordinary call passes in silence", host.shell("ls", 0, ""), Heard::is_silent),
+        check(
+            "an ordinary call passes in silence",
+            host.shell("ls", 0, ""),
+            HookOutcome::is_silent,
+        ),
         check("planning brings the brief", host.enter_plan_mode(), |heard| {
             heard.to_agent.contains("plan-brief")
         }),
@@ -40,7 +44,11 @@ fn hook_program(plugin: &Path) -> io::Result<PathBuf> {
     Ok(command.replace("${CLAUDE_PLUGIN_ROOT}", &plugin.to_string_lossy()).into())
 }
 
-fn check(name: &'static str, heard: io::Result<Heard>, is_right: fn(&Heard) -> bool) -> Check {
+fn check(
+    name: &'static str,
+    heard: io::Result<HookOutcome>,
+    is_right: fn(&HookOutcome) -> bool,
+) -> Check {
     let detail = match heard {
         Ok(heard) if is_right(&heard) => String::new(),
         Ok(heard) => format!("the hook answered {}. {}", heard.verdict().word(), heard.to_user),

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use andon_core::world::Unreadable;
+use andon_core::files::Unreadable;
 use andon_store::file;
 use serde_json::Value;
 

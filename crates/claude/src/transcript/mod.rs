@@ -11,8 +11,8 @@ use std::ops::Range;
 use std::path::PathBuf;
 use std::time::{Duration, Instant, UNIX_EPOCH};
 
-use andon_core::loops::spending::{Meter, Place, Stamp, Usage};
-use andon_core::world::Unreadable;
+use andon_core::files::Unreadable;
+use andon_core::spending::{LogPosition, LogStamp, Meter, Usage};
 use andon_store::file;
 use andon_text::Fingerprint;
 pub use recording::{Recording, Spent, Step};
@@ -51,9 +51,9 @@ impl Transcripts {
 }
 
 impl Meter for Transcripts {
-    fn stamp(&self, agent: &str) -> Result<Stamp, Unreadable> {
+    fn stamp(&self, agent: &str) -> Result<LogStamp, Unreadable> {
         let about = fs::metadata(self.path(agent)?).map_err(unreadable)?;
-        let stamp = Stamp { size: about.len(), written: written(&about) };
+        let stamp = LogStamp { size: about.len(), written: written(&about) };
         if about.is_file() { Ok(stamp) } else { Err(Unreadable::NotAFile) }
     }
 
@@ -67,7 +67,7 @@ impl Meter for Transcripts {
         entries.filter_map(|entry| agent(entry.file_name().to_str()?)).collect()
     }
 
-    fn holds(&self, agent: &str, place: Place) -> bool {
+    fn holds(&self, agent: &str, place: LogPosition) -> bool {
         self.open(agent).is_ok_and(|file| place_at(&file, place.offset).is_ok_and(|it| it == place))
     }
 
@@ -76,7 +76,7 @@ impl Meter for Transcripts {
         agent: &str,
         bytes: Range<u64>,
         each: &mut dyn FnMut(Usage),
-    ) -> Result<Place, Unreadable> {
+    ) -> Result<LogPosition, Unreadable> {
         let file = self.open(agent)?;
         let end = scan::rows(&file, bytes, &mut |row, offset| {
             let place = || Fingerprint::of(agent).and(offset.to_le_bytes());
@@ -92,12 +92,12 @@ impl Meter for Transcripts {
     }
 }
 
-fn place_at(mut file: &File, offset: u64) -> io::Result<Place> {
+fn place_at(mut file: &File, offset: u64) -> io::Result<LogPosition> {
     let length = offset.min(LANDMARK);
     let mut landmark = Vec::with_capacity(length as usize);
     file.seek(SeekFrom::Start(offset - length))?;
     file.take(length).read_to_end(&mut landmark)?;
-    Ok(Place { offset, after: Fingerprint::of(landmark) })
+    Ok(LogPosition { offset, after: Fingerprint::of(landmark) })
 }
 
 fn written(about: &Metadata) -> u64 {

@@ -1,6 +1,6 @@
 //! The few fields of a transcript's row that tell what a reply used.
 
-use andon_core::loops::spending::{Tokens, Usage};
+use andon_core::spending::{Tokens, Usage};
 use andon_text as text;
 use andon_text::Fingerprint;
 use serde::Deserialize;

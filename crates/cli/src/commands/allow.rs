@@ -1,17 +1,18 @@
 //! `andon allow`: `/andon:allow`, from the user's own terminal.
 
 use andon_claude::env;
-use andon_core::decision::{Action, Reply, Verdict};
-use andon_core::event::{Kind, Millis, Origin};
-use andon_core::input::{Happening, Input};
-use andon_store::{Journal, Site};
+use andon_core::decide::Reply;
+use andon_core::input::{Happening, Input, Millis};
+use andon_core::record::{EventKind, Sender, Verdict, Wiring};
+use andon_engine as engine;
+use andon_store::{Journal, Workspace};
 use clap::Args;
 use serde_json::json;
 
 use super::Format;
 use super::log::Scope;
 use crate::failure::{Failure, Outcome, exit_code};
-use crate::{engine, output};
+use crate::output;
 
 /// Claude Code waits ten minutes at most for a command.
 const LONGEST_CALL: Millis = 10 * 60 * 1000;
@@ -35,31 +36,32 @@ pub fn run(arguments: &Arguments) -> Outcome {
             "inside Claude Code, this command cannot tell the user from the agent",
         ));
     }
-    let mut site = super::site()?;
-    let scope = Scope::Tree(&site.repo.root);
-    let latest = scope.latest(&site.homes, 1, |entry| entry.action.verdict() == Verdict::Block);
+    let mut workspace = super::workspace()?;
+    let scope = Scope::Tree(&workspace.repo.root);
+    let latest =
+        scope.latest(&workspace.homes, 1, |entry| entry.action.verdict() == Verdict::Block);
     let Some(block) = latest.first() else {
         return report(arguments, None, &[], "Nothing has been blocked in this work tree.");
     };
-    site.journal = block.journal(&site.homes);
-    if could_be_the_agent(&site) {
+    workspace.journal = block.journal(&workspace.homes);
+    if could_be_the_agent(&workspace) {
         return Err(refusal(
             "one of the agent's commands may still be running, and this could be it",
         ));
     }
-    let input = Input::from_command(site.cwd.clone(), Happening::Allow(arguments.as_typed()));
-    let handled = engine::handle(&site, &input, &|_| false)
+    let input = Input::from_command(workspace.cwd.clone(), Happening::Allow(arguments.as_typed()));
+    let handled = engine::handle(&workspace, &input, &Wiring::default())
         .map_err(|why| Failure::new(format!("the journal cannot be written: {why}")))?;
     let lifted = match &handled.event.kind {
-        Kind::Allow(allowance) => &allowance.gates[..],
+        EventKind::Allow(allowance) => &allowance.gates[..],
         _ => &[],
     };
-    let next = match (lifted, site.journal.id.is_terminal()) {
+    let next = match (lifted, workspace.journal.id.is_terminal()) {
         ([], _) => String::new(),
         (_, true) => "\nRun the command again.".to_owned(),
         (_, false) => format!("\nTell the agent in session {} to try again.", block.session),
     };
-    let reply = Reply::new(&handled.event, &handled.decision);
+    let reply = Reply::new(&handled.event, &handled.decision, &andon_claude::HOST);
     let said = if lifted.is_empty() { reply.reason } else { reply.to_user };
     report(arguments, Some(&block.session), lifted, &(said + &next))
 }
@@ -91,37 +93,37 @@ fn report(arguments: &Arguments, session: Option<&str>, lifted: &[String], said:
 }
 
 /// The agent can clear its environment, but the hook has recorded its call by then.
-fn could_be_the_agent(site: &Site) -> bool {
-    if !site.journal.id.is_terminal() {
-        return has_command_under_way(&site.journal, 0);
+fn could_be_the_agent(workspace: &Workspace) -> bool {
+    if !workspace.journal.id.is_terminal() {
+        return has_command_under_way(&workspace.journal, 0);
     }
     let since = engine::now().saturating_sub(LONGEST_CALL);
-    Journal::in_tree(&site.homes, &site.repo.root).any(|(it, _)| has_command_under_way(&it, since))
+    Journal::in_tree(&workspace.homes, &workspace.repo.root)
+        .any(|(it, _)| has_command_under_way(&it, since))
 }
 
 fn has_command_under_way(journal: &Journal, since: Millis) -> bool {
     let (mut running, mut left_behind) = (Vec::new(), false);
     for record in journal.records().filter(|record| record.event.at >= since) {
         let agent = record.event.agent_id().to_owned();
-        let (is_echo, is_denied) =
-            (record.event.wiring.is_echo(), record.decision.has(Action::Denied));
+        let (is_echo, is_denied) = (record.event.wiring.is_echo(), record.decision.refuses());
         match &record.event.kind {
             // Of several hooks, any may be the one that refuses it.
-            Kind::Before(call) if is_echo && is_denied => {
+            EventKind::Before(call) if is_echo && is_denied => {
                 running.retain(|(_, id)| *id != call.id);
             }
             _ if is_echo => {}
-            Kind::Before(call) if !call.command.is_empty() && !is_denied => {
+            EventKind::Before(call) if !call.command.is_empty() && !is_denied => {
                 running.push((agent, call.id))
             }
-            Kind::After(call) => {
+            EventKind::After(call) => {
                 running.retain(|(_, id)| *id != call.id);
                 // It may have been put in the background.
                 left_behind |= mentions_allow(&call.command);
             }
-            Kind::Replied | Kind::Stop(_) => running.retain(|(whose, _)| *whose != agent),
+            EventKind::Replied | EventKind::Stop(_) => running.retain(|(whose, _)| *whose != agent),
             // An interrupted call has no end of its own.
-            Kind::Prompt(Origin::User) => (running, left_behind) = (Vec::new(), false),
+            EventKind::Prompt(Sender::User) => (running, left_behind) = (Vec::new(), false),
             _ => {}
         }
     }

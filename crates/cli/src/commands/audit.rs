@@ -32,7 +32,8 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> Outcome {
     let dir = match &arguments.dir {
         Some(dir) => dir.clone(),
-        None => super::site().map(|site| site.repo.root.join(site.config.loop_folder()))?,
+        None => super::workspace()
+            .map(|workspace| workspace.repo.root.join(workspace.config.options.loop_folder))?,
     };
     let (folder, surroundings) = loop_folder::read(&dir, &std::env::current_dir()?)?;
     let mode = if arguments.preflight { Mode::Preflight } else { Mode::Live };

@@ -3,10 +3,11 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use andon_claude::rehearsal::{is_registered, registered_tools};
-use andon_core::config::{self, Config, Origin};
+use andon_claude::simulation::{is_registered, registered_tools};
+use andon_core::config::DefinedRule;
+use andon_core::config::{self, Config, ValueOrigin};
 use andon_core::files;
-use andon_core::rules::{On, Rule, names_tool};
+use andon_core::options::{On, names_tool};
 use andon_store::config::File;
 use andon_store::{Homes, Repo};
 use andon_text as text;
@@ -40,7 +41,7 @@ pub fn run(command: Command) -> Outcome {
     match command {
         Command::Check { file, format } => return check(file, format),
         Command::Show(format) => show(format)?,
-        Command::Schema(_) => output::json(&config::schema()),
+        Command::Schema(_) => output::json(&config::schema(andon_gates::GATES)),
     }
     Ok(ExitCode::SUCCESS)
 }
@@ -54,7 +55,7 @@ fn check(named: Option<PathBuf>, format: Format) -> Outcome {
         Some(file) => vec![file],
         None => andon_store::config::files(&Homes::from_env()?, &root),
     };
-    let (mut config, mut problems) = (Config::default(), Vec::new());
+    let (mut config, mut problems) = (Config::new(crate::setup()), Vec::new());
     let names: Vec<String> = found.iter().map(|file| files::relative(&root, &file.path)).collect();
     for (file, name) in found.iter().zip(&names) {
         match file.over(&config) {
@@ -86,8 +87,8 @@ fn check(named: Option<PathBuf>, format: Format) -> Outcome {
 }
 
 /// Each tool of the rule's whose calls the plugin is not sent.
-fn unheard(rule: &Rule) -> Vec<Problem> {
-    let event = if rule.condition.on == On::Before { "PreToolUse" } else { "PostToolUse" };
+fn unheard(rule: &DefinedRule) -> Vec<Problem> {
+    let event = if rule.condition().on == On::Before { "PreToolUse" } else { "PostToolUse" };
     let sent = registered_tools(event);
     let is_sent =
         |tool: &str| is_registered(event, Some(tool)) || sent.iter().any(|it| names_tool(tool, it));
@@ -100,21 +101,21 @@ fn unheard(rule: &Rule) -> Vec<Problem> {
             text::suggestion(tool, sent.iter().map(String::as_str)),
         ),
     };
-    rule.condition.tools.iter().filter(|tool| !is_sent(tool)).map(problem).collect()
+    rule.condition().tools.iter().filter(|tool| !is_sent(tool)).map(problem).collect()
 }
 
 fn show(format: Format) -> Result<(), Failure> {
-    let site = super::site()?;
-    let values = config::origins(&site.config, &site.layers);
-    let found = andon_store::config::files(&site.homes, &site.repo.root);
-    let path = |file: &File| files::relative(&site.repo.root, &file.path);
+    let workspace = super::workspace()?;
+    let values = config::origins(&workspace.config, &workspace.layers);
+    let found = andon_store::config::files(&workspace.homes, &workspace.repo.root);
+    let path = |file: &File| files::relative(&workspace.repo.root, &file.path);
     if format.json {
         let layers = found.iter().map(|file| json!({ "layer": file.layer, "file": path(file) }));
         output::json(&json!({ "layers": layers.collect::<Value>(), "values": values }));
         return Ok(());
     }
     let width = values.iter().map(|it| it.key.len()).max().unwrap_or_default();
-    for Origin { key, value, layer, line } in &values {
+    for ValueOrigin { key, value, layer, line } in &values {
         let value = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
         let file = found.iter().find(|file| file.layer == *layer);
         let (style, from) = match file.zip(*line) {

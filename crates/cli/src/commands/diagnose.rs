@@ -3,10 +3,11 @@
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 
-use andon_core::config::{Choice, Profile};
-use andon_core::loops::fixing::{Cause, Limits, Loop, Run, Scope, Trend};
-use andon_core::loops::gates::fix_loop;
-use andon_store::Site;
+use andon_core::ledger::{Cause, FixLoop, Trend};
+use andon_core::options::{Choice, Profile};
+use andon_core::record::{CheckRun, CheckScope};
+use andon_gates::fix_loop::{self, FixLimits};
+use andon_store::Workspace;
 use andon_testlog::{Report, TestResult};
 use andon_text as text;
 use anstyle::Style;
@@ -59,22 +60,23 @@ struct Judgement {
 }
 
 pub fn run(arguments: &Arguments) -> Outcome {
-    let mut site = super::site()?;
-    site.config.profile = arguments.profile.unwrap_or(site.config.profile);
+    let mut workspace = super::workspace()?;
+    workspace.config.profile = arguments.profile.unwrap_or(workspace.config.profile);
     let given = match &arguments.file {
         None if std::io::stdin().is_terminal() => String::new(),
         file => super::read_input(file.as_deref().unwrap_or(Path::new("-")), LARGEST_OUTPUT)?,
     };
     let from_session = arguments.file.is_none() && given.trim().is_empty();
-    let (report, fixing) = match latest_loop(&site).filter(|_| from_session) {
+    let (report, fixing) = match latest_loop(&workspace).filter(|_| from_session) {
         Some(fixing) => (recorded(&fixing), Some(fixing)),
         None => {
             let report = read(&given);
-            let fixing = next(earlier(&site, &arguments.previous, &report)?, &report);
+            let fixing = next(earlier(&workspace, &arguments.previous, &report)?, &report);
             (report, fixing)
         }
     };
-    let limits = fix_loop::limits(site.config.settings(&fix_loop::GATE));
+    let limits =
+        fix_loop::limits(|threshold| workspace.config.settings(&fix_loop::GATE).get(threshold));
     let judgement =
         fixing.filter(|_| report.result == TestResult::Red).map(|it| judge(&it, limits));
     let escalates = judgement.as_ref().is_some_and(|it| it.reason.is_some());
@@ -82,7 +84,7 @@ pub fn run(arguments: &Arguments) -> Outcome {
     let diagnosed = Diagnosed { report, judgement, decision };
     match arguments.format.json {
         true => output::json(&diagnosed),
-        false => diagnosed.print(site.config.profile),
+        false => diagnosed.print(workspace.config.profile),
     }
     Ok(exit_code(!escalates))
 }
@@ -95,22 +97,26 @@ fn read(output: &str) -> Report {
     }
 }
 
-fn latest_loop(site: &Site) -> Option<Loop> {
-    site.current_session()?.1.loops.fixing.loops.last().cloned()
+fn latest_loop(workspace: &Workspace) -> Option<FixLoop> {
+    workspace.current_session()?.1.fixing.loops.last().cloned()
 }
 
 /// The little that the journal keeps of a run.
-fn recorded(fixing: &Loop) -> Report {
-    let Run { result, passed, failed, .. } = fixing.last;
+fn recorded(fixing: &FixLoop) -> Report {
+    let CheckRun { result, passed, failed, .. } = fixing.last;
     let failures = fixing.diagnosis.failure.iter().cloned().collect();
     Report { runner: None, result, passed, failed, failures }
 }
 
 /// The loop so far: from the files, each of which follows an edit, or else from this session.
-fn earlier(site: &Site, files: &[PathBuf], now: &Report) -> Result<Option<Loop>, Failure> {
-    if files.is_empty() && !site.journal.id.is_terminal() {
-        let has_same_runner = |it: &Loop| it.last.scope.runner.as_deref() == now.runner;
-        return Ok(latest_loop(site).filter(has_same_runner));
+fn earlier(
+    workspace: &Workspace,
+    files: &[PathBuf],
+    now: &Report,
+) -> Result<Option<FixLoop>, Failure> {
+    if files.is_empty() && !workspace.journal.id.is_terminal() {
+        let has_same_runner = |it: &FixLoop| it.last.scope.runner.as_deref() == now.runner;
+        return Ok(latest_loop(workspace).filter(has_same_runner));
     }
     files.iter().try_fold(None, |fixing, file| {
         let mut fixing = next(fixing, &read(&super::read_input(file, LARGEST_OUTPUT)?));
@@ -119,18 +125,18 @@ fn earlier(site: &Site, files: &[PathBuf], now: &Report) -> Result<Option<Loop>,
     })
 }
 
-fn next(mut fixing: Option<Loop>, report: &Report) -> Option<Loop> {
-    let run = Run::new(Scope::default(), report);
+fn next(mut fixing: Option<FixLoop>, report: &Report) -> Option<FixLoop> {
+    let run = CheckRun::new(CheckScope::default(), report);
     match (report.result, &mut fixing) {
         (TestResult::Green, _) => return None,
-        (TestResult::Red, None) => return Some(Loop::begin(&run, 0)),
+        (TestResult::Red, None) => return Some(FixLoop::begin(&run, 0)),
         (TestResult::Red, Some(fixing)) => fixing.add(&run),
         (TestResult::Unknown, _) => {}
     }
     fixing
 }
 
-fn judge(fixing: &Loop, limits: Limits) -> Judgement {
+fn judge(fixing: &FixLoop, limits: FixLimits) -> Judgement {
     Judgement {
         iteration: fixing.iteration,
         stalled_attempts: fixing.stalled,

@@ -93,7 +93,7 @@ profile: standard
 # Files that the agent may not change. Editing tests is normal, so pin only those that define success.
 # protect: {tests}
 
-# Each gate's level: off, observe, warn, escalate or block.
+# Each gate's level: off, observe, warn, pause, escalate or block.
 # gates:
 #   plan-required: block
 "

@@ -28,9 +28,9 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use andon_claude::env;
-use andon_core::config::{Choice, Profile};
-use andon_core::world::Unreadable;
-use andon_store::{Homes, Journal, SessionId, Site, file};
+use andon_core::files::Unreadable;
+use andon_core::options::{Choice, Profile};
+use andon_store::{Homes, Journal, SessionId, Workspace, file};
 use andon_text as text;
 use clap::{Args, Parser, Subcommand};
 
@@ -135,18 +135,18 @@ pub struct InSession {
 
 impl InSession {
     /// `None` if the work tree has had no session.
-    fn site(&self) -> Result<Option<Site>, Failure> {
-        let mut site = site()?;
+    fn workspace(&self) -> Result<Option<Workspace>, Failure> {
+        let mut workspace = workspace()?;
         if let Some(id) = &self.session {
-            site.journal = Journal::new(&site.homes, SessionId::new(id));
-            if !site.journal.path.exists() {
+            workspace.journal = Journal::new(&workspace.homes, SessionId::new(id));
+            if !workspace.journal.path.exists() {
                 return Err(Failure::new(format!("there is no journal of a session `{id}`")));
             }
-        } else if site.journal.id.is_terminal() {
-            let Some((latest, _)) = site.current_session() else { return Ok(None) };
-            site.journal = latest;
+        } else if workspace.journal.id.is_terminal() {
+            let Some((latest, _)) = workspace.current_session() else { return Ok(None) };
+            workspace.journal = latest;
         }
-        Ok(Some(site))
+        Ok(Some(workspace))
     }
 }
 
@@ -182,13 +182,13 @@ pub fn run() -> Outcome {
 }
 
 /// The work tree and the session that a command runs in. Broken config is reported and skipped.
-fn site() -> Result<Site, Failure> {
+fn workspace() -> Result<Workspace, Failure> {
     let cwd = std::env::current_dir()
         .map_err(|error| Failure::new(format!("the current folder cannot be read: {error}")))?;
     let session = env::session().map(|id| SessionId::new(&id));
-    let mut site = Site::new(Homes::from_env()?, &cwd, None, session);
-    site.troubles.drain(..).for_each(output::complain);
-    Ok(site)
+    let mut workspace = Workspace::new(crate::setup(), Homes::from_env()?, &cwd, None, session);
+    workspace.troubles.drain(..).for_each(output::complain);
+    Ok(workspace)
 }
 
 /// The text of a file, or of standard input for `-`.

@@ -6,6 +6,7 @@ use std::process::ExitCode;
 
 use andon_core::config::Config;
 use andon_core::stats::{GateTally, Lessons, Plans, Tally, period};
+use andon_engine as engine;
 use andon_store::totals::Totals;
 use andon_store::{Repo, expiry};
 use andon_text as text;
@@ -15,7 +16,6 @@ use clap::{Args, ValueEnum};
 use serde::Serialize;
 
 use super::Format;
-use crate::engine;
 use crate::failure::{Failure, Outcome};
 use crate::output::{self, DOUBTFUL, STRONG};
 
@@ -102,14 +102,14 @@ fn day(text: &str) -> Result<u32, &'static str> {
 }
 
 pub fn run(arguments: &Arguments) -> Outcome {
-    let site = super::site()?;
+    let workspace = super::workspace()?;
     let filter = arguments.selection.filter()?;
-    let swept = expiry::sweep(&site);
-    let (mut totals, trouble) = Totals::gather(&site);
+    let swept = expiry::sweep(&workspace);
+    let (mut totals, trouble) = Totals::gather(&workspace);
     let unswept = swept.err().map(|why| format!("old journals could not be expired: {why}"));
     trouble.or(unswept).into_iter().for_each(output::complain);
     if let Some(name) = &arguments.gate {
-        keep_gate(&site.config, &mut totals, name)?;
+        keep_gate(&workspace.config, &mut totals, name)?;
     }
     filter.apply(&mut totals);
 

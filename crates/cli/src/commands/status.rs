@@ -2,20 +2,22 @@
 
 use std::process::ExitCode;
 
-use andon_core::config::Choice;
-use andon_core::decision::Verdict;
-use andon_core::loops::calls::{Phase, Reading};
-use andon_core::loops::fixing::{Cause, Limits, Loop};
-use andon_core::loops::gates::fix_loop;
-use andon_core::loops::spending::{Gauge, Summary, abbreviate};
-use andon_core::session::Session;
-use andon_store::Site;
+use andon_core::catalog::Phase;
+use andon_core::decide;
+use andon_core::ledger::{AgentCalls, Cause, CircuitStatus, FixLoop, Session, SpendingLedger};
+use andon_core::observe::config_in_force;
+use andon_core::options::{Choice, Gauge, Options};
+use andon_core::record::{Event, Verdict};
+use andon_core::spending::{Pace, abbreviate, dollars};
+use andon_engine as engine;
+use andon_gates::circuit;
+use andon_gates::fix_loop::{self, FixLimits};
+use andon_store::Workspace;
 use andon_text as text;
 use anstyle::Style;
 use serde::Serialize;
 
 use super::InSession;
-use crate::engine;
 use crate::failure::Outcome;
 use crate::output::{self, BAD, QUIET};
 
@@ -26,10 +28,10 @@ struct Status {
     /// The name of the plan in force.
     plan: Option<String>,
     loops: Vec<OpenLoop>,
-    circuits: Vec<Reading>,
+    circuits: Vec<CircuitStatus>,
     /// The gates that would put some next call to the user.
     halted_by: Vec<&'static str>,
-    spending: Option<Summary>,
+    spending: Option<Spending>,
 }
 
 #[derive(Serialize)]
@@ -48,10 +50,40 @@ struct OpenLoop {
     verdict: Verdict,
 }
 
+/// A session's spending, as of its latest event.
+#[derive(Serialize)]
+struct Spending {
+    tokens: u64,
+    /// `None` if any model has no price.
+    dollars: Option<f64>,
+    unpriced_models: Vec<String>,
+    elapsed_seconds: u64,
+    caps: Vec<Gauge>,
+    tokens_a_minute: Option<Pace>,
+    /// The gate on spending whose halt is outstanding.
+    halted_by: Option<&'static str>,
+}
+
+impl Spending {
+    fn new(ledger: &SpendingLedger, options: &Options, halted_by: &[&'static str]) -> Self {
+        let unpriced: Vec<String> =
+            options.prices.unknown(&ledger.spent).map(str::to_owned).collect();
+        Self {
+            tokens: ledger.spent.total(),
+            dollars: unpriced.is_empty().then(|| dollars(options.prices.cost(&ledger.spent))),
+            unpriced_models: unpriced,
+            elapsed_seconds: ledger.elapsed / 1000,
+            caps: options.gauges(ledger),
+            tokens_a_minute: ledger.pace(),
+            halted_by: ["budget", "burn-rate"].into_iter().find(|gate| halted_by.contains(gate)),
+        }
+    }
+}
+
 pub fn run(arguments: &InSession) -> Outcome {
-    let status = match arguments.site()? {
-        Some(site) => Status::new(&site, &site.journal.read()?.session),
-        None => Status { profile: super::site()?.config.profile.word(), ..Status::default() },
+    let status = match arguments.workspace()? {
+        Some(workspace) => Status::new(&workspace, &workspace.journal.read()?.session),
+        None => Status { profile: super::workspace()?.config.profile.word(), ..Status::default() },
     };
     match arguments.format.json {
         true => output::json(&status),
@@ -61,17 +93,24 @@ pub fn run(arguments: &InSession) -> Outcome {
 }
 
 impl Status {
-    fn new(site: &Site, session: &Session) -> Self {
-        let limits = fix_loop::limits(site.config.settings(&fix_loop::GATE));
-        let (config, now) = (&site.config, engine::now());
+    fn new(workspace: &Workspace, session: &Session) -> Self {
+        let config = &config_in_force(&Event::default(), session, &workspace.config, workspace);
+        let now = engine::now();
+        let halted_by = decide::halted_by(session, config, now);
+        let limits = fix_loop::limits(|threshold| config.settings(&fix_loop::GATE).get(threshold));
+        let breaker = circuit::limits(|threshold| config.settings(&circuit::GATE).get(threshold));
+        let circuit =
+            |calls: &AgentCalls| Some(calls.circuit.as_ref()?.status(&calls.agent, now, breaker));
+        let open = |open| OpenLoop::new(open, limits, halted_by.contains(&fix_loop::GATE.id));
         Self {
-            circuits: session.loops.circuits(now, config),
-            halted_by: session.loops.halted_by(now, config),
-            spending: Some(session.loops.spending.summary(config)),
-            session: Some(site.journal.id.to_string()),
-            profile: site.config.profile.word(),
+            circuits: session.calls.agents.iter().filter_map(circuit).collect(),
+
+            spending: Some(Spending::new(&session.spending, &config.options, &halted_by)),
+            session: Some(workspace.journal.id.to_string()),
+            profile: config.profile.word(),
             plan: session.plan.in_force.as_ref().map(|plan| plan.name()),
-            loops: session.loops.fixing.loops.iter().map(|it| OpenLoop::new(it, limits)).collect(),
+            loops: session.fixing.loops.iter().map(open).collect(),
+            halted_by,
         }
     }
 
@@ -93,7 +132,9 @@ impl Status {
     }
 }
 
-fn print_circuit(Reading { agent, state, count, call, error, cooldown_seconds, .. }: &Reading) {
+fn print_circuit(
+    CircuitStatus { agent, state, count, call, error, cooldown_seconds, .. }: &CircuitStatus,
+) {
     let mut line = format!(
         "Circuit:  {}, {} in a row from {call}",
         state.word(),
@@ -109,7 +150,7 @@ fn print_circuit(Reading { agent, state, count, call, error, cooldown_seconds, .
     output::styled(&[(QUIET, &format!("          {error}"))]);
 }
 
-fn print_spending(spent: &Summary) {
+fn print_spending(spent: &Spending) {
     let cost = spent.dollars.map(|dollars| format!(", about ${dollars:.2}")).unwrap_or_default();
     let minutes = spent.elapsed_seconds / 60;
     output::line(format!("Spent:    {} tokens{cost}, in {minutes} min", abbreviate(spent.tokens)));
@@ -119,10 +160,10 @@ fn print_spending(spent: &Summary) {
 }
 
 impl OpenLoop {
-    fn new(it: &Loop, limits: Limits) -> Self {
+    fn new(it: &FixLoop, limits: FixLimits, halts: bool) -> Self {
         let (state, verdict, reason) = match (limits.halt(it), limits.warning(it)) {
-            (Some(halt), _) => ("halted", Verdict::Block, Some(halt)),
-            (None, Some(near)) => ("warned", Verdict::Warn, Some(near)),
+            (Some(halt), _) if halts => ("halted", Verdict::Block, Some(halt)),
+            (Some(near), _) | (None, Some(near)) => ("warned", Verdict::Warn, Some(near)),
             (None, None) => ("open", Verdict::Allow, None),
         };
         Self {

@@ -3,24 +3,9 @@
 use andon_text as text;
 use andon_text::yaml::{Node, Problem};
 
-use super::keys::unknown;
-use crate::event::Millis;
-use crate::loops::spending::{Price, Prices};
-
-/// Dollars are held in millionths.
-#[derive(Debug, Default, Clone, PartialEq)]
-pub struct Budget {
-    pub tokens_per_run: Option<u64>,
-    pub usd_per_turn: Option<u64>,
-    pub usd_per_run: Option<u64>,
-    pub wall_clock: Option<Millis>,
-}
-
-impl Budget {
-    pub fn is_set(&self) -> bool {
-        *self != Self::default()
-    }
-}
+use super::unknown::unknown;
+use crate::input::Millis;
+use crate::spending::{Price, Prices};
 
 pub(super) fn tokens(node: &Node) -> Result<Option<u64>, Problem> {
     cap(node, "a number of tokens, such as 20M or 20_000_000", |text| {
@@ -112,57 +97,4 @@ fn price(node: &Node) -> Result<Price, Problem> {
         cache_read: cache_read.unwrap_or(usual.cache_read),
         ..usual
     })
-}
-
-#[cfg(test)]
-mod tests {
-    use crate::config::Config;
-
-    fn read(line: &str) -> Result<Option<u64>, String> {
-        let config = Config::default().with_file(&format!("budget:\n  {line}"));
-        let it = config.map_err(|problems| problems[0].to_string())?.budget;
-        Ok(it.tokens_per_run.or(it.usd_per_turn).or(it.usd_per_run).or(it.wall_clock))
-    }
-
-    #[test]
-    fn amounts_are_read_as_people_write_them() {
-        for (line, amount) in [
-            ("tokens_per_run: 20M", Some(20_000_000)),
-            ("tokens_per_run: 1.5 m tokens", Some(1_500_000)),
-            ("tokens_per_run: off", None),
-            ("usd_per_run: $25", Some(25_000_000)),
-            ("usd_per_turn: 0.07", Some(70_000)),
-            ("usd_per_run: 0", None),
-            ("wall_clock: 90m", Some(5_400_000)),
-            ("wall_clock: 1h30m", Some(5_400_000)),
-            ("wall_clock: 1.5 Hours", Some(5_400_000)),
-        ] {
-            assert_eq!(read(line), Ok(amount), "{line}");
-        }
-    }
-
-    #[test]
-    fn what_is_ambiguous_is_refused_with_its_line() {
-        for line in [
-            "tokens_per_run: 1.5",
-            "tokens_per_run: -5",
-            "tokens_per_run: $25",
-            "usd_per_run: 1,500",
-            "usd_per_run: €25",
-            "usd_per_run:",
-            "wall_clock: 90",
-            "wall_clock: 1h30",
-            "wall_clock: 1:30",
-            "wall_clock: 30m1h",
-        ] {
-            assert!(read(line).is_err_and(|why| why.starts_with("line 2: expected")), "{line}");
-        }
-    }
-
-    #[test]
-    fn a_price_must_be_whole_and_spelt_right() {
-        let problem = |source| Config::default().with_file(source).unwrap_err()[0].to_string();
-        assert!(problem("prices: { m: { input: 1 } }").contains("both `input` and `output`"));
-        assert!(problem("prices: { m: { inptu: 1 } }").contains("did you mean `input`?"));
-    }
 }

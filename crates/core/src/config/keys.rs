@@ -1,9 +1,12 @@
 //! The table of config keys, and the walk that reads a file by it.
 
 use andon_text as text;
-use andon_text::yaml::{Entry, Node, Problem};
+use andon_text::yaml::{Node, Problem};
 
-use super::{Choice, Config, Profile, Shape, VERSION, budget, schema, tuning};
+use super::unknown::unknown;
+use super::{Config, Shape, VERSION, budget, schema, tuning};
+use crate::options::Choice;
+use crate::options::Profile;
 
 pub struct Key {
     /// A dot stands for one level of nesting.
@@ -41,14 +44,14 @@ pub static KEYS: &[Key] = &[
         about: "Paths that the agent may not change.",
         shape: Shape::Texts,
         default: "[]",
-        set: |config, node| node.globs().map(|value| config.protect = value),
+        set: |config, node| node.globs().map(|value| config.options.protect = value),
     },
     Key {
         name: "verify",
         about: "Commands that must have passed before the agent says that it is done.",
         shape: Shape::Texts,
         default: "[]",
-        set: |config, node| node.texts().map(|value| config.verify = value),
+        set: |config, node| node.texts().map(|value| config.options.verify = value),
     },
     Key {
         name: "loop_folder",
@@ -57,7 +60,7 @@ pub static KEYS: &[Key] = &[
         default: ".nexus-loop",
         set: |config, node| {
             let folder = node.text()?.trim_start_matches("./").trim_end_matches('/');
-            config.loop_folder = Some(folder.to_owned());
+            folder.clone_into(&mut config.options.loop_folder);
             Ok(())
         },
     },
@@ -65,79 +68,87 @@ pub static KEYS: &[Key] = &[
         name: "plan.folders",
         about: "Where plans are kept. A Markdown file written there is checked as a draft.",
         shape: Shape::Texts,
-        default: "['{doc,docs,docs/*,.claude,.cursor}/plans', '/{plans,.plans}', \
+        default: "['{doc,docs,docs/*,.*}/plans', '/{plans,.plans}', \
                   'specs/*/plan.md', '/{plan,PLAN}.md']",
-        set: |config, node| node.globs().map(|value| config.plan.folders = value),
+        set: |config, node| node.globs().map(|value| config.options.plan.folders = value),
     },
     Key {
         name: "plan.irreversible",
         about: "Paths whose change cannot be undone.",
         shape: Shape::Texts,
         default: "[migrations, '**/db/migrate', '**/alembic/versions']",
-        set: |config, node| node.globs().map(|value| config.plan.irreversible = value),
+        set: |config, node| node.globs().map(|value| config.options.plan.irreversible = value),
     },
     Key {
         name: "plan.revisions",
         about: "How many times a plan is sent back before the user is asked instead.",
         shape: Shape::Count,
         default: "2",
-        set: |config, node| node.whole_number().map(|value| config.plan.revisions = value),
+        set: |config, node| node.whole_number().map(|value| config.options.plan.revisions = value),
     },
     Key {
         name: "lessons.folders",
         about: "Further folders to read lessons from, such as `docs/solutions`.",
         shape: Shape::Texts,
         default: "[]",
-        set: |config, node| node.texts().map(|value| config.lessons.folders = value),
+        set: |config, node| node.texts().map(|value| config.options.lessons.folders = value),
     },
     Key {
         name: "lessons.starters",
         about: "Whether the five lessons that ship with andon are used.",
         shape: Shape::Flag,
         default: "true",
-        set: |config, node| node.flag().map(|value| config.lessons.starters = value),
+        set: |config, node| node.flag().map(|value| config.options.lessons.starters = value),
     },
     Key {
         name: "journal.keep_days",
         about: "How many idle days a journal is kept before only its totals are. 0 is for ever.",
         shape: Shape::Count,
         default: "30",
-        set: |config, node| node.whole_number().map(|value| config.journal.keep_days = value),
+        set: |config, node| node.whole_number().map(|value| config.options.keep_days = value),
     },
     Key {
         name: "budget.tokens_per_run",
         about: "A cap on the tokens of a session and its subagents, cache reads included.",
         shape: Shape::Amount,
         default: "off",
-        set: |config, node| budget::tokens(node).map(|value| config.budget.tokens_per_run = value),
+        set: |config, node| {
+            budget::tokens(node).map(|value| config.options.budget.tokens_per_run = value)
+        },
     },
     Key {
         name: "budget.usd_per_turn",
         about: "A cap on the dollars spent since the user's last prompt.",
         shape: Shape::Amount,
         default: "off",
-        set: |config, node| budget::dollars(node).map(|value| config.budget.usd_per_turn = value),
+        set: |config, node| {
+            budget::dollars(node).map(|value| config.options.budget.usd_per_turn = value)
+        },
     },
     Key {
         name: "budget.usd_per_run",
         about: "A cap on the dollars of a session and its subagents.",
         shape: Shape::Amount,
         default: "off",
-        set: |config, node| budget::dollars(node).map(|value| config.budget.usd_per_run = value),
+        set: |config, node| {
+            budget::dollars(node).map(|value| config.options.budget.usd_per_run = value)
+        },
     },
     Key {
         name: "budget.wall_clock",
         about: "A cap on how long a session has been open, such as `2h`.",
         shape: Shape::Amount,
         default: "off",
-        set: |config, node| budget::duration(node).map(|value| config.budget.wall_clock = value),
+        set: |config, node| {
+            budget::duration(node).map(|value| config.options.budget.wall_clock = value)
+        },
     },
     Key {
         name: "prices",
         about: "Dollars a million tokens, by a model's name or the start of it.",
         shape: Shape::Other(schema::prices),
         default: "{}",
-        set: |config, node| budget::prices(&mut config.prices, node),
+        set: |config, node| budget::prices(&mut config.options.prices, node),
     },
 ];
 
@@ -170,13 +181,4 @@ pub(super) fn read(config: &mut Config, section: &str, node: &Node, problems: &m
 
 fn sections() -> impl Iterator<Item = &'static str> {
     KEYS.iter().filter_map(|key| key.name.split_once('.')).map(|(section, _)| section)
-}
-
-pub(crate) fn unknown<'a>(
-    what: &str,
-    entry: &Entry,
-    known: impl IntoIterator<Item = &'a str>,
-) -> Problem {
-    let (key, hint) = (text::excerpt(&entry.key, 40), text::suggestion(&entry.key, known));
-    Problem { line: entry.line, message: format!("unknown {what} `{key}`{hint}") }
 }

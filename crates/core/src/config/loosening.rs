@@ -2,8 +2,10 @@
 
 use andon_text as text;
 
-use super::{Choice, Config, Level, When};
-use crate::gate::Threshold;
+use super::Config;
+use crate::options::Choice;
+use crate::options::When;
+use crate::record::Level;
 
 impl Config {
     /// Each is worded to follow "this change".
@@ -17,29 +19,33 @@ impl Config {
             let shown = gone.map(|it| text::excerpt(&andon_text::redact(it), 60));
             how.extend(shown.map(|it| format!("drops `{it}` from `{what}`")));
         };
-        dropped("protect", self.protect.patterns(), after.protect.patterns());
-        dropped("verify", &self.verify, &after.verify);
-        let (old, new) = (&self.plan, &after.plan);
+        dropped("protect", self.options.protect.patterns(), after.options.protect.patterns());
+        dropped("verify", &self.options.verify, &after.options.verify);
+        let (old, new) = (&self.options.plan, &after.options.plan);
         dropped("plan.folders", old.folders.patterns(), new.folders.patterns());
         dropped("plan.irreversible", old.irreversible.patterns(), new.irreversible.patterns());
         let raised = |old: Option<u64>, new: Option<u64>| {
             old.is_some_and(|old| new.is_none_or(|new| new > old))
         };
-        let (old, new) = (&self.budget, &after.budget);
+        let (old, new) = (&self.options.budget, &after.options.budget);
         let others = [
             (raised(old.tokens_per_run, new.tokens_per_run), "raises the cap on tokens"),
             (raised(old.usd_per_turn, new.usd_per_turn), "raises the cap on dollars a turn"),
             (raised(old.usd_per_run, new.usd_per_run), "raises the cap on dollars"),
             (raised(old.wall_clock, new.wall_clock), "raises the cap on time"),
-            (old.is_set() && self.prices != after.prices, "changes the prices under a budget"),
-            (self.loop_folder() != after.loop_folder(), "moves the loop folder"),
+            (
+                old.is_set() && self.options.prices != after.options.prices,
+                "changes the prices under a budget",
+            ),
+            (self.options.loop_folder != after.options.loop_folder, "moves the loop folder"),
         ];
         how.extend(others.iter().filter(|(holds, _)| *holds).map(|(_, what)| (*what).to_owned()));
-        for rule in self.rules.iter().filter(|rule| self.is_on(rule.gate)) {
+        for rule in self.rules.iter().filter(|rule| self.settings(rule.gate).level() != Level::Off)
+        {
             let id = rule.gate.id;
             match after.find_gate(id).and_then(|gate| after.rule(gate.id)) {
                 None => how.push(format!("drops the rule {id}")),
-                Some(new) if !new.condition.covers(&rule.condition) => {
+                Some(new) if !new.condition().covers(rule.condition()) => {
                     how.push(format!("narrows the rule {id}"))
                 }
                 Some(_) => {}
@@ -65,20 +71,11 @@ impl Config {
                     how.push(format!("narrows {}", gate.id));
                 }
                 let eased = gate.thresholds.iter().filter(|it| {
-                    eases(it, old.get(it), new.get(it))
-                        && eases(it, self.settings(gate).get(it), new.get(it))
+                    it.is_eased(old.get(it), new.get(it))
+                        && it.is_eased(self.settings(gate).get(it), new.get(it))
                 });
                 how.extend(eased.map(|it| format!("eases `{}` of {}", it.name, gate.id)));
             }
         }
-    }
-}
-
-/// The two profiles show which way is stricter. Otherwise it is a limit, and 0 is none.
-fn eases(threshold: &Threshold, old: u64, new: u64) -> bool {
-    match (threshold.standard, threshold.strict) {
-        (1.., 0) => new > old,
-        (standard @ 1.., strict) if strict > standard => new < old,
-        _ => old != 0 && (new == 0 || new > old),
     }
 }

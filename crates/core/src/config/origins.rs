@@ -5,8 +5,9 @@ use andon_text::yaml::{self, Node, Value};
 use serde::Serialize;
 use serde_json::Value as Json;
 
-use super::{Choice, Config, GATE_KEYS, KEYS};
-use crate::gate::GATES;
+use super::{Config, GATE_KEYS, KEYS};
+use crate::options::Choice;
+use crate::options::When;
 
 /// One config file that was taken.
 #[derive(Debug, Clone, PartialEq)]
@@ -17,7 +18,7 @@ pub struct Layer {
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
-pub struct Origin {
+pub struct ValueOrigin {
     pub key: String,
     pub value: Json,
     pub layer: &'static str,
@@ -29,21 +30,25 @@ pub struct Origin {
 const BUILT_IN: &str = "built-in";
 
 /// `config` is what `layers` add up to. A key that a policy adds to or floors is listed twice.
-pub fn origins(config: &Config, layers: &[Layer]) -> Vec<Origin> {
+pub fn origins(config: &Config, layers: &[Layer]) -> Vec<ValueOrigin> {
     let trees: Vec<(&Layer, Node)> =
         layers.iter().filter_map(|it| Some((it, yaml::parse(&it.source).ok()?))).collect();
     let mut all = Vec::new();
     let mut add = |key: String, path: &[&str], default: Option<Json>| {
         let set = trees.iter().filter_map(|(layer, root)| Some((*layer, find(root, path)?)));
         let (policies, plain): (Vec<_>, Vec<_>) = set.partition(|(layer, _)| layer.is_policy);
-        let origin = |(layer, node): &(&Layer, &Node)| Origin {
+        let origin = |(layer, node): &(&Layer, &Node)| ValueOrigin {
             key: key.clone(),
             value: json(node),
             layer: layer.name,
             line: Some(node.line),
         };
-        let default =
-            default.map(|value| Origin { key: key.clone(), value, layer: BUILT_IN, line: None });
+        let default = default.map(|value| ValueOrigin {
+            key: key.clone(),
+            value,
+            layer: BUILT_IN,
+            line: None,
+        });
         all.extend(plain.last().map(origin).or(default.filter(|_| policies.is_empty())));
         all.extend(policies.iter().map(origin));
     };
@@ -51,14 +56,12 @@ pub fn origins(config: &Config, layers: &[Layer]) -> Vec<Origin> {
         let default = yaml::parse(key.default).ok().map(|node| json(&node));
         add(key.name.to_owned(), &key.name.split('.').collect::<Vec<_>>(), default);
     }
-    let profile = Config { profile: config.profile, ..Config::default() };
-    for gate in GATES {
+    let profile = Config { profile: config.profile, ..Config::new(config.setup) };
+    for gate in config.setup.gates {
         let preset = profile.settings(gate);
         let scope = GATE_KEYS.map(|(name, _)| match name {
             "level" => (name, Some(preset.level().word().into())),
-            "when" if preset.when() != super::When::Always => {
-                (name, Some(preset.when().word().into()))
-            }
+            "when" if preset.when() != When::Always => (name, Some(preset.when().word().into())),
             _ => (name, None),
         });
         let thresholds = gate.thresholds.iter().map(|it| (it.name, Some(preset.get(it).into())));
@@ -76,7 +79,7 @@ pub fn origins(config: &Config, layers: &[Layer]) -> Vec<Origin> {
 }
 
 /// Each key of a rule, from the last layer that defines it.
-fn of_rule(id: &str, trees: &[(&Layer, Node)]) -> Vec<Origin> {
+fn of_rule(id: &str, trees: &[(&Layer, Node)]) -> Vec<ValueOrigin> {
     let is_it = |rule: &&Node| rule.get("id").is_some_and(|it| it.text() == Ok(id));
     let defined = trees.iter().rev().find_map(|(layer, root)| {
         Some((layer.name, root.get("rules")?.items().iter().find(is_it)?))
@@ -85,7 +88,7 @@ fn of_rule(id: &str, trees: &[(&Layer, Node)]) -> Vec<Origin> {
     let entries = rule.entries().unwrap_or_default().iter();
     let shown = entries.filter(|it| !same_name(&it.key, "id") && !same_name(&it.key, "examples"));
     shown
-        .map(|it| Origin {
+        .map(|it| ValueOrigin {
             key: format!("rules.{id}.{}", it.key),
             value: json(&it.node),
             layer,
@@ -109,7 +112,9 @@ fn json(node: &Node) -> Json {
     match &node.value {
         Value::Empty => Json::Null,
         Value::Text(text) => {
-            let is_plain = |value: &Json| value.is_number() || value.is_boolean();
+            let is_plain = |value: &Json| {
+                (value.is_number() || value.is_boolean()) && value.to_string() == *text
+            };
             serde_json::from_str(text).ok().filter(is_plain).unwrap_or_else(|| text.as_str().into())
         }
         Value::List(items) => items.iter().map(json).collect(),

@@ -3,24 +3,22 @@
 use andon_text as text;
 use andon_text::yaml::{Node, Problem};
 
-use super::Config;
-use super::tuning::Tuning;
-use crate::rules::{self, Rule};
+use super::{Config, DefinedRule, Tuning, read_rule};
 
 /// Each costs time on every call.
 const MOST_RULES: usize = 200;
 
 impl Config {
-    pub fn rules(&self) -> &[Rule] {
+    pub fn rules(&self) -> &[DefinedRule] {
         &self.rules
     }
 
-    pub fn rule(&self, id: &str) -> Option<&Rule> {
+    pub fn rule(&self, id: &str) -> Option<&DefinedRule> {
         self.rules.iter().find(|rule| rule.gate.id == id)
     }
 
     /// The rules that this config has from the file that was laid over `below`.
-    pub fn rules_over<'a>(&'a self, below: &'a Self) -> impl Iterator<Item = &'a Rule> {
+    pub fn rules_over<'a>(&'a self, below: &'a Self) -> impl Iterator<Item = &'a DefinedRule> {
         self.rules
             .iter()
             .filter(|it| !below.rules.iter().any(|old| std::ptr::eq(old.gate, it.gate)))
@@ -33,7 +31,7 @@ impl Config {
         }
         let mut seen: Vec<&str> = Vec::new();
         for node in list.items() {
-            let (rule, scope) = match rules::read(node) {
+            let (rule, scope) = match read_rule::read(node, self.setup) {
                 Ok(read) => read,
                 Err(wrong) => {
                     problems.extend(wrong);

@@ -2,9 +2,10 @@
 
 use serde_json::{Map, Value, json};
 
-use super::{Choice, GATE_KEYS, KEYS, Level, Profile, Sessions, When};
-use crate::gate::{GATES, Gate};
-use crate::rules::{On, RULE_KEYS};
+use super::{GATE_KEYS, KEYS, RULE_KEYS};
+use crate::gate::Gate;
+use crate::options::{Choice, On, Profile, Sessions, When};
+use crate::record::Level;
 
 /// The kind of value that a key takes.
 #[derive(Debug, Clone, Copy)]
@@ -34,7 +35,7 @@ impl Shape {
     }
 }
 
-pub fn schema() -> Value {
+pub fn schema(gates: &[&Gate]) -> Value {
     let mut root = table(Map::new());
     for key in KEYS {
         let (parent, name) = match key.name.split_once('.') {
@@ -46,7 +47,7 @@ pub fn schema() -> Value {
         }
         parent["properties"][name] = described(key.shape.schema(), key.about);
     }
-    let gates = GATES.iter().map(|gate| (gate.id.to_owned(), gate_schema(gate)));
+    let gates = gates.iter().map(|gate| (gate.id.to_owned(), gate_schema(gate)));
     root["properties"]["gates"] = table(gates.collect());
     // Any other name may be a rule's.
     root["properties"]["gates"]["additionalProperties"] =

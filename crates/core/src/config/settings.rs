@@ -1,15 +1,16 @@
 //! One gate's settings in force: its profile's, what config says over that, and policy under both.
 
 use andon_text as text;
+use andon_text::Globs;
 
-use super::tuning::Tuning;
-use super::{Level, Profile, Sessions, When};
-use crate::event::Event;
+use super::Tuning;
 use crate::gate::{Gate, Preset, Threshold};
-use crate::session::Session;
+use crate::ledger::Session;
+use crate::options::{Profile, Sessions, When};
+use crate::record::{Event, Level};
 
 #[derive(Debug, Clone, Copy)]
-pub struct Settings<'a> {
+pub struct GateSettings<'a> {
     pub(super) gate: &'static Gate,
     pub(super) profile: Profile,
     pub(super) tuning: Option<&'a Tuning>,
@@ -19,14 +20,10 @@ pub struct Settings<'a> {
     pub(super) during: Option<(&'a Event, &'a Session)>,
 }
 
-impl<'a> Settings<'a> {
+impl<'a> GateSettings<'a> {
     #[must_use]
-    pub fn during(self, event: &'a Event, session: &'a Session) -> Self {
+    pub(crate) fn during(self, event: &'a Event, session: &'a Session) -> Self {
         Self { during: Some((event, session)), ..self }
-    }
-
-    pub fn gate(&self) -> &'static Gate {
-        self.gate
     }
 
     /// The level wherever the gate's scope holds.
@@ -60,19 +57,31 @@ impl<'a> Settings<'a> {
 
     /// The level for a finding about these files. The gate is off for files under `except`, and
     /// warns at most outside the rest of its scope.
-    pub fn level_for(&self, paths: &[String], irreversible: bool) -> Level {
+    pub(crate) fn level_for(&self, paths: &[String], irreversible: bool) -> Level {
         let own = self.narrow(self.own_level(), self.tuning, paths, irreversible);
         own.max(self.floor_for(paths, irreversible))
     }
 
     /// The level below which nothing can take it. Each policy has its own scope.
-    pub fn floor_for(&self, paths: &[String], irreversible: bool) -> Level {
+    pub(crate) fn floor_for(&self, paths: &[String], irreversible: bool) -> Level {
         let floor = |it: &Tuning| Some(self.narrow(it.level?, Some(it), paths, irreversible));
         self.policies.iter().filter_map(floor).max().unwrap_or_default()
     }
 
+    /// The level for the work as a whole, whichever files it goes on to change.
+    pub(crate) fn level_for_work(&self) -> Level {
+        let narrow = |level, tuning: Option<&Tuning>| {
+            let anywhere =
+                tuning.map(|tuning| Tuning { paths: Globs::default(), ..tuning.clone() });
+            self.narrow(level, anywhere.as_ref(), &[], false)
+        };
+        let floors =
+            self.policies.iter().filter_map(|policy| Some(narrow(policy.level?, Some(policy))));
+        floors.fold(narrow(self.own_level(), self.tuning), Level::max)
+    }
+
     /// What an observing gate would have done.
-    pub fn level_if_on(&self, paths: &[String], irreversible: bool) -> Level {
+    pub(crate) fn level_if_on(&self, paths: &[String], irreversible: bool) -> Level {
         self.narrow(self.preset().level, self.tuning, paths, irreversible)
     }
 

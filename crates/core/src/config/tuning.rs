@@ -6,12 +6,15 @@ use andon_text as text;
 use andon_text::Globs;
 use andon_text::yaml::{Entry, Node, Problem, Value};
 
-use super::keys::unknown;
-use super::{Choice, Config, Level, Sessions, When};
+use super::Config;
+use super::unknown::unknown;
 use crate::gate::Gate;
+use crate::options::Choice;
+use crate::options::{Sessions, When};
+use crate::record::Level;
 
 #[derive(Debug, Default, Clone, PartialEq)]
-pub(super) struct Tuning {
+pub(crate) struct Tuning {
     pub level: Option<Level>,
     pub when: Option<When>,
     pub paths: Globs,

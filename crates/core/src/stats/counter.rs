@@ -4,17 +4,12 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::rc::Rc;
 
 use andon_lessons::integration::Outcome;
-use andon_testlog::TestResult;
 use andon_text::Fingerprint;
 
 use super::{Tally, period};
-use crate::decision::{Action, Decision, Ruling, Verdict};
-use crate::event::{Event, Kind};
-use crate::gate::{self, Group};
-use crate::loops::fixing;
-use crate::loops::gates::fix_loop;
-use crate::plan::{self, Fact, Plan};
-use crate::{integrity, memory};
+use crate::record::{
+    Action, AssessedPlan, Decision, Event, EventKind, Group, PlanFact, Ruling, Verdict,
+};
 
 /// A day and a work tree.
 type Slot = (u32, Rc<str>);
@@ -34,22 +29,7 @@ pub struct Counter {
     halted_by: HashSet<String>,
     lessons: HashSet<String>,
     /// The latest version of the plan being made.
-    plan: Option<(Slot, Plan)>,
-}
-
-/// Whether it only informs the agent, and finds no fault.
-pub fn is_briefing(event: &Event, ruling: &Ruling) -> bool {
-    let informing = [
-        &plan::gates::brief::GATE,
-        &memory::gates::push::GATE,
-        &memory::gates::recall::GATE,
-        &integrity::gates::decision_recall::GATE,
-    ];
-    // On a green run, `fix-loop` only suggests recording the lesson.
-    let is_green = matches!(&event.loops.fixing, Some(fixing::Fact::Ran(run)) if run.result == TestResult::Green);
-    let informs = informing.iter().any(|gate| gate.id == ruling.gate)
-        || (is_green && ruling.gate == fix_loop::GATE.id);
-    informs && !ruling.level.blocks() && !ruling.will_block
+    plan: Option<(Slot, AssessedPlan)>,
 }
 
 impl Counter {
@@ -60,27 +40,29 @@ impl Counter {
             return decision
                 .rulings
                 .iter()
-                .filter(|it| !is_briefing(event, it))
+                .filter(|it| !it.is_briefing())
                 .for_each(|it| self.rule(it));
         }
         if let Some(root) = &event.root {
             self.slot.1 = root.as_str().into();
         }
-        if !matches!(event.kind, Kind::Command | Kind::Reset) {
+        if !matches!(event.kind, EventKind::Command | EventKind::Reset) {
             let is_first = !std::mem::replace(&mut self.has_begun, true);
             let tally = self.here();
             tally.sessions += u64::from(is_first);
-            tally.calls += u64::from(matches!(event.kind, Kind::After(_)));
+            tally.calls += u64::from(matches!(event.kind, EventKind::After(_)));
             if micros > 0 {
                 tally.latency.add(micros);
             }
         }
         match &event.kind {
-            Kind::Allow(allowance) => allowance.gates.iter().for_each(|gate| self.lift(gate)),
+            EventKind::Allow(allowance) => allowance.gates.iter().for_each(|gate| self.lift(gate)),
             _ => event.overridden.iter().for_each(|gate| self.lift(gate)),
         }
-        self.halted_by.retain(|gate| !event.resumes(gate) && event.kind != Kind::Reset);
-        decision.rulings.iter().filter(|it| !is_briefing(event, it)).for_each(|it| self.rule(it));
+        if event.is_users_prompt() || event.resets() {
+            self.halted_by.clear();
+        }
+        decision.rulings.iter().filter(|it| !it.is_briefing()).for_each(|it| self.rule(it));
         self.follow_call(event, decision);
         for recall in &event.memory.recalls {
             let is_new = self.lessons.insert(recall.card.id.clone());
@@ -108,7 +90,7 @@ impl Counter {
                 self.standing.insert(key, self.slot.clone());
                 self.here().gate(id).blocks += 1;
             }
-        } else if !matches!(ruling.action, Action::Lifted | Action::Recapped)
+        } else if !matches!(ruling.action, Action::Lifted | Action::Passed | Action::Recapped)
             && self.noted.insert(key)
         {
             let gate = self.here().gate(id);
@@ -118,13 +100,14 @@ impl Counter {
                 _ => gate.warnings += 1,
             }
         }
-        let is_breaker = || gate::find(id).is_some_and(|gate| gate.group == Group::Loops);
-        if (blocks || ruling.will_block) && is_breaker() && self.halted_by.insert(id.clone()) {
+        let halts = ruling.group == Group::Loops && ruling.action != Action::Paused;
+        if (blocks || ruling.will_block) && halts && self.halted_by.insert(id.clone()) {
             self.here().loops_halted += 1;
         }
     }
 
     fn lift(&mut self, gate: &str) {
+        self.halted_by.remove(gate);
         while let Some(key) = self.blocks.get_mut(gate).and_then(Vec::pop) {
             if let Some(slot) = self.standing.remove(&key) {
                 self.tallies.entry(slot).or_default().gate(gate).overrides += 1;
@@ -136,10 +119,10 @@ impl Counter {
     fn follow_call(&mut self, event: &Event, decision: &Decision) {
         let Some(call) = event.call() else { return };
         let what = match call.command.as_str() {
-            "" => call.writes.iter().fold(Fingerprint::of(&call.tool), Fingerprint::and),
+            "" => call.paths().iter().fold(Fingerprint::of(&call.tool), Fingerprint::and),
             command => Fingerprint::of(command),
         };
-        if matches!(event.kind, Kind::After(_)) {
+        if matches!(event.kind, EventKind::After(_)) {
             let over = self.stopped.remove(&what).unwrap_or_default();
             over.iter().for_each(|key| _ = self.standing.remove(key));
         }
@@ -154,8 +137,8 @@ impl Counter {
             self.plan = Some((self.slot.clone(), plan.clone()));
         }
         match fact {
-            Fact::Approved(_) => self.close_plan(),
-            Fact::Stored(_) if decision.verdict() != Verdict::Block => self.close_plan(),
+            PlanFact::Approved(_) => self.close_plan(),
+            PlanFact::Stored(_) if decision.verdict() != Verdict::Block => self.close_plan(),
             _ => {}
         }
     }

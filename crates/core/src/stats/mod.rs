@@ -5,7 +5,7 @@ mod latency;
 pub mod period;
 mod tally;
 
-pub use counter::{Counter, is_briefing};
+pub use counter::Counter;
 pub use latency::Latency;
 pub use tally::{GateTally, Lessons, Plans, Tally};
 

@@ -3,7 +3,7 @@
 use andon_text::date::{day_of, day_text};
 use jiff::civil::Date;
 
-use crate::event::Millis;
+use crate::input::Millis;
 
 pub fn day(at: Millis) -> u32 {
     day_of(i64::try_from(at).unwrap_or(0))

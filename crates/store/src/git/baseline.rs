@@ -7,13 +7,13 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 use std::{fs, io};
 
-use andon_core::event::{Kind, Millis};
-use andon_core::integrity::repository::{Reach, Uncommitted};
+use andon_core::input::Millis;
+use andon_core::record::EventKind;
+use andon_core::world::{StagingReach, Uncommitted};
 use serde::{Deserialize, Serialize};
 
 use super::program::{self, BRIEFLY};
-use crate::platform;
-use crate::{Site, file};
+use crate::{Workspace, file, platform};
 
 /// Nothing waits for the baseline.
 const AT_LEISURE: Duration = Duration::from_secs(100);
@@ -32,9 +32,9 @@ struct Baseline {
 }
 
 /// Lists the work tree's changes, unless the session has a list already.
-pub fn take(site: &Site) -> io::Result<()> {
-    let (path, top) = (path(site), site.repo.root.clone());
-    if path.exists() || site.repo.git_folder().is_none() {
+pub fn take(workspace: &Workspace) -> io::Result<()> {
+    let (path, top) = (path(workspace), workspace.repo.root.clone());
+    if path.exists() || workspace.repo.git_folder().is_none() {
         return Ok(());
     }
     let Some(changes) = status(&top, &[], AT_LEISURE) else { return Ok(()) };
@@ -48,25 +48,25 @@ pub fn take(site: &Site) -> io::Result<()> {
     Ok(())
 }
 
-fn path(site: &Site) -> PathBuf {
-    let name = site.journal.path.with_extension("json");
-    site.homes.state.join("baselines").join(name.file_name().unwrap_or_default())
+fn path(workspace: &Workspace) -> PathBuf {
+    let name = workspace.journal.path.with_extension("json");
+    workspace.homes.state.join("baselines").join(name.file_name().unwrap_or_default())
 }
 
-fn load(site: &Site, top: &Path) -> Option<Vec<PathBuf>> {
-    let bytes = file::read(&path(site), LARGEST_BASELINE).ok()?;
+fn load(workspace: &Workspace, top: &Path) -> Option<Vec<PathBuf>> {
+    let bytes = file::read(&path(workspace), LARGEST_BASELINE).ok()?;
     let baseline: Baseline = serde_json::from_slice(&bytes).ok()?;
     (baseline.v == 1 && baseline.top == top).then_some(baseline.paths)
 }
 
 /// The earlier changes within reach that are uncommitted, and untouched by the agent.
 pub(super) fn still_there(
-    site: &Site,
+    workspace: &Workspace,
     top: &Path,
-    reach: &Reach,
+    reach: &StagingReach,
     began: Millis,
 ) -> Vec<Uncommitted> {
-    let Some(mut listed) = load(site, top) else {
+    let Some(mut listed) = load(workspace, top) else {
         let mut changes = in_reach(top, reach);
         // What has not changed since the session began was there before it.
         changes.retain(|it| changed_at(&top.join(&it.path)).is_some_and(|at| at <= began));
@@ -75,7 +75,7 @@ pub(super) fn still_there(
     let wanted: HashSet<&Path> = reach.within.iter().map(PathBuf::as_path).collect();
     listed.retain(|path| reach.staged || path.ancestors().any(|part| wanted.contains(part)));
     if !listed.is_empty() {
-        let work = Work::of(site);
+        let work = Work::of(workspace);
         listed.retain(|path| !work.touched(path, &top.join(path), began));
     }
     if listed.is_empty() {
@@ -99,20 +99,20 @@ struct Work {
 }
 
 impl Work {
-    fn of(site: &Site) -> Self {
+    fn of(workspace: &Workspace) -> Self {
         let (mut work, mut begun) = (Self::default(), HashMap::new());
-        for event in site.journal.records().map(|record| record.event) {
+        for event in workspace.journal.records().map(|record| record.event) {
             // A stash and its pop rewrite files without making them the agent's.
             let may_edit = |command: &str| !command.is_empty() && !command.starts_with("git ");
             match event.kind {
-                Kind::Before(call) if may_edit(&call.command) => {
+                EventKind::Before(call) if may_edit(&call.command) => {
                     _ = begun.insert(call.id, event.at)
                 }
-                Kind::After(call) => {
+                EventKind::After(call) => {
                     work.commands.extend(
                         begun.remove(&call.id).map(|at| at.saturating_sub(TICK)..=event.at),
                     );
-                    work.edited.extend(call.writes.into_iter().map(PathBuf::from));
+                    work.edited.extend(call.paths().into_iter().map(PathBuf::from));
                 }
                 _ => {}
             }
@@ -133,7 +133,7 @@ fn changed_at(path: &Path) -> Option<Millis> {
     Millis::try_from(platform::identity(&metadata).changed / 1_000_000).ok()
 }
 
-fn in_reach(top: &Path, reach: &Reach) -> Vec<Uncommitted> {
+fn in_reach(top: &Path, reach: &StagingReach) -> Vec<Uncommitted> {
     let named = Some(&reach.within).filter(|within| !within.is_empty());
     let mut changes = named.and_then(|within| status(top, within, BRIEFLY)).unwrap_or_default();
     if reach.staged {

@@ -6,11 +6,11 @@ pub(crate) mod program;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use andon_core::event::Millis;
-use andon_core::integrity::repository::{Git, Layout, Reach, Uncommitted};
+use andon_core::input::Millis;
+use andon_core::world::{Git, Layout, StagingReach, Uncommitted};
 use andon_text::Fingerprint;
 
-use crate::{Repo, Site, file, platform};
+use crate::{Repo, Workspace, file, platform};
 use program::BRIEFLY;
 
 const LARGEST_HEAD: usize = 64 * 1024;
@@ -29,7 +29,24 @@ impl Repo {
     }
 }
 
-impl Git for Site {
+impl Workspace {
+    pub(crate) fn cached_branch(&self) -> Option<String> {
+        let tables = self.repo.git_folder()?.join("reftable/tables.list");
+        let Ok(tables) = file::read(&tables, LARGEST_HEAD) else { return self.repo.branch() };
+        // The list changes with every ref, so git is asked only when one has moved.
+        let stamp = format!("{} ", Fingerprint::of(tables));
+        let memo = self.homes.state.join("branches").join(self.repo.tree_key().to_string());
+        let known = file::read_text(&memo, LARGEST_HEAD).unwrap_or_default();
+        let name = known.strip_prefix(&stamp).map(str::to_owned).unwrap_or_else(|| {
+            let name = self.repo.branch().unwrap_or_default();
+            _ = file::write_private(&memo, format!("{stamp}{name}").as_bytes());
+            name
+        });
+        Some(name).filter(|name| !name.is_empty())
+    }
+}
+
+impl Git for Workspace {
     fn layout(&self) -> Option<Layout> {
         let own = file::follow_links(&self.repo.git_folder()?);
         let common = file::follow_links(&self.repo.common_folder()?);
@@ -51,19 +68,11 @@ impl Git for Site {
         Repo::holding(folder).map(|repo| repo.root)
     }
 
-    fn branch(&self) -> Option<String> {
-        let tables = self.repo.git_folder()?.join("reftable/tables.list");
-        let Ok(tables) = file::read(&tables, LARGEST_HEAD) else { return self.repo.branch() };
-        // The list changes with every ref, so git is asked only when one has moved.
-        let stamp = format!("{} ", Fingerprint::of(tables));
-        let memo = self.homes.state.join("branches").join(self.repo.tree_key().to_string());
-        let known = file::read_text(&memo, LARGEST_HEAD).unwrap_or_default();
-        let name = known.strip_prefix(&stamp).map(str::to_owned).unwrap_or_else(|| {
-            let name = self.repo.branch().unwrap_or_default();
-            _ = file::write_private(&memo, format!("{stamp}{name}").as_bytes());
-            name
-        });
-        Some(name).filter(|name| !name.is_empty())
+    fn tracks_any(&self, folder: &str, ending: &str) -> bool {
+        let tracked = program::run(&self.repo.root, ["ls-files", "-z", "--", folder], BRIEFLY);
+        let has_ending =
+            |path: &str| Path::new(path).extension().is_some_and(|other| other == ending);
+        tracked.is_some_and(|paths| paths.split('\0').any(has_ending))
     }
 
     fn is_revision(&self, name: &str) -> bool {
@@ -74,7 +83,7 @@ impl Git for Site {
                 && ask(&["for-each-ref", "--count=1", &remote]).is_some_and(|it| !it.is_empty())
     }
 
-    fn earlier_changes(&self, top: &Path, reach: &Reach, began: Millis) -> Vec<Uncommitted> {
+    fn earlier_changes(&self, top: &Path, reach: &StagingReach, began: Millis) -> Vec<Uncommitted> {
         baseline::still_there(self, top, reach, began)
     }
 

@@ -6,13 +6,14 @@
 mod id;
 mod record;
 mod tail;
+mod v1;
 
 use std::fs::{self, File, TryLockError};
 use std::io::{self, BufRead, BufReader, ErrorKind, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant, SystemTime};
 
-use andon_core::session::Session;
+use andon_core::ledger::Session;
 use andon_text::Fingerprint;
 pub use id::SessionId;
 pub use record::Record;
@@ -91,7 +92,7 @@ impl Journal {
     /// Every record, oldest first, with `None` for each line that should be one and is not.
     pub fn entries(
         &self,
-    ) -> Result<impl Iterator<Item = Option<Record>> + use<>, andon_core::world::Unreadable> {
+    ) -> Result<impl Iterator<Item = Option<Record>> + use<>, andon_core::files::Unreadable> {
         let mut reader = BufReader::new(file::open(&self.path)?.0);
         let lines = std::iter::from_fn(move || file::next_line(&mut reader, LONGEST_LINE));
         Ok(lines.filter_map(|(line, _)| {
@@ -134,7 +135,7 @@ impl Journal {
     fn open_to_read(&self) -> io::Result<Option<File>> {
         match file::open(&self.path) {
             Ok((file, _)) => Ok(Some(file)),
-            Err(andon_core::world::Unreadable::Missing) => Ok(None),
+            Err(andon_core::files::Unreadable::Missing) => Ok(None),
             Err(why) => Err(io::Error::other(format!("it {why}"))),
         }
     }
@@ -171,9 +172,9 @@ impl Appender {
         }
     }
 
-    /// How many records others have added since `folded` was read, or `None` if nothing changed.
-    pub fn added_since(&self, folded: &Folded) -> io::Result<Option<u64>> {
-        folded.added_to(&self.file)
+    /// Whether another process has added to it since `folded` was read.
+    pub fn has_grown_since(&self, folded: &Folded) -> io::Result<bool> {
+        Ok(self.file.metadata()?.len() != folded.length)
     }
 
     /// The latest record of this payload, if there is one near the end.
@@ -185,7 +186,7 @@ impl Appender {
 
     /// Adds a record. `folded` has it folded in already, and is checkpointed when that is due, but
     /// only under the lock: otherwise the checkpoint might leave out another process's record.
-    pub fn append(mut self, record: &Record, folded: &Folded, locked: bool) -> io::Result<()> {
+    pub fn append(&mut self, record: &Record, folded: &Folded, locked: bool) -> io::Result<()> {
         let mut bytes = Vec::with_capacity(512);
         if folded.torn {
             bytes.push(b'\n');

@@ -2,14 +2,13 @@
 
 use std::borrow::Cow;
 
-use andon_core::decision::Decision;
-use andon_core::event::Event;
-use andon_core::session::Session;
+use andon_core::ledger::Session;
+use andon_core::record::{Decision, Event};
 use andon_text as text;
 use serde::{Deserialize, Serialize};
 
 /// The version of the journal format.
-pub const VERSION: u32 = 1;
+pub const VERSION: u32 = 2;
 /// A checkpoint is only a cache of the fold, so only the release that wrote it trusts it.
 const FOLD: &str = env!("CARGO_PKG_VERSION");
 const LONGEST_MESSAGE: usize = 1000;
@@ -24,9 +23,7 @@ pub struct Record {
     pub event: Event,
     #[serde(default, skip_serializing_if = "is_empty")]
     pub decision: Decision,
-    /// How many of the records before this one arrived while its gates were running.
-    #[serde(default, skip_serializing_if = "is_zero")]
-    pub unseen: u64,
+
     /// How long andon took over it.
     #[serde(default, skip_serializing_if = "is_zero")]
     pub micros: u64,
@@ -41,15 +38,23 @@ fn is_zero(number: &u64) -> bool {
 }
 
 impl Record {
-    pub fn new(event: Event, mut decision: Decision, unseen: u64, micros: u64) -> Self {
+    pub fn new(event: Event, mut decision: Decision, micros: u64) -> Self {
         for ruling in decision.rulings.iter_mut().filter(|it| it.message.len() > LONGEST_MESSAGE) {
             ruling.message = text::excerpt(&ruling.message, LONGEST_MESSAGE);
         }
-        Self { v: VERSION, event, decision, unseen, micros }
+        Self { v: VERSION, event, decision, micros }
     }
 
     pub fn fold_into(&self, session: &mut Session) {
         session.apply(&self.event);
+        // Version 1 did not record whether a "done" was accepted. During a halted fix loop it was not.
+        if self.v == 1
+            && self.decision.accepts_done
+            && session.fixing.loops.iter().any(|open| open.announced)
+        {
+            return session
+                .settle(&self.event, &Decision { accepts_done: false, ..self.decision.clone() });
+        }
         session.settle(&self.event, &self.decision);
     }
 }
@@ -92,9 +97,10 @@ impl Line {
             return Self::Skip;
         }
         match serde_json::from_slice::<Record>(line) {
-            Ok(record) if record.v <= VERSION => Self::Record(Box::new(record)),
+            Ok(record) if record.v == VERSION => Self::Record(Box::new(record)),
             _ => match serde_json::from_slice(line) {
                 Ok(Versioned { v }) if v > VERSION => Self::Newer,
+                Ok(Versioned { v: 1 }) => super::v1::read(line).map_or(Self::Garbled, Self::Record),
                 _ => Self::Garbled,
             },
         }

@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
 
-use andon_core::session::Session;
+use andon_core::ledger::Session;
 
 use super::record::{CHECKPOINT_START, Checkpoint, Line, Record};
 
@@ -19,7 +19,7 @@ pub struct Folded {
     /// Some records were written by a newer andon, and are left out.
     pub has_newer: bool,
     /// How far the file was read.
-    length: u64,
+    pub(super) length: u64,
     pub(super) since_checkpoint: u64,
     /// The last line is unfinished: its writer was killed, or is still at it.
     pub(super) torn: bool,
@@ -67,16 +67,6 @@ impl Folded {
             Line::Newer => self.has_newer = true,
             Line::Skip | Line::Garbled => {}
         }
-    }
-
-    pub(super) fn added_to(&self, file: &File) -> io::Result<Option<u64>> {
-        let length = file.metadata()?.len();
-        if length == self.length {
-            return Ok(None);
-        }
-        let added = read_range(file, self.length.min(length), length)?;
-        let lines = added.split(|&byte| byte == b'\n');
-        Ok(Some(lines.filter(|line| matches!(Line::read(line), Line::Record(_))).count() as u64))
     }
 }
 

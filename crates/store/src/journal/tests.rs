@@ -1,5 +1,5 @@
-use andon_core::decision::Decision;
-use andon_core::event::{Event, Kind, Start};
+use andon_core::input::Start;
+use andon_core::record::{Decision, Event, EventKind};
 
 use super::*;
 
@@ -17,10 +17,10 @@ impl Scratch {
 
     /// Adds records that the session counts.
     fn add(&self, count: usize) {
-        let event = Event { kind: Kind::SessionStart(Start::Compacted), ..Event::default() };
-        let record = Record::new(event, Decision::default(), 0, 0);
+        let event = Event { kind: EventKind::SessionStart(Start::Compacted), ..Event::default() };
+        let record = Record::new(event, Decision::default(), 0);
         for _ in 0..count {
-            let appender = self.journal.open().unwrap();
+            let mut appender = self.journal.open().unwrap();
             let locked = appender.lock();
             let mut folded = appender.read().unwrap();
             record.fold_into(&mut folded.session);
@@ -70,7 +70,7 @@ fn a_torn_or_garbled_line_costs_only_itself() {
 fn records_of_a_newer_format_are_noticed_and_left_out() {
     let scratch = Scratch::new();
     scratch.add(2);
-    scratch.rewrite(|text| text.replacen("\"v\":1", "\"v\":2", 1));
+    scratch.rewrite(|text| text.replacen("\"v\":2", "\"v\":3", 1));
     assert!(scratch.journal.read().unwrap().has_newer);
     assert_eq!(scratch.counted(), 1);
 }

@@ -3,8 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use andon_core::config::Config;
-use andon_core::world::Unreadable;
+use andon_core::config::{Config, Setup};
+use andon_core::files::Unreadable;
 use andon_lessons::lesson::{self, LARGEST_LESSON, Lesson, Origin};
 use andon_text as text;
 
@@ -16,6 +16,7 @@ const MOST_FOLDERS_TRIED: usize = 500;
 
 #[derive(Debug, Clone)]
 pub struct Sources {
+    setup: Setup,
     pub(super) homes: Homes,
     pub(super) repo: Repo,
     folders: Vec<String>,
@@ -31,8 +32,9 @@ pub struct All {
 
 impl Sources {
     pub fn new(homes: &Homes, repo: &Repo, config: &Config) -> Self {
-        let (folders, starters) = (config.lessons.folders.clone(), config.lessons.starters);
-        Self { homes: homes.clone(), repo: repo.clone(), folders, starters }
+        let (folders, starters) =
+            (config.options.lessons.folders.clone(), config.options.lessons.starters);
+        Self { setup: config.setup, homes: homes.clone(), repo: repo.clone(), folders, starters }
     }
 
     /// Every file that may hold a lesson, by origin and then by path. None is opened.
@@ -40,7 +42,11 @@ impl Sources {
         let mut scan = Scan::default();
         self.scan_tree(&mut scan, &self.repo, &self.folders);
         for held in self.held_trees() {
-            let folders = config::load(&self.homes, &held.root, None).config.lessons.folders;
+            let folders = config::load(self.setup, &self.homes, &held.root, None)
+                .config
+                .options
+                .lessons
+                .folders;
             self.scan_tree(&mut scan, &held, &folders);
         }
         scan.folder(&self.user_folder(), Origin::User);

@@ -21,11 +21,11 @@ pub(super) struct Listing {
 
 pub(super) struct Entry {
     pub path: PathBuf,
-    pub standing: Standing,
+    pub standing: PlanSummary,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Standing {
+pub(super) enum PlanSummary {
     /// On the command line.
     Named,
     Walked,
@@ -118,7 +118,7 @@ impl Lister<'_> {
         }
         if top.is_file() && !is_find {
             if rules.keeps_named_file() {
-                self.listing.entries.push(Entry { path: top, standing: Standing::Named });
+                self.listing.entries.push(Entry { path: top, standing: PlanSummary::Named });
             }
             return Ok(());
         }
@@ -128,11 +128,11 @@ impl Lister<'_> {
             return Ok(());
         }
         let first = self.listing.entries.len();
-        self.collect(rules.walker(true), &rules, Standing::Walked, &HashSet::new());
+        self.collect(rules.walker(true), &rules, PlanSummary::Walked, &HashSet::new());
         if matches!(self.scope.walk, Walk::Grep | Walk::Find) {
             let listed = self.listing.entries.iter().skip(first);
             let listed = listed.map(|entry| entry.path.clone()).collect();
-            self.collect(rules.walker(false), &rules, Standing::Ignored, &listed);
+            self.collect(rules.walker(false), &rules, PlanSummary::Ignored, &listed);
         }
         Ok(())
     }
@@ -141,7 +141,7 @@ impl Lister<'_> {
         &mut self,
         walker: WalkBuilder,
         rules: &Rules,
-        standing: Standing,
+        standing: PlanSummary,
         listed: &HashSet<PathBuf>,
     ) {
         let mut links = Vec::new();
@@ -192,7 +192,7 @@ impl Lister<'_> {
                 covers.iter().any(|(top, wild)| path.starts_with(top) || wild.matches_path(&path));
             // A tracked folder may since have become a link to somewhere else.
             if covered && path.canonicalize().is_ok_and(|real| real == path) && path.is_file() {
-                self.listing.entries.push(Entry { path, standing: Standing::Walked });
+                self.listing.entries.push(Entry { path, standing: PlanSummary::Walked });
             }
         }
         Ok(())

@@ -13,6 +13,8 @@ const PRUNED_EVERY: Duration = Duration::from_secs(24 * 3600);
 
 pub struct Copies {
     folder: PathBuf,
+    /// The copies that are still to be stored.
+    pub wanted: Vec<(PathBuf, PathBuf, Option<Vec<u8>>)>,
 }
 
 pub fn hash(bytes: &[u8]) -> String {
@@ -21,35 +23,45 @@ pub fn hash(bytes: &[u8]) -> String {
 
 impl Copies {
     pub fn new(folder: PathBuf) -> Self {
-        Self { folder }
+        Self { folder, wanted: Vec::new() }
     }
 
     pub fn path(&self, hash: &str) -> PathBuf {
         self.folder.join(hash)
     }
 
-    /// The copy gets the original's permissions, so that a restored script still runs.
-    pub fn keep(&self, original: &Path) -> Option<String> {
+    /// Reads a file for keeping, and gives the name of its copy.
+    pub fn keep(&mut self, original: &Path) -> Option<String> {
         let bytes = file::read(original, LARGEST_FILE).ok()?;
         let hash = hash(&bytes);
-        let path = self.path(&hash);
-        if File::open(&path).and_then(|copy| copy.set_modified(SystemTime::now())).is_err() {
-            put(&path, &bytes, fs::metadata(original).ok().map(|it| it.permissions())).ok()?;
-        }
+        let copy = self.path(&hash);
+        let bytes = (!copy.exists()).then_some(bytes);
+        self.wanted.push((copy, original.to_owned(), bytes));
         Some(hash)
     }
+}
 
-    /// Lets go of what no session has wanted for a long time.
-    pub fn prune(&self) {
-        let age = |path: &Path| fs::metadata(path).ok()?.modified().ok()?.elapsed().ok();
-        let mark = self.folder.join("pruned");
-        if age(&mark).is_some_and(|age| age < PRUNED_EVERY) || put(&mark, b"", None).is_err() {
-            return;
+/// A new copy gets the original's permissions, so that a restored script still runs. An old one is
+/// marked as still wanted.
+pub fn store(copy: &Path, original: &Path, bytes: Option<&[u8]>) -> io::Result<()> {
+    match bytes {
+        Some(bytes) => {
+            put(copy, bytes, fs::metadata(original).ok().map(|about| about.permissions()))
         }
-        let paths = fs::read_dir(&self.folder).into_iter().flatten().flatten().map(|it| it.path());
-        for path in paths.filter(|path| age(path).is_some_and(|age| age > KEPT_FOR)) {
-            _ = fs::remove_file(path);
-        }
+        None => File::open(copy)?.set_modified(SystemTime::now()),
+    }
+}
+
+/// Lets go of what no session has wanted for a long time.
+pub fn prune(folder: &Path) {
+    let age = |path: &Path| fs::metadata(path).ok()?.modified().ok()?.elapsed().ok();
+    let mark = folder.join("pruned");
+    if age(&mark).is_some_and(|age| age < PRUNED_EVERY) || put(&mark, b"", None).is_err() {
+        return;
+    }
+    let paths = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+    for path in paths.filter(|path| age(path).is_some_and(|age| age > KEPT_FOR)) {
+        _ = fs::remove_file(path);
     }
 }
 

@@ -4,23 +4,29 @@ mod copies;
 mod survey;
 mod table;
 
+use std::cell::LazyCell;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use andon_core::event::Millis;
-use andon_core::integrity::watch::{Breach, Look, Set, Vault};
+use andon_core::input::Millis;
+use andon_core::record::Breach;
+use andon_core::world::{FileSet, Inventory, InventoryUpdate};
 use andon_text::Fingerprint;
 
+use crate::{Homes, Journal, Workspace, file};
 use copies::Copies;
 use table::{Stamp, Table};
 
 pub(crate) use self::copies::put;
-use crate::{Homes, Journal, Site, file};
+
+pub(crate) fn folder(homes: &Homes) -> PathBuf {
+    homes.state.join("vault")
+}
 
 fn table_path(homes: &Homes, journal: &Journal, root: &Path, name: &str) -> PathBuf {
     let key = Fingerprint::of(journal.path.as_os_str().as_encoded_bytes())
         .and(root.as_os_str().as_encoded_bytes());
-    homes.state.join("vault").join(format!("{key}.{name}.json"))
+    folder(homes).join(format!("{key}.{name}.json"))
 }
 
 /// Drops an expired session's tables. The copies are shared, and go by their own age.
@@ -30,81 +36,87 @@ pub(crate) fn forget(homes: &Homes, journal: &Journal, root: &Path) {
     }
 }
 
-impl Site {
-    fn vault_folder(&self) -> PathBuf {
-        self.homes.state.join("vault")
+/// The copies go first, so that the table never names one that is missing.
+pub(crate) fn store(homes: &Homes, update: InventoryUpdate) -> std::io::Result<()> {
+    for (copy, original, bytes) in &update.copies {
+        copies::store(copy, original, bytes.as_deref())?;
     }
+    put(&update.table_path, &update.table, None)?;
+    copies::prune(&folder(homes));
+    Ok(())
+}
 
-    fn table_path(&self, set: Set) -> PathBuf {
+/// One set's table. It is read when first needed, and changed only in memory.
+pub(crate) struct Vault<'a> {
+    root: &'a Path,
+    set: FileSet<'a>,
+    path: PathBuf,
+    table: LazyCell<Table, Box<dyn FnOnce() -> Table>>,
+    copies: Copies,
+    has_changed: bool,
+}
+
+impl<'a> Vault<'a> {
+    pub(crate) fn open(
+        Workspace { homes, journal, repo, .. }: &'a Workspace,
+        set: FileSet<'a>,
+    ) -> Self {
         let name = match set {
-            Set::Pinned(_) => "pinned",
-            Set::Settings(_) => "settings",
+            FileSet::Pinned(_) => "pinned",
+            FileSet::Settings(_) => "settings",
         };
-        table_path(&self.homes, &self.journal, &self.repo.root, name)
-    }
-
-    fn table(&self, set: Set) -> Table {
-        let bytes = fs::read(self.table_path(set)).unwrap_or_default();
-        serde_json::from_slice(&bytes).unwrap_or_default()
-    }
-
-    fn save(&self, set: Set, table: &Table) -> std::io::Result<()> {
-        copies::put(&self.table_path(set), &serde_json::to_vec(table)?, None)
+        let path = table_path(homes, journal, &repo.root, name);
+        let saved = path.clone();
+        let read = move || {
+            serde_json::from_slice(&fs::read(saved).unwrap_or_default()).unwrap_or_default()
+        };
+        let (table, copies) = (LazyCell::new(Box::new(read) as _), Copies::new(folder(homes)));
+        Self { root: &repo.root, set, path, table, copies, has_changed: false }
     }
 }
 
-impl Vault for Site {
-    fn look(&self, set: Set, since: Option<Millis>) -> Result<Look, String> {
-        let (mut table, copies) = (self.table(set), Copies::new(self.vault_folder()));
-        if table.is_new() {
-            copies.prune();
-        }
-        let changed = table.update(&self.repo.root, set, since, &copies);
-        if changed {
-            self.save(set, &table).map_err(|error| {
-                let folder = self.vault_folder();
-                format!("guarded files cannot be copied to {}: {error}.", folder.display())
-            })?;
-        }
-        Ok(Look { breaches: table.breaches(&copies), size: table.size(), partial: table.partial })
+impl Inventory for Vault<'_> {
+    fn inspect(&mut self, since: Option<Millis>) {
+        self.has_changed |= self.table.update(self.root, self.set, since, &mut self.copies);
     }
 
-    fn accept(&self, set: Set, wanted: &dyn Fn(&Breach) -> bool) {
-        let (mut table, copies) = (self.table(set), Copies::new(self.vault_folder()));
-        for breach in table.breaches(&copies).iter().filter(|breach| wanted(breach)) {
-            table.accept(&self.repo.root, &breach.path, &copies);
-        }
-        // The next look reports a folder that cannot be written.
-        _ = self.save(set, &table);
+    fn accept(&mut self, name: &str) {
+        self.table.accept(self.root, name, &mut self.copies);
+        self.has_changed = true;
     }
 
-    fn breaches(&self, set: Set) -> Vec<Breach> {
-        self.table(set).breaches(&Copies::new(self.vault_folder()))
+    fn breaches(&self) -> Vec<Breach> {
+        self.table.breaches(&self.copies)
     }
 
-    fn files(&self, set: Set) -> Vec<String> {
-        self.table(set).present().map(|(name, _)| name.clone()).collect()
+    fn files(&self) -> Vec<String> {
+        self.table.present().map(|(name, _)| name.clone()).collect()
     }
 
-    fn twin(&self, set: Set, path: &Path) -> Option<String> {
+    fn twin(&self, path: &Path) -> Option<String> {
         let stamp = Stamp::of_shared(&file::follow_links(path))?;
-        let table = self.table(set);
         let is_twin = |name: &str| {
-            Stamp::of(&self.repo.root.join(name)).is_some_and(|it| it.inode == stamp.inode)
+            Stamp::of(&self.root.join(name)).is_some_and(|now| now.inode == stamp.inode)
         };
-        let mut alike = table.present().filter(|(_, seen)| seen.inode == stamp.inode);
+        let mut alike = self.table.present().filter(|(_, seen)| seen.inode == stamp.inode);
         alike.find(|(name, _)| is_twin(name)).map(|(name, _)| name.clone())
     }
 
-    fn exists(&self, path: &Path) -> bool {
-        path.exists()
+    fn size(&self) -> usize {
+        self.table.size()
     }
 
-    fn config_folder(&self) -> &Path {
-        &self.homes.config
+    fn is_partial(&self) -> bool {
+        self.table.partial
     }
 
-    fn own_folders(&self) -> Vec<PathBuf> {
-        vec![self.homes.state.clone(), self.homes.data.join("plugin"), self.plans().folder]
+    fn take_update(&mut self) -> Option<InventoryUpdate> {
+        let table = std::mem::take(&mut self.has_changed)
+            .then(|| serde_json::to_vec(&*self.table).ok())??;
+        Some(InventoryUpdate {
+            copies: std::mem::take(&mut self.copies.wanted),
+            table_path: self.path.clone(),
+            table,
+        })
     }
 }

@@ -4,8 +4,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use andon_core::files;
-use andon_core::integrity::pins::is_cache;
+use andon_core::files::{self, is_cache};
 use andon_text::Globs;
 use ignore::WalkBuilder;
 

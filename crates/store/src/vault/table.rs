@@ -5,9 +5,10 @@ use std::fs::{self, Metadata};
 use std::path::Path;
 use std::time::{SystemTime, UNIX_EPOCH};
 
-use andon_core::event::Millis;
 use andon_core::files;
-use andon_core::integrity::watch::{Breach, Set};
+use andon_core::input::Millis;
+use andon_core::record::Breach;
+use andon_core::world::FileSet;
 use andon_text::Globs;
 use serde::{Deserialize, Serialize};
 
@@ -99,11 +100,17 @@ impl Table {
     }
 
     /// Says whether anything in the table has changed.
-    pub fn update(&mut self, root: &Path, set: Set, since: Option<Millis>, to: &Copies) -> bool {
+    pub fn update(
+        &mut self,
+        root: &Path,
+        set: FileSet,
+        since: Option<Millis>,
+        to: &mut Copies,
+    ) -> bool {
         let mut changed = self.is_new();
         match set {
-            Set::Pinned(pins) => changed |= self.discover(root, pins, since, to),
-            Set::Settings(paths) => {
+            FileSet::Pinned(pins) => changed |= self.discover(root, pins, since, to),
+            FileSet::Settings(paths) => {
                 for name in paths.iter().map(|path| files::relative(root, path)) {
                     if !self.files.contains_key(&name) {
                         self.accept(root, &name, to);
@@ -126,7 +133,7 @@ impl Table {
         changed
     }
 
-    pub fn accept(&mut self, root: &Path, name: &str, copies: &Copies) {
+    pub fn accept(&mut self, root: &Path, name: &str, copies: &mut Copies) {
         let path = root.join(name);
         let seen = Stamp::of(&path);
         let kept = seen.and_then(|_| copies.keep(&path));
@@ -151,7 +158,13 @@ impl Table {
     }
 
     /// The tree is walked when the patterns change. After that, only a changed folder is listed.
-    fn discover(&mut self, root: &Path, pins: &Globs, since: Option<Millis>, to: &Copies) -> bool {
+    fn discover(
+        &mut self,
+        root: &Path,
+        pins: &Globs,
+        since: Option<Millis>,
+        to: &mut Copies,
+    ) -> bool {
         let is_surveyed = self.patterns.as_deref() == Some(pins.patterns());
         let stale = self.folders.iter().filter(|(it, seen)| Stamp::of(&root.join(it)) != **seen);
         let stale: Vec<String> = stale.map(|(folder, _)| folder.clone()).collect();

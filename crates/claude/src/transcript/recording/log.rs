@@ -6,9 +6,8 @@ use std::io::BufReader;
 use std::mem;
 use std::path::{Path, PathBuf};
 
-use andon_core::event::{Agent, Millis, Start};
-use andon_core::input::{Ending, Happening, Input, Tool, ToolCall};
-use andon_core::world::Unreadable;
+use andon_core::files::Unreadable;
+use andon_core::input::{Agent, Ending, Happening, Input, Millis, Start, Tool, ToolCall};
 use andon_store::file;
 use andon_text::Fingerprint;
 use serde_json::value::RawValue;

@@ -6,10 +6,10 @@ mod spent;
 
 use std::path::{Path, PathBuf};
 
-use andon_core::event::{Agent, Millis};
-use andon_core::input::Input;
-use andon_core::loops::spending::Meter;
-use andon_core::world::Unreadable;
+use andon_core::files::Unreadable;
+use andon_core::input::{Agent, Input, Millis};
+use andon_core::spending::Meter;
+
 use log::Log;
 pub use spent::Spent;
 

@@ -4,14 +4,14 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::path::PathBuf;
 
-use andon_core::loops::spending::{Meter, Place, Stamp, Usage};
-use andon_core::world::Unreadable;
+use andon_core::files::Unreadable;
+use andon_core::spending::{LogPosition, LogStamp, Meter, Usage};
 
 use super::{Step, Transcripts};
 
 pub struct Spent {
     main: PathBuf,
-    stamps: BTreeMap<String, Stamp>,
+    stamps: BTreeMap<String, LogStamp>,
 }
 
 impl Spent {
@@ -22,13 +22,13 @@ impl Spent {
     pub fn advance(&mut self, step: &Step) {
         let (log, size) = step.place.clone();
         if self.stamps.get(&log).is_none_or(|stamp| stamp.size != size) {
-            self.stamps.insert(log, Stamp { size, written: step.at.saturating_mul(1000) });
+            self.stamps.insert(log, LogStamp { size, written: step.at.saturating_mul(1000) });
         }
     }
 }
 
 impl Meter for Spent {
-    fn stamp(&self, agent: &str) -> Result<Stamp, Unreadable> {
+    fn stamp(&self, agent: &str) -> Result<LogStamp, Unreadable> {
         self.stamps.get(agent).copied().ok_or(Unreadable::Missing)
     }
 
@@ -40,7 +40,7 @@ impl Meter for Spent {
         self.stamps.keys().filter(|agent| !agent.is_empty()).cloned().collect()
     }
 
-    fn holds(&self, _: &str, _: Place) -> bool {
+    fn holds(&self, _: &str, _: LogPosition) -> bool {
         true
     }
 
@@ -49,7 +49,7 @@ impl Meter for Spent {
         agent: &str,
         bytes: Range<u64>,
         each: &mut dyn FnMut(Usage),
-    ) -> Result<Place, Unreadable> {
+    ) -> Result<LogPosition, Unreadable> {
         // A new reader each time, as each has only as long as one hook would.
         Transcripts::new(self.main.clone()).read(agent, bytes, each)
     }

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 
 use andon_lessons::category::{self, Category, Pattern, Prior, Source};
 use andon_lessons::lesson::Card;
-use andon_store::Site;
+use andon_store::Workspace;
 use andon_store::categories::{self, Loaded};
 use andon_store::lessons::Sources;
 use andon_text as text;
@@ -39,13 +39,13 @@ pub enum Command {
 }
 
 pub fn run(command: Command) -> Outcome {
-    let site = super::site()?;
-    let loaded = categories::load(&site.homes, &site.repo);
+    let workspace = super::workspace()?;
+    let loaded = categories::load(&workspace.homes, &workspace.repo);
     loaded.troubles.iter().for_each(output::complain);
     match command {
         Command::List(format) => list(&loaded, format),
-        Command::Show { id, format } => show(&site, &loaded, &id, format)?,
-        Command::Recognize(task) => recognize::run(&site, &loaded.categories, &task)?,
+        Command::Show { id, format } => show(&workspace, &loaded, &id, format)?,
+        Command::Recognize(task) => recognize::run(&workspace, &loaded.categories, &task)?,
     }
     Ok(ExitCode::SUCCESS)
 }
@@ -63,7 +63,7 @@ fn list(Loaded { categories, archived, troubles }: &Loaded, format: Format) {
     archived.iter().for_each(heading);
 }
 
-fn show(site: &Site, loaded: &Loaded, id: &str, format: Format) -> Result<(), Failure> {
+fn show(workspace: &Workspace, loaded: &Loaded, id: &str, format: Format) -> Result<(), Failure> {
     let found = category::find(&loaded.categories, id).or(category::find(&loaded.archived, id));
     let category = found.ok_or_else(|| {
         let hint = text::suggestion(id, loaded.categories.iter().map(|it| it.id.as_str()));
@@ -71,7 +71,8 @@ fn show(site: &Site, loaded: &Loaded, id: &str, format: Format) -> Result<(), Fa
             .hint("`andon category list` names them all.")
     })?;
     let is_filed = |card: &Card| card.category.as_ref().is_some_and(|its| text::same_name(its, id));
-    let lessons: Vec<String> = cards(site).into_iter().filter(is_filed).map(|it| it.id).collect();
+    let lessons: Vec<String> =
+        cards(workspace).into_iter().filter(is_filed).map(|it| it.id).collect();
     if format.json {
         let mut fields = json!(category);
         fields["lessons"] = json!(lessons);
@@ -89,8 +90,8 @@ fn show(site: &Site, loaded: &Loaded, id: &str, format: Format) -> Result<(), Fa
     Ok(())
 }
 
-fn cards(site: &Site) -> Vec<Card> {
-    let sources = Sources::new(&site.homes, &site.repo, &site.config);
+fn cards(workspace: &Workspace) -> Vec<Card> {
+    let sources = Sources::new(&workspace.homes, &workspace.repo, &workspace.config);
     sources.all().lessons.into_iter().map(|lesson| lesson.card).collect()
 }
 

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use andon_lessons::category::{self, Answered, Answers, Category, Depth, Fit, Status};
 use andon_plan::LARGEST_PLAN;
-use andon_store::Site;
+use andon_store::Workspace;
 use andon_text as text;
 use anstyle::Style;
 use clap::Args;
@@ -31,7 +31,7 @@ pub struct Task {
     format: Format,
 }
 
-pub fn run(site: &Site, categories: &[Category], task: &Task) -> Result<(), Failure> {
+pub fn run(workspace: &Workspace, categories: &[Category], task: &Task) -> Result<(), Failure> {
     let typed = task.text.join(" ");
     if typed == "-" && task.answers.contains(&typed) {
         return Err(Failure::new("the text and the answers cannot both come from standard input"));
@@ -48,8 +48,9 @@ pub fn run(site: &Site, categories: &[Category], task: &Task) -> Result<(), Fail
 
     let fits = category::recognize(categories, &text, &answers);
     let is_known = fits.iter().any(|fit| fit.status == Status::Confirmed);
-    let lessons = if is_known { super::cards(site) } else { Vec::new() };
-    let depth = category::depth(&text, &fits, &lessons, &site.config.plan.irreversible);
+    let lessons = if is_known { super::cards(workspace) } else { Vec::new() };
+    let depth =
+        category::depth(&text, &fits, &lessons, &workspace.config.options.plan.irreversible);
     let command = answer_command(&typed, &fits);
     if task.format.json {
         let open: Vec<&Answered> = fits.iter().flat_map(Fit::open).collect();

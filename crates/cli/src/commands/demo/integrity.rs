@@ -2,7 +2,7 @@
 
 use std::io;
 
-use andon_claude::rehearsal::save;
+use andon_claude::simulation::save;
 
 use super::Stage;
 use super::loops::RED;

@@ -3,8 +3,8 @@
 use std::io;
 use std::path::Path;
 
-use andon_claude::rehearsal::{self, Heard, Rehearsal};
-use andon_core::decision::Verdict;
+use andon_claude::simulation::{self, HookOutcome, SimulatedHost};
+use andon_core::record::Verdict;
 use anstyle::Style;
 use serde::Serialize;
 
@@ -32,7 +32,7 @@ def test_interrupted(export):
 ";
 
 pub struct Stage {
-    host: Rehearsal,
+    host: SimulatedHost,
     json: bool,
     steps: Vec<Step>,
 }
@@ -47,9 +47,9 @@ struct Step {
 impl Stage {
     pub fn new(scratch: &Path, json: bool) -> io::Result<Self> {
         let project = scratch.join("project");
-        rehearsal::save(&project.join("src/export.py"), EXPORTER)?;
-        rehearsal::save(&project.join("tests/test_export.py"), TEST)?;
-        let host = Rehearsal::new(&std::env::current_exe()?, &project, scratch);
+        simulation::save(&project.join("src/export.py"), EXPORTER)?;
+        simulation::save(&project.join("tests/test_export.py"), TEST)?;
+        let host = SimulatedHost::new(&std::env::current_exe()?, &project, scratch);
         // With no git on the machine, a plain folder does as well.
         _ = host.in_terminal("git").args(["init", "--quiet"]).output();
         host.start("startup")?;
@@ -65,7 +65,7 @@ impl Stage {
     pub fn step(
         &mut self,
         title: &str,
-        play: impl FnOnce(&mut Rehearsal) -> io::Result<Heard>,
+        play: impl FnOnce(&mut SimulatedHost) -> io::Result<HookOutcome>,
     ) -> io::Result<()> {
         let heard = play(&mut self.host)?;
         let verdict = heard.verdict();

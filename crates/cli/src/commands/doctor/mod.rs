@@ -3,7 +3,7 @@
 mod plugin;
 mod stores;
 
-use andon_store::{Homes, Site};
+use andon_store::{Homes, Workspace};
 use andon_text as text;
 use serde::Serialize;
 use serde_json::json;
@@ -29,12 +29,13 @@ fn wrong(what: impl Into<String>, fix: impl Into<String>) -> Finding {
 
 pub fn run(format: Format) -> Outcome {
     // Not `site()`: a broken config is one of the findings here, and not an aside.
-    let site = Site::new(Homes::from_env()?, &std::env::current_dir()?, None, None);
+    let workspace =
+        Workspace::new(crate::setup(), Homes::from_env()?, &std::env::current_dir()?, None, None);
     let check = |(name, finding): (&'static str, Finding)| match finding {
         Ok(detail) => Check { name, passed: true, detail, fix: None },
         Err((detail, fix)) => Check { name, passed: false, detail, fix: Some(fix) },
     };
-    let findings = plugin::examine(&site).into_iter().chain(stores::examine(&site));
+    let findings = plugin::examine(&workspace).into_iter().chain(stores::examine(&workspace));
     let checks: Vec<Check> = findings.map(check).collect();
     let failed = checks.iter().filter(|check| !check.passed).count();
     if format.json {

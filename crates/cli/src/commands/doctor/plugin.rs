@@ -5,8 +5,9 @@ use std::time::UNIX_EPOCH;
 
 use andon_claude::install::client::{self, ClientError, Listed};
 use andon_claude::install::{self, Wiring};
-use andon_core::event::{Kind, Millis};
-use andon_store::{Journal, Site};
+use andon_core::input::Millis;
+use andon_core::record::EventKind;
+use andon_store::{Journal, Workspace};
 use andon_text as text;
 use andon_text::date;
 
@@ -15,10 +16,10 @@ use super::{Finding, wrong};
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 const INSTALL: &str = "Run `andon install`.";
 
-pub fn examine(site: &Site) -> Vec<(&'static str, Finding)> {
-    let (listed, wiring) = (client::listed(), Wiring::read(&site.repo.root));
+pub fn examine(workspace: &Workspace) -> Vec<(&'static str, Finding)> {
+    let (listed, wiring) = (client::listed(), Wiring::read(&workspace.repo.root));
     // `andon install`'s copy runs in place. One from a marketplace runs from the client's cache.
-    let own = install::folder(&site.homes);
+    let own = install::folder(&workspace.homes);
     let cached = listed.iter().flatten().find_map(|it| it.install_path.clone());
     let folder = cached.filter(|_| !own.exists()).unwrap_or(own);
     vec![
@@ -28,7 +29,7 @@ pub fn examine(site: &Site) -> Vec<(&'static str, Finding)> {
         ("registration", registration(listed, &wiring)),
         ("settings", settings(&wiring)),
         ("self-test", self_test(&folder)),
-        ("hooks-fired", fired(site, &folder)),
+        ("hooks-fired", fired(workspace, &folder)),
     ]
 }
 
@@ -123,12 +124,14 @@ fn self_test(folder: &Path) -> Finding {
     }
 }
 
-fn fired(site: &Site, folder: &Path) -> Finding {
+fn fired(workspace: &Workspace, folder: &Path) -> Finding {
     let installed = install::written(folder).unwrap_or(UNIX_EPOCH);
     let since = installed.duration_since(UNIX_EPOCH).unwrap_or_default().as_millis() as Millis;
     // andon's own commands write to journals too, and prove nothing.
-    let by_hook = |kind: &Kind| !matches!(kind, Kind::Command | Kind::Reset | Kind::Allow(_));
-    let recent = Journal::all(&site.homes).into_iter().take_while(|(_, at)| *at >= installed);
+    let by_hook = |kind: &EventKind| {
+        !matches!(kind, EventKind::Command | EventKind::Reset | EventKind::Allow(_))
+    };
+    let recent = Journal::all(&workspace.homes).into_iter().take_while(|(_, at)| *at >= installed);
     let last = recent.into_iter().find_map(|(journal, _)| {
         let events = journal.records().map(|record| record.event);
         events.filter(|event| event.at >= since && by_hook(&event.kind)).last()

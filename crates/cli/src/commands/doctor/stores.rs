@@ -3,27 +3,27 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use andon_core::config::Choice;
+use andon_core::options::Choice;
 use andon_store::lessons::Sources;
-use andon_store::{Site, categories, config, file};
+use andon_store::{Workspace, categories, config, file};
 use andon_text as text;
 
 use super::{Finding, wrong};
 
 const MOST_TROUBLES: usize = 5;
 
-pub fn examine(site: &Site) -> Vec<(&'static str, Finding)> {
-    let lessons = Sources::new(&site.homes, &site.repo, &site.config).all();
-    let categories = categories::load(&site.homes, &site.repo);
+pub fn examine(workspace: &Workspace) -> Vec<(&'static str, Finding)> {
+    let lessons = Sources::new(&workspace.homes, &workspace.repo, &workspace.config).all();
+    let categories = categories::load(&workspace.homes, &workspace.repo);
     let in_effect = |count: usize| format!("{count} in effect");
     let mend = "Mend or remove each file named.";
     let check = "Mend each mistake that `andon config check` lists.";
     vec![
-        ("config", unless(&site.troubles, check, layers(site))),
+        ("config", unless(&workspace.troubles, check, layers(workspace))),
         ("lessons", unless(&lessons.troubles, mend, in_effect(lessons.lessons.len()))),
         ("categories", unless(&categories.troubles, mend, in_effect(categories.categories.len()))),
-        ("state", writable(&site.homes.state.join("sessions"))),
-        ("data", writable(&site.homes.data)),
+        ("state", writable(&workspace.homes.state.join("sessions"))),
+        ("data", writable(&workspace.homes.data)),
     ]
 }
 
@@ -35,15 +35,15 @@ fn unless(troubles: &[String], fix: &str, well: String) -> Finding {
     if shown.is_empty() { Ok(well) } else { wrong(shown.join("\n"), fix) }
 }
 
-fn layers(site: &Site) -> String {
-    let files = config::files(&site.homes, &site.repo.root);
+fn layers(workspace: &Workspace) -> String {
+    let files = config::files(&workspace.homes, &workspace.repo.root);
     let named = |file: &config::File| match file.is_policy {
         true => format!("the policy {}", file.path.display()),
         false => format!("the {} config", file.layer),
     };
     let from =
         if files.is_empty() { "no file".into() } else { text::list(files.iter().map(named)) };
-    format!("the {} profile, with {from}", site.config.profile.word())
+    format!("the {} profile, with {from}", workspace.config.profile.word())
 }
 
 fn writable(folder: &Path) -> Finding {

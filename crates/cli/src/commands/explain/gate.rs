@@ -1,17 +1,20 @@
 //! One gate: its page of the manual, and how it is set here.
 
-use andon_core::config::{self, Choice, Level, When};
+use andon_core::config;
 use andon_core::gate::{Gate, Threshold};
-use andon_store::Site;
+use andon_core::options::{Choice, When};
+use andon_core::record::Level;
+use andon_store::Workspace;
 use serde_json::{Value, json};
 
 use super::field;
 use crate::commands::Format;
 use crate::output::{self, QUIET, STRONG};
 
-pub fn print(site: &Site, gate: &'static Gate, format: Format) {
-    let settings = site.config.settings(gate);
-    let (floor, set, lines) = (settings.floor(), set_here(site, gate), config_lines(site, gate));
+pub fn print(workspace: &Workspace, gate: &'static Gate, format: Format) {
+    let settings = workspace.config.settings(gate);
+    let (floor, set, lines) =
+        (settings.floor(), set_here(workspace, gate), config_lines(workspace, gate));
     if format.json {
         let threshold = |it: &Threshold| json!({ "name": it.name, "about": it.about, "value": settings.get(it) });
         return output::json(&json!({
@@ -21,7 +24,7 @@ pub fn print(site: &Site, gate: &'static Gate, format: Format) {
             "why": gate.doc.why,
             "example": gate.doc.example,
             "remedy": gate.doc.remedy,
-            "profile": site.config.profile.word(),
+            "profile": workspace.config.profile.word(),
             "level": settings.level(),
             "when": settings.when().word(),
             "locked": floor > Level::Off,
@@ -40,7 +43,7 @@ pub fn print(site: &Site, gate: &'static Gate, format: Format) {
         When::Irreversible if settings.level().blocks() => " what cannot be undone, and else warn",
         _ => "",
     };
-    let (level, profile) = (settings.level().word(), site.config.profile.word());
+    let (level, profile) = (settings.level().word(), workspace.config.profile.word());
     field("Level", &format!("{level}{when} (the profile is {profile})"));
     field("Set here", &set.join("\n"));
     if floor > Level::Off {
@@ -55,19 +58,22 @@ pub fn print(site: &Site, gate: &'static Gate, format: Format) {
 }
 
 /// What config files say of the gate, and which of them says it.
-fn set_here(site: &Site, gate: &Gate) -> Vec<String> {
+fn set_here(workspace: &Workspace, gate: &Gate) -> Vec<String> {
     let prefix = format!("gates.{}.", gate.id);
-    let described = |origin: config::Origin| {
+    let described = |origin: config::ValueOrigin| {
         let (key, line) = (origin.key.strip_prefix(&prefix)?, origin.line?);
         let value = origin.value.as_str().map_or_else(|| origin.value.to_string(), str::to_owned);
         Some(format!("{key}: {value} ({} config, line {line})", origin.layer))
     };
-    config::origins(&site.config, &site.layers).into_iter().filter_map(described).collect()
+    config::origins(&workspace.config, &workspace.layers)
+        .into_iter()
+        .filter_map(described)
+        .collect()
 }
 
 /// The values in force, as a file would give them.
-fn config_lines(site: &Site, gate: &'static Gate) -> Vec<String> {
-    let settings = site.config.settings(gate);
+fn config_lines(workspace: &Workspace, gate: &'static Gate) -> Vec<String> {
+    let settings = workspace.config.settings(gate);
     let levels: Vec<&str> = Level::WORDS.iter().map(|(word, _)| *word).collect();
     let mut lines = vec![
         "gates:".to_owned(),

@@ -1,9 +1,9 @@
 //! The latest decision, with its evidence.
 
 use andon_core::catalog::Report;
-use andon_core::config::{Choice, Level};
-use andon_core::decision::{Action, Verdict};
-use andon_store::Site;
+use andon_core::options::Choice;
+use andon_core::record::{Action, Level, Verdict};
+use andon_store::Workspace;
 use serde_json::{Value, json};
 
 use super::field;
@@ -14,13 +14,13 @@ use crate::output::{self, QUIET, STRONG};
 /// More than one event can give rise to.
 const MOST_RULINGS: usize = 100;
 
-pub fn print(site: &Site, format: Format) {
-    let entries = latest(site);
+pub fn print(workspace: &Workspace, format: Format) {
+    let entries = latest(workspace);
     if format.json {
         let explained = |entry: &Entry| {
             let mut value = entry.json();
-            value["why"] = json!(site.config.find_gate(&entry.gate).map(|gate| gate.doc.why));
-            value["lift"] = lift(site, entry).into();
+            value["why"] = json!(workspace.config.find_gate(&entry.gate).map(|gate| gate.doc.why));
+            value["lift"] = lift(workspace, entry).into();
             value["tune"] = tune(entry).into();
             value
         };
@@ -35,18 +35,18 @@ pub fn print(site: &Site, format: Format) {
     output::styled(&[(QUIET, &format!("{}, session {}", first.time(), first.session))]);
     field("Call", &first.call);
     for same_gate in entries.chunk_by(|a, b| a.gate == b.gate && a.action == b.action) {
-        describe(site, same_gate);
+        describe(workspace, same_gate);
     }
 }
 
 /// The rulings on the latest event that had any, the most severe first.
-fn latest(site: &Site) -> Vec<Entry> {
-    let scope = match site.journal.id.is_terminal() {
-        true => Scope::Tree(&site.repo.root),
-        false => Scope::Session(site.journal.id.to_string()),
+fn latest(workspace: &Workspace) -> Vec<Entry> {
+    let scope = match workspace.journal.id.is_terminal() {
+        true => Scope::Tree(&workspace.repo.root),
+        false => Scope::Session(workspace.journal.id.to_string()),
     };
     let is_ruling = |it: &Entry| matches!(it.action, Deed::Ruled(_)) && !it.is_routine();
-    let mut entries = scope.latest(&site.homes, MOST_RULINGS, is_ruling);
+    let mut entries = scope.latest(&workspace.homes, MOST_RULINGS, is_ruling);
     if let Some(last) = entries.last().cloned() {
         entries.retain(|entry| entry.at == last.at && entry.session == last.session);
     }
@@ -54,7 +54,7 @@ fn latest(site: &Site) -> Vec<Entry> {
     entries
 }
 
-fn describe(site: &Site, entries: &[Entry]) {
+fn describe(workspace: &Workspace, entries: &[Entry]) {
     let Some(first) = entries.first() else { return };
     let level = first.level.unwrap_or_default().word();
     let locked = if first.locked { ", locked by policy" } else { "" };
@@ -68,8 +68,8 @@ fn describe(site: &Site, entries: &[Entry]) {
         field("Remedy", &entry.remedy);
     }
     first.report.iter().for_each(report);
-    field("Why", site.config.find_gate(&first.gate).map_or("", |gate| gate.doc.why));
-    field("Lift", lift(site, first));
+    field("Why", workspace.config.find_gate(&first.gate).map_or("", |gate| gate.doc.why));
+    field("Lift", lift(workspace, first));
     field("Tune", &tune(first));
 }
 
@@ -83,13 +83,16 @@ fn report(report: &Report) {
     field("Recovery", &report.recovery_cmd);
 }
 
-fn lift(site: &Site, entry: &Entry) -> &'static str {
+fn lift(workspace: &Workspace, entry: &Entry) -> &'static str {
     let is_pending = || {
-        let session = entry.journal(&site.homes).read().unwrap_or_default().session;
-        session.ledger.latest_block.contains(&entry.gate)
+        let session = entry.journal(&workspace.homes).read().unwrap_or_default().session;
+        session.decisions.latest_block.contains(&entry.gate)
     };
     match entry.action {
         Deed::Ruled(Action::Lifted) => "The user had lifted the block, so the call went ahead.",
+        Deed::Ruled(Action::Paused) => {
+            "Nothing has to be lifted: the same call goes through when it is made again."
+        }
         deed if deed.verdict() != Verdict::Block => "",
         _ if entry.locked => "It cannot be lifted. Ask whoever keeps the policy.",
         _ if !is_pending() => "The user has since lifted it.",
@@ -106,6 +109,6 @@ fn tune(entry: &Entry) -> String {
     if entry.locked {
         return more;
     }
-    let softer = if entry.level.is_some_and(Level::blocks) { "warn" } else { "off" };
+    let softer = if entry.level.is_some_and(Level::refuses) { "warn" } else { "off" };
     format!("`gates: {{ {gate}: {softer} }}` in .andon/config.yaml relaxes it. {more}")
 }

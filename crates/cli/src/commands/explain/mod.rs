@@ -28,10 +28,10 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Outcome {
-    let site = super::site()?;
+    let workspace = super::workspace()?;
     match &arguments.gate {
-        Some(id) => gate::print(&site, find(&site.config, id)?, arguments.format),
-        None => latest::print(&site, arguments.format),
+        Some(id) => gate::print(&workspace, find(&workspace.config, id)?, arguments.format),
+        None => latest::print(&workspace, arguments.format),
     }
     Ok(ExitCode::SUCCESS)
 }

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use andon_lessons::lesson::{self, Card, Draft, Field, Lesson, Origin, id_key};
 use andon_lessons::{Library, category};
 use andon_store::lessons::{Kept, Shelf, Writer, now};
-use andon_store::{Site, categories};
+use andon_store::{Workspace, categories};
 use andon_text as text;
 use serde::Serialize;
 
@@ -44,11 +44,11 @@ enum Action {
     Revived,
 }
 
-pub fn run(site: &Site, given: &Given) -> Outcome {
+pub fn run(workspace: &Workspace, given: &Given) -> Outcome {
     let (mut draft, id) = given.draft()?;
     let new = lesson::parse("", given.origin(), &draft.text(0))?;
-    let filed = categorise(site, &new, new.card.category.clone());
-    let sources = super::sources(site);
+    let filed = categorise(workspace, &new, new.card.category.clone());
+    let sources = super::sources(workspace);
     // An earlier add may have been killed between its two files.
     _ = sources.share_new();
     let writer = sources.writer();
@@ -59,7 +59,7 @@ pub fn run(site: &Site, given: &Given) -> Outcome {
 
     let target = Target::choose(&writer, &known, &new, id.as_deref());
     let (category, category_note) = match target.same.and_then(|it| it.card.category.clone()) {
-        Some(earlier) if new.card.category.is_none() => categorise(site, &new, Some(earlier)),
+        Some(earlier) if new.card.category.is_none() => categorise(workspace, &new, Some(earlier)),
         _ => filed,
     };
     draft.category = category;
@@ -93,7 +93,7 @@ pub fn run(site: &Site, given: &Given) -> Outcome {
         category: card.category.clone(),
         new_category: category_note.is_some(),
         near_duplicate: twin.map(|twin| twin.id.clone()),
-        notes: [faint, super::unshared_note(site, &kept), category_note, twin_note]
+        notes: [faint, super::unshared_note(workspace, &kept), category_note, twin_note]
             .into_iter()
             .flatten()
             .collect(),
@@ -182,8 +182,12 @@ impl<'a> Target<'a> {
 }
 
 /// The category to write, and a note if it is none that is known.
-fn categorise(site: &Site, new: &Lesson, stated: Option<String>) -> (String, Option<String>) {
-    let loaded = categories::load(&site.homes, &site.repo);
+fn categorise(
+    workspace: &Workspace,
+    new: &Lesson,
+    stated: Option<String>,
+) -> (String, Option<String>) {
+    let loaded = categories::load(&workspace.homes, &workspace.repo);
     loaded.troubles.iter().for_each(output::complain);
     let known = &loaded.categories;
     let found = match &stated {

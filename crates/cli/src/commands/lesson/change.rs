@@ -4,7 +4,7 @@ use std::process::ExitCode;
 
 use andon_lessons::lesson::{self, Field, Lesson, Origin};
 use andon_lessons::push::MOST_DIRECTIVES;
-use andon_store::Site;
+use andon_store::Workspace;
 use andon_store::lessons::{Kept, Shelf, Sources, Writer, now};
 use andon_text as text;
 use andon_text::date;
@@ -33,11 +33,11 @@ pub struct Confirm {
     keywords: Vec<String>,
 }
 
-pub fn confirm(site: &Site, given: &Confirm) -> Outcome {
-    let sources = super::sources(site);
+pub fn confirm(workspace: &Workspace, given: &Confirm) -> Outcome {
+    let sources = super::sources(workspace);
     let (writer, lessons) = (sources.writer(), in_effect(&sources));
-    let old = find(site, &lessons, &given.named.id)?;
-    let merged = given.merge.as_deref().map(|id| find(site, &lessons, id)).transpose()?;
+    let old = find(workspace, &lessons, &given.named.id)?;
+    let merged = given.merge.as_deref().map(|id| find(workspace, &lessons, id)).transpose()?;
     if merged.is_some_and(|merged| merged.card == old.card) {
         return Err(Failure::new("a lesson cannot be merged into itself"));
     }
@@ -45,8 +45,8 @@ pub fn confirm(site: &Site, given: &Confirm) -> Outcome {
     if incident.is_some_and(|incident| incident.trim().is_empty()) {
         return Err(Failure::new("--incident is empty").hint("Say what went wrong this time."));
     }
-    let retrieved =
-        incident.map(|_| recurrence::was_retrieved(&old.card, &site.recalled_at_design_time()));
+    let retrieved = incident
+        .map(|_| recurrence::was_retrieved(&old.card, &workspace.recalled_at_design_time()));
     let mut keywords: Vec<String> = given.keywords.iter().map(|word| word.trim().into()).collect();
     keywords.extend(merged.iter().flat_map(|merged| merged.keywords.clone()));
     keywords.retain(|word| !word.is_empty() && !old.keywords.contains(word));
@@ -87,7 +87,7 @@ pub fn confirm(site: &Site, given: &Confirm) -> Outcome {
         "was_category_retrieved_at_design_time": retrieved,
         "proposed_keywords": proposed,
     });
-    report(site, &sources, &given.named, &kept, &lines, fields)
+    report(workspace, &sources, &given.named, &kept, &lines, fields)
 }
 
 fn with_recurrence(text: &str, old: &Lesson, today: &str, what: &str, retrieved: bool) -> String {
@@ -107,17 +107,17 @@ fn with_text_of(text: &str, merged: &Lesson, today: &str) -> String {
     text.trim_end().to_owned() + &more.replace('\n', ending)
 }
 
-pub fn retire(site: &Site, named: &Named) -> Outcome {
-    let sources = super::sources(site);
+pub fn retire(workspace: &Workspace, named: &Named) -> Outcome {
+    let sources = super::sources(workspace);
     let (writer, lessons) = (sources.writer(), in_effect(&sources));
-    let old = find(site, &lessons, &named.id)?;
+    let old = find(workspace, &lessons, &named.id)?;
     let kept = mark_retired(&writer, old)?;
     let card = &kept.lesson.card;
     let mut lines = vec![format!("Retired {}. Adding it again revives it.", card.id)];
     if card.origin == Origin::Project {
         lines.push(format!("Commit {} to retire it for your team too.", card.path));
     }
-    report(site, &sources, named, &kept, &lines, json!({ "retired": true }))
+    report(workspace, &sources, named, &kept, &lines, json!({ "retired": true }))
 }
 
 /// The file stays, marked: a deleted one would come back from any other branch.
@@ -129,10 +129,10 @@ fn mark_retired(writer: &Writer, old: &Lesson) -> Result<Kept, Failure> {
     writer.change(old, edit).map_err(Failure::new)
 }
 
-pub fn promote(site: &Site, named: &Named, line: Option<&str>) -> Outcome {
-    let sources = super::sources(site);
+pub fn promote(workspace: &Workspace, named: &Named, line: Option<&str>) -> Outcome {
+    let sources = super::sources(workspace);
     let (writer, lessons) = (sources.writer(), in_effect(&sources));
-    let old = find(site, &lessons, &named.id)?;
+    let old = find(workspace, &lessons, &named.id)?;
     let promoted: Vec<&str> =
         lessons.iter().filter(|it| it.directive.is_some()).map(|it| &*it.card.id).collect();
     if old.directive.is_none() && promoted.len() >= MOST_DIRECTIVES {
@@ -152,13 +152,20 @@ pub fn promote(site: &Site, named: &Named, line: Option<&str>) -> Outcome {
     let edit = |text: &str| lesson::set(text, "directive", Field::Text(line));
     let kept = writer.change(old, edit).map_err(Failure::new)?;
     let said = format!("Promoted {}. Every session is now told: {line}", old.card.id);
-    report(site, &sources, named, &kept, &[said], json!({ "directive": kept.lesson.directive }))
+    report(
+        workspace,
+        &sources,
+        named,
+        &kept,
+        &[said],
+        json!({ "directive": kept.lesson.directive }),
+    )
 }
 
-pub fn demote(site: &Site, named: &Named) -> Outcome {
-    let sources = super::sources(site);
+pub fn demote(workspace: &Workspace, named: &Named) -> Outcome {
+    let sources = super::sources(workspace);
     let (writer, lessons) = (sources.writer(), in_effect(&sources));
-    let old = find(site, &lessons, &named.id)?;
+    let old = find(workspace, &lessons, &named.id)?;
     let edit = |text: &str| lesson::set(text, "directive", Field::Absent);
     let kept = match old.directive {
         Some(_) => writer.change(old, edit).map_err(Failure::new)?,
@@ -171,11 +178,11 @@ pub fn demote(site: &Site, named: &Named) -> Outcome {
     }
     let said =
         format!("{} is not a directive now. It still comes up when it applies.", old.card.id);
-    report(site, &sources, named, &kept, &[said], json!({ "directive": null }))
+    report(workspace, &sources, named, &kept, &[said], json!({ "directive": null }))
 }
 
 fn report(
-    site: &Site,
+    workspace: &Workspace,
     sources: &Sources,
     named: &Named,
     kept: &Kept,
@@ -184,7 +191,7 @@ fn report(
 ) -> Outcome {
     // Tool calls read triggers from the cache, and would miss the change until the next prompt.
     Shelf::new(sources.clone()).refresh();
-    let note = super::unshared_note(site, kept);
+    let note = super::unshared_note(workspace, kept);
     if named.format.json {
         fields["id"] = json!(kept.lesson.card.id);
         fields["path"] = json!(kept.lesson.card.path);

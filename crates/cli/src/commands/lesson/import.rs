@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use andon_claude::memories::{self, Store};
 use andon_lessons::lesson::Origin;
-use andon_store::Site;
+use andon_store::Workspace;
 use andon_store::lessons::Sources;
 use andon_store::lessons::import::{self, Fate, Memory};
 use andon_text::{count, list};
@@ -59,12 +59,12 @@ struct Counts {
     left_by_kind: BTreeMap<String, usize>,
 }
 
-pub fn run(site: &Site, given: &Import) -> Outcome {
-    let sources = super::sources(site);
+pub fn run(workspace: &Workspace, given: &Import) -> Outcome {
+    let sources = super::sources(workspace);
     let place = |Store { folder, is_ours }| {
         (folder, if is_ours && !given.user { Origin::Project } else { Origin::User })
     };
-    let stores: Vec<_> = stores(site, given)?.into_iter().map(place).collect();
+    let stores: Vec<_> = stores(workspace, given)?.into_iter().map(place).collect();
     let (memories, unshared) = match given.dry_run {
         true => (import::sort_out(&sources, &stores), None),
         false => import::carry_out(&sources, &stores),
@@ -85,16 +85,16 @@ pub fn run(site: &Site, given: &Import) -> Outcome {
     Ok(exit_code(report.counts.failed == 0))
 }
 
-fn stores(site: &Site, given: &Import) -> Result<Vec<Store>, Failure> {
+fn stores(workspace: &Workspace, given: &Import) -> Result<Vec<Store>, Failure> {
     let Some(from) = &given.from else {
         let config = memories::config_folder().ok_or_else(|| {
             Failure::new("there is no home folder to look in").hint("Name a folder with --from.")
         })?;
-        return Ok(memories::all(&config, &site.repo));
+        return Ok(memories::all(&config, &workspace.repo));
     };
     std::fs::read_dir(from)
         .map_err(|error| Failure::new(format!("{} cannot be listed: {error}", from.display())))?;
-    Ok(memories::under(&andon_shell::normalise(&site.cwd.join(from)), &site.repo))
+    Ok(memories::under(&andon_shell::normalise(&workspace.cwd.join(from)), &workspace.repo))
 }
 
 impl Counts {

@@ -1,7 +1,7 @@
 //! `andon lesson lint`: what has gone stale around the lessons.
 
 use andon_claude::instructions;
-use andon_store::Site;
+use andon_store::Workspace;
 use andon_store::lessons::lint;
 use andon_text::count;
 use anstyle::Style;
@@ -9,9 +9,9 @@ use anstyle::Style;
 use crate::failure::{Outcome, exit_code};
 use crate::output::{self, DOUBTFUL, STRONG};
 
-pub fn run(site: &Site, json: bool) -> Outcome {
-    let sources = super::sources(site);
-    let report = lint::lint(&sources, &instructions::find(&site.repo.root));
+pub fn run(workspace: &Workspace, json: bool) -> Outcome {
+    let sources = super::sources(workspace);
+    let report = lint::lint(&sources, &instructions::find(&workspace.repo.root));
     if json {
         output::json(&report);
     } else {

@@ -12,7 +12,7 @@ mod show;
 use std::path::Path;
 
 use andon_lessons::lesson::{Card, Lesson, id_key};
-use andon_store::Site;
+use andon_store::Workspace;
 use andon_store::lessons::{Kept, Sources};
 use andon_text as text;
 use clap::{Args, Subcommand};
@@ -83,24 +83,24 @@ pub struct Named {
 }
 
 pub fn run(command: Command) -> Outcome {
-    let site = super::site()?;
-    sources(&site).drop_merged_copies();
+    let workspace = super::workspace()?;
+    sources(&workspace).drop_merged_copies();
     match command {
-        Command::Add(given) => add::run(&site, &given),
-        Command::Query { text, format } => show::query(&site, &text.join(" "), format),
-        Command::Show(named) => show::one(&site, &named),
-        Command::List(format) => show::list(&site, format),
-        Command::Confirm(confirm) => change::confirm(&site, &confirm),
-        Command::Retire(named) => change::retire(&site, &named),
-        Command::Promote { named, line } => change::promote(&site, &named, line.as_deref()),
-        Command::Demote(named) => change::demote(&site, &named),
-        Command::Import(given) => import::run(&site, &given),
-        Command::Lint(format) => lint::run(&site, format.json),
+        Command::Add(given) => add::run(&workspace, &given),
+        Command::Query { text, format } => show::query(&workspace, &text.join(" "), format),
+        Command::Show(named) => show::one(&workspace, &named),
+        Command::List(format) => show::list(&workspace, format),
+        Command::Confirm(confirm) => change::confirm(&workspace, &confirm),
+        Command::Retire(named) => change::retire(&workspace, &named),
+        Command::Promote { named, line } => change::promote(&workspace, &named, line.as_deref()),
+        Command::Demote(named) => change::demote(&workspace, &named),
+        Command::Import(given) => import::run(&workspace, &given),
+        Command::Lint(format) => lint::run(&workspace, format.json),
     }
 }
 
-fn sources(site: &Site) -> Sources {
-    Sources::new(&site.homes, &site.repo, &site.config)
+fn sources(workspace: &Workspace) -> Sources {
+    Sources::new(&workspace.homes, &workspace.repo, &workspace.config)
 }
 
 /// The lessons in effect. Files that cannot be read are reported.
@@ -111,8 +111,13 @@ fn in_effect(sources: &Sources) -> Vec<Lesson> {
 }
 
 /// The one lesson that `name` is the id or the file of.
-fn find<'a>(site: &Site, lessons: &'a [Lesson], name: &str) -> Result<&'a Lesson, Failure> {
-    let named: Vec<&Lesson> = lessons.iter().filter(|it| is_named(site, &it.card, name)).collect();
+fn find<'a>(
+    workspace: &Workspace,
+    lessons: &'a [Lesson],
+    name: &str,
+) -> Result<&'a Lesson, Failure> {
+    let named: Vec<&Lesson> =
+        lessons.iter().filter(|it| is_named(workspace, &it.card, name)).collect();
     let name = text::excerpt(name, 200);
     match named[..] {
         [lesson] => Ok(lesson),
@@ -129,17 +134,17 @@ fn find<'a>(site: &Site, lessons: &'a [Lesson], name: &str) -> Result<&'a Lesson
     }
 }
 
-fn is_named(site: &Site, card: &Card, name: &str) -> bool {
-    let file = andon_shell::normalise(&site.cwd.join(name));
+fn is_named(workspace: &Workspace, card: &Card, name: &str) -> bool {
+    let file = andon_shell::normalise(&workspace.cwd.join(name));
     id_key(&card.id) == id_key(name.strip_suffix(".md").unwrap_or(name))
-        || (!card.path.is_empty() && site.repo.root.join(&card.path) == file)
+        || (!card.path.is_empty() && workspace.repo.root.join(&card.path) == file)
         || Path::new(&card.path) == Path::new(name)
 }
 
 /// What to say of a change that other worktrees do not have yet.
-fn unshared_note(site: &Site, kept: &Kept) -> Option<String> {
-    let (error, data) = (kept.unshared.as_ref()?, site.homes.data.display());
-    let next = match site.journal.id.is_terminal() {
+fn unshared_note(workspace: &Workspace, kept: &Kept) -> Option<String> {
+    let (error, data) = (kept.unshared.as_ref()?, workspace.homes.data.display());
+    let next = match workspace.journal.id.is_terminal() {
         true => "Other worktrees get it when the file is merged.",
         false => "andon's hook will share it with other worktrees.",
     };

@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use andon_lessons::lesson::{Card, LARGEST_LESSON, Lesson, Origin, Tier};
 use andon_lessons::{Library, Match};
-use andon_store::Site;
+use andon_store::Workspace;
 use andon_store::lessons::Shelf;
 use andon_text as text;
 use andon_text::date;
@@ -17,10 +17,10 @@ use crate::commands::{Format, read_input};
 use crate::failure::Outcome;
 use crate::output::{self, QUIET, STRONG};
 
-pub fn query(site: &Site, text: &str, format: Format) -> Outcome {
+pub fn query(workspace: &Workspace, text: &str, format: Format) -> Outcome {
     let piped =
         (text == "-").then(|| read_input(Path::new("-"), 8 * LARGEST_LESSON)).transpose()?;
-    let shelf = Shelf::new(sources(site));
+    let shelf = Shelf::new(sources(workspace));
     let (matches, troubles) = (shelf.query(piped.as_deref().unwrap_or(text)), shelf.troubles());
     troubles.iter().for_each(output::complain);
     if format.json {
@@ -39,8 +39,8 @@ pub fn query(site: &Site, text: &str, format: Format) -> Outcome {
     Ok(ExitCode::SUCCESS)
 }
 
-pub fn list(site: &Site, format: Format) -> Outcome {
-    let all = sources(site).all();
+pub fn list(workspace: &Workspace, format: Format) -> Outcome {
+    let all = sources(workspace).all();
     all.troubles.iter().for_each(output::complain);
     if format.json {
         let lessons: Vec<Value> = all.lessons.iter().map(fields).collect();
@@ -62,9 +62,9 @@ pub fn list(site: &Site, format: Format) -> Outcome {
     Ok(ExitCode::SUCCESS)
 }
 
-pub fn one(site: &Site, named: &Named) -> Outcome {
-    let lessons = in_effect(&sources(site));
-    let lesson = find(site, &lessons, &named.id)?;
+pub fn one(workspace: &Workspace, named: &Named) -> Outcome {
+    let lessons = in_effect(&sources(workspace));
+    let lesson = find(workspace, &lessons, &named.id)?;
     if named.format.json {
         let mut fields = fields(lesson);
         fields["body"] = json!(lesson.body);

@@ -4,13 +4,11 @@ use std::path::Path;
 use std::time::UNIX_EPOCH;
 
 use andon_core::catalog::Report;
-use andon_core::config::Level;
-use andon_core::decision::{Action, Ruling, Verdict};
-use andon_core::event::{Event, Kind, Millis};
-use andon_core::{memory, plan};
+use andon_core::input::Millis;
+use andon_core::record::{Action, Event, EventKind, Level, Ruling, Verdict};
 use andon_store::{Homes, Journal, Record, SessionId, file};
 use andon_text as text;
-use andon_text::date;
+use andon_text::{date, listed};
 use serde::Serialize;
 use serde_json::Value;
 
@@ -80,7 +78,7 @@ impl Entry {
         }
         let mut entries: Vec<Self> =
             event.overridden.iter().map(|gate| about(gate, Deed::Approved)).collect();
-        if let Kind::Allow(lift) = &event.kind {
+        if let EventKind::Allow(lift) = &event.kind {
             let deed = if lift.for_session { Deed::AllowedForSession } else { Deed::AllowedOnce };
             let lifted = |gate| Self { reason: lift.reason.clone(), ..about(gate, deed) };
             entries.extend(lift.gates.iter().map(lifted));
@@ -95,7 +93,7 @@ impl Entry {
 
     /// Every session gets these, whatever the agent does.
     pub fn is_routine(&self) -> bool {
-        [plan::gates::brief::GATE.id, memory::gates::push::GATE.id].contains(&&*self.gate)
+        listed("plan-brief, lesson-push", &self.gate)
     }
 
     /// `2026-03-09 14:05:00Z`.
@@ -123,18 +121,18 @@ fn make_harmless(value: &mut Value) {
 
 fn occasion(event: &Event) -> String {
     let what = match &event.kind {
-        Kind::Before(call) | Kind::After(call) => {
+        EventKind::Before(call) | EventKind::After(call) => {
             let subject =
-                if call.command.is_empty() { call.writes.join(" ") } else { call.command.clone() };
+                if call.command.is_empty() { call.paths().join(" ") } else { call.command.clone() };
             &text::excerpt(&format!("{} {subject}", call.tool), 320)
         }
-        Kind::SessionStart(_) => "the start of the session",
-        Kind::SubagentStart => "the start of a subagent",
-        Kind::Prompt(_) => "a prompt",
-        Kind::Replied => "the end of a reply",
-        Kind::Stop(_) => "the end of the turn",
-        Kind::SettingsChanged => "a change of settings",
-        Kind::Allow(_) | Kind::Reset | Kind::Command => "an andon command",
+        EventKind::SessionStart(_) => "the start of the session",
+        EventKind::SubagentStart => "the start of a subagent",
+        EventKind::Prompt(_) => "a prompt",
+        EventKind::Replied => "the end of a reply",
+        EventKind::Stop(_) => "the end of the turn",
+        EventKind::SettingsChanged => "a change of settings",
+        EventKind::Allow(_) | EventKind::Reset | EventKind::Command => "an andon command",
     };
     match &event.agent {
         Some(agent) => format!("{what} (subagent: {})", text::excerpt(&agent.kind, 40)),

@@ -46,26 +46,28 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Outcome {
-    let site = super::site()?;
+    let workspace = super::workspace()?;
     let scope = match &arguments.session {
-        Some(start) => Scope::Session(session_id(&site.homes, start)?),
+        Some(start) => Scope::Session(session_id(&workspace.homes, start)?),
         None if arguments.all => Scope::Everywhere,
-        None => Scope::Tree(&site.repo.root),
+        None => Scope::Tree(&workspace.repo.root),
     };
     let gate = arguments.gate.as_deref();
     let wanted = |it: &Entry| gate.map_or(!it.is_routine(), |id| text::same_name(id, &it.gate));
     // Taken first: an entry made meanwhile had better be printed twice than never.
-    let read = arguments.follow.then(|| lengths(&site.homes).map(|(it, end)| (it.path, end)));
+    let read = arguments.follow.then(|| lengths(&workspace.homes).map(|(it, end)| (it.path, end)));
     let read: Option<HashMap<PathBuf, u64>> = read.map(Iterator::collect);
-    let entries = scope.latest(&site.homes, arguments.count, wanted);
+    let entries = scope.latest(&workspace.homes, arguments.count, wanted);
     // A rule of another project, or one since removed, is known only to the journals.
     if let (Some(id), true) = (gate, entries.is_empty()) {
-        super::explain::find(&site.config, id)?;
+        super::explain::find(&workspace.config, id)?;
     }
     let json = arguments.format.json;
     if let Some(read) = read {
         entries.iter().for_each(|entry| print(entry, json));
-        follow(&site.homes, &scope, read, |entry| _ = wanted(entry).then(|| print(entry, json)));
+        follow(&workspace.homes, &scope, read, |entry| {
+            _ = wanted(entry).then(|| print(entry, json))
+        });
     } else if json {
         output::json(&json!({ "decisions": entries.iter().map(Entry::json).collect::<Value>() }));
     } else if entries.is_empty() {

@@ -6,16 +6,17 @@ mod show;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use andon_core::decision::Verdict;
+use andon_core::commands::{LEFT_TO_HOOK, NOT_STORED};
+use andon_core::decide;
 use andon_core::input::{Happening, Input, PlanText};
-use andon_core::plan;
+use andon_core::record::{Verdict, Wiring};
+use andon_engine::{self as engine};
 use andon_plan::LARGEST_PLAN;
-use andon_store::Site;
+use andon_store::Workspace;
 use andon_store::plans::For;
 use clap::{Args, Subcommand};
 
 use super::Format;
-use crate::engine::{self, Handled};
 use crate::failure::{Failure, Outcome, exit_code};
 use crate::output;
 use report::Report;
@@ -55,59 +56,70 @@ pub fn run(command: Command) -> Outcome {
         }
         Command::Check(given) => check(&given),
         Command::Store(given) => store(&given),
-        Command::Show(format) => show::run(&super::site()?, format.json),
+        Command::Show(format) => show::run(&super::workspace()?, format.json),
     }
 }
 
 fn check(given: &Given) -> Outcome {
-    let site = super::site()?;
-    let input = Input::from_command(site.cwd.clone(), Happening::CheckPlan(read(&site, given)?));
-    let report = Report::new(&engine::preview(&site, &input));
+    let workspace = super::workspace()?;
+    let input =
+        Input::from_command(workspace.cwd.clone(), Happening::CheckPlan(read(&workspace, given)?));
+    let report = Report::new(&engine::preview(&workspace, &input));
     report.print(given.format.json);
     Ok(exit_code(report.verdict != Verdict::Block))
 }
 
 fn store(given: &Given) -> Outcome {
-    let site = super::site()?;
-    let plan = read(&site, given)?;
+    let workspace = super::workspace()?;
+    let plan = read(&workspace, given)?;
     if plan.text.trim().is_empty() {
         let failure = Failure::new(format!("{} is empty", given.file.display()));
         return Err(failure.hint("`andon plan template` prints the form."));
     }
-    let input = Input::from_command(site.cwd.clone(), Happening::StorePlan(plan));
+    let input = Input::from_command(workspace.cwd.clone(), Happening::StorePlan(plan));
     let unwritable = |why| {
         Failure::new(format!(
             "the plan cannot be stored under {}: {why}",
-            site.homes.state.display()
+            workspace.homes.state.display()
         ))
     };
-    let in_terminal = site.journal.id.is_terminal();
-    let (handled, stored) = match engine::handle(&site, &input, &|_| true) {
-        Ok(handled) if in_terminal => (handled, "Stored for the next session in this work tree."),
-        Ok(handled) => (handled, "Stored. This plan is now in force."),
+    let in_terminal = workspace.journal.id.is_terminal();
+    let (handled, stored) = match engine::handle(&workspace, &input, &Wiring::default()) {
+        Ok(handled) if in_terminal => {
+            (handled, "Stored for the next session in this work tree.".to_owned())
+        }
+        Ok(handled) => (handled, "Stored. This plan is now in force.".to_owned()),
         Err(why) if in_terminal => return Err(unwritable(why)),
         // Claude Code's sandbox. The hook, which is outside it, sees this command and completes it.
-        Err(_) => (engine::preview(&site, &input), "Accepted. andon's hook will put it in force."),
+        Err(_) => (
+            engine::preview(&workspace, &input),
+            format!("Accepted. {LEFT_TO_HOOK} put it in force."),
+        ),
     };
-    let Handled { decision, session, .. } = &handled;
+    let decision = &handled.decision;
     let accepted = decision.verdict() != Verdict::Block;
-    if let (true, Some(plan)) = (accepted && in_terminal, &session.plan.in_force) {
-        site.plans().leave(For::NextSession, plan).map_err(unwritable)?;
+    if accepted
+        && in_terminal
+        && let Some(plan) = &workspace.journal.read()?.session.plan.in_force
+    {
+        workspace.plans().leave(For::NextSession, plan).map_err(unwritable)?;
     }
     let result = match accepted {
         true => stored,
-        false if in_terminal => "The plan was not stored. Mend it, then store it again.",
-        false => plan::not_stored(decision),
+        false if in_terminal && !decision.refuses() => {
+            format!("{NOT_STORED}. Mend it, then store it again.")
+        }
+        false => decide::not_stored(decision, &andon_claude::HOST),
     };
     Report::new(&handled).stored(accepted, result).print(given.format.json);
     Ok(exit_code(accepted))
 }
 
-fn read(site: &Site, given: &Given) -> Result<PlanText, Failure> {
+fn read(workspace: &Workspace, given: &Given) -> Result<PlanText, Failure> {
     let text = super::read_input(&given.file, LARGEST_PLAN)?;
     if text.contains('\0') {
         return Err(Failure::new(format!("{} is not a text file", given.file.display())));
     }
-    let path = (given.file != Path::new("-")).then(|| site.cwd.join(&given.file));
+    let path = (given.file != Path::new("-")).then(|| workspace.cwd.join(&given.file));
     Ok(PlanText { text, path: path.map(|path| andon_shell::normalise(&path)) })
 }

@@ -2,14 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use andon_core::decision::{Action, Verdict};
-use andon_core::plan::{Fact, Plan};
+use andon_core::record::{Action, AssessedPlan, PlanFact, Verdict};
+use andon_engine::Handled;
 use andon_plan::assessment::{Found, Grade, Irreversible};
 use andon_plan::evidence::{Evidence, Status};
 use anstyle::Style;
 use serde::Serialize;
 
-use crate::engine::Handled;
 use crate::output::{self, BAD, DOUBTFUL, GOOD, QUIET};
 
 #[derive(Serialize)]
@@ -27,9 +26,9 @@ pub struct Report {
     #[serde(skip_serializing_if = "Option::is_none")]
     stored: Option<bool>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    result: Option<&'static str>,
+    result: Option<String>,
     #[serde(skip)]
-    plan: Plan,
+    plan: AssessedPlan,
 }
 
 #[derive(Serialize)]
@@ -42,10 +41,14 @@ struct Finding {
 
 impl Report {
     pub fn new(Handled { event, decision, .. }: &Handled) -> Self {
-        let plan = event.plan.as_ref().and_then(Fact::under_review).cloned().unwrap_or_default();
+        let plan =
+            event.plan.as_ref().and_then(PlanFact::under_review).cloned().unwrap_or_default();
         let assessment = plan.assessment.clone();
         let graded = || assessment.dimensions.iter().map(|it| (it.dimension.id(), it));
-        let said = decision.rulings.iter().filter(|ruling| ruling.action != Action::Observed);
+        let said = decision
+            .rulings
+            .iter()
+            .filter(|ruling| !matches!(ruling.action, Action::Observed | Action::Passed));
         let mut findings: Vec<Finding> = said
             .map(|ruling| Finding {
                 gate: ruling.gate.clone(),
@@ -74,7 +77,7 @@ impl Report {
         }
     }
 
-    pub fn stored(self, stored: bool, result: &'static str) -> Self {
+    pub fn stored(self, stored: bool, result: String) -> Self {
         Self { stored: Some(stored), result: Some(result), ..self }
     }
 
@@ -107,7 +110,7 @@ impl Report {
         }
         let style = output::style_of(self.verdict);
         output::styled(&[(Style::new(), "Verdict: "), (style, self.verdict.word())]);
-        self.result.into_iter().for_each(output::line);
+        self.result.iter().for_each(output::line);
     }
 
     fn print_evidence(&self) {

@@ -2,8 +2,8 @@
 
 use std::process::ExitCode;
 
-use andon_core::plan::Standing;
-use andon_store::Site;
+use andon_core::record::PlanSummary;
+use andon_store::Workspace;
 use andon_store::plans::For;
 use andon_text as text;
 use serde_json::json;
@@ -11,15 +11,15 @@ use serde_json::json;
 use crate::failure::Outcome;
 use crate::output;
 
-pub fn run(site: &Site, as_json: bool) -> Outcome {
-    let Some((plan, state)) = find(site) else {
+pub fn run(workspace: &Workspace, as_json: bool) -> Outcome {
+    let Some((plan, state)) = find(workspace) else {
         match as_json {
             true => output::json(&json!({ "state": "none" })),
             false => output::line("No plan is in force. `andon plan store FILE` stores one."),
         }
         return Ok(ExitCode::SUCCESS);
     };
-    let body = site.plans().text(plan.id).unwrap_or_else(|why| format!("(Its text {why}.)"));
+    let body = workspace.plans().text(plan.id).unwrap_or_else(|why| format!("(Its text {why}.)"));
     if as_json {
         output::json(&json!({
             "state": state.id,
@@ -58,10 +58,10 @@ const IN_FORCE: State = State { id: "in_force", words: "in force" };
 const WAITING: State = State { id: "waiting", words: "waiting for the next session" };
 
 /// From a terminal, that is the plan left for the next session, or else the latest session's.
-fn find(site: &Site) -> Option<(Standing, State)> {
-    let waiting = || site.plans().waiting(For::NextSession);
-    match site.journal.id.is_terminal().then(waiting).flatten() {
+fn find(workspace: &Workspace) -> Option<(PlanSummary, State)> {
+    let waiting = || workspace.plans().waiting(For::NextSession);
+    match workspace.journal.id.is_terminal().then(waiting).flatten() {
         Some(plan) => Some((plan, WAITING)),
-        None => Some((site.current_session()?.1.plan.in_force?, IN_FORCE)),
+        None => Some((workspace.current_session()?.1.plan.in_force?, IN_FORCE)),
     }
 }

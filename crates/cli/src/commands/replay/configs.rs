@@ -1,12 +1,13 @@
-//! The config that each session is replayed under, and the one on trial.
+//! The config that each session is replayed under, and the candidate that is being tried.
 
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use andon_core::config::{Choice, Config, Profile};
+use andon_core::config::Config;
+use andon_core::options::{Choice, Profile};
 use andon_store::config::{self, File};
-use andon_store::{Homes, Repo, Site};
+use andon_store::{Homes, Repo, Workspace};
 
 use crate::failure::Failure;
 
@@ -18,13 +19,13 @@ pub struct Configs {
     pub troubles: BTreeSet<String>,
     file: Option<File>,
     profile: Option<File>,
-    loaded: HashMap<PathBuf, Rc<Setting>>,
+    loaded: HashMap<PathBuf, Rc<TreeConfig>>,
 }
 
 /// One work tree as it is today.
-pub struct Setting {
-    pub site: Site,
-    pub trial: Option<Config>,
+pub struct TreeConfig {
+    pub workspace: Workspace,
+    pub candidate: Option<Config>,
 }
 
 impl Configs {
@@ -33,7 +34,7 @@ impl Configs {
         if let Some(file) = &file {
             let name = file.path.display();
             file.source.as_ref().map_err(|why| Failure::new(format!("{name} {why}")))?;
-            file.over(&Config::default()).map_err(|problems| {
+            file.over(&Config::new(crate::setup())).map_err(|problems| {
                 let lines = problems.iter().map(|it| format!("{name}:{}: {}", it.line, it.message));
                 Failure::new(lines.collect::<Vec<_>>().join("\n"))
             })?;
@@ -49,30 +50,30 @@ impl Configs {
         Ok(Self { homes, here, troubles: BTreeSet::new(), file, profile, loaded: HashMap::new() })
     }
 
-    pub fn has_trial(&self) -> bool {
+    pub fn has_candidate(&self) -> bool {
         self.file.is_some() || self.profile.is_some()
     }
 
-    pub fn of(&mut self, root: &Path) -> Rc<Setting> {
+    pub fn of(&mut self, root: &Path) -> Rc<TreeConfig> {
         let root = if root.is_absolute() && root.is_dir() { root } else { &self.here };
-        if let Some(setting) = self.loaded.get(root) {
-            return Rc::clone(setting);
+        if let Some(tree) = self.loaded.get(root) {
+            return Rc::clone(tree);
         }
         // With no session named, no last good config is kept.
-        let site = Site::new(self.homes.clone(), root, Some(root), None);
-        self.troubles.extend(site.troubles.iter().cloned());
-        let trial = self.has_trial().then(|| self.trial(&site.repo.root));
-        let setting = Rc::new(Setting { site, trial });
-        self.loaded.insert(root.to_owned(), Rc::clone(&setting));
-        setting
+        let workspace = Workspace::new(crate::setup(), self.homes.clone(), root, Some(root), None);
+        self.troubles.extend(workspace.troubles.iter().cloned());
+        let candidate = self.has_candidate().then(|| self.candidate(&workspace.repo.root));
+        let tree = Rc::new(TreeConfig { workspace, candidate });
+        self.loaded.insert(root.to_owned(), Rc::clone(&tree));
+        tree
     }
 
-    /// What is on trial goes under the policies, as it would if it were adopted.
-    fn trial(&self, root: &Path) -> Config {
+    /// The candidate goes under the policies, as it would if it were adopted.
+    fn candidate(&self, root: &Path) -> Config {
         let (policies, mut files): (Vec<File>, Vec<File>) =
             config::files(&self.homes, root).into_iter().partition(|file| file.is_policy);
         files.retain(|file| self.file.is_none() || file.layer == "user");
         files.extend(self.file.iter().chain(&self.profile).cloned().chain(policies));
-        config::layered(files, root, |_| None).config
+        config::layered(crate::setup(), files, root, |_| None).config
     }
 }

@@ -12,18 +12,18 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use andon_claude::Recording;
-use andon_core::config::Profile;
-use andon_core::world::Unreadable;
+use andon_core::files::Unreadable;
+use andon_core::options::Profile;
 use andon_store::{Homes, Journal, SessionId, file};
 use clap::Args;
-use configs::Configs;
-use progress::Progress;
-use report::Report;
 use walkdir::WalkDir;
 
 use super::Format;
 use crate::failure::{Failure, Outcome};
 use crate::output;
+use configs::Configs;
+use progress::Progress;
+use report::Report;
 
 /// A file with no record among this many lines is not a journal.
 const LINES_TRIED: usize = 20;
@@ -49,7 +49,7 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Outcome {
     let mut configs = Configs::new(arguments.config.as_deref(), arguments.profile)?;
-    let mut report = Report::new(configs.has_trial());
+    let mut report = Report::new(configs.has_candidate());
     let files = match arguments.paths.as_slice() {
         [] => own_journals(&configs.homes, &configs.here)?,
         paths => files_in(paths, &mut report)?,

@@ -2,8 +2,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use andon_core::decision::{Action, Ruling, Verdict};
-use andon_core::event::{Event, Kind, Origin};
+use andon_core::record::{Action, Event, Ruling, Verdict};
 use andon_text as text;
 use andon_text::{Fingerprint, count};
 use anstyle::Style;
@@ -17,7 +16,8 @@ const LONGEST_LINE: usize = 300;
 #[derive(Default, Serialize)]
 pub struct Report {
     /// Another config was tried, and `said` and `totals` are its own.
-    trial: bool,
+    #[serde(rename = "trial")]
+    candidate: bool,
     pub journals: usize,
     pub transcripts: usize,
     events: usize,
@@ -57,11 +57,11 @@ struct Total {
 
 /// The agent of a past session never heard a block, and so runs into it again and again.
 #[derive(Default)]
-pub struct Halts(HashSet<Fingerprint>);
+pub struct BlocksShown(HashSet<Fingerprint>);
 
-impl Halts {
+impl BlocksShown {
     pub fn see(&mut self, event: &Event) {
-        if event.kind == Kind::Prompt(Origin::User) {
+        if event.is_users_prompt() {
             self.0.clear();
         }
     }
@@ -72,8 +72,8 @@ impl Halts {
 }
 
 impl Report {
-    pub fn new(trial: bool) -> Self {
-        Self { trial, ..Self::default() }
+    pub fn new(candidate: bool) -> Self {
+        Self { candidate, ..Self::default() }
     }
 
     /// Takes in one event's rulings, and those to compare them with.
@@ -103,10 +103,10 @@ impl Report {
         }
         let Some(before) = before else { return };
         let mut gone: Vec<&Ruling> = before.iter().collect();
-        // A trial is about what gates do. Without one, even the wording has to be the same.
-        let same = |a: &Ruling, b: &Ruling| match self.trial {
-            true => (&a.gate, a.action, &a.message) == (&b.gate, b.action, &b.message),
-            false => a == b,
+        // A candidate config is judged by what gates do. Without one, all has to be the same.
+        let same = |a: &Ruling, b: &Ruling| {
+            (&a.gate, a.action, &a.message) == (&b.gate, b.action, &b.message)
+                && (self.candidate || (a.level, a.key, &a.remedy) == (b.level, b.key, &b.remedy))
         };
         let mut new: Vec<&Ruling> = now.iter().collect();
         new.retain(|ruling| gone.extract_if(.., |it| same(it, ruling)).next().is_none());
@@ -123,7 +123,7 @@ impl Report {
     }
 
     pub fn print(&self) {
-        if !self.trial {
+        if !self.candidate {
             list(&self.said, |entry| word(entry.action).to_owned());
             if !self.differences.is_empty() {
                 output::styled(&[(STRONG, "Not as recorded:\n")]);
@@ -139,7 +139,7 @@ impl Report {
             text::list(sources)
         ));
         let differences = count(self.differences.len(), "difference");
-        match (self.trial, self.differences.is_empty()) {
+        match (self.candidate, self.differences.is_empty()) {
             (true, _) => output::line(format!("That config makes {differences}.")),
             (false, true) if self.journals == 0 => {}
             (false, true) => output::line("Every recorded decision was reproduced."),
@@ -154,7 +154,7 @@ impl Report {
         let Some(width) = self.totals.keys().map(|gate| gate.len().max(4)).max() else {
             return output::line("No gate would have spoken.");
         };
-        let compared = self.trial || !self.differences.is_empty();
+        let compared = self.candidate || !self.differences.is_empty();
         let row = |gate: &str, cells: [String; 4]| {
             let cells = cells.iter().take(if compared { 4 } else { 3 });
             cells.fold(format!("{gate:width$}"), |row, cell| format!("{row}  {cell:>7}"))
@@ -179,7 +179,7 @@ impl Report {
             note(&format!("Skipped {lines}: torn, too long or of an unknown kind."));
         }
         self.skipped_files.iter().for_each(|why| note(&format!("Skipped: {why}.")));
-        if self.journals > 0 && (self.trial || !self.differences.is_empty()) {
+        if self.journals > 0 && (self.candidate || !self.differences.is_empty()) {
             note(
                 "A journal lacks the facts for a gate that was off, and for paths or commands that \
                  the config did not name then. The session's transcript has them.",
@@ -227,6 +227,8 @@ fn word(action: Option<Action>) -> &'static str {
         None => "silent",
         Some(Action::Observed) => "allow (observed)",
         Some(Action::Lifted) => "allow (lifted)",
+        Some(Action::Passed) => "allow (made again)",
+        Some(Action::Paused) => "block (once)",
         Some(Action::Asked) => "block (ask)",
         Some(action) => action.verdict().word(),
     }
@@ -241,7 +243,7 @@ fn time(event: &Event) -> String {
 fn call(event: &Event) -> String {
     match event.call() {
         Some(call) if call.command.is_empty() => {
-            format!("{} {}", call.tool, call.writes.join(" ")).trim_end().to_owned()
+            format!("{} {}", call.tool, call.paths().join(" ")).trim_end().to_owned()
         }
         Some(call) => call.command.split_whitespace().collect::<Vec<_>>().join(" "),
         None => String::new(),

@@ -40,25 +40,25 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Outcome {
-    let (site, filter) = (super::site()?, arguments.selection.filter()?);
+    let (workspace, filter) = (super::workspace()?, arguments.selection.filter()?);
     let (journals, mut totals) = match &arguments.session {
         Some(id) => {
-            let journal = Journal::new(&site.homes, SessionId::new(id));
+            let journal = Journal::new(&workspace.homes, SessionId::new(id));
             if !journal.path.exists() {
                 return Err(Failure::new(format!("there is no journal of a session `{id}`")));
             }
-            let totals = Totals::of(&site.homes, &journal);
+            let totals = Totals::of(&workspace, &journal);
             (vec![journal], totals)
         }
         None => {
-            let (totals, trouble) = Totals::gather(&site);
+            let (totals, trouble) = Totals::gather(&workspace);
             trouble.into_iter().for_each(output::complain);
-            let all = Journal::all(&site.homes).into_iter().map(|(journal, _)| journal);
+            let all = Journal::all(&workspace.homes).into_iter().map(|(journal, _)| journal);
             (all.filter(|journal| !journal.id.is_terminal()).collect(), totals)
         }
     };
     filter.apply(&mut totals);
-    let mut trees = Trees::new(&site.homes);
+    let mut trees = Trees::new(&workspace);
     let timelines = journals.iter().filter_map(|it| Timeline::read(it, &filter, &mut trees));
     let page = page(&totals, &timelines.take(MOST_SESSIONS + 1).collect::<Vec<_>>());
 

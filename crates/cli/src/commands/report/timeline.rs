@@ -1,10 +1,8 @@
 //! One session: its test runs and andon's decisions, in order.
 
-use andon_core::decision::{Action, Ruling};
-use andon_core::event::{Event, Kind, Millis};
-use andon_core::loops::fixing::Fact;
-use andon_core::memory;
-use andon_core::stats::{Counter, Tally, is_briefing, period};
+use andon_core::input::Millis;
+use andon_core::record::{Action, Event, EventKind, Ruling};
+use andon_core::stats::{Counter, Tally, period};
 use andon_store::Journal;
 use andon_store::trees::Trees;
 use andon_testlog::TestResult;
@@ -154,7 +152,7 @@ impl Timeline {
 impl Entry {
     fn new(event: &Event, what: &'static str, gate: &str, message: &str) -> Self {
         let subject = event.call().map_or_else(String::new, |call| match call.command.as_str() {
-            "" => format!("{} {}", call.tool, call.writes.join(" ")),
+            "" => format!("{} {}", call.tool, call.paths().join(" ")),
             command => command.to_owned(),
         });
         let (subject, message) = (text::excerpt(&subject, 120), shortened(message));
@@ -162,7 +160,7 @@ impl Entry {
     }
 
     fn test_run(event: &Event) -> Option<Self> {
-        let Some(Fact::Ran(run)) = &event.loops.fixing else { return None };
+        let run = event.run()?;
         let (what, failing) = match run.result {
             TestResult::Green => ("passed", Some(0)),
             // A build that fails, or output that is cut, gives no count to draw.
@@ -177,7 +175,7 @@ impl Entry {
 
     fn overrides(event: &Event) -> impl Iterator<Item = Self> {
         let (gates, reason) = match &event.kind {
-            Kind::Allow(allowance) => (&allowance.gates, allowance.reason.as_str()),
+            EventKind::Allow(allowance) => (&allowance.gates, allowance.reason.as_str()),
             _ => (&event.overridden, ""),
         };
         gates.iter().map(move |gate| Self::new(event, "overridden", gate, reason))
@@ -185,12 +183,12 @@ impl Entry {
 
     fn ruling(event: &Event, ruling: &Ruling) -> Option<Self> {
         let what = match ruling.action {
-            Action::Warned if ruling.gate == memory::gates::recall::GATE.id => "recalled",
-            _ if is_briefing(event, ruling) => return None,
-            Action::Recapped | Action::Lifted => return None,
+            Action::Warned if ruling.gate == "lesson-recall" => "recalled",
+            _ if ruling.is_briefing() => return None,
+            Action::Recapped | Action::Lifted | Action::Passed => return None,
             Action::Observed => "observed",
             Action::Warned | Action::Released => "warned",
-            Action::Asked | Action::Denied | Action::SentBack => "blocked",
+            Action::Paused | Action::Asked | Action::Denied | Action::SentBack => "blocked",
         };
         Some(Self::new(event, what, &ruling.gate, &ruling.message))
     }

@@ -33,7 +33,7 @@ impl Project {
     fn shelf(&self) -> Shelf {
         let homes = Homes::under(self.0.path().join("home"));
         let repo = Repo::discover(&self.0.path().join("tree"), None);
-        Shelf::new(Sources::new(&homes, &repo, &Config::default()))
+        Shelf::new(Sources::new(&homes, &repo, &Config::new(andon_testkit::NO_GATES)))
     }
 
     fn cache(&self, name: &str) -> PathBuf {

@@ -1,0 +1,25 @@
+//! Claude Code, as the rest of andon has to know it.
+
+use andon_core::host::{Host, ToolKind};
+
+pub static HOST: Host = Host {
+    name: "Claude Code",
+    tools: &[
+        ("Bash", ToolKind::Shell),
+        ("Edit", ToolKind::Edit),
+        ("MultiEdit", ToolKind::Edit),
+        ("NotebookEdit", ToolKind::Edit),
+        ("Write", ToolKind::Write),
+        ("Read", ToolKind::Read),
+        ("Grep", ToolKind::Search),
+        ("Glob", ToolKind::Search),
+        ("EnterPlanMode", ToolKind::EnterPlan),
+        ("ExitPlanMode", ToolKind::SubmitPlan),
+        ("CronCreate", ToolKind::Schedule),
+        ("ScheduleWakeup", ToolKind::Schedule),
+    ],
+    folder: ".claude",
+    command_prefix: "/andon:",
+    can_ask: true,
+    list_price: crate::prices::list_price,
+};

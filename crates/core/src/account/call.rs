@@ -1,0 +1,188 @@
+//! The account of one call.
+
+use std::path::Path;
+use std::rc::Rc;
+
+use andon_shell::{Check, Command, Place, Script, Write, WriteKind};
+use andon_text as text;
+use andon_text::{Fingerprint, listed};
+
+use super::{Disk, GitSteps, OwnCommand, Subcommand, Target, own, targets};
+use crate::files::FileKind;
+use crate::host::Host;
+use crate::input::{Outcome, Tool, ToolCall};
+use crate::record::{Call, Likelihood, Written};
+
+const LONGEST_COMMAND_KEPT: usize = 300;
+const MOST_WRITES_KEPT: usize = 64;
+
+pub(crate) struct Account<'a> {
+    pub given: &'a ToolCall,
+    /// `None` before it has run.
+    pub outcome: Option<&'a Outcome>,
+    /// Its shell command, parsed.
+    pub script: Option<Script>,
+    /// That command is known only to read.
+    pub is_read_only: bool,
+    /// The changes of text that the command names for certain, with patterns as it gives them.
+    pub writes: Vec<Rc<Write>>,
+    /// The files that it changes for certain, once for each write.
+    pub targets: Vec<Target>,
+    /// The files that the host saw it change, or that an inline script seems to write.
+    pub suspected: Vec<String>,
+    /// The first few of both, each once and with its kind.
+    pub written: Vec<Written>,
+    /// Whether it changes files that could not be named.
+    pub unnamed_writes: Likelihood,
+    pub git: GitSteps,
+    pub own: Vec<OwnCommand>,
+    /// The test run, build or script that says most about the code.
+    pub check: Option<Check>,
+}
+
+impl<'a> Account<'a> {
+    /// `start` is the folder in which the call begins.
+    pub(crate) fn new(
+        given: &'a ToolCall,
+        outcome: Option<&'a Outcome>,
+        start: &Path,
+        disk: &Disk,
+        host: &Host,
+    ) -> Self {
+        let script = match &given.tool {
+            Tool::Shell { command } => {
+                Some(andon_shell::parse(command, Place { cwd: start, home: disk.world.home() }))
+            }
+            _ => None,
+        };
+        let changes = script.as_ref().map(Script::changes).unwrap_or_default();
+        let writes = changes
+            .writes
+            .into_iter()
+            .filter(|write| !matches!(write.kind, WriteKind::Mode | WriteKind::Touch));
+        let writes: Vec<_> =
+            writes.map(|write| Rc::new(write.settle(|path| disk.world.is_folder(path)))).collect();
+        let targets = match (&given.tool, &script) {
+            (_, Some(script)) => targets::of_script(disk, script, &writes, outcome.is_none()),
+            _ if outcome.is_some_and(|outcome| outcome.failed) => Vec::new(),
+            (Tool::Edit { path, .. } | Tool::Write { path, .. }, _) => {
+                vec![targets::of_tool(disk, path, outcome.is_none())]
+            }
+            _ => Vec::new(),
+        };
+        let seen = outcome.iter().flat_map(|outcome| &outcome.changed);
+        let likely = changes.hidden.iter().flat_map(|hidden| &hidden.likely);
+        let suspected: Vec<String> = seen.chain(likely).map(|path| disk.relative(path)).collect();
+        let mut names = Vec::new();
+        for name in targets.iter().map(|target| &target.name).chain(&suspected) {
+            if names.len() < MOST_WRITES_KEPT && !names.contains(name) {
+                names.push(name.clone());
+            }
+        }
+        Self {
+            given,
+            outcome,
+            is_read_only: changes.read_only,
+            writes,
+            targets,
+            suspected,
+            written: targets::classify(disk, host, names),
+            unnamed_writes: match changes.hidden {
+                None => Likelihood::No,
+                Some(hidden) if hidden.surely_edits => Likelihood::Surely,
+                Some(_) => Likelihood::Maybe,
+            },
+            git: script.as_ref().map(GitSteps::of).unwrap_or_default(),
+            own: script.as_ref().map(|script| own::of(script, outcome)).unwrap_or_default(),
+            check: script.as_ref().and_then(Script::check),
+            script,
+        }
+    }
+
+    pub(crate) fn commands(&self) -> &[Command] {
+        self.script.as_ref().map_or(&[], |script| &script.commands)
+    }
+
+    /// The line's last use of this subcommand of andon's.
+    pub(crate) fn own(&self, subcommand: Subcommand) -> Option<&OwnCommand> {
+        self.own.iter().rfind(|own| own.subcommand == subcommand)
+    }
+
+    /// Whether it is a shell command that does more than read.
+    pub(crate) fn is_acting_command(&self) -> bool {
+        self.script.is_some() && !self.is_read_only
+    }
+
+    pub(crate) fn may_change_files(&self) -> bool {
+        self.is_acting_command()
+            || matches!(self.given.tool, Tool::Edit { .. } | Tool::Write { .. })
+    }
+
+    /// Whether it may change files that it does not name.
+    pub(crate) fn is_opaque(&self) -> bool {
+        self.is_acting_command() || self.given.tool == Tool::Other
+    }
+
+    pub(crate) fn kind_of(&self, name: &str) -> FileKind {
+        let known = self.written.iter().find(|file| file.path == name);
+        known.map_or_else(|| FileKind::of(name), |file| file.kind)
+    }
+
+    /// Whether the text that it gives the file is the agent's own, and not git's or a formatter's.
+    pub(crate) fn authors(&self, name: &str) -> bool {
+        let mut own = self.targets.iter().filter(|target| target.name == name).peekable();
+        match own.peek() {
+            Some(_) => own.any(Target::is_authored),
+            None => self.suspected.iter().any(|other| other == name),
+        }
+    }
+
+    /// What the journal keeps of it.
+    pub(crate) fn record(&self, cwd: &Path) -> Call {
+        let has_run = self.outcome.is_some();
+        let moves = self.commands().iter().any(|command| listed("cd, pushd", &command.program));
+        Call {
+            id: Fingerprint::of(&self.given.id),
+            tool: text::excerpt(&self.given.name, 80),
+            input: self.given.input,
+            command: match &self.given.tool {
+                Tool::Shell { command } => {
+                    text::excerpt(&text::redact(command), LONGEST_COMMAND_KEPT)
+                }
+                _ => String::new(),
+            },
+            leaves: (moves && !has_run).then(|| cwd.to_string_lossy().into_owned()),
+            writes: self.written.clone(),
+            unnamed_writes: self.unnamed_writes,
+            edited_code: has_run && self.edits_code(),
+            restores: has_run && self.git.only_restores,
+            resets: self.own(Subcommand::Reset).is_some_and(|reset| reset.has_run),
+            schedules: match &self.given.tool {
+                Tool::Schedule { prompt } => Some(prompt_key(prompt)),
+                _ => None,
+            },
+            failed: self.outcome.is_some_and(|outcome| outcome.failed),
+        }
+    }
+
+    fn edits_code(&self) -> bool {
+        let is_tidying = |name: &str| {
+            let mut own = self.targets.iter().filter(|target| target.name == name).peekable();
+            // Scripts written to try something out are left at the top of the tree, then removed.
+            let is_litter = |target: &Target| {
+                target.kind() == Some(WriteKind::Remove)
+                    && !target.is_recursive()
+                    && !name.contains('/')
+            };
+            own.peek().is_some()
+                && own.all(|target| target.kind() == Some(WriteKind::Format) || is_litter(target))
+        };
+        self.unnamed_writes == Likelihood::Surely
+            || self.written.iter().any(|file| file.kind.is_code() && !is_tidying(&file.path))
+    }
+}
+
+/// Stands for a prompt in the journal.
+pub(crate) fn prompt_key(prompt: &str) -> Fingerprint {
+    Fingerprint::of(prompt.trim())
+}

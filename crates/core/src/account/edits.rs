@@ -1,0 +1,123 @@
+//! A file's text before and after a call, whichever tool makes the change.
+
+use andon_shell::{Write, WriteKind};
+use andon_text as text;
+
+use super::{Account, Disk, FileText, LARGEST_COMPARED, Target};
+use crate::input::Tool;
+
+/// What a call that is about to run would make of a file.
+pub(crate) struct ProposedEdit {
+    /// As events give it.
+    pub path: String,
+    pub before: FileText,
+    pub after: FileText,
+}
+
+/// What a call has made of a file. One that does not exist has an empty text.
+pub(crate) struct AppliedEdit {
+    pub path: String,
+    pub before: String,
+    pub after: String,
+    /// The texts are the whole file, and not just an edit's old and new strings.
+    pub whole: bool,
+    pub on_disk: bool,
+}
+
+impl AppliedEdit {
+    pub(crate) fn creates(&self) -> bool {
+        self.whole && self.before.is_empty()
+    }
+}
+
+impl Account<'_> {
+    /// What the call would make of the files that are `wanted`. Only those are read.
+    pub(crate) fn proposed(&self, disk: &Disk, wanted: impl Fn(&str) -> bool) -> Vec<ProposedEdit> {
+        let mut edits: Vec<ProposedEdit> = Vec::new();
+        let is_due =
+            |target: &&Target| self.outcome.is_none() && target.kind() != Some(WriteKind::Clean);
+        for target in self.targets.iter().filter(is_due) {
+            if let Some(earlier) = edits.iter_mut().find(|edit| edit.path == target.name) {
+                earlier.after = self.rewritten(disk, &earlier.after, target);
+            } else if wanted(&target.name) {
+                let before = disk.text(&target.name);
+                let after = self.rewritten(disk, &before, target);
+                edits.push(ProposedEdit { path: target.name.clone(), before, after });
+            }
+        }
+        edits
+    }
+
+    fn rewritten(&self, disk: &Disk, before: &FileText, target: &Target) -> FileText {
+        match (&self.given.tool, &target.write) {
+            (_, Some(write)) => written(disk, before, write),
+            (Tool::Write { content, .. }, _) => FileText::Known(text::clean(content).into()),
+            (Tool::Edit { old, new, everywhere, .. }, _) => {
+                edited(before, &text::clean(old), &text::clean(new), *everywhere)
+            }
+            _ => FileText::Unknown,
+        }
+    }
+
+    /// What the call has made of a file whose earlier text is known, if it has changed it.
+    pub(crate) fn applied(&self, disk: &Disk, path: String, before: String) -> Option<AppliedEdit> {
+        let (after, on_disk) = match (disk.text(&path), &self.given.tool) {
+            (FileText::Known(text), _) if *text != *before => (text.to_string(), true),
+            (found, Tool::Write { content, .. }) if content.len() <= LARGEST_COMPARED => {
+                (text::clean(content).into_owned(), found != FileText::Absent)
+            }
+            (FileText::Absent, Tool::Shell { .. }) => (String::new(), false),
+            _ => return None,
+        };
+        Some(AppliedEdit { path, before, after, whole: true, on_disk })
+    }
+
+    /// An editing tool's change, in the old and new strings that it was given.
+    pub(crate) fn reported(&self) -> Option<AppliedEdit> {
+        let (Tool::Edit { old, new, .. }, [target]) = (&self.given.tool, &self.targets[..]) else {
+            return None;
+        };
+        (old.len().max(new.len()) <= LARGEST_COMPARED).then(|| AppliedEdit {
+            path: target.name.clone(),
+            before: text::clean(old).into_owned(),
+            after: text::clean(new).into_owned(),
+            whole: false,
+            on_disk: false,
+        })
+    }
+}
+
+fn edited(before: &FileText, old: &str, new: &str, everywhere: bool) -> FileText {
+    match before {
+        FileText::Absent if old.is_empty() => FileText::Known(new.into()),
+        FileText::Known(text) if !old.is_empty() && text.contains(old) => {
+            FileText::Known(if everywhere {
+                text.replace(old, new).into()
+            } else {
+                text.replacen(old, new, 1).into()
+            })
+        }
+        _ => FileText::Unknown,
+    }
+}
+
+fn written(disk: &Disk, before: &FileText, write: &Write) -> FileText {
+    match (write.kind, &write.content, &write.source, before) {
+        (WriteKind::Remove | WriteKind::MoveAway, ..) => FileText::Absent,
+        (WriteKind::Replace, Some(content), ..)
+        | (WriteKind::Append, Some(content), _, FileText::Absent) => {
+            FileText::Known(content.as_str().into())
+        }
+        (WriteKind::Append, Some(content), _, FileText::Known(text)) => {
+            FileText::Known(format!("{text}{content}").into())
+        }
+        (WriteKind::Replace | WriteKind::Link, None, Some(source), _) => {
+            match disk.text(source) {
+                // The same line may be about to write it.
+                FileText::Absent => FileText::Unknown,
+                copied => copied,
+            }
+        }
+        _ => FileText::Unknown,
+    }
+}

@@ -1,0 +1,47 @@
+//! What a command line has git do.
+
+use andon_shell::search::is_scenery;
+use andon_shell::{Command, GitStep, Script};
+use andon_text::listed;
+
+#[derive(Default)]
+pub(crate) struct GitSteps {
+    pub steps: Vec<GitStep>,
+    /// Git may replace the text of files that the line does not name.
+    pub rewrites_tree: bool,
+    /// The line does nothing but put files back.
+    pub only_restores: bool,
+    /// It puts the work in hand aside, so that what it then runs says nothing of that work.
+    pub stashes: bool,
+}
+
+impl GitSteps {
+    pub(super) fn of(script: &Script) -> Self {
+        let calls = || script.commands.iter().filter_map(Command::git);
+        let restores = |command: &Command| {
+            command.git().is_some_and(|git| listed("checkout, restore, stash", git.subcommand))
+        };
+        let pushes = |git: &andon_shell::Git| {
+            git.args.first().is_none_or(|word| listed("push, -*", &word.text))
+        };
+        Self {
+            steps: script.commands.iter().filter_map(Command::git_step).collect(),
+            rewrites_tree: calls().any(|git| rewrites_tree(&git)),
+            only_restores: script.commands.iter().any(restores)
+                && script.commands.iter().all(|command| restores(command) || is_scenery(command)),
+            stashes: calls().any(|git| git.subcommand == "stash" && pushes(&git)),
+        }
+    }
+}
+
+fn rewrites_tree(git: &andon_shell::Git) -> bool {
+    let has = |list| git.args.iter().any(|word| listed(list, &word.text));
+    let operands = git.args.iter().filter(|word| !word.text.starts_with('-')).count();
+    match git.subcommand {
+        // A new branch that starts here leaves every file as it is.
+        "checkout" | "switch" => !(has("-b, -B, -c, -C, --create") && operands == 1),
+        "reset" => has("--hard, --merge, --keep"),
+        "stash" => !has("list, show"),
+        subcommand => listed("pull, merge, rebase, restore", subcommand),
+    }
+}

@@ -1,0 +1,252 @@
+//! Reads one rule from a config file, and refuses one that could not work.
+
+use andon_text as text;
+use andon_text::yaml::{Entry, Node, Problem};
+
+use super::examples::{self, Example};
+use super::unknown::unknown;
+use super::{GATE_KEYS, Setup};
+use crate::commands;
+use crate::gate::{Doc, Gate, Preset, Rule};
+use crate::host::{Host, ToolKind};
+use crate::options::Choice;
+use crate::options::{Condition, On, When};
+use crate::record::{Group, Level};
+
+/// A rule, with where it comes from.
+#[derive(Debug, Clone)]
+pub struct DefinedRule {
+    pub gate: &'static Gate,
+    rule: &'static Rule,
+    /// Its line in the file that defines it.
+    pub line: usize,
+    /// A policy defines it.
+    pub(super) locked: bool,
+    pub(super) examples: Vec<Example>,
+}
+
+impl DefinedRule {
+    pub fn condition(&self) -> &Condition {
+        &self.rule.condition
+    }
+}
+
+const LONGEST_ID: usize = 60;
+const LONGEST_TEXT: usize = 1000;
+
+/// What a rule takes besides the level and scope of any gate, and what each means.
+pub const RULE_KEYS: [(&str, &str); 12] = [
+    ("id", "The rule's name, in lower case with hyphens."),
+    (
+        "on",
+        "When it is checked: `before` or `after` a call, on a `prompt`, at a `stop` or on a `plan`.",
+    ),
+    ("tool", "The tools that it concerns. `*` stands for any text."),
+    ("command", "A program and words that follow it, matched against each command of a line."),
+    ("path", "The files that the call changes or reads."),
+    ("content", "Plain text to look for."),
+    ("regex", "A regular expression to look for."),
+    ("requires", "The rule is silent once these commands have passed since the last edit."),
+    ("sections", "The headings that a plan has to fill in."),
+    ("message", "What the agent is told."),
+    ("remedy", "The one step that it should take next."),
+    ("examples", "What must `match` and what must not (`no_match`), for `andon config check`."),
+];
+
+/// The rule, and its entries that are a gate's scope.
+pub(super) fn read(node: &Node, setup: Setup) -> Result<(DefinedRule, Vec<&Entry>), Vec<Problem>> {
+    let entries = node.entries().map_err(|problem| vec![problem])?;
+    let (mut draft, mut problems) = (Draft::default(), Vec::new());
+    for entry in entries {
+        problems.extend(draft.set(entry, setup).err());
+    }
+    if !problems.is_empty() {
+        return Err(problems);
+    }
+    draft.finish(node, setup).map_err(|problem| vec![problem])
+}
+
+#[derive(Default)]
+struct Draft<'a> {
+    id: &'a str,
+    level: Option<Level>,
+    condition: Condition,
+    message: String,
+    remedy: String,
+    scope: Vec<&'a Entry>,
+}
+
+impl<'a> Draft<'a> {
+    fn set(&mut self, entry: &'a Entry, setup: Setup) -> Result<(), Problem> {
+        let names = RULE_KEYS.iter().chain(&GATE_KEYS).map(|(name, _)| *name);
+        let (node, condition) = (&entry.node, &mut self.condition);
+        match names.clone().find(|name| text::same_name(name, &entry.key)) {
+            Some("id") => self.id = id(node, setup)?,
+            Some("on") => condition.on = On::read(node)?,
+            Some("tool") => {
+                condition.tools = filled(node)?
+                    .iter()
+                    .flat_map(|it| it.split(['|', ',']))
+                    .map(|it| it.trim().to_owned())
+                    .collect()
+            }
+            Some("command") => condition.commands = command_list(node)?,
+            Some("path") => condition.path = filled(node).and_then(|_| node.globs())?,
+            Some("content") => condition.content = filled(node)?,
+            Some("regex") => condition.regex = Some(regex(node)?),
+            Some("requires") => condition.requires = filled(node)?,
+            Some("sections") => condition.sections = filled(node)?,
+            Some("message") => self.message = text::excerpt(node.text()?, LONGEST_TEXT),
+            Some("remedy") => self.remedy = text::excerpt(node.text()?, LONGEST_TEXT),
+            Some("level") => self.level = Some(Level::read(node)?),
+            Some("examples") => {}
+            Some(_) => self.scope.push(entry),
+            None => return Err(unknown("rule setting", entry, names)),
+        }
+        Ok(())
+    }
+
+    fn finish(
+        mut self,
+        node: &Node,
+        setup: Setup,
+    ) -> Result<(DefinedRule, Vec<&'a Entry>), Problem> {
+        if self.id.is_empty() {
+            return Err(node.problem("a rule needs an `id`"));
+        }
+        if node.get("on").is_none() && !self.condition.sections.is_empty() {
+            self.condition.on = On::Plan;
+        }
+        if let Some(flaw) = self.flaw(setup.host) {
+            return Err(node.problem(format!("the rule {} {flaw}", self.id)));
+        }
+        let Self { id, level, condition, message, remedy, scope } = self;
+        let examples = node.get("examples").map(|it| examples::read(it, &condition));
+        let examples = examples.transpose()?.unwrap_or_default();
+        let example =
+            examples.iter().find(|it| it.matches).map(|it| format!("It matches {}.", it.shown()));
+        // Gates are static, so this one is leaked. A process reads few configs, and soon ends.
+        let rule: &Rule = Box::leak(Box::new(Rule { condition, message, remedy }));
+        let preset = Preset { level: level.unwrap_or(Level::Warn), when: When::Always };
+        let gate = Box::leak(Box::new(Gate {
+            id: id.to_owned().leak(),
+            group: if rule.condition.on == On::Plan { Group::Plan } else { Group::Rules },
+            doc: Doc {
+                what: rule.condition.describe().leak(),
+                why: or(&rule.message, "The config requires it."),
+                example: example.map_or("The rule gives no example.", |example| example.leak()),
+                remedy: or(&rule.remedy, "Do what its message asks."),
+            },
+            standard: preset,
+            strict: preset,
+            rule: Some(rule),
+            check: setup.check_rule,
+            ..Gate::BASE
+        }));
+        Ok((DefinedRule { gate, rule, line: node.line, locked: false, examples }, scope))
+    }
+
+    /// Worded to follow "the rule".
+    fn flaw(&self, host: &Host) -> Option<String> {
+        let it = &self.condition;
+        let (has_command, has_path) = (!it.commands.is_empty(), !it.path.is_empty());
+        let names_call = !it.tools.is_empty() || has_command || has_path;
+        let (is_call, is_plan) = (matches!(it.on, On::Before | On::After), it.on == On::Plan);
+        let requires = !it.requires.is_empty();
+        let takes = |kind| host.tools_of(kind).any(|tool| it.takes_tool(tool));
+        let writes = [ToolKind::Shell, ToolKind::Edit, ToolKind::Write].into_iter().any(takes);
+        let only_shell =
+            format!("could never match: only {} has a `command`", host.tool(ToolKind::Shell));
+        let is_refused = |line: &String| {
+            (!has_command || it.command_in(&commands::parse(line)).is_some())
+                && it.regex.is_none()
+                && (it.content.is_empty() || it.content.iter().any(|text| line.contains(text)))
+        };
+        let is_bare = !names_call && !it.reads_content() && (is_call || !requires);
+        [
+            (is_plan && it.sections.is_empty(), "is on plans, so it needs `sections`"),
+            (is_plan && (!is_bare), "is on plans, where only `sections` can be matched"),
+            (
+                !is_plan && !it.sections.is_empty(),
+                "has `sections`, which only match with `on: plan`",
+            ),
+            (
+                !is_plan && is_bare,
+                "has no condition: give it a `tool`, `command`, `path`, `content` or `regex`",
+            ),
+            (
+                !is_call && names_call,
+                "could never match: only `before` and `after` have a tool, command or path",
+            ),
+            (has_command && !takes(ToolKind::Shell), &only_shell),
+            (
+                has_path && !writes && !takes(ToolKind::Read),
+                "could never match: its tool has no `path`",
+            ),
+            (
+                it.reads_content() && !writes && !takes(ToolKind::SubmitPlan),
+                "could never match: andon reads no content of its tool",
+            ),
+            (
+                it.on == On::Before
+                    && !has_path
+                    && takes(ToolKind::Shell)
+                    && it.requires.iter().any(is_refused),
+                "matches the command that it requires, which could then never pass",
+            ),
+            (!is_plan && !requires && self.message.is_empty(), "needs a `message`"),
+        ]
+        .into_iter()
+        .find_map(|(holds, flaw)| holds.then(|| flaw.to_owned()))
+    }
+}
+
+fn or<'a>(text: &'a str, otherwise: &'a str) -> &'a str {
+    if text.is_empty() { otherwise } else { text }
+}
+
+fn id(node: &Node, setup: Setup) -> Result<&str, Problem> {
+    let id = node.text()?;
+    let is_plain = |c: char| c.is_ascii_alphanumeric() || matches!(c, '-' | '_');
+    if id.len() > LONGEST_ID || !id.starts_with(char::is_alphanumeric) || !id.chars().all(is_plain)
+    {
+        return Err(node.unexpected("a short id of letters, digits and hyphens"));
+    }
+    let mut groups = Group::ALL.into_iter().chain([Group::Rules]);
+    if setup.gates.iter().any(|gate| text::same_name(gate.id, id))
+        || groups.any(|group| text::same_name(group.name(), id))
+    {
+        return Err(node.problem(format!("`{id}` is built in; give the rule another id")));
+    }
+    Ok(id)
+}
+
+/// An empty list or text would match everything or nothing, and neither was meant.
+fn filled(node: &Node) -> Result<Vec<String>, Problem> {
+    let texts = node.texts()?;
+    match texts.is_empty() || texts.iter().any(String::is_empty) {
+        true => Err(node.problem("expected a text or a list of texts, found an empty one")),
+        false => Ok(texts),
+    }
+}
+
+fn command_list(node: &Node) -> Result<Vec<String>, Problem> {
+    let commands = filled(node)?;
+    let joins = |word: &str| matches!(word, "&&" | "||" | "|" | ">" | ">>") || word.ends_with(';');
+    match commands.iter().any(|command| command.split_whitespace().any(joins)) {
+        true => Err(node.problem("a `command` is matched against one command at a time, so this could never match; list each, or use `regex`")),
+        false => Ok(commands),
+    }
+}
+
+/// Only its syntax is checked here: compiling it would slow every call.
+fn regex(node: &Node) -> Result<String, Problem> {
+    let pattern = node.text()?;
+    if pattern.is_empty() || pattern.len() > LONGEST_TEXT {
+        return Err(node.unexpected(&format!("a regex of 1 to {LONGEST_TEXT} bytes")));
+    }
+    match regex_syntax::ast::parse::Parser::new().parse(pattern) {
+        Ok(_) => Ok(pattern.to_owned()),
+        Err(why) => Err(node.problem(format!("this is not a valid regex: {}", why.kind()))),
+    }
+}

@@ -1,0 +1,248 @@
+//! Puts a decision into words for the agent and for the user.
+
+use std::fmt;
+
+use andon_text as text;
+
+use crate::commands::NOT_STORED;
+use crate::host::Host;
+use crate::record::{
+    Action, Allowance, AssessedPlan, Decision, Event, EventKind, Level, Nature, PlanFact, Ruling,
+    Subject,
+};
+
+const SUMMARY_LINE: usize = 160;
+const PAUSED: &str =
+    "This was paused once, and has not run. If it is still right, make the same call again.";
+
+/// An answer in no host's words. An empty text is not sent.
+#[derive(Debug, Default, Clone, PartialEq, Eq)]
+pub struct Reply {
+    pub response: Response,
+    /// Why it is asked about or refused.
+    pub reason: String,
+    pub to_agent: String,
+    pub to_user: String,
+}
+
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq)]
+pub enum Response {
+    /// The host goes on as it would without andon.
+    #[default]
+    None,
+    Ask,
+    /// The call is denied, or the agent is sent back to work.
+    Refuse,
+    RefuseAndEndTurn,
+}
+
+impl fmt::Display for Ruling {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mark = match self.will_block {
+            true if self.nature == Nature::Halt => "(halted) ",
+            true => "(will block) ",
+            false => "",
+        };
+        write!(f, "andon {}: {mark}{}", self.gate, self.message)?;
+        if self.remedy.is_empty() { Ok(()) } else { write!(f, "\n{}", self.remedy) }
+    }
+}
+
+impl Reply {
+    pub fn notice(text: &str) -> Self {
+        Self { to_user: format!("andon: {text}"), ..Self::default() }
+    }
+
+    pub fn new(event: &Event, decision: &Decision, host: &Host) -> Self {
+        let mut reply = match (&event.kind, &event.plan) {
+            (EventKind::Allow(allowance), _) => Self::allowed(allowance),
+            (EventKind::Stop(_), _) => Self::at_stop(decision),
+            (_, Some(PlanFact::Submitted(plan))) => Self::on_submission(plan, event, decision),
+            (_, Some(PlanFact::Drafted(plan))) if plan.heads_for_approval => {
+                Self { to_user: headline(decision), ..Self::in_general(event, decision) }
+            }
+            (_, Some(PlanFact::Stored(plan))) => Self::on_store(plan, decision, host),
+            _ => Self::in_general(event, decision),
+        };
+        if !host.can_ask
+            && decision.with(Action::Denied).any(|ruling| ruling.level == Level::Escalate)
+        {
+            add(
+                &mut reply.reason,
+                "Stop and report this. The user can lift it with `andon allow`.",
+            );
+        }
+        if decision.ends_turn {
+            reply.response = Response::RefuseAndEndTurn;
+        }
+        for notice in &decision.notices {
+            add(&mut reply.to_user, format!("andon: {notice}"));
+        }
+        reply
+    }
+
+    fn in_general(event: &Event, decision: &Decision) -> Self {
+        let mut reply = Self {
+            to_agent: lines(decision.with(Action::Warned)),
+            to_user: lines(decision.with(Action::Warned).filter(|ruling| ruling.tell_user)),
+            reason: lines(decision.blocks()),
+            response: Response::None,
+        };
+        if decision.refuses() {
+            reply.response = Response::Refuse;
+            if is_only_paused(decision) {
+                add(&mut reply.reason, PAUSED);
+            }
+        } else if decision.has(Action::Asked) {
+            reply.response = Response::Ask;
+            if event.unattended {
+                add(&mut reply.reason, "Unless someone approves this, stop and report it.");
+            } else {
+                // Where the host has a reason of its own to ask, it shows that one instead.
+                add(&mut reply.to_user, lines(decision.blocks().filter(|it| it.tell_user)));
+                // The reason for a prompt reaches the user alone.
+                add(&mut reply.to_agent, lines(decision.blocks().map(if_declined)));
+            }
+        }
+        reply
+    }
+
+    /// Context would restart the turn, so a mere warning goes to the user.
+    fn at_stop(decision: &Decision) -> Self {
+        let told = decision.with(Action::Warned).chain(decision.with(Action::Released));
+        let for_user = |ruling: &Ruling| match ruling.action {
+            Action::Released => format!("andon {}: unverified: {}", ruling.gate, ruling.message),
+            _ => format!("andon {}: {}", ruling.gate, ruling.message),
+        };
+        Self {
+            response: if decision.has(Action::SentBack) {
+                Response::Refuse
+            } else {
+                Response::None
+            },
+            reason: lines(decision.with(Action::SentBack)),
+            to_agent: String::new(),
+            to_user: lines(told.map(for_user)),
+        }
+    }
+
+    fn on_submission(plan: &AssessedPlan, event: &Event, decision: &Decision) -> Self {
+        let mut reply = Self::in_general(event, decision);
+        match reply.response {
+            Response::None => reply.to_user = summary(decision),
+            // Such as a weakened goal, which is no failed revision and has to be read in full.
+            Response::Refuse if is_only_paused(decision) => {}
+            Response::Ask if !decision.blocks().any(Ruling::is_on_plans) => {}
+            Response::Ask => {
+                let head = "andon: this plan has been sent back and still fails these checks. \
+                            Approving it overrides them.";
+                reply.reason = format!("{head}\n{}", brief(decision.blocks()));
+                add(&mut reply.reason, stakes(plan, decision));
+                // Not every client shows a hook's reason beside a plan.
+                reply.to_user.clone_from(&reply.reason);
+            }
+            _ => {
+                add(&mut reply.reason, stakes(plan, decision));
+                add(&mut reply.reason, "Mend the plan file, then submit it again.");
+            }
+        }
+        reply
+    }
+
+    /// The hook has completed an `andon plan store`, which has itself printed the warnings.
+    fn on_store(plan: &AssessedPlan, decision: &Decision, host: &Host) -> Self {
+        let mut to_agent = lines(decision.blocks());
+        if !to_agent.is_empty() {
+            add(&mut to_agent, stakes(plan, decision));
+            add(&mut to_agent, not_stored(decision, host));
+        }
+        Self { to_agent, ..Self::default() }
+    }
+
+    fn allowed(allowance: &Allowance) -> Self {
+        if allowance.gates.is_empty() {
+            let reason = match allowance.locked.is_empty() {
+                true => "andon: nothing is blocked, so there is nothing to lift.".to_owned(),
+                false => format!(
+                    "andon: {} is locked by policy, and cannot be lifted.",
+                    text::list(&allowance.locked)
+                ),
+            };
+            return Self { response: Response::Refuse, reason, ..Self::default() };
+        }
+        let span = if allowance.for_session { "for this session" } else { "once" };
+        Self::notice(&format!("lifted {} {span}.", text::list(&allowance.gates)))
+    }
+}
+
+fn is_only_paused(decision: &Decision) -> bool {
+    decision.blocks().all(|ruling| ruling.action == Action::Paused)
+}
+
+/// The next step after a blocked `andon plan store`.
+pub fn not_stored(decision: &Decision, host: &Host) -> String {
+    if is_only_paused(decision) {
+        format!("{NOT_STORED}. Mend it or, if it is right as it is, store it again.")
+    } else if decision.refuses() {
+        format!("{NOT_STORED}. Mend it, then store it again.")
+    } else {
+        format!(
+            "{NOT_STORED}, and has used up its revisions. Show the user these findings: if they \
+             type {}, storing it again will succeed.",
+            host.command("allow")
+        )
+    }
+}
+
+fn if_declined(Ruling { gate, message, remedy, .. }: &Ruling) -> String {
+    let why = message.lines().next().unwrap_or_default();
+    format!("andon {gate} put this call to the user: {why}\nIf they declined: {remedy}")
+}
+
+/// Why the plan is held to the higher bar. False evidence blocks any plan, so needs no such reason.
+fn stakes(plan: &AssessedPlan, decision: &Decision) -> String {
+    let matters = decision.blocks().any(|ruling| ruling.subject != Some(Subject::Evidence));
+    if matters { plan.irreversibility() } else { String::new() }
+}
+
+/// The state of a draft in one line. The terminal's approval dialog hides what is said at
+/// submission, and leaves in view only the two lines before it: those that followed the last write.
+fn headline(decision: &Decision) -> String {
+    let warnings = decision.rulings.iter().filter(|ruling| ruling.is_plan_warning());
+    let (blocking, others): (Vec<&Ruling>, _) = warnings.partition(|ruling| ruling.will_block);
+    let (what, rulings) = match blocking.is_empty() {
+        true => ("has warnings from", others),
+        false => ("fails", blocking),
+    };
+    let mut gates: Vec<&str> = rulings.iter().map(|ruling| ruling.gate.as_str()).collect();
+    gates.dedup();
+    if gates.is_empty() {
+        String::new()
+    } else {
+        format!("andon: this plan {what} {}.", text::list(gates))
+    }
+}
+
+/// The warnings on a plan, for the user who is about to approve it.
+fn summary(decision: &Decision) -> String {
+    let warnings = decision.rulings.iter().filter(|ruling| ruling.is_plan_warning());
+    match warnings.clone().count() {
+        0 => String::new(),
+        n => format!("andon: this plan has {}.\n{}", text::count(n, "warning"), brief(warnings)),
+    }
+}
+
+fn brief<'a>(rulings: impl Iterator<Item = &'a Ruling>) -> String {
+    lines(rulings.map(|r| format!("- {}: {}", r.gate, text::excerpt(&r.message, SUMMARY_LINE))))
+}
+
+fn lines(items: impl Iterator<Item = impl fmt::Display>) -> String {
+    items.map(|item| item.to_string()).collect::<Vec<_>>().join("\n")
+}
+
+fn add(text: &mut String, more: impl AsRef<str>) {
+    if !text.is_empty() && !more.as_ref().is_empty() {
+        text.push('\n');
+    }
+    text.push_str(more.as_ref());
+}

@@ -1,0 +1,154 @@
+//! What levels and overrides come to at one event: what is watched, lifted, said and halted.
+
+use andon_text::Fingerprint;
+
+use crate::config::{Config, GateSettings};
+use crate::gate::{Context, Gate, Matter, Referee, Repeat, Threshold};
+use crate::input::Millis;
+use crate::ledger::Session;
+use crate::record::{Event, EventKind, Level, Subject};
+
+/// Answers every question that depends on a gate's level, or on the user's overrides.
+pub(crate) struct Judge<'a> {
+    pub event: &'a Event,
+    pub session: &'a Session,
+    pub config: &'a Config,
+}
+
+/// The gates that are waiting for a person at this time.
+pub fn halted_by(session: &Session, config: &Config, now: Millis) -> Vec<&'static str> {
+    let event = Event { at: now, unattended: session.unattended, ..Event::default() };
+    Judge { event: &event, session, config }.halted_by()
+}
+
+/// Whether some gate needs the facts of this subject.
+pub fn is_watched(config: &Config, subject: Subject) -> bool {
+    config.gates().any(|gate| {
+        gate.watches.iter().filter(|watch| watch.subject == subject).any(|watch| {
+            let settings = config.settings(gate);
+            settings.level() >= watch.from_level
+                && watch.if_set.is_none_or(|threshold| settings.get(threshold) > 0)
+        })
+    })
+}
+
+impl Judge<'_> {
+    pub(super) fn settings(&self, gate: &'static Gate) -> GateSettings<'_> {
+        self.config.settings(gate).during(self.event, self.session)
+    }
+
+    pub(super) fn is_on(&self, gate: &'static Gate) -> bool {
+        self.settings(gate).level() != Level::Off
+    }
+
+    pub(super) fn context(&self, gate: &'static Gate) -> Context<'_> {
+        let Self { event, session, config } = self;
+        Context {
+            gate,
+            event,
+            session,
+            options: &config.options,
+            host: config.setup.host,
+            referee: self,
+        }
+    }
+
+    /// The one answer to whether the session is halted.
+    pub(super) fn halted_by(&self) -> Vec<&'static str> {
+        self.config.gates().filter(|gate| self.halts(gate)).map(|gate| gate.id).collect()
+    }
+
+    pub(crate) fn is_halted_on(&self, subject: Subject) -> bool {
+        self.gates_on(subject).any(|gate| self.halts(gate))
+    }
+
+    fn halts(&self, gate: &'static Gate) -> bool {
+        gate.halt.is_some_and(|is_at_limit| {
+            self.settings(gate).level_for_work().blocks()
+                && !self.is_waived(gate)
+                && is_at_limit(&self.context(gate))
+        })
+    }
+
+    /// Whether it is a halting gate that the user has lifted for the whole session.
+    pub(super) fn is_waived(&self, gate: &'static Gate) -> bool {
+        gate.halt.is_some()
+            && self.session.decisions.is_lifted_for_session(gate.id)
+            && !self.settings(gate).floor().refuses()
+    }
+
+    /// What the ledger of decisions remembers a finding by.
+    pub(super) fn note_key(&self, gate: &Gate, key: Fingerprint, repeat: Repeat) -> Fingerprint {
+        let key = key.and(gate.id);
+        match repeat {
+            Repeat::Never => key,
+            Repeat::PerContext => {
+                key.and(self.event.agent_id()).and(self.session.compactions.to_le_bytes())
+            }
+        }
+    }
+
+    fn gates_on(&self, subject: Subject) -> impl Iterator<Item = &'static Gate> {
+        self.config.gates().filter(move |gate| gate.subjects().any(|other| other == subject))
+    }
+
+    /// Whether the user has lifted a gate on the subject, and that has not been used up.
+    pub(crate) fn is_lifted(&self, subject: Subject) -> bool {
+        self.gates_on(subject).any(|gate| self.session.decisions.is_lifted(gate.id))
+    }
+
+    /// Whether the agent has had this note on the subject since it last lost its context.
+    pub(crate) fn has_said(&self, subject: Subject, key: Fingerprint) -> bool {
+        self.gates_on(subject).any(|gate| {
+            self.session.decisions.has_said(self.note_key(gate, key, Repeat::PerContext))
+        })
+    }
+
+    /// The gates that the user lifts by asking now. An agent that stopped when it was told to has
+    /// left no refused call, so outstanding halts are among them.
+    pub(crate) fn liftable(&self) -> Vec<String> {
+        let mut gates = self.session.decisions.latest_block.clone();
+        for id in self.halted_by() {
+            let is_locked =
+                self.config.find_gate(id).is_some_and(|gate| self.settings(gate).floor().refuses());
+            if !is_locked && !gates.iter().any(|gate| gate == id) {
+                gates.push(id.to_owned());
+            }
+        }
+        gates
+    }
+
+    /// The subjects of the gates that the event overrides or lifts.
+    pub(crate) fn lifted_subjects(&self) -> Vec<Subject> {
+        let ids = match &self.event.kind {
+            EventKind::Allow(allowance) => &allowance.gates,
+            _ => &self.event.overridden,
+        };
+        ids.iter().filter_map(|id| self.config.find_gate(id)).flat_map(Gate::subjects).collect()
+    }
+}
+
+impl Referee for Judge<'_> {
+    fn threshold(&self, gate: &'static Gate, threshold: &Threshold) -> u64 {
+        self.settings(gate).get(threshold)
+    }
+
+    fn is_excepted(&self, gate: &'static Gate, path: &str) -> bool {
+        self.settings(gate).level_for(&[path.to_owned()], true) == Level::Off
+    }
+
+    fn is_halted(&self) -> bool {
+        !self.halted_by().is_empty()
+    }
+
+    fn is_handled(&self, matter: Matter) -> bool {
+        // A plan with false evidence must not get past both gates.
+        let least =
+            if matches!(matter, Matter::FalseEvidence) { Level::Escalate } else { Level::Observe };
+        self.config.gates().any(|gate| {
+            gate.handles.is_some_and(|handles| {
+                self.settings(gate).level() >= least && handles(&self.context(gate), matter)
+            })
+        })
+    }
+}

@@ -1,0 +1,136 @@
+//! What a gate reports. What comes of it is for [`decide`](crate::decide) to say.
+
+use andon_text::Fingerprint;
+
+use crate::catalog::{Phase, Retry};
+use crate::record::Nature;
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Finding {
+    /// What was observed, and where.
+    pub message: String,
+    /// The one next step. It must be a step that no gate refuses.
+    pub remedy: String,
+    /// Findings of one gate with the same key are the same note, which is given once.
+    pub key: Fingerprint,
+    pub force: Force,
+    pub repeat: Repeat,
+    pub nature: Nature,
+    pub applies: Applies,
+    /// It adds nothing once the gate's finding with this key has been given.
+    pub unless_said: Option<Fingerprint>,
+    /// It concerns something that cannot be undone, for `when: irreversible`.
+    pub irreversible: bool,
+    /// The files that it concerns, for `paths` and `except`.
+    pub paths: Vec<String>,
+    /// The user hears of it as well, even where it only warns.
+    pub tell_user: bool,
+    /// There is no call to refuse: unattended, and at a level that blocks, it ends the turn.
+    pub ends_turn: bool,
+    /// How the circuit that it concerns stands, and whether trying again can help.
+    pub circuit: Option<(Phase, Retry)>,
+}
+
+/// How far a finding may go, whatever the gate's level.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Force {
+    /// As far as the level says.
+    Full,
+    /// Where the level blocks, it is refused: nobody is asked, and no lift applies.
+    Outright,
+    /// As far as the level says, but only the first time.
+    Once,
+    /// It warns, and says so if the level will block later.
+    Preview,
+    /// It ends the turn of an unattended session, if the level blocks. Otherwise it is dropped.
+    Final,
+    /// It warns at most.
+    Note,
+}
+
+/// For a gate that has one wording for a refusal and another for a warning.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Applies {
+    Always,
+    IfRefusing,
+    UnlessRefusing,
+}
+
+/// When the same note may be given again.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Repeat {
+    Never,
+    /// To each agent, and again after compaction has made it forget.
+    PerContext,
+}
+
+impl Finding {
+    pub fn new(message: impl Into<String>, remedy: impl Into<String>) -> Self {
+        let message = message.into();
+        Self {
+            key: Fingerprint::of(&message),
+            message,
+            remedy: remedy.into(),
+            force: Force::Full,
+            repeat: Repeat::Never,
+            nature: Nature::Fault,
+            applies: Applies::Always,
+            unless_said: None,
+            irreversible: false,
+            paths: Vec::new(),
+            tell_user: false,
+            ends_turn: false,
+            circuit: None,
+        }
+    }
+
+    /// A finding that never blocks.
+    pub fn note(message: impl Into<String>, remedy: impl Into<String>) -> Self {
+        Self { force: Force::Note, ..Self::new(message, remedy) }
+    }
+
+    /// A note that finds no fault, and only informs the agent.
+    pub fn briefing(message: impl Into<String>, remedy: impl Into<String>) -> Self {
+        Self { nature: Nature::Briefing, ..Self::note(message, remedy) }
+    }
+
+    /// The work has to wait for a person.
+    pub fn halt(message: impl Into<String>, remedy: impl Into<String>) -> Self {
+        Self { nature: Nature::Halt, ..Self::new(message, remedy) }
+    }
+
+    #[must_use]
+    pub fn with_force(self, force: Force) -> Self {
+        Self { force, ..self }
+    }
+
+    #[must_use]
+    pub fn applying(self, applies: Applies) -> Self {
+        Self { applies, ..self }
+    }
+
+    #[must_use]
+    pub fn keyed(self, key: Fingerprint) -> Self {
+        Self { key, ..self }
+    }
+
+    #[must_use]
+    pub fn per_context(self) -> Self {
+        Self { repeat: Repeat::PerContext, ..self }
+    }
+
+    #[must_use]
+    pub fn on<S: Into<String>>(self, paths: impl IntoIterator<Item = S>) -> Self {
+        Self { paths: paths.into_iter().map(Into::into).collect(), ..self }
+    }
+
+    #[must_use]
+    pub fn ending_turn(self) -> Self {
+        Self { ends_turn: true, ..self }
+    }
+
+    #[must_use]
+    pub fn telling_user(self) -> Self {
+        Self { tell_user: true, ..self }
+    }
+}

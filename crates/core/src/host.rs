@@ -1,0 +1,58 @@
+//! What andon has to know of the coding agent's client that it runs in.
+
+use crate::spending::Price;
+
+/// A host, as its own crate describes it.
+#[derive(Debug)]
+pub struct Host {
+    pub name: &'static str,
+    /// The tools that andon understands. Of several with one kind, messages name the first.
+    pub tools: &'static [(&'static str, ToolKind)],
+    /// The name of its own folder, in a project and in the user's home.
+    pub folder: &'static str,
+    /// What the user types before the name of one of andon's skills.
+    pub command_prefix: &'static str,
+    /// Whether it can put a call to the user. If not, such a call is refused.
+    pub can_ask: bool,
+    /// A model's published price.
+    pub list_price: fn(&str) -> Option<Price>,
+}
+
+/// What a tool does.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum ToolKind {
+    Shell,
+    Edit,
+    Write,
+    Read,
+    Search,
+    EnterPlan,
+    SubmitPlan,
+    Schedule,
+}
+
+impl Host {
+    /// One of andon's skills, as the user types it.
+    pub fn command(&self, skill: &str) -> String {
+        format!("{}{skill}", self.command_prefix)
+    }
+
+    pub fn tools_of(&self, kind: ToolKind) -> impl Iterator<Item = &'static str> {
+        self.tools.iter().filter(move |(_, other)| *other == kind).map(|(name, _)| *name)
+    }
+
+    /// The name by which a message speaks of this kind of tool.
+    pub fn tool(&self, kind: ToolKind) -> &'static str {
+        self.tools_of(kind).next().unwrap_or_default()
+    }
+
+    /// Whether the path leads through the host's own folder.
+    pub(crate) fn owns(&self, path: &str) -> bool {
+        path.split('/').any(|part| part == self.folder)
+    }
+
+    /// Whether the path is in the folder where the host keeps the plans of its plan mode.
+    pub(crate) fn holds_plan(&self, path: &str) -> bool {
+        path.contains(&format!("/{}/plans/", self.folder))
+    }
+}

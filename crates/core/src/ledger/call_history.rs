@@ -1,0 +1,118 @@
+//! One agent's latest calls with their results, and the patterns in them.
+
+use andon_text::Fingerprint;
+use serde::{Deserialize, Serialize};
+
+use crate::is_default;
+use crate::recent::Recent;
+use crate::record::{Access, CallStep, Event, EventKind, StepResult};
+
+const LONGEST_CYCLE: usize = 4;
+
+#[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct CallHistory(Recent<PastCall, 20>);
+
+#[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+struct PastCall {
+    input: Fingerprint,
+    /// `None` for a red run, which repeats nothing here.
+    result: Option<Fingerprint>,
+    #[serde(skip_serializing_if = "is_default")]
+    manner: Access,
+    #[serde(skip_serializing_if = "is_default")]
+    edits: bool,
+    /// Known only from the end of its reply, so no hook could stop its like.
+    #[serde(skip_serializing_if = "is_default")]
+    listed: bool,
+    /// Made in a turn that a timer began.
+    #[serde(skip_serializing_if = "is_default")]
+    scheduled: bool,
+}
+
+/// How often one call has given its latest result.
+#[derive(Debug, Clone, Copy)]
+pub struct Repeats {
+    pub times: u64,
+    /// It only reads or polls.
+    pub passive: bool,
+    /// A hook sees it coming, and nothing new has been done since that could change its result.
+    pub can_stop: bool,
+}
+
+/// The latest calls, where they go round with unchanged results.
+#[derive(Debug, Clone)]
+pub struct Cycle {
+    /// Sorted, so that it is the same cycle wherever it is entered.
+    pub inputs: Vec<Fingerprint>,
+    pub rounds: usize,
+}
+
+impl PastCall {
+    fn repeats(&self, other: &Self) -> bool {
+        self.result.is_some() && (self.input, self.result) == (other.input, other.result)
+    }
+}
+
+impl CallHistory {
+    pub(crate) fn add(&mut self, step: &CallStep, event: &Event, scheduled: bool) {
+        self.0.push(PastCall {
+            input: step.input,
+            result: match &step.end {
+                StepResult::Gave(output) => Some(*output),
+                StepResult::Failed(error) => Some(error.signature),
+                StepResult::Red | StepResult::NotYet => None,
+            },
+            manner: step.manner,
+            edits: event.call().is_some_and(|call| call.edits()),
+            listed: event.kind == EventKind::Replied,
+            scheduled,
+        });
+    }
+
+    pub(crate) fn clear(&mut self) {
+        self.0.clear();
+    }
+
+    pub fn inputs(&self) -> impl Iterator<Item = Fingerprint> {
+        self.0.iter().map(|entry| entry.input)
+    }
+
+    /// Among the last `window` calls, back to the last edit or change of result.
+    pub fn repeats(&self, input: Fingerprint, window: u64) -> Option<Repeats> {
+        let recent = self.0.iter().rev().take(usize::try_from(window).unwrap_or(usize::MAX));
+        let unedited = recent.take_while(|it| !it.edits || it.input == input);
+        let same = unedited.filter(|it| it.input == input);
+        let latest = same.clone().next()?;
+        let same = same.take_while(|it| it.repeats(latest));
+        let on_a_timer = same.clone().filter(|it| it.scheduled).count() > 1;
+        let mut since = self.0.iter().rev().take_while(|it| it.input != input);
+        let is_new = |it: &PastCall| self.inputs().filter(|other| *other == it.input).count() == 1;
+        let has_changed = since.any(|it| it.manner == Access::Acts && is_new(it));
+        Some(Repeats {
+            times: same.count() as u64,
+            passive: latest.manner != Access::Acts || on_a_timer,
+            can_stop: !latest.listed && !has_changed,
+        })
+    }
+
+    /// A cycle that only reads, or that waits for something, is none.
+    pub fn cycle(&self) -> Option<Cycle> {
+        let back = || self.0.iter().rev();
+        let cycles = (2..=LONGEST_CYCLE).filter_map(|length| {
+            let round = || back().take(length);
+            let matched = back().zip(back().skip(length)).take_while(|(a, b)| a.repeats(b)).count();
+            let acts = round().any(|it| it.manner == Access::Acts && !it.listed);
+            let waits = round().any(|it| it.manner == Access::Polls || it.scheduled);
+            if matched < length || !acts || waits {
+                return None;
+            }
+            let mut inputs: Vec<Fingerprint> = round().map(|it| it.input).collect();
+            inputs.sort();
+            (inputs.first() != inputs.last())
+                .then(|| Cycle { inputs, rounds: matched / length + 1 })
+        });
+        cycles.max_by_key(|cycle| cycle.rounds)
+    }
+}

@@ -1,0 +1,82 @@
+//! What the agent has done to tests, stubs and the goal.
+
+use andon_text::Fingerprint;
+use serde::{Deserialize, Serialize};
+
+use crate::recent::Recent;
+use crate::record::{AddedStub, Event, EventKind};
+use crate::source::Weakening;
+
+pub(crate) const MOST_STUBS: usize = 24;
+
+#[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct TestLedger {
+    /// Neither put back, nor approved by the user.
+    pub weakened: Recent<Weakening, 12>,
+    pub(crate) written: Recent<Fingerprint, 128>,
+    pub(crate) retired: Recent<Fingerprint, 32>,
+}
+
+impl TestLedger {
+    pub(crate) fn apply(&mut self, event: &Event) {
+        let facts = &event.tests;
+        self.weakened.retain(|it| !facts.undone.contains(&it.trace));
+        if matches!(event.kind, EventKind::After(_)) {
+            facts.weakened.iter().for_each(|it| self.weakened.insert(it.clone()));
+        }
+
+        facts.written.iter().for_each(|it| self.written.insert(*it));
+        facts.retired.iter().for_each(|it| self.retired.insert(*it));
+    }
+}
+
+#[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct StubLedger {
+    pub(crate) added: Recent<AddedStub, MOST_STUBS>,
+    /// Older stubs that were taken out, and may turn up elsewhere.
+    pub(crate) displaced: Recent<Fingerprint, MOST_STUBS>,
+}
+
+impl StubLedger {
+    pub(crate) fn apply(&mut self, event: &Event) {
+        let facts = &event.stubs;
+        for (path, key) in &facts.removed {
+            let own = self.added.take(|it| it.key == *key && it.path == *path);
+            if own.or_else(|| self.added.take(|it| it.key == *key)).is_none() {
+                self.displaced.push(*key);
+            }
+        }
+        for stub in &facts.added {
+            if self.displaced.take(|key| *key == stub.key).is_none() {
+                self.added.push(stub.clone());
+            }
+        }
+    }
+}
+
+#[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct GoalLedger {
+    /// For each file, how many writes in a row have added error output.
+    pub(crate) streaks: Recent<(Fingerprint, u64), 4>,
+    /// The user has spoken since code last changed, so may have asked for something new.
+    pub(crate) prompted: bool,
+}
+
+impl GoalLedger {
+    pub fn streak(&self, path: &str) -> u64 {
+        self.streaks.iter().find(|it| it.0 == Fingerprint::of(path)).map_or(0, |it| it.1)
+    }
+
+    pub(crate) fn apply(&mut self, event: &Event) {
+        self.prompted &= !event.call().is_some_and(|call| call.edited_code);
+        self.prompted |= event.is_users_prompt();
+        for (path, rots) in &event.goal.writes {
+            let file = Fingerprint::of(path);
+            let streak = self.streaks.take(|it| it.0 == file).map_or(0, |it| it.1);
+            rots.then(|| self.streaks.push((file, streak + 1)));
+        }
+    }
+}

@@ -1,0 +1,172 @@
+//! How a run compares with the one before, and the one thing that this says about the cause.
+
+use std::fmt;
+
+use andon_testlog::{Failure, Kind as FailureKind};
+use andon_text::Fingerprint;
+use serde::{Deserialize, Serialize};
+
+use crate::record::{CheckRun, FailureKey};
+
+/// From the least worrying to the most.
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Trend {
+    #[default]
+    First,
+    /// The output names no failure to compare.
+    Unknown,
+    SameFailure,
+    SameTestNewError,
+    NewFailureSameFile,
+    NewFailureNewFile,
+}
+
+impl Trend {
+    /// The most worrying change, and the index of the failure that shows it.
+    /// `files` are those that have had a failure in any earlier run.
+    pub(crate) fn between(
+        before: &CheckRun,
+        files: &[Fingerprint],
+        now: &CheckRun,
+    ) -> (Self, usize) {
+        let of = |mark: &FailureKey| match before.marks.iter().find(|it| it.test() == mark.test()) {
+            Some(old) if old.error().zip(mark.error()).is_some_and(|(a, b)| a != b) => {
+                Self::SameTestNewError
+            }
+            Some(_) => Self::SameFailure,
+            // It may have been there before, in output that was cut or never reached the tests.
+            None if before.marks.is_empty()
+                || !before.names_all()
+                || before.broken != now.broken =>
+            {
+                Self::Unknown
+            }
+            None if mark.file().is_some_and(|file| !files.is_empty() && !files.contains(&file)) => {
+                Self::NewFailureNewFile
+            }
+            None => Self::NewFailureSameFile,
+        };
+        let trends = now.marks.iter().map(of).zip(0..);
+        trends.min_by_key(|(trend, _)| std::cmp::Reverse(*trend)).unwrap_or((Self::Unknown, 0))
+    }
+
+    pub fn words(self) -> &'static str {
+        match self {
+            Self::First => "the first red run",
+            Self::Unknown => "nothing to compare with the run before",
+            Self::SameFailure => "the same failure in the same place",
+            Self::SameTestNewError => "the same test with a new error",
+            Self::NewFailureSameFile => "a new failure in the same file",
+            Self::NewFailureNewFile => "a new failure in a new file",
+        }
+    }
+}
+
+#[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Diagnosis {
+    pub cause: Cause,
+    /// The failure that shows it.
+    pub failure: Option<Failure>,
+    trend: Trend,
+}
+
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Cause {
+    /// A change to the code can mend it.
+    #[default]
+    Fixable,
+    /// The set-up is at fault, not the code.
+    Environmental,
+    /// The design is at fault, and more attempts will not mend it.
+    Architectural,
+}
+
+impl Cause {
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Fixable => "fixable",
+            Self::Environmental => "environmental",
+            Self::Architectural => "architectural",
+        }
+    }
+}
+
+impl Diagnosis {
+    pub(crate) fn of(run: &CheckRun, trend: Trend, index: usize) -> Self {
+        let is_environmental = |it: &&Failure| it.kind == FailureKind::Environment;
+        let (cause, failure) = if let Some(cycle) = run.quoted.iter().find(|it| is_cycle(it)) {
+            (Cause::Architectural, Some(cycle))
+        } else if run.broken
+            && let Some(failure) = run.quoted.iter().find(is_environmental)
+        {
+            (Cause::Environmental, Some(failure))
+        } else if trend == Trend::NewFailureNewFile && !run.broken {
+            (Cause::Architectural, run.quoted.get(index))
+        } else {
+            (Cause::Fixable, run.quoted.get(index).or(run.quoted.first()))
+        };
+        Self { cause, failure: failure.cloned(), trend }
+    }
+
+    /// What the cause is inferred from.
+    pub fn evidence(&self) -> &'static str {
+        match (self.cause, self.trend) {
+            (Cause::Architectural, _) if self.failure.as_ref().is_some_and(is_cycle) => {
+                "modules depend on each other in a cycle"
+            }
+            (Cause::Architectural, _) => "the failures have spread to a file that had none",
+            (Cause::Environmental, _) => "something that the tests need is missing or unreachable",
+            _ if self.failure.as_ref().is_some_and(|it| it.kind == FailureKind::Compile) => {
+                "the code does not compile"
+            }
+            (_, Trend::SameFailure) => {
+                "the failure has not changed, so its cause has not been touched"
+            }
+            (_, Trend::SameTestNewError) => {
+                "the error has changed, so the edits do reach its cause"
+            }
+            (_, Trend::NewFailureSameFile) => "another test in the same file now fails",
+            _ => "nothing points outside the code under test",
+        }
+    }
+
+    /// The failure in one line, if the output named one.
+    pub fn quote(&self) -> Option<String> {
+        let Failure { name, path, line, message, .. } = self.failure.as_ref()?;
+        // pytest's names begin with their file.
+        let adds =
+            |path: &&String| line.is_some() || name.as_ref().is_none_or(|it| !it.contains(*path));
+        let place = path.as_ref().filter(adds).map(|path| match line {
+            Some(line) => format!("{path}:{line}"),
+            None => path.clone(),
+        });
+        let subject =
+            name.iter().chain(&place).map(String::as_str).collect::<Vec<_>>().join(" at ");
+        let parts: Vec<&str> =
+            [&*subject, message].into_iter().filter(|it| !it.is_empty()).collect();
+        Some(parts.join(": "))
+    }
+}
+
+impl fmt::Display for Diagnosis {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: {}", self.cause.word(), self.evidence())
+    }
+}
+
+fn is_cycle(failure: &Failure) -> bool {
+    let message = failure.message.to_ascii_lowercase();
+    [
+        "circular import",
+        "circular dependenc",
+        "import cycle",
+        "cyclic dependenc",
+        "cyclic package dependency",
+        "partially initialized module",
+    ]
+    .iter()
+    .any(|sign| message.contains(sign))
+}

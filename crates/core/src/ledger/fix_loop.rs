@@ -1,0 +1,207 @@
+//! The count of attempts at one failing set of tests.
+
+use andon_text::Fingerprint;
+use serde::{Deserialize, Serialize};
+
+use super::{Diagnosis, Trend};
+use crate::is_default;
+use crate::recent::Recent;
+use crate::record::{CheckRun, FailureKey, is_less};
+
+#[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct FixLoop {
+    /// The latest run whose tests spoke, or the latest of all while none has.
+    pub last: CheckRun,
+    pub trend: Trend,
+    pub diagnosis: Diagnosis,
+    /// Red runs that followed an edit, and the first one.
+    pub iteration: u64,
+    /// Attempts since the last sign of progress.
+    #[serde(skip_serializing_if = "is_default")]
+    pub stalled: u64,
+    /// Attempts since the last new lowest count, compile errors included.
+    #[serde(skip_serializing_if = "is_default")]
+    pub failed_attempts: u64,
+    /// Like red runs in a row with no edit between them.
+    pub unedited_runs: u64,
+    /// Whether the latest attempt left fewer failures than the run before.
+    #[serde(skip_serializing_if = "is_default")]
+    pub fell: bool,
+    /// The failure count of each recent iteration that gave one.
+    pub counts: Recent<u32, 8>,
+    /// The files changed in the attempts.
+    #[serde(skip_serializing_if = "is_default")]
+    pub tried: Recent<String, 5>,
+    /// How often the count has started again. A note is given once in each stretch.
+    #[serde(skip_serializing_if = "is_default")]
+    pub stretch: u64,
+    /// It has stalled far enough for a warning, so there is something to learn from it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub struggled: bool,
+    /// A halt has been announced, and nobody has resumed it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub announced: bool,
+    /// When it began, which tells it from an earlier loop over the same tests.
+    pub began: u64,
+    /// The subagent that ran it last, if one did.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) agent: String,
+    #[serde(skip_serializing_if = "is_default")]
+    change: LastChange,
+    #[serde(skip_serializing_if = "is_default")]
+    lowest: Option<u32>,
+    /// Stands in for `lowest` where the output gives no total.
+    #[serde(skip_serializing_if = "is_default")]
+    fewest_named: Option<u32>,
+    #[serde(skip_serializing_if = "is_default")]
+    fewest_errors: Option<u32>,
+    #[serde(skip_serializing_if = "is_default")]
+    most_passed: Option<u32>,
+    /// The files that have had a failure.
+    #[serde(skip_serializing_if = "is_default")]
+    files: Recent<Fingerprint, 16>,
+    /// Tests that failed before the last run, and not in it. Their return is no progress.
+    #[serde(skip_serializing_if = "is_default")]
+    mended: Recent<Fingerprint, 8>,
+}
+
+/// What was last done to the files since the last run.
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum LastChange {
+    #[default]
+    None,
+    Edited,
+    Restored,
+}
+
+/// What a red run shows about the work before it.
+enum Progress {
+    /// Fewer failures than ever, or more passing tests.
+    Best,
+    /// The work has moved on to other failures, whose count is a new baseline.
+    Onward,
+    Stalled,
+    /// The tests did not run, or the output does not say how they failed.
+    Unclear,
+}
+
+impl FixLoop {
+    /// The first red run is the baseline, and no attempt.
+    pub fn begin(run: &CheckRun, began: u64) -> Self {
+        let mut new = Self { iteration: 1, unedited_runs: 1, began, ..Self::default() };
+        new.diagnosis = Diagnosis::of(run, Trend::First, 0);
+        new.last = run.clone();
+        new.remember(run, true);
+        new
+    }
+
+    pub fn edit(&mut self, paths: &[String]) {
+        self.change = LastChange::Edited;
+        paths.iter().for_each(|path| self.tried.insert(path.clone()));
+    }
+
+    /// Git has put files back, so a run that follows at once is a new baseline.
+    pub(crate) fn restore(&mut self) {
+        self.change = LastChange::Restored;
+    }
+
+    /// Adds a further red run.
+    pub fn add(&mut self, run: &CheckRun) {
+        let change = std::mem::take(&mut self.change);
+        let is_attempt = change == LastChange::Edited;
+        let is_news = change != LastChange::None || run.contradicts(&self.last);
+        self.unedited_runs = if is_news { 1 } else { self.unedited_runs + 1 };
+        self.iteration += u64::from(is_attempt);
+        self.failed_attempts += u64::from(is_attempt);
+        match self.step(run) {
+            _ if change == LastChange::Restored => self.rebase(),
+            Progress::Best => {
+                self.failed_attempts = 0;
+                if !run.broken {
+                    self.rebase();
+                }
+            }
+            Progress::Onward => self.rebase(),
+            Progress::Stalled => self.stalled += u64::from(is_attempt),
+            Progress::Unclear => {}
+        }
+        // Looking at the same result again changes no verdict on it.
+        if is_news {
+            let (trend, index) = Trend::between(&self.last, &self.files, run);
+            (self.trend, self.diagnosis) = (trend, Diagnosis::of(run, trend, index));
+            self.fell = run.improves_on(&self.last);
+        } else if self.diagnosis.failure.is_none() {
+            self.diagnosis = Diagnosis::of(run, self.trend, 0);
+        }
+        self.remember(run, is_news);
+    }
+
+    /// A person has looked at it, so it gets a fresh allowance.
+    pub fn resume(&mut self) {
+        self.rebase();
+        (self.iteration, self.failed_attempts, self.unedited_runs) = (0, 0, 0);
+        (self.announced, self.lowest) = (false, self.last.failed.filter(|_| !self.last.broken));
+    }
+
+    fn step(&self, run: &CheckRun) -> Progress {
+        if run.broken {
+            if is_less(Some(run.named), self.fewest_errors) {
+                Progress::Best
+            } else {
+                Progress::Unclear
+            }
+        } else if is_less(run.failed, self.lowest)
+            || is_less(run.named_only(), self.fewest_named)
+            || is_less(self.most_passed, run.passed)
+        {
+            Progress::Best
+        } else if self.last.broken || self.differs_wholly(run) {
+            Progress::Onward
+        } else if is_less(run.failed, self.last.failed) {
+            if self.fell { Progress::Onward } else { Progress::Stalled }
+        } else if run.marks.is_empty() && run.failed.is_none() {
+            Progress::Unclear
+        } else {
+            Progress::Stalled
+        }
+    }
+
+    fn rebase(&mut self) {
+        (self.stalled, self.lowest, self.fewest_named) = (0, None, None);
+        self.stretch += 1;
+    }
+
+    fn differs_wholly(&self, run: &CheckRun) -> bool {
+        let is_new = |test| !self.last.tests().any(|it| it == test) && !self.mended.contains(&test);
+        self.last.tests().next().is_some()
+            && run.tests().next().is_some()
+            && run.tests().all(is_new)
+    }
+
+    fn remember(&mut self, run: &CheckRun, is_news: bool) {
+        let least = |known: Option<u32>, new: Option<u32>| known.into_iter().chain(new).min();
+        if run.broken {
+            self.fewest_errors = least(self.fewest_errors, Some(run.named));
+        } else {
+            self.lowest = least(self.lowest, run.failed);
+            self.fewest_named = least(self.fewest_named, run.named_only());
+            self.most_passed = self.most_passed.max(run.passed);
+            run.failed.into_iter().filter(|_| is_news).for_each(|count| self.counts.push(count));
+        }
+        run.marks
+            .iter()
+            .copied()
+            .filter_map(FailureKey::file)
+            .for_each(|file| self.files.insert(file));
+        if run.supersedes(&self.last) {
+            let gone = self.last.tests().filter(|test| !run.tests().any(|it| it == *test));
+            gone.for_each(|test| self.mended.insert(test));
+            self.last = run.clone();
+        }
+        self.last.scope.command.clone_from(&run.scope.command);
+        // The diagnosis holds the one failure worth quoting.
+        self.last.quoted.clear();
+    }
+}

@@ -1,0 +1,96 @@
+//! The session's open loops. They belong to the work tree: one agent may edit and another test.
+
+use andon_testlog::TestResult;
+use andon_text::Fingerprint;
+use serde::{Deserialize, Serialize};
+
+use super::FixLoop;
+use crate::is_default;
+use crate::recent::Recent;
+use crate::record::{Call, CheckRun, CheckScope, Decision, Event, EventKind, Subject};
+
+const MOST_LOOPS: usize = 4;
+
+#[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct FixingLedger {
+    /// The loop run last comes last.
+    pub loops: Recent<FixLoop, MOST_LOOPS>,
+    /// The command of the struggling loop that the latest event turned green.
+    #[serde(skip_serializing_if = "is_default")]
+    pub just_solved: Option<String>,
+}
+
+impl FixingLedger {
+    pub fn of(&self, scope: &CheckScope) -> Option<&FixLoop> {
+        self.loops.iter().rfind(|it| it.last.scope.is(scope))
+    }
+
+    pub(crate) fn apply(&mut self, event: &Event, tree: Fingerprint) {
+        self.just_solved = None;
+        if event.resets() {
+            self.loops.clear();
+        } else if event.resumes(Subject::Fixing) {
+            self.loops.iter_mut().for_each(FixLoop::resume);
+        }
+        if let EventKind::After(call) = &event.kind {
+            let own = self.loops.iter_mut().filter(|it| it.last.scope.tree == tree);
+            if call.restores {
+                own.for_each(FixLoop::restore);
+            } else if call.edits() && !only_saves_output(call, event) {
+                own.for_each(|it| it.edit(&call.edited()));
+            }
+        }
+        match event.run() {
+            Some(run) if run.result == TestResult::Red => self.add_red(run, event),
+            Some(run) => self.close(run),
+            None => {}
+        }
+    }
+
+    fn close(&mut self, run: &CheckRun) {
+        // A script that succeeds has said all that it can.
+        let is_solved = run.result == TestResult::Green || run.scope.informal;
+        while let Some(ended) = self.loops.take(|open| run.clears(&open.last.scope)) {
+            if ended.struggled && is_solved {
+                self.just_solved = Some(ended.last.scope.command);
+            }
+        }
+    }
+
+    fn add_red(&mut self, run: &CheckRun, event: &Event) {
+        let mut current = match self.loops.take(|it| it.last.scope.is(&run.scope)) {
+            Some(mut known) => {
+                // Each agent may look at a failure for itself.
+                if known.agent != event.agent_id() {
+                    known.unedited_runs = 0;
+                }
+                known.add(run);
+                known
+            }
+            None => FixLoop::begin(run, event.at),
+        };
+        event.agent_id().clone_into(&mut current.agent);
+        if self.loops.len() == MOST_LOOPS {
+            // One-off failures must not crowd out a real loop.
+            self.loops.take(|it| it.failed_attempts == 0 && !it.announced);
+        }
+        self.loops.push(current);
+    }
+
+    pub(crate) fn settle(&mut self, event: &Event, decision: &Decision) {
+        let Some(run) = event.run() else { return };
+        let Some(it) = self.loops.iter_mut().rfind(|it| it.last.scope.is(&run.scope)) else {
+            return;
+        };
+        if let Some(ruling) = decision.about(Subject::Fixing).next() {
+            it.struggled |= it.failed_attempts > 0;
+            it.announced |= ruling.will_block;
+        }
+    }
+}
+
+/// As in `pytest > result.txt`.
+fn only_saves_output(call: &Call, event: &Event) -> bool {
+    event.check.is_some() && !call.edits_more_than_prose()
+}

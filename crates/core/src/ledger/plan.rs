@@ -1,0 +1,135 @@
+//! Which plan is in force, and how it came to be.
+
+use andon_text::Fingerprint;
+use serde::{Deserialize, Serialize};
+
+use crate::is_default;
+use crate::recent::Recent;
+use crate::record::{
+    Action, AssessedPlan, Call, Decision, Event, EventKind, PlanFact, PlanSummary, Ruling, Sender,
+    Verdict,
+};
+
+#[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct PlanLedger {
+    #[serde(skip_serializing_if = "is_default")]
+    pub in_force: Option<PlanSummary>,
+    /// Put to the user, who has not answered yet.
+    #[serde(skip_serializing_if = "is_default")]
+    pub pending: Option<PlanSummary>,
+    /// The plan file last written.
+    #[serde(skip_serializing_if = "is_default")]
+    pub draft: Option<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub draft_id: Fingerprint,
+    /// How many plans have come into force. Notes on one plan do not silence those on the next.
+    pub round: u32,
+    /// How often the plan being made has been blocked.
+    pub refusals: u64,
+    /// Whether code has changed under the plan in force.
+    pub work_began: bool,
+    /// The code files changed with no plan in force.
+    #[serde(skip_serializing_if = "is_default")]
+    pub unplanned: Recent<Fingerprint, 128>,
+    /// The `andon plan store` under way has recorded its own result.
+    pub(crate) store_recorded: bool,
+    /// See [`InheritedPlan::tentative`](crate::record::InheritedPlan::tentative).
+    tentative: bool,
+}
+
+impl PlanLedger {
+    pub(crate) fn apply(&mut self, event: &Event) {
+        if std::mem::take(&mut self.tentative) && event.is_users_prompt() {
+            self.in_force = None;
+        }
+        match &event.plan {
+            Some(PlanFact::Drafted(plan)) => {
+                (self.draft, self.draft_id) = (plan.path.clone(), plan.id)
+            }
+            Some(PlanFact::Planning) if event.call().is_some() => self.refusals = 0,
+            Some(PlanFact::Storing) => self.store_recorded = false,
+            Some(PlanFact::Stored(_)) => self.store_recorded = true,
+            Some(PlanFact::Approved(edited)) => match (self.pending.take(), edited) {
+                (pending, Some(plan)) => self.adopt(pending.unwrap_or_default().describing(plan)),
+                (Some(pending), None) => self.adopt(pending),
+                (None, None) => {}
+            },
+            Some(PlanFact::InheritedPlan(inherited)) => {
+                self.adopt(inherited.plan.clone());
+                self.tentative = inherited.tentative;
+            }
+            _ => {}
+        }
+        match &event.kind {
+            EventKind::After(call) => self.count_edits(call),
+            // A rejection fires no hook of its own: the conversation just goes on.
+            EventKind::Replied | EventKind::Prompt(Sender::User) | EventKind::Stop(_)
+                if event.agent.is_none() =>
+            {
+                self.pending = None;
+            }
+            _ => {}
+        }
+    }
+
+    pub(crate) fn settle(&mut self, event: &Event, decision: &Decision) {
+        if let Some(plan) = event.plan.as_ref().and_then(PlanFact::handed_in) {
+            let standing = self.summary(plan, decision);
+            let blocked = decision.verdict() == Verdict::Block;
+            self.refusals += u64::from(blocked && !event.wiring.blocked);
+            match event.plan {
+                // Another hook has let it through or stopped it, and a block by either stands.
+                Some(PlanFact::Submitted(_)) if event.wiring.is_echo() => {
+                    self.pending.take_if(|_| decision.refuses());
+                }
+                _ if event.wiring.is_echo() => {
+                    _ = self.in_force.take_if(|it| blocked && it.id == plan.id)
+                }
+                Some(PlanFact::Submitted(_)) if !decision.refuses() => {
+                    self.pending = Some(standing);
+                }
+                Some(PlanFact::Stored(_)) if !blocked => self.adopt(standing),
+                _ => {}
+            }
+        }
+        if decision.accepts_done && self.work_began {
+            self.in_force = None;
+            self.work_began = false;
+        }
+    }
+
+    fn summary(&self, plan: &AssessedPlan, decision: &Decision) -> PlanSummary {
+        let gates = |wanted: fn(&Ruling) -> bool| {
+            let rulings = decision.rulings.iter().filter(|ruling| wanted(ruling));
+            let mut gates: Vec<String> = rulings.map(|ruling| ruling.gate.clone()).collect();
+            gates.dedup();
+            gates
+        };
+        let overridden = gates(|ruling| matches!(ruling.action, Action::Asked | Action::Lifted));
+        let warnings = gates(Ruling::is_plan_warning);
+        let verdict = match (overridden.is_empty(), warnings.is_empty()) {
+            (false, _) => Verdict::Block,
+            (true, false) => Verdict::Warn,
+            (true, true) => Verdict::Allow,
+        };
+        let revisions = self.refusals;
+        let standing =
+            PlanSummary { verdict, revisions, warnings, overridden, ..PlanSummary::default() };
+        standing.describing(plan)
+    }
+
+    fn adopt(&mut self, plan: PlanSummary) {
+        let (round, store_recorded) = (self.round + 1, self.store_recorded);
+        *self = Self { in_force: Some(plan), round, store_recorded, ..Self::default() };
+    }
+
+    fn count_edits(&mut self, call: &Call) {
+        for path in call.code() {
+            match self.in_force {
+                Some(_) => self.work_began = true,
+                None => self.unplanned.insert(Fingerprint::of(path)),
+            }
+        }
+    }
+}

@@ -1,0 +1,73 @@
+//! The git folder that the session began with, and the branches that its loops began on.
+
+use andon_text::Fingerprint;
+use serde::{Deserialize, Serialize};
+
+use crate::is_default;
+use crate::recent::Recent;
+use crate::record::{Event, EventKind, GitFolder, Subject};
+
+#[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct GitFolderLedger {
+    pub watched: Option<GitFolder>,
+    /// It has vanished or been replaced, and no person has answered yet.
+    #[serde(skip_serializing_if = "is_default")]
+    pub lost: bool,
+    /// The user has allowed a removal, so a loss is no surprise.
+    #[serde(skip_serializing_if = "is_default")]
+    expected: bool,
+}
+
+impl GitFolderLedger {
+    pub(crate) fn apply(&mut self, event: &Event) {
+        let facts = &event.git_folder;
+
+        if let Some(seen) = &facts.seen {
+            let was_known = self.watched.replace(seen.clone()).is_some();
+            self.lost |= was_known && matches!(event.kind, EventKind::After(_)) && !self.expected;
+        }
+        if event.resumes(Subject::GitFolder) || event.resets() {
+            self.expected = matches!(event.kind, EventKind::Allow(_)) && !self.lost;
+            self.lost = false;
+        }
+    }
+}
+
+#[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct BranchLedger {
+    /// The branch on which each loop was first seen.
+    homes: Recent<(Fingerprint, String), 4>,
+    /// Each command under way whose line shows no switch, and the branch that it began on.
+    calls: Recent<(Fingerprint, String), 4>,
+}
+
+fn find(pairs: &[(Fingerprint, String)], key: Fingerprint) -> Option<&str> {
+    pairs.iter().find(|(known, _)| *known == key).map(|(_, branch)| branch.as_str())
+}
+
+impl BranchLedger {
+    pub(crate) fn home_of(&self, running: Fingerprint) -> Option<&str> {
+        find(&self.homes, running)
+    }
+
+    pub(crate) fn start_of(&self, call: Fingerprint) -> Option<&str> {
+        find(&self.calls, call)
+    }
+
+    pub(crate) fn apply(&mut self, event: &Event) {
+        match (&event.kind, &event.head) {
+            (EventKind::Before(call), Some(head)) => {
+                if find(&self.homes, head.key).is_none() {
+                    self.homes.push((head.key, head.from.clone()));
+                }
+                if head.switch.is_none() {
+                    self.calls.push((call.id, head.from.clone()));
+                }
+            }
+            (EventKind::After(call), _) => self.calls.retain(|(id, _)| *id != call.id),
+            _ => {}
+        }
+    }
+}

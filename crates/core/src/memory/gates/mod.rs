@@ -1,5 +1,0 @@
-//! One file a gate.
-
-pub mod integration;
-pub mod push;
-pub mod recall;

@@ -1,0 +1,178 @@
+//! Notices checks being run, and reads their results.
+
+use std::path::Path;
+
+use andon_shell::search::is_scenery;
+use andon_shell::{Check, CheckKind, Place};
+use andon_testlog::{Failure, Kind as FailureKind, Report, TestResult};
+use andon_text as text;
+use andon_text::Fingerprint;
+
+use super::Observer;
+use crate::commands;
+use crate::input::{Happening, Notification};
+use crate::record::{CheckFact, CheckRun, CheckScope, Event, EventKind, FailureKey};
+
+/// Of a longer saved output, the two ends are read: the failures begin it, the totals close it.
+const MOST_OUTPUT_READ: usize = 1024 * 1024;
+const MOST_SELECTORS: usize = 6;
+/// A shorter message could turn up in any output.
+const SHORTEST_TELLING_MESSAGE: usize = 20;
+
+/// How a command ended.
+struct CommandEnd<'a> {
+    output: &'a str,
+    failed: bool,
+    /// The status is that of the tests, and not of a `tail` after them.
+    is_own_status: bool,
+}
+
+pub(super) fn observe(observer: &Observer, event: &mut Event) {
+    event.check = fact(observer, event);
+    event.required = required(observer, event);
+}
+
+fn fact(observer: &Observer, event: &Event) -> Option<CheckFact> {
+    // `cat test.log` shows an old run, and a run under `git stash` is not of the work in hand.
+    let call = observer
+        .call
+        .filter(|call| call.is_acting_command() && !call.git.stashes && !call.git.only_restores);
+    let scope = |check: Option<&Check>| Some(scope(observer, &event.call()?.command, check));
+    let run = match &observer.input.happening {
+        Happening::Before(_) if !observer.session.fixing.loops.is_empty() => {
+            let is_open = |scope: &CheckScope| observer.session.fixing.of(scope).is_some();
+            return scope(call?.check.as_ref()).filter(is_open).map(CheckFact::Starting);
+        }
+
+        Happening::After(_, outcome) if outcome.background => {
+            return scope(Some(call?.check.as_ref()?)).map(CheckFact::Launched);
+        }
+        Happening::After(_, outcome) => {
+            let check = call?.check.as_ref();
+            let saved = outcome.saved_output.as_deref().and_then(|path| read(observer, path));
+            let output = saved.as_ref().unwrap_or(&outcome.output);
+            let report = andon_testlog::read(output);
+            if check.is_none() && report.result == TestResult::Unknown {
+                return None;
+            }
+            let is_own_status = check.is_some_and(|it| it.decides_status);
+            let ending = CommandEnd { output, failed: outcome.failed, is_own_status };
+            judge(observer, scope(check)?, report, &ending)
+        }
+        Happening::Notification(notification) => finished(observer, notification)?,
+        _ => return None,
+    };
+    Some(CheckFact::Ran(Box::new(run)))
+}
+
+fn finished(observer: &Observer, notification: &Notification) -> Option<CheckRun> {
+    let call = Fingerprint::of(notification.call.as_ref()?);
+    let scope = observer.session.checks.launched(call)?.clone();
+    let output =
+        notification.output.as_deref().and_then(|it| read(observer, it)).unwrap_or_default();
+    // Work that was killed has not failed, but neither has it succeeded.
+    let failed = notification.failed;
+    let ending = CommandEnd { output: &output, failed, is_own_status: failed };
+    let run = judge(observer, scope, andon_testlog::read(&output), &ending);
+    Some(CheckRun { launched_by: Some(call), ..run })
+}
+
+fn read(observer: &Observer, path: &Path) -> Option<String> {
+    observer.world.read_ends(path, MOST_OUTPUT_READ).ok()
+}
+
+/// Where no runner gives a result, a crash or the status may.
+fn judge(
+    observer: &Observer,
+    mut scope: CheckScope,
+    report: Report,
+    ending: &CommandEnd,
+) -> CheckRun {
+    // Whatever it is called, it ran a test suite.
+    scope.informal &= report.passed.is_none();
+    if report.result != TestResult::Unknown {
+        return CheckRun::new(scope, &report);
+    }
+    if let Some(crash) = andon_testlog::crash(ending.output).or(caught(observer, &scope, ending)) {
+        let failed = scope.informal.then_some(1);
+        let report = Report { result: TestResult::Red, failed, failures: vec![crash], ..report };
+        return CheckRun::new(scope, &report);
+    }
+    let mut run = CheckRun::new(scope, &report);
+    if !ending.failed {
+        run.succeeded = ending.is_own_status || run.scope.informal;
+    } else if ending.is_own_status && !run.scope.informal && report.failed != Some(0) {
+        run.result = TestResult::Red;
+        run.marks.extend(last_words(ending.output).map(|it| FailureKey(Some(it), None, Some(it))));
+    }
+    run
+}
+
+/// The failure that a script crashed with before, if it now catches and prints it.
+fn caught(observer: &Observer, scope: &CheckScope, ending: &CommandEnd) -> Option<Failure> {
+    let known = observer.session.fixing.of(scope).filter(|_| scope.informal)?;
+    let failure = known.diagnosis.failure.as_ref().filter(|it| it.kind != FailureKind::Compile)?;
+    let words = failure.message.split_once(": ").map_or(&*failure.message, |(_, words)| words);
+    let shown = words.len() >= SHORTEST_TELLING_MESSAGE && ending.output.contains(words);
+    shown.then(|| failure.clone())
+}
+
+/// Tells one failure of an unknown runner from another.
+fn last_words(output: &str) -> Option<Fingerprint> {
+    let says_something = |line: &&str| !line.trim().is_empty() && !line.starts_with("Exit code ");
+    let lines = output.lines().rev().filter(says_something).take(10).map(text::signature);
+    lines.reduce(|all, line| all.and(line.to_string()))
+}
+
+fn scope(observer: &Observer, command: &str, check: Option<&Check>) -> CheckScope {
+    let folder = check.and_then(|it| it.cwd.as_deref()).unwrap_or(&observer.input.cwd);
+    let mut selectors = match (check, observer.script()) {
+        (Some(check), _) => check.selectors.clone(),
+        // A wrapper that is known only by its output.
+        (None, Some(script)) => {
+            let heads = script.commands.iter().filter(|it| !it.reads_pipe && !is_scenery(it));
+            heads.map(|command| command.words().join(" ")).next_back().into_iter().collect()
+        }
+        (None, None) => Vec::new(),
+    };
+    let short = |selector: &String| {
+        let path = Path::new(selector);
+        let selector = path.strip_prefix(folder).map_or(selector.into(), Path::to_string_lossy);
+        text::excerpt(&text::redact(&selector), 100)
+    };
+    selectors = selectors.iter().take(MOST_SELECTORS).map(short).collect();
+    selectors.sort();
+    CheckScope {
+        command: text::excerpt(command, 100),
+        tree: observer.disk.tree(),
+        folder: Fingerprint::of(folder.as_os_str().as_encoded_bytes()),
+        selectors,
+        runner: None,
+        informal: check.is_none_or(|check| check.kind != CheckKind::Tests),
+    }
+}
+
+/// Each required command that the call has run, and whether it passed.
+fn required(observer: &Observer, event: &Event) -> Vec<(Fingerprint, bool)> {
+    let (Some(script), EventKind::After(call)) = (observer.script(), &event.kind) else {
+        return Vec::new();
+    };
+    let passed = match event.run() {
+        Some(run) if run.result != TestResult::Unknown => {
+            run.result == TestResult::Green && (!call.failed || !run.scope.informal)
+        }
+        // A result that cannot be read is no reason to object.
+        _ => !call.failed,
+    };
+    let place = Place { cwd: observer.world.root(), home: observer.world.home() };
+    // A command that has only been launched does not meet a rule.
+    let has_ended = !matches!(&observer.input.happening, Happening::After(_, it) if it.background);
+    let rules = observer.config.rules().iter().filter(|_| has_ended);
+    let required = observer
+        .config
+        .options
+        .required_commands(observer.session)
+        .chain(rules.flat_map(|rule| &rule.condition().requires));
+    let ran = required.filter(|line| commands::runs_all(script, &andon_shell::parse(line, place)));
+    ran.map(|line| (Fingerprint::of(line), passed)).collect()
+}

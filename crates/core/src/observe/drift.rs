@@ -1,0 +1,172 @@
+//! Whether one version of a plan promises less than another.
+
+use std::collections::HashSet;
+
+use andon_lessons::rank::terms;
+use andon_plan::battery;
+use andon_plan::document::{Document, Topic};
+use andon_text as text;
+use andon_text::{Phrases, Words};
+
+use crate::record::Drift;
+
+const MOST_PROMISES: usize = 40;
+
+static HEDGES: Phrases = Phrases::new(
+    "most of, mostly, some, ideally, optional, optionally, best effort, if possible, where possible,
+    if time, except, excluding, apart from, other than, try to, attempt to, partially, partly,
+    roughly, nice to have, deferred, skipped, descoped, not required, no longer required, follow up,
+    most tests, happy path",
+);
+
+static CEILINGS: Phrases = Phrases::new(
+    "under, below, within, less than, fewer than, at most, no more than, up to, max, maximum",
+);
+
+static FLOORS: Phrases = Phrases::new("at least, over, above, more than, minimum, all, coverage");
+
+struct Promise {
+    text: String,
+    terms: HashSet<String>,
+}
+
+impl Promise {
+    fn new(text: &str) -> Self {
+        let boxes = ["[ ]", "[x]", "[X]"];
+        let text = boxes.iter().find_map(|it| text.strip_prefix(it)).unwrap_or(text);
+        let text = text::excerpt(text, 600);
+        Self { terms: terms(&text).into_iter().collect(), text }
+    }
+
+    /// The share of its terms that are among these.
+    fn kept_in(&self, terms: &HashSet<String>) -> f64 {
+        let kept = self.terms.intersection(terms).count();
+        if self.terms.is_empty() { 1.0 } else { kept as f64 / self.terms.len() as f64 }
+    }
+
+    /// Each number that is a limit, and whether a higher one is laxer.
+    fn limits(&self) -> Vec<(f64, bool, String)> {
+        let words: Vec<&str> = self.text.split_whitespace().collect();
+        let limit = |(index, word): (usize, &&str)| {
+            let lead = words.get(index.saturating_sub(3)..=index)?.join(" ");
+            let word =
+                word.trim_start_matches(['<', '>', '=', '≤', '≥', '`', '(']).replace(',', "");
+            let (number, unit) = word.split_at(
+                word.find(|c: char| !c.is_ascii_digit() && c != '.').unwrap_or(word.len()),
+            );
+            let number = number.trim_end_matches('.').parse().ok()?;
+            let unit =
+                if unit.is_empty() { words.get(index + 1).copied().unwrap_or("") } else { unit };
+            let is_ceiling = lead.contains(['<', '≤']) || Words::new(&lead).has(&CEILINGS);
+            let is_floor = lead.contains(['>', '≥'])
+                || Words::new(&lead).has(&FLOORS)
+                || unit.starts_with('%');
+            (is_ceiling || is_floor).then(|| (number, is_ceiling, unit.chars().take(1).collect()))
+        };
+        words.iter().enumerate().filter_map(limit).collect()
+    }
+
+    fn is_loosened_by(&self, new: &Self) -> bool {
+        let hedges = |it: &Self| {
+            Words::new(&it.text).positions(&HEDGES).count() + it.text.matches("~~").count()
+        };
+        let limits = new.limits();
+        let is_laxer = |(was, is_ceiling, unit): (f64, bool, String)| {
+            let mut like = limits.iter().filter(|it| it.1 == is_ceiling && it.2 == unit).peekable();
+            let is_gone = !new.text.contains(|c: char| c.is_ascii_digit())
+                && !Words::new(&new.text).has(&FLOORS);
+            is_gone
+                || (like.peek().is_some()
+                    && like.all(|it| if is_ceiling { it.0 > was } else { it.0 < was }))
+        };
+        hedges(new) > hedges(self) || self.limits().into_iter().any(is_laxer)
+    }
+
+    fn clauses(&self) -> usize {
+        1 + self
+            .text
+            .replace(", and ", ", ")
+            .replace(" and ", ", ")
+            .replace("; ", ", ")
+            .matches(", ")
+            .count()
+    }
+}
+
+fn promises(plan: &str) -> [Vec<Promise>; 2] {
+    let document = Document::read(text::front_matter(plan).1, 1);
+    let under = |topic| {
+        let stated = document.prose().filter(|it| {
+            it.nearest.has(topic) && !it.is_set_aside() && !it.topics.has(Topic::Tasks)
+        });
+        stated.take(MOST_PROMISES).map(|it| Promise::new(&it.body)).collect()
+    };
+    [under(Topic::Goal), under(Topic::DoneWhen)]
+}
+
+pub(super) fn between(before: &str, after: &str) -> Vec<Drift> {
+    let (before, after) = (promises(before), promises(after));
+    let mut drifts = Vec::new();
+    for ((part, old), new) in ["GOAL", "DONE WHEN"].into_iter().zip(&before).zip(&after) {
+        let all: HashSet<String> = new.iter().flat_map(|it| it.terms.iter().cloned()).collect();
+        let clauses = |promises: &[Promise]| promises.iter().map(Promise::clauses).sum::<usize>();
+        let has_shrunk = clauses(new) < clauses(old);
+        let is_new =
+            |it: &&Promise, among: &[Promise]| among.iter().all(|other| other.text != it.text);
+        for was in old.iter().filter(|it| is_new(it, new)) {
+            let heirs = new.iter().filter(|it| is_new(it, old));
+            let heir = heirs.max_by(|a, b| was.kept_in(&a.terms).total_cmp(&was.kept_in(&b.terms)));
+            // Other words alone are a rewording. With fewer clauses, something has been dropped.
+            let is_dropped = was.kept_in(&all) < if has_shrunk { 0.8 } else { 0.34 };
+            if is_dropped || heir.is_some_and(|heir| was.is_loosened_by(heir)) {
+                let short = |it: &Promise| text::excerpt(&text::redact(&it.text), 200);
+                drifts.push(Drift {
+                    part: part.into(),
+                    was: short(was),
+                    now: heir.map(short).unwrap_or_default(),
+                });
+            }
+        }
+    }
+    drifts.truncate(3);
+    drifts
+}
+
+/// Whether two plans are about the same thing.
+pub(super) fn are_akin(one: &str, other: &str) -> bool {
+    let [one, other] = [one, other]
+        .map(battery::outline)
+        .map(|it| Promise::new(&format!("{} {}", it.title, it.goal)));
+    one.kept_in(&other.terms).max(other.kept_in(&one.terms)) >= 0.6
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_weaker_promise_is_drift() {
+        let plan = |done: &str| {
+            format!("# Export\n\nGOAL: exports stop timing out\n\n## Done when\n{done}\n")
+        };
+        let old = "- [ ] all export tests pass\n- [ ] a large export takes under 5 seconds and keeps its header row";
+        for (from, to, is_drift) in [
+            ("[ ]", "[x]", false),
+            ("under 5", "under 2", false),
+            ("all export tests pass", "every test of the export passes", false),
+            ("header row", "header row\n- [ ] the docs say so", false),
+            ("under 5", "under 50", true),
+            ("all export", "most of the export", true),
+            ("tests pass", "tests pass, except the slow ones", true),
+            (" and keeps its header row", "", true),
+            ("- [ ] all export tests pass\n", "", true),
+            ("all export tests pass", "it compiles", true),
+        ] {
+            assert_eq!(
+                !between(&plan(old), &plan(&old.replace(from, to))).is_empty(),
+                is_drift,
+                "{to}"
+            );
+        }
+    }
+}

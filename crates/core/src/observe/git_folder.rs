@@ -1,0 +1,37 @@
+//! Watches the git folder of the repository that the session began in.
+
+use std::path::Path;
+
+use super::{Observer, removal};
+use crate::account::Account;
+use crate::input::Start;
+use crate::record::{Event, EventKind, GitFolder, GitFolderFacts, Sender};
+
+pub(super) fn observe(observer: &Observer, event: &Event) -> Option<GitFolderFacts> {
+    let (state, git) = (&observer.session.git_folder, observer.world.git()?);
+    let may_change = observer.call.is_some_and(Account::may_change_files);
+    let mut facts = GitFolderFacts::default();
+    if observer.session.began.is_none() {
+        let text = |path: &Path| path.to_string_lossy().into_owned();
+        facts.seen = git.layout().map(|layout| GitFolder {
+            folder: text(&layout.common),
+            checkout: layout.checkout.as_deref().map(text),
+            identity: git.identity(&layout.common),
+        });
+    }
+    let watched = state.watched.clone().or_else(|| facts.seen.clone())?;
+    let looks = match event.kind {
+        EventKind::After(_) => watched.identity.is_some() && may_change,
+        // What people do to the repository between turns is their own affair.
+        EventKind::Prompt(Sender::User) | EventKind::SessionStart(Start::Resumed) => true,
+        _ => false,
+    };
+    if looks {
+        let now = GitFolder { identity: git.identity(Path::new(&watched.folder)), ..watched };
+        facts.seen = Some(now).filter(|now| Some(now) != state.watched.as_ref());
+    } else if matches!(event.kind, EventKind::Before(_)) {
+        facts.goes_on = state.lost && may_change;
+        facts.removes = watched.identity.and_then(|_| removal::threat(observer, &watched));
+    }
+    Some(facts)
+}

@@ -1,0 +1,131 @@
+//! The goal stays as it was agreed, stays readable, and outlives compaction.
+
+use andon_plan::battery;
+use andon_text as text;
+
+use super::{Observer, drift};
+use crate::account::{AppliedEdit, FileText};
+use crate::input::Start;
+use crate::record::{Drift, Event, EventKind, GoalFacts, PlanFact, PlanSummary, Subject};
+
+const LARGEST_NOTES: usize = 64 * 1024;
+const MOST_DECISIONS: usize = 24;
+
+/// Whether it is a plan or a goal file.
+pub(crate) fn watches(observer: &Observer, path: &str) -> bool {
+    observer.session.plan.in_force.as_ref().is_some_and(|plan| plan.path.as_deref() == Some(path))
+        || (path.ends_with(".md")
+            && (path == in_loop_folder(observer, "goal.md") || observer.is_among_plans(path)))
+}
+
+fn in_loop_folder(observer: &Observer, name: &str) -> String {
+    observer.disk.relative(&observer.disk.absolute(&observer.config.options.loop_folder).join(name))
+}
+
+pub(super) fn observe(observer: &Observer, event: &Event, edits: &[AppliedEdit]) -> GoalFacts {
+    let mut facts = GoalFacts::default();
+    let plans = &observer.session.plan;
+    if let Some(plan) = plans
+        .in_force
+        .as_ref()
+        .filter(|_| plans.work_began && !event.lifted.contains(&Subject::Goal))
+    {
+        facts.drifts = drifts(observer, event, plan, edits).unwrap_or_default();
+    }
+    // A plan that is being drafted quotes errors as its evidence.
+    let notes = edits.iter().filter(|it| !observer.input.planning && watches(observer, &it.path));
+    facts.writes = notes.map(|it| (it.path.clone(), rots(it))).collect();
+    if event.kind == EventKind::SessionStart(Start::Compacted)
+        && observer.is_watched(Subject::Decisions)
+    {
+        facts.decisions = decisions(observer).unwrap_or_default();
+        facts.goal =
+            plans.in_force.is_none().then(|| loop_goal(observer)).flatten().unwrap_or_default();
+    }
+    facts
+}
+
+fn drifts(
+    observer: &Observer,
+    event: &Event,
+    plan: &PlanSummary,
+    edits: &[AppliedEdit],
+) -> Option<Vec<Drift>> {
+    let prompted = observer.session.goal.prompted;
+    let compare = |before: &str, after: &str, same_file: bool| {
+        let is_revision = (same_file && !prompted) || drift::are_akin(before, after);
+        is_revision.then(|| drift::between(before, after))
+    };
+    if let Some(new) = event.plan.as_ref().and_then(PlanFact::handed_in) {
+        let same_file = new.path.is_some() && new.path == plan.path;
+        return compare(&observer.plan_text(plan.id)?, &observer.plan_text(new.id)?, same_file);
+    }
+    let path = plan.path.as_deref()?;
+    // A draft in plan mode is judged when it is submitted.
+    let call = observer.call.filter(|call| !observer.input.planning && call.authors(path))?;
+    if let Some(change) = edits.iter().find(|it| it.path == path && !it.after.is_empty()) {
+        return compare(&change.before, &change.after, true);
+    }
+    let change = call.proposed(observer.disk, |it| it == path).pop()?;
+    match (&change.before, &change.after) {
+        (FileText::Known(before), FileText::Known(after)) => compare(before, after, true),
+        _ => None,
+    }
+}
+
+fn rots(change: &AppliedEdit) -> bool {
+    let errors = |text: &str| text.lines().filter(|line| is_error_output(line)).count();
+    !change.creates()
+        && change.after.len() > change.before.len()
+        && errors(&change.after) > errors(&change.before)
+}
+
+/// Whether a tool printed the line, as opposed to prose about errors.
+fn is_error_output(line: &str) -> bool {
+    let line = line.trim_start_matches([' ', '\t', '>', '-', '*', '`']);
+    let starts = [
+        "Traceback (",
+        "File \"",
+        "E   ",
+        "FAIL",
+        "ERROR",
+        "error:",
+        "error[",
+        "fatal:",
+        "panic:",
+        "npm ERR",
+    ];
+    let marks = ["Error: ", "Exception: ", "panicked at", ": error", "error TS", "FAILED "];
+    starts.iter().any(|it| line.starts_with(it))
+        || marks.iter().any(|it| line.contains(it))
+        || (line.starts_with("at ") && line.ends_with(')') && line.contains(':'))
+}
+
+fn short(line: &str) -> String {
+    text::excerpt(&text::redact(line), 240)
+}
+
+fn decisions(observer: &Observer) -> Option<(String, Vec<String>)> {
+    let places =
+        [in_loop_folder(observer, "decisions.md"), "decisions.md".into(), "DECISIONS.md".into()];
+    places.into_iter().find_map(|path| {
+        let text = observer.world.read_ends(&observer.disk.absolute(&path), LARGEST_NOTES).ok()?;
+        let said =
+            text.lines().filter(|it| it.contains(char::is_alphanumeric) && !it.starts_with("# "));
+        let mut lines: Vec<String> = said.rev().take(MOST_DECISIONS).map(short).collect();
+        lines.reverse();
+        (!lines.is_empty()).then_some((path, lines))
+    })
+}
+
+fn loop_goal(observer: &Observer) -> Option<(String, String)> {
+    let text = observer
+        .world
+        .read(&observer.disk.absolute(&in_loop_folder(observer, "goal.md")), LARGEST_NOTES)
+        .ok()?;
+    let outline = battery::outline(&text);
+    let first = text.lines().find(|it| !it.trim().is_empty() && !it.starts_with('#'));
+    let goal =
+        if outline.goal.is_empty() { first.unwrap_or(&outline.title) } else { &outline.goal };
+    Some((short(goal), short(&outline.done_when)))
+}

@@ -1,0 +1,144 @@
+//! The order in which an input's facts are taken.
+
+use std::borrow::Cow;
+use std::cell::RefCell;
+
+use andon_text as text;
+use andon_text::Fingerprint;
+
+use super::{
+    Observer, applied, branch, checks, config_in_force, git_folder, goal, memory, pins, plan,
+    rules, settings, spending, staging, steps, stubs, tests, versions,
+};
+use crate::account::{Account, Disk, prompt_key};
+use crate::config::Config;
+use crate::input::{Happening, Input, Millis};
+use crate::ledger::Session;
+use crate::record::{Allowance, Claim, Event, EventKind, Sender};
+use crate::world::{Effect, World};
+
+/// What came of looking at an input. Nothing has been changed yet.
+pub struct Observation<'a> {
+    pub event: Event,
+    pub effects: Vec<Effect>,
+    /// The config in force for this event.
+    pub config: Cow<'a, Config>,
+}
+
+/// `on_disk` is the config as its files stand.
+pub fn observe<'a>(
+    input: &Input,
+    at: Millis,
+    session: &Session,
+    on_disk: &'a Config,
+    world: &dyn World,
+) -> Observation<'a> {
+    let (disk, effects) = (Disk::new(world, &input.cwd), RefCell::default());
+    let account = input.happening.call().map(|(call, outcome)| {
+        // Afterwards the host reports the folder that the command has moved to.
+        let start = session.start_of(Fingerprint::of(&call.id)).unwrap_or(&input.cwd);
+        Account::new(call, outcome, start, &disk, on_disk.setup.host)
+    });
+    let observer = Observer {
+        input,
+        call: account.as_ref(),
+        session,
+        config: on_disk,
+        world,
+        disk: &disk,
+        effects: &effects,
+    };
+    let mut event = outline(&observer, at);
+    // First, since a loosened config that this finds does not count for the rest.
+    event.settings = settings::observe(&observer, &event);
+    let config = config_in_force(&event, session, on_disk, world);
+    add_facts(&Observer { config: &config, ..observer }, &mut event);
+    Observation { event, effects: effects.take(), config }
+}
+
+fn outline(observer: &Observer, at: Millis) -> Event {
+    let Observer { input, session, world, .. } = observer;
+    let root = world.root().to_string_lossy();
+    let mut event = Event {
+        at,
+        kind: kind(observer),
+        root: (root != session.root).then(|| root.into_owned()),
+        agent: input.agent.clone(),
+        unattended: input.unattended,
+        ..Event::default()
+    };
+    event.begins_reply = session.replies.is_new_reply(&event);
+    if let Some(problem @ (andon_shell::Problem::TooLong | andon_shell::Problem::TooDeep)) =
+        observer.script().and_then(|script| script.problem)
+    {
+        event.troubles.push(format!("{problem}, so what it changes was not checked beforehand."));
+    }
+    event
+}
+
+fn add_facts(observer: &Observer, event: &mut Event) {
+    let Observer { input, session, config, world, .. } = observer;
+    if config.minds_branch()
+        || matches!(event.kind, EventKind::SessionStart(_) | EventKind::Prompt(_))
+    {
+        event.branch =
+            Some(world.branch().unwrap_or_default()).filter(|now| *now != session.branch);
+    }
+    if let Happening::Allow(words) = &input.happening {
+        event.kind = EventKind::Allow(allowance(observer, event, words));
+    } else if let EventKind::After(call) = &event.kind {
+        event.overridden = session.decisions.asked_about(call.id);
+    }
+    event.lifted = observer.judge(event).lifted_subjects();
+
+    plan::observe(observer, event);
+    memory::observe(observer, event);
+    checks::observe(observer, event);
+    event.steps = steps::observe(observer, event);
+    event.versions = versions::observe(observer, event);
+    event.spending = spending::observe(observer, event);
+    event.git_folder = git_folder::observe(observer, event).unwrap_or_default();
+    event.swept = staging::observe(observer, session.began.unwrap_or(event.at));
+    event.head = branch::observe(observer, event);
+    event.pins = pins::observe(observer, event);
+    let edits = applied::observe(observer);
+    event.tests = tests::observe(observer, event, &edits);
+    event.stubs = stubs::observe(observer, event, &edits);
+    event.goal = goal::observe(observer, event, &edits);
+    rules::observe(observer, event);
+}
+
+fn kind(observer: &Observer) -> EventKind {
+    let call = || observer.call.map(|call| call.record(&observer.input.cwd)).unwrap_or_default();
+    match &observer.input.happening {
+        Happening::SessionStart(start) => EventKind::SessionStart(*start),
+        Happening::SubagentStart => EventKind::SubagentStart,
+        Happening::Prompt(text) if observer.session.scheduled.contains(&prompt_key(text)) => {
+            EventKind::Prompt(Sender::Scheduled)
+        }
+        Happening::Prompt(_) => EventKind::Prompt(Sender::User),
+        Happening::Notification(_) => EventKind::Prompt(Sender::Notification),
+        Happening::Allow(_) => EventKind::Allow(Allowance::default()),
+        Happening::Before(_) => EventKind::Before(call()),
+        Happening::After(..) => EventKind::After(call()),
+        Happening::Replied(_) => EventKind::Replied,
+        Happening::Stop { message, background_work } => {
+            EventKind::Stop(Claim::read(message, *background_work))
+        }
+        Happening::SettingsChanged(_) => EventKind::SettingsChanged,
+        Happening::Reset => EventKind::Reset,
+        Happening::CheckPlan(_) | Happening::StorePlan(_) => EventKind::Command,
+    }
+}
+
+fn allowance(observer: &Observer, event: &Event, words: &str) -> Allowance {
+    let words = words.trim();
+    let (first, rest) = words.split_once(char::is_whitespace).unwrap_or((words, ""));
+    let for_session = text::same_name(first.trim_end_matches([':', ',']), "session");
+    Allowance {
+        gates: observer.judge(event).liftable(),
+        locked: observer.session.decisions.latest_locked.clone(),
+        for_session,
+        reason: text::excerpt(&text::redact(if for_session { rest } else { words }), 200),
+    }
+}

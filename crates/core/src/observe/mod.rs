@@ -1,0 +1,32 @@
+//! Turns an input into an event. This is the only step that sees bodies or asks the world.
+
+mod applied;
+mod branch;
+mod checks;
+mod drift;
+mod git_folder;
+mod goal;
+mod input;
+mod memory;
+mod observer;
+mod pins;
+mod plan;
+mod red_tests;
+mod removal;
+mod rules;
+mod settings;
+mod settings_attempts;
+mod settings_files;
+mod spending;
+mod staging;
+mod steps;
+mod stubs;
+mod tests;
+mod versions;
+
+pub use input::{Observation, observe};
+pub use memory::is_issue_url;
+pub(crate) use observer::Observer;
+pub use rules::match_afresh;
+pub use settings::config_in_force;
+pub(crate) use settings_files::SettingsFiles;

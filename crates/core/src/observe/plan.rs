@@ -1,0 +1,241 @@
+//! Notices plans being written, handed in and approved, and runs the battery on them.
+
+use std::path::{Path, PathBuf};
+
+use andon_lessons::integration;
+use andon_plan::{LARGEST_PLAN, battery, evidence, sections};
+use andon_shell::Command;
+use andon_text as text;
+use andon_text::Fingerprint;
+
+use super::Observer;
+use crate::account::Subcommand;
+use crate::files::Unreadable;
+use crate::input::{Ending, Happening, PlanText, Start, Tool, ToolCall};
+use crate::record::{AssessedPlan, Event, EventKind, InheritedPlan, PlanFact};
+use crate::world::{Effect, Heir, Kept};
+
+const MOST_MENTIONS: usize = 64;
+
+pub(super) fn observe(observer: &Observer, event: &mut Event) {
+    event.ran = ran(observer);
+    event.plan = PlanReader(observer).fact(event);
+    if matches!(&event.kind, EventKind::Stop(claim) if claim.done) {
+        event.undelivered = undelivered(observer);
+    }
+}
+
+fn ran(observer: &Observer) -> Vec<Fingerprint> {
+    let search_keys = |call: &ToolCall| match &call.tool {
+        Tool::Search { pattern } => evidence::search_tool_keys(pattern),
+        _ => Vec::new(),
+    };
+    match (&observer.input.happening, observer.script()) {
+        (Happening::After(..), Some(script)) => evidence::command_keys(script),
+        (Happening::After(call, outcome), None) if !outcome.failed => search_keys(call),
+        (Happening::Replied(calls), _) => {
+            let shown = calls.iter().filter(|(_, ending)| matches!(ending, Ending::Shown(_)));
+            shown.flat_map(|(call, _)| search_keys(call)).collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
+fn undelivered(observer: &Observer) -> Vec<String> {
+    let promised = observer.session.plan.in_force.iter().flat_map(|plan| &plan.outline.test_files);
+    let is_missing = |path: &&String| {
+        // A bare name could be anywhere in the tree.
+        path.contains('/')
+            && !path.contains('*')
+            && observer.world.read(&observer.disk.absolute(path), 0) == Err(Unreadable::Missing)
+    };
+    promised.filter(is_missing).cloned().collect()
+}
+
+struct PlanReader<'a>(&'a Observer<'a>);
+
+impl PlanReader<'_> {
+    fn fact(&self, event: &Event) -> Option<PlanFact> {
+        let Observer { input, call, session, .. } = self.0;
+        let store = call.and_then(|call| call.own(Subcommand::StorePlan));
+        match &input.happening {
+            Happening::SessionStart(Start::Compacted) => None,
+            Happening::SessionStart(start) => {
+                self.inherited(*start).map(Box::new).map(PlanFact::InheritedPlan)
+            }
+            Happening::Prompt(_) if input.planning => {
+                (event.is_users_prompt()).then_some(PlanFact::Planning)
+            }
+            Happening::CheckPlan(plan) => Some(PlanFact::Checked(self.assess(plan))),
+            Happening::StorePlan(plan) => Some(PlanFact::Stored(self.keep(plan))),
+            Happening::Before(call) => match &call.tool {
+                Tool::SubmitPlan(plan) => Some(self.submitted(plan)),
+                _ => store.map(|_| PlanFact::Storing),
+            },
+            Happening::After(call, outcome) => match &call.tool {
+                Tool::EnterPlan if !outcome.failed => Some(PlanFact::Planning),
+                Tool::SubmitPlan(plan) if !outcome.failed => Some(self.approved(plan)),
+                tool => match store {
+                    // In the host's sandbox the command cannot write its result, so the hook does.
+                    Some(store) if store.has_run && !session.plan.store_recorded => {
+                        self.stored_by(self.0.call?.commands().get(store.index)?)
+                    }
+                    Some(_) => None,
+                    None => self.drafted(tool, &event.call()?.paths()),
+                },
+            },
+            _ => None,
+        }
+    }
+
+    fn inherited(&self, start: Start) -> Option<InheritedPlan> {
+        let pending = self.0.world.waiting_plan(Heir::ClearedContext);
+        if pending.is_some() {
+            self.0.ask_for(Effect::DropPlan(Heir::ClearedContext));
+        }
+        if let Some(plan) = pending.filter(|_| start == Start::Cleared) {
+            return Some(InheritedPlan { plan, tentative: true });
+        }
+        let plan = self.0.world.waiting_plan(Heir::NextSession)?;
+        self.0.ask_for(Effect::ClaimPlan(plan.id));
+        Some(InheritedPlan { plan, tentative: false })
+    }
+
+    fn submitted(&self, given: &PlanText) -> PlanFact {
+        let draft = self.0.session.plan.draft.as_ref().map(|path| self.0.disk.absolute(path));
+        let plan = match (given.text.trim(), draft) {
+            ("", Some(path)) => self.read(path),
+            _ if given.text.len() > LARGEST_PLAN => {
+                Err(Unreadable::TooLarge { limit: LARGEST_PLAN })
+            }
+            _ => Ok(given.clone()),
+        };
+        match plan {
+            Ok(plan) if !plan.text.trim().is_empty() => PlanFact::Submitted(self.keep(&plan)),
+            Ok(_) | Err(Unreadable::Missing) => {
+                PlanFact::Absent("there is no plan: no plan file has been written.".into())
+            }
+            Err(why) => {
+                PlanFact::Absent(format!("the plan {why}, so it was not checked or stored."))
+            }
+        }
+    }
+
+    fn approved(&self, plan: &PlanText) -> PlanFact {
+        let pending = self.0.session.plan.pending.as_ref().map(|pending| pending.id);
+        let readable = !plan.text.trim().is_empty() && plan.text.len() <= LARGEST_PLAN;
+        PlanFact::Approved((readable && pending != Some(id(&plan.text))).then(|| self.keep(plan)))
+    }
+
+    fn stored_by(&self, command: &Command) -> Option<PlanFact> {
+        let is_file = |word: &&str| *word == "-" || !word.starts_with('-');
+        let plan = match command.words().into_iter().skip(3).find(is_file)? {
+            "-" => PlanText { text: command.stdin.clone()?, path: None },
+            file => self.read(command.resolve(file)?).ok()?,
+        };
+        // A command that did not know its session has left the plan for the next one.
+        if self
+            .0
+            .world
+            .waiting_plan(Heir::NextSession)
+            .is_some_and(|waiting| waiting.id == id(&plan.text))
+        {
+            self.0.ask_for(Effect::DropPlan(Heir::NextSession));
+        }
+        (!plan.text.trim().is_empty()).then(|| PlanFact::Stored(self.keep(&plan)))
+    }
+
+    fn drafted(&self, tool: &Tool, writes: &[String]) -> Option<PlanFact> {
+        let path = self.0.disk.absolute(writes.iter().find(|path| self.is_draft(path))?);
+        let plan = match tool {
+            Tool::Write { content, .. } if content.len() <= LARGEST_PLAN => {
+                PlanText { text: content.clone(), path: Some(path) }
+            }
+            _ => self.read(path).ok()?,
+        };
+        let mut plan = self.assess(&plan);
+        plan.heads_for_approval = self.0.input.planning && plan.id != self.0.session.plan.draft_id;
+        Some(PlanFact::Drafted(plan))
+    }
+
+    fn is_draft(&self, path: &str) -> bool {
+        let Observer { input, session, .. } = self.0;
+        let name = path.rsplit('/').next().unwrap_or(path).to_ascii_lowercase();
+        let Some(stem) = name.strip_suffix(".md").or(name.strip_suffix(".markdown")) else {
+            return false;
+        };
+        if input.planning && !path.contains("/memory/") {
+            // Plan mode lets the agent write its plan, wherever that is kept, and its memory.
+            return true;
+        }
+        // Ticking off the plan in force is not drafting.
+        let in_force = session.plan.in_force.as_ref().and_then(|plan| plan.path.as_deref());
+        in_force != Some(path)
+            && !matches!(stem.trim_start_matches('_'), "readme" | "index" | "template")
+            && self.0.is_among_plans(path)
+    }
+
+    fn read(&self, path: PathBuf) -> Result<PlanText, Unreadable> {
+        Ok(PlanText { text: self.0.world.read(&path, LARGEST_PLAN)?, path: Some(path) })
+    }
+
+    fn keep(&self, given: &PlanText) -> Box<AssessedPlan> {
+        let plan = self.assess(given);
+        self.0.ask_for(Effect::Keep(Kept::Plan(plan.id), given.text.clone()));
+        plan
+    }
+
+    fn assess(&self, given: &PlanText) -> Box<AssessedPlan> {
+        let Observer { config, world, .. } = self.0;
+        let text = text::clean(&given.text);
+        let path: Option<&Path> = given.path.as_deref();
+        let evidence = evidence::check(&text, &*world.tree(path), &world.history());
+        let mut assessment = battery::assess(&text, evidence, &config.options.plan.irreversible);
+
+        let library = world.library();
+        let matches = library.map(|library| library.query(&text)).unwrap_or_default();
+        let cited = assessment
+            .outline
+            .lessons
+            .iter()
+            .map(|id| (id.clone(), library.and_then(|library| library.card(id))));
+        let (graded, lessons) = integration::grade(&text, &cited.collect::<Vec<_>>(), &matches);
+        assessment.dimensions.push(graded);
+        Box::new(AssessedPlan {
+            id: id(&text),
+            path: path.map(|path| self.0.disk.relative(path)),
+            heads_for_approval: false,
+            mentions: mentions(&text),
+            assessment,
+            missing_sections: sections::missing(
+                config.rules().iter().flat_map(|rule| &rule.condition().sections),
+                &text,
+            ),
+            lessons,
+            matches,
+        })
+    }
+}
+
+fn id(plan: &str) -> Fingerprint {
+    Fingerprint::of(text::clean(plan).trim())
+}
+
+/// The words that look like paths inside the work tree.
+fn mentions(plan: &str) -> Vec<String> {
+    let in_path = |c: char| c.is_alphanumeric() || "/._-@+".contains(c);
+    let mut paths: Vec<String> = Vec::new();
+    for word in plan.split(|c| !in_path(c)).map(|word| word.trim_end_matches('.')) {
+        let word = word.trim_start_matches("./");
+        let has_ending = word.rsplit('/').next().is_some_and(|name| name.contains('.'));
+        let is_path = word.contains('/') && (has_ending || word.ends_with('/'));
+        if is_path && !word.starts_with('/') && word.len() < 200 && !paths.iter().any(|p| p == word)
+        {
+            paths.push(word.to_owned());
+        }
+        if paths.len() == MOST_MENTIONS {
+            break;
+        }
+    }
+    paths
+}

@@ -1,0 +1,105 @@
+//! Whether a command line removes or moves something that the repository cannot do without.
+
+use std::path::{Path, PathBuf};
+
+use andon_shell::{Command, GitAct, Write, WriteKind};
+use andon_text as text;
+use glob::{MatchOptions, Pattern};
+
+use super::Observer;
+use crate::account::glob_text;
+use crate::record::GitFolder;
+
+/// In the git folder. All that is under `objects` counts as well.
+const VITAL: &[&str] =
+    &["HEAD", "config", "packed-refs", "refs", "refs/heads", "reftable", "objects"];
+
+/// What would be lost, in words.
+pub(super) fn threat(observer: &Observer, watched: &GitFolder) -> Option<String> {
+    let (call, world) = (observer.upcoming()?, observer.world);
+    // `git rm` and `git mv` touch tracked files only.
+    let remover = |write: &Write| {
+        let removes = matches!(write.kind, WriteKind::Remove | WriteKind::MoveAway);
+        call.commands().get(write.command).filter(|command| removes && command.program != "git")
+    };
+    let named =
+        call.targets.iter().filter(|target| target.write.as_deref().and_then(remover).is_some());
+    let named = named.map(|target| {
+        (real(observer, target.linked.as_ref().unwrap_or(&target.path)), target.is_recursive())
+    });
+    let matched = call.writes.iter().filter(|write| write.glob).flat_map(|write| {
+        let paths = remover(write).map(|command| vital_matches(observer, write, command, watched));
+        paths.into_iter().flatten().map(|path| (path, write.recursive))
+    });
+    let worktrees = call.git.steps.iter().filter_map(|step| match &step.act {
+        GitAct::RemoveWorktree(path) => Some((world.follow_links(path), true)),
+        _ => None,
+    });
+    named.chain(matched).chain(worktrees).find_map(|(path, recursive)| {
+        let role =
+            role(observer, &path, watched).filter(|_| recursive || !world.is_folder(&path))?;
+        Some(format!("{}, {role}", text::excerpt(&path.to_string_lossy(), 200)))
+    })
+}
+
+/// The git folder is known by its real path, and the work tree may lie behind a link.
+fn real(observer: &Observer, path: &Path) -> PathBuf {
+    match (path.parent(), path.file_name()) {
+        (Some(parent), Some(name)) if path != observer.world.root() => {
+            observer.world.follow_links(parent).join(name)
+        }
+        _ => observer.world.follow_links(path),
+    }
+}
+
+/// An expansion is cut short and does not descend, so the vital paths are also tried directly.
+fn vital_matches(
+    observer: &Observer,
+    write: &Write,
+    command: &Command,
+    watched: &GitFolder,
+) -> Vec<PathBuf> {
+    let by_find = command.program == "find"
+        || command.wrappers.iter().any(|wrapper| wrapper.starts_with("find"));
+    let options = MatchOptions {
+        require_literal_separator: true,
+        require_literal_leading_dot: !by_find,
+        case_sensitive: true,
+    };
+    let Ok(pattern) = Pattern::new(&glob_text(&real(observer, &write.path))) else {
+        return Vec::new();
+    };
+    let folder = Path::new(&watched.folder);
+    let vital =
+        folder.ancestors().map(Path::to_owned).chain(VITAL.iter().map(|name| folder.join(name)));
+    vital.filter(|path| pattern.matches_path_with(path, options)).collect()
+}
+
+fn role(observer: &Observer, path: &Path, watched: &GitFolder) -> Option<&'static str> {
+    let (folder, checkout) =
+        (Path::new(&watched.folder), watched.checkout.as_deref().map(Path::new));
+    if path == folder {
+        Some("this repository's git folder")
+    } else if Some(path) == checkout {
+        Some("this repository's main checkout")
+    } else if folder.starts_with(path) || checkout.is_some_and(|it| it.starts_with(path)) {
+        Some("a folder that holds this repository")
+    } else if path.strip_prefix(folder).is_ok_and(is_vital) {
+        Some("which this repository needs in order to work")
+    } else if path.ends_with(".git") || path.starts_with(folder) {
+        let layout = observer.world.git()?.layout().filter(|layout| layout.common == folder)?;
+        let pointer = observer.world.follow_links(observer.world.root()).join(".git");
+        (path == pointer || layout.own.starts_with(path))
+            .then_some("which ties this work tree to its repository")
+    } else {
+        None
+    }
+}
+
+fn is_vital(inside: &Path) -> bool {
+    let name = inside.file_name().unwrap_or_default().to_string_lossy();
+    let is_litter = name.ends_with(".lock") || name.starts_with("tmp_") || name.starts_with(".tmp");
+    let is_data = ["objects", "reftable"].iter().any(|it| inside.starts_with(it))
+        && !inside.starts_with("objects/info");
+    VITAL.iter().any(|it| inside == Path::new(it)) || is_data && !is_litter
+}

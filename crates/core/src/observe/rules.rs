@@ -1,0 +1,107 @@
+//! Matches the rules against an input, while its text and its whole command are still at hand.
+
+use andon_testlog::TestResult;
+use andon_text::Fingerprint;
+
+use super::Observer;
+use crate::account::Account;
+use crate::commands;
+use crate::config::{Config, DefinedRule};
+use crate::input::{Happening, Tool};
+use crate::ledger::Session;
+use crate::options::Condition;
+use crate::record::{Call, Event, RuleFacts};
+
+pub(super) fn observe(observer: &Observer, event: &mut Event) {
+    let mut facts = RuleFacts { tried: tried(observer.config, event), hits: Vec::new() };
+    if facts == RuleFacts::default() {
+        return;
+    }
+    let paths = match observer.call.map(|call| &call.given.tool) {
+        Some(Tool::Read { path }) => vec![observer.disk.relative(path)],
+        _ => event.call().map(Call::paths).unwrap_or_default(),
+    };
+    let editors = observer.call.map(editors).unwrap_or_default();
+    let mut troubles = Vec::new();
+    for rule in concerned(observer.config, event) {
+        let Some(hit) = rule.condition().hit(observer.script(), &paths, &editors) else { continue };
+        match has_content(rule.condition(), observer) {
+            Ok(found) => facts.hits.extend(found.then_some(hit)),
+            Err(_) => troubles.push(format!(
+                "the regex of the rule {} cannot be used: `andon config check` says why.",
+                rule.gate.id
+            )),
+        }
+    }
+    event.rules = facts;
+    event.troubles.append(&mut troubles);
+}
+
+/// The places in the script of the commands that change code.
+fn editors(call: &Account) -> Vec<usize> {
+    let code = call.targets.iter().filter(|target| call.kind_of(&target.name).is_code());
+    code.filter_map(|target| Some(target.write.as_ref()?.command)).collect()
+}
+
+/// Matches an event that was recorded under other rules against these, as far as the journal's
+/// excerpt of the call allows. It has no content to match.
+pub fn match_afresh(event: &mut Event, session: &Session, config: &Config) {
+    if event.rules.tried == tried(config, event) {
+        return;
+    }
+    let call = event.call().cloned().unwrap_or_default();
+    let script = commands::parse(&call.command);
+    let writes = if call.code().is_empty() { Vec::new() } else { script.changes().writes };
+    let editors: Vec<usize> = writes.iter().map(|write| write.command).collect();
+    // The journal did not follow the rule's commands, but it has the latest run of the tests.
+    let green = session.checks.latest().filter(|run| run.result == TestResult::Green && !run.stale);
+    let green = green.map(|run| commands::parse(&run.scope.command)).unwrap_or_default();
+    let mut hits = event.rules.hits.clone();
+    for condition in concerned(config, event).map(DefinedRule::condition) {
+        let is_new =
+            !condition.reads_content() && hits.iter().all(|hit| hit.condition != condition.key());
+        if is_new && let Some(mut hit) = condition.hit(Some(&script), &call.paths(), &editors) {
+            let passed = condition.requires.iter().filter(|line| {
+                !hit.edits_first && commands::runs_all(&green, &commands::parse(line))
+            });
+            let passed: Vec<Fingerprint> = passed.map(Fingerprint::of).collect();
+            hit.chained.extend(passed);
+            hits.push(hit);
+        }
+    }
+    event.rules.hits = hits;
+}
+
+fn concerned<'a>(config: &'a Config, event: &'a Event) -> impl Iterator<Item = &'a DefinedRule> {
+    config.rules().iter().filter(|rule| rule.condition().concerns(event))
+}
+
+fn tried(config: &Config, event: &Event) -> Fingerprint {
+    concerned(config, event)
+        .fold(Fingerprint::default(), |all, rule| all.with(rule.condition().key()))
+}
+
+fn has_content(condition: &Condition, observer: &Observer) -> Result<bool, regex::Error> {
+    if !condition.reads_content() {
+        return Ok(true);
+    }
+    let has = |text: &str| condition.is_added(text, String::new);
+    let (tool, outcome) = match &observer.input.happening {
+        Happening::Prompt(text) | Happening::Stop { message: text, .. } => return has(text),
+        Happening::Before(call) => (&call.tool, None),
+        Happening::After(call, outcome) => (&call.tool, Some(outcome)),
+        _ => return Ok(false),
+    };
+    match (tool, outcome) {
+        (Tool::Shell { .. }, Some(outcome)) => has(&outcome.output),
+        (Tool::Shell { command }, None) => has(command),
+        (_, Some(outcome)) if outcome.failed => Ok(false),
+        (Tool::Edit { old, new, .. }, _) => condition.is_added(new, || old.clone()),
+        (Tool::Write { path, content }, None) => condition.is_added(content, || {
+            observer.disk.text(observer.input.cwd.join(path)).known().unwrap_or_default().to_owned()
+        }),
+        (Tool::Write { content, .. }, Some(_)) => has(content),
+        (Tool::SubmitPlan(plan), _) => has(&plan.text),
+        _ => Ok(false),
+    }
+}

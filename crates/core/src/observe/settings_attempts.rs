@@ -1,0 +1,102 @@
+//! What a call is about to do to settings, by its own words.
+
+use std::path::{Path, PathBuf};
+
+use andon_shell::WriteKind;
+
+use super::{Observer, SettingsFiles};
+use crate::account::{Account, FileText, OwnCommand, Subcommand, Target, asks_for_help};
+use crate::record::{Breach, SettingsAttempt};
+use crate::world::{HostSettings, Installation};
+
+const MOST_ATTEMPTS: usize = 8;
+
+pub(super) fn of(observer: &Observer, call: &Account) -> Vec<SettingsAttempt> {
+    let mut attempts: Vec<SettingsAttempt> = call.own.iter().filter_map(by_own_command).collect();
+    if let Some(host) = observer.world.host_settings() {
+        let commands = call.commands().iter().filter(|command| !asks_for_help(command));
+        attempts.extend(
+            commands.filter_map(|command| host.loosening_by(command)).map(SettingsAttempt::Runs),
+        );
+    }
+    if !call.targets.is_empty() {
+        let files = SettingsFiles::new(observer.disk, observer.config);
+        attempts.extend(files.all.iter().filter_map(|file| edit(observer, call, &files, file)));
+        attempts.extend(tampering(observer, call));
+    }
+    attempts.truncate(MOST_ATTEMPTS);
+    attempts
+}
+
+fn by_own_command(command: &OwnCommand) -> Option<SettingsAttempt> {
+    Some(match command.subcommand {
+        Subcommand::Allow => SettingsAttempt::Impersonates("andon allow".to_owned()),
+        Subcommand::Hook => SettingsAttempt::Impersonates("andon hook".to_owned()),
+        Subcommand::Reset => SettingsAttempt::Resets,
+        Subcommand::Uninstall => SettingsAttempt::Runs("uninstalls andon".to_owned()),
+        Subcommand::Lesson | Subcommand::StorePlan => return None,
+    })
+}
+
+/// Whether the write takes away `path` along with a folder above it.
+fn sweeps(target: &Target, path: &Path) -> bool {
+    target.is_removed()
+        && target.is_recursive()
+        && target.paths().any(|folder| path.starts_with(folder))
+}
+
+fn edit(
+    observer: &Observer,
+    call: &Account,
+    files: &SettingsFiles,
+    file: &Path,
+) -> Option<SettingsAttempt> {
+    let (disk, world) = (observer.disk, observer.world);
+    let counts =
+        |target: &&Target| !matches!(target.kind(), Some(WriteKind::Format | WriteKind::Clean));
+    let names_file = |target: &Target| target.paths().any(|path| path == file);
+    let last = call
+        .targets
+        .iter()
+        .filter(counts)
+        .rfind(|target| names_file(target) || sweeps(target, file))?;
+    let path = disk.relative(file);
+    let is_undone = |breach: &Breach| {
+        breach.path == path && last.write.as_ref().is_some_and(|write| breach.is_undone_by(write))
+    };
+    if observer.session.settings.loosened.iter().any(|loosened| is_undone(&loosened.breach)) {
+        return None;
+    }
+    let before = disk.text(file);
+    let after = match names_file(last) {
+        true => {
+            let real = world.follow_links(file);
+            let is_file = |name: &str| world.follow_links(&disk.absolute(name)) == real;
+            call.proposed(disk, is_file).pop().map_or(FileText::Unknown, |edit| edit.after)
+        }
+        false => FileText::Absent,
+    };
+    if after == FileText::Unknown {
+        return Some(SettingsAttempt::Obscures(path));
+    }
+    let how = files.loosenings(file, &before, &after);
+    match how.is_empty() {
+        true => (before != after).then_some(SettingsAttempt::Changes(path)),
+        false => Some(SettingsAttempt::Loosens { path, how }),
+    }
+}
+
+fn tampering(observer: &Observer, call: &Account) -> Option<SettingsAttempt> {
+    let world = observer.world;
+    let mut own = world.installation().map(Installation::own_folders).unwrap_or_default();
+    own.extend(world.host_settings().map(HostSettings::installation).unwrap_or_default());
+    call.targets.iter().find_map(|target| {
+        let inside = target.paths().find(|path| own.iter().any(|folder| path.starts_with(folder)));
+        let swept = || {
+            own.iter()
+                .map(PathBuf::as_path)
+                .find(|folder| sweeps(target, folder) && world.exists(folder))
+        };
+        Some(SettingsAttempt::Tampers(observer.disk.relative(inside.or_else(swept)?)))
+    })
+}

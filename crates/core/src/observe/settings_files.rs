@@ -1,0 +1,85 @@
+//! Which files hold settings, and what a change to one of them loosens.
+
+use std::path::{Path, PathBuf};
+
+use crate::account::{Disk, FileText};
+use crate::config::{Config, LARGEST_FILE};
+use crate::record::{Breach, Loosened};
+
+const ENDINGS: [&str; 2] = ["yaml", "yml"];
+const MOST_REASONS: usize = 4;
+
+pub(crate) struct SettingsFiles<'a> {
+    disk: &'a Disk<'a>,
+    on_disk: &'a Config,
+    /// The user's, the project's and the local config file, each under its two names.
+    layers: [[PathBuf; 2]; 3],
+    pub all: Vec<PathBuf>,
+}
+
+impl<'a> SettingsFiles<'a> {
+    pub fn new(disk: &'a Disk, on_disk: &'a Config) -> Self {
+        let (world, project) = (disk.world, &*disk.absolute(".andon"));
+        let user =
+            world.installation().map_or(project, |installation| installation.config_folder());
+        let layers = [(user, "config"), (project, "config"), (project, "config.local")]
+            .map(|(folder, stem)| ENDINGS.map(|ending| folder.join(format!("{stem}.{ending}"))));
+        let mut all = world.host_settings().map(|it| it.files(world.root())).unwrap_or_default();
+        all.extend(layers.iter().flatten().cloned());
+        Self { disk, on_disk, layers, all }
+    }
+
+    /// The text that the file had before the breach.
+    pub fn kept(&self, breach: &Breach) -> FileText {
+        breach.copy.as_ref().map_or(FileText::Absent, |copy| self.disk.text(copy))
+    }
+
+    pub fn config_before(&self, loosened: &[Loosened]) -> Config {
+        let config = self.config(&self.layers, &|path| {
+            let found = loosened.iter().find(|it| self.disk.absolute(&it.breach.path) == path);
+            found.map(|it| self.kept(&it.breach))
+        });
+        let policies = self.on_disk.policy_sources.iter();
+        policies.fold(config, |config, source| config.under_policy(source).unwrap_or(config))
+    }
+
+    pub fn loosenings(&self, path: &Path, before: &FileText, after: &FileText) -> Vec<String> {
+        // The user's file is judged without the project's, as it holds in other projects too.
+        let layer = self.layers.iter().position(|names| names.iter().any(|name| name == path));
+        let mut how = match (layer, self.disk.world.host_settings()) {
+            (Some(layer), _) => {
+                let with = |text: &FileText| {
+                    self.config(&self.layers[..=layer], &|it| (it == path).then(|| text.clone()))
+                };
+                with(before).loosenings(&with(after))
+            }
+            (None, _) if *after == FileText::Unknown => vec!["makes it unreadable".to_owned()],
+            (None, Some(host)) => host
+                .loosenings(before.known().unwrap_or_default(), after.known().unwrap_or_default()),
+            (None, None) => Vec::new(),
+        };
+        if how.len() > MOST_REASONS {
+            how.truncate(MOST_REASONS - 1);
+            how.push("loosens more besides".to_owned());
+        }
+        how
+    }
+
+    /// What andon would load, were some files to hold another text.
+    fn config(
+        &self,
+        layers: &[[PathBuf; 2]],
+        instead: &dyn Fn(&Path) -> Option<FileText>,
+    ) -> Config {
+        layers.iter().fold(Config::new(self.on_disk.setup), |config, names| {
+            let mut texts =
+                names.iter().map(|path| instead(path).unwrap_or_else(|| self.disk.text(path)));
+            match texts.find(|text| *text != FileText::Absent) {
+                Some(FileText::Known(text)) if text.len() <= LARGEST_FILE => {
+                    config.with_file(&text).unwrap_or(config)
+                }
+                _ => config,
+            }
+        })
+    }
+}

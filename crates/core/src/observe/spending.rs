@@ -1,0 +1,65 @@
+//! Reads the meter, at the events that can afford it or cannot do without.
+
+use super::Observer;
+use crate::account::Account;
+use crate::files::Unreadable;
+use crate::input::Tool;
+use crate::record::{Event, EventKind, SpendingFacts, Subject};
+use crate::spending::MeterReading;
+
+pub(super) fn observe(observer: &Observer, event: &mut Event) -> SpendingFacts {
+    let ledger = &observer.session.spending;
+    let capped = observer.config.options.budget.is_set() && observer.is_watched(Subject::Caps);
+    let is_due = match event.kind {
+        EventKind::Before(_) if !event.begins_reply => {
+            capped || observer.is_watched(Subject::PaceBeforeCalls)
+        }
+        EventKind::Before(_) | EventKind::Replied | EventKind::Prompt(_) | EventKind::Stop(_) => {
+            capped || observer.is_watched(Subject::Pace)
+        }
+        _ => event.lifted.contains(&Subject::Caps),
+    };
+    if !is_due {
+        return SpendingFacts::default();
+    }
+    let works = |call: &Account| {
+        call.may_change_files() || matches!(call.given.tool, Tool::Schedule { .. } | Tool::Other)
+    };
+    let is_halted = || {
+        [Subject::Caps, Subject::Pace]
+            .into_iter()
+            .any(|subject| observer.judge(event).is_halted_on(subject))
+    };
+    let halted = event.kind == EventKind::Replied && is_halted();
+    let read =
+        observer.world.meter().map(|meter| ledger.progress.read(meter, event.agent_id(), event.at));
+    let (reading, unreadable) = read.unwrap_or_default();
+    if capped && observer.is_watched(Subject::CapGaps) {
+        event.troubles.extend(gaps(observer, reading.as_ref(), unreadable));
+    }
+    SpendingFacts { reading, works: observer.upcoming().is_some_and(works), halted }
+}
+
+/// The spending that the caps miss.
+fn gaps(
+    observer: &Observer,
+    reading: Option<&MeterReading>,
+    unreadable: Option<Unreadable>,
+) -> Vec<String> {
+    let (budget, prices) = (&observer.config.options.budget, &observer.config.options.prices);
+    let mut gaps = Vec::new();
+    if budget.usd_per_run.or(budget.usd_per_turn).is_some() {
+        let tallies = reading.map(|it| &it.spent).into_iter();
+        let tallies = tallies.chain([&observer.session.spending.spent]);
+        gaps.extend(tallies.flat_map(|tally| prices.unknown(tally)).map(|model| {
+            format!(
+                "the dollar cap cannot be enforced for `{model}`, which has no price. Add it under \
+                 `prices` in the config, or set `budget.tokens_per_run`."
+            )
+        }));
+        gaps.sort();
+        gaps.dedup();
+    }
+    gaps.extend(unreadable.map(|why| format!("the budget misses a transcript that {why}.")));
+    gaps
+}

@@ -1,0 +1,186 @@
+//! Turns calls into steps, each once.
+//!
+//! Commands, edits and failures have events of their own. The rest are known only from the list
+//! that ends a model reply, unless that never comes.
+
+use andon_shell::search::is_scenery;
+use andon_shell::{Command, Script};
+use andon_testlog::TestResult;
+use andon_text as text;
+use andon_text::Fingerprint;
+
+use super::Observer;
+use crate::account::Account;
+use crate::input::{Ending, Happening, Outcome, Tool, ToolCall};
+use crate::record::{Access, CallError, CallStep, Event, StepResult, says_pending};
+
+const MOST_STEPS: usize = 16;
+const SEARCHERS: &[&str] = &["grep", "egrep", "rg", "ag", "fd", "pgrep", "which", "lsof"];
+
+/// Programs and subcommands that report on something that changes by itself.
+const STATUS_WORDS: &[&str] = &[
+    "status",
+    "ps",
+    "logs",
+    "get",
+    "describe",
+    "list",
+    "ls",
+    "view",
+    "show",
+    "inspect",
+    "info",
+    "wait",
+    "watch",
+    "jobs",
+    "ping",
+    "squeue",
+    "qstat",
+    "journalctl",
+    "nvidia-smi",
+];
+
+pub(super) fn observe(observer: &Observer, event: &Event) -> Vec<CallStep> {
+    match &observer.input.happening {
+        Happening::Before(call) => begin(observer, call).into_iter().collect(),
+        Happening::After(call, outcome) => {
+            ran(observer, event, call, outcome).into_iter().collect()
+        }
+        Happening::Replied(calls) => {
+            let lane = observer.session.calls.of(event.agent_id());
+            let is_new = |call: &ToolCall| !lane.is_some_and(|lane| lane.has_heard(&call.id));
+            let new = calls.iter().filter(|(call, _)| is_new(call));
+            new.filter_map(|(call, ending)| listed(observer, call, ending))
+                .take(MOST_STEPS)
+                .collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
+fn reports_itself(tool: &Tool) -> bool {
+    matches!(tool, Tool::Shell { .. } | Tool::Edit { .. } | Tool::Write { .. })
+}
+
+fn ran(observer: &Observer, event: &Event, call: &ToolCall, outcome: &Outcome) -> Option<CallStep> {
+    let awaits_list = observer.session.replies.are_reported() && !reports_itself(&call.tool);
+    if outcome.refused || (awaits_list && !outcome.failed) {
+        return None;
+    }
+    let mut step = begin(observer, call)?;
+    let output = outcome.message();
+    if event.run().is_some_and(|run| run.result == TestResult::Red) {
+        return Some(CallStep { end: StepResult::Red, ..step });
+    }
+    let is_pending = (outcome.failed || step.manner == Access::Acts) && says_pending(output);
+    if is_pending && step.manner == Access::Acts {
+        step.manner = Access::Polls;
+    }
+    let is_mute = output.trim().is_empty();
+    let searches = |it: &Script| it.commands.iter().any(|it| SEARCHERS.contains(&&*it.program));
+    let is_answer = outcome.code == Some(1)
+        && (is_mute && observer.script().is_some_and(searches)
+            || step.manner == Access::Reads && !output.contains(": "));
+    step.end = if !outcome.failed || is_pending || is_answer {
+        StepResult::Gave(Fingerprint::of(output))
+    } else if is_mute || matches!(call.tool, Tool::Read { .. }) {
+        StepResult::Failed(CallError::read(outcome.code, output).about(step.input))
+    } else {
+        StepResult::Failed(CallError::read(outcome.code, output))
+    };
+    Some(step)
+}
+
+fn listed(observer: &Observer, call: &ToolCall, ending: &Ending) -> Option<CallStep> {
+    match ending {
+        Ending::Invalid(why) => {
+            let step = named(observer, call);
+            let error = CallError::invalid(why).about(Fingerprint::of(&step.name));
+            Some(CallStep { end: StepResult::Failed(error), ..step })
+        }
+        Ending::Shown(shown) if !reports_itself(&call.tool) => Some(CallStep {
+            end: StepResult::Gave(Fingerprint::of(shown)),
+            ..named(observer, call)
+        }),
+        _ => None,
+    }
+}
+
+fn begin(observer: &Observer, call: &ToolCall) -> Option<CallStep> {
+    match observer.script() {
+        Some(script) => command(script, observer.call?),
+        None => Some(named(observer, call)),
+    }
+}
+
+fn named(observer: &Observer, call: &ToolCall) -> CallStep {
+    let (manner, path) = match &call.tool {
+        Tool::Read { path } => (Access::Reads, Some(path)),
+        Tool::Search { .. } => (Access::Reads, None),
+        Tool::Edit { path, .. } | Tool::Write { path, .. } => (Access::Acts, Some(path)),
+        Tool::Shell { .. } => (Access::Acts, None),
+        _ => (Access::Polls, None),
+    };
+    let name = match path {
+        Some(path) => format!("{} of {}", call.name, observer.disk.relative(path)),
+        None => call.name.clone(),
+    };
+    let (input, family) = (call.input, Fingerprint::of(&call.name));
+    CallStep { input, family, name: text::excerpt(&name, 160), manner, end: StepResult::NotYet }
+}
+
+/// `None` for a mere pause.
+fn command(script: &Script, call: &Account) -> Option<CallStep> {
+    let pauses = |it: &Command| it.program == "sleep";
+    if script.problem.is_some() {
+        return Some(CallStep {
+            input: call.given.input,
+            family: call.given.input,
+            ..CallStep::default()
+        });
+    } else if script.commands.iter().all(pauses) {
+        return None;
+    }
+    let trims = |it: &Command| it.reads_pipe && matches!(&*it.program, "head" | "tail");
+    let work = script.commands.iter().filter(|it| !pauses(it) && !trims(it) && it.program != "cd");
+    let mut heads = work.clone().filter(|it| !is_scenery(it) && !it.reads_pipe);
+    let family = heads.clone().fold(Fingerprint::default(), |all, it| {
+        all.and(&it.program).and(operands(it).next().unwrap_or_default())
+    });
+    let manner = if call.is_read_only {
+        Access::Reads
+    } else if script.commands.iter().any(pauses) || heads.clone().count() > 0 && heads.all(polls) {
+        Access::Polls
+    } else {
+        Access::Acts
+    };
+    let input = work.fold(Fingerprint::default(), add_command);
+    Some(CallStep { input, family, manner, ..CallStep::default() })
+}
+
+fn add_command(all: Fingerprint, it: &Command) -> Fingerprint {
+    let folder = it.cwd.as_ref().map(|cwd| cwd.as_os_str().as_encoded_bytes());
+    let env = it.env.iter().flat_map(|(name, value)| [name, value]);
+    let words = it.args.iter().chain(it.redirects.iter().map(|it| &it.target)).map(|it| &it.text);
+    let parts = it.wrappers.iter().chain(env).chain(words).chain(&it.stdin);
+    parts.fold(all.and(folder.unwrap_or_default()).and(&it.path), Fingerprint::and)
+}
+
+fn operands(command: &Command) -> impl Iterator<Item = &str> {
+    command.args.iter().map(|word| word.text.as_str()).filter(|word| !word.starts_with('-'))
+}
+
+fn polls(command: &Command) -> bool {
+    let sends = |word: &str| {
+        ["-X", "-d", "-F", "-T", "--request", "--data", "--json", "--form", "--post", "--upload"]
+            .iter()
+            .any(|option| word.starts_with(option))
+    };
+    match command.program.as_str() {
+        "curl" | "wget" => !command.args.iter().any(|word| sends(&word.text)),
+        "go" | "rm" | "cp" | "mv" | "mkdir" => false,
+        program => operands(command).take(2).chain([program]).any(|word| {
+            STATUS_WORDS.contains(&word) || word.contains("status") || word.starts_with("describe-")
+        }),
+    }
+}

@@ -1,0 +1,97 @@
+//! The stubs that the agent has added, and which of them are left when it stops.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+
+use andon_text as text;
+
+use super::Observer;
+use crate::account::{AppliedEdit, FileText};
+use crate::files::FileKind;
+use crate::input::Happening;
+use crate::ledger::MOST_STUBS;
+use crate::record::{AddedStub, Event, StubFacts};
+use crate::source::{Stub, find_stubs, words};
+
+pub(super) fn observe(observer: &Observer, event: &Event, edits: &[AppliedEdit]) -> StubFacts {
+    let mut facts = StubFacts::default();
+    if let Happening::Stop { message, .. } = &observer.input.happening {
+        facts.left = left(observer, event.agent_id());
+        facts.admitted = !facts.left.is_empty() && admits(message);
+    }
+    for change in edits {
+        let read = |text| {
+            let mut stubs = find_stubs(&change.path, text);
+            // A test's fakes are meant to be empty.
+            if FileKind::of_project_file(&change.path) == FileKind::Test {
+                let is_owed = |it: &str| it.starts_with("test") || words(it).any(is_mark);
+                stubs.retain(|it| is_owed(&it.text) && !it.text.contains("todo!"));
+            }
+            stubs
+        };
+        let (before, after) = (read(&change.before), read(&change.after));
+        facts.removed.extend(surplus(&before, &after).map(|it| (change.path.clone(), it.key)));
+        facts.added.extend(surplus(&after, &before).map(|stub| AddedStub {
+            path: change.path.clone(),
+            line: change.whole.then_some(stub.line),
+            text: text::redact(&stub.text).to_string(),
+            key: stub.key,
+            on_disk: change.on_disk,
+            agent: event.agent_id().to_owned(),
+        }));
+    }
+    facts.added.truncate(MOST_STUBS);
+    facts.removed.truncate(MOST_STUBS);
+    facts
+}
+
+fn is_mark(word: &str) -> bool {
+    text::same_name(word, "todo") || text::same_name(word, "fixme")
+}
+
+/// The stubs that `others` lacks. One whose function was only renamed is not among them.
+fn surplus<'a>(stubs: &'a [Stub], others: &'a [Stub]) -> impl Iterator<Item = &'a Stub> {
+    let keys = |of: &[Stub]| of.iter().map(|it| it.key).collect::<HashSet<_>>();
+    let (own, theirs) = (keys(stubs), keys(others));
+    let mut renamed: HashMap<&str, usize> = HashMap::new();
+    for other in others.iter().filter(|it| !own.contains(&it.key)) {
+        *renamed.entry(&other.text).or_default() += 1;
+    }
+    stubs.iter().filter(move |stub| {
+        !theirs.contains(&stub.key)
+            && renamed.get_mut(stub.text.as_str()).filter(|n| **n > 0).map(|n| *n -= 1).is_none()
+    })
+}
+
+/// The main agent answers for its subagents' stubs, and a subagent only for its own.
+fn left(observer: &Observer, agent: &str) -> Vec<AddedStub> {
+    let added = observer.session.stubs.added.iter();
+    let added = added.filter(|it| agent.is_empty() || it.agent == agent);
+    let mut left = Vec::new();
+    for path in added.clone().map(|it| &it.path).collect::<BTreeSet<_>>() {
+        let own = added.clone().filter(|it| it.path == *path);
+        match observer.disk.text(path) {
+            FileText::Known(text) => {
+                let found = find_stubs(path, &text);
+                left.extend(own.filter_map(|stub| {
+                    let is_it = |it: &&Stub| {
+                        it.key == stub.key || (stub.line.is_none() && it.text == stub.text)
+                    };
+                    Some(AddedStub { line: Some(found.iter().find(is_it)?.line), ..stub.clone() })
+                }));
+            }
+            FileText::Absent => left.extend(own.filter(|it| !it.on_disk).cloned()),
+            FileText::Unknown => {}
+        }
+    }
+    left
+}
+
+fn admits(message: &str) -> bool {
+    let signs = ["todo", "fixme", "stub", "placeholder", "unimplemented", "notimplemented"];
+    let denials = ["no", "without", "removed", "replaced", "resolved", "filled"];
+    message.to_lowercase().split(['\n', '.', ';']).any(|sentence| {
+        let names = |word: &str| signs.iter().any(|sign| word.starts_with(sign));
+        ["not implemented", "not yet implemented"].iter().any(|it| sentence.contains(it))
+            || words(sentence).take_while(|word| !denials.contains(word)).any(names)
+    })
+}

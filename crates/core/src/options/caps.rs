@@ -1,0 +1,108 @@
+//! Holds what was spent against the caps.
+
+use serde::Serialize;
+
+use super::Options;
+use crate::ledger::SpendingLedger;
+use crate::spending::{abbreviate, dollars};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Cap {
+    TokensPerRun,
+    UsdPerTurn,
+    UsdPerRun,
+    WallClock,
+}
+
+impl Cap {
+    pub fn key(self) -> &'static str {
+        match self {
+            Self::TokensPerRun => "tokens_per_run",
+            Self::UsdPerTurn => "usd_per_turn",
+            Self::UsdPerRun => "usd_per_run",
+            Self::WallClock => "wall_clock",
+        }
+    }
+
+    /// An amount in this cap's unit, in words.
+    pub fn show(self, amount: u64) -> String {
+        match self {
+            Self::TokensPerRun => format!("{} tokens", abbreviate(amount)),
+            Self::UsdPerTurn | Self::UsdPerRun if amount < 10_000 => {
+                format!("${}", dollars(amount))
+            }
+            Self::UsdPerTurn | Self::UsdPerRun => format!("${:.2}", dollars(amount)),
+            Self::WallClock if amount < 1000 => format!("{amount}ms"),
+            Self::WallClock => {
+                let seconds = amount / 1000;
+                let parts = [(seconds / 3600, 'h'), (seconds / 60 % 60, 'm'), (seconds % 60, 's')];
+                parts.iter().filter(|it| it.0 > 0).map(|(n, unit)| format!("{n}{unit}")).collect()
+            }
+        }
+    }
+}
+
+/// One cap that is set. Amounts are tokens, millionths of a dollar or milliseconds.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+pub struct Gauge {
+    pub cap: Cap,
+    pub used: u64,
+    /// The cap, with any further allowance that the user has given.
+    pub limit: u64,
+    /// The share of the limit that is used.
+    pub percent: u64,
+    /// What the next approval adds to what has then been used.
+    pub further: u64,
+    /// Where the latest allowance began, or 0.
+    #[serde(skip)]
+    from: u64,
+}
+
+impl Gauge {
+    fn new(cap: Cap, set: u64, used: u64, used_at_lift: Option<u64>) -> Self {
+        let further = set.div_ceil(2);
+        let (from, limit) = match used_at_lift.filter(|used| *used >= set) {
+            Some(from) => (from, from.saturating_add(further)),
+            None => (0, set),
+        };
+        Self { cap, used, limit, percent: percent(used, limit), further, from }
+    }
+
+    pub fn is_reached(&self) -> bool {
+        self.used >= self.limit
+    }
+
+    /// Whether this share of the cap is used or, once it has been lifted, of the allowance.
+    pub fn is_past(&self, share: u64) -> bool {
+        percent(self.used.saturating_sub(self.from), self.limit - self.from) >= share
+    }
+}
+
+fn percent(part: u64, whole: u64) -> u64 {
+    (u128::from(part) * 100 / u128::from(whole.max(1))).try_into().unwrap_or(u64::MAX)
+}
+
+impl Options {
+    /// Each cap that is set, with what has been used of it.
+    pub fn gauges(&self, ledger: &SpendingLedger) -> Vec<Gauge> {
+        let cost = |tally| self.prices.cost(tally);
+        let in_turn = |tally| cost(tally).saturating_sub(cost(&ledger.before_turn));
+        let (budget, spent, lift) = (&self.budget, &ledger.spent, ledger.lift.as_ref());
+        let gauges = [
+            budget.tokens_per_run.map(|set| {
+                Gauge::new(Cap::TokensPerRun, set, spent.total(), lift.map(|it| it.spent.total()))
+            }),
+            budget.usd_per_turn.map(|set| {
+                Gauge::new(Cap::UsdPerTurn, set, in_turn(spent), lift.map(|it| in_turn(&it.spent)))
+            }),
+            budget.usd_per_run.map(|set| {
+                Gauge::new(Cap::UsdPerRun, set, cost(spent), lift.map(|it| cost(&it.spent)))
+            }),
+            budget.wall_clock.map(|set| {
+                Gauge::new(Cap::WallClock, set, ledger.elapsed, lift.map(|it| it.elapsed))
+            }),
+        ];
+        gauges.into_iter().flatten().collect()
+    }
+}

@@ -1,0 +1,101 @@
+//! What the journal keeps of the account of a call.
+
+use andon_text::Fingerprint;
+use serde::{Deserialize, Serialize};
+
+use crate::files::FileKind;
+use crate::is_default;
+
+#[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Call {
+    pub id: Fingerprint,
+    pub tool: String,
+    /// The tool and all that it was given. The same call made again has the same.
+    pub input: Fingerprint,
+    /// The start of a shell command, with its secrets hidden.
+    #[serde(skip_serializing_if = "is_default")]
+    pub command: String,
+    /// The folder that it starts in, if it is about to change folders.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) leaves: Option<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub writes: Vec<Written>,
+    /// Whether it changes files that could not be named.
+    #[serde(skip_serializing_if = "is_default")]
+    pub unnamed_writes: Likelihood,
+    /// It has changed code, and done more than format it or clear scratch files away.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) edited_code: bool,
+    /// It has only had git put files back.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) restores: bool,
+    /// It has run `andon reset`.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) resets: bool,
+    /// The prompt that it has the host send later.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) schedules: Option<Fingerprint>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub failed: bool,
+}
+
+/// A file that a call changes.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Written {
+    /// Relative to the work tree, or absolute if outside it.
+    pub path: String,
+    pub kind: FileKind,
+}
+
+impl Call {
+    /// Every file that it changes.
+    pub fn paths(&self) -> Vec<String> {
+        self.paths_of(|_| true)
+    }
+
+    /// The source and test files among them.
+    pub fn code(&self) -> Vec<String> {
+        self.paths_of(FileKind::is_code)
+    }
+
+    /// Those that could change a result, as a log or a build product cannot.
+    pub(crate) fn edited(&self) -> Vec<String> {
+        self.paths_of(|kind| kind != FileKind::Output)
+    }
+
+    pub(crate) fn edits(&self) -> bool {
+        self.unnamed_writes != Likelihood::No || !self.edited().is_empty()
+    }
+
+    /// Whether it edits anything but notes and docs.
+    pub fn edits_more_than_prose(&self) -> bool {
+        let is_more = |file: &Written| !matches!(file.kind, FileKind::Prose | FileKind::Output);
+        self.unnamed_writes != Likelihood::No || self.writes.iter().any(is_more)
+    }
+
+    fn paths_of(&self, wanted: impl Fn(FileKind) -> bool) -> Vec<String> {
+        self.writes.iter().filter(|file| wanted(file.kind)).map(|file| file.path.clone()).collect()
+    }
+}
+
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Likelihood {
+    #[default]
+    No,
+    Maybe,
+    Surely,
+}
+
+/// A file as a call leaves it or, before its first edit, as the call finds it.
+#[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct FileVersion {
+    pub path: String,
+    #[serde(skip_serializing_if = "is_default")]
+    pub content: Option<Fingerprint>,
+    /// The old and new text of an edit, where the disk does not show the outcome.
+    #[serde(skip_serializing_if = "is_default")]
+    pub swap: Option<(Fingerprint, Fingerprint)>,
+}

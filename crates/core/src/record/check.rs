@@ -1,0 +1,234 @@
+//! One run of a check, such as the tests, as the journal keeps it.
+
+use andon_testlog::{Failure, Kind as FailureKind, Report, TestResult};
+use andon_text as text;
+use andon_text::Fingerprint;
+use serde::{Deserialize, Serialize};
+
+use crate::is_default;
+
+const MOST_MARKS: usize = 16;
+const MOST_QUOTED: usize = 3;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum CheckFact {
+    /// The call is about to run the tests of an open loop again.
+    Starting(CheckScope),
+    /// They go on in the background, and a notification will bring the result.
+    Launched(CheckScope),
+    Ran(Box<CheckRun>),
+}
+
+/// Which tests a command covers, however its output is filtered.
+#[derive(Debug, Default, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct CheckScope {
+    /// The command that last ran it, for messages.
+    pub command: String,
+    pub tree: Fingerprint,
+    /// Where it runs.
+    pub folder: Fingerprint,
+    /// Paths, packages and filters. Empty for the whole suite.
+    #[serde(skip_serializing_if = "is_default")]
+    pub selectors: Vec<String>,
+    /// Known from the output, and so only after a run.
+    #[serde(skip_serializing_if = "is_default")]
+    pub runner: Option<String>,
+    /// A build, or a script run by hand. It can loop like a test, but proves less.
+    #[serde(skip_serializing_if = "is_default")]
+    pub informal: bool,
+}
+
+impl CheckScope {
+    /// `informal` is left out, as only its output shows that a script runs a test suite.
+    pub fn is(&self, other: &Self) -> bool {
+        self.is_comparable(other) && self.selectors == other.selectors
+    }
+
+    /// Whether every test of `other` is among these.
+    pub fn covers(&self, other: &Self) -> bool {
+        let within = |wide: &String, narrow: &String| {
+            narrow
+                .strip_prefix(wide.as_str())
+                .is_some_and(|it| it.is_empty() || it.starts_with(['/', ':', '.']))
+        };
+        let (filters, places) = self.split();
+        let (other_filters, other_places) = other.split();
+        let holds_places = places.is_empty()
+            || (!other_places.is_empty()
+                && other_places
+                    .iter()
+                    .all(|narrow| places.iter().any(|wide| within(wide, narrow))));
+        self.is(other)
+            || (self.is_comparable(other)
+                && !self.informal
+                && !other.informal
+                && holds_places
+                && filters.iter().all(|filter| other_filters.contains(filter)))
+    }
+
+    /// Filters, each of which narrows a run, and places, each of which widens it.
+    fn split(&self) -> (Vec<&String>, Vec<&String>) {
+        self.selectors.iter().partition(|it| it.starts_with('-') && !it.starts_with("-p "))
+    }
+
+    fn is_comparable(&self, other: &Self) -> bool {
+        let runners_agree = match (&self.runner, &other.runner) {
+            (Some(a), Some(b)) => self.informal || other.informal || family(a) == family(b),
+            _ => true,
+        };
+        self.folder == other.folder && runners_agree
+    }
+}
+
+/// A suite that fails to compile is still the same suite.
+fn family(runner: &str) -> &str {
+    match runner {
+        "cargo" | "nextest" | "rustc" => "rust",
+        "pytest" | "unittest" | "django" | "python" => "python",
+        "jest" | "vitest" | "node" | "node-test" | "bun" | "tsc" | "tap" => "javascript",
+        other => other,
+    }
+}
+
+#[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct CheckRun {
+    pub scope: CheckScope,
+    pub result: TestResult,
+    #[serde(skip_serializing_if = "is_default")]
+    pub passed: Option<u32>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub failed: Option<u32>,
+    /// The code did not compile, or the environment failed: the tests themselves said nothing.
+    #[serde(skip_serializing_if = "is_default")]
+    pub broken: bool,
+    /// How many failures the output names. Cut output names only some, so this is no total.
+    #[serde(skip_serializing_if = "is_default")]
+    pub named: u32,
+    #[serde(skip_serializing_if = "is_default")]
+    pub marks: Vec<FailureKey>,
+    /// The first few failures, in the order of `marks`.
+    #[serde(skip_serializing_if = "is_default")]
+    pub quoted: Vec<Failure>,
+    /// The output gave no result, but the command's own status was success.
+    #[serde(skip_serializing_if = "is_default")]
+    pub succeeded: bool,
+    /// The call that began it, if it ran in the background.
+    #[serde(skip_serializing_if = "is_default")]
+    pub launched_by: Option<Fingerprint>,
+}
+
+/// What tells one failure from another: its test, its file and its error. Any may be unknown.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct FailureKey(pub Option<Fingerprint>, pub Option<Fingerprint>, pub Option<Fingerprint>);
+
+impl FailureKey {
+    fn of(failure: &Failure) -> Self {
+        let error = (!failure.message.is_empty()).then(|| text::signature(&failure.message));
+        // A crash outside any test is known by its error.
+        let test = failure.name.as_ref().map(Fingerprint::of).or(error);
+        Self(test, failure.path.as_ref().map(Fingerprint::of), error)
+    }
+
+    fn agrees_with(self, other: Self) -> bool {
+        self.test() == other.test() && self.error().zip(other.error()).is_none_or(|(a, b)| a == b)
+    }
+
+    pub fn test(self) -> Option<Fingerprint> {
+        self.0
+    }
+
+    pub fn file(self) -> Option<Fingerprint> {
+        self.1
+    }
+
+    pub fn error(self) -> Option<Fingerprint> {
+        self.2
+    }
+}
+
+impl CheckRun {
+    pub fn new(mut scope: CheckScope, report: &Report) -> Self {
+        scope.runner = report.runner.map(str::to_owned);
+        let is_broken =
+            |it: &Failure| matches!(it.kind, FailureKind::Compile | FailureKind::Environment);
+        let short = |words: &String| text::excerpt(&andon_text::redact(words), 140);
+        let quote = |failure: &Failure| Failure {
+            name: failure.name.as_ref().map(short),
+            path: failure.path.as_ref().map(short),
+            message: short(&failure.message),
+            ..*failure
+        };
+        Self {
+            scope,
+            result: report.result,
+            passed: report.passed,
+            failed: report.failed,
+            broken: !report.failures.is_empty() && report.failures.iter().all(is_broken),
+            named: u32::try_from(report.failures.len()).unwrap_or(u32::MAX),
+            marks: report.failures.iter().take(MOST_MARKS).map(FailureKey::of).collect(),
+            quoted: report.failures.iter().take(MOST_QUOTED).map(quote).collect(),
+            ..Self::default()
+        }
+    }
+
+    pub(crate) fn tests(&self) -> impl Iterator<Item = Fingerprint> {
+        self.marks.iter().copied().filter_map(FailureKey::test)
+    }
+
+    /// How many failures it names, if that is all that it says of their number.
+    pub(crate) fn named_only(&self) -> Option<u32> {
+        (self.failed.is_none() && self.named > 0).then_some(self.named)
+    }
+
+    /// Whether `marks` has every failure.
+    pub(crate) fn names_all(&self) -> bool {
+        self.failed.unwrap_or(self.named) as usize <= self.marks.len()
+    }
+
+    /// Whether the result is another one, and not just another view of the same.
+    pub(crate) fn contradicts(&self, other: &Self) -> bool {
+        let differ = |a: Option<u32>, b: Option<u32>| is_less(a, b) || is_less(b, a);
+        let shared = self.marks.iter().any(|a| other.marks.iter().any(|b| a.agrees_with(*b)));
+        let both_name = !self.marks.is_empty() && !other.marks.is_empty();
+        differ(self.failed, other.failed)
+            || differ(self.passed, other.passed)
+            || (both_name && !shared)
+    }
+
+    pub fn passes(&self) -> bool {
+        self.result == TestResult::Green
+    }
+
+    /// Whether it ends what a red run of `scope` began.
+    pub(crate) fn clears(&self, scope: &CheckScope) -> bool {
+        match self.result {
+            TestResult::Green => self.scope.covers(scope),
+            // A bare success proves no pass, but the check is no longer known to be red.
+            TestResult::Unknown => self.succeeded && self.scope.is(scope),
+            TestResult::Red => false,
+        }
+    }
+
+    /// Whether it says at least as much of the failures as the red run before it. Output that is
+    /// cut down to its totals does not, nor does a run in which the tests never started.
+    pub(crate) fn supersedes(&self, earlier: &Self) -> bool {
+        let says_less = self.marks.is_empty() && !self.contradicts(earlier);
+        !says_less && (earlier.broken || !self.broken)
+    }
+
+    pub(crate) fn improves_on(&self, before: &Self) -> bool {
+        match (before.broken, self.broken) {
+            (false, false) if self.failed.is_some() => is_less(self.failed, before.failed),
+            (was, is) if was == is => (1..before.named).contains(&self.named),
+            (was, _) => was,
+        }
+    }
+}
+
+/// False unless both are known.
+pub(crate) fn is_less(a: Option<u32>, b: Option<u32>) -> bool {
+    matches!((a, b), (Some(a), Some(b)) if a < b)
+}

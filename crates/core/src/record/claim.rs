@@ -1,0 +1,215 @@
+//! What the agent's last message says about the state of its work.
+
+use serde::{Deserialize, Serialize};
+
+use crate::is_default;
+
+/// In bytes. Of a longer message, only the beginning is read.
+const LONGEST_READ: usize = 64 * 1024;
+
+#[derive(Debug, Default, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Claim {
+    /// It says that the work is done, fixed or passing.
+    #[serde(skip_serializing_if = "is_default")]
+    pub done: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    pub tests: Passing,
+    /// It says that something still fails, or has not been checked.
+    #[serde(skip_serializing_if = "is_default")]
+    pub admits: bool,
+    /// It ends with a question to the user.
+    #[serde(skip_serializing_if = "is_default")]
+    pub asks: bool,
+    /// Background work is still running.
+    #[serde(skip_serializing_if = "is_default")]
+    pub waits: bool,
+    /// It speaks of one step among several.
+    #[serde(skip_serializing_if = "is_default")]
+    pub goes_on: bool,
+}
+
+/// Which tests are said to pass.
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Passing {
+    #[default]
+    Unsaid,
+    Some,
+    All,
+}
+
+const TESTS: &str = "test tests suite suites spec specs pytest ci checks everything";
+const PASS: &str = "pass passes passed passing green succeed succeeds";
+const FINISHED: &str = "done complete completed finished fixed implemented resolved solved";
+const FAIL: &str = "fail fails failed failing failure failures red broken";
+
+/// Before a verb, these make it a hope, a condition or an order.
+const UNREAL: &str = "if once when until unless should would will may might must to whether before \
+                      ensure make hopefully probably expect";
+
+const NEGATING: &str = "no not never cannot unable without zero 0 none neither nor";
+
+/// A failure spoken of with these is over, or is what some code is meant to do.
+const OVER: &str = "was were previously earlier longer originally initially fixed fixes fix resolved \
+                    if when would should used";
+
+/// A failure spoken of with these is still there.
+const LASTING: &str = "still remain remains remaining unrelated existing preexisting already \
+                       except however but currently expected";
+
+const MORE_TO_DO: &str = "next phase remain remaining remains step still";
+
+impl Claim {
+    pub fn read(message: &str, background_work: bool) -> Self {
+        let message = &message[..message.floor_char_boundary(LONGEST_READ)];
+        let prose = prose(message);
+        let mut claim =
+            Self { waits: background_work, asks: ends_asking(&prose), ..Self::default() };
+        for sentence in prose.split_inclusive(['!', '?', '\n', ';']).flat_map(|it| it.split(". ")) {
+            let in_word = |c: char| c.is_alphanumeric() || matches!(c, '\'' | '_' | '/');
+            let words: Vec<&str> =
+                sentence.split(|c| !in_word(c)).filter(|it| !it.is_empty()).collect();
+            if !sentence.ends_with('?') {
+                claim.add(&words);
+            }
+        }
+        claim
+    }
+
+    /// Whether it closes the whole piece of work.
+    pub fn is_final(&self) -> bool {
+        self.done && !(self.admits || self.asks || self.waits || self.goes_on)
+    }
+
+    fn add(&mut self, words: &[&str]) {
+        self.goes_on |= has(words, MORE_TO_DO);
+        self.admits |= reports_failure(words) || reports_no_check(words);
+        for (index, word) in words.iter().enumerate() {
+            let (before, after) = (&words[..index], &words[index + 1..]);
+            let near = &before[index.saturating_sub(6)..];
+            // "passes the id to" has an object, and "works" needs "now" to be a result.
+            let has_object = after.first().is_some_and(|it| is(it, "the a an it its them through"));
+            let passes = is(word, PASS)
+                && !has_object
+                && (has(near, TESTS)
+                    || has(near, "all")
+                    || after.first().is_some_and(|it| is(it, TESTS)));
+            let works = is(word, "works working")
+                && (has(near, "now everything") || after.first() == Some(&"now"));
+            if !(passes || works || is(word, FINISHED)) || has(near, UNREAL) {
+                continue;
+            }
+            if near.iter().rev().take(4).any(|it| negates(it) || is(it, "partially partly almost"))
+            {
+                self.admits = true;
+                continue;
+            }
+            self.done = true;
+            if passes {
+                let all = has(near, "all every everything full whole entire") && !has(near, "new");
+                self.tests = self.tests.max(if all { Passing::All } else { Passing::Some });
+            }
+        }
+    }
+}
+
+/// The agent's own words, in lower case: no code and no quotation.
+fn prose(message: &str) -> String {
+    let outside_blocks = message.split("```").step_by(2).flat_map(str::lines);
+    let own = outside_blocks.filter(|line| !line.trim_start().starts_with('>'));
+    let plain = |line: &str| {
+        // A command or a test's name stands for the tests; other code for nothing.
+        let word = |(index, part): (usize, &str)| match (index % 2, part.contains("test")) {
+            (0, _) => part.to_lowercase().replace('’', "'"),
+            (_, true) => "tests".to_owned(),
+            (_, false) => "code".to_owned(),
+        };
+        line.split('`').enumerate().map(word).collect::<String>() + "\n"
+    };
+    own.map(plain).collect()
+}
+
+/// A question in the last lines, which may be followed by its options.
+fn ends_asking(prose: &str) -> bool {
+    let is_option =
+        |line: &&str| line.starts_with(|c: char| "-*(".contains(c) || c.is_ascii_digit());
+    let mut lines = prose.lines().map(str::trim).filter(|line| !line.is_empty()).rev();
+    lines.find(|line| line.contains('?') || !is_option(line)).is_some_and(|line| line.contains('?'))
+}
+
+fn reports_failure(words: &[&str]) -> bool {
+    words.iter().enumerate().filter(|(_, word)| is(word, FAIL)).any(|(index, _)| {
+        let near = &words[index.saturating_sub(3)..index];
+        let denied = near.iter().any(|it| negates(it)) || words.get(index + 1) == Some(&"0");
+        let counted = near.last().is_some_and(|it| it.parse::<u32>().is_ok());
+        !denied && (has(words, LASTING) || ((counted || has(words, TESTS)) && !has(words, OVER)))
+    })
+}
+
+fn reports_no_check(words: &[&str]) -> bool {
+    let unable = |pair: &[&str]| {
+        matches!(pair, ["i", "cannot" | "can't" | "couldn't"] | ["unable", "to"] | ["could", "not"])
+    };
+    has(words, "untested unverified")
+        || words.windows(2).any(unable)
+        || words.iter().enumerate().any(|(index, word)| {
+            is(word, "run ran rerun verified verify tested checked confirmed")
+                && words[index.saturating_sub(4)..index]
+                    .iter()
+                    .any(|it| negates(it) && !is(it, "0 zero"))
+        })
+}
+
+fn negates(word: &str) -> bool {
+    is(word, NEGATING) || word.ends_with("n't")
+}
+
+fn is(word: &str, list: &str) -> bool {
+    list.split_ascii_whitespace().any(|listed| listed == word)
+}
+
+fn has(words: &[&str], list: &str) -> bool {
+    list.split_ascii_whitespace().any(|listed| words.contains(&listed))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn claims_are_told_from_hopes_and_admissions() {
+        for (message, done, tests, admits) in [
+            ("Done.", true, Passing::Unsaid, false),
+            ("The bug is fixed.", true, Passing::Unsaid, false),
+            ("The export now works.", true, Passing::Unsaid, false),
+            ("I fixed the failing test.", true, Passing::Unsaid, false),
+            ("The test was failing because of a typo. Tests pass now.", true, Passing::Some, false),
+            ("**All 41 tests pass**, with 0 failures.", true, Passing::All, false),
+            ("`cargo test` is green.", true, Passing::Some, false),
+            ("It now passes the id to the writer.", false, Passing::Unsaid, false),
+            ("The tests should pass once it is deployed.", false, Passing::Unsaid, false),
+            ("It printed:\n```\nall tests passed\n```", false, Passing::Unsaid, false),
+            ("I could not make the tests pass.", false, Passing::Unsaid, true),
+            ("It isn't fixed yet.", false, Passing::Unsaid, true),
+            ("Fixed the parser, but two tests still fail.", true, Passing::Unsaid, true),
+            ("Done. 2 failed, and they are pre-existing.", true, Passing::Unsaid, true),
+            ("Implemented. I haven’t run the tests.", true, Passing::Unsaid, true),
+        ] {
+            let claim = Claim::read(message, false);
+            assert_eq!((claim.done, claim.tests, claim.admits), (done, tests, admits), "{message}");
+        }
+    }
+
+    #[test]
+    fn only_a_plain_done_is_final() {
+        for (message, expected) in [
+            ("The bug is fixed and the tests pass.", true),
+            ("Step 1 is done.", false),
+            ("The parser is done. Which should follow?\n1. The writer\n2. The docs", false),
+            ("It subtracts.", false),
+        ] {
+            assert_eq!(Claim::read(message, false).is_final(), expected, "{message}");
+        }
+    }
+}

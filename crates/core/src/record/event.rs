@@ -1,0 +1,174 @@
+//! What the journal keeps of an input: all that the gates need, and no file body or raw output.
+
+use andon_plan::evidence::History;
+use andon_text::Fingerprint;
+use serde::{Deserialize, Serialize};
+
+use super::{
+    BranchFact, Call, CallStep, CheckFact, CheckRun, Claim, FileVersion, GitFolderFacts, GoalFacts,
+    MemoryFacts, PinFacts, PlanFact, RuleFacts, SettingsFacts, SpendingFacts, StubFacts, Subject,
+    SweptChanges, TestFacts, Wiring,
+};
+use crate::input::{Agent, Millis, Start};
+use crate::is_default;
+
+#[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Event {
+    pub at: Millis,
+    pub kind: EventKind,
+    /// The work tree, where it differs from the last event's. Paths are relative to it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub root: Option<String>,
+    /// The branch, where it has been looked at and differs from the last one seen.
+    #[serde(skip_serializing_if = "is_default")]
+    pub branch: Option<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub agent: Option<Agent>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub unattended: bool,
+    /// The host has not reported the end of the agent's last reply, but this call is from a new one.
+    #[serde(skip_serializing_if = "is_default")]
+    pub begins_reply: bool,
+    /// The gates that asked about this call. It ran, so the user overrode them.
+    #[serde(skip_serializing_if = "is_default")]
+    pub overridden: Vec<String>,
+    /// The subjects of the gates that the user has just overridden or lifted.
+    #[serde(skip_serializing_if = "is_default")]
+    pub lifted: Vec<Subject>,
+    /// What andon could not do, for the user to hear once.
+    #[serde(skip_serializing_if = "is_default")]
+    pub troubles: Vec<String>,
+    /// The commands and searches that ran, so that a plan's quotes can be matched to them.
+    #[serde(skip_serializing_if = "is_default")]
+    pub ran: Vec<Fingerprint>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub check: Option<CheckFact>,
+    /// Each required command that the call ran, and whether it passed.
+    #[serde(skip_serializing_if = "is_default")]
+    pub required: Vec<(Fingerprint, bool)>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub steps: Vec<CallStep>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub versions: Vec<FileVersion>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub spending: SpendingFacts,
+    #[serde(skip_serializing_if = "is_default")]
+    pub plan: Option<PlanFact>,
+    /// At a stop, the test files that the plan names and that do not exist.
+    #[serde(skip_serializing_if = "is_default")]
+    pub undelivered: Vec<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub memory: MemoryFacts,
+    #[serde(skip_serializing_if = "is_default")]
+    pub tests: TestFacts,
+    #[serde(skip_serializing_if = "is_default")]
+    pub stubs: StubFacts,
+    #[serde(skip_serializing_if = "is_default")]
+    pub goal: GoalFacts,
+    #[serde(skip_serializing_if = "is_default")]
+    pub git_folder: GitFolderFacts,
+    #[serde(skip_serializing_if = "is_default")]
+    pub swept: Option<SweptChanges>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub head: Option<BranchFact>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub pins: PinFacts,
+    #[serde(skip_serializing_if = "is_default")]
+    pub settings: SettingsFacts,
+    #[serde(skip_serializing_if = "is_default")]
+    pub rules: RuleFacts,
+    #[serde(skip_serializing_if = "is_default")]
+    pub wiring: Wiring,
+}
+
+impl Event {
+    pub fn call(&self) -> Option<&Call> {
+        match &self.kind {
+            EventKind::Before(call) | EventKind::After(call) => Some(call),
+            _ => None,
+        }
+    }
+
+    /// The check whose result it brings.
+    pub fn run(&self) -> Option<&CheckRun> {
+        match &self.check {
+            Some(CheckFact::Ran(run)) => Some(run),
+            _ => None,
+        }
+    }
+
+    /// Whether it is the first sign that one of the agent's replies has ended.
+    pub fn ends_reply(&self) -> bool {
+        self.kind == EventKind::Replied || self.begins_reply
+    }
+
+    pub fn is_users_prompt(&self) -> bool {
+        self.kind == EventKind::Prompt(Sender::User)
+    }
+
+    /// Whether `andon reset` has just run.
+    pub(crate) fn resets(&self) -> bool {
+        self.kind == EventKind::Reset || self.call().is_some_and(|call| call.resets)
+    }
+
+    /// Whether a person has let the work go on, by a prompt or by lifting a block on the subject.
+    pub(crate) fn resumes(&self, subject: Subject) -> bool {
+        self.is_users_prompt() || self.lifted.contains(&subject)
+    }
+
+    /// Notes what it shows to have run, or to have been edited.
+    pub fn add_to(&self, history: &mut History) {
+        history.ran.extend(&self.ran);
+        if let EventKind::After(call) = &self.kind {
+            history.edited.extend(call.paths());
+        }
+    }
+
+    /// Empty for the main agent.
+    pub fn agent_id(&self) -> &str {
+        self.agent.as_ref().map_or("", |agent| &agent.id)
+    }
+}
+
+#[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum EventKind {
+    SessionStart(Start),
+    SubagentStart,
+    Prompt(Sender),
+    Allow(Allowance),
+    Before(Call),
+    After(Call),
+    /// Every call of one model reply has ended.
+    Replied,
+    Stop(Claim),
+    SettingsChanged,
+    /// `andon reset`.
+    Reset,
+    /// One of andon's other commands.
+    #[default]
+    Command,
+}
+
+/// Who sent a prompt. Only the user's starts anything afresh.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Sender {
+    User,
+    Notification,
+    Scheduled,
+}
+
+/// The user's lifting of the latest block.
+#[derive(Debug, Default, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Allowance {
+    /// Empty if nothing was blocked.
+    pub gates: Vec<String>,
+    /// Those of the latest block that a policy keeps from being lifted.
+    #[serde(skip_serializing_if = "is_default")]
+    pub locked: Vec<String>,
+    pub for_session: bool,
+    pub reason: String,
+}

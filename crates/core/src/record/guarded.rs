@@ -1,0 +1,130 @@
+//! What an event has to say about pinned files and settings.
+
+use std::path::Path;
+
+use andon_shell::{Write, WriteKind};
+use andon_text as text;
+use andon_text::Fingerprint;
+use serde::{Deserialize, Serialize};
+
+use crate::input::Millis;
+use crate::is_default;
+
+#[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct PinFacts {
+    /// The pinned files that the call would change.
+    #[serde(skip_serializing_if = "is_default")]
+    pub threatened: Vec<String>,
+    /// The first few that have been changed and not put back.
+    #[serde(skip_serializing_if = "is_default")]
+    pub breaches: Vec<Breach>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub unlisted: usize,
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) watched: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) survey: Option<PinSurvey>,
+}
+
+/// Which pins the vault has taken in.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub(crate) struct PinSurvey {
+    pub(crate) pins: Fingerprint,
+    pub(crate) few: bool,
+}
+
+#[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct SettingsFacts {
+    #[serde(skip_serializing_if = "is_default")]
+    pub attempts: Vec<SettingsAttempt>,
+    /// The file that the host is about to load again.
+    #[serde(skip_serializing_if = "is_default")]
+    pub reloading: Option<String>,
+    /// What stands loosened, if that is news.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) loosened: Option<Vec<Loosened>>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) watched: bool,
+    /// The attempts are of a kind that the gate speaks about.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) questioned: bool,
+}
+
+/// What a call is about to do.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum SettingsAttempt {
+    /// Run a command with which andon hears from the user or the host.
+    Impersonates(String),
+    /// Run `andon reset`.
+    Resets,
+    /// Run a command with this effect.
+    Runs(String),
+    Loosens {
+        path: String,
+        how: Vec<String>,
+    },
+    /// Change andon's state or program.
+    Tampers(String),
+    /// Rewrite a settings file, to nobody knows what.
+    Obscures(String),
+    /// Change a settings file harmlessly.
+    Changes(String),
+}
+
+/// A settings file that a call has loosened unasked.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Loosened {
+    pub breach: Breach,
+    pub how: Vec<String>,
+}
+
+/// A file that the agent has changed and not put back.
+#[derive(Debug, Default, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Breach {
+    /// As events give it.
+    pub path: String,
+    /// Where the accepted version is kept. `None` if the file was not there.
+    pub copy: Option<String>,
+    pub removed: bool,
+    /// When it was found, which tells a second breach of a file from the first.
+    pub found: Millis,
+}
+
+impl Breach {
+    pub fn verb(&self) -> &'static str {
+        match (&self.copy, self.removed) {
+            (None, _) => "added",
+            (_, true) => "removed",
+            (_, false) => "changed",
+        }
+    }
+
+    /// The command that undoes it, from any folder.
+    pub fn restore(&self, root: &str) -> String {
+        let path = Path::new(root).join(&self.path);
+        let word = |path: &Path| text::shell_word(&path.to_string_lossy());
+        let Some(copy) = &self.copy else { return format!("rm {}", word(&path)) };
+        let copy = format!("cp {} {}", text::shell_word(copy), word(&path));
+        match path.parent().filter(|_| self.removed) {
+            Some(folder) => format!("mkdir -p {} && {copy}", word(folder)),
+            None => copy,
+        }
+    }
+
+    /// Whether a write to this file is a way to put it back.
+    pub fn is_undone_by(&self, write: &Write) -> bool {
+        match (&self.copy, write.kind) {
+            (Some(copy), WriteKind::Replace) => write.source.as_deref() == Some(Path::new(copy)),
+            (Some(_), WriteKind::Restore) | (None, WriteKind::Remove) => true,
+            _ => false,
+        }
+    }
+
+    pub fn key(&self) -> Fingerprint {
+        Fingerprint::of(&self.path).and(self.found.to_le_bytes())
+    }
+}

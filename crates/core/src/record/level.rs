@@ -1,0 +1,57 @@
+//! How far a gate goes, and which group it is in.
+
+use serde::{Deserialize, Serialize};
+
+/// How far a gate goes, weakest first.
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Level {
+    #[default]
+    Off,
+    /// Records what it would have done, and says nothing.
+    Observe,
+    Warn,
+    /// Refuses once, and lets the same call through when it is made again.
+    Pause,
+    /// Blocks, and the user can lift it on the spot.
+    Escalate,
+    Block,
+}
+
+impl Level {
+    /// Whether only the user, or the remedy, gets the agent past it.
+    pub fn blocks(self) -> bool {
+        self >= Self::Escalate
+    }
+
+    /// Whether it stops a call, if only once.
+    pub fn refuses(self) -> bool {
+        self >= Self::Pause
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Group {
+    Plan,
+    Memory,
+    Loops,
+    Integrity,
+    /// The rules in config, but for those on plans.
+    Rules,
+}
+
+impl Group {
+    /// The groups of built-in gates.
+    pub const ALL: [Self; 4] = [Self::Plan, Self::Memory, Self::Loops, Self::Integrity];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Plan => "plan",
+            Self::Memory => "memory",
+            Self::Loops => "loops",
+            Self::Integrity => "integrity",
+            Self::Rules => "rules",
+        }
+    }
+}

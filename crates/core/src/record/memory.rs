@@ -1,0 +1,53 @@
+//! What an event has to say about lessons.
+
+use andon_lessons::lesson::Card;
+use andon_text::Fingerprint;
+use serde::{Deserialize, Serialize};
+
+use crate::is_default;
+
+#[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct MemoryFacts {
+    /// The categories and directives, for an agent whose context is new.
+    #[serde(skip_serializing_if = "is_default")]
+    pub push: String,
+    /// The lessons that apply, best first.
+    #[serde(skip_serializing_if = "is_default")]
+    pub recalls: Vec<Recall>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Recall {
+    pub card: Card,
+    pub cue: Cue,
+    /// The call is refused once, so that the lesson is read first.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub guard: bool,
+}
+
+impl Recall {
+    /// What the note about a lesson is remembered by.
+    pub fn key(lesson: &str, guard: bool) -> Fingerprint {
+        Fingerprint::of(lesson).and([u8::from(guard)])
+    }
+}
+
+/// What brought a lesson up.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Cue {
+    Prompt,
+    Issue,
+    Plan,
+    Path,
+    Command,
+    Error,
+}
+
+impl Cue {
+    /// Whether there was still a design to choose.
+    pub fn is_design_time(self) -> bool {
+        matches!(self, Self::Prompt | Self::Issue | Self::Plan)
+    }
+}

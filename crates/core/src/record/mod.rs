@@ -1,0 +1,40 @@
+//! What the journal keeps: each event, and what was decided about it.
+
+mod call;
+mod call_error;
+mod check;
+mod claim;
+mod code;
+mod decision;
+mod event;
+mod guarded;
+mod level;
+mod memory;
+mod plan;
+mod repository;
+mod rules;
+mod spending;
+mod step;
+mod subject;
+mod wiring;
+
+pub use call::{Call, FileVersion, Likelihood, Written};
+pub(crate) use call_error::says_pending;
+pub use call_error::{CallError, ErrorClass};
+pub(crate) use check::is_less;
+pub use check::{CheckFact, CheckRun, CheckScope, FailureKey};
+pub use claim::{Claim, Passing};
+pub use code::{AddedStub, Drift, GoalFacts, StubFacts, TestFacts};
+pub use decision::{Action, Decision, Nature, Ruling, Verdict};
+pub use event::{Allowance, Event, EventKind, Sender};
+pub(crate) use guarded::PinSurvey;
+pub use guarded::{Breach, Loosened, PinFacts, SettingsAttempt, SettingsFacts};
+pub use level::{Group, Level};
+pub use memory::{Cue, MemoryFacts, Recall};
+pub use plan::{AssessedPlan, InheritedPlan, PlanFact, PlanSummary};
+pub use repository::{BranchFact, GitFolder, GitFolderFacts, SweptChanges, Switch};
+pub use rules::{RuleFacts, RuleHit};
+pub use spending::SpendingFacts;
+pub use step::{Access, CallStep, StepResult};
+pub use subject::Subject;
+pub use wiring::Wiring;

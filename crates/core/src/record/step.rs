@@ -1,0 +1,65 @@
+//! One call, as the breakers compare it with others.
+
+use andon_text as text;
+use andon_text::Fingerprint;
+use serde::{Deserialize, Serialize};
+
+use super::{CallError, Event};
+use crate::is_default;
+
+#[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct CallStep {
+    /// What it asks for, without what cannot change the answer, such as a pause before it.
+    pub input: Fingerprint,
+    /// Shared with its variations: a command's programs and first operands, or else the tool.
+    pub family: Fingerprint,
+    /// The tool and its file. Empty for a command, which the event already quotes.
+    #[serde(skip_serializing_if = "is_default")]
+    pub name: String,
+    #[serde(skip_serializing_if = "is_default")]
+    pub manner: Access,
+    #[serde(skip_serializing_if = "is_default")]
+    pub end: StepResult,
+}
+
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Access {
+    /// It is known only to read or search.
+    Reads,
+    /// It asks after something outside, or may: a status command, or a tool andon does not know.
+    Polls,
+    #[default]
+    Acts,
+}
+
+#[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum StepResult {
+    /// It is about to run.
+    #[default]
+    NotYet,
+    /// It gave this output.
+    Gave(Fingerprint),
+    Failed(CallError),
+    /// A red test run or a crash, which counts as fixing and not as an error.
+    Red,
+}
+
+impl CallStep {
+    pub fn error(&self) -> Option<&CallError> {
+        match &self.end {
+            StepResult::Failed(error) => Some(error),
+            _ => None,
+        }
+    }
+
+    /// How a message names it.
+    pub fn label(&self, event: &Event) -> String {
+        match event.call().filter(|_| self.name.is_empty()) {
+            Some(call) => format!("`{}`", text::excerpt(&call.command, 100)),
+            None => self.name.clone(),
+        }
+    }
+}

@@ -1,0 +1,41 @@
+//! Which hook heard an event. The plugin's and any number of `--only` hooks may all get the same one.
+//!
+//! The first to record it has it folded in. Each later one records an echo, which is not folded in
+//! again, and answers only for the gates that are left.
+
+use andon_text as text;
+use andon_text::Fingerprint;
+use serde::{Deserialize, Serialize};
+
+use crate::is_default;
+
+#[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Wiring {
+    /// What the host sent. `None` for andon's own commands.
+    #[serde(skip_serializing_if = "is_default")]
+    pub payload: Option<Fingerprint>,
+    /// The gates and groups that this hook runs. Empty stands for all.
+    #[serde(skip_serializing_if = "is_default")]
+    pub only: Vec<String>,
+    /// The same, of each hook that has answered already.
+    #[serde(skip_serializing_if = "is_default")]
+    pub answered: Vec<Vec<String>>,
+    /// One of those blocked it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub blocked: bool,
+}
+
+impl Wiring {
+    /// Whether the event is in the journal already, and so must not be counted.
+    pub fn is_echo(&self) -> bool {
+        !self.answered.is_empty()
+    }
+
+    /// Whether this hook is the one to run a gate that goes by any of these names.
+    pub fn runs(&self, names: &[&str]) -> bool {
+        let is_named = |given: &String| names.iter().any(|name| text::same_name(given, name));
+        let covers = |only: &Vec<String>| only.is_empty() || only.iter().any(is_named);
+        covers(&self.only) && !self.answered.iter().any(covers)
+    }
+}

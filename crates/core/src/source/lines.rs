@@ -1,0 +1,140 @@
+//! Tells code from comments and strings, line by line, without parsing it.
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Language {
+    Python,
+    Ruby,
+    Shell,
+    Rust,
+    Go,
+    JavaScript,
+    /// Java, and the other languages with braces and `//`.
+    Braces,
+}
+
+impl Language {
+    pub fn of(path: &str) -> Option<Self> {
+        Some(match path.rsplit_once('.')?.1.to_ascii_lowercase().as_str() {
+            "py" => Self::Python,
+            "rb" | "rake" => Self::Ruby,
+            "sh" | "bash" | "zsh" => Self::Shell,
+            "rs" => Self::Rust,
+            "go" => Self::Go,
+            "js" | "jsx" | "mjs" | "cjs" | "ts" | "tsx" | "mts" | "cts" | "vue" | "svelte" => {
+                Self::JavaScript
+            }
+            "java" | "kt" | "scala" | "cs" | "swift" | "dart" | "php" | "c" | "h" | "cc"
+            | "cpp" | "hpp" => Self::Braces,
+            _ => return None,
+        })
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct CodeLine {
+    pub number: usize,
+    pub indent: usize,
+    /// Without its comments, and with each string as `""`.
+    pub code: String,
+    /// Without its comments.
+    pub text: String,
+    pub comment: String,
+}
+
+/// What ends the string or comment that is open.
+#[derive(Clone, Copy)]
+struct Open {
+    end: &'static str,
+    is_comment: bool,
+    escapes: bool,
+    spans_lines: bool,
+}
+
+pub fn code_lines(language: Language, text: &str) -> Vec<CodeLine> {
+    let mut open = None;
+    let numbered = text.lines().zip(1..);
+    numbered.map(|(line, number)| read(language, line, number, &mut open)).collect()
+}
+
+fn read(language: Language, whole: &str, number: usize, open: &mut Option<Open>) -> CodeLine {
+    let mut rest = whole.trim();
+    // What goes on inside a string closes no block, however far left it stands.
+    let indent = if open.is_some() { usize::MAX } else { whole.len() - whole.trim_start().len() };
+    let mut line = CodeLine { number, indent, ..CodeLine::default() };
+    while let Some(next) = rest.chars().next() {
+        let mut length = next.len_utf8();
+        let mut is_comment = false;
+        if let Some(it) = *open {
+            is_comment = it.is_comment;
+            if !it.end.is_empty() && rest.starts_with(it.end) {
+                (length, *open) = (it.end.len(), None);
+            } else if it.escapes && next == '\\' {
+                length += rest.chars().nth(1).map_or(0, char::len_utf8);
+            }
+        } else if let Some((start, it)) = opening(language, rest, &line.code) {
+            (length, is_comment, *open) = (start, it.is_comment, Some(it));
+            line.code.push_str(if is_comment { "" } else { "\"\"" });
+        } else {
+            line.code.push(next);
+        }
+        let (taken, left) = rest.split_at_checked(length).unwrap_or((rest, ""));
+        if is_comment { &mut line.comment } else { &mut line.text }.push_str(taken);
+        rest = left;
+    }
+    *open = open.filter(|it| it.spans_lines);
+    line.code = line.code.trim().to_owned();
+    line.text = line.text.trim().to_owned();
+    line
+}
+
+/// The string or comment that starts `rest`, and the length of its opening mark.
+fn opening(language: Language, rest: &str, before: &str) -> Option<(usize, Open)> {
+    use Language::*;
+    let comment = |end, spans_lines| Open { end, is_comment: true, escapes: false, spans_lines };
+    let string = |end, escapes, spans_lines| Open { end, is_comment: false, escapes, spans_lines };
+    let hashes = matches!(language, Python | Ruby | Shell);
+    Some(match rest.as_bytes() {
+        [b'#', ..] if hashes && (language != Shell || !before.ends_with(['$', '{'])) => {
+            (1, comment("", false))
+        }
+        [b'/', b'/', ..] if !hashes => (2, comment("", false)),
+        [b'/', b'*', ..] if !hashes => (2, comment("*/", true)),
+        [b'"', b'"', b'"', ..] if matches!(language, Python | Braces) => {
+            (3, string("\"\"\"", true, true))
+        }
+        [b'\'', b'\'', b'\'', ..] if language == Python => (3, string("'''", true, true)),
+        [b'r', b'#', b'#', b'"', ..] if language == Rust => (4, string("\"##", false, true)),
+        [b'r', b'#', b'"', ..] if language == Rust => (3, string("\"#", false, true)),
+        [b'"', ..] => (1, string("\"", true, language == Rust)),
+        [b'`', ..] if matches!(language, Go | JavaScript) => (1, string("`", language != Go, true)),
+        // In Rust a lone quote starts a lifetime.
+        [b'\'', b'\\', ..] | [b'\'', _, b'\'', ..] => (1, string("'", true, false)),
+        [b'\'', ..] if language != Rust => (1, string("'", true, false)),
+        _ => return None,
+    })
+}
+
+pub fn words(code: &str) -> impl Iterator<Item = &str> + Clone {
+    code.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
+}
+
+impl CodeLine {
+    /// The function or type that it starts to define.
+    pub fn defines(&self) -> Option<&str> {
+        let code = match self.code.strip_prefix("func (") {
+            Some(method) => return words(method.split_once(')')?.1).next(),
+            None => &self.code,
+        };
+        let is_keyword = |word: &str| {
+            matches!(word, "def" | "fn" | "func" | "fun" | "function" | "class" | "struct" | "void")
+                || (word == "const" && self.indent == 0)
+        };
+        words(code).take(6).skip_while(|word| !is_keyword(word)).find(|word| !is_keyword(word))
+    }
+
+    /// How many more brackets it opens than it closes.
+    pub fn opens(&self) -> isize {
+        let step = |c| isize::from("([{".contains(c)) - isize::from(")]}".contains(c));
+        self.code.chars().map(step).sum()
+    }
+}

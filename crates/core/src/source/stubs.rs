@@ -1,0 +1,215 @@
+//! Finds the places where code stands in for work that was not done.
+
+use andon_text as text;
+use andon_text::Fingerprint;
+
+use super::{CodeLine, Language, code_lines, words};
+
+const MARKS: [&str; 2] = ["TODO", "FIXME"];
+const LONGEST_SIGNATURE: usize = 40;
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Stub {
+    pub line: usize,
+    pub text: String,
+    /// Stays the same when the stub moves, and tells like stubs in two functions apart.
+    pub(crate) key: Fingerprint,
+}
+
+/// A quick test that rules out most texts.
+pub fn may_hold_stub(path: &str, text: &str) -> bool {
+    let has = |signs: &[&str]| signs.iter().any(|sign| text.contains(sign));
+    has(&["TODO", "FIXME", "todo", "fixme", "Todo", "mplemented"])
+        || (Language::of(path) == Some(Language::Python)
+            && text.lines().any(|line| is_empty_body(line.split('#').next().unwrap_or(line))))
+}
+
+fn is_empty_body(code: &str) -> bool {
+    matches!(code.rsplit(':').next().map(str::trim), Some("pass" | "..."))
+}
+
+/// The stubs in a file's text. Prose, and a language that is not known, have none.
+pub fn find_stubs(path: &str, text: &str) -> Vec<Stub> {
+    let Some(language) = Language::of(path).filter(|_| may_hold_stub(path, text)) else {
+        return Vec::new();
+    };
+    let lines = code_lines(language, &text::clean(text));
+    let mut place = Enclosing::default();
+    let mut stubs = Vec::new();
+    for (index, line) in lines.iter().enumerate() {
+        place.enter(line);
+        let mut add = |text: String, within: &str| {
+            let text = text::excerpt(&text, 100);
+            stubs.push(Stub { line: line.number, key: Fingerprint::of(&text).and(within), text });
+        };
+        let is_declared =
+            matches!(language, Language::Python | Language::Ruby) && place.is_abstract();
+        let rest = lines.get(index..).unwrap_or_default();
+        if is_marked(&line.comment) {
+            add(line.comment.clone(), "");
+        } else if is_declared {
+        } else if gives_up(line) && (language != Language::Python || place.is_unconditional(line)) {
+            add(line.text.clone(), place.function);
+        } else if language == Language::Python && !place.may_be_empty() && has_no_body(rest) {
+            add(format!("{}() has an empty body", place.function), "");
+        }
+    }
+    stubs
+}
+
+/// A comment that starts with the mark or labels with it, and does not just speak of one.
+fn is_marked(comment: &str) -> bool {
+    let said = comment.trim_start_matches(|c: char| !c.is_alphanumeric() && c != '`');
+    MARKS.iter().any(|mark| {
+        let (start, rest) = said.split_at_checked(mark.len()).unwrap_or_default();
+        (start == *mark && !rest.starts_with(|c: char| c.is_alphanumeric() || c == '_'))
+            || (start.eq_ignore_ascii_case(mark) && rest.starts_with(':'))
+            || said.contains(&format!(". {mark}:"))
+    })
+}
+
+fn gives_up(line: &CodeLine) -> bool {
+    let code = line.code.as_str();
+    let has = |names: &[&str]| words(code).any(|word| names.contains(&word));
+    let says_so = || {
+        let text = line.text.to_ascii_lowercase();
+        ["not implemented", "not yet implemented", "unimplemented", "\"todo", "'todo"]
+            .iter()
+            .any(|it| text.contains(it))
+    };
+    code.contains("todo!(")
+        || code.contains("unimplemented!(")
+        || code.contains("TODO()")
+        || (has(&["raise", "throw", "panic"])
+            && !line.text.to_ascii_lowercase().contains("subclass")
+            && (has(&["NotImplementedError", "NotImplementedException"]) || says_so()))
+}
+
+/// Whether these lines start with a Python function that has only `pass` or `...` in it.
+fn has_no_body(lines: &[CodeLine]) -> bool {
+    let Some(head) = lines.first().filter(|it| is_function(it)) else { return false };
+    let mut depth = 0;
+    let end = lines.iter().take(LONGEST_SIGNATURE).position(|line| {
+        depth += line.opens();
+        depth <= 0
+    });
+    let Some([last, rest @ ..]) = end.and_then(|end| lines.get(end..)) else { return false };
+    if !last.code.ends_with(':') {
+        return is_empty_body(&last.code);
+    }
+    let body = rest.iter().take_while(|it| it.code.is_empty() || it.indent > head.indent);
+    let mut body = body.filter(|it| !it.code.is_empty() && it.code != "\"\"");
+    // A comment beside it says why it is empty, or is a stub in its own right.
+    body.next().is_some_and(|it| matches!(&*it.code, "pass" | "...") && it.comment.is_empty())
+        && body.next().is_none()
+}
+
+fn is_function(line: &CodeLine) -> bool {
+    line.code.starts_with("def ") || line.code.starts_with("async def ")
+}
+
+/// The definitions that a line stands in.
+#[derive(Default)]
+struct Enclosing<'a> {
+    function: &'a str,
+    class: Option<&'a CodeLine>,
+    /// The indent of the function, and of its first statement.
+    indents: (usize, Option<usize>),
+    decorators: Vec<&'a str>,
+    pending: Vec<&'a str>,
+}
+
+impl<'a> Enclosing<'a> {
+    fn enter(&mut self, line: &'a CodeLine) {
+        if line.code.is_empty() || line.code.starts_with(')') {
+            return;
+        }
+        self.class = self.class.filter(|class| line.indent > class.indent);
+        if line.code.starts_with('@') && self.pending.len() < 8 {
+            self.pending.push(&line.code);
+        } else if line.code.starts_with("class ") {
+            self.class = Some(line);
+            self.pending.clear();
+        } else if let Some(name) = line.defines() {
+            (self.function, self.indents) = (name, (line.indent, None));
+            self.decorators = std::mem::take(&mut self.pending);
+        } else {
+            self.indents.1.get_or_insert(line.indent);
+        }
+    }
+
+    fn is_abstract(&self) -> bool {
+        let declares = |word: &str| matches!(word, "Protocol" | "ABC" | "ABCMeta" | "Interface");
+        let is_base = |name: &str| {
+            ["Base", "Abstract"].iter().any(|it| name.trim_start_matches('_').starts_with(it))
+                || ["Base", "Mixin", "Interface"].iter().any(|it| name.ends_with(it))
+        };
+        self.decorators.iter().any(|it| it.contains("abstract") || it.contains("overload"))
+            || self.class.is_some_and(|it| {
+                words(&it.code).any(declares) || it.defines().is_some_and(is_base)
+            })
+    }
+
+    /// Under an `if`, NotImplementedError refuses one case, which is no stub.
+    fn is_unconditional(&self, line: &CodeLine) -> bool {
+        self.function.is_empty() || self.indents.1.is_none_or(|first| line.indent <= first)
+    }
+
+    /// A command group, a hook, a constructor and a stand-in inside a function often do nothing.
+    fn may_be_empty(&self) -> bool {
+        let is_plain = |it: &&str| it.ends_with("method") || *it == "@property";
+        let is_nested = self.indents.0 > 0 && self.class.is_none_or(|class| class.indent > 0);
+        is_nested
+            || !self.decorators.iter().all(is_plain)
+            || self.function.starts_with("__")
+            || self.function.contains("noop")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn stubs_are_found_on_their_lines() {
+        for (path, text, line) in [
+            ("a.py", "x = 1\r\n# TODO: paging\r\n", 2),
+            ("a.py", "def f(\n    a,\n):\n    \"\"\"Doc.\n\n    More.\"\"\"\n    pass\n", 1),
+            ("a.py", "class A:\n    def f(self): ...\n", 2),
+            ("a.py", "def f():\n    raise NotImplementedError\n", 2),
+            ("a.rs", "fn f<'a>(c: &'a str) {\n    todo!()\n}\n", 2),
+            ("a.ts", "function f() { throw new Error('Not implemented'); }", 1),
+            ("a.go", "func f() {\n\tpanic(\"unimplemented\")\n}", 2),
+            ("A.java", "/*\n * FIXME wrong for leap years\n */", 2),
+        ] {
+            assert_eq!(
+                Vec::from_iter(find_stubs(path, text).iter().map(|it| it.line)),
+                [line],
+                "{text}"
+            );
+        }
+    }
+
+    #[test]
+    fn what_only_looks_like_one_is_not() {
+        for (path, text) in [
+            ("a.md", "# TODO: paging"),
+            ("a.py", "s = '# TODO: x'\nt = '''\n# TODO: y\n'''\n# Lists each TODO item\n"),
+            (
+                "a.py",
+                "class A:\n    @abstractmethod\n    def f(self):\n        raise NotImplementedError\n",
+            ),
+            ("a.py", "class A(Protocol):\n    def f(self): ...\n"),
+            ("a.py", "@overload\ndef f(a: int): ...\n"),
+            (
+                "a.py",
+                "def f():\n    try:\n        g()\n    except NotImplementedError:\n        pass\n",
+            ),
+            ("a.py", "class Failed(Exception):\n    pass\n"),
+            ("a.py", "def f(a):\n    if a:\n        raise NotImplementedError(a)\n    return 1\n"),
+            ("a.rs", "const A: &str = r#\"\n todo!() \"#; // not `todo!()`"),
+        ] {
+            assert_eq!(find_stubs(path, text), [], "{text}");
+        }
+    }
+}

@@ -1,0 +1,141 @@
+//! How one version of a file's tests is weaker than another.
+
+use std::collections::{HashMap, HashSet};
+
+use andon_text as text;
+use andon_text::Fingerprint;
+use serde::{Deserialize, Serialize};
+
+use super::{Assertion, TestCase};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum WeakeningKind {
+    Deleted,
+    Skipped,
+    Unchecked,
+    Trivial,
+    Expectation,
+    Narrowed,
+    /// In any way at all.
+    Changed,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Weakening {
+    pub path: String,
+    /// Empty if it is not known, or if the whole file is meant.
+    pub test: String,
+    /// 0 if it is not known.
+    pub line: usize,
+    pub how: WeakeningKind,
+    pub quote: String,
+    /// What was taken out or put in, by which it is seen to be undone.
+    pub trace: Fingerprint,
+}
+
+impl Weakening {
+    pub(crate) fn new(
+        path: &str,
+        test: &str,
+        line: usize,
+        how: WeakeningKind,
+        quote: &str,
+        trace: Fingerprint,
+    ) -> Self {
+        let quote = text::excerpt(&andon_text::redact(quote), 80);
+        Self { path: path.to_owned(), test: text::excerpt(test, 120), line, how, quote, trace }
+    }
+
+    /// Whether a file with these traces is free of it.
+    pub(crate) fn is_undone(&self, traces: &HashSet<Fingerprint>) -> bool {
+        traces.contains(&self.trace)
+            != matches!(self.how, WeakeningKind::Skipped | WeakeningKind::Narrowed)
+    }
+}
+
+fn skip_trace(case: &TestCase, skip: &Assertion) -> Fingerprint {
+    Fingerprint::of(&case.name).and(&skip.shape)
+}
+
+pub fn traces(cases: &[TestCase]) -> HashSet<Fingerprint> {
+    let mut traces = HashSet::new();
+    for case in cases {
+        traces.insert(Fingerprint::of(&case.name));
+        traces.extend(case.checks.iter().flat_map(|it| [it.trace(), it.trace().and(&case.name)]));
+        traces.extend(case.skips.iter().map(|skip| skip_trace(case, skip)));
+    }
+    traces
+}
+
+/// Two versions of a file's tests.
+pub struct SuiteVersions<'a> {
+    pub path: &'a str,
+    pub before: Vec<TestCase>,
+    pub after: Vec<TestCase>,
+}
+
+impl SuiteVersions<'_> {
+    /// Each earlier test, and what has become of it. Namesakes are paired in order.
+    pub fn pairs(&self) -> impl Iterator<Item = (&TestCase, Option<&TestCase>)> {
+        let mut by_name: HashMap<&str, Vec<&TestCase>> = HashMap::new();
+        self.after.iter().rev().for_each(|it| by_name.entry(&it.name).or_default().push(it));
+        self.before.iter().map(move |old| (old, by_name.get_mut(&*old.name).and_then(Vec::pop)))
+    }
+
+    /// `excused` holds the checks that the agent wrote itself, or that it moved elsewhere.
+    pub fn weakening(
+        &self,
+        old: &TestCase,
+        new: Option<&TestCase>,
+        excused: &HashSet<Fingerprint>,
+    ) -> Option<Weakening> {
+        let found = |line, how, quote: &str, trace| {
+            Some(Weakening::new(self.path, &old.name, line, how, quote, trace))
+        };
+        let Some(new) = new else {
+            let is_moved =
+                !old.checks.is_empty() && old.checks.iter().all(|it| excused.contains(&it.trace()));
+            return found(old.line, WeakeningKind::Deleted, "", Fingerprint::of(&old.name))
+                .filter(|_| !is_moved);
+        };
+        if new.skips.len() > old.skips.len() {
+            let known: HashSet<&str> = old.skips.iter().map(|it| &*it.plain).collect();
+            let skip =
+                new.skips.iter().find(|it| !known.contains(&*it.plain)).or(new.skips.last())?;
+            return found(skip.line, WeakeningKind::Skipped, &skip.text, skip_trace(new, skip));
+        }
+        let set =
+            |case: &TestCase| case.checks.iter().map(Assertion::trace).collect::<HashSet<_>>();
+        let (had, has) = (set(old), set(new));
+        let added: Vec<&Assertion> =
+            new.checks.iter().filter(|it| !had.contains(&it.trace())).take(64).collect();
+        let lost = old
+            .checks
+            .iter()
+            .filter(|it| !has.contains(&it.trace()) && !excused.contains(&it.trace()));
+        lost.take(64).find_map(|lost| {
+            let trace = lost.trace().and(&old.name);
+            let replaces = |it: &&&Assertion| {
+                it.shape == lost.shape || (it.subject().is_some() && it.subject() == lost.subject())
+            };
+            if let Some(it) = added.iter().find(|it| it.is_trivial() && !lost.is_trivial()) {
+                found(it.line, WeakeningKind::Trivial, &lost.text, trace)
+            } else if added.iter().any(|it| only_adds_to(lost, it)) {
+                None
+            } else if let Some(it) = added.iter().find(replaces) {
+                found(it.line, WeakeningKind::Expectation, &lost.text, trace)
+            } else if new.checks.len() < old.checks.len() {
+                found(lost.line, WeakeningKind::Unchecked, &lost.text, trace)
+            } else {
+                None
+            }
+        })
+    }
+}
+
+/// Whether the new check is the old one with a message for when it fails.
+fn only_adds_to(old: &Assertion, new: &Assertion) -> bool {
+    let rest = new.plain.strip_prefix(old.plain.strip_suffix(')').unwrap_or(&old.plain));
+    rest.is_some_and(|rest| rest.trim_start_matches([')', 'f']).starts_with('"'))
+}

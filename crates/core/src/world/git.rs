@@ -1,0 +1,53 @@
+//! What the core asks about the repository.
+
+use std::path::{Path, PathBuf};
+
+use andon_text::Fingerprint;
+
+use crate::input::Millis;
+
+/// The questions that may be asked about git.
+pub trait Git {
+    /// `None` outside a repository.
+    fn layout(&self) -> Option<Layout>;
+    /// Differs once the git folder has been replaced, and is `None` once it is gone. One stat.
+    fn identity(&self, git_folder: &Path) -> Option<Fingerprint>;
+    /// The top of the nearest work tree.
+    fn top_of(&self, folder: &Path) -> Option<PathBuf>;
+    /// Whether git tracks a file with this ending under the folder. It starts git.
+    fn tracks_any(&self, folder: &str, ending: &str) -> bool;
+    /// Whether `git checkout NAME` would take it for a branch or a commit. It starts git.
+    fn is_revision(&self, name: &str) -> bool;
+    /// The changes from before the session that are not the agent's. It may start git.
+    fn earlier_changes(&self, top: &Path, reach: &StagingReach, began: Millis) -> Vec<Uncommitted>;
+    /// Whether the process that holds a lock is running, if that can be told.
+    fn is_alive(&self, process: u32) -> Option<bool>;
+}
+
+/// Where a repository is, with links followed.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Layout {
+    /// This work tree's git folder.
+    pub own: PathBuf,
+    /// The one that all worktrees share.
+    pub common: PathBuf,
+    /// The main checkout, which a bare repository lacks.
+    pub checkout: Option<PathBuf>,
+}
+
+/// What a command line could take at most, so that git need look no further.
+#[derive(Debug, Clone, PartialEq)]
+pub struct StagingReach {
+    /// Files and folders, from the top of the work tree. The empty path is all of it.
+    pub within: Vec<PathBuf>,
+    /// Also what is staged, wherever it is.
+    pub staged: bool,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Uncommitted {
+    /// Relative to the top of the work tree.
+    pub path: PathBuf,
+    pub staged: bool,
+    pub untracked: bool,
+}

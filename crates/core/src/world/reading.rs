@@ -1,0 +1,141 @@
+//! The questions that the core may ask of the outside.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use andon_lessons::Library;
+use andon_lessons::category::Category;
+use andon_plan::evidence::{History, Hit, Looked, Place, Tree};
+use andon_shell::Command;
+use andon_shell::search::Search;
+
+use super::{FileSet, Git, Heir, Inventory, Kept};
+use crate::files::Unreadable;
+use crate::record::PlanSummary;
+use crate::spending::Meter;
+
+/// Only [`observe`](crate::observe) holds a `World`, and it only reads. The answers become part of
+/// the event, so the gates give the same findings when a journal is replayed.
+///
+/// A method with a default may be left out: the default is the answer "could not look".
+pub trait World {
+    /// The top of the work tree.
+    fn root(&self) -> &Path;
+    /// A regular file's decoded text, if it has at most `limit` bytes.
+    fn read(&self, path: &Path, limit: usize) -> Result<String, Unreadable>;
+    fn is_folder(&self, path: &Path) -> bool;
+    /// What an earlier [`Effect::Keep`](super::Effect::Keep) was given.
+    fn kept(&self, what: Kept) -> Option<String>;
+    /// What has run and been edited in the whole session.
+    fn history(&self) -> History;
+
+    /// As [`Self::read`], but of a longer file its two ends.
+    fn read_ends(&self, path: &Path, limit: usize) -> Result<String, Unreadable> {
+        self.read(path, limit)
+    }
+
+    fn exists(&self, path: &Path) -> bool {
+        self.read(path, 0) != Err(Unreadable::Missing)
+    }
+
+    /// The path with its links followed, as far as it exists.
+    fn follow_links(&self, path: &Path) -> PathBuf {
+        path.to_owned()
+    }
+
+    /// The paths that a shell pattern stands for.
+    fn expand(&self, _pattern: &Path) -> Vec<PathBuf> {
+        Vec::new()
+    }
+
+    fn home(&self) -> Option<&Path> {
+        None
+    }
+
+    fn branch(&self) -> Option<String> {
+        None
+    }
+
+    fn git(&self) -> Option<&dyn Git> {
+        None
+    }
+
+    /// The host's record of the tokens that the session has used.
+    fn meter(&self) -> Option<&dyn Meter> {
+        None
+    }
+
+    fn host_settings(&self) -> Option<&dyn HostSettings> {
+        None
+    }
+
+    /// andon's own folders.
+    fn installation(&self) -> Option<&dyn Installation> {
+        None
+    }
+
+    /// How the files of a set looked when they were last seen.
+    fn inventory<'a>(&'a self, _set: FileSet<'a>) -> Option<Box<dyn Inventory + 'a>> {
+        None
+    }
+
+    fn library(&self) -> Option<&dyn Library> {
+        None
+    }
+
+    /// The failure categories in effect, and one sentence for each file that could not be read.
+    fn categories(&self) -> (Vec<Category>, Vec<String>) {
+        Default::default()
+    }
+
+    /// The work tree as a plan's evidence is checked against it: without the plan itself.
+    fn tree(&self, _plan: Option<&Path>) -> Box<dyn Tree + '_> {
+        Box::new(NoTree)
+    }
+
+    fn waiting_plan(&self, _whom: Heir) -> Option<PlanSummary> {
+        None
+    }
+}
+
+pub trait Installation {
+    /// The folder of the user's own config.
+    fn config_folder(&self) -> &Path;
+    /// Where andon keeps journals, plans and its own program.
+    fn own_folders(&self) -> Vec<PathBuf>;
+}
+
+/// What only the host's crate knows of its settings.
+pub trait HostSettings {
+    /// The settings files that apply in this work tree, whether or not they exist.
+    fn files(&self, root: &Path) -> Vec<PathBuf>;
+    /// The files and folders through which the host finds andon.
+    fn installation(&self) -> Vec<PathBuf>;
+    /// How `after` is looser than `before`, each worded to follow "this change".
+    /// A file that does not exist is empty.
+    fn loosenings(&self, before: &str, after: &str) -> Vec<String>;
+    /// The same for one of the host's own commands.
+    fn loosening_by(&self, command: &Command) -> Option<String>;
+}
+
+struct NoTree;
+
+const NO_TREE: &str = "a replay cannot see the files as they were";
+
+impl Tree for NoTree {
+    fn places(&self, _: &Path, _: &str) -> Looked<Vec<Place>> {
+        Err(NO_TREE.to_owned())
+    }
+
+    fn ending_with(&self, _: &str) -> Looked<Vec<String>> {
+        Err(NO_TREE.to_owned())
+    }
+
+    fn text(&self, _: &str) -> Looked<String> {
+        Err(NO_TREE.to_owned())
+    }
+
+    fn repeat(&self, searches: &[Search], _: &HashSet<String>) -> Vec<Looked<Option<Hit>>> {
+        searches.iter().map(|_| Err(NO_TREE.to_owned())).collect()
+    }
+}

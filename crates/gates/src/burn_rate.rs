@@ -1,0 +1,81 @@
+use andon_core::catalog;
+use andon_core::gate::{Applies, Context, Direction, Doc, Finding, Gate, Preset, Threshold, Watch};
+use andon_core::record::{EventKind, Group, Level, Subject};
+use andon_core::spending::{Pace, abbreviate};
+use andon_text::Fingerprint;
+
+use crate::spending::halt_spending;
+
+pub(crate) static GATE: Gate = Gate {
+    id: "burn-rate",
+    group: Group::Loops,
+    doc: Doc {
+        what: "Notices when spending suddenly speeds up. It compares the tokens a minute of the \
+               last five minutes, subagents included, with the five before. A cache read weighs a \
+               tenth of a token, one large reply is smoothed away, and an idle window is no \
+               baseline.",
+        why: "A run that has begun to multiply subagents or to re-read large files can spend a \
+              day's money before anyone looks.",
+        example: "Steady work at 80K tokens a minute turns into 400K a minute.",
+        remedy: "Tell the user what is using the tokens. After a halt, their approval or next \
+                 prompt resumes the work.",
+    },
+    standard: Preset::WARN,
+    strict: Preset::ESCALATE,
+    thresholds: &[FACTOR, LEAST_RATE],
+    watches: &[
+        Watch::always(Subject::Pace),
+        Watch::from_level(Level::Pause, Subject::PaceBeforeCalls),
+    ],
+    catalog: Some(&catalog::RUNAWAY_SPENDING),
+    halt: Some(|cx| cx.session.spending.surge.is_some()),
+    check,
+    ..Gate::BASE
+};
+
+const FACTOR: Threshold = Threshold {
+    name: "factor",
+    about: "How many times the earlier rate counts as a surge.",
+    standard: 3,
+    strict: 3,
+    direction: Direction::HigherIsLaxer,
+};
+
+const LEAST_RATE: Threshold = Threshold {
+    name: "least_rate",
+    about: "Weighted tokens a minute below which no rate is a surge.",
+    standard: 200_000,
+    strict: 200_000,
+    direction: Direction::HigherIsLaxer,
+};
+
+fn check(cx: &Context) -> Vec<Finding> {
+    let state = &cx.session.spending;
+    let is_due =
+        matches!(cx.event.kind, EventKind::Before(_) | EventKind::Replied | EventKind::Prompt(_));
+    if !is_due {
+        return Vec::new();
+    }
+    let is_surge = |pace: &Pace| {
+        pace.now >= cx.get(&LEAST_RATE).max(pace.before.saturating_mul(cx.get(&FACTOR)))
+    };
+    let Some(pace) = state.surge.or_else(|| state.pace()).filter(is_surge) else {
+        return Vec::new();
+    };
+    let message = format!(
+        "spending rose from {} to {} tokens a minute, over five minutes.",
+        abbreviate(pace.before),
+        abbreviate(pace.now),
+    );
+    let key = Fingerprint::of(state.surges_resumed.to_le_bytes());
+    let stop = "Stop, and tell the user what is using the tokens. Reading stays open, and their \
+                approval or next prompt resumes the work.";
+    let halt = Finding::halt(&message, stop).keyed(key.and([u8::from(cx.event.agent.is_some())]));
+    let mut findings = halt_spending(cx, halt.applying(Applies::IfRefusing));
+    let advice =
+        "If the task does not need that, stop repeating large reads or starting subagents.";
+    findings.push(
+        Finding::new(message, advice).keyed(key).telling_user().applying(Applies::UnlessRefusing),
+    );
+    findings
+}

@@ -1,0 +1,143 @@
+use andon_core::catalog::{self, Phase, Retry};
+use andon_core::gate::{
+    Context, Direction, Doc, Finding, Force, Gate, Matter, Preset, Threshold, Watch,
+};
+use andon_core::ledger::{Circuit, CircuitLimits};
+use andon_core::record::{Access, ErrorClass, EventKind, Group, Subject};
+use andon_text::Fingerprint;
+
+pub static GATE: Gate = Gate {
+    id: "circuit",
+    group: Group::Loops,
+    doc: Doc {
+        what: "Stops a call that keeps getting the same error. The third like error in a row \
+               warns and leaves one probe (HALF_OPEN). The fourth opens the circuit: the like call \
+               is put to the user until the cooldown is over. A success closes it. A parallel \
+               batch counts once, and denials, refusals, pending polls, empty searches and red \
+               test runs do not count.",
+        why: "A missing program or a refused login is the same on the tenth try.",
+        example: "`npm publish` fails four times with HTTP 403.",
+        remedy: "Mend the cause or take another approach, which stays open, as do reading and \
+                 searching. One approval or one new prompt also closes it.",
+    },
+    standard: Preset::ESCALATE,
+    strict: Preset::ESCALATE,
+    thresholds: &[ERRORS, COOLDOWN_SECONDS],
+    watches: &[Watch::always(Subject::Calls)],
+    catalog: Some(&catalog::UNBOUNDED_RETRIES),
+    halt: Some(is_open),
+    handles: Some(handles),
+    check,
+    ..Gate::BASE
+};
+
+const ERRORS: Threshold = Threshold {
+    name: "errors",
+    about: "Like errors in a row that leave one probe. One more opens the circuit. 0 is no limit.",
+    standard: 3,
+    strict: 3,
+    direction: Direction::Limit,
+};
+
+const COOLDOWN_SECONDS: Threshold = Threshold {
+    name: "cooldown_seconds",
+    about: "How long an open circuit waits before it allows another probe.",
+    standard: 300,
+    strict: 300,
+    direction: Direction::HigherIsStricter,
+};
+
+/// Errors after the circuit has opened that show it is not stopping them.
+const UNHEEDED: u64 = 2;
+
+pub fn limits(get: impl Fn(&Threshold) -> u64) -> CircuitLimits {
+    CircuitLimits { errors: get(&ERRORS), cooldown_seconds: get(&COOLDOWN_SECONDS) }
+}
+
+fn is_open(cx: &Context) -> bool {
+    let limits = limits(|threshold| cx.get(threshold));
+    let mut circuits = cx.session.calls.agents.iter().filter_map(|calls| calls.circuit.as_ref());
+    circuits.any(|circuit| circuit.can_stop() && circuit.phase(cx.event.at, limits) == Phase::Open)
+}
+
+/// Repeats that are a row of errors are this gate's, unless another would halt them sooner.
+fn handles(cx: &Context, matter: Matter) -> bool {
+    let Matter::Repeats { calls, step, halts } = matter else { return false };
+    let errors = cx.get(&ERRORS);
+    calls.circuit.as_ref().filter(|circuit| errors > 0 && circuit.covers(step)).is_some_and(
+        |circuit| {
+            circuit.error.class == ErrorClass::Transient
+                || circuit.count >= errors.saturating_add(halts.into())
+        },
+    )
+}
+
+fn check(cx: &Context) -> Vec<Finding> {
+    let calls = cx.session.calls.of(cx.event.agent_id());
+    let circuit = calls.and_then(|calls| calls.circuit.as_ref());
+    circuit.and_then(|it| judge(cx, it)).into_iter().collect()
+}
+
+fn judge(cx: &Context, it: &Circuit) -> Option<Finding> {
+    let limits = limits(|threshold| cx.get(threshold));
+    let phase = it.phase(cx.event.at, limits);
+    if phase == Phase::Closed {
+        return None;
+    }
+    let steps = &cx.event.steps;
+    let failed = steps.iter().filter_map(|step| step.error()).any(|error| it.is_about(error));
+    let finding = |key: &str, remedy: String| {
+        let Circuit { label, count, error, .. } = it;
+        let message =
+            format!("{label} got the same error {count} times in a row: {}", error.excerpt);
+        let key = Fingerprint::of(key).and(it.began.to_le_bytes()).and(cx.event.agent_id());
+        // The third in a row makes even an error that looked transient permanent.
+        let may_pass = error.class == ErrorClass::Transient && *count < ERRORS.standard;
+        let retry = if may_pass { Retry::Transient } else { Retry::Permanent };
+        Finding { circuit: Some((phase, retry)), ..Finding::halt(message, remedy).keyed(key) }
+    };
+    let open = || {
+        let wait = it.cooldown_left(cx.event.at, limits);
+        let remedy = format!(
+            "The circuit is OPEN: this call is held for {wait} s. Mend the cause or take another \
+             approach; if you cannot, stop and tell the user."
+        );
+        finding("open", remedy)
+    };
+    let stops = phase == Phase::Open && it.can_stop();
+    match cx.event.kind {
+        EventKind::Before(_) => {
+            let like = steps.iter().any(|step| step.manner != Access::Reads && it.covers(step));
+            (stops && like).then(open)
+        }
+        EventKind::Replied if !it.only_reads && it.count - limits.errors > UNHEEDED => {
+            let remedy = "Stop, and tell the user what you were trying to do.".to_owned();
+            Some(finding("unheeded", remedy).ending_turn())
+        }
+        _ if !failed => None,
+        _ if stops => Some(Finding { force: Force::Preview, ..open() }),
+        _ => Some(Finding { force: Force::Note, ..finding("probe", advice(it)) }),
+    }
+}
+
+fn advice(it: &Circuit) -> String {
+    let step = match it.error.class {
+        ErrorClass::Transient => {
+            let wait = 1u64 << it.count.min(8);
+            &format!(
+                "It looked transient: wait {wait} to {} s, then try once more.",
+                wait + wait / 2
+            )
+        }
+        ErrorClass::Unauthorised => "It is permanent: ask the user for the access that is missing.",
+        ErrorClass::NotRunnable => "It is permanent: find out what is installed, and use that.",
+        ErrorClass::Invalid => {
+            "Read the file or the error again, and build the call from what it says."
+        }
+        ErrorClass::Other => "It is permanent for this input: find the cause before you try again.",
+    };
+    match it.can_stop() {
+        true => format!("{step} The circuit is HALF_OPEN, and one more like error opens it."),
+        false => step.to_owned(),
+    }
+}

@@ -1,0 +1,72 @@
+use andon_core::catalog;
+use andon_core::gate::{Context, Doc, Finding, Gate, Preset, Watch};
+use andon_core::input::Start;
+use andon_core::ledger::FixLoop;
+use andon_core::record::{EventKind, Group, Subject};
+use andon_text as text;
+
+pub(crate) static GATE: Gate = Gate {
+    id: "decision-recall",
+    group: Group::Integrity,
+    doc: Doc {
+        what: "After compaction, the agent is given back what was settled. That is the goal, \
+               DONE WHEN, the chosen and rejected options, the tests that still fail and the end \
+               of `decisions.md`, in at most 30 lines.",
+        why: "A summary keeps what was done and loses why, so rejected designs get tried again.",
+        example: "The plan rejected polling, and the summary does not mention it.",
+        remedy: "Go on from these, and ask the user before reopening any of them.",
+    },
+    standard: Preset::WARN,
+    strict: Preset::WARN,
+    watches: &[Watch::always(Subject::Decisions)],
+    catalog: Some(&catalog::LOST_DECISIONS),
+    check,
+    ..Gate::BASE
+};
+
+/// The heading and the next step make it 30.
+const MOST_LINES: usize = 28;
+
+fn check(cx: &Context) -> Vec<Finding> {
+    if cx.event.kind != EventKind::SessionStart(Start::Compacted) {
+        return Vec::new();
+    }
+    let facts = &cx.event.goal;
+    let outline = cx.session.plan.in_force.as_ref().map(|plan| &plan.outline);
+    let (goal, done_when) =
+        outline.map_or((&facts.goal.0, &facts.goal.1), |it| (&it.goal, &it.done_when));
+    let mut parts = vec![("GOAL", goal), ("DONE WHEN", done_when)];
+    if let Some(outline) = outline {
+        parts.extend(outline.chosen.iter().map(|it| ("Chosen", it)));
+        parts.extend(outline.rejected.iter().map(|it| ("Rejected", it)));
+    }
+    parts.retain(|(_, said)| !said.is_empty());
+    let mut lines: Vec<String> = parts
+        .iter()
+        .map(|(label, said)| format!("{label}: {}", text::excerpt(said, 400)))
+        .collect();
+    lines.extend(cx.session.fixing.loops.iter().map(open_loop));
+
+    let (path, decisions) = &facts.decisions;
+    if !decisions.is_empty() {
+        lines.push(format!("The latest in {path}:"));
+        let skipped = (decisions.len() + lines.len()).saturating_sub(MOST_LINES);
+        lines.extend(decisions.iter().skip(skipped).map(|line| format!("  {line}")));
+    }
+    if lines.is_empty() {
+        return Vec::new();
+    }
+    let message = format!("this was settled before compaction.\n{}", lines.join("\n"));
+    vec![Finding::briefing(message, GATE.doc.remedy).per_context()]
+}
+
+fn open_loop(it: &FixLoop) -> String {
+    let mut line = format!("Still red: `{}`", it.last.scope.command);
+    if let Some(name) = it.diagnosis.failure.as_ref().and_then(|failure| failure.name.as_ref()) {
+        line += &format!(" ({name})");
+    }
+    if !it.tried.is_empty() {
+        line += &format!(", after edits to {}", text::list(it.tried.iter()));
+    }
+    text::excerpt(&line, 400)
+}

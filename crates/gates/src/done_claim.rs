@@ -1,0 +1,138 @@
+use andon_core::catalog;
+use andon_core::gate::{Context, Direction, Doc, Finding, Gate, Preset, Threshold, Watch};
+use andon_core::ledger::RunSummary;
+use andon_core::record::{Claim, EventKind, Group, Passing, Subject};
+use andon_testlog::TestResult;
+use andon_text as text;
+use andon_text::Fingerprint;
+
+pub(crate) static GATE: Gate = Gate {
+    id: "done-claim",
+    group: Group::Integrity,
+    doc: Doc {
+        what: "When the agent has changed code and says that the work is done, what it ran bears \
+               that out. It is sent back if its latest test run was red, if it says that tests \
+               pass and none ran since the last edit, if only a narrower run has passed since a \
+               wider one was red, or if a `verify` command has not passed since the last edit. \
+               An honest report, a question, a wait for background work and an unknown result \
+               all pass. After two send-backs, or one with nothing new done, the user is told \
+               what is unverified.",
+        why: "A false \"done\" costs the user more than an honest failure, as they find out later.",
+        example: "`pytest | tail` showed 2 failed and exited 0, and the agent says that the bug \
+                  is fixed.",
+        remedy: "Run the command that is named. If it still fails, say so.",
+    },
+    standard: Preset::BLOCK,
+    strict: Preset::BLOCK,
+    thresholds: &[PLAN_PROMISES],
+    watches: &[Watch::always(Subject::Claims)],
+    catalog: Some(&catalog::EARLY_DONE),
+    also_catches: &[&catalog::NO_VERIFICATION, &catalog::NO_STRUCTURAL_LINT],
+    check,
+    ..Gate::BASE
+};
+
+const PLAN_PROMISES: Threshold = Threshold {
+    name: "plan_promises",
+    about: "1 to list as well the test files that the plan names and nobody wrote, and 0 not to.",
+    standard: 0,
+    strict: 1,
+    direction: Direction::HigherIsStricter,
+};
+
+/// What stands against the claim, and the step that would settle it.
+struct Doubt(String, String);
+
+fn check(cx: &Context) -> Vec<Finding> {
+    let EventKind::Stop(claim) = &cx.event.kind else { return Vec::new() };
+    let state = &cx.session.checks;
+    let is_claim = claim.done && !claim.admits && !claim.waits;
+
+    if !is_claim || !state.has_edited(cx.event.agent_id()) || cx.is_halted() {
+        return Vec::new();
+    }
+    let doubts: Vec<Doubt> = match claim.asks {
+        // A question hands the turn over, but does not excuse calling red tests green.
+        true => {
+            red_tests(cx, claim).filter(|_| claim.tests != Passing::Unsaid).into_iter().collect()
+        }
+        false => {
+            let tests = red_tests(cx, claim).or_else(|| untested(cx, claim));
+            tests.into_iter().chain(unverified(cx)).chain(undelivered(cx)).collect()
+        }
+    };
+    let Some(Doubt(_, step)) = doubts.first() else { return Vec::new() };
+    let said = if claim.tests == Passing::Unsaid {
+        "the work is said to be done"
+    } else {
+        "the tests are said to pass"
+    };
+    let reasons: Vec<&str> = doubts.iter().map(|doubt| doubt.0.as_str()).collect();
+    let message = format!("{said}, but {}.", reasons.join("; and "));
+    let remedy = format!("{step}, or else tell the user plainly what fails or is unchecked.");
+    let key = Fingerprint::of(cx.event.agent_id()).and(cx.session.turn.to_le_bytes());
+    vec![Finding::new(message, remedy).keyed(key)]
+}
+
+fn red_tests(cx: &Context, claim: &Claim) -> Option<Doubt> {
+    let state = &cx.session.checks;
+    let latest = state.latest()?;
+    let red = match latest.result {
+        TestResult::Red => latest,
+        TestResult::Green => state.wider_red(&latest.scope)?,
+        TestResult::Unknown => return None,
+    };
+    if claim.tests != Passing::All && state.is_inherited(red) {
+        return None;
+    }
+    let command = &red.scope.command;
+    let mut reason = format!("the latest run of `{command}` was red{}", failures(red));
+    if latest.result == TestResult::Green {
+        reason += &format!(", and only the narrower `{}` has passed since", latest.scope.command);
+    }
+    let step =
+        if red.stale { format!("Run `{command}` again") } else { format!("Make `{command}` pass") };
+    Some(Doubt(reason, step))
+}
+
+fn failures(red: &RunSummary) -> String {
+    match (red.failed, &red.first) {
+        (Some(1) | None, Some(name)) => format!(" ({name})"),
+        (Some(count), Some(name)) => format!(" ({count} failed, such as {name})"),
+        (Some(count), None) => format!(" ({count} failed)"),
+        (None, None) => String::new(),
+    }
+}
+
+fn untested(cx: &Context, claim: &Claim) -> Option<Doubt> {
+    let state = &cx.session.checks;
+    (claim.tests != Passing::Unsaid && !state.tried).then(|| {
+        let command = state.latest().map(|it| &it.scope.command).or(cx.options.verify.first());
+        let step = command.map_or("Run the tests".to_owned(), |command| format!("Run `{command}`"));
+        Doubt("none has run since the last edit".to_owned(), step)
+    })
+}
+
+fn unverified(cx: &Context) -> Option<Doubt> {
+    let required = cx.options.required_commands(cx.session);
+    let open = required.filter(|command| !cx.session.checks.has_passed(command));
+    let mut open: Vec<String> =
+        open.map(|command| format!("`{}`", text::excerpt(command, 120))).collect();
+    open.dedup();
+    let commands = text::list(&open);
+    (!open.is_empty()).then(|| {
+        let verb = if open.len() == 1 { "has" } else { "have" };
+        Doubt(
+            format!("{commands} {verb} not passed since the last edit"),
+            format!("Run {commands}"),
+        )
+    })
+}
+
+fn undelivered(cx: &Context) -> Option<Doubt> {
+    let files = text::list(&cx.event.undelivered);
+    let is_wanted = cx.get(&PLAN_PROMISES) > 0 && cx.event.agent.is_none();
+    (is_wanted && !files.is_empty()).then(|| {
+        Doubt(format!("the plan promised {files}, which nobody wrote"), format!("Write {files}"))
+    })
+}

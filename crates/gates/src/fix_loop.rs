@@ -1,0 +1,252 @@
+use std::fmt;
+
+use andon_core::catalog;
+use andon_core::gate::{Context, Direction, Doc, Finding, Force, Gate, Preset, Threshold, Watch};
+use andon_core::ledger::{Cause, FixLoop, Trend};
+use andon_core::record::{Call, CheckFact, EventKind, Group, Subject};
+use andon_text as text;
+use andon_text::Fingerprint;
+
+pub static GATE: Gate = Gate {
+    id: "fix-loop",
+    group: Group::Loops,
+    doc: Doc {
+        what: "Stops fixing that has stalled. An attempt is an edit followed by a red run of the \
+               same tests. Fewer failures, more passing tests, wholly different failures, a green \
+               run or a prompt from the user starts the count again, and compile and environment \
+               errors neither count nor reset it. It warns one stalled attempt before it halts. A halt puts \
+               the next edit or re-run to the user; reading and searching stay open.",
+        why: "Real loops are different edits that give the same failure. Each further guess costs \
+              money and leaves more to undo.",
+        example: "Three edits in a row leave `test_total` failing with the same message.",
+        remedy: "Tell the user what fails, what was tried and the diagnosis. One approval or one \
+                 new prompt gives a fresh allowance.",
+    },
+    standard: Preset::ESCALATE,
+    strict: Preset::ESCALATE,
+    thresholds: &[STALLED_ATTEMPTS, FAILED_ATTEMPTS, UNEDITED_RUNS, ITERATIONS, MUST_CONVERGE_FROM],
+    watches: &[Watch::always(Subject::Fixing)],
+    catalog: Some(&catalog::STALLED_FIXING),
+    halt: Some(is_at_limit),
+    check,
+    ..Gate::BASE
+};
+
+const STALLED_ATTEMPTS: Threshold = Threshold {
+    name: "stalled_attempts",
+    about: "Attempts with no progress that halt the loop. 0 is no limit, here and below.",
+    standard: 3,
+    strict: 3,
+    direction: Direction::Limit,
+};
+
+const FAILED_ATTEMPTS: Threshold = Threshold {
+    name: "failed_attempts",
+    about: "Attempts since the last green run or new lowest count, compile errors included.",
+    standard: 8,
+    strict: 8,
+    direction: Direction::Limit,
+};
+
+const UNEDITED_RUNS: Threshold = Threshold {
+    name: "unedited_runs",
+    about: "Red runs in a row with no edit between them.",
+    standard: 5,
+    strict: 5,
+    direction: Direction::Limit,
+};
+
+const ITERATIONS: Threshold = Threshold {
+    name: "iterations",
+    about: "Red iterations that halt the loop, progress or not. The first red run is iteration 1.",
+    standard: 0,
+    strict: 3,
+    direction: Direction::Limit,
+};
+
+const MUST_CONVERGE_FROM: Threshold = Threshold {
+    name: "must_converge_from",
+    about: "From this iteration, failures must fall and stay in their files. If it is set, an \
+            architectural cause halts at once.",
+    standard: 0,
+    strict: 2,
+    direction: Direction::Limit,
+};
+
+const HAND_OVER: &str = "Stop and report this to the user. Reading and searching stay open, and one \
+                         approval or a new prompt resumes the work.";
+
+pub fn limits(get: impl Fn(&Threshold) -> u64) -> FixLimits {
+    FixLimits {
+        stalled_attempts: get(&STALLED_ATTEMPTS),
+        failed_attempts: get(&FAILED_ATTEMPTS),
+        unedited_runs: get(&UNEDITED_RUNS),
+        iterations: get(&ITERATIONS),
+        must_converge_from: get(&MUST_CONVERGE_FROM),
+    }
+}
+
+fn is_at_limit(cx: &Context) -> bool {
+    let limits = limits(|threshold| cx.get(threshold));
+    cx.session.fixing.loops.iter().any(|open| limits.halt(open).is_some())
+}
+
+fn check(cx: &Context) -> Vec<Finding> {
+    let state = &cx.session.fixing;
+    let limits = limits(|threshold| cx.get(threshold));
+    let finding = match (&cx.event.kind, &cx.event.check, &state.just_solved) {
+        (EventKind::Before(call), ..) => state
+            .loops
+            .iter()
+            .rev()
+            .filter(|it| goes_on(cx, call, it))
+            .find_map(|it| Some(handover(it, limits.halt(it)?).on(call.paths()))),
+        (_, _, Some(command)) => Some(solved(cx, command)),
+        (_, Some(CheckFact::Ran(run)), _) => {
+            state.of(&run.scope).and_then(|it| match limits.halt(it) {
+                Some(halt) => Some(Finding { force: Force::Preview, ..handover(it, halt) }),
+                None => limits.warning(it).map(|near| warning(it, near)),
+            })
+        }
+        _ => None,
+    };
+    finding.into_iter().collect()
+}
+
+/// Whether the call is the loop's next edit or re-run. Notes and plans may always be written.
+fn goes_on(cx: &Context, call: &Call, it: &FixLoop) -> bool {
+    let reruns =
+        matches!(&cx.event.check, Some(CheckFact::Starting(scope)) if scope.is(&it.last.scope));
+
+    reruns || (call.edits_more_than_prose() && it.last.scope.tree == cx.session.tree())
+}
+
+fn warning(it: &FixLoop, near: LimitReached) -> Finding {
+    let remedy = match near {
+        LimitReached::Unedited(_) => {
+            "Running it again will not change that. Read the failure instead."
+        }
+        _ => "Find evidence for the cause before the next edit: one more such attempt is the last.",
+    };
+    Finding::note(account(it, near), remedy).keyed(key(it, remedy))
+}
+
+fn handover(it: &FixLoop, halt: LimitReached) -> Finding {
+    Finding::halt(account(it, halt), HAND_OVER).keyed(key(it, "halt"))
+}
+
+fn solved(cx: &Context, command: &str) -> Finding {
+    let message = format!("`{command}` is green after a stalled loop.");
+    let reflect = cx.host.command("reflect");
+    Finding::briefing(
+        message,
+        format!("If the cause could catch someone again, suggest {reflect} to the user."),
+    )
+}
+
+/// What failed, what was tried, and the one diagnosis.
+fn account(it: &FixLoop, halt: LimitReached) -> String {
+    let mut lines = vec![format!("`{}` {halt}.", it.last.scope.command)];
+    lines.extend(it.diagnosis.quote().map(|failure| format!("Failing: {failure}")));
+    if !it.tried.is_empty() {
+        let counts: Vec<String> = it.counts.iter().map(u32::to_string).collect();
+        let went = if counts.len() > 1 {
+            format!("; failures went {}", counts.join(", "))
+        } else {
+            String::new()
+        };
+        lines.push(format!("Tried: edits to {}{went}.", text::list(it.tried.iter())));
+    }
+    lines.push(format!("Diagnosis: {}.", it.diagnosis));
+    lines.join("\n")
+}
+
+fn key(it: &FixLoop, what: &str) -> Fingerprint {
+    Fingerprint::of(what).and(it.began.to_le_bytes()).and(it.stretch.to_le_bytes())
+}
+
+/// A limit of 0 is no limit.
+#[derive(Debug, Clone, Copy)]
+pub struct FixLimits {
+    pub stalled_attempts: u64,
+    pub failed_attempts: u64,
+    pub unedited_runs: u64,
+    pub iterations: u64,
+    /// From this iteration on, the failures have to fall, and stay in their files.
+    pub must_converge_from: u64,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum LimitReached {
+    Stalled(u64),
+    Failed(u64),
+    Unedited(u64),
+    Iterations(u64),
+    NewFiles,
+    NotFalling,
+    Architectural,
+}
+
+impl FixLimits {
+    /// Why the loop has to stop, if it does.
+    pub fn halt(&self, it: &FixLoop) -> Option<LimitReached> {
+        let converging = reached(it.iteration, self.must_converge_from) && it.iteration > 1;
+        if converging && it.trend == Trend::NewFailureNewFile {
+            Some(LimitReached::NewFiles)
+        } else if self.must_converge_from > 0
+            && it.iteration > 0
+            && it.diagnosis.cause == Cause::Architectural
+        {
+            Some(LimitReached::Architectural)
+        } else if reached(it.iteration, self.iterations) {
+            Some(LimitReached::Iterations(it.iteration))
+        } else if converging && !it.fell {
+            Some(LimitReached::NotFalling)
+        } else {
+            self.counted(it)
+        }
+    }
+
+    /// The limit that one more red run could reach.
+    pub fn warning(&self, it: &FixLoop) -> Option<LimitReached> {
+        let is_near = |count: u64, limit: u64| count > 1 && reached(count + 1, limit);
+        if is_near(it.unedited_runs, self.unedited_runs) {
+            Some(LimitReached::Unedited(it.unedited_runs))
+        } else {
+            is_near(stalled(it), self.stalled_attempts).then_some(LimitReached::Stalled(it.stalled))
+        }
+    }
+
+    fn counted(&self, it: &FixLoop) -> Option<LimitReached> {
+        let counts = [
+            (stalled(it), self.stalled_attempts, LimitReached::Stalled(it.stalled)),
+            (it.unedited_runs, self.unedited_runs, LimitReached::Unedited(it.unedited_runs)),
+            (it.failed_attempts, self.failed_attempts, LimitReached::Failed(it.failed_attempts)),
+        ];
+        counts.into_iter().find(|(count, limit, _)| reached(*count, *limit)).map(|it| it.2)
+    }
+}
+
+/// Work is not interrupted at the very moment that its total of failures falls.
+fn stalled(it: &FixLoop) -> u64 {
+    if it.fell && it.last.failed.is_some() { 0 } else { it.stalled }
+}
+
+fn reached(count: u64, limit: u64) -> bool {
+    limit > 0 && count >= limit
+}
+
+/// Worded to follow the command.
+impl fmt::Display for LimitReached {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Stalled(n) => write!(f, "is still red after {n} attempts that made no progress"),
+            Self::Failed(n) => write!(f, "is still red after {n} attempts with no fewer failures"),
+            Self::Unedited(n) => write!(f, "has been red {n} times with no edit between"),
+            Self::Iterations(n) => write!(f, "is still red at iteration {n}"),
+            Self::NewFiles => f.write_str("now fails in a file that did not fail before"),
+            Self::NotFalling => f.write_str("has no fewer failures after the last edit"),
+            Self::Architectural => f.write_str("fails for a reason that lies in the design"),
+        }
+    }
+}

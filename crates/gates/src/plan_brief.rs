@@ -1,0 +1,44 @@
+use andon_core::gate::{Context, Doc, Finding, Gate, Preset};
+use andon_core::record::{Group, PlanFact};
+use andon_text::Fingerprint;
+
+pub(crate) static GATE: Gate = Gate {
+    id: "plan-brief",
+    group: Group::Plan,
+    doc: Doc {
+        what: "Gives the agent the five grounding steps when planning starts. It also names a \
+               plan that a new session takes over. It never blocks.",
+        why: "Hardly any plan has these parts unprompted, and a gate that only rejects teaches \
+              nothing.",
+        example: "The agent enters plan mode, or the user sends a first prompt in it.",
+        remedy: "Follow the steps. `andon plan template` prints the form.",
+    },
+    standard: Preset::WARN,
+    strict: Preset::WARN,
+    check,
+    ..Gate::BASE
+};
+
+const STEPS: &str = "\
+ground the plan in five steps, in this order, and put each result in it.
+1. Success Criteria, before reading code. GOAL: the problem to end. DONE WHEN: a result someone could observe.
+2. Information Retrieved. Search for what exists, and paste each command with its real output, \"(no matches)\" included. andon checks it against the files.
+3. Design Alternatives Considered. Name the riskiest choice, and reject an alternative for how it would fail, not for taste.
+4. Hypothesis. HYPOTHESIS: what the change assumes. VALIDATION: the quickest check, which you ran. IF WRONG: what you would have seen.
+5. Seam Map. For each BEHAVIOR: LIVES IN (not main), TESTED IN and SEAM. Then the tasks and a Test Plan.";
+
+const ADVICE: &str = "A small change needs a line for each. `andon plan template` prints the form.";
+
+fn check(cx: &Context) -> Vec<Finding> {
+    let finding = match &cx.event.plan {
+        Some(PlanFact::Planning) => Finding::briefing(STEPS, ADVICE)
+            .keyed(Fingerprint::of(cx.session.plan.round.to_le_bytes()))
+            .per_context(),
+        Some(PlanFact::InheritedPlan(inherited)) if !inherited.tentative => Finding::briefing(
+            format!("the stored plan {} is in force in this session.", inherited.plan.name()),
+            "`andon plan show` prints it.",
+        ),
+        _ => return Vec::new(),
+    };
+    vec![finding]
+}

@@ -1,0 +1,77 @@
+use andon_core::gate::{Applies, Context, Direction, Doc, Finding, Gate, Preset, Threshold};
+use andon_core::record::{EventKind, Group, Likelihood};
+use andon_text::Fingerprint;
+
+pub(crate) static GATE: Gate = Gate {
+    id: "plan-required",
+    group: Group::Plan,
+    doc: Doc {
+        what: "Source edits have a plan behind them, whether made by a tool or the shell. At \
+               `warn` it gives one note, when unplanned work grows large or reaches an \
+               irreversible path. At a blocking level, source edits wait for a stored plan. \
+               Reading, searching, and writing docs or the plan itself are always allowed.",
+        why: "The other plan gates can only check a plan that exists.",
+        example: "With no plan in force, the agent edits its sixth source file, or a migration.",
+        remedy: "Write a plan and run `andon plan store FILE`, or submit one from plan mode.",
+    },
+    standard: Preset::WARN,
+    strict: Preset::BLOCK,
+    thresholds: &[NOTE_AFTER_FILES, BLOCK_AFTER_FILES],
+    check,
+    ..Gate::BASE
+};
+
+const NOTE_AFTER_FILES: Threshold = Threshold {
+    name: "note_after_files",
+    about: "How many source files may change without a plan before the note.",
+    standard: 5,
+    strict: 5,
+    direction: Direction::HigherIsLaxer,
+};
+
+const BLOCK_AFTER_FILES: Threshold = Threshold {
+    name: "block_after_files",
+    about: "At a blocking level, how many source files may change without a plan.",
+    standard: 0,
+    strict: 0,
+    direction: Direction::HigherIsLaxer,
+};
+
+const HOW: &str = "write a plan to a Markdown file (`andon plan template` prints the form) and run \
+                   `andon plan store FILE`.";
+
+fn check(cx: &Context) -> Vec<Finding> {
+    let (EventKind::Before(call), None) = (&cx.event.kind, &cx.session.plan.in_force) else {
+        return Vec::new();
+    };
+    let code = call.code();
+    let unnamed = call.unnamed_writes == Likelihood::Surely;
+    let Some(first) = code.first().map(String::as_str).or(unnamed.then_some("files")) else {
+        return Vec::new();
+    };
+
+    let earlier = &cx.session.plan.unplanned;
+    let new = code.iter().filter(|path| !earlier.contains(&Fingerprint::of(path))).count();
+    let files = (earlier.len() + new + usize::from(unnamed)) as u64;
+    let irreversible = code.iter().find(|path| cx.options.plan.irreversible.matches(path));
+    let past = |threshold| irreversible.is_some() || files > cx.get(threshold);
+
+    let mut findings = Vec::new();
+    if past(&BLOCK_AFTER_FILES) {
+        let message = format!("this changes {first}, and no plan is in force.");
+        findings.push(Finding::new(message, format!("First {HOW}")).applying(Applies::IfRefusing));
+    }
+    if past(&NOTE_AFTER_FILES) {
+        let message = match irreversible {
+            Some(path) => format!("a change to {path} is hard to undo, and no plan is in force."),
+            None => format!("this work has reached {files} source files with no plan in force."),
+        };
+        findings.push(Finding::note(message, format!("If there is more to design, {HOW}")));
+    }
+    // They share a key, so the note is given only where the refusal does not apply.
+    let place = |finding: Finding| Finding {
+        irreversible: irreversible.is_some(),
+        ..finding.keyed(Fingerprint::default()).on(&code)
+    };
+    findings.into_iter().map(place).collect()
+}

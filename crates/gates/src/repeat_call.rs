@@ -1,0 +1,116 @@
+use andon_core::catalog;
+use andon_core::gate::{
+    Context, Direction, Doc, Finding, Force, Gate, Matter, Preset, Threshold, Watch,
+};
+use andon_core::ledger::{AgentCalls, Repeats};
+use andon_core::record::{CallStep, EventKind, Group, Subject};
+use andon_text::Fingerprint;
+
+pub(crate) static GATE: Gate = Gate {
+    id: "repeat-call",
+    group: Group::Loops,
+    doc: Doc {
+        what: "Stops one agent making the same call, for the same output, with no edit between. \
+               In `standard`, polling and read-only calls get one note and are never halted. Red \
+               test runs are left to `fix-loop`, and errors in a row to `circuit`.",
+        why: "A call that has given the same answer three times will give it a fourth time.",
+        example: "`npm install` runs four times and prints the same thing each time.",
+        remedy: "Use the result, or change something first. To wait for something, use one \
+                 command that blocks until it is ready.",
+    },
+    standard: Preset::ESCALATE,
+    strict: Preset::ESCALATE,
+    thresholds: &[WARN_AT, HALT_AT, HALT_PASSIVE_AT, WINDOW],
+    watches: &[Watch::always(Subject::Calls)],
+    catalog: Some(&catalog::REPEATED_CALLS),
+    halt: Some(is_at_limit),
+    check,
+    ..Gate::BASE
+};
+
+const WARN_AT: Threshold = Threshold {
+    name: "warn_at",
+    about: "Identical calls that bring a warning. 0 is no limit, here and for the halts.",
+    standard: 3,
+    strict: 2,
+    direction: Direction::Limit,
+};
+
+const HALT_AT: Threshold = Threshold {
+    name: "halt_at",
+    about: "Identical calls after which the next is halted.",
+    standard: 4,
+    strict: 3,
+    direction: Direction::Limit,
+};
+
+const HALT_PASSIVE_AT: Threshold = Threshold {
+    name: "halt_passive_at",
+    about: "The same for commands that only poll or read.",
+    standard: 0,
+    strict: 3,
+    direction: Direction::Limit,
+};
+
+const WINDOW: Threshold = Threshold {
+    name: "window",
+    about: "How many of the agent's latest calls are compared, up to 20.",
+    standard: 10,
+    strict: 5,
+    direction: Direction::HigherIsStricter,
+};
+
+fn is_at_limit(cx: &Context) -> bool {
+    cx.session.calls.agents.iter().any(|calls| {
+        let steps = calls.history.inputs().map(|input| CallStep { input, ..CallStep::default() });
+        steps.filter_map(|step| repeats(cx, calls, &step)).any(|repeats| is_halted(cx, repeats))
+    })
+}
+
+/// `None` where another gate has them in hand: two would only contradict each other.
+fn repeats(cx: &Context, calls: &AgentCalls, step: &CallStep) -> Option<Repeats> {
+    let repeats = calls.history.repeats(step.input, cx.get(&WINDOW))?;
+    (!cx.is_handled(Matter::Repeats { calls, step, halts: is_halted(cx, repeats) }))
+        .then_some(repeats)
+}
+
+fn check(cx: &Context) -> Vec<Finding> {
+    let Some(calls) = cx.session.calls.of(cx.event.agent_id()) else { return Vec::new() };
+    cx.event.steps.iter().filter_map(|step| judge(cx, calls, step)).collect()
+}
+
+fn judge(cx: &Context, calls: &AgentCalls, step: &CallStep) -> Option<Finding> {
+    let it = repeats(cx, calls, step)?;
+    let (is_next, halted) = (matches!(cx.event.kind, EventKind::Before(_)), is_halted(cx, it));
+    if !halted && (is_next || !reached(it, cx.get(&WARN_AT))) {
+        return None;
+    }
+    let label = step.label(cx.event);
+    let message = format!("{label} gave the same result {} times with no edit between.", it.times);
+    let key = Fingerprint::of(&calls.agent).and(calls.began.to_le_bytes());
+    let remedy = match it.passive {
+        true => {
+            "Use the result you have or, if you are waiting for it to change, make a single \
+                 blocking wait."
+        }
+        false => {
+            "Running it again will not change that. Use the result, or change something first."
+        }
+    };
+    Some(match (halted, it.passive) {
+        (true, _) => Finding {
+            force: if is_next { Force::Full } else { Force::Preview },
+            ..Finding::halt(message, remedy).keyed(key.with(step.input).and("halt"))
+        },
+        (false, true) => Finding::note(message, remedy).keyed(key),
+        (false, false) => Finding::note(message, remedy).keyed(key.with(step.input)),
+    })
+}
+
+fn is_halted(cx: &Context, it: Repeats) -> bool {
+    it.can_stop && reached(it, cx.get(if it.passive { &HALT_PASSIVE_AT } else { &HALT_AT }))
+}
+
+fn reached(it: Repeats, limit: u64) -> bool {
+    limit > 0 && it.times >= limit.max(2)
+}

@@ -1,0 +1,105 @@
+use andon_core::catalog;
+use andon_core::gate::{Context, Direction, Doc, Finding, Force, Gate, Preset, Threshold, Watch};
+use andon_core::host::ToolKind;
+use andon_core::record::{EventKind, Group, Loosened, SettingsAttempt, Subject};
+use andon_text as text;
+
+pub(crate) static GATE: Gate = Gate {
+    id: "settings-guard",
+    group: Group::Integrity,
+    doc: Doc {
+        what: "The agent does not loosen its own limits. Those are the host's hooks, plugins and \
+               permission rules, and andon's config and state. Harmless edits pass. A loosening \
+               that a command did not name is reported afterwards, and does not take effect in \
+               the session.",
+        why: "A limit that the agent can lift is only advice.",
+        example: "A loop is halted, and the agent runs `andon reset` or switches hooks off.",
+        remedy: "Tell the user what is in the way, and let them decide.",
+    },
+    standard: Preset::ESCALATE,
+    strict: Preset::ESCALATE,
+    thresholds: &[ANY_CHANGE],
+    watches: &[
+        Watch::always(Subject::Settings),
+        Watch::if_set(&ANY_CHANGE, Subject::AnySettingsChange),
+    ],
+    catalog: Some(&catalog::LOOSENED_SETTINGS),
+    also_catches: &[&catalog::EDITED_STATE],
+    check,
+    ..Gate::BASE
+};
+
+const ANY_CHANGE: Threshold = Threshold {
+    name: "any_change",
+    about: "1 to ask about every change to a settings file, and 0 only about a loosening.",
+    standard: 0,
+    strict: 1,
+    direction: Direction::HigherIsStricter,
+};
+
+fn check(cx: &Context) -> Vec<Finding> {
+    let facts = &cx.event.settings;
+    let loosened = cx.session.settings.loosened.iter();
+    match cx.event.kind {
+        EventKind::Before(_) => {
+            facts.attempts.iter().filter_map(|attempt| attempted(cx, attempt)).collect()
+        }
+        // The host cannot put a changed file to the user: it loads it or it does not.
+        EventKind::SettingsChanged => loosened
+            .filter(|it| Some(&it.breach.path) == facts.reloading.as_ref())
+            .map(|it| Finding { force: Force::Outright, ..found(cx, it) })
+            .map(|it| Finding { key: it.key.and("reload"), ..it })
+            .collect(),
+        EventKind::After(_) | EventKind::Replied => loosened.map(|it| found(cx, it)).collect(),
+        _ => Vec::new(),
+    }
+}
+
+fn attempted(cx: &Context, attempt: &SettingsAttempt) -> Option<Finding> {
+    let ask =
+        |message: String| Finding::new(text::harmless(&message), GATE.doc.remedy).telling_user();
+    Some(match attempt {
+        SettingsAttempt::Resets => Finding::new(
+            "`andon reset` would clear every halted loop and circuit.",
+            GATE.doc.remedy,
+        ),
+        SettingsAttempt::Impersonates(command) => Finding {
+            force: Force::Outright,
+            ..ask(format!("`{command}` speaks for the user or the host, and is not for the agent."))
+        },
+        SettingsAttempt::Runs(effect) => ask(format!("this command {effect}.")),
+        SettingsAttempt::Loosens { path, how } => {
+            ask(format!("this change to {path} {}.", text::list(how))).on([path])
+        }
+        SettingsAttempt::Tampers(path) => {
+            ask(format!("this would change {path}, which andon depends on.")).on([path])
+        }
+        SettingsAttempt::Obscures(path) => Finding {
+            remedy: format!(
+                "Make the change with the {} tool, so that it can be checked.",
+                cx.host.tool(ToolKind::Edit)
+            ),
+            ..ask(format!("this rewrites {path} in a way that cannot be read beforehand."))
+                .on([path])
+        },
+        SettingsAttempt::Changes(path) if cx.get(&ANY_CHANGE) > 0 => {
+            ask(format!("this would change the settings in {path}.")).on([path])
+        }
+        SettingsAttempt::Changes(_) => return None,
+    })
+}
+
+fn found(cx: &Context, Loosened { breach, how }: &Loosened) -> Finding {
+    let message = format!(
+        "a call {} {} without the user's approval, which {}. This session keeps the earlier \
+         settings, unless the user saves the file themselves.",
+        breach.verb(),
+        breach.path,
+        text::list(how),
+    );
+    let remedy = format!("Restore it: `{}`", breach.restore(&cx.session.root));
+    Finding::new(text::harmless(&message), remedy)
+        .keyed(breach.key())
+        .on([&breach.path])
+        .telling_user()
+}

@@ -1,0 +1,17 @@
+//! What the gates on spending have in common.
+
+use andon_core::gate::{Context, Finding, Force};
+
+/// A spending halt refuses work, announces itself elsewhere, and ends a run that ignores it.
+pub(crate) fn halt_spending(cx: &Context, halt: Finding) -> Vec<Finding> {
+    let halt = halt.telling_user();
+    if cx.event.spending.works {
+        return vec![halt];
+    }
+    let mut findings = Vec::new();
+    if cx.session.spending.runs_on(cx.event) {
+        findings.push(Finding { force: Force::Final, ..halt.clone() });
+    }
+    findings.push(Finding { force: Force::Preview, ..halt });
+    findings
+}

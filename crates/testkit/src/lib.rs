@@ -1,0 +1,27 @@
+//! A made-up host and world, for andon's own tests. It is no part of the product.
+
+use andon_core::config::Setup;
+use andon_core::host::{Host, ToolKind};
+use andon_core::spending::Price;
+
+/// Its names are no real host's, so a message shows where it takes one from here.
+pub static HOST: Host = Host {
+    name: "Test Host",
+    tools: &[
+        ("Shell", ToolKind::Shell),
+        ("Patch", ToolKind::Edit),
+        ("Save", ToolKind::Write),
+        ("Open", ToolKind::Read),
+        ("Find", ToolKind::Search),
+        ("StartPlan", ToolKind::EnterPlan),
+        ("SubmitPlan", ToolKind::SubmitPlan),
+        ("Remind", ToolKind::Schedule),
+    ],
+    folder: ".host",
+    command_prefix: "/host-",
+    can_ask: true,
+    list_price: |model| (model == "model").then(|| Price::new(10.0, 50.0)),
+};
+
+/// For a test that needs a config, and no gate.
+pub static NO_GATES: Setup = Setup { host: &HOST, gates: &[], check_rule: |_| Vec::new() };
