@@ -1,9 +1,9 @@
 //! The one place that reads YAML. It gives a small tree in which every value knows its line.
 
-use std::fmt;
+use std::{fmt, iter};
 
 use serde::de::{self, Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
-use serde_saphyr::Spanned;
+use serde_saphyr::{NonFiniteFloatPolicy, Spanned};
 
 use crate::Globs;
 
@@ -27,7 +27,7 @@ pub struct Node {
 #[derive(Debug, Clone, PartialEq)]
 pub enum Value {
     Empty,
-    /// Any scalar. Whoever reads it decides whether it is a number or a flag.
+    /// Any scalar, as it was written. Whoever reads it decides whether it is a number or a flag.
     Text(String),
     List(Vec<Node>),
     Map(Vec<Entry>),
@@ -48,21 +48,47 @@ pub fn parse(source: &str) -> Result<Node, Problem> {
     let options = serde_saphyr::options! {
         strict_booleans: true,
         leading_zero_numbers_as_strings: true,
+        non_finite_float_policy: NonFiniteFloatPolicy::PassThrough,
         with_snippet: false,
         budget: serde_saphyr::budget! { max_nodes: MOST_NODES, max_depth: DEEPEST },
         alias_limits: serde_saphyr::alias_limits! { max_total_replayed_events: MOST_NODES },
     };
-    serde_saphyr::from_str_with_options(&source, options).map_err(|error| {
+    let root = serde_saphyr::from_str_with_options(&source, options).map_err(|error| {
         let message = error.render_with_formatter(&serde_saphyr::UserMessageFormatter);
         let message = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
         Problem {
             line: error.location().map_or(1, |location| location.line() as usize),
             message: crate::excerpt(message, 200),
         }
-    })
+    })?;
+    Ok(Node::new(root, &source))
 }
 
 impl Node {
+    fn new(parsed: Spanned<Parsed>, source: &str) -> Self {
+        let entry = |(key, value): (Spanned<String>, _)| Entry {
+            line: key.referenced.line() as usize,
+            key: key.value,
+            node: Self::new(value, source),
+        };
+        let value = match parsed.value {
+            Parsed::Null => Value::Empty,
+            Parsed::Text(text) => Value::Text(text),
+            Parsed::Converted => {
+                let span = parsed.defined.span();
+                let start = span.byte_offset().unwrap_or(0) as usize;
+                let written = source.get(start..start + span.byte_len().unwrap_or(0) as usize);
+                // A quoted scalar is converted too if it has a tag, as in `!!int "5"`.
+                Value::Text(written.unwrap_or_default().trim_matches(['"', '\'']).to_owned())
+            }
+            Parsed::List(items) => {
+                Value::List(items.into_iter().map(|item| Self::new(item, source)).collect())
+            }
+            Parsed::Map(pairs) => Value::Map(pairs.into_iter().map(entry).collect()),
+        };
+        Self { line: parsed.referenced.line() as usize, value }
+    }
+
     pub fn problem(&self, message: impl Into<String>) -> Problem {
         Problem { line: self.line, message: message.into() }
     }
@@ -109,10 +135,17 @@ impl Node {
         }
     }
 
-    /// A number that is not negative. Underscores may group its digits.
+    /// A number that is not negative. Underscores may group its digits, and `0x`, `0o` or `0b`
+    /// may give its base.
     pub fn number(&self) -> Result<f64, Problem> {
-        let number = self.text().ok().and_then(|text| text.replace('_', "").parse::<f64>().ok());
+        let text = self.text().unwrap_or_default().replace('_', "").to_ascii_lowercase();
+        let in_base = |(prefix, base)| {
+            let digits = text.strip_prefix('+').unwrap_or(&text).strip_prefix(prefix)?;
+            u64::from_str_radix(digits, base).ok().map(|number| number as f64)
+        };
+        let number = [("0x", 16), ("0o", 8), ("0b", 2)].into_iter().find_map(in_base);
         number
+            .or_else(|| text.parse().ok())
             .filter(|number| number.is_finite() && *number >= 0.0)
             .ok_or_else(|| self.unexpected("a number, 0 or more, with `.` for decimals"))
     }
@@ -137,70 +170,63 @@ impl Node {
     }
 }
 
-impl<'de> Deserialize<'de> for Node {
+/// A value as the YAML library hands it over.
+enum Parsed {
+    Null,
+    Text(String),
+    /// A number or a boolean. The library turns `1.10` into 1.1, so the text has to be taken
+    /// from the source.
+    Converted,
+    List(Vec<Spanned<Parsed>>),
+    Map(Vec<(Spanned<String>, Spanned<Parsed>)>),
+}
+
+impl<'de> Deserialize<'de> for Parsed {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let spanned = Spanned::<Value>::deserialize(deserializer)?;
-        Ok(Self { line: spanned.referenced.line() as usize, value: spanned.value })
+        deserializer.deserialize_any(ParsedVisitor)
     }
 }
 
-impl<'de> Deserialize<'de> for Value {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(ValueVisitor)
-    }
+struct ParsedVisitor;
+
+macro_rules! visit_converted {
+    ($($method:ident: $type:ty),*) => {
+        $(fn $method<E: de::Error>(self, _: $type) -> Result<Parsed, E> {
+            Ok(Parsed::Converted)
+        })*
+    };
 }
 
-struct ValueVisitor;
-
-impl<'de> Visitor<'de> for ValueVisitor {
-    type Value = Value;
+impl<'de> Visitor<'de> for ParsedVisitor {
+    type Value = Parsed;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("a value, a list or a map")
     }
 
-    fn visit_unit<E: de::Error>(self) -> Result<Value, E> {
-        Ok(Value::Empty)
+    visit_converted!(visit_bool: bool, visit_f64: f64);
+    visit_converted!(visit_i64: i64, visit_u64: u64, visit_i128: i128, visit_u128: u128);
+
+    fn visit_unit<E: de::Error>(self) -> Result<Parsed, E> {
+        Ok(Parsed::Null)
     }
 
-    fn visit_none<E: de::Error>(self) -> Result<Value, E> {
-        Ok(Value::Empty)
+    fn visit_none<E: de::Error>(self) -> Result<Parsed, E> {
+        Ok(Parsed::Null)
     }
 
-    fn visit_bool<E: de::Error>(self, value: bool) -> Result<Value, E> {
-        Ok(Value::Text(value.to_string()))
+    fn visit_str<E: de::Error>(self, text: &str) -> Result<Parsed, E> {
+        Ok(Parsed::Text(text.to_owned()))
     }
 
-    fn visit_i64<E: de::Error>(self, value: i64) -> Result<Value, E> {
-        Ok(Value::Text(value.to_string()))
+    fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Parsed, A::Error> {
+        let items = iter::from_fn(|| list.next_element().transpose());
+        items.collect::<Result<_, _>>().map(Parsed::List)
     }
 
-    fn visit_u64<E: de::Error>(self, value: u64) -> Result<Value, E> {
-        Ok(Value::Text(value.to_string()))
-    }
-
-    fn visit_f64<E: de::Error>(self, value: f64) -> Result<Value, E> {
-        Ok(Value::Text(value.to_string()))
-    }
-
-    fn visit_str<E: de::Error>(self, value: &str) -> Result<Value, E> {
-        Ok(Value::Text(value.to_owned()))
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Value, A::Error> {
-        let mut items = Vec::new();
-        while let Some(item) = list.next_element()? {
-            items.push(item);
-        }
-        Ok(Value::List(items))
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Value, A::Error> {
-        let mut entries = Vec::new();
-        while let Some((key, node)) = map.next_entry::<Spanned<String>, Node>()? {
-            entries.push(Entry { line: key.referenced.line() as usize, key: key.value, node });
-        }
-        Ok(Value::Map(entries))
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Parsed, A::Error> {
+        let pairs = iter::from_fn(|| map.next_entry().transpose());
+        pairs.collect::<Result<_, _>>().map(Parsed::Map)
     }
 }
 
@@ -215,6 +241,66 @@ mod tests {
         let list = root.get("long_key").unwrap();
         assert_eq!(list.texts().unwrap(), ["1", "x"]);
         assert_eq!(list.items()[1].number().unwrap_err().line, 4);
+    }
+
+    /// Every key and scalar, in order.
+    fn scalars(node: &Node) -> Vec<String> {
+        let entry = |entry: &Entry| [vec![entry.key.clone()], scalars(&entry.node)].concat();
+        match &node.value {
+            Value::Empty => Vec::new(),
+            Value::Text(text) => vec![text.clone()],
+            Value::List(items) => items.iter().flat_map(scalars).collect(),
+            Value::Map(entries) => entries.iter().flat_map(entry).collect(),
+        }
+    }
+
+    #[test]
+    fn a_scalar_keeps_its_text_wherever_it_stands() {
+        let written = "1.10 1. .5 -0 -0.0 1e3 1E+3 1e999 0x1F 0o17 0b11 1_000 +5 007 00.50 .inf \
+            -.INF .NaN True FALSE off 12:30 2026-03-09 18446744073709551616 -18446744073709551616 \
+            1234567890123456789012345678901234567890 123456789012345678901234567890123456e789";
+        for (source, expected) in [
+            ("$", "$"),
+            ("a: $  # note\nb:\n  $\n", "a $ b $"),
+            ("- $\n- [$, $ ]\n- {a: $}", "$ $ $ a $"),
+            ("$: a\nb: {$: c}\nd:\n  ? $\n  : e", "$ a b $ c d $ e"),
+            ("a: &x $\nb: *x\nc: &y [*x, $]\nd: *y", "a $ b $ c $ $ d $ $"),
+            ("a: &x $\n*x : b\nc: {&y $: *y}", "a $ $ b c $ $"),
+            ("a: &x {b: $}\nc: &y {<<: *x}\nd: {<<: [*y]}", "a b $ c b $ d b $"),
+            ("a: '$'\nb: \"$\"\nc: !!str $", "a $ b $ c $"),
+            ("a: |-\n  $\nb: >-\n  $\n", "a $ b $"),
+            ("\u{feff}---\r\na: $\r\nb:\r\n  - $\r\n", "a $ b $"),
+            ("# 数据\né: [🙂, 'ü', $]\nb: |-\n  ñ\nc: $", "é 🙂 ü $ b ñ c $"),
+        ] {
+            for scalar in written.split_whitespace() {
+                let source = source.replace('$', scalar);
+                let found = parse(&source).map(|root| scalars(&root).join(" "));
+                assert_eq!(found, Ok(expected.replace('$', scalar)), "{source}");
+            }
+        }
+    }
+
+    #[test]
+    fn versions_that_are_equal_as_numbers_are_different_keys() {
+        assert_eq!(scalars(&parse("1.1: a\n1.10: b").unwrap()), ["1.1", "a", "1.10", "b"]);
+    }
+
+    #[test]
+    fn only_an_unquoted_null_is_empty() {
+        assert_eq!(scalars(&parse("- null\n- ~\n-\n- 'null'\n- '~'").unwrap()), ["null", "~"]);
+    }
+
+    #[test]
+    fn numbers_and_flags_are_read_in_any_spelling() {
+        for source in "31,+31,031,3_1,31.0,3.1e1,0x1F,+0X1_f,0o37,0b11111,!!int '31'".split(',') {
+            assert_eq!(parse(source).unwrap().whole_number(), Ok(31), "{source}");
+        }
+        for source in ["-1", "-0x1", "0x", ".inf", ".nan", "1e999", "true", "[1]"] {
+            assert!(parse(source).unwrap().number().is_err(), "{source}");
+        }
+        for source in ["true", "True", "YES", "on", "!!bool true"] {
+            assert_eq!(parse(source).unwrap().flag(), Ok(true), "{source}");
+        }
     }
 
     #[test]
