@@ -29,7 +29,7 @@ impl Fingerprint {
         self.and(other.0.to_le_bytes())
     }
 
-    /// A sum with one part exchanged for another. Exchanging them back restores it.
+    /// Treats this as a sum of fingerprints and replaces `old` in it by `new`, which can be undone.
     #[must_use]
     pub fn swapping(self, old: Self, new: Self) -> Self {
         Self(self.0.wrapping_sub(old.0).wrapping_add(new.0) & (u64::MAX >> 16))

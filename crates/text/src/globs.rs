@@ -41,8 +41,8 @@ impl Globs {
     }
 
     pub fn add(&mut self, more: &Self) {
-        let new: Vec<String> = more.0.iter().filter(|it| !self.0.contains(it)).cloned().collect();
-        self.0.extend(new);
+        let new = more.0.iter().filter(|pattern| !self.0.contains(pattern));
+        self.0.extend(new.cloned().collect::<Vec<_>>());
     }
 
     pub fn is_empty(&self) -> bool {
@@ -59,25 +59,23 @@ impl Globs {
 
     /// [`Self::matches`], compiled once for many paths.
     pub fn matcher(&self) -> impl Fn(&str) -> bool + use<> {
-        let patterns: Vec<Pattern> = self.0.iter().flat_map(|it| compile(it)).flatten().collect();
-        move |path| {
-            let mut parts = path.match_indices('/').map(|(end, _)| &path[..end]).chain([path]);
-            parts.any(|part| patterns.iter().any(|it| it.matches_with(part, OPTIONS)))
-        }
+        let patterns: Vec<Pattern> =
+            self.0.iter().flat_map(|text| compile(text)).flatten().collect();
+        move |path| covers(&patterns, path)
     }
 
     /// The first pattern that covers `path`.
     pub fn matching(&self, path: &str) -> Option<&str> {
         let path = path.trim_start_matches("./");
-        let folders = path.match_indices('/').map(|(end, _)| &path[..end]);
-        let covers = |pattern: &Pattern| {
-            folders.clone().chain([path]).any(|part| pattern.matches_with(part, OPTIONS))
-        };
-        self.0
-            .iter()
-            .find(|pattern| compile(pattern).is_ok_and(|choices| choices.iter().any(covers)))
-            .map(String::as_str)
+        let mut patterns = self.0.iter().map(String::as_str);
+        patterns.find(|pattern| compile(pattern).is_ok_and(|choices| covers(&choices, path)))
     }
+}
+
+/// Whether one of the patterns matches `path` or a folder that it is in.
+fn covers(patterns: &[Pattern], path: &str) -> bool {
+    let mut parts = path.match_indices('/').map(|(end, _)| &path[..end]).chain([path]);
+    parts.any(|part| patterns.iter().any(|pattern| pattern.matches_with(part, OPTIONS)))
 }
 
 fn compile(pattern: &str) -> Result<Vec<Pattern>, String> {
@@ -90,7 +88,7 @@ fn compile(pattern: &str) -> Result<Vec<Pattern>, String> {
     if pattern.starts_with('!') {
         return Err("`!` is not supported; list exceptions under `except`".into());
     }
-    let one = |choice: &String| {
+    let compile_choice = |choice: &String| {
         let choice = choice.trim_end_matches('/');
         let anchored = match choice.contains('/') {
             true => choice.trim_start_matches("./").trim_start_matches('/').to_owned(),
@@ -98,7 +96,7 @@ fn compile(pattern: &str) -> Result<Vec<Pattern>, String> {
         };
         Pattern::new(&anchored).map_err(|error| error.msg.to_owned())
     };
-    expand_braces(pattern)?.iter().map(one).collect()
+    expand_braces(pattern)?.iter().map(compile_choice).collect()
 }
 
 fn expand_braces(pattern: &str) -> Result<Vec<String>, String> {

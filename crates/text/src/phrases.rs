@@ -92,7 +92,7 @@ impl Phrases {
 
     /// Whether the whole of `word` is one of the entries.
     pub fn has(&self, word: &str) -> bool {
-        listed(self.list, word)
+        may_hold(self.list, word) && self.sharing_initial(word).any(|entry| is_match(entry, word))
     }
 
     /// Whether one of the entries stands anywhere in `text`, even inside a word.
@@ -102,6 +102,16 @@ impl Phrases {
 
     /// Whether `text`, which is the rest of some [`Words`], opens with one of the entries.
     fn begin(&self, text: &str) -> bool {
+        let second = text.as_bytes().get(1);
+        let likely = |phrase: &&str| phrase.as_bytes().get(1).is_none_or(|b| Some(b) == second);
+        self.sharing_initial(text).filter(likely).any(|phrase| match phrase.strip_suffix('*') {
+            Some(stem) => text.starts_with(stem),
+            None => text.strip_prefix(phrase).is_some_and(|rest| rest.starts_with(' ')),
+        })
+    }
+
+    /// The entries that may start with the same byte as `text`.
+    fn sharing_initial(&self, text: &str) -> impl Iterator<Item = &'static str> {
         let initial = |text: &str| usize::from(text.bytes().next().unwrap_or(0)) % INITIALS;
         let table = self.by_initial.get_or_init(|| {
             let mut table = [const { Vec::new() }; INITIALS];
@@ -110,23 +120,22 @@ impl Phrases {
             }
             table
         });
-        let second = text.as_bytes().get(1);
-        let likely = |phrase: &&&str| phrase.as_bytes().get(1).is_none_or(|b| Some(b) == second);
-        table[initial(text)].iter().filter(likely).any(|phrase| match phrase.strip_suffix('*') {
-            Some(stem) => text.starts_with(stem),
-            None => text.strip_prefix(phrase).is_some_and(|rest| rest.starts_with(' ')),
-        })
+        table[initial(text)].iter().copied()
     }
 }
 
 /// [`Phrases::has`], for a short list that is written where it is used.
 pub fn listed(list: &str, word: &str) -> bool {
-    // Most words are in no list, and a search settles that far sooner than a split.
-    (list.contains(word) || list.contains('*'))
-        && entries(list).any(|entry| match entry.strip_suffix('*') {
-            Some(stem) => word.starts_with(stem),
-            None => entry == word,
-        })
+    may_hold(list, word) && entries(list).any(|entry| is_match(entry, word))
+}
+
+/// Most words are in no list, and a search settles that far sooner than a split.
+fn may_hold(list: &str, word: &str) -> bool {
+    list.contains(word) || list.contains('*')
+}
+
+fn is_match(entry: &str, word: &str) -> bool {
+    entry.strip_suffix('*').map_or(entry == word, |stem| word.starts_with(stem))
 }
 
 fn entries(list: &str) -> impl Iterator<Item = &str> + Clone {
@@ -136,6 +145,18 @@ fn entries(list: &str) -> impl Iterator<Item = &str> + Clone {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_single_word_is_matched_whole_and_in_its_case() {
+        const LIST: &str = "a, AKIA*, --user,\n two words, 不";
+        let phrases = Phrases::new(LIST);
+        for word in ["a", "AKIA", "AKIA12", "--user", "two words", "不"] {
+            assert!(phrases.has(word) && listed(LIST, word), "{word}");
+        }
+        for word in ["", "A", "akia", "user", "two", "a,"] {
+            assert!(!phrases.has(word) && !listed(LIST, word), "{word}");
+        }
+    }
 
     #[test]
     fn phrases_match_whole_words() {

@@ -4,41 +4,21 @@
 
 use std::borrow::Cow;
 
-use crate::listed;
+use crate::{Phrases, listed};
 
 const HIDDEN: &str = "[redacted]";
-const TOKEN_PREFIXES: &[&str] = &[
-    "ghp_",
-    "gho_",
-    "ghu_",
-    "ghs_",
-    "ghr_",
-    "github_pat_",
-    "glpat-",
-    "sk-",
-    "sk_live_",
-    "sk_test_",
-    "rk_live_",
-    "whsec_",
-    "xoxb-",
-    "xoxp-",
-    "xoxa-",
-    "xapp-",
-    "AKIA",
-    "ASIA",
-    "AIza",
-    "ya29.",
-    "npm_",
-    "pypi-",
-    "hf_",
-    "dop_v1_",
-    "SG.",
-    "eyJ",
-];
+static TOKEN_PREFIXES: Phrases = Phrases::new(
+    "ghp_*, gho_*, ghu_*, ghs_*, ghr_*, github_pat_*, glpat-*, sk-*, sk_live_*, sk_test_*,
+    rk_live_*, whsec_*, xoxb-*, xoxp-*, xoxa-*, xapp-*, AKIA*, ASIA*, AIza*, ya29.*, npm_*,
+    pypi-*, hf_*, dop_v1_*, SG.*, eyJ*",
+);
+static SECRET_ENDINGS: Phrases = Phrases::new(
+    "token, secret, password, passwd, passphrase, apikey, accesskey, secretkey, privatekey",
+);
 
 /// The line with its secrets replaced by `[redacted]` and its heredoc bodies left out.
 pub fn redact(line: &str) -> Cow<'_, str> {
-    let text = without_bodies(line);
+    let text = without_heredoc_bodies(line);
     let mut safe = String::new();
     let (mut copied, mut at) = (0, 0);
     let mut clients = Clients::default();
@@ -79,12 +59,12 @@ struct Clients {
 
 impl Clients {
     fn note(&mut self, word: &str) {
-        match word {
-            "curl" => self.http = true,
-            "mysql" | "mysqldump" | "mysqladmin" | "mariadb" => self.mysql = true,
-            "sshpass" | "login" | "mongosh" => self.password_option = Some("-p"),
-            "redis-cli" => self.password_option = Some("-a"),
-            _ => {}
+        self.http |= word == "curl";
+        self.mysql |= listed("mysql, mysqldump, mysqladmin, mariadb", word);
+        if listed("sshpass, login, mongosh", word) {
+            self.password_option = Some("-p");
+        } else if word == "redis-cli" {
+            self.password_option = Some("-a");
         }
     }
 }
@@ -109,7 +89,7 @@ fn by_shape<'a>(word: &str, rest: &'a str) -> Secret<'a> {
     if word == "Bearer" {
         let is_long =
             |next: &&str| next.chars().take(16).filter(|c| is_word_char(*c)).count() == 16;
-        return value(after.strip_prefix(' ').filter(is_long)?);
+        return secret_value(after.strip_prefix(' ').filter(is_long)?);
     }
     let url = after.strip_prefix("://").filter(|url| !url.starts_with("git@"))?;
     let authority = url.split(|c: char| c.is_whitespace() || "/'\"".contains(c)).next()?;
@@ -122,11 +102,13 @@ fn by_option<'a>(word: &str, rest: &'a str, clients: Clients) -> Secret<'a> {
     let attached_password = clients.mysql && letters.starts_with('p');
     let attached_user = clients.http && letters.starts_with('u') && after.starts_with(':');
     if attached_password || attached_user {
-        return value(rest.get(2..)?);
+        return secret_value(rest.get(2..)?);
     }
     let names_user = letters.ends_with('u') || listed("--user, --proxy-user", word);
     let takes_secret = clients.http && names_user || clients.password_option == Some(word);
-    value(after.strip_prefix([' ', '=']).filter(|next| takes_secret && !next.starts_with('-'))?)
+    secret_value(
+        after.strip_prefix([' ', '=']).filter(|next| takes_secret && !next.starts_with('-'))?,
+    )
 }
 
 /// A secret given a telling name: in an assignment, a long option, a header or JSON.
@@ -137,7 +119,7 @@ fn by_name<'a>(before: &str, name: &str, after: &'a str) -> Secret<'a> {
     let is_option = name.starts_with("--") || name.contains('_') && before.ends_with(" set ");
     let in_option = after.strip_prefix(' ').filter(|given| is_option && !given.starts_with('-'));
     if let Some(given) = assigned.or(in_code).or(in_option) {
-        return names_secret(name).then(|| value(given))?;
+        return names_secret(name).then(|| secret_value(given))?;
     }
     let label = after.trim_start_matches(QUOTES).strip_prefix(':');
     let given = label
@@ -153,11 +135,12 @@ fn by_name<'a>(before: &str, name: &str, after: &'a str) -> Secret<'a> {
     }
     // A bare word after `token:` is usually prose, unless it has a digit.
     let has_digit = given.bytes().take(64).take_while(|b| *b != b' ').any(|b| b.is_ascii_digit());
-    (given.starts_with(QUOTES) || after.starts_with(": ") && has_digit).then(|| value(given))?
+    (given.starts_with(QUOTES) || after.starts_with(": ") && has_digit)
+        .then(|| secret_value(given))?
 }
 
 /// A quoted or bare value. One that only names a variable or a command gives nothing away.
-fn value(text: &str) -> Secret<'_> {
+fn secret_value(text: &str) -> Secret<'_> {
     let quote = ["\\\"", "\"", "'"].into_iter().find(|quote| text.starts_with(quote));
     let inside = text.get(quote.map_or(0, str::len)..)?;
     let names_variable = inside.strip_prefix('$').is_some_and(|name| {
@@ -181,29 +164,18 @@ fn value(text: &str) -> Secret<'_> {
 
 fn is_token(word: &str) -> bool {
     word.len() >= 20
-        && TOKEN_PREFIXES.iter().any(|prefix| word.starts_with(prefix))
+        && TOKEN_PREFIXES.has(word)
         && (word.bytes().skip(4).any(|b| b.is_ascii_uppercase())
             || word.bytes().filter(u8::is_ascii_digit).count() >= 6)
 }
 
-/// Judged by how the name ends, so `API_KEY` is one, and `KEY_FILE` and `max_tokens` are not.
+/// Whether a name is that of a secret. Its ending decides: `API_KEY` is, and `KEY_FILE` is not.
 fn names_secret(name: &str) -> bool {
     let lower = name.to_ascii_lowercase();
     let last = lower.rsplit(['_', '-', '.']).next().unwrap_or_default();
-    let endings = [
-        "token",
-        "secret",
-        "password",
-        "passwd",
-        "passphrase",
-        "apikey",
-        "accesskey",
-        "secretkey",
-        "privatekey",
-    ];
     let is_variable = !name.bytes().any(|b| b.is_ascii_lowercase());
     let has_qualifier = last.len() < lower.trim_start_matches('-').len();
-    endings.iter().any(|ending| last.ends_with(ending))
+    SECRET_ENDINGS.iter().any(|ending| last.ends_with(ending))
         || listed("authorization, cookie, credentials, auth", last) && !lower.starts_with("--no-")
         || listed("key, pass, pat", last) && (has_qualifier || is_variable)
         || last == "pwd" && has_qualifier
@@ -211,7 +183,7 @@ fn names_secret(name: &str) -> bool {
 }
 
 /// Drops the lines between each heredoc's opening line and its delimiter.
-fn without_bodies(line: &str) -> Cow<'_, str> {
+fn without_heredoc_bodies(line: &str) -> Cow<'_, str> {
     if !line.contains("<<") {
         return Cow::Borrowed(line);
     }

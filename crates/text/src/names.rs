@@ -1,0 +1,40 @@
+//! Names that people type, which may differ in case, word breaks or spelling.
+
+use crate::quoting::excerpt;
+
+/// Whether two names differ only in case and in how their words are joined.
+pub fn same_name(a: &str, b: &str) -> bool {
+    fn letters(name: &str) -> impl Iterator<Item = char> {
+        let joins = |c: &char| matches!(c, '-' | '_') || c.is_whitespace();
+        name.chars().filter(move |c| !joins(c)).map(|c| c.to_ascii_lowercase())
+    }
+    letters(a).eq(letters(b))
+}
+
+/// The known name that `name` most likely misspells.
+pub fn closest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let name = excerpt(name, 64).to_lowercase();
+    known
+        .into_iter()
+        .map(|candidate| (strsim::jaro_winkler(&name, candidate), candidate))
+        .filter(|(likeness, _)| *likeness >= 0.8)
+        .max_by(|a, b| a.0.total_cmp(&b.0))
+        .map(|(_, candidate)| candidate)
+}
+
+/// "; did you mean `x`?", to follow a complaint about `name`. Empty if nothing is close.
+pub fn suggestion<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    closest(name, known).map(|meant| format!("; did you mean `{meant}`?")).unwrap_or_default()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_are_matched_loosely() {
+        assert!(same_name("Plan_Required", "plan-required"));
+        assert_eq!(closest("profil", ["gates", "profile"]), Some("profile"));
+        assert_eq!(closest("zebra", ["gates", "profile"]), None);
+    }
+}
