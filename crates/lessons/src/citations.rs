@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::sync::LazyLock;
 
+use andon_text::listed;
 use regex::Regex;
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -118,7 +119,6 @@ fn in_prose(line: &str) -> Vec<Target> {
 
 /// Claude Code names a memory `feedback_some_topic`. A feedback-loop or a `feedback_id` is none.
 fn memory(word: &str, has_cue: bool) -> Option<Target> {
-    const FIELDS: [&str; 8] = ["id", "ids", "url", "at", "count", "type", "text", "enabled"];
     let name = word.rsplit('/').next()?;
     let topic = name.strip_prefix("feedback").filter(|topic| topic.starts_with(['_', '-']))?;
     if name.ends_with(".md") {
@@ -127,7 +127,9 @@ fn memory(word: &str, has_cue: bool) -> Option<Target> {
     let parts: Vec<&str> = topic.split(['_', '-']).skip(1).collect();
     let is_code = name != word
         || name.contains(['.', '(', ':'])
-        || parts.last().is_some_and(|last| FIELDS.contains(last));
+        || parts
+            .last()
+            .is_some_and(|last| listed("id, ids, url, at, count, type, text, enabled", last));
     let enough = if topic.starts_with('_') { 2 } else { 3 } - usize::from(has_cue);
     (!is_code && parts.len() >= enough).then(|| Target::Name(name.to_owned()))
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use andon_text::{Fingerprint, Words};
+use andon_text::{Fingerprint, Phrases, Words};
 
 use super::lesson::Lesson;
 use super::rank;
@@ -10,8 +10,8 @@ use super::rank;
 /// How many lessons of one name are compared with a newcomer, beyond a search for its exact text.
 const MOST_NAMESAKES: usize = 32;
 /// Words that turn a rule around, however alike the rest is.
-const DECISIVE: [&str; 10] =
-    ["no", "not", "never", "dont", "without", "always", "only", "avoid", "before", "after"];
+static DECISIVE: Phrases =
+    Phrases::new("no, not, never, dont, without, always, only, avoid, before, after");
 
 /// The lessons that are kept, each under its id.
 #[derive(Default)]
@@ -68,7 +68,7 @@ impl Wording {
 
     fn decisive(&self) -> impl Iterator<Item = &str> {
         let is_number = |word: &str| word.starts_with(|c: char| c.is_ascii_digit());
-        self.0.split(' ').filter(move |word| DECISIVE.contains(word) || is_number(word))
+        self.0.split(' ').filter(move |word| DECISIVE.has(word) || is_number(word))
     }
 }
 

@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 
 use andon_text as text;
-use andon_text::excerpt;
 use andon_text::yaml::{self, Node, Value};
+use andon_text::{excerpt, listed};
 
 use super::{Category, Test};
 
@@ -17,8 +17,8 @@ impl Answers {
     pub fn add(&mut self, typed: &str, categories: &[Category]) -> Result<(), String> {
         for (name, value) in pairs(typed)? {
             let answer = match value.to_lowercase().as_str() {
-                "yes" | "y" | "true" => true,
-                "no" | "n" | "false" => false,
+                word if listed("yes, y, true", word) => true,
+                word if listed("no, n, false", word) => false,
                 // As printed in the command to fill in. The question stays open.
                 "?" | "" | "unknown" => continue,
                 _ => {

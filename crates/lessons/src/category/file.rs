@@ -4,6 +4,7 @@ use andon_text as text;
 use andon_text::yaml::{self, Entry, Node, Problem, Value};
 
 use super::{Category, Pattern, Source, Test};
+use crate::lesson::file_stem;
 
 /// The version of the category format. A file that names none is read as this one.
 pub const VERSION: u64 = 1;
@@ -102,10 +103,9 @@ fn version(node: &Node) -> Result<(), Problem> {
 
 /// The `id` key, or else the file's name.
 fn id_of(root: &Node, path: &str) -> Result<String, Problem> {
-    let name = path.rsplit(['/', '\\']).next().unwrap_or(path);
     match root.get("id") {
         Some(node) => id(node.text()?, node),
-        None => id(name.rsplit_once('.').map_or(name, |(stem, _)| stem), root),
+        None => id(file_stem(path), root),
     }
 }
 

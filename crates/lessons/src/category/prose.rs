@@ -7,12 +7,11 @@ use rust_stemmers::{Algorithm, Stemmer};
 
 const LONGEST_WORD: usize = 40;
 /// These deny the rest of their clause.
-const DENIALS: &[&str] = &[
-    "no", "not", "never", "without", "nothing", "none", "neither", "nor", "nobody", "avoid",
-    "instead", "rather", "不", "没", "无", "未", "别",
-];
-/// These end a denial.
-const TURNS: &[&str] = &["but", "so", "because", "until", "then", "yet", "only", "and", "since"];
+static DENIALS: Phrases = Phrases::new(
+    "no, not, never, without, nothing, none, neither, nor, nobody, avoid, instead, rather, 不, 没,
+    无, 未, 别",
+);
+static ENDS_DENIAL: Phrases = Phrases::new("but, so, because, until, then, yet, only, and, since");
 
 /// A sentence that opens with one of these is about a road not taken.
 static OPENS_ASIDE: Phrases =
@@ -74,7 +73,7 @@ impl<'a> Prose<'a> {
             let run = self.words.get(start..start + wanted.len())?;
             let (mut place, end) = (run.first()?.1, run.last()?.1);
             // "No tests" is no less true after another denial.
-            place.is_asserted |= DENIALS.contains(&first.as_str()) && place.in_statement;
+            place.is_asserted |= DENIALS.has(first) && place.in_statement;
             let is_same = run.iter().map(|(stem, _)| stem).eq(&wanted);
             (is_same && place.sentence == end.sentence).then_some(place)
         };
@@ -92,10 +91,10 @@ fn read_sentence(
     for clause in clauses {
         let mut is_denied = false;
         for stem in clause {
-            is_denied &= !TURNS.contains(&stem.as_str());
+            is_denied &= !ENDS_DENIAL.has(&stem);
             let place =
                 Place { sentence: index, is_asserted: in_statement && !is_denied, in_statement };
-            is_denied |= DENIALS.contains(&stem.as_str());
+            is_denied |= DENIALS.has(&stem);
             words.push((stem, place));
         }
     }
@@ -151,7 +150,7 @@ fn stems(text: &str) -> Vec<String> {
     let spaced = spelt_out.iter().fold(spaced, |text, (short, long)| text.replace(short, long));
     let stemmer = Stemmer::create(Algorithm::English);
     let stem = |word: &str| {
-        let is_listed = DENIALS.contains(&word) || TURNS.contains(&word);
+        let is_listed = DENIALS.has(word) || ENDS_DENIAL.has(word);
         match is_listed || word.len() > LONGEST_WORD {
             true => word.to_owned(),
             false => stemmer.stem(word).into_owned(),

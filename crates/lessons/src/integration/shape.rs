@@ -15,20 +15,20 @@ const LONGEST_QUOTATION: usize = 200;
 
 /// Words that stand for one another when a design is described.
 const SYNONYMS: [&str; 14] = [
-    "accumulate hold held buffer collect gather",
-    "write written wrote save persist post",
-    "end final last finish",
-    "batch bulk",
-    "immediately instantly soon incrementally",
-    "shared global common",
-    "search grep scan",
-    "text string substring",
-    "delete remove erase",
-    "timeout deadline",
-    "folder directory",
-    "check verify validate",
-    "swallow ignore suppress",
-    "error exception",
+    "accumulate, hold, held, buffer, collect, gather",
+    "write, written, wrote, save, persist, post",
+    "end, final, last, finish",
+    "batch, bulk",
+    "immediately, instantly, soon, incrementally",
+    "shared, global, common",
+    "search, grep, scan",
+    "text, string, substring",
+    "delete, remove, erase",
+    "timeout, deadline",
+    "folder, directory",
+    "check, verify, validate",
+    "swallow, ignore, suppress",
+    "error, exception",
 ];
 
 type Ideas = HashSet<String>;

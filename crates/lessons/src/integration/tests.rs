@@ -128,10 +128,10 @@ fn following_the_remedy_clears_it() {
 }
 
 #[test]
-fn the_demo_plan_answers_the_starter_in_its_own_words() {
-    let plan = include_str!("../../../cli/src/commands/demo/plan.md");
+fn a_plan_answers_a_starter_in_its_own_words() {
+    let plan = plan(STREAM, "hold every row until one final flush");
     let starters = crate::starters::lessons();
-    let heeds = |card: &&Card| citing(plan, card).0.grade == Grade::Pass;
+    let heeds = |card: &&Card| citing(&plan, card).0.grade == Grade::Pass;
     let heeded = starters.iter().map(|lesson| &lesson.card).filter(heeds);
     assert_eq!(heeded.map(|card| &card.id).collect::<Vec<_>>(), ["findings-lost-on-exit"]);
 }

@@ -1,41 +1,17 @@
 //! What a lesson's prose gives as its title, its problem and its remedy.
 
+use andon_text::Phrases;
 use pulldown_cmark::{Event, HeadingLevel, Parser, Tag, TagEnd};
 
 /// How the labels of each part begin, the most telling first.
-const PROBLEM: &[&str] = &[
-    "anti pattern",
-    "antipattern",
-    "problem",
-    "avoid",
-    "mistake",
-    "what went wrong",
-    "what happened",
-    "failure",
-    "symptom",
-    "root cause",
-    "what didn t work",
-    "why",
-    "context",
-    "cause",
-];
-const REMEDY: &[&str] = &[
-    "preferred",
-    "prefer",
-    "instead",
-    "do instead",
-    "what to do",
-    "rule",
-    "how to apply",
-    "solution",
-    "fix",
-    "remedy",
-    "guidance",
-    "resolution",
-    "prevention",
-    "lesson",
-    "takeaway",
-];
+static PROBLEM: Phrases = Phrases::new(
+    "anti pattern, antipattern, problem, avoid, mistake, what went wrong, what happened,
+    failure, symptom, root cause, what didn t work, why, context, cause",
+);
+static REMEDY: Phrases = Phrases::new(
+    "preferred, prefer, instead, do instead, what to do, rule, how to apply, solution, fix,
+    remedy, guidance, resolution, prevention, lesson, takeaway",
+);
 /// In bytes: more than a card shows.
 const ENOUGH: usize = 600;
 const LONGEST_LABEL: usize = 40;
@@ -81,7 +57,7 @@ impl Outline {
 
     fn heading(&mut self, level: HeadingLevel, text: &str) {
         let label = plain_words(text);
-        let names_a_part = PROBLEM.iter().chain(REMEDY).any(|known| label == *known);
+        let names_a_part = PROBLEM.has(&label) || REMEDY.has(&label);
         let opens = self.title.is_none() && self.opening().is_none() && self.parts.len() == 1;
         if opens && !names_a_part && level <= HeadingLevel::H2 && !label.is_empty() {
             self.title = Some(text.to_owned());
@@ -127,26 +103,28 @@ impl Outline {
     }
 
     pub fn problem(&self) -> Option<&str> {
-        self.under(PROBLEM)
+        self.under(&PROBLEM)
     }
 
     pub fn remedy(&self) -> Option<&str> {
-        self.under(REMEDY)
+        self.under(&REMEDY)
     }
 
-    fn under(&self, labels: &[&str]) -> Option<&str> {
+    fn under(&self, labels: &Phrases) -> Option<&str> {
         let written = || self.parts.iter().filter(|part| !part.text.is_empty());
-        let part = labels.iter().find_map(|known| written().find(|part| is(&part.label, known)));
+        let part =
+            labels.iter().find_map(|known| written().find(|part| is_form_of(&part.label, known)));
         part.map(|part| part.text.as_str())
     }
 }
 
 fn is_known(label: &str) -> bool {
-    PROBLEM.iter().chain(REMEDY).any(|known| is(label, known))
+    PROBLEM.iter().chain(REMEDY.iter()).any(|known| is_form_of(label, known))
 }
 
-/// "The fixes" and "Fix that held" are `fix`. "Fixture" is not, nor is "Why this works" a `why`.
-fn is(label: &str, known: &str) -> bool {
+/// Whether `label` is `known`, its plural, or a phrase that starts with it. "The fixes" and "Fix
+/// that held" are forms of `fix`, but "Fixture" is not, and "Why this works" names no problem.
+fn is_form_of(label: &str, known: &str) -> bool {
     let rest = label.strip_prefix("the ").unwrap_or(label).strip_prefix(known);
     rest.is_some_and(|rest| {
         matches!(rest, "" | "s" | "es") || (rest.starts_with(' ') && !rest.ends_with(" works"))

@@ -1,31 +1,33 @@
 //! Front matter as a tree, whether or not it is valid YAML, and the names that its keys go by.
 
 use andon_text as text;
+use andon_text::Phrases;
 use andon_text::yaml::{self, Entry, Node, Problem, Value};
 
-/// Each key that has other spellings, before them. Case and word breaks never matter.
-const SPELLINGS: &[&[&str]] = &[
-    &["title", "name"],
-    &["description", "summary"],
-    &["anti_pattern_shape", "anti_pattern"],
-    &["preferred_shape", "preferred", "preferred_pattern"],
-    &["surface_trigger_keywords", "trigger_keywords", "keywords"],
-    &["triggers", "trigger"],
-    &["paths", "path", "globs"],
-    &["commands", "command"],
-    &["errors", "error"],
-    &["guard", "guards"],
-    &["evidence", "evidence_tier"],
-    &["last_confirmed", "date_last_confirmed", "last_verified"],
-    &["incidents", "incident"],
-    &["confirmed_recurrences", "recurrences"],
+/// Each list is a key followed by its other spellings. Case and word breaks never matter.
+static SPELLINGS: [Phrases; 14] = [
+    Phrases::new("title, name"),
+    Phrases::new("description, summary"),
+    Phrases::new("anti_pattern_shape, anti_pattern"),
+    Phrases::new("preferred_shape, preferred, preferred_pattern"),
+    Phrases::new("surface_trigger_keywords, trigger_keywords, keywords"),
+    Phrases::new("triggers, trigger"),
+    Phrases::new("paths, path, globs"),
+    Phrases::new("commands, command"),
+    Phrases::new("errors, error"),
+    Phrases::new("guard, guards"),
+    Phrases::new("evidence, evidence_tier"),
+    Phrases::new("last_confirmed, date_last_confirmed, last_verified"),
+    Phrases::new("incidents, incident"),
+    Phrases::new("confirmed_recurrences, recurrences"),
 ];
 const DEEPEST: usize = 4;
 
 /// Whether `written` is a way to write `key`.
 pub fn spells(written: &str, key: &str) -> bool {
-    let others = SPELLINGS.iter().find(|names| names.first() == Some(&key));
-    others.copied().unwrap_or(&[key]).iter().any(|name| text::same_name(written, name))
+    let names = SPELLINGS.iter().find(|names| names.iter().next() == Some(key));
+    names.into_iter().flat_map(Phrases::iter).any(|name| text::same_name(written, name))
+        || text::same_name(written, key)
 }
 
 pub struct Front(Node);

@@ -9,6 +9,7 @@ mod tests;
 mod write;
 
 use andon_text::Globs;
+pub(crate) use read::file_stem;
 pub use read::{NotALesson, is_index, parse};
 use serde::{Deserialize, Serialize};
 pub use settle::{id_key, in_effect};

@@ -2,7 +2,7 @@
 
 use andon_text as text;
 use andon_text::yaml::{Node, Problem, Value};
-use andon_text::{Globs, date};
+use andon_text::{Globs, Phrases, date, listed};
 
 use super::body::Outline;
 use super::front::{self, Front, flatten};
@@ -11,13 +11,16 @@ use super::{Card, LARGEST_LESSON, Lesson, Origin, Standing, Tier, Triggers, VERS
 const LONGEST_TITLE: usize = 200;
 const LONGEST_LINE: usize = 400;
 const LONGEST_ID: usize = 200;
-const TRIGGER_KEYS: [&str; 5] =
-    ["paths", "commands", "errors", "guard", "surface_trigger_keywords"];
+static TRIGGER_KEYS: Phrases =
+    Phrases::new("paths, commands, errors, guard, surface_trigger_keywords");
+/// A file with no body is still a lesson if it has one of these.
+static CONTENT_KEYS: Phrases =
+    Phrases::new("title, description, anti_pattern_shape, preferred_shape, directive, retired");
 /// Other tools' keys for what `surface_trigger_keywords` holds.
-const OTHER_KEYWORDS: [&str; 3] = ["tags", "symptoms", "applies_when"];
+static OTHER_KEYWORDS: Phrases = Phrases::new("tags, symptoms, applies_when");
 /// Other tools' dates, the latest of which stands in for `last_confirmed`.
-const OTHER_DATES: [&str; 6] =
-    ["last_refreshed", "last_updated", "updated", "date", "created", "added"];
+static OTHER_DATES: Phrases =
+    Phrases::new("last_refreshed, last_updated, updated, date, created, added");
 
 /// Why a file is not used. Each reads on from the file's name.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -42,14 +45,15 @@ pub enum NotALesson {
 
 /// Whether a file lists lessons rather than being one.
 pub fn is_index(path: &str) -> bool {
-    let name = stem(path);
+    let name = file_stem(path);
     // `README.ja.md` is an index, and `index.lock.md` is not.
     let translated = name.split_once('.').filter(|(name, _)| name.eq_ignore_ascii_case("readme"));
     let name = translated.map_or(name, |(name, _)| name);
-    ["memory", "readme", "index"].iter().any(|index| name.eq_ignore_ascii_case(index))
+    listed("memory, readme, index", &name.to_ascii_lowercase())
 }
 
-fn stem(path: &str) -> &str {
+/// A file's name without its folder and extension.
+pub(crate) fn file_stem(path: &str) -> &str {
     let name = path.rsplit(['/', '\\']).next().unwrap_or(path);
     name.rsplit_once('.').map_or(name, |(stem, _)| stem)
 }
@@ -74,11 +78,7 @@ pub fn parse(path: &str, origin: Origin, text: &str) -> Result<Lesson, NotALesso
     if let Some(version) = version.filter(|version| *version > VERSION) {
         return Err(NotALesson::Newer(version));
     }
-    if body.trim().is_empty()
-        && ["title", "description", "anti_pattern_shape", "preferred_shape", "directive", "retired"]
-            .iter()
-            .all(|key| front.line(key).is_none())
-    {
+    if body.trim().is_empty() && CONTENT_KEYS.iter().all(|key| front.line(key).is_none()) {
         return Err(NotALesson::Empty);
     }
     lesson(path, origin, &front, body).map_err(|problem| {
@@ -112,7 +112,7 @@ fn split(text: &str) -> Result<(Front, &str), NotALesson> {
 
 fn lesson(path: &str, origin: Origin, front: &Front, body: &str) -> Result<Lesson, Problem> {
     let outline = Outline::read(body);
-    let id = text::excerpt(front.line("id").as_deref().unwrap_or(stem(path)), LONGEST_ID);
+    let id = text::excerpt(front.line("id").as_deref().unwrap_or(file_stem(path)), LONGEST_ID);
     let line = |key, derived: Option<&str>| {
         text::excerpt(front.line(key).as_deref().or(derived).unwrap_or_default(), LONGEST_LINE)
     };
@@ -211,7 +211,7 @@ fn check_trigger_keys(node: &Node) -> Result<(), Problem> {
     match node.entries().unwrap_or_default().iter().find(|entry| !is_ours(&entry.key)) {
         Some(entry) => {
             let key = text::excerpt(&entry.key, 40);
-            let hint = text::suggestion(&key, TRIGGER_KEYS);
+            let hint = text::suggestion(&key, TRIGGER_KEYS.iter());
             Err(Problem { line: entry.line, message: format!("`{key}` is not a trigger{hint}") })
         }
         None => Ok(()),

@@ -1,8 +1,8 @@
 //! Writes a new lesson, and changes one key of an old one.
 
 use andon_text as text;
-use andon_text::date;
 use andon_text::yaml::Node;
+use andon_text::{date, listed};
 
 use super::front::{self, Front};
 use super::{Lesson, Tier, Triggers, VERSION, is_index};
@@ -116,9 +116,10 @@ fn scalar(text: &str) -> String {
     let line = text::excerpt(text, usize::MAX);
     let is_plain = line.starts_with(char::is_alphabetic)
         && line.chars().all(|c| c.is_alphanumeric() || " -_./()'".contains(c))
-        && !["true", "false", "null", "yes", "no", "on", "off", "y", "n", "nan", "inf"]
-            .iter()
-            .any(|word| line.eq_ignore_ascii_case(word));
+        && !listed(
+            "true, false, null, yes, no, on, off, y, n, nan, inf",
+            &line.to_ascii_lowercase(),
+        );
     if is_plain { line } else { serde_json::Value::String(line).to_string() }
 }
 

@@ -2,10 +2,25 @@
 
 use std::collections::BTreeSet;
 
+use andon_text::Phrases;
 use rust_stemmers::{Algorithm, Stemmer};
 
 /// In bytes. Anything longer is a hash or encoded data.
 const LONGEST_WORD: usize = 64;
+
+static STOP_WORDS: Phrases = Phrases::new(
+    "about, actually, after, again, all, also, am, an, and, another, any, anything, are, arent,
+    as, at, be, because, been, before, being, both, but, by, can, cannot, cant, could, couldnt,
+    did, didnt, do, does, doesnt, doing, dont, e_g, each, either, else, etc, even, every, for,
+    from, had, has, hasnt, have, havent, having, he, her, here, him, his, how, however, i_e, if,
+    ill, im, in, into, is, isnt, it, its, itself, ive, just, let, lets, may, maybe, me, might,
+    more, most, much, must, my, no, nor, not, now, of, ok, okay, on, only, onto, or, other, our,
+    ours, please, quite, rather, really, shall, she, should, shouldnt, so, some, something,
+    such, than, thank, thanks, that, the, their, them, then, there, these, they, theyre, this,
+    those, though, to, too, us, very, via, was, wasnt, we, were, weve, what, when, where,
+    whether, which, while, who, whom, whose, why, will, with, wont, would, wouldnt, yes, yet,
+    you, your, youre, yours",
+);
 
 /// The terms of `text` in order, with repeats: lower-cased and stemmed, without stop words.
 /// An identifier or a path gives its parts and then itself, and CJK text gives its bigrams.
@@ -26,7 +41,7 @@ pub fn similarity(a: &str, b: &str) -> f32 {
 
 /// The term for a word from [`each_word`], unless it is a stop word.
 pub(super) fn term(word: &str) -> Option<String> {
-    if is_stop_word(word) {
+    if STOP_WORDS.has(word) {
         None
     } else if word.bytes().all(|byte| byte.is_ascii_lowercase()) {
         Some(Stemmer::create(Algorithm::English).stem(word).into_owned())
@@ -142,27 +157,6 @@ fn is_joiner(c: char) -> bool {
 
 fn is_apostrophe(c: char) -> bool {
     matches!(c, '\'' | '’')
-}
-
-#[rustfmt::skip]
-fn is_stop_word(word: &str) -> bool {
-    matches!(word,
-        "about" | "actually" | "after" | "again" | "all" | "also" | "am" | "an" | "and" | "another"
-        | "any" | "anything" | "are" | "arent" | "as" | "at" | "be" | "because" | "been" | "before"
-        | "being" | "both" | "but" | "by" | "can" | "cannot" | "cant" | "could" | "couldnt" | "did"
-        | "didnt" | "do" | "does" | "doesnt" | "doing" | "dont" | "e_g" | "each" | "either" | "else"
-        | "etc" | "even" | "every" | "for" | "from" | "had" | "has" | "hasnt" | "have" | "havent"
-        | "having" | "he" | "her" | "here" | "him" | "his" | "how" | "however" | "i_e" | "if"
-        | "ill" | "im" | "in" | "into" | "is" | "isnt" | "it" | "its" | "itself" | "ive" | "just"
-        | "let" | "lets" | "may" | "maybe" | "me" | "might" | "more" | "most" | "much" | "must"
-        | "my" | "no" | "nor" | "not" | "now" | "of" | "ok" | "okay" | "on" | "only" | "onto" | "or"
-        | "other" | "our" | "ours" | "please" | "quite" | "rather" | "really" | "shall" | "she"
-        | "should" | "shouldnt" | "so" | "some" | "something" | "such" | "than" | "thank" | "thanks"
-        | "that" | "the" | "their" | "them" | "then" | "there" | "these" | "they" | "theyre"
-        | "this" | "those" | "though" | "to" | "too" | "us" | "very" | "via" | "was" | "wasnt"
-        | "we" | "were" | "weve" | "what" | "when" | "where" | "whether" | "which" | "while" | "who"
-        | "whom" | "whose" | "why" | "will" | "with" | "wont" | "would" | "wouldnt" | "yes" | "yet"
-        | "you" | "your" | "youre" | "yours")
 }
 
 #[cfg(test)]

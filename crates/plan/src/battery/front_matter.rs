@@ -1,7 +1,7 @@
 //! The keys that andon reads from a plan's front matter. Other tools' keys are left alone.
 
 use andon_text::yaml::{self, Entry, Problem, Value};
-use andon_text::{Globs, same_name};
+use andon_text::{Globs, listed, same_name};
 
 use crate::assessment::Irreversible;
 
@@ -53,7 +53,7 @@ impl FrontMatter {
             self.verify = node.texts()?;
             self.verify.retain(|command| !command.is_empty());
         } else if same_name(key, "protect") {
-            self.protect = Globs::new(node.texts()?).map_err(|why| node.problem(why))?;
+            self.protect = node.globs()?;
         }
         Ok(())
     }
@@ -62,8 +62,7 @@ impl FrontMatter {
 fn declares_irreversible(line: &str) -> bool {
     line.split_once(':').is_some_and(|(key, value)| {
         let value = value.split('#').next().unwrap_or(value).trim().trim_matches(['"', '\'']);
-        same_name(key, "irreversible")
-            && ["true", "yes", "on"].iter().any(|yes| value.eq_ignore_ascii_case(yes))
+        same_name(key, "irreversible") && listed("true, yes, on", &value.to_ascii_lowercase())
     })
 }
 

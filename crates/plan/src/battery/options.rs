@@ -34,6 +34,8 @@ static REJECTED: Phrases = Phrases::new(
     "rejected, discarded, dismissed, declined, ruled out, not chosen, not selected,
     not recommended, decided against, why not, 却下*, 不採用*",
 );
+static CHOSEN_MARKS: Phrases = Phrases::new("SELECTED, ✅");
+static REJECTED_MARKS: Phrases = Phrases::new("REJECTED, ❌");
 static REMARK: Phrases = Phrases::new(
     "rejected because, rejected as, rejected since, rejected for, failure mode, pro, pros, con,
     cons, why, reason, rationale, risk, downside*, drawback*, good, bad, trade, tradeoff*, verdict,
@@ -47,17 +49,14 @@ static WEIGHED: Phrases = Phrases::new(
 static BECAUSE: Phrases = Phrases::new(
     "because, since, so, would, avoid*, otherwise, which, keeps, prevent*, but, due to, rationale",
 );
-const CONTRASTS: [&str; 9] = [
-    " rather than ",
-    " instead of ",
-    ", not ",
-    " (not ",
-    "decided against ",
-    "ruled out ",
-    " considered ",
-    " rejected ",
-    " over ",
-];
+static BEGINS_REASON: Phrases = Phrases::new("* because *, * since *");
+static CONTRASTS: Phrases = Phrases::new("* rather than *, * instead of *");
+/// These are everyday words, unless the sentence also says that it weighs options.
+static WEAK_CONTRASTS: Phrases =
+    Phrases::new("decided against *, ruled out *, * considered *, * rejected *, * over *");
+static ENDS_NAME: Phrases = Phrases::new("* because *, * since *, * but *, * would *");
+const PUNCTUATION: [&str; 10] =
+    [" — ", " – ", " - ", " -- ", ": ", ":** ", ". ", "; ", "|", ", which "];
 
 pub fn find(document: &Document) -> Vec<DesignOption> {
     let mut options = Vec::new();
@@ -66,7 +65,7 @@ pub fn find(document: &Document) -> Vec<DesignOption> {
         let mut length = 0;
         if starts_option(head) {
             length = after.iter().take_while(|next| continues(head, next)).count();
-            options.extend(listed(head, &after[..length]));
+            options.extend(listed_option(head, &after[..length]));
         } else if head.form == Form::Heading && head.body.is_empty() {
             options.extend(in_a_heading(head, after.first()));
         } else if head.filled && head.form != Form::Code {
@@ -126,14 +125,13 @@ fn verdict_of(statement: &Statement) -> Option<Verdict> {
         () if words.starts_with(&REJECTED) => Some(Verdict::Rejected),
         () => words.starts_with(&CHOSEN).then_some(Verdict::Chosen),
     });
-    let has = |marks: [&str; 2]| marks.iter().any(|mark| statement.text.contains(mark));
     marked
-        .or_else(|| has(["REJECTED", "❌"]).then_some(Verdict::Rejected))
-        .or_else(|| has(["SELECTED", "✅"]).then_some(Verdict::Chosen))
+        .or_else(|| REJECTED_MARKS.occurs_in(&statement.text).then_some(Verdict::Rejected))
+        .or_else(|| CHOSEN_MARKS.occurs_in(&statement.text).then_some(Verdict::Chosen))
         .or_else(|| statement.words.has(&WEIGHED).then_some(Verdict::Rejected))
 }
 
-fn listed(head: &Statement, rest: &[Statement]) -> Option<DesignOption> {
+fn listed_option(head: &Statement, rest: &[Statement]) -> Option<DesignOption> {
     let remarks = rest.iter().filter(|s| s.filled && s.form != Form::Code);
     if !head.filled && remarks.clone().next().is_none() {
         return None;
@@ -165,23 +163,8 @@ fn listed(head: &Statement, rest: &[Statement]) -> Option<DesignOption> {
 }
 
 fn name_and_reason(text: &str) -> (&str, &str) {
-    let breaks = [
-        " — ",
-        " – ",
-        " - ",
-        " -- ",
-        ": ",
-        ":** ",
-        ". ",
-        "; ",
-        "|",
-        " because ",
-        " since ",
-        " but ",
-        ", which ",
-        " would ",
-    ];
-    let end = breaks.iter().filter_map(|mark| text.find(mark)).min().unwrap_or(text.len());
+    let breaks = PUNCTUATION.into_iter().chain(ENDS_NAME.iter());
+    let end = breaks.filter_map(|mark| text.find(mark)).min().unwrap_or(text.len());
     let (name, reason) = text.split_at(end);
     let reason = reason.trim_start_matches(|c: char| !c.is_alphanumeric() && c != '`');
     let words = Words::new(reason);
@@ -189,12 +172,19 @@ fn name_and_reason(text: &str) -> (&str, &str) {
     (name.trim().trim_end_matches([',', '.']), if only_a_mark { "" } else { reason })
 }
 
+/// The text before and after "rather than" or the like. Looser wordings count only in a sentence
+/// that `decides` something, or that says that options were `weighed`.
+fn split_at_contrast(text: &str, decides: bool, weighed: bool) -> Option<(&str, &str)> {
+    let negations = [", not ", " (not "].into_iter().filter(|_| decides || weighed);
+    let weak = WEAK_CONTRASTS.iter().filter(|_| weighed);
+    CONTRASTS.iter().chain(negations).chain(weak).find_map(|mark| text.split_once(mark))
+}
+
 /// "Why a queue, not polling", with the reason under it.
 fn in_a_heading(heading: &Statement, next: Option<&Statement>) -> Option<DesignOption> {
     let reason = next.filter(|next| next.depth > heading.depth && next.filled)?;
     let decides = heading.topics.has(Topic::Decision) || heading.words.iter().next() == Some("why");
-    let mut contrasts = CONTRASTS.iter().filter(|_| decides);
-    let (_, name) = contrasts.find_map(|mark| heading.text.split_once(mark))?;
+    let (_, name) = split_at_contrast(&heading.text, true, true).filter(|_| decides)?;
     Some(DesignOption {
         lines: heading.line..=reason.line,
         verdict: Verdict::Rejected,
@@ -220,15 +210,7 @@ fn in_a_sentence(statement: &Statement, next: Option<&Statement>) -> Vec<DesignO
         return Vec::from_iter(argued.then(|| option(Verdict::Rejected, name, reason.to_owned())));
     }
     let (weighed, decides) = (words.has(&WEIGHED), topics.has(Topic::Decision));
-    // The last few contrasts are everyday words unless the sentence says that it weighs options.
-    let contrasts = &CONTRASTS[..if weighed {
-        CONTRASTS.len()
-    } else if decides {
-        4
-    } else {
-        2
-    }];
-    let Some((before, after)) = contrasts.iter().find_map(|mark| text.split_once(mark)) else {
+    let Some((before, after)) = split_at_contrast(text, decides, weighed) else {
         let (name, reason) = name_and_reason(text);
         let rejects =
             weighed && words.has(&REJECTED) && !topics.has_any(&[Topic::Tests, Topic::DoneWhen]);
@@ -241,9 +223,7 @@ fn in_a_sentence(statement: &Statement, next: Option<&Statement>) -> Vec<DesignO
     }
     let argued = match decides || weighed {
         true => !reason.is_empty() || Words::new(after).has(&BECAUSE),
-        false => {
-            !statement.describes() && [" because ", " since "].iter().any(|w| after.contains(w))
-        }
+        false => !statement.describes() && BEGINS_REASON.occurs_in(after),
     };
     if !argued {
         return Vec::new();

@@ -12,6 +12,8 @@ const MAP: &str =
     "For each behaviour, add `BEHAVIOR:`, `LIVES IN:`, `TESTED IN:` and `SEAM:` lines.";
 
 static ENTRY_POINT: Phrases = Phrases::new("main, entry point, entrypoint");
+static IN_MAIN: Phrases =
+    Phrases::new("* in main(, * in `main(, * in `main`, * inside `main, * inside main(");
 static KEPT_OUT: Phrases = Phrases::new(
     "not, never, from, out of, outside, instead, rather, call*, wire*, wiring, regist*, thin,
     only, import*",
@@ -122,13 +124,9 @@ fn places_in_entry_point(statement: &Statement) -> bool {
     let in_map = statement.topics.has(Topic::Seams)
         && (statement.label.has(Topic::Home) || statement.label.is_empty());
     if !in_map {
-        let text = &statement.text;
-        let in_main = || {
-            [" in main(", " in `main(", " in `main`", " inside `main", " inside main("]
-                .iter()
-                .any(|place| text.contains(place))
-        };
-        return starts_as_work(&statement.words) && in_main() && !statement.words.has(&KEPT_OUT);
+        return starts_as_work(&statement.words)
+            && IN_MAIN.occurs_in(&statement.text)
+            && !statement.words.has(&KEPT_OUT);
     }
     // `src/main/java` is a folder, and `main.py, parse()` is a function that a test can import.
     let names_function = statement.body.contains("()") && !statement.body.contains("main()");

@@ -13,6 +13,7 @@ static EXISTS: Phrases = Phrases::new(
     "currently, already, existing, exists, today, right now, at present, is defined, defined in,
     is called, is used, is implemented, is handled, i found, i searched, i checked, hardcoded",
 );
+static LINE_WORDS: Phrases = Phrases::new("line *, lines *");
 
 pub struct Survey<'a> {
     /// The line of the first output that the work tree does not contradict.
@@ -94,5 +95,5 @@ fn cites_a_line(text: &str) -> bool {
         before.ends_with(char::is_alphabetic) && before.contains('.') && digit_follows(after)
     };
     text.split(' ').filter_map(|word| word.split_once(':')).any(after_name)
-        || ["line ", "lines "].iter().any(|word| text.split(word).skip(1).any(digit_follows))
+        || LINE_WORDS.iter().any(|word| text.split(word).skip(1).any(digit_follows))
 }

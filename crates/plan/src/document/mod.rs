@@ -11,7 +11,8 @@ mod topic;
 
 use andon_text::{Phrases, Words};
 pub use line::{bare, label};
-pub use paths::{is_source_file, is_test_file, paths};
+pub use paths::paths;
+pub(crate) use paths::{LONGEST_PATH, is_source_file, is_test_file};
 pub use topic::{Topic, Topics};
 
 // No plan that a person could review is longer, and each word costs time.

@@ -1,45 +1,51 @@
 //! The files that a plan names.
 
-const LONGEST_PATH: usize = 260;
-const SOURCE: &str = "rs py ts tsx js jsx mjs cjs mts go rb java kt swift c h cc cpp hpp cs fs php \
-    ex exs erl hs ml elm scala clj lua dart zig m mm r jl pl sh bash bats ps1 vue svelte gd sql \
-    feature tf";
-const OTHER: &str = "md mdx json yaml yml toml xml html css scss proto prisma graphql txt ini cfg \
-    lock csv gradle csproj";
+use andon_text::{Phrases, listed};
+
+pub(crate) const LONGEST_PATH: usize = 260;
+static SOURCE_EXTENSIONS: Phrases = Phrases::new(
+    "rs, py, ts, tsx, js, jsx, mjs, cjs, mts, go, rb, java, kt, swift, c, h, cc, cpp, hpp, cs,
+    fs, php, ex, exs, erl, hs, ml, elm, scala, clj, lua, dart, zig, m, mm, r, jl, pl, sh, bash,
+    bats, ps1, vue, svelte, gd, sql, feature, tf",
+);
+static OTHER_EXTENSIONS: Phrases = Phrases::new(
+    "md, mdx, json, yaml, yml, toml, xml, html, css, scss, proto, prisma, graphql, txt, ini,
+    cfg, lock, csv, gradle, csproj",
+);
+static TEST_CLASS_ENDINGS: Phrases = Phrases::new("Test, Tests, Spec");
 
 /// The words of `text` that look like paths, without any `:line` or `::test` after them.
 pub fn paths(text: &str) -> impl Iterator<Item = &str> {
     let breaks = |c: char| c.is_whitespace() || "`'\"()[]<>,;|（）、。".contains(c);
-    text.split(breaks).filter(|word| word.contains(['.', '/']) && !word.contains("://")).filter_map(
-        |word| {
-            let path = word.split([':', '#']).next()?.trim_start_matches("**");
-            let path = path.trim_start_matches('@').trim_end_matches(['.', '*', '!', '?']);
-            let is_folder = path.ends_with('/') || path.matches('/').count() >= 2;
-            let is_file = has_extension(path, SOURCE) || has_extension(path, OTHER);
-            let is_product = ["Node.js", "Next.js", "Vue.js"].contains(&path);
-            let fits = (3..=LONGEST_PATH).contains(&path.len());
-            (fits && (is_file || is_folder) && !is_product).then_some(path)
-        },
-    )
-}
-
-fn has_extension(path: &str, known: &str) -> bool {
-    path.rsplit_once('.').is_some_and(|(stem, extension)| {
-        !stem.is_empty() && known.split(' ').any(|known| known == extension)
+    let words =
+        text.split(breaks).filter(|word| word.contains(['.', '/']) && !word.contains("://"));
+    words.filter_map(|word| {
+        let path = word.split([':', '#']).next()?.trim_start_matches("**");
+        let path = path.trim_start_matches('@').trim_end_matches(['.', '*', '!', '?']);
+        let is_folder = path.ends_with('/') || path.matches('/').count() >= 2;
+        let is_file =
+            has_extension(path, &SOURCE_EXTENSIONS) || has_extension(path, &OTHER_EXTENSIONS);
+        let is_product = listed("Node.js, Next.js, Vue.js", path);
+        let fits = (3..=LONGEST_PATH).contains(&path.len());
+        (fits && (is_file || is_folder) && !is_product).then_some(path)
     })
 }
 
+fn has_extension(path: &str, known: &Phrases) -> bool {
+    path.rsplit_once('.').is_some_and(|(stem, extension)| !stem.is_empty() && known.has(extension))
+}
+
 pub fn is_source_file(path: &str) -> bool {
-    has_extension(path, SOURCE) && !is_test_file(path)
+    has_extension(path, &SOURCE_EXTENSIONS) && !is_test_file(path)
 }
 
 pub fn is_test_file(path: &str) -> bool {
     let (folders, name) = path.rsplit_once('/').unwrap_or(("", path));
     let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
-    let marks = |word: &str| matches!(word, "test" | "tests" | "spec" | "e2e" | "cy");
+    let marks = |word: &str| listed("test, tests, spec, e2e, cy", word);
     let named = stem.split(['.', '_', '-']).any(marks)
-        || ["Test", "Tests", "Spec"].iter().any(|end| stem.ends_with(end));
+        || TEST_CLASS_ENDINGS.iter().any(|end| stem.ends_with(end));
     let placed = folders.split('/').any(|folder| marks(folder.trim_matches('_')));
     let supports = path.contains("fixtures/") || stem == "conftest" || stem.ends_with(".config");
-    (named || placed) && !supports && !name.contains('*') && has_extension(path, SOURCE)
+    (named || placed) && !supports && !name.contains('*') && has_extension(path, &SOURCE_EXTENSIONS)
 }

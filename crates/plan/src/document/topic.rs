@@ -38,99 +38,75 @@ pub struct Topics(u32);
 /// A longer name is a sentence, and the words in it say little about the section.
 const LONGEST_NAME: usize = 6;
 
-static NAMES: [(Topic, Phrases); 20] = {
-    use Topic::*;
-    const fn named(topic: Topic, names: &'static str) -> (Topic, Phrases) {
-        (topic, Phrases::new(names))
-    }
-    [
-        named(
-            Goal,
-            "goal, goals, objective*, purpose, problem, problems, motivation, aim, intent,
-            user story, big picture, ziel*, objetivo*, objectif*, problema, цель, 目的*, 目标*,
-            目標*, ゴール*, 課題*, 목표*, 목적*",
-        ),
-        named(
-            Background,
-            "context, overview, summary, background, introduction, abstract, tl dr, tldr,
-            description, the issue, the bug, symptom*, kontext, contexto, contexte, resumen,
-            контекст, 概要*, 背景*, 概述*, 개요*, 배경*",
-        ),
-        named(
-            DoneWhen,
-            "done when, done criteria, done means, definition of done, dod, acceptance, success,
-            exit criteria, completion criteria, complete when, finished when, must haves,
-            measurable outcomes, akzeptanzkriterien, aceptación, 完了条件*, 完了基準*, 受け入れ*,
-            验收*, 완료*",
-        ),
-        named(
-            Expected,
-            "expected, expect, desired, end state, target state, outcome, requirements, after fix,
-            checkpoint, test plan, 期待*, 预期*",
-        ),
-        named(
-            Survey,
-            "information retrieved, survey, current, currently, existing, research, findings,
-            discoveries, investigation, exploration, prior art, relevant code, relevant files,
-            patterns to follow, references, sources, what exists, what i found, what we know,
-            read first, as is, status quo, today, evidence, orientation, reuse, codebase,
-            現状*, 調査*, 既存*, 现状*, 현재*",
-        ),
-        named(
-            Decision,
-            "decision*, rationale, trade off*, tradeoff*, design choice*, approach, why, chosen,
-            selected, complexity tracking, entscheidung*, decisión, decisiones, 設計判断*, 判断*,
-            决策*, 결정*",
-        ),
-        named(
-            Alternatives,
-            "alternativ*, options considered, considered options, design options, other options,
-            approaches, pros and cons, 代替*, 選択肢*, 备选*, 대안*",
-        ),
-        named(Rejected, "rejected, discarded, ruled out, why not, not chosen, 却下*, 不採用*"),
-        named(
-            Hypothesis,
-            "hypothes*, assumption*, premise, theory, hipótesis, 仮説*, 假设*, 가설*",
-        ),
-        named(Cause, "cause, causes, diagnosis, verdict, why it fails, why this happens, 原因*"),
-        named(Disproof, "if wrong, if false, if not, falsif*, disprov*, refuted"),
-        named(
-            Verification,
-            "verif*, validat*, how to test, how to check, smoke test*, manual test*, qa, repro,
-            reproduction, proof, confirmed, 検証*, 验证*, 검증*",
-        ),
-        named(
-            Tests,
-            "test, tests, testing, tested, pruebas, testes, тесты, テスト*, 测试*, 테스트*",
-        ),
-        named(Seams, "seam, seams, testability, tested in, lives in"),
-        named(
-            Schema,
-            "schema change*, database change*, db change*, database migration*, data migration*,
-            schema migration*, database schema, db schema",
-        ),
-        named(Breaking, "breaking change*"),
-        named(Home, "lives in, implemented in, location, placement"),
-        named(
-            Tasks,
-            "task, tasks, step, steps, phase, phases, implementation, changes, plan of work,
-            work items, todo, to do, action, milestone*, solution, the fix, proposed, proposal,
-            to modify, to create, to change, rollout, roadmap",
-        ),
-        named(
-            OutOfScope,
-            "out of scope, not in scope, non goal*, nongoal*, not doing, wont do, will not,
-            not included, not changing, not changed, unchanged, no changes, do not, dont,
-            deferred, future, follow up*, followup*, later, excluded, exclusions,
-            scope boundaries, 対象外*, スコープ外*",
-        ),
-        named(
-            Contingency,
-            "risk, risks, rollback, roll back, open questions, mitigation*, failure mode*, recovery",
-        ),
-    ]
-};
+const fn named(topic: Topic, names: &'static str) -> (Topic, Phrases) {
+    (topic, Phrases::new(names))
+}
 
+#[rustfmt::skip]
+static NAMES: [(Topic, Phrases); 20] = [
+    named(Topic::Goal,
+        "goal, goals, objective*, purpose, problem, problems, motivation, aim, intent,
+        user story, big picture, ziel*, objetivo*, objectif*, problema, цель, 目的*, 目标*,
+        目標*, ゴール*, 課題*, 목표*, 목적*"),
+    named(Topic::Background,
+        "context, overview, summary, background, introduction, abstract, tl dr, tldr,
+        description, the issue, the bug, symptom*, kontext, contexto, contexte, resumen,
+        контекст, 概要*, 背景*, 概述*, 개요*, 배경*"),
+    named(Topic::DoneWhen,
+        "done when, done criteria, done means, definition of done, dod, acceptance,
+        success, exit criteria, completion criteria, complete when, finished when,
+        must haves, measurable outcomes, akzeptanzkriterien, aceptación, 完了条件*, 完了基準*,
+        受け入れ*, 验收*, 완료*"),
+    named(Topic::Expected,
+        "expected, expect, desired, end state, target state, outcome, requirements,
+        checkpoint, test plan, 期待*, 预期*"),
+    named(Topic::Survey,
+        "information retrieved, survey, current, currently, existing, research, findings,
+        discoveries, investigation, exploration, prior art, relevant code, relevant files,
+        patterns to follow, references, sources, what exists, what i found, what we know,
+        read first, as is, status quo, today, evidence, orientation, reuse, codebase, 現状*,
+        調査*, 既存*, 现状*, 현재*"),
+    named(Topic::Decision,
+        "decision*, rationale, trade off*, tradeoff*, design choice*, approach, why,
+        chosen, selected, complexity tracking, entscheidung*, decisión, decisiones, 設計判断*,
+        判断*, 决策*, 결정*"),
+    named(Topic::Alternatives,
+        "alternativ*, options considered, considered options, design options,
+        other options, approaches, pros and cons, 代替*, 選択肢*, 备选*, 대안*"),
+    named(Topic::Rejected, "rejected, discarded, ruled out, why not, not chosen, 却下*, 不採用*"),
+    named(Topic::Hypothesis, "hypothes*, assumption*, premise, theory, hipótesis, 仮説*, 假设*, 가설*"),
+    named(Topic::Cause, "cause, causes, diagnosis, verdict, why it fails, why this happens, 原因*"),
+    named(Topic::Disproof, "if wrong, if false, if not, falsif*, disprov*, refuted"),
+    named(Topic::Verification,
+        "verif*, validat*, how to test, how to check, smoke test*, manual test*, qa, repro,
+        reproduction, proof, confirmed, 検証*, 验证*, 검증*"),
+    named(Topic::Tests, "test, tests, testing, tested, pruebas, testes, тесты, テスト*, 测试*, 테스트*"),
+    named(Topic::Seams, "seam, seams, testability, tested in, lives in"),
+    named(Topic::Schema,
+        "schema change*, database change*, db change*, database migration*, data migration*,
+        schema migration*, database schema, db schema"),
+    named(Topic::Breaking, "breaking change*"),
+    named(Topic::Home, "lives in, implemented in, location, placement"),
+    named(Topic::Tasks,
+        "task, tasks, step, steps, phase, phases, implementation, changes, plan of work,
+        work items, todo, to do, action, milestone*, solution, the fix, proposed, proposal,
+        to modify, to create, to change, rollout, roadmap"),
+    named(Topic::OutOfScope,
+        "out of scope, not in scope, non goal*, nongoal*, not doing, wont do, will not,
+        not included, not changing, not changed, unchanged, no changes, do not, dont,
+        deferred, future, follow up*, followup*, later, excluded, exclusions,
+        scope boundaries, 対象外*, スコープ外*"),
+    named(Topic::Contingency,
+        "risk, risks, rollback, roll back, open questions, mitigation*, failure mode*, recovery"),
+];
+
+/// These give a topic only when they are the whole of a section's name.
+static WHOLE_NAMES: [(Topic, Phrases); 4] = [
+    named(Topic::DoneWhen, "done"),
+    named(Topic::Background, "why, issue, bug"),
+    named(Topic::Alternatives, "options, option"),
+    named(Topic::Tasks, "plan, fix, files, design"),
+];
 static NUMBERED_WORK: Phrases = Phrases::new("task, step, phase, milestone, stage, chunk, part");
 
 impl Topics {
@@ -143,13 +119,11 @@ impl Topics {
         let name = name.trim_start_matches(|c: char| !c.is_alphabetic());
         let name = name.split(['(', '—', '–']).next().unwrap_or(name);
         let words = Words::new(&name.replace('_', " "));
-        match words.as_str() {
-            "done" => return Self::of(&[Topic::DoneWhen]),
-            "why" | "issue" | "bug" => return Self::of(&[Topic::Background]),
-            "options" | "option" => return Self::of(&[Topic::Alternatives]),
-            "plan" | "fix" | "files" | "design" => return Self::of(&[Topic::Tasks]),
-            _ if words.starts_with(&NUMBERED_WORK) => return Self::of(&[Topic::Tasks]),
-            _ => {}
+        if let Some((topic, _)) = WHOLE_NAMES.iter().find(|(_, names)| names.has(words.as_str())) {
+            return Self::of(&[*topic]);
+        }
+        if words.starts_with(&NUMBERED_WORK) {
+            return Self::of(&[Topic::Tasks]);
         }
         if words.len() > LONGEST_NAME {
             return Self::default();

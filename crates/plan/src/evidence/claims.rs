@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::rc::Rc;
 
 use andon_shell::search::{Output, Search};
+use andon_text::Phrases;
 
 use super::layout::{Form, Line};
 use super::output::{self, Located};
@@ -12,6 +13,12 @@ use super::wording::{self, Nothing, Tense};
 
 const MOST_CLAIMS: usize = 2000;
 const MOST_COMMANDS: usize = 500;
+
+static LEADS_TO_OUTPUT: Phrases = Phrases::new(
+    "returns, returned, finds, found, gives, gave, shows, showed, prints, printed, yields,
+    output, result, and",
+);
+static MARKS_NEW_FILE: Phrases = Phrases::new("new, create, created");
 
 pub(super) struct Claim {
     pub line: usize,
@@ -45,6 +52,12 @@ pub(super) enum Weight {
     UnlessPlanned,
     /// It is contradicted.
     Firm,
+}
+
+impl Weight {
+    fn firm_if(is_firm: bool) -> Self {
+        if is_firm { Self::Firm } else { Self::Loose }
+    }
 }
 
 pub(super) fn find(lines: &[Line]) -> Vec<Claim> {
@@ -159,10 +172,18 @@ impl Finder {
                 None => return,
             },
         };
+        self.claim_validation(line, split_result(command).0, Weight::Loose);
+    }
+
+    fn claim_validation(&mut self, line: &Line, command: &str, weight: Weight) {
         self.commands += 1;
-        let command = Some(Rc::new(Quoted::command(split_result(command).0)));
-        let (subject, weight) = (Subject::Validation, Weight::Loose);
-        self.claims.push(Claim { line: line.number, command, subject, weight });
+        let command = Some(Rc::new(Quoted::command(command)));
+        self.claims.push(Claim {
+            line: line.number,
+            command,
+            subject: Subject::Validation,
+            weight,
+        });
     }
 
     /// Without backticks, nothing shows where a command ends and the sentence goes on. Each start
@@ -170,10 +191,7 @@ impl Finder {
     fn unmarked_validation(&mut self, line: &Line, text: &str) {
         let ends = text.match_indices(' ').map(|(at, _)| at).chain([text.len()]).take(16);
         for start in ends.map(|end| text.split_at(end).0.trim_end_matches(['.', ',', ';'])) {
-            self.commands += 1;
-            let command = Some(Rc::new(Quoted::command(start)));
-            let (subject, weight) = (Subject::Validation, Weight::Remark);
-            self.claims.push(Claim { line: line.number, command, subject, weight });
+            self.claim_validation(line, start, Weight::Remark);
         }
     }
 
@@ -236,7 +254,7 @@ impl Finder {
                 let is_cut = index + 2 < pieces.len() && !result.contains(['.', ';', '|']);
                 self.nothing_found(line, &format!("{result}{}", if is_cut { "`" } else { "" }));
                 understood = true;
-            } else if wording::words(before).all(|word| wording::listed(LEADS_TO_OUTPUT, word)) {
+            } else if wording::words(before).all(|word| LEADS_TO_OUTPUT.has(&word)) {
                 let is_whole = index == 1 && pieces.len() == 3;
                 let is_quotation = output::located(span).is_some_and(|at| at.number.is_some());
                 let is_result = wording::says_nothing_found(span).is_some();
@@ -263,7 +281,7 @@ impl Finder {
         let is_observed = running.reported || line.tense == Tense::Observed;
         let is_firm =
             is_observed && nothing == Nothing::Plainly && !wording::is_result_to_come(text);
-        self.claim(line, Subject::NoMatches, if is_firm { Weight::Firm } else { Weight::Loose });
+        self.claim(line, Subject::NoMatches, Weight::firm_if(is_firm));
         true
     }
 
@@ -303,11 +321,8 @@ impl Finder {
             let is_script = matches!(line.form, Form::Code { script: true, .. });
             let is_pasted = block(line).is_some() && (running.reported || !is_script);
             let is_firm = (is_pasted || line.tense == Tense::Observed && !is_script)
-                && !wording::mentions(text.strip_prefix(name).unwrap_or(""), "new create created");
-            return Some((
-                Subject::File(name.into()),
-                if is_firm { Weight::Firm } else { Weight::Loose },
-            ));
+                && !wording::mentions(text.strip_prefix(name).unwrap_or(""), &MARKS_NEW_FILE);
+            return Some((Subject::File(name.into()), Weight::firm_if(is_firm)));
         }
         let in_file = |(number, text)| {
             Some(Located { path: running.file.as_deref()?, number: Some(number), text })
@@ -335,7 +350,7 @@ impl Finder {
         let is_firm = !is_other_shape
             && !output::is_diagnostic(at.text)
             && (!is_reworded || output::is_code(at.text));
-        Some((subject(at), if is_firm { Weight::Firm } else { Weight::Loose }))
+        Some((subject(at), Weight::firm_if(is_firm)))
     }
 
     /// The weight of `path:line:text` that no command stands above.
@@ -352,15 +367,11 @@ impl Finder {
                 && !output::is_diagnostic(at.text)
                 && !at.text.starts_with(|c: char| c.is_ascii_digit());
         match is_quotation {
-            true if block(line).is_some() || line.tense == Tense::Observed => Weight::Firm,
-            true => Weight::Loose,
+            true => Weight::firm_if(block(line).is_some() || line.tense == Tense::Observed),
             false => Weight::Remark,
         }
     }
 }
-
-const LEADS_TO_OUTPUT: &str = "returns returned finds found gives gave shows showed prints \
-    printed yields output result and";
 
 fn quotation(text: &str) -> Option<Located<'_>> {
     output::located(text)

@@ -28,7 +28,7 @@ pub fn command_keys(script: &Script) -> Vec<Fingerprint> {
     heads.take(MOST_KEYS).map(key).collect()
 }
 
-/// The keys of a Grep or Glob call.
+/// The keys of a call to one of the host's search tools.
 pub fn search_tool_keys(pattern: &str) -> Vec<Fingerprint> {
     vec![Fingerprint::of("search tool").and(pattern)]
 }

@@ -3,6 +3,8 @@
 //! This is looser than CommonMark on purpose: agents put fences inside XML tags and under list
 //! items at any indentation, where a strict parser sees no code.
 
+use andon_text::Phrases;
+
 use super::wording::{self, Tense};
 use crate::document::within_limits;
 
@@ -11,6 +13,10 @@ const LONGEST_LINE: usize = 4000;
 const LABEL: usize = 7;
 /// "Test summary:" ranks lowest, and lasts only until the next caption.
 const CAPTION: usize = 8;
+
+static SHELLS: Phrases = Phrases::new("sh, bash, zsh, shell");
+static DATA_FORMATS: Phrases =
+    Phrases::new("yaml, yml, toml, json, ini, env, dockerfile, diff, markdown, md");
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Form {
@@ -80,9 +86,8 @@ impl<'a> Reader<'a> {
         let tense = self.tense();
         let previous = self.lines.last().map(|line| (line.number, line.form));
         if let Some((marker, info)) = fence_marker(text) {
-            let script = wording::mentions(info, "sh bash zsh shell");
-            let is_data =
-                wording::mentions(info, "yaml yml toml json ini env dockerfile diff markdown md");
+            let script = wording::mentions(info, &SHELLS);
+            let is_data = wording::mentions(info, &DATA_FORMATS);
             self.fence = Some(Fence {
                 marker,
                 quoted: line.len() < raw.len(),

@@ -1,6 +1,13 @@
 //! One line of pasted output: its shape, and whether a file holds its text.
 
-use super::wording::listed;
+use andon_text::{Phrases, listed};
+
+static RUN_REPORTS: Phrases = Phrases::new(
+    "FAIL*, --- FAIL*, PASS*, === RUN*, Traceback*, error*, warning*, panic*, E  *, ====*",
+);
+static SEVERITIES: Phrases = Phrases::new("error, warning, note, fatal, help, info, in, undefined");
+static ERROR_TYPE_ENDINGS: Phrases = Phrases::new("Error, Exception, Warning");
+static PROSE_WORDS: Phrases = Phrases::new("the, a, an, to, this, that, here");
 
 /// `path:41:text` or `path:text`.
 #[derive(Debug, Clone, Copy)]
@@ -55,35 +62,35 @@ pub(super) fn is_diagnostic(text: &str) -> bool {
         || text.starts_with("in ")
         || text.starts_with(' ')
             && !text.starts_with("  ")
-            && (listed("error warning note fatal help info in undefined", first)
-                || ["Error", "Exception", "Warning"].iter().any(|kind| first.ends_with(kind))
+            && (SEVERITIES.has(&first.to_ascii_lowercase())
+                || ERROR_TYPE_ENDINGS.iter().any(|kind| first.ends_with(kind))
                 || is_code(first))
 }
 
 /// Whether a line shows that its block is the output of a compiler or a test run.
 pub(super) fn reports_a_run(line: &str) -> bool {
-    ["FAIL", "--- FAIL", "PASS", "=== RUN", "Traceback", "error", "warning", "panic", "E  ", "===="]
-        .iter()
-        .any(|start| line.starts_with(start))
+    RUN_REPORTS.has(line)
 }
 
 /// Whether the text after `path:line: ` is source code, and not a remark about that place.
 pub(super) fn is_code(text: &str) -> bool {
-    const KEYWORDS: &str = "def fn func function class struct enum impl trait interface type pub \
-        public private protected static const let var async await import from export return use \
-        package if elif for while raise throw new final void abstract extends implements in not \
-        as is and or mut default";
+    static KEYWORDS: Phrases = Phrases::new(
+        "def, fn, func, function, class, struct, enum, impl, trait, interface, type, pub,
+        public, private, protected, static, const, let, var, async, await, import, from, export,
+        return, use, package, if, elif, for, while, raise, throw, new, final, void, abstract,
+        extends, implements, in, not, as, is, and, or, mut, default",
+    );
     let text = without_remark(text).trim();
     let unquoted: String = text.split(['"', '\'']).step_by(2).collect();
     let tokens: Vec<&str> = unquoted.split_whitespace().collect();
-    let is_keyword = |token: &str| KEYWORDS.split_whitespace().any(|keyword| keyword == token);
-    let is_plain = |token: &&str| token.chars().all(char::is_alphabetic) && !is_keyword(token);
+    let is_plain = |token: &&str| token.chars().all(char::is_alphabetic) && !KEYWORDS.has(token);
     let has_a_phrase = tokens.windows(2).any(|pair| pair.iter().all(is_plain))
-        || tokens.iter().any(|token| listed("the a an to this that here", token));
+        || tokens.iter().any(|token| PROSE_WORDS.has(&token.to_ascii_lowercase()));
     let ends_a_statement = text.ends_with([';', '{']) && text.contains(['(', '=', '{', ':']);
-    let declares = tokens.first().is_some_and(|first| is_keyword(first))
-        && text.contains(['(', '=', ':'])
-        && !matches!(tokens.first(), Some(&("use" | "new" | "in" | "not")));
+    let declares = text.contains(['(', '=', ':'])
+        && tokens
+            .first()
+            .is_some_and(|first| KEYWORDS.has(first) && !listed("use, new, in, not", first));
     let assigns = tokens.get(1).is_some_and(|token| matches!(*token, "=" | ":=" | "+="));
     !text.contains('`') && (ends_a_statement || !has_a_phrase && (declares || assigns))
 }
@@ -93,9 +100,8 @@ pub(super) fn is_indented_code(text: &str) -> bool {
     let mut tokens = text.split_whitespace();
     let first = tokens.next().unwrap_or_default();
     let is_call = first.contains('(') && text.ends_with([')', ',']);
-    let is_statement = ["return", "raise", "await", "assert", "import", "from", "class"]
-        .contains(&first)
-        && tokens.count() <= 3;
+    let is_statement =
+        listed("return, raise, await, assert, import, from, class", first) && tokens.count() <= 3;
     (text.starts_with("  ") || text.starts_with('\t')) && (is_call || is_statement)
 }
 
@@ -110,16 +116,12 @@ pub(super) fn without_remark(text: &str) -> &str {
         [" #", " //", " /*", "<-", "←", "⬅", " →", " -> ", " -- ", " - ", "—", " – ", " (", " ["];
     let text = text.trim_start();
     // A bracket opens a remark only if it closes at the end: `if (x) {` is all code.
-    let opens_remark = |mark: &&&str| match **mark {
-        " (" => text.ends_with(')'),
-        " [" => text.ends_with(']'),
-        _ => true,
-    };
     let find = |mark: &&str| match *mark {
-        " (" | " [" => text.rfind(mark),
+        " (" => text.rfind(mark).filter(|_| text.ends_with(')')),
+        " [" => text.rfind(mark).filter(|_| text.ends_with(']')),
         _ => text.find(mark),
     };
-    let end = MARKS.iter().filter(opens_remark).filter_map(find).filter(|&at| at > 0).min();
+    let end = MARKS.iter().filter_map(find).filter(|&at| at > 0).min();
     end.map_or(text, |end| text.split_at(end).0)
 }
 

@@ -3,6 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::HashSet;
 
+use andon_text::Phrases;
+
 use super::claims::{Claim, Weight};
 use super::layout::{Form, Line};
 use super::quoted::after_prompt;
@@ -41,16 +43,17 @@ fn names(text: &str) -> impl Iterator<Item = &str> {
 
 /// Paths beside a word such as "new" or "create", or in a list under one.
 pub(super) fn files_to_create<'a>(lines: &[Line<'a>]) -> HashSet<&'a str> {
-    const CREATES: &str = "new create creates created creating add adds";
+    static CREATES: Phrases = Phrases::new("new, create, creates, created, creating, add, adds");
+    static HEADS_NEW_FILES: Phrases = Phrases::new("new, create");
     let mut planned = HashSet::new();
     let mut under_new = false;
     for line in lines {
         if line.form == Form::Heading || line.form == Form::Prose && line.text.ends_with(':') {
-            under_new = wording::mentions(line.text, "new create");
+            under_new = wording::mentions(line.text, &HEADS_NEW_FILES);
         }
         let tokens = line.text.split(|c: char| c.is_whitespace() || "`*|,;".contains(c));
         let tokens: Vec<&str> = tokens.filter(|token| !token.is_empty()).collect();
-        let creates = |token: &&str| wording::mentions(token, CREATES);
+        let creates = |token: &&str| wording::mentions(token, &CREATES);
         for (index, token) in tokens.iter().enumerate() {
             let path = token.trim_end_matches([':', '.']).trim_start_matches("./");
             let near = tokens.iter().take(index + 2).skip(index.saturating_sub(2));

@@ -4,14 +4,14 @@ use std::path::Path;
 
 use andon_shell::search::{self, Repeatable, ToolCall};
 use andon_shell::{Place, parse};
-use andon_text::Fingerprint;
+use andon_text::{Fingerprint, Phrases};
 
 use super::history::{History, command_keys, search_tool_keys};
 use super::wording;
 
 const ARROWS: [&str; 5] = ["→", " -> ", " => ", "⇒", " — "];
 const LONGEST_COMMAND: usize = 2000;
-const SEARCH_PROGRAMS: [&str; 8] = ["grep", "egrep", "fgrep", "rg", "git", "find", "ls", "cd"];
+static SEARCH_PROGRAMS: Phrases = Phrases::new("grep, egrep, fgrep, rg, git, find, ls, cd");
 
 pub(super) struct Quoted {
     pub text: String,
@@ -40,12 +40,11 @@ impl Quoted {
     /// Text that may be anything, if it is a search.
     pub fn search(text: &str) -> Option<Self> {
         let (first, _) = text.split_once([' ', '(', ':'])?;
-        let likely =
-            SEARCH_PROGRAMS.contains(&first) || matches!(first, "Grep" | "Glob" | "Search");
+        let likely = SEARCH_PROGRAMS.has(first) || ToolCall::parse(text).is_some();
         likely.then(|| Self::command(text)).filter(|quoted| quoted.search.is_some())
     }
 
-    /// A plan often writes a Grep call down as the `grep` that it stands for, so that counts too.
+    /// Whether the session ran it. A `grep` also counts if the host's search tool had its pattern.
     pub fn ran(&self, history: &History) -> bool {
         let seen = |keys: &[Fingerprint]| {
             !keys.is_empty() && keys.iter().all(|key| history.ran.contains(key))

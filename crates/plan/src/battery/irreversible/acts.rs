@@ -15,52 +15,32 @@ const OWNERSHIP: &str = "moves the ownership of state";
 /// One of `verbs` soon followed by one of `objects`, in a sentence with nothing from `unless`.
 struct Act {
     why: &'static str,
-    /// Absent where the object says it all.
+    /// `None` if the object alone names the act.
     verbs: Option<Phrases>,
     objects: Phrases,
     unless: Phrases,
-    /// What the sentence must also speak of, where verb and object alone are too common.
-    about: Option<&'static Phrases>,
-    /// Whether the words mean something else in a plan with no database.
-    needs_database: bool,
+    needs: Needs,
 }
 
-const fn act(
-    why: &'static str,
-    verbs: &'static str,
-    objects: &'static str,
-    unless: &'static str,
-) -> Act {
+/// What else must hold, for an act whose verb and object are too common by themselves.
+enum Needs {
+    Nothing,
+    /// The plan has a database.
+    Database,
+    /// The sentence also has one of these.
+    Mention(Phrases),
+}
+
+type List = &'static str;
+
+const fn act(why: &'static str, needs: Needs, verbs: List, objects: List, unless: List) -> Act {
     let verbs = if verbs.is_empty() { None } else { Some(Phrases::new(verbs)) };
-    Act {
-        why,
-        verbs,
-        objects: Phrases::new(objects),
-        unless: Phrases::new(unless),
-        about: None,
-        needs_database: false,
-    }
+    Act { why, verbs, objects: Phrases::new(objects), unless: Phrases::new(unless), needs }
 }
 
-const fn in_database(mut act: Act) -> Act {
-    act.needs_database = true;
-    act
+const fn mention(subjects: List) -> Needs {
+    Needs::Mention(Phrases::new(subjects))
 }
-
-const fn about(subjects: &'static Phrases, mut act: Act) -> Act {
-    act.about = Some(subjects);
-    act
-}
-
-static TABLE: Phrases = Phrases::new("table, tables");
-static MODELS: Phrases = Phrases::new("prisma, django model, sqlalchemy, activerecord");
-static MEMBERS: Phrases =
-    Phrases::new("method*, function*, export*, field*, endpoint*, parameter*");
-static ENDPOINTS: Phrases = Phrases::new("endpoint, endpoints");
-static OUTSIDERS: Phrases =
-    Phrases::new("clients, consumers, integrations, downstream, scripts that");
-static OLD: Phrases = Phrases::new("old, older, existing");
-static STORES: Phrases = Phrases::new("database, db, postgres*, mysql, sqlite, redis, server");
 
 const REMOVES: &str = "remove, removes, drop, drops, delete, rename, renames, retire, sunset";
 const CHANGES: &str = "add, adds, adding, new, create, creates, drop, drops, dropping, remove,
@@ -71,128 +51,144 @@ const ABOUT_MIGRATING: &str = "migration guide*, migration note*, migration doc*
     readme, changelog, after migration, after the migration, during migration,
     during the migration, for the migration, of the migration";
 
+/// Each row gives the reason and what else it needs, and then the verbs, objects and exceptions.
+#[rustfmt::skip]
 static ACTS: [Act; 30] = [
-    act(
-        MIGRATION,
+    act(MIGRATION, Needs::Nothing,
         "add, adds, adding, create, creates, write, writes, generate",
-"migration, migrations",
-ABOUT_MIGRATING,
-    ),
-    in_database(act(
-        MIGRATION,
+        "migration, migrations",
+        ABOUT_MIGRATING),
+    act(MIGRATION, Needs::Database,
         "run, apply, new, ship, needs, requires, include, includes, implement",
         "migration, migrations",
-        ABOUT_MIGRATING,
-    )),
-    act(
-        "migrates a schema or its data",
+        ABOUT_MIGRATING),
+    act("migrates a schema or its data", Needs::Nothing,
         "",
-        "schema migration*, data migration*, database migration*, db migration*, sql migration*,
-        one time migration, prisma migrate, alembic revision, alembic upgrade, makemigrations,
-        manage py migrate, rails g migration, flyway migrate,
-        db migrate, migrations add, drizzle kit generate, drizzle kit push, マイグレーション*, 数据迁移*,
-        마이그레이션*",
-        ABOUT_MIGRATING,
-    ),
-    act(
-        DATA,
-        "migrate, migrates, migrating, backfill, backfills, convert, rewrite, re encrypt, rehash",
+        "schema migration*, data migration*, database migration*, db migration*,
+        sql migration*, one time migration, prisma migrate, alembic revision, alembic upgrade,
+        makemigrations, manage py migrate, rails g migration, flyway migrate, db migrate,
+        migrations add, drizzle kit generate, drizzle kit push, マイグレーション*, 数据迁移*, 마이그레이션*",
+        ABOUT_MIGRATING),
+    act(DATA, Needs::Nothing,
+        "migrate, migrates, migrating, backfill, backfills, convert, rewrite, re encrypt,
+        rehash",
         "existing data, existing rows, existing records, existing users, existing accounts,
-        stored, persisted, saved, user data, customer data, legacy data, production data, database",
-        "client, driver, layer, component*, typescript",
-    ),
-    in_database(act(
-        DATA,
+        stored, persisted, saved, user data, customer data, legacy data, production data,
+        database",
+        "client, driver, layer, component*, typescript"),
+    act(DATA, Needs::Database,
         "migrate, migrates, backfill, backfills",
         "data, rows, records, column*, table*",
-        "component*, hook*",
-    )),
-    in_database(act(
-        SCHEMA,
+        "component*, hook*"),
+    act(SCHEMA, Needs::Database,
         CHANGES,
-        "column, columns, table, tables, foreign key, primary key, unique constraint, unique index",
-        "ui, css, grid, layout, component*, page, view, header*, render*, display*, show*, html,
-        markdown, readme, md, doc, docs, tsx, jsx, vue, csv, report, sortable, driven, dashboard,
-        lookup table, hash table, routing table, of contents, summary, comparison, a row, query,
-        formatter, widget, prop, props, cli",
-    )),
-    in_database(act(
-        SCHEMA,
+        "column, columns, table, tables, foreign key, primary key, unique constraint,
+        unique index",
+        "ui, css, grid, layout, component*, page, view, header*, render*, display*, show*,
+        html, markdown, readme, md, doc, docs, tsx, jsx, vue, csv, report, sortable, driven,
+        dashboard, lookup table, hash table, routing table, of contents, summary, comparison,
+        a row, query, formatter, widget, prop, props, cli"),
+    act(SCHEMA, Needs::Database,
         CHANGES,
         "schema",
         "json, zod, openapi, graphql, validation, form, config*, tool, yaml, request, response,
-        input, output, doc, docs",
-    )),
-    act(
-        SCHEMA,
-        CHANGES,
-        "database schema, db schema, database table*, database column*",
-        "doc, docs",
-    ),
-    act(
-        DESTROYS,
-        "delete, deletes, deleting, purge, purges, wipe, wipes, erase, erases, truncate, truncates,
-        drop, drops, destroy, destroys, prune, permanently remove",
-        "database, bucket, buckets, backups, user data, customer data, production data, all data,
-        existing data, old data, stored data, records, accounts, rows, uploads, older than",
-        "temp, temporary, cache*, in memory, soft, button, dialog, dependency, import*, code, ui,
-        endpoint*, route*, allow*, can, down, css, header, blank, empty, csv, client, helper*,
-        dataframe, view, display*, src, py, ts, tsx, js, rs",
-    ),
-    act(
-        BREAKING,
-        "remove, removes, removing, drop, drops, delete, rename, renames, break, breaks, change,
-        changes, replace, replaces, retire",
+        input, output, doc, docs"),
+    act(SCHEMA, Needs::Nothing,
+        CHANGES, "database schema, db schema, database table*, database column*", "doc, docs"),
+    act(DESTROYS, Needs::Nothing,
+        "delete, deletes, deleting, purge, purges, wipe, wipes, erase, erases, truncate,
+        truncates, drop, drops, destroy, destroys, prune, permanently remove",
+        "database, bucket, buckets, backups, user data, customer data, production data,
+        all data, existing data, old data, stored data, records, accounts, rows, uploads,
+        older than",
+        "temp, temporary, cache*, in memory, soft, button, dialog, dependency, import*, code,
+        ui, endpoint*, route*, allow*, can, down, css, header, blank, empty, csv, client,
+        helper*, dataframe, view, display*, src, py, ts, tsx, js, rs"),
+    act(BREAKING, Needs::Nothing,
+        "remove, removes, removing, drop, drops, delete, rename, renames, break, breaks,
+        change, changes, replace, replaces, retire",
         "public api, public apis, public endpoint*, public interface, v1 api, wire format,
         wire protocol, file format, on disk format, storage format, serialization format,
         stored format, backward compatibility, backwards compatibility",
         "internal, private, additive, compatible, doc, docs, preserv*, keep*, maintain*, same,
-        behind, log",
-    ),
-    act(
-        BREAKING,
+        behind, log"),
+    act(BREAKING, Needs::Nothing,
         "remove, removes, retire, retires, rename, renames",
         "endpoint, endpoints",
-        "internal, private, unused, debug, from, in, doc, docs, call*, alias*, around, on, for",
-    ),
-    act(
-        BREAKING,
+        "internal, private, unused, debug, from, in, doc, docs, call*, alias*, around, on, for"),
+    act(BREAKING, Needs::Nothing,
         "",
         "breaking change, breaking api change, backward incompatible, backwards incompatible,
         not backward compatible, not backwards compatible, major version bump",
-        "classification, detect*, check*, review, any, risk, upstream, low, 0",
-    ),
-    act(
-        OWNERSHIP,
-"move, moves, moving, transfer, transfers, shift, shifts, hand, becomes, switch",
+        "detect*, check*, review, any, risk, upstream, low, 0"),
+    act(OWNERSHIP, Needs::Nothing,
+        "move, moves, moving, transfer, transfers, shift, shifts, hand, becomes, switch",
         "ownership, source of truth, system of record",
-        "borrow*, closure, thread, doc, docs, readme, md, codeowners, constant*, struct, buffer",
-    ),
-    act(DATA, "", "one off backfill, one time backfill, backfill script, backfill job", ""),
-    act(DATA, "backfill, backfills", "existing, all, every", "doc*, changelog, type*, comment*"),
-    act(DATA, "move, moves, migrate, migrates", "to postgres*, to mysql, to mongo*, to sqlite, to dynamodb", "ci, driver, client, query, queries, logic, code"),
-    about(&TABLE, act(SCHEMA, "add, adds", "nullable, not null, index on, index to", "prop, props, component*, row index")),
-    about(&MODELS, act(SCHEMA, "add, adds, remove, removes, rename, drop", "field, fields", "form, query, select, client, serializer, admin")),
-    act(SCHEMA, "make, makes", "not null", "sure, check*, assert*, pointer, is not null"),
-    act(DESTROYS, "delete, deletes, purge, purges, wipe, wipes", "in production, from production", "log*, flag*, cache*, temp*, code, build*, bundle, can, allow*"),
-    in_database(act(DESTROYS, "truncate, truncates, wipe, wipes, empty", "table, tables", "cell*, text, long, name*, title*, width, ui, display*, state, temp*")),
-    act(DESTROYS, "run", "terraform destroy, pulumi destroy, flushall, dropdb", "local*, sandbox, scratch"),
-    about(&MEMBERS, act(BREAKING, REMOVES, "public, from the public, from the api, in the api response", "internal, private, unused, folder, directory, key, modifier, visibility, keep*, api client, doc*")),
-    act(BREAKING, REMOVES, "api v1, api v2, v1 api, v2 api", "call*, client, import*, reference*, mention*, doc*, unused, from, in, src"),
-    about(&ENDPOINTS, act(BREAKING, REMOVES, "v1, v2", "call*, client, import*, reference*, mention*, doc*, unused, in")),
-    act(BREAKING, "", "breaks existing clients, break existing clients, breaks existing consumers, break existing consumers", "bug, fix*, risk, could, may"),
-    about(&OUTSIDERS, act(BREAKING, "", "will break, will stop working", "bug, fix*, risk, otherwise, unless")),
-    about(&OLD, act(BREAKING, "", "no longer load, no longer be read, no longer be readable", "bug, fix*, cache*, script*, module*")),
-    act(BREAKING, "bump, bumps, release", "major version", "of, dependenc*, upgrade*"),
-    about(&STORES, act(OWNERSHIP, "make, makes", "source of truth, system of record", "doc, docs, schema, types, constant*")),
+        "borrow*, closure, thread, doc, docs, readme, md, codeowners, constant*, struct,
+        buffer"),
+    act(DATA, Needs::Nothing,
+        "", "one off backfill, one time backfill, backfill script, backfill job", ""),
+    act(DATA, Needs::Nothing,
+        "backfill, backfills", "existing, all, every", "doc*, changelog, type*, comment*"),
+    act(DATA, Needs::Nothing,
+        "move, moves, migrate, migrates",
+        "to postgres*, to mysql, to mongo*, to sqlite, to dynamodb",
+        "ci, driver, client, query, queries, logic, code"),
+    act(SCHEMA, mention("table, tables"),
+        "add, adds",
+        "nullable, not null, index on, index to",
+        "prop, props, component*, row index"),
+    act(SCHEMA, mention("prisma, django model, sqlalchemy, activerecord"),
+        "add, adds, remove, removes, rename, drop",
+        "field, fields",
+        "form, query, select, client, serializer, admin"),
+    act(SCHEMA, Needs::Nothing,
+        "make, makes", "not null", "sure, check*, assert*, pointer, is not null"),
+    act(DESTROYS, Needs::Nothing,
+        "delete, deletes, purge, purges, wipe, wipes",
+        "in production, from production",
+        "log*, flag*, cache*, temp*, code, build*, bundle, can, allow*"),
+    act(DESTROYS, Needs::Database,
+        "truncate, truncates, wipe, wipes, empty",
+        "table, tables",
+        "cell*, text, long, name*, title*, width, ui, display*, state, temp*"),
+    act(DESTROYS, Needs::Nothing,
+        "run", "terraform destroy, pulumi destroy, flushall, dropdb", "local*, sandbox, scratch"),
+    act(BREAKING, mention("method*, function*, export*, field*, endpoint*, parameter*"),
+        REMOVES,
+        "public, from the public, from the api, in the api response",
+        "internal, private, unused, folder, directory, key, modifier, visibility, keep*,
+        api client, doc*"),
+    act(BREAKING, Needs::Nothing,
+        REMOVES,
+        "api v1, api v2, v1 api, v2 api",
+        "call*, client, import*, reference*, mention*, doc*, unused, from, in, src"),
+    act(BREAKING, mention("endpoint, endpoints"),
+        REMOVES, "v1, v2", "call*, client, import*, reference*, mention*, doc*, unused, in"),
+    act(BREAKING, Needs::Nothing,
+        "",
+        "breaks existing clients, break existing clients, breaks existing consumers,
+        break existing consumers",
+        "bug, fix*, risk, could, may"),
+    act(BREAKING, mention("clients, consumers, integrations, downstream, scripts that"),
+        "", "will break, will stop working", "bug, fix*, risk, otherwise, unless"),
+    act(BREAKING, mention("old, older, existing"),
+        "",
+        "no longer load, no longer be read, no longer be readable",
+        "bug, fix*, cache*, script*, module*"),
+    act(BREAKING, Needs::Nothing,
+        "bump, bumps, release", "major version", "of, dependenc*, upgrade*"),
+    act(OWNERSHIP, mention("database, db, postgres*, mysql, sqlite, redis, server"),
+        "make, makes", "source of truth, system of record", "doc, docs, schema, types, constant*"),
 ];
 
 /// Statements that change a database, whatever the language around them.
 static SQL: Phrases = Phrases::new(
     "alter table, drop table, drop column, drop database, drop schema, create table,
     add_column, remove_column, drop_column, rename_column, create_table, drop_table, addcolumn,
-    createtable, definetable, pgtable, sqlitetable",
+    createtable, pgtable, sqlitetable",
 );
+static SQL_SPELLINGS: Phrases = Phrases::new("TABLE, DROP *, _column, _table");
 static DECLARATION: Phrases = Phrases::new(
     "is irreversible, are irreversible, irreversible yes, irreversible true, reversible no,
     cannot be undone, cant be undone, cannot be rolled back, cannot be reversed, one way door",
@@ -226,15 +222,19 @@ pub fn in_prose(words: &Words, has_database: bool) -> Option<&'static str> {
         };
         words.positions(&act.objects).any(done_to)
             && !words.has(&act.unless)
-            && act.about.is_none_or(|subjects| words.has(subjects))
+            && match &act.needs {
+                Needs::Nothing => true,
+                Needs::Database => has_database,
+                Needs::Mention(subjects) => words.has(subjects),
+            }
     };
-    ACTS.iter().filter(|act| has_database || !act.needs_database).find(is_done).map(|act| act.why)
+    ACTS.iter().find(is_done).map(|act| act.why)
 }
 
 pub fn in_sql(text: &str, words: &Words, is_code: bool) -> Option<&'static str> {
     // In lower-case prose, "create table" may be about a page.
-    let quoted = || ["TABLE", "DROP ", "_column", "_table"].iter().any(|mark| text.contains(mark));
-    if words.positions(&SQL).any(|at| !is_denied(words, at, at)) && (is_code || quoted()) {
+    let is_written_as_code = || is_code || SQL_SPELLINGS.occurs_in(text);
+    if words.positions(&SQL).any(|at| !is_denied(words, at, at)) && is_written_as_code() {
         return Some(SCHEMA);
     }
     // With a parameter, it is a query of the application's and not a step of the plan.

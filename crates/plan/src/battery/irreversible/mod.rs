@@ -5,20 +5,19 @@ mod acts;
 
 use std::collections::HashSet;
 
-use andon_text::{Globs, Phrases, Words, excerpt};
+use andon_text::{Globs, Phrases, Words, excerpt, listed};
 
 use super::options::{DesignOption, Verdict};
 use super::quote;
 use crate::assessment::Irreversible;
-use crate::document::{Document, Form, Statement, Topic, paths, starts_as_work};
+use crate::document::{Document, Form, LONGEST_PATH, Statement, Topic, paths, starts_as_work};
 use crate::evidence::Evidence;
 
 const MOST_REASONS: usize = 5;
-const LONGEST_PATH: usize = 260;
 
 static DATABASE: Phrases = Phrases::new(
     "database*, db, sql, sqlite, postgres*, mysql, mariadb, prisma, drizzle, alembic, sqlalchemy,
-    activerecord, django, supabase, convex, mongo*, dynamodb, orm, ef core, migrations, nullable,
+    activerecord, django, supabase, mongo*, dynamodb, orm, ef core, migrations, nullable,
     not null, foreign key, primary key, backfill*, varchar",
 );
 static TABLES: Phrases = Phrases::new("table, tables, column, columns, schema, rows");
@@ -33,6 +32,10 @@ static INTENT: Phrases = Phrases::new(
 static ONLY_READS: Phrases = Phrases::new(
     "read, see, follow*, like, mirror*, refer*, check, inspect, review, look, grep, rg, cat, leave,
     keep, use, reuse, pattern*",
+);
+/// In "Edit a.py without touching b.py", only the first path is changed.
+static ENDS_CHANGED_PATHS: Phrases = Phrases::new(
+    "* without *, * not *, * like *, * see *, (see *, * following *, * as in *, * leave *",
 );
 
 /// The first reason of each kind.
@@ -59,7 +62,7 @@ pub fn find(
     document: &Document,
     options: &[DesignOption],
     evidence: &[Evidence],
-    listed: &Globs,
+    irreversible_paths: &Globs,
 ) -> Vec<Irreversible> {
     let rejected = options.iter().filter(|o| o.verdict == Verdict::Rejected && !o.in_passing);
     let mut skipped: HashSet<usize> = rejected.flat_map(|o| o.lines.clone()).collect();
@@ -84,7 +87,7 @@ pub fn find(
             }
             let changed = changed_paths(sentence, &words).filter(|_| is_prose);
             for path in changed.filter(|path| seen_paths.insert(*path)) {
-                if let Some(pattern) = listed.matching(path) {
+                if let Some(pattern) = irreversible_paths.matching(path) {
                     let path = excerpt(path, 80);
                     let why =
                         format!("changes {path}, which is listed as irreversible (`{pattern}`)");
@@ -162,7 +165,7 @@ fn act_on_file(path: &str) -> Option<&'static str> {
     if holds_migrations && (is_numbered || name.ends_with(".sql")) && !name.ends_with(".md") {
         return Some(acts::MIGRATION);
     }
-    matches!(name, "schema.prisma" | "schema.rb" | "schema.sql").then_some(acts::SCHEMA)
+    listed("schema.prisma, schema.rb, schema.sql", name).then_some(acts::SCHEMA)
 }
 
 /// Any word may be a listed path, such as `Dockerfile`, so long as it is set off like one.
@@ -171,10 +174,7 @@ fn changed_paths<'a>(sentence: &'a str, words: &Words) -> impl Iterator<Item = &
         && (words.starts_with(&ONLY_READS)
             || words.has(&acts::NEGATION)
             || words.has(&acts::DENIAL));
-    // In "Edit a.py without touching b.py", only the first is changed.
-    let asides =
-        [" without ", " not ", " like ", " see ", "(see ", " following ", " as in ", " leave "];
-    let end = asides.iter().filter_map(|aside| sentence.find(aside)).min();
+    let end = ENDS_CHANGED_PATHS.iter().filter_map(|aside| sentence.find(aside)).min();
     let sentence = if leaves_alone { "" } else { &sentence[..end.unwrap_or(sentence.len())] };
     let spans = sentence.split('`').skip(1).step_by(2);
     let with_folder = sentence.split(' ').filter(|word| word.contains('/') && !word.contains('`'));
