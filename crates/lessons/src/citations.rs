@@ -117,7 +117,7 @@ fn in_prose(line: &str) -> Vec<Target> {
     targets
 }
 
-/// Claude Code names a memory `feedback_some_topic`. A feedback-loop or a `feedback_id` is none.
+/// A cited memory, named like `feedback_some_topic`. "feedback-loop" and `feedback_id` are not.
 fn memory(word: &str, has_cue: bool) -> Option<Target> {
     let name = word.rsplit('/').next()?;
     let topic = name.strip_prefix("feedback").filter(|topic| topic.starts_with(['_', '-']))?;

@@ -9,7 +9,7 @@ use super::rank;
 
 /// How many lessons of one name are compared with a newcomer, beyond a search for its exact text.
 const MOST_NAMESAKES: usize = 32;
-/// Words that turn a rule around, however alike the rest is.
+/// Two texts that differ in one of these words are different rules, however alike the rest is.
 static DECISIVE: Phrases =
     Phrases::new("no, not, never, dont, without, always, only, avoid, before, after");
 
@@ -56,7 +56,7 @@ impl Wording {
         Self(format!(" {} ", words.as_str()))
     }
 
-    /// The other is the opening of this one, or is this one slightly reworded.
+    /// Whether `other` is the opening of this text, or this text slightly reworded.
     fn covers(&self, other: &Self) -> bool {
         if self.0.starts_with(&other.0) {
             return true;

@@ -2,8 +2,7 @@
 
 use std::cmp::Reverse;
 
-use andon_text as text;
-use andon_text::excerpt;
+use andon_text::{self as text, excerpt};
 
 use super::category::Category;
 use super::lesson::Card;
@@ -38,7 +37,8 @@ struct Line<'a> {
 
 /// Over budget, directives are kept first, then the project's categories, the user's, and andon's.
 pub fn compose(categories: &[Category], directives: &[(Card, String)]) -> Push {
-    let mut categories: Vec<&Category> = categories.iter().filter(|it| !it.archived).collect();
+    let mut categories: Vec<&Category> =
+        categories.iter().filter(|category| !category.archived).collect();
     categories.sort_by_key(|category| Reverse(category.source));
     let wanted = directives.iter().take(MOST_DIRECTIVES).map(directive_line);
     let mut lines: Vec<Line> = wanted.chain(categories.into_iter().map(category_line)).collect();
@@ -97,7 +97,7 @@ fn notice(left_out: &[String]) -> String {
         format!("\nLeft out, as over budget: {all}. `andon lesson lint` reports them.")
     };
     let most = left_out.len().min(MOST_DIRECTIVES);
-    (1..=most).rev().map(naming).find(|it| estimate(it) <= NOTICE).unwrap_or_else(|| naming(0))
+    (1..=most).rev().map(naming).find(|text| estimate(text) <= NOTICE).unwrap_or_else(|| naming(0))
 }
 
 /// Tokens, erring high: 3.6 letters or spaces make one, and so does any other ASCII character.
@@ -155,7 +155,7 @@ mod tests {
     fn the_budget_holds_in_any_script_and_everything_is_accounted_for() {
         let categories = built_in();
         for unit in ["word ", "слово ", "先写测试", "🙂", "{1}"] {
-            for (count, repeats) in (0..30).flat_map(|count| [3, 11, 400].map(|it| (count, it))) {
+            for (count, repeats) in (0..30).flat_map(|count| [3, 11, 400].map(|n| (count, n))) {
                 let push = compose(&categories, &directives(count, &unit.repeat(repeats)));
                 let shown = push.text.lines().filter(|line| line.starts_with("- ")).count();
                 assert!(push.tokens <= MOST_TOKENS, "{count} of {unit}: {}", push.tokens);

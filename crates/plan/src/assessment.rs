@@ -1,4 +1,4 @@
-//! What the battery makes of a plan.
+//! The result of grading a plan.
 
 use andon_text::Globs;
 use serde::{Deserialize, Serialize};
@@ -61,6 +61,13 @@ pub struct Graded {
     pub reason: String,
     /// The one next step: one sentence, or empty if there is nothing to do.
     pub remedy: String,
+}
+
+impl Graded {
+    pub fn not_in_english(dimension: Dimension) -> Self {
+        let reason = "The plan is not in English, so this could not be checked.".to_owned();
+        Self { dimension, grade: Grade::Unverified, reason, remedy: String::new() }
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]

@@ -2,9 +2,8 @@
 
 use std::collections::HashMap;
 
-use andon_text as text;
 use andon_text::yaml::{self, Node, Value};
-use andon_text::{excerpt, listed};
+use andon_text::{self as text, excerpt, listed};
 
 use super::{Category, Test};
 
@@ -44,7 +43,8 @@ fn full_name(category: &Category, test: &Test) -> String {
 
 /// The test's own id if that is a word which no other category uses, and otherwise its full name.
 pub(super) fn short_name(categories: &[Category], category: &Category, test: &Test) -> String {
-    let mut namesakes = all_tests(categories).filter(|(_, it)| text::same_name(&it.id, &test.id));
+    let mut namesakes =
+        all_tests(categories).filter(|(_, other)| text::same_name(&other.id, &test.id));
     match test.id.starts_with(char::is_alphabetic) && namesakes.nth(1).is_none() {
         true => test.id.clone(),
         false => full_name(category, test),
@@ -52,7 +52,9 @@ pub(super) fn short_name(categories: &[Category], category: &Category, test: &Te
 }
 
 fn all_tests(categories: &[Category]) -> impl Iterator<Item = (&Category, &Test)> {
-    categories.iter().flat_map(|it| it.structural_tests.iter().map(move |test| (it, test)))
+    categories
+        .iter()
+        .flat_map(|category| category.structural_tests.iter().map(move |test| (category, test)))
 }
 
 fn resolve(name: &str, categories: &[Category]) -> Result<String, String> {
@@ -61,14 +63,16 @@ fn resolve(name: &str, categories: &[Category]) -> Result<String, String> {
         text::same_name(&test.id, test_id)
             && category_id.is_none_or(|id| text::same_name(&category.id, id))
     };
-    let meant: Vec<String> =
-        all_tests(categories).filter(is_meant).map(|(it, test)| full_name(it, test)).collect();
+    let meant: Vec<String> = all_tests(categories)
+        .filter(is_meant)
+        .map(|(category, test)| full_name(category, test))
+        .collect();
     let name = excerpt(name, 64);
     match meant.as_slice() {
         [only] => Ok(only.clone()),
         [] => {
             let hint =
-                text::suggestion(test_id, all_tests(categories).map(|(_, it)| it.id.as_str()));
+                text::suggestion(test_id, all_tests(categories).map(|(_, test)| test.id.as_str()));
             Err(format!("no structural test has the id `{name}`{hint}"))
         }
         several => Err(format!("`{name}` is the id of {}; give one in full", text::list(several))),

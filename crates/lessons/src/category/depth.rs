@@ -4,8 +4,7 @@ use std::collections::HashSet;
 
 use andon_plan::battery;
 use andon_plan::document::paths;
-use andon_text as text;
-use andon_text::{Globs, Phrases, Words, count};
+use andon_text::{self as text, Globs, Phrases, Words, count};
 use serde::Serialize;
 
 use super::{Fit, Status};
@@ -84,14 +83,9 @@ fn ids<'a>(fits: &[Fit<'a>], status: Status) -> Vec<&'a str> {
 
 fn recurrence(fits: &[Fit], lessons: &[Card]) -> Term {
     let confirmed = ids(fits, Status::Confirmed);
-    let filed: Vec<&Card> = lessons
-        .iter()
-        .filter(|card| {
-            confirmed
-                .iter()
-                .any(|id| card.category.as_ref().is_some_and(|its| text::same_name(its, id)))
-        })
-        .collect();
+    let is_confirmed = |category: &str| confirmed.iter().any(|id| text::same_name(category, id));
+    let is_filed = |card: &&Card| card.category.as_deref().is_some_and(is_confirmed);
+    let filed: Vec<&Card> = lessons.iter().filter(is_filed).collect();
     let again: usize = filed.iter().map(|card| card.recurrences as usize).sum();
     let why = match confirmed.is_empty() {
         true => "no category is confirmed, so no lessons are counted".to_owned(),
@@ -100,11 +94,12 @@ fn recurrence(fits: &[Fit], lessons: &[Card]) -> Term {
     Term { name: "recurrence", points: u32::from(again >= 1) + u32::from(again >= 3), why }
 }
 
-fn irreversibility(text: &str, listed: &Globs) -> Term {
-    let (points, why) = match battery::assess(text, Vec::new(), listed).irreversible.first() {
-        Some(act) => (STANDARD_FROM, format!("line {} {}", act.line, act.why)),
-        None => (0, "no step was found that cannot be undone".to_owned()),
-    };
+fn irreversibility(text: &str, irreversible_paths: &Globs) -> Term {
+    let (points, why) =
+        match battery::assess(text, Vec::new(), irreversible_paths).irreversible.first() {
+            Some(act) => (STANDARD_FROM, format!("line {} {}", act.line, act.why)),
+            None => (0, "no step was found that cannot be undone".to_owned()),
+        };
     Term { name: "irreversibility", points, why }
 }
 
@@ -112,10 +107,7 @@ fn breadth(text: &str) -> Term {
     let named = paths(text).collect::<HashSet<_>>().len();
     let (points, why) = match Words::new(text).has(&EVERYWHERE) {
         true => (2, "the text speaks of the whole codebase".to_owned()),
-        false => (
-            u32::from(named >= 4) + u32::from(named >= 10),
-            format!("{} named", count(named, "path")),
-        ),
+        false => (u32::from(named >= 4) + u32::from(named >= 10), count(named, "path") + " named"),
     };
     Term { name: "breadth", points, why }
 }

@@ -19,22 +19,22 @@ const KEYS: &[Key<Category>] = &[
     ("version", |_, node| version(node)),
     // Read ahead of the others, as it says what they are laid over.
     ("id", |_, _| Ok(())),
-    ("archived", |it, node| node.flag().map(|value| it.archived = value)),
-    ("summary", |it, node| line(node).map(|value| it.summary = value)),
-    ("keywords", |it, node| patterns(node).map(|value| it.keywords = value)),
-    ("structural_tests", |it, node| tests(node).map(|value| it.structural_tests = value)),
-    ("precursors", |it, node| patterns(node).map(|value| it.precursors = value)),
-    ("topology", |it, node| line(node).map(|value| it.topology = value)),
-    ("fragile_shapes", |it, node| lines(node).map(|value| it.fragile_shapes = value)),
-    ("resilient_shapes", |it, node| lines(node).map(|value| it.resilient_shapes = value)),
-    ("incidents", |it, node| lines(node).map(|value| it.incidents = value)),
+    ("archived", |category, node| node.flag().map(|value| category.archived = value)),
+    ("summary", |category, node| line(node).map(|value| category.summary = value)),
+    ("keywords", |category, node| patterns(node).map(|value| category.keywords = value)),
+    ("structural_tests", |category, node| tests(node).map(|all| category.structural_tests = all)),
+    ("precursors", |category, node| patterns(node).map(|value| category.precursors = value)),
+    ("topology", |category, node| line(node).map(|value| category.topology = value)),
+    ("fragile_shapes", |category, node| lines(node).map(|all| category.fragile_shapes = all)),
+    ("resilient_shapes", |category, node| lines(node).map(|all| category.resilient_shapes = all)),
+    ("incidents", |category, node| lines(node).map(|value| category.incidents = value)),
 ];
 
 const TEST_KEYS: &[Key<Test>] = &[
-    ("id", |it, node| id(node.text()?, node).map(|value| it.id = value)),
-    ("question", |it, node| line(node).map(|value| it.question = value)),
-    ("yes_if", |it, node| patterns(node).map(|value| it.yes_if = value)),
-    ("no_if", |it, node| patterns(node).map(|value| it.no_if = value)),
+    ("id", |test, node| id(node.text()?, node).map(|value| test.id = value)),
+    ("question", |test, node| line(node).map(|value| test.question = value)),
+    ("yes_if", |test, node| patterns(node).map(|value| test.yes_if = value)),
+    ("no_if", |test, node| patterns(node).map(|value| test.no_if = value)),
 ];
 
 /// Adds the file's category, or replaces the keys that it names in the one with its id, and gives
@@ -47,14 +47,14 @@ pub fn lay_over(
 ) -> Result<String, Vec<Problem>> {
     let root = yaml::parse(yaml).map_err(|problem| vec![problem])?;
     let id = id_of(&root, path).map_err(|problem| vec![problem])?;
-    let earlier = categories.iter().position(|it| text::same_name(&it.id, &id));
+    let earlier = categories.iter().position(|category| text::same_name(&category.id, &id));
     let base = earlier.and_then(|index| categories.get(index)).cloned();
     let mut category = base.unwrap_or_else(|| Category { id, ..Category::default() });
     (category.source, category.path) = (source, path.to_owned());
 
     let mut problems = read_keys(&mut category, &root, KEYS);
     if problems.is_empty() && category.summary.is_empty() {
-        let hint = text::suggestion(&category.id, categories.iter().map(|it| it.id.as_str()));
+        let hint = text::suggestion(&category.id, categories.iter().map(|known| known.id.as_str()));
         let id = &category.id;
         problems.push(root.problem(format!("`{id}` is new, so it needs a `summary`{hint}")));
     }
@@ -142,7 +142,7 @@ fn lines(node: &Node) -> Result<Vec<String>, Problem> {
     node.items().iter().map(line).filter(|line| !is_blank(line)).collect()
 }
 
-/// A comma always parts two patterns, so `a, b` and `[a, b]` read the same.
+/// A comma always separates two patterns, so `a, b` and `[a, b]` read the same.
 fn patterns(node: &Node) -> Result<Vec<Pattern>, Problem> {
     let mut patterns = Vec::new();
     for item in node.items().iter().filter(|item| item.value != Value::Empty) {

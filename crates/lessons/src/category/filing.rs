@@ -5,7 +5,8 @@ use std::cmp::Reverse;
 use super::prose::Prose;
 use super::{Category, Pattern};
 
-/// A keyword or a precursor gives one point, a structural test two, and a name this many.
+/// A keyword or a precursor gives one point, a structural test two, and the name of the category
+/// or of one of its fragile shapes gives this many, which is enough to file a lesson.
 const ENOUGH: usize = 5;
 /// In bytes. A lesson makes its point early, and a long text has stray words of every category.
 const OPENING: usize = 1200;
@@ -15,7 +16,8 @@ const OPENING: usize = 1200;
 /// A lesson tells what not to do, so here a denial counts like any other mention.
 pub fn best_for<'a>(categories: &'a [Category], text: &str) -> Option<&'a Category> {
     let prose = Prose::new(&text[..text.floor_char_boundary(OPENING)]);
-    let mut ranked: Vec<_> = categories.iter().map(|it| (points(it, &prose), it)).collect();
+    let mut ranked: Vec<_> =
+        categories.iter().map(|category| (points(category, &prose), category)).collect();
     ranked.sort_by_key(|(points, _)| Reverse(*points));
     let &(most, best) = ranked.first()?;
     let is_alone = ranked.get(1).is_none_or(|(next, _)| *next < most);
@@ -23,14 +25,15 @@ pub fn best_for<'a>(categories: &'a [Category], text: &str) -> Option<&'a Catego
 }
 
 fn points(category: &Category, prose: &Prose) -> usize {
-    let mentioned = |all: &[Pattern]| all.iter().filter(|it| it.is_mentioned(prose)).count();
+    let mentioned =
+        |all: &[Pattern]| all.iter().filter(|pattern| pattern.is_mentioned(prose)).count();
     let met = category.structural_tests.iter().filter(|test| mentioned(&test.yes_if) > 0).count();
     let keywords = mentioned(&category.keywords);
     let shapes = category.fragile_shapes.iter().filter_map(|shape| Some(shape.split_once(':')?.0));
     // A name of one word could stand in any text.
     let mut names = shapes.chain([category.id.as_str()]).filter(|name| name.contains('-'));
     let is_named = names.any(|name| !prose.places(name).is_empty());
-    // One word can be a keyword and meet two tests, and is still only one word.
+    // Two keywords are needed, because a single word could score as a keyword and in two tests.
     let has_breadth = keywords >= category.keywords.len().clamp(1, 2);
     // A category with no patterns has only its keywords to go by.
     let has_patterns = category.structural_tests.iter().any(|test| !test.yes_if.is_empty());
@@ -71,7 +74,11 @@ mod tests {
             ("Investigating this from scratch is slow.", None),
             ("", None),
         ] {
-            assert_eq!(best_for(&categories, text).map(|it| it.id.as_str()), expected, "{text}");
+            assert_eq!(
+                best_for(&categories, text).map(|category| category.id.as_str()),
+                expected,
+                "{text}"
+            );
         }
     }
 }

@@ -23,7 +23,7 @@ use andon_text as text;
 pub struct Category {
     pub id: String,
     pub source: Source,
-    /// The last file that had a say in it. Empty for an untouched built-in one.
+    /// The last file that set any of its keys. Empty for an untouched built-in one.
     pub path: String,
     pub archived: bool,
     /// The one line that is pushed into every session.
@@ -39,7 +39,7 @@ pub struct Category {
     pub incidents: Vec<String>,
 }
 
-/// Each is laid over those before it.
+/// Where a category's file comes from. A later source overrides the keys of an earlier one.
 #[derive(Debug, Default, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Source {

@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::prose::{self, Prose};
 
-/// `|` parts phrases of which one will do, and ` + ` parts choices that must share a sentence.
+/// `|` separates alternatives, and ` + ` joins groups that must all match in one sentence.
 /// It is kept as typed, since most loads of a category only want its summary.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 pub struct Pattern(String);

@@ -1,4 +1,4 @@
-//! A text cut into sentences and stemmed words, which knows what it denies.
+//! A text cut into sentences and stemmed words, with each word marked as asserted or not.
 
 use std::collections::HashMap;
 
@@ -13,14 +13,14 @@ static DENIALS: Phrases = Phrases::new(
 );
 static ENDS_DENIAL: Phrases = Phrases::new("but, so, because, until, then, yet, only, and, since");
 
-/// A sentence that opens with one of these is about a road not taken.
+/// A sentence that opens with one of these describes something that is rejected or out of scope.
 static OPENS_ASIDE: Phrases =
     Phrases::new("rejected, previously, formerly, out of scope, non goal*");
-/// So is a sentence that holds one of these,
+/// A sentence that has one of these anywhere is set aside in the same way.
 static SETS_ASIDE: Phrases = Phrases::new(
     "is rejected, was rejected, not needed, isnt needed, not an option, not wanted, unnecessary",
 );
-/// and all that stands under a heading with one of these.
+/// Everything under a heading with one of these is set aside.
 static HEADS_ASIDE: Phrases = Phrases::new("rejected, out of scope, non goal*, not doing");
 
 pub struct Prose<'a> {
@@ -72,7 +72,7 @@ impl<'a> Prose<'a> {
         let place_at = |&start: &usize| {
             let run = self.words.get(start..start + wanted.len())?;
             let (mut place, end) = (run.first()?.1, run.last()?.1);
-            // "No tests" is no less true after another denial.
+            // A phrase that starts with a denial, as "no tests" does, is not undone by an earlier one.
             place.is_asserted |= DENIALS.has(first) && place.in_statement;
             let is_same = run.iter().map(|(stem, _)| stem).eq(&wanted);
             (is_same && place.sentence == end.sentence).then_some(place)
@@ -118,7 +118,7 @@ fn sentences(text: &str) -> Vec<&str> {
             _ => false,
         };
         if ends || rest.is_empty() {
-            sentences.extend(Some(text[start..end].trim()).filter(|it| !it.is_empty()));
+            sentences.extend(Some(text[start..end].trim()).filter(|piece| !piece.is_empty()));
             start = end;
         }
     }

@@ -62,7 +62,7 @@ pub fn recognize<'a>(categories: &'a [Category], text: &str, answers: &Answers) 
     let prose = Prose::new(text);
     let fits = categories.iter().map(|category| fit(categories, category, &prose, answers));
     let mut fits: Vec<Fit> = fits.filter(Fit::is_candidate).collect();
-    fits.sort_by_key(|fit| (fit.status, Reverse(fit.signs())));
+    fits.sort_by_key(|fit| (fit.status, Reverse(fit.score())));
     let mut open = 0;
     fits.retain(|fit| {
         open += usize::from(fit.status == Status::Open);
@@ -72,7 +72,7 @@ pub fn recognize<'a>(categories: &'a [Category], text: &str, answers: &Answers) 
 }
 
 fn fit<'a>(all: &[Category], category: &'a Category, prose: &Prose, answers: &Answers) -> Fit<'a> {
-    let keywords = category.keywords.iter().filter(|it| it.is_mentioned(prose));
+    let keywords = category.keywords.iter().filter(|pattern| pattern.is_mentioned(prose));
     let answer = |test: &'a Test| {
         let (answer, quote) = match answers.to(category, test) {
             Some(given) => (Some(given), None),
@@ -86,7 +86,7 @@ fn fit<'a>(all: &[Category], category: &'a Category, prose: &Prose, answers: &An
         }
     };
     let tests: Vec<Answered> = category.structural_tests.iter().map(answer).collect();
-    let precursors = category.precursors.iter().filter(|it| it.asserted(prose).is_some());
+    let precursors = category.precursors.iter().filter(|pattern| pattern.asserted(prose).is_some());
     let status = status(&tests);
     Fit {
         category: &category.id,
@@ -103,9 +103,9 @@ fn fit<'a>(all: &[Category], category: &'a Category, prose: &Prose, answers: &An
     }
 }
 
-/// A text that says both leaves the question to the agent.
+/// The answer and the sentence that gives it. `None` if the text says neither yes nor no, or both.
 fn answer_from_text(test: &Test, prose: &Prose) -> Option<(bool, String)> {
-    let said = |patterns: &[Pattern]| patterns.iter().find_map(|it| it.asserted(prose));
+    let said = |patterns: &[Pattern]| patterns.iter().find_map(|pattern| pattern.asserted(prose));
     match (said(&test.yes_if), said(&test.no_if)) {
         (Some(sentence), None) => Some((true, excerpt(sentence, LONGEST_QUOTE))),
         (None, Some(sentence)) => Some((false, excerpt(sentence, LONGEST_QUOTE))),
@@ -146,7 +146,7 @@ impl<'a> Fit<'a> {
         self.tests.iter().filter(move |test| is_undecided && test.answer.is_none())
     }
 
-    fn signs(&self) -> usize {
+    fn score(&self) -> usize {
         self.keywords.len() + 2 * self.yeses() + self.precursors.len()
     }
 

@@ -1,18 +1,17 @@
-//! What a plan's options say, with what they take on set apart from what they disown.
+//! A plan's chosen and rejected options, and which of their words describe the design itself.
 
 use andon_plan::battery::{self, DesignOption, Verdict};
-use andon_text as text;
-use andon_text::{Phrases, Words};
+use andon_text::{self as text, Phrases, Words};
 
 /// What follows one of these is not part of the design.
-static DISOWNS: Phrases = Phrases::new(
+static EXCLUDES_REST: Phrases = Phrases::new(
     "instead of, rather than, in place of, as opposed to, unlike, never, not, no, nothing, nor,
     dont, doesnt, wont, cannot, without, avoid*, replac*, stop using, stops, abandon*, eliminat*,
     prevent*, remove, removes, removing, away from, switch from, move from, get rid of, reject*,
     rules out, over, versus, vs, because, since, otherwise, today, currently",
 );
 /// A clause with one of these speaks of a design that the plan leaves behind.
-static CONDEMNS: Phrases = Phrases::new(
+static EXCLUDES_CLAUSE: Phrases = Phrases::new(
     "avoided, replaced, removed, dropped, abandoned, is gone, goes away, ruled out, would, used to,
     anti pattern, antipattern, loses, the old",
 );
@@ -44,10 +43,11 @@ impl Designs {
         let lines: Vec<&str> = plan.lines().collect();
         let mut designs = Self::default();
         for option in battery::design_options(&plan) {
+            let line = *option.lines.start();
             match option.verdict {
-                Verdict::Chosen => designs
-                    .chosen
-                    .push(Chosen { line: *option.lines.start(), text: proposal(&option, &lines) }),
+                Verdict::Chosen => {
+                    designs.chosen.push(Chosen { line, text: proposal(&option, &lines) })
+                }
                 Verdict::Rejected => designs.rejected.push(Rejected {
                     name: Words::new(&option.name),
                     all: Words::new(&format!("{} {}", option.name, option.detail)),
@@ -59,7 +59,7 @@ impl Designs {
     }
 }
 
-/// What a chosen option proposes, without the risks that it owns up to.
+/// What a chosen option proposes, up to where it starts to list its risks.
 fn proposal(option: &DesignOption, lines: &[&str]) -> String {
     let (first, last) = (*option.lines.start(), *option.lines.end());
     let own = lines.get(first.saturating_sub(1)..last).unwrap_or_default();
@@ -73,23 +73,28 @@ fn proposal(option: &DesignOption, lines: &[&str]) -> String {
 }
 
 /// The words of `text` that describe a design, less those that say what it is not. `shape` may
-/// hold a negation of its own, as in "a call with no time-out", and that one disowns nothing.
+/// hold a negation of its own, as in "a call with no time-out", and that one excludes nothing.
 pub fn affirmed(text: &str, shape: &Words) -> String {
     let shape = format!(" {} ", shape.as_str());
     let mut kept: Vec<String> = Vec::new();
     for sentence in text.split(". ").flat_map(|sentence| sentence.split([';', '—', '(', ')'])) {
         for clause in sentence.split([',', ':']).map(Words::new) {
             let words: Vec<&str> = clause.iter().collect();
-            let is_foreign = |at: &usize| {
+            let is_outside_shape = |at: &usize| {
                 let pair = words.iter().skip(*at).take(2).copied().collect::<Vec<_>>().join(" ");
                 !shape.contains(&format!(" {pair} "))
             };
-            let end = clause.positions(&DISOWNS).find(is_foreign);
+            let end = clause.positions(&EXCLUDES_REST).find(is_outside_shape);
             let before_end = |at: &usize| end.is_none_or(|end| *at <= end);
-            if !clause.positions(&CONDEMNS).filter(before_end).any(|at| is_foreign(&at)) {
+            if !clause
+                .positions(&EXCLUDES_CLAUSE)
+                .filter(before_end)
+                .any(|at| is_outside_shape(&at))
+            {
                 kept.extend(words.iter().take(end.unwrap_or(words.len())).map(|&w| w.to_owned()));
             }
-            // "Instead of A, do B" turns back at its comma. "Do B instead of A, and C" does not.
+            // "Instead of A, do B" excludes only its first clause, but "Do B instead of A, and C"
+            // excludes the rest of the sentence.
             if end.is_some_and(|end| end > 0) {
                 break;
             }

@@ -15,7 +15,7 @@ use super::lesson::Card;
 use design::Designs;
 use shape::Shape;
 
-/// Of the lessons that a plan cites, as each is compared with every option.
+/// How many cited lessons are checked. Each has to be compared with every option.
 const MOST_CITED: usize = 20;
 
 /// What a plan did with one lesson.
@@ -68,15 +68,12 @@ pub fn grade(
     }
     let heedings = answers.iter().map(|answer| answer.heeding(&designs)).collect();
 
-    let mut faults = unheeded(&answers);
-    faults.extend(miscited(consulted));
-    let graded = match faults.into_iter().reduce(followed_by) {
+    let mut faults = answer_faults(&answers);
+    faults.extend(citation_fault(consulted));
+    let graded = match faults.into_iter().reduce(merge_faults) {
         Some(faults) => faults,
-        None if unreadable => {
-            let reason = "The plan is not in English, so this could not be checked.";
-            graded(Grade::Unverified, reason.to_owned(), String::new())
-        }
-        None => graded(Grade::Pass, praise(&answers), String::new()),
+        None if unreadable => Graded::not_in_english(Dimension::LessonIntegration),
+        None => graded(Grade::Pass, pass_reason(&answers), String::new()),
     };
     (graded, heedings)
 }
@@ -85,9 +82,12 @@ impl<'a> Answer<'a> {
     /// `None` for a lesson that is only a title, and so leaves nothing to reject.
     fn new(card: &'a Card, cited: bool, designs: &Designs) -> Option<Self> {
         let shape = Shape::of(card)?;
-        let chosen_on =
-            designs.chosen.iter().find(|one| shape.is_taken_by(one)).map(|one| one.line);
-        let rejected = designs.rejected.iter().any(|one| shape.is_named_by(one));
+        let chosen_on = designs
+            .chosen
+            .iter()
+            .find(|option| shape.is_chosen_in(option))
+            .map(|option| option.line);
+        let rejected = designs.rejected.iter().any(|option| shape.is_rejected_in(option));
         Some(Self { card, shape, cited, chosen_on, rejected })
     }
 
@@ -95,8 +95,8 @@ impl<'a> Answer<'a> {
         self.rejected && self.chosen_on.is_none()
     }
 
-    /// A guess at a lesson's shape fails no plan, unless the plan itself brought the lesson in.
-    fn is_binding(&self) -> bool {
+    /// An anti-pattern that was guessed from a lesson's body can fail only a plan that cites it.
+    fn can_fail_plan(&self) -> bool {
         self.card.states_shape || (self.cited && !self.card.anti_pattern.is_empty())
     }
 
@@ -107,15 +107,17 @@ impl<'a> Answer<'a> {
             (None, false) => Outcome::Ignored,
         };
         let preferred_chosen = self.chosen_on.is_none()
-            && designs.chosen.iter().any(|one| self.shape.is_cured_by(one));
+            && designs.chosen.iter().any(|option| self.shape.has_remedy_in(option));
         Heeding { id: self.card.id.clone(), outcome, preferred_chosen }
     }
 }
 
 /// The faults in how the plan answers its lessons: choosing an anti-pattern, and passing one over.
-fn unheeded(answers: &[Answer]) -> Vec<Graded> {
-    let (chosen, ignored): (Vec<_>, Vec<_>) =
-        answers.iter().filter(|one| !one.is_heeded()).partition(|one| one.chosen_on.is_some());
+fn answer_faults(answers: &[Answer]) -> Vec<Graded> {
+    let (chosen, ignored): (Vec<_>, Vec<_>) = answers
+        .iter()
+        .filter(|answer| !answer.is_heeded())
+        .partition(|answer| answer.chosen_on.is_some());
     let grade = |binding| if binding { Grade::Fail } else { Grade::Partial };
     let mut faults = Vec::new();
     for answer in chosen {
@@ -129,7 +131,7 @@ fn unheeded(answers: &[Answer]) -> Vec<Graded> {
             false => format!(", such as \"{}\"", excerpt(&answer.card.preferred, 160)),
         };
         let remedy = format!("Choose another design{instead}, and add {}.", rejection(answer));
-        faults.push(graded(grade(answer.is_binding()), reason, remedy));
+        faults.push(graded(grade(answer.can_fail_plan()), reason, remedy));
     }
     if !ignored.is_empty() {
         let lessons = list(ignored.iter().map(|answer| {
@@ -139,7 +141,11 @@ fn unheeded(answers: &[Answer]) -> Vec<Graded> {
         let reason = format!("No rejected option names the anti-pattern of {lessons}.");
         let lines = list(ignored.iter().map(|answer| rejection(answer)));
         let remedy = format!("Among the alternatives, add {lines}, with what would break here.");
-        faults.push(graded(grade(ignored.iter().any(|one| one.is_binding())), reason, remedy));
+        faults.push(graded(
+            grade(ignored.iter().any(|answer| answer.can_fail_plan())),
+            reason,
+            remedy,
+        ));
     }
     faults
 }
@@ -150,7 +156,7 @@ fn rejection(answer: &Answer) -> String {
 }
 
 /// A fault in `fsi_entries_consulted` itself.
-fn miscited(consulted: &[(String, Option<Card>)]) -> Option<Graded> {
+fn citation_fault(consulted: &[(String, Option<Card>)]) -> Option<Graded> {
     let unknown = consulted.iter().filter(|(_, card)| card.is_none());
     let unknown: Vec<_> = unknown.take(MOST_CITED).map(|(id, _)| code(id)).collect();
     let (reason, remedy) = if !unknown.is_empty() {
@@ -173,7 +179,7 @@ fn miscited(consulted: &[(String, Option<Card>)]) -> Option<Graded> {
     Some(graded(Grade::Partial, reason, remedy.to_owned()))
 }
 
-fn praise(answers: &[Answer]) -> String {
+fn pass_reason(answers: &[Answer]) -> String {
     match answers {
         [] => "No lesson calls for an answer.".to_owned(),
         [one] => format!("The anti-pattern of lesson {} is rejected.", code(&one.card.id)),
@@ -182,7 +188,7 @@ fn praise(answers: &[Answer]) -> String {
 }
 
 /// Two faults as one, so that a single revision can mend both.
-fn followed_by(first: Graded, second: Graded) -> Graded {
+fn merge_faults(first: Graded, second: Graded) -> Graded {
     graded(
         if second.grade == Grade::Fail { Grade::Fail } else { first.grade },
         format!("{} {}", first.reason, second.reason),

@@ -31,7 +31,7 @@ const SYNONYMS: [&str; 14] = [
     "error, exception",
 ];
 
-type Ideas = HashSet<String>;
+type Terms = HashSet<String>;
 
 pub struct Shape {
     /// What a rejected option can say to be sure of counting: the short name, or else the opening.
@@ -41,8 +41,8 @@ pub struct Shape {
     words: Words,
     /// The title and the id, which anyone can copy without reading the lesson.
     labels: [String; 2],
-    bad: Ideas,
-    good: Ideas,
+    bad: Terms,
+    good: Terms,
     /// False if the lesson tells of no mistake, and its summary stands in for one.
     is_mistake: bool,
 }
@@ -64,53 +64,54 @@ impl Shape {
             phrase,
             words: Words::new(text),
             labels: [plain(&card.title), plain(&card.id)],
-            bad: ideas(text),
-            good: ideas(&affirmed(&card.preferred, &Words::default())),
+            bad: canonical_terms(text),
+            good: canonical_terms(&affirmed(&card.preferred, &Words::default())),
             is_mistake,
         })
     }
 
     /// A loose likeness is enough, since a miss here would fail a plan that did as it was asked.
-    pub fn is_named_by(&self, option: &Rejected) -> bool {
+    pub fn is_rejected_in(&self, option: &Rejected) -> bool {
         if has_phrase(option.all.as_str(), &self.phrase) {
             return true;
         }
-        let (bad, good) = self.leaning(&self.own_ideas(option.name.as_str()));
-        let said = self.own_ideas(option.all.as_str());
+        let (bad, good) = self.exclusive_matches(&self.terms_without_labels(option.name.as_str()));
+        let said = self.terms_without_labels(option.all.as_str());
         let shared = said.intersection(&self.bad).count();
         let enough = self.bad.len().div_ceil(4).clamp(2, 4).min(self.bad.len());
-        // An option that leans to the preferred shape rejects the cure, not the disease.
-        shared >= enough && self.leaning(&said).0 > 0 && (bad >= good || good < 2)
+        // An option that is closer to the preferred shape does not name the anti-pattern.
+        shared >= enough && self.exclusive_matches(&said).0 > 0 && (bad >= good || good < 2)
     }
 
     /// Only a close likeness counts, since a mistake here would fail a sound design.
-    pub fn is_taken_by(&self, option: &Chosen) -> bool {
+    pub fn is_chosen_in(&self, option: &Chosen) -> bool {
         let proposed = affirmed(&option.text, &self.words);
-        let (bad, good) = self.leaning(&self.own_ideas(&proposed));
+        let (bad, good) = self.exclusive_matches(&self.terms_without_labels(&proposed));
         let enough = self.bad.difference(&self.good).count().div_ceil(2).clamp(3, 6);
         let by_name = has_phrase(&proposed, &self.phrase) && !self.labels.contains(&self.phrase);
         self.is_mistake && (by_name || (bad >= enough && bad > good))
     }
 
-    pub fn is_cured_by(&self, option: &Chosen) -> bool {
-        let said = self.own_ideas(&affirmed(&option.text, &Words::default()));
-        let (bad, good) = self.leaning(&said);
+    pub fn has_remedy_in(&self, option: &Chosen) -> bool {
+        let said = self.terms_without_labels(&affirmed(&option.text, &Words::default()));
+        let (bad, good) = self.exclusive_matches(&said);
         good > bad && said.intersection(&self.good).count() >= self.good.len().min(2)
     }
 
-    /// How many of the ideas belong to the anti-pattern alone, and to the preferred shape alone.
-    fn leaning(&self, said: &Ideas) -> (usize, usize) {
-        let only = |one: &Ideas, other| one.difference(other).filter(|i| said.contains(*i)).count();
+    /// How many of the terms belong to the anti-pattern alone, and to the preferred shape alone.
+    fn exclusive_matches(&self, said: &Terms) -> (usize, usize) {
+        let only =
+            |one: &Terms, other| one.difference(other).filter(|term| said.contains(*term)).count();
         (only(&self.bad, &self.good), only(&self.good, &self.bad))
     }
 
-    /// The ideas in some plain words, less a copied title or id.
-    fn own_ideas(&self, words: &str) -> Ideas {
+    /// The terms of some plain words, leaving out any copy of the lesson's title or id.
+    fn terms_without_labels(&self, words: &str) -> Terms {
         let mut words = format!(" {} ", words.replace('_', " "));
         for label in self.labels.iter().filter(|label| label.contains(' ')) {
             words = words.replace(&format!(" {label} "), " ");
         }
-        ideas(&words)
+        canonical_terms(&words)
     }
 }
 
@@ -136,12 +137,12 @@ fn has_phrase(words: &str, phrase: &str) -> bool {
 }
 
 /// The stems of the words that carry meaning, with synonyms made one.
-fn ideas(text: &str) -> Ideas {
+fn canonical_terms(text: &str) -> Terms {
     static GROUPS: LazyLock<[Vec<String>; SYNONYMS.len()]> =
         LazyLock::new(|| SYNONYMS.map(rank::terms));
-    let idea = |term: String| {
+    let canonical = |term: String| {
         let group = GROUPS.iter().find(|group| group.contains(&term));
         group.and_then(|group| group.first().cloned()).unwrap_or(term)
     };
-    rank::terms(&plain(text)).into_iter().map(idea).collect()
+    rank::terms(&plain(text)).into_iter().map(canonical).collect()
 }

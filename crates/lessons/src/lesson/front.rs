@@ -1,8 +1,7 @@
 //! Front matter as a tree, whether or not it is valid YAML, and the names that its keys go by.
 
-use andon_text as text;
-use andon_text::Phrases;
 use andon_text::yaml::{self, Entry, Node, Problem, Value};
+use andon_text::{self as text, Phrases};
 
 /// Each list is a key followed by its other spellings. Case and word breaks never matter.
 static SPELLINGS: [Phrases; 14] = [
@@ -24,16 +23,16 @@ static SPELLINGS: [Phrases; 14] = [
 const DEEPEST: usize = 4;
 
 /// Whether `written` is a way to write `key`.
-pub fn spells(written: &str, key: &str) -> bool {
+pub fn is_spelling_of(written: &str, key: &str) -> bool {
     let names = SPELLINGS.iter().find(|names| names.iter().next() == Some(key));
     names.into_iter().flat_map(Phrases::iter).any(|name| text::same_name(written, name))
         || text::same_name(written, key)
 }
 
-pub struct Front(Node);
+pub struct FrontMatter(Node);
 
-impl Front {
-    /// `None` if the text between the rules is prose, with no key in it.
+impl FrontMatter {
+    /// `None` if the text between the `---` lines is prose, with no key in it.
     pub fn read(source: &str) -> Option<Self> {
         let lines: Vec<Line> = (1..).zip(source.lines()).filter_map(Line::new).collect();
         // To YAML, "Fix #12 first" is "Fix" and a comment. No author means that.
@@ -55,7 +54,7 @@ impl Front {
     pub fn all<'a>(&'a self, key: &'a str) -> impl Iterator<Item = &'a Node> {
         let under = move |node: &'a Node, key: &'a str| {
             let entries = node.entries().unwrap_or_default().iter();
-            entries.filter(move |entry| spells(&entry.key, key)).map(|entry| &entry.node)
+            entries.filter(move |entry| is_spelling_of(&entry.key, key)).map(|entry| &entry.node)
         };
         let nested = under(&self.0, "triggers").chain(under(&self.0, "metadata"));
         std::iter::once(&self.0)
@@ -64,13 +63,14 @@ impl Front {
             .filter(|node| node.value != Value::Empty)
     }
 
-    /// A key that is one slip of the hand from one of `ours`, and the key that was meant.
+    /// A key that is one typing mistake away from one of `ours`, and the key that was meant.
     pub fn misspelt<'a>(&self, ours: &[&'a str]) -> Option<(&Entry, &'a str)> {
         let entries = self.0.entries().unwrap_or_default().iter();
         entries.filter(|entry| entry.key.len() < 40).find_map(|entry| {
             let written = entry.key.to_lowercase();
-            let is_slip =
-                |key: &&&str| strsim::osa_distance(&written, key) == 1 && !spells(&written, key);
+            let is_slip = |key: &&&str| {
+                strsim::osa_distance(&written, key) == 1 && !is_spelling_of(&written, key)
+            };
             Some((entry, *ours.iter().find(is_slip)?))
         })
     }
@@ -208,11 +208,11 @@ fn unquote(text: &str) -> String {
     {
         return text;
     }
-    straighten(uncommented(text)).to_owned()
+    strip_quotes(uncommented(text)).to_owned()
 }
 
 /// Text without the quotes around it, straight or as a word processor curls them.
-pub fn straighten(text: &str) -> &str {
+pub fn strip_quotes(text: &str) -> &str {
     let inside = |(open, close): (char, char)| {
         text.strip_prefix(open)?.strip_suffix(close).filter(|inner| !inner.contains(close))
     };

@@ -31,7 +31,7 @@ pub struct Lesson {
     pub directive: Option<String>,
     pub evidence: Option<Tier>,
     pub incidents: Vec<String>,
-    /// The `type` of one of Claude Code's memories, in lower case: `feedback`, `project` and so on.
+    /// The `type` of a note from a host's memory, in lower case: `feedback`, `project` and so on.
     pub kind: Option<String>,
     /// The Markdown below the front matter.
     pub body: String,

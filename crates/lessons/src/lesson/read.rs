@@ -1,11 +1,10 @@
 //! Reads any Markdown file as a lesson.
 
-use andon_text as text;
 use andon_text::yaml::{Node, Problem, Value};
-use andon_text::{Globs, Phrases, date, listed};
+use andon_text::{self as text, Globs, Phrases, date, listed};
 
 use super::body::Outline;
-use super::front::{self, Front, flatten};
+use super::front::{self, FrontMatter, flatten};
 use super::{Card, LARGEST_LESSON, Lesson, Origin, Standing, Tier, Triggers, VERSION};
 
 const LONGEST_TITLE: usize = 200;
@@ -97,20 +96,20 @@ fn conflict(text: &str) -> Option<usize> {
     start.map(|index| index + 1)
 }
 
-fn split(text: &str) -> Result<(Front, &str), NotALesson> {
+fn split(text: &str) -> Result<(FrontMatter, &str), NotALesson> {
     let (source, body) = text::front_matter(text);
-    if let Some(front) = source.and_then(Front::read) {
+    if let Some(front) = source.and_then(FrontMatter::read) {
         return Ok((front, body));
     }
     let mut lines = text.trim_start().lines();
     let opened = lines.next().is_some_and(|line| line.trim_end() == "---");
     match opened && lines.next().and_then(front::split_key).is_some() {
         true => Err(NotALesson::Unclosed),
-        false => Ok((Front::none(), text)),
+        false => Ok((FrontMatter::none(), text)),
     }
 }
 
-fn lesson(path: &str, origin: Origin, front: &Front, body: &str) -> Result<Lesson, Problem> {
+fn lesson(path: &str, origin: Origin, front: &FrontMatter, body: &str) -> Result<Lesson, Problem> {
     let outline = Outline::read(body);
     let id = text::excerpt(front.line("id").as_deref().unwrap_or(file_stem(path)), LONGEST_ID);
     let line = |key, derived: Option<&str>| {
@@ -148,7 +147,7 @@ fn lesson(path: &str, origin: Origin, front: &Front, body: &str) -> Result<Lesso
 }
 
 /// A memory's `name` is often only its file's name again, and then a heading says more.
-fn title(front: &Front, outline: &Outline, id: &str) -> String {
+fn title(front: &FrontMatter, outline: &Outline, id: &str) -> String {
     let named = front.line("title");
     let in_words = named.clone().filter(|name| name.contains(' ') || !name.contains(['-', '_']));
     let title = in_words.or_else(|| outline.title.clone());
@@ -157,22 +156,25 @@ fn title(front: &Front, outline: &Outline, id: &str) -> String {
 }
 
 /// Each item under `key`, as a line.
-fn lines<'a>(front: &'a Front, key: &'a str) -> impl Iterator<Item = String> {
+fn lines<'a>(front: &'a FrontMatter, key: &'a str) -> impl Iterator<Item = String> {
     let lines = front.all(key).flat_map(Node::items).map(flatten);
-    lines.map(|line| front::straighten(&line).to_owned()).filter(|line| !line.is_empty())
+    lines.map(|line| front::strip_quotes(&line).to_owned()).filter(|line| !line.is_empty())
 }
 
 /// Each item under `key`, where `a, b` with no brackets is a list too.
-fn words(front: &Front, key: &str) -> Vec<String> {
+fn words(front: &FrontMatter, key: &str) -> Vec<String> {
     let items = |node: &Node| match &node.value {
         Value::Text(text) => front::split_commas(text).into_iter().map(str::to_owned).collect(),
         _ => node.items().iter().map(flatten).collect::<Vec<_>>(),
     };
     let words = front.all(key).flat_map(items);
-    words.map(|word| front::straighten(&word).to_owned()).filter(|word| !word.is_empty()).collect()
+    words
+        .map(|word| front::strip_quotes(&word).to_owned())
+        .filter(|word| !word.is_empty())
+        .collect()
 }
 
-fn triggers(front: &Front) -> Result<Triggers, Problem> {
+fn triggers(front: &FrontMatter) -> Result<Triggers, Problem> {
     front.all("triggers").flat_map(Node::items).try_for_each(check_trigger_keys)?;
     if let Some((entry, meant)) =
         front.misspelt(&["triggers", "paths", "commands", "errors", "guard"])
@@ -205,9 +207,9 @@ fn triggers(front: &Front) -> Result<Triggers, Problem> {
     }
 }
 
-/// Other tools' notes say in prose what `triggers` them. Keys there must be ours.
+/// Refuses an unknown key under `triggers`. Prose there is allowed, as other tools write it.
 fn check_trigger_keys(node: &Node) -> Result<(), Problem> {
-    let is_ours = |key: &str| TRIGGER_KEYS.iter().any(|ours| front::spells(key, ours));
+    let is_ours = |key: &str| TRIGGER_KEYS.iter().any(|ours| front::is_spelling_of(key, ours));
     match node.entries().unwrap_or_default().iter().find(|entry| !is_ours(&entry.key)) {
         Some(entry) => {
             let key = text::excerpt(&entry.key, 40);
@@ -219,7 +221,7 @@ fn check_trigger_keys(node: &Node) -> Result<(), Problem> {
 }
 
 /// `directive: true` promotes the lesson under its title.
-fn directive(front: &Front, card: &Card) -> Option<String> {
+fn directive(front: &FrontMatter, card: &Card) -> Option<String> {
     let node = front.all("directive").next()?;
     let line = match node.flag() {
         Ok(promoted) => promoted.then(|| card.title.clone())?,
@@ -229,17 +231,17 @@ fn directive(front: &Front, card: &Card) -> Option<String> {
 }
 
 fn moment(node: &Node) -> Result<i64, Problem> {
-    let moment = node.text().ok().map(front::straighten).and_then(date::moment);
+    let moment = node.text().ok().map(front::strip_quotes).and_then(date::moment);
     moment.ok_or_else(|| node.unexpected("a date such as 2026-03-09"))
 }
 
-fn confirmed(front: &Front) -> Result<Option<u32>, Problem> {
+fn confirmed(front: &FrontMatter) -> Result<Option<u32>, Problem> {
     let stated = front.all("last_confirmed").map(moment).collect::<Result<Vec<_>, _>>()?;
     let others = OTHER_DATES.iter().flat_map(|key| front.all(key)).flat_map(moment);
     Ok(stated.into_iter().max().or_else(|| others.max()).map(date::day_of))
 }
 
-fn standing(front: &Front) -> Result<Standing, Problem> {
+fn standing(front: &FrontMatter) -> Result<Standing, Problem> {
     let added = front.all("added").flat_map(moment).max().unwrap_or(0);
     let retired = match front.one("retired")? {
         Some(node) => match node.flag() {

@@ -1,10 +1,9 @@
 //! Writes a new lesson, and changes one key of an old one.
 
-use andon_text as text;
 use andon_text::yaml::Node;
-use andon_text::{date, listed};
+use andon_text::{self as text, date, listed};
 
-use super::front::{self, Front};
+use super::front::{self, FrontMatter};
 use super::{Lesson, Tier, Triggers, VERSION, is_index};
 
 /// In bytes, which leaves room in a file's name for a number and an ending.
@@ -75,34 +74,30 @@ impl Draft {
             ("added", Field::Bare(&added)),
         ];
         let body = format!("{}\n", text::clean(&self.body).trim_matches('\n'));
-        let given = fields.into_iter().filter(|(key, field)| !field.written(key).is_empty());
+        let given = fields.into_iter().filter(|(key, field)| !field.entry_lines(key).is_empty());
         given
             .fold(set(&body, "retired", Field::Absent), |text, (key, field)| set(&text, key, field))
     }
 }
 
 impl Field<'_> {
-    fn written(self, key: &str) -> String {
+    fn entry_lines(self, key: &str) -> String {
         match self {
             Self::Absent | Self::Text("") | Self::Bare("") | Self::List([]) => String::new(),
             Self::Text(text) => format!("{key}: {}\n", scalar(text)),
             Self::Bare(text) => format!("{key}: {text}\n"),
-            Self::List(items) => {
-                let items: String = items.iter().map(|item| Field::Text(item).item("  ")).collect();
-                format!("{key}:\n{items}")
-            }
-            Self::Map(_) => format!("{key}:\n{}", self.item("  ")),
+            Self::List(_) | Self::Map(_) => format!("{key}:\n{}", self.item_lines("  ")),
         }
     }
 
-    /// As it stands in a list.
-    fn item(self, indent: &str) -> String {
+    /// The value as the lines of a list item, or of several items if it is a list.
+    fn item_lines(self, indent: &str) -> String {
         let text = match self {
-            Self::Map(fields) => fields.iter().map(|(key, field)| field.written(key)).collect(),
+            Self::Map(fields) => fields.iter().map(|(key, field)| field.entry_lines(key)).collect(),
             Self::Text(text) => scalar(text),
             Self::Bare(text) => text.to_owned(),
             Self::List(items) => {
-                return items.iter().map(|it| Field::Text(it).item(indent)).collect();
+                return items.iter().map(|item| Field::Text(item).item_lines(indent)).collect();
             }
             Self::Absent => String::new(),
         };
@@ -126,7 +121,7 @@ fn scalar(text: &str) -> String {
 /// `text` with one top-level key of its front matter changed, added or removed. Every other byte
 /// is kept, and new lines end as the file's do.
 pub fn set(text: &str, key: &str, field: Field) -> String {
-    change(text, key, |_| (0, field.written(key)))
+    change(text, key, |_| (0, field.entry_lines(key)))
 }
 
 /// `text` with more at the end of the list under `key`. The rest is kept as by [`set`].
@@ -136,18 +131,26 @@ pub fn append(text: &str, key: &str, more: Field) -> String {
             front::split_key(line.trim())
                 .is_some_and(|(_, rest)| rest.is_empty() || rest.starts_with('#'))
         };
-        let first_item = old.iter().skip(1).find(|line| !is_filler(line));
+        let first_item = old.iter().skip(1).find(|line| !is_blank_or_comment(line));
         match first_item.filter(|line| line.trim_start().starts_with('-')) {
             Some(item) if old.first().is_some_and(heads_list) => {
                 let margin = old.first().map_or("", |line| indent(line));
-                (old.len(), more.item(indent(item).strip_prefix(margin).unwrap_or("")))
+                (old.len(), more.item_lines(indent(item).strip_prefix(margin).unwrap_or("")))
             }
             // A list on one line, or a single value, has to become a list of lines.
             _ => {
-                let front = Front::read(&text::clean(&old.concat())).unwrap_or_else(Front::none);
+                let front = FrontMatter::read(&text::clean(&old.concat()))
+                    .unwrap_or_else(FrontMatter::none);
                 let items: Vec<String> =
                     front.all(key).flat_map(Node::items).map(front::flatten).collect();
-                (0, format!("{key}:\n{}{}", Field::List(&items).item("  "), more.item("  ")))
+                (
+                    0,
+                    format!(
+                        "{key}:\n{}{}",
+                        Field::List(&items).item_lines("  "),
+                        more.item_lines("  ")
+                    ),
+                )
             }
         }
     })
@@ -157,7 +160,7 @@ pub fn append(text: &str, key: &str, more: Field) -> String {
 fn change(text: &str, key: &str, rewrite: impl Fn(&[&str]) -> (usize, String)) -> String {
     let ending = if text.contains("\r\n") { "\r\n" } else { "\n" };
     let content = text.trim_start_matches('\u{feff}');
-    let source = text::front_matter(content).0.filter(|source| Front::read(source).is_some());
+    let source = text::front_matter(content).0.filter(|source| FrontMatter::read(source).is_some());
     let Some(source) = source else {
         let mark = &text[..text.len() - content.len()];
         return match rewrite(&[]).1.replace('\n', ending) {
@@ -168,7 +171,8 @@ fn change(text: &str, key: &str, rewrite: impl Fn(&[&str]) -> (usize, String)) -
     let below_rule = content.trim_start().split_once('\n').map_or("", |(_, rest)| rest);
     let start = text.len() - below_rule.len();
     let lines: Vec<&str> = source.split_inclusive('\n').collect();
-    let margin = lines.iter().find(|line| !is_filler(line)).map_or("", |line| indent(line));
+    let margin =
+        lines.iter().find(|line| !is_blank_or_comment(line)).map_or("", |line| indent(line));
     let key_of = |line: &&str| Some(front::split_key(line.strip_prefix(margin)?)?.0.to_owned());
     let rewritten = |old: &[&str]| {
         let (kept, new) = rewrite(old);
@@ -178,9 +182,10 @@ fn change(text: &str, key: &str, rewrite: impl Fn(&[&str]) -> (usize, String)) -
 
     let (mut changed, mut done) = (text[..start].to_owned(), false);
     for block in lines.chunk_by(|_, next| key_of(next).is_none()) {
-        let value_end = block.iter().rposition(|line| !is_filler(line)).map_or(0, |last| last + 1);
+        let value_end =
+            block.iter().rposition(|line| !is_blank_or_comment(line)).map_or(0, |last| last + 1);
         let (value, comments) = block.split_at(value_end);
-        if value.first().and_then(key_of).is_some_and(|old| front::spells(&old, key)) {
+        if value.first().and_then(key_of).is_some_and(|old| front::is_spelling_of(&old, key)) {
             // Of a key given twice, the first is changed. The second goes if the first was replaced.
             match (done, rewrite(value).0) {
                 (false, _) => changed += &rewritten(value),
@@ -198,7 +203,7 @@ fn change(text: &str, key: &str, rewrite: impl Fn(&[&str]) -> (usize, String)) -
     changed + &text[start + source.len()..]
 }
 
-fn is_filler(line: &str) -> bool {
+fn is_blank_or_comment(line: &str) -> bool {
     line.trim().is_empty() || line.trim_start().starts_with('#')
 }
 

@@ -12,7 +12,7 @@ pub(super) const FULL: f32 = 128.0;
 /// How many mentions in a short body one mention in each field is worth.
 const TITLE: f32 = 5.0;
 const SUMMARY: f32 = 2.0;
-/// So many mentions give a strength of a half.
+/// The number of mentions that gives a strength of 0.5.
 const HALF_WAY: f32 = 0.7;
 /// In terms. A mention in a longer body counts for less, in proportion.
 const SHORT_BODY: f32 = 100.0;

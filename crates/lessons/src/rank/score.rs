@@ -22,14 +22,14 @@ const CHANCE: f32 = 0.25;
 /// How far the best passage of a long text strays above the others by chance.
 const LUCK: f32 = 1.3;
 
-/// What each of these counts for, against a word that both texts have.
+/// What a synonym, a part of an identifier and a pair count for, where a shared word counts 1.
 const SYNONYM: f32 = 0.8;
 const PART: f32 = 0.6;
 const PAIR: f32 = 0.3;
 /// In lessons. With this many, the library says as much about a term as the word lists do.
 const FEW: f32 = 20.0;
 
-/// The profiles of a library's lessons, turned round.
+/// An inverted index of the profiles of a library's lessons.
 pub trait Index {
     /// Each lesson's [`boost`](super::boost), or 0 if it is not in effect.
     fn boosts(&self) -> &[f32];

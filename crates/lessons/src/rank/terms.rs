@@ -78,14 +78,14 @@ pub(super) fn each_word(text: &str, mut visit: impl FnMut(&str, Form)) {
 
 fn parts_and_whole(run: &str, whole: &mut String, visit: &mut impl FnMut(&str, Form)) {
     whole.clear();
-    let has_parts = run.split(is_joiner).flat_map(humps).nth(1).is_some();
+    let has_parts = run.split(is_joiner).flat_map(camel_case_words).nth(1).is_some();
     for piece in run.split(is_joiner) {
         let piece = piece.trim_matches(is_apostrophe);
         let piece = piece.strip_suffix("'s").or(piece.strip_suffix("’s")).unwrap_or(piece);
         if piece.len() > LONGEST_WORD {
             continue;
         }
-        for part in humps(piece) {
+        for part in camel_case_words(piece) {
             if !whole.is_empty() {
                 whole.push('_');
             }
@@ -104,7 +104,7 @@ fn parts_and_whole(run: &str, whole: &mut String, visit: &mut impl FnMut(&str, F
             }
         }
         // "GitHub" is also written "github".
-        if humps(piece).nth(1).is_some() {
+        if camel_case_words(piece).nth(1).is_some() {
             visit(&piece.to_lowercase(), Form::Whole);
         }
     }
@@ -114,7 +114,7 @@ fn parts_and_whole(run: &str, whole: &mut String, visit: &mut impl FnMut(&str, F
 }
 
 /// The words of `camelCase` or `HTTPServer`. The plural of an acronym stays whole.
-fn humps(mut piece: &str) -> impl Iterator<Item = &str> {
+fn camel_case_words(mut piece: &str) -> impl Iterator<Item = &str> {
     std::iter::from_fn(move || {
         let bytes = piece.as_bytes();
         let is_lower = |at: usize| bytes.get(at).is_some_and(u8::is_ascii_lowercase);
@@ -122,10 +122,10 @@ fn humps(mut piece: &str) -> impl Iterator<Item = &str> {
             bytes[at].is_ascii_uppercase()
                 && (is_lower(at - 1) || (is_lower(at + 1) && is_lower(at + 2)))
         };
-        let (hump, rest) =
+        let (word, rest) =
             piece.split_at((1..bytes.len()).find(starts_word).unwrap_or(piece.len()));
         piece = rest;
-        (!hump.is_empty()).then_some(hump)
+        (!word.is_empty()).then_some(word)
     })
 }
 

@@ -29,57 +29,49 @@ static CONSEQUENCE: Phrases = Phrases::new(
     doesnt, so",
 );
 
-pub struct Alternatives<'a> {
-    options: &'a [DesignOption],
+pub fn is_present(options: &[DesignOption]) -> bool {
+    rejected_with_reason(options).next().is_some()
 }
 
-impl<'a> Alternatives<'a> {
-    pub fn read(options: &'a [DesignOption]) -> Self {
-        Self { options }
+pub fn mark(options: &[DesignOption]) -> Mark {
+    const SAY_HOW: &str = "Add `Rejected because:` with what would break under it, and when.";
+    let cite = |option: &DesignOption| {
+        format!("The option on line {} ({})", option.lines.start(), quote(&option.name))
+    };
+    if let Some(option) =
+        rejected_with_reason(options).find(|option| names_a_failure(&option.detail))
+    {
+        return Mark::pass(format!("{} is rejected for a failure mode.", cite(option)));
     }
-
-    pub fn is_present(&self) -> bool {
-        self.argued().next().is_some()
-    }
-
-    pub fn mark(&self) -> Mark {
-        const SAY_HOW: &str = "Add `Rejected because:` with what would break under it, and when.";
-        let cite = |option: &DesignOption| {
-            format!("The option on line {} ({})", option.lines.start(), quote(&option.name))
+    if let Some(option) = rejected_with_reason(options).next() {
+        let fault = match Words::new(&option.detail).has(&TASTE) {
+            true => "for a preference, not a failure mode",
+            false => "without saying what would break",
         };
-        if let Some(option) = self.argued().find(|option| names_a_failure(&option.detail)) {
-            return Mark::pass(format!("{} is rejected for a failure mode.", cite(option)));
-        }
-        if let Some(option) = self.argued().next() {
-            let fault = match Words::new(&option.detail).has(&TASTE) {
-                true => "for a preference, not a failure mode",
-                false => "without saying what would break",
-            };
-            return Mark::partial(format!("{} is rejected {fault}.", cite(option)), SAY_HOW);
-        }
-        let first = |verdict| self.options.iter().find(|option| option.verdict == verdict);
-        match (first(Verdict::Rejected), first(Verdict::Undecided)) {
-            (Some(bare), _) => {
-                Mark::fail(format!("{} is rejected with no reason.", cite(bare)), SAY_HOW)
-            }
-            (None, Some(open)) => Mark::partial(
-                format!("{} is neither selected nor rejected.", cite(open)),
-                "Mark one option SELECTED and another REJECTED, with what would break under it.",
-            ),
-            (None, None) => Mark::fail(
-                "The plan rejects no other design.",
-                "For the riskiest choice, name one other option and what would break under it.",
-            ),
-        }
+        return Mark::partial(format!("{} is rejected {fault}.", cite(option)), SAY_HOW);
     }
-
-    fn argued(&self) -> impl Iterator<Item = &'a DesignOption> {
-        let rejected = self.options.iter().filter(|option| option.verdict == Verdict::Rejected);
-        rejected.filter(|option| !option.detail.is_empty())
+    let first = |verdict| options.iter().find(|option| option.verdict == verdict);
+    match (first(Verdict::Rejected), first(Verdict::Undecided)) {
+        (Some(bare), _) => {
+            Mark::fail(format!("{} is rejected with no reason.", cite(bare)), SAY_HOW)
+        }
+        (None, Some(open)) => Mark::partial(
+            format!("{} is neither selected nor rejected.", cite(open)),
+            "Mark one option SELECTED and another REJECTED, with what would break under it.",
+        ),
+        (None, None) => Mark::fail(
+            "The plan rejects no other design.",
+            "For the riskiest choice, name one other option and what would break under it.",
+        ),
     }
 }
 
-/// No list holds every failure, so a consequence counts too, unless it is put in words of taste.
+fn rejected_with_reason(options: &[DesignOption]) -> impl Iterator<Item = &DesignOption> {
+    let rejected = options.iter().filter(|option| option.verdict == Verdict::Rejected);
+    rejected.filter(|option| !option.detail.is_empty())
+}
+
+/// Whether a reason names a failure, or a consequence that is not worded as a preference.
 fn names_a_failure(reason: &str) -> bool {
     let words = Words::new(reason);
     words.has(&FAILURE) || (words.len() >= 6 && words.has(&CONSEQUENCE) && !words.has(&TASTE))

@@ -18,29 +18,29 @@ impl FrontMatter {
     /// Reads the YAML that follows the `---` on `fence_line`.
     pub fn read(source: &str, fence_line: usize) -> Self {
         let mut front = Self::default();
-        let mut problems = Vec::new();
+        let at = |line, message| format!("line {}: {message}", fence_line + line);
         let root = yaml::parse(source);
         match root.as_ref().map_err(Problem::clone).and_then(|root| root.entries()) {
             Ok(entries) => {
                 for entry in entries {
-                    if let Err(Problem { line, message }) = front.take(entry, fence_line) {
-                        problems.push((line, format!("`{}`: {message}", entry.key)));
+                    if let Err(Problem { line, message }) = front.read_key(entry, fence_line) {
+                        front.problems.push(at(line, format!("`{}`: {message}", entry.key)));
                     }
                 }
             }
             Err(Problem { line, message }) => {
-                problems.push((line, format!("the front matter cannot be read: {message}")));
-                // A slip elsewhere must not make the plan look safer than it says it is.
+                front
+                    .problems
+                    .push(at(line, format!("the front matter cannot be read: {message}")));
+                // `irreversible: true` still counts when another line has a mistake.
                 let index = source.lines().position(declares_irreversible);
                 front.irreversible = index.map(|index| declaration(fence_line + index + 1));
             }
         }
-        let worded = |(line, message)| format!("line {}: {message}", fence_line + line);
-        front.problems = problems.into_iter().map(worded).collect();
         front
     }
 
-    fn take(&mut self, entry: &Entry, fence_line: usize) -> Result<(), Problem> {
+    fn read_key(&mut self, entry: &Entry, fence_line: usize) -> Result<(), Problem> {
         let Entry { key, line, node } = entry;
         if node.value == Value::Empty {
             return Ok(());

@@ -49,27 +49,37 @@ impl<'a> Goal<'a> {
     pub fn read(document: &'a Document) -> Self {
         let prose = document.prose().filter(|statement| !statement.is_set_aside());
         let under = |topic, fewest_words| {
-            prose.clone().find(|s| {
-                s.nearest.has(topic) && (s.words.len() >= fewest_words || !s.text.is_ascii())
+            prose.clone().find(|statement| {
+                statement.nearest.has(topic)
+                    && (statement.words.len() >= fewest_words || !statement.text.is_ascii())
             })
         };
-        let overall = |s: &&Statement| !s.topics.has(Topic::Tasks) && s.words.len() >= 3;
-        let opening = || {
-            let mut lead = prose.clone().take(3).filter(|s| s.topics.is_empty());
-            lead.find(|s| s.form == Form::Paragraph && s.words.has(&NEEDS))
+        let overall = |statement: &&Statement| {
+            !statement.topics.has(Topic::Tasks) && statement.words.len() >= 3
         };
-        let goal = (prose.clone().filter(overall).find(|s| s.nearest.has(Topic::Goal)))
-            .or_else(|| under(Topic::Background, 6))
-            .or_else(|| under(Topic::Goal, 3))
-            .or_else(opening);
+        let opening = || {
+            let mut lead = prose.clone().take(3).filter(|statement| statement.topics.is_empty());
+            lead.find(|statement| statement.form == Form::Paragraph && statement.words.has(&NEEDS))
+        };
+        let goal =
+            (prose.clone().filter(overall).find(|statement| statement.nearest.has(Topic::Goal)))
+                .or_else(|| under(Topic::Background, 6))
+                .or_else(|| under(Topic::Goal, 3))
+                .or_else(opening);
 
-        let offered = prose.clone().filter(|s| {
-            (s.topics.has(Topic::DoneWhen) && !s.nearest.has(Topic::Goal)) || s.words.has(&FINISHES)
+        let offered = prose.clone().filter(|statement| {
+            (statement.topics.has(Topic::DoneWhen) && !statement.nearest.has(Topic::Goal))
+                || statement.words.has(&FINISHES)
         });
-        let mut checkable: Vec<_> =
-            offered.clone().filter(|s| is_specific(s, 2)).take(MOST_CRITERIA).collect();
+        let mut checkable: Vec<_> = offered
+            .clone()
+            .filter(|statement| is_specific(statement, 2))
+            .take(MOST_CRITERIA)
+            .collect();
         if checkable.is_empty() {
-            let implied = prose.clone().filter(|s| states_a_result(s) && is_specific(s, 4));
+            let implied = prose
+                .clone()
+                .filter(|statement| states_a_result(statement) && is_specific(statement, 4));
             checkable = implied.take(MOST_CRITERIA).collect();
         }
         Self { document, goal, offered: offered.clone().next(), checkable }
@@ -92,7 +102,8 @@ impl<'a> Goal<'a> {
     }
 
     pub fn finish_line(&self) -> String {
-        let criteria: Vec<&str> = self.checkable.iter().map(|s| s.body.as_str()).collect();
+        let criteria: Vec<&str> =
+            self.checkable.iter().map(|statement| statement.body.as_str()).collect();
         match self.offered {
             Some(vague) if criteria.is_empty() => vague.body.clone(),
             _ => criteria.join("; "),
@@ -145,16 +156,18 @@ impl<'a> Goal<'a> {
     }
 
     fn second_goal(&self, first: &Statement) -> Option<&'a Statement> {
-        let labelled = |s: &Statement| {
-            s.label.has(Topic::Goal)
-                && s.words.iter().next() == Some("goal")
-                && !s.topics.has(Topic::Tasks)
+        let labelled = |statement: &Statement| {
+            statement.label.has(Topic::Goal)
+                && statement.words.iter().next() == Some("goal")
+                && !statement.topics.has(Topic::Tasks)
         };
-        let sibling = |s: &&Statement| s.line > first.line && s.depth == first.depth && labelled(s);
+        let sibling = |statement: &&Statement| {
+            statement.line > first.line && statement.depth == first.depth && labelled(statement)
+        };
         self.document.prose().find(sibling).filter(|_| labelled(first))
     }
 
-    /// Words cannot show that a task serves a goal, only that no task so much as mentions it.
+    /// The first task, if no task shares a term with the goal. Words can show no more than that.
     fn first_of_unrelated_tasks(&self, goal: &Statement) -> Option<&'a Statement> {
         let stemmer = Stemmer::create(Algorithm::English);
         let terms = |words: &Words| -> Vec<String> {
@@ -164,9 +177,11 @@ impl<'a> Goal<'a> {
             sized.map(|word| stemmer.stem(word).into_owned()).collect()
         };
         let reasoning = [Topic::Hypothesis, Topic::Cause, Topic::Background, Topic::Goal];
-        let reasons = self.document.prose().filter(|s| s.nearest.has_any(&reasoning)).take(8);
+        let reasons =
+            self.document.prose().filter(|statement| statement.nearest.has_any(&reasoning)).take(8);
         let stated = [goal].into_iter().chain(self.checkable.iter().copied()).chain(reasons);
-        let mut wanted: HashSet<String> = stated.flat_map(|s| terms(&s.words)).collect();
+        let mut wanted: HashSet<String> =
+            stated.flat_map(|statement| terms(&statement.words)).collect();
         wanted.extend(terms(&Words::new(&self.document.title)));
 
         let mut tasks = self.document.about(Topic::Tasks);
@@ -187,9 +202,9 @@ fn is_specific(statement: &Statement, fewest_words: usize) -> bool {
 fn states_a_result(statement: &Statement) -> bool {
     let observes = || statement.words.has(&OBSERVES) || statement.text.contains(['→', '。']);
     let checks = statement.topics.has_any(&[Topic::Verification, Topic::Expected]);
-    let tests_a_guess = statement.topics.has(Topic::Hypothesis);
+    let is_in_hypothesis = statement.topics.has(Topic::Hypothesis);
     let expects = statement.label.has(Topic::Expected) && statement.words.starts_with(&EXPECTS);
 
     let walks_through = || statement.nearest.has(Topic::Verification) && is_specific(statement, 7);
-    !tests_a_guess && (expects || walks_through() || (checks && observes()))
+    !is_in_hypothesis && (expects || walks_through() || (checks && observes()))
 }

@@ -13,7 +13,7 @@ static ASSUMES: Phrases = Phrases::new(
     "hypothesis, we assume, i assume, this assumes, plan assumes, assumption is, i suspect,
     we suspect, i believe, we believe",
 );
-static BLAMES: Phrases = Phrases::new(
+static NAMES_CAUSE: Phrases = Phrases::new(
     "root cause, caused by, the cause is, culprit, bug is, happens because, occurs because,
     fails because, fail because, crashes because, breaks because, stems from, is due to,
     i reproduced, we reproduced, traced it to, traced to",
@@ -44,30 +44,35 @@ pub struct Hypothesis<'a> {
 
 impl<'a> Hypothesis<'a> {
     pub fn read(document: &'a Document, evidence: &[Evidence]) -> Self {
-        let prose = document.prose().filter(|s| !s.is_set_aside());
-        let assumes = |s: &Statement| s.nearest.has(Topic::Hypothesis) || s.words.has(&ASSUMES);
-        let blames = |s: &Statement| {
-            let reports = s.describes() || s.topics.is_empty();
-            let explains =
-                || s.words.has(&BLAMES) || (s.words.has(&BECAUSE) && s.words.has(&SYMPTOMS));
-            s.nearest.has(Topic::Cause) || (reports && explains())
+        let prose = document.prose().filter(|statement| !statement.is_set_aside());
+        let assumes = |statement: &Statement| {
+            statement.nearest.has(Topic::Hypothesis) || statement.words.has(&ASSUMES)
+        };
+        let names_cause = |statement: &Statement| {
+            let reports = statement.describes() || statement.topics.is_empty();
+            let explains = || {
+                statement.words.has(&NAMES_CAUSE)
+                    || (statement.words.has(&BECAUSE) && statement.words.has(&SYMPTOMS))
+            };
+            statement.nearest.has(Topic::Cause) || (reports && explains())
         };
         let (mut test_line, mut disproof, mut since_claim) = (None, None, usize::MAX);
-        for s in document.content() {
-            let claims = assumes(s) || blames(s);
+        for statement in document.content() {
+            let claims = assumes(statement) || names_cause(statement);
             since_claim = if claims { 0 } else { since_claim.saturating_add(1) };
-            let within = claims || s.topics.has_any(&[Topic::Hypothesis, Topic::Cause]);
+            let within = claims || statement.topics.has_any(&[Topic::Hypothesis, Topic::Cause]);
             let near = since_claim <= REACH;
             let tests = (within
-                && (s.nearest.has_any(&[Topic::Verification, Topic::Tests])
-                    || s.words.has(&TESTED)))
-                || (near && s.label.has(Topic::Verification));
+                && (statement.nearest.has_any(&[Topic::Verification, Topic::Tests])
+                    || statement.words.has(&TESTED)))
+                || (near && statement.label.has(Topic::Verification));
             if tests {
-                test_line.get_or_insert(s.line);
+                test_line.get_or_insert(statement.line);
             }
-            let labelled = s.nearest.has(Topic::Disproof) && !s.nearest.has(Topic::Contingency);
-            if labelled || (within && s.words.has(&DISPROVES)) {
-                disproof.get_or_insert(s);
+            let labelled = statement.nearest.has(Topic::Disproof)
+                && !statement.nearest.has(Topic::Contingency);
+            if labelled || (within && statement.words.has(&DISPROVES)) {
+                disproof.get_or_insert(statement);
             }
         }
         let validation = evidence
@@ -80,8 +85,8 @@ impl<'a> Hypothesis<'a> {
                     let goal = document.about(Topic::Goal).next().map(|goal| goal.body.as_str());
                     goal.filter(|goal| Words::new(goal).starts_with(&REPAIRS))
                 }),
-            assumption: prose.clone().find(|s| assumes(s)),
-            cause: prose.clone().find(|s| blames(s)),
+            assumption: prose.clone().find(|statement| assumes(statement)),
+            cause: prose.clone().find(|statement| names_cause(statement)),
             test_line: test_line.or(validation.filter(|item| item.ran).map(|item| item.line)),
             disproof,
         }

@@ -15,13 +15,11 @@ pub use options::{DesignOption, Verdict};
 
 use std::collections::HashSet;
 
-use andon_text as text;
-use andon_text::{Globs, excerpt};
+use andon_text::{self as text, Globs, excerpt};
 
 use super::assessment::{Assessment, Dimension, Found, Grade, Graded, Outline};
 use super::document::{Document, Statement};
 use super::evidence::Evidence;
-use alternatives::Alternatives;
 use front_matter::FrontMatter;
 use goal::Goal;
 use hypothesis::Hypothesis;
@@ -39,7 +37,6 @@ pub fn assess(plan: &str, evidence: Vec<Evidence>, irreversible_paths: &Globs) -
     let options = options::find(&document);
     let goal = Goal::read(&document);
     let survey = Survey::read(&document, &evidence);
-    let alternatives = Alternatives::read(&options);
     let hypothesis = Hypothesis::read(&document, &evidence);
     let seams = Seams::read(&document);
     let test_plan = TestPlan::read(&document);
@@ -49,7 +46,7 @@ pub fn assess(plan: &str, evidence: Vec<Evidence>, irreversible_paths: &Globs) -
         done_when: goal.has_finish_line(),
         survey: survey.is_present(),
         survey_output: survey.has_output(),
-        alternatives: alternatives.is_present(),
+        alternatives: alternatives::is_present(&options),
         hypothesis: hypothesis.is_tested(),
         seams: seams.is_present(),
         test_plan: test_plan.is_present(),
@@ -58,7 +55,7 @@ pub fn assess(plan: &str, evidence: Vec<Evidence>, irreversible_paths: &Globs) -
     let marks = [
         (Dimension::GoalTraceability, goal.mark()),
         (Dimension::CodebaseSurvey, survey.mark()),
-        (Dimension::DesignAlternatives, alternatives.mark()),
+        (Dimension::DesignAlternatives, alternatives::mark(&options)),
         (Dimension::HypothesisValidation, hypothesis.mark()),
         (Dimension::SeamMap, seams.mark()),
         (Dimension::TestPlan, test_plan.mark()),
@@ -78,7 +75,7 @@ pub fn assess(plan: &str, evidence: Vec<Evidence>, irreversible_paths: &Globs) -
         outline: outline_of(&front, &document, &goal, &options),
         found,
         dimensions: marks
-            .map(|(dimension, mark)| mark.within(&document).graded(dimension, readable))
+            .map(|(dimension, mark)| mark.graded(dimension, &document, readable))
             .into(),
         irreversible,
         missing_sections: missing.map(|(name, _)| name.to_owned()).collect(),
@@ -157,22 +154,17 @@ impl Mark {
         Self { grade: Grade::Fail, reason: reason.into(), remedy }
     }
 
-    /// Owns up if what is missing may stand in a part of the plan that was not read.
-    fn within(mut self, document: &Document) -> Self {
-        if document.is_cut && self.grade != Grade::Pass {
-            self.reason += " The plan is too long to be read to its end.";
-            self.remedy = "Shorten the plan, and keep bulk data in a file of its own.";
+    fn graded(self, dimension: Dimension, document: &Document, readable: bool) -> Graded {
+        let Self { grade, mut reason, mut remedy } = self;
+        if grade != Grade::Pass && !readable {
+            return Graded::not_in_english(dimension);
         }
-        self
-    }
-
-    fn graded(self, dimension: Dimension, readable: bool) -> Graded {
-        if readable || self.grade == Grade::Pass {
-            let Self { grade, reason, remedy } = self;
-            return Graded { dimension, grade, reason, remedy: remedy.to_owned() };
+        // What seems to be missing may stand in the part that was not read.
+        if grade != Grade::Pass && document.is_cut {
+            reason += " The plan is too long to be read to its end.";
+            remedy = "Shorten the plan, and keep bulk data in a file of its own.";
         }
-        let reason = "The plan is not in English, so this could not be checked.".to_owned();
-        Graded { dimension, grade: Grade::Unverified, reason, remedy: String::new() }
+        Graded { dimension, grade, reason, remedy: remedy.to_owned() }
     }
 }
 

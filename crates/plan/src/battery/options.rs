@@ -74,7 +74,8 @@ pub fn find(document: &Document) -> Vec<DesignOption> {
         rest = &after[length..];
     }
     // A decision record lists its options unmarked, and names the winner further down.
-    if let Some(outcome) = document.prose().find(|s| s.words.starts_with(&OUTCOME)) {
+    if let Some(outcome) = document.prose().find(|statement| statement.words.starts_with(&OUTCOME))
+    {
         let winner = Words::new(name_and_reason(&outcome.body).0);
         let named = options
             .iter_mut()
@@ -117,13 +118,14 @@ fn continues(head: &Statement, next: &Statement) -> bool {
     !is_numbered(next) && (nested || beside)
 }
 
-/// A verdict is a mark at either end of a name or in brackets; "the selected rows" is none.
+/// The verdict that an option is marked with. The mark has to follow punctuation or open the
+/// line, so that "the selected rows" does not count.
 fn verdict_of(statement: &Statement) -> Option<Verdict> {
     let pieces = statement.text.split(['—', '–', '(', '[', '|', ':', '*', '.', ',', ';']);
     let marks = pieces.flat_map(|piece| piece.split(" - ")).flat_map(|piece| piece.split(" -- "));
-    let marked = marks.map(Words::new).find_map(|words| match () {
-        () if words.starts_with(&REJECTED) => Some(Verdict::Rejected),
-        () => words.starts_with(&CHOSEN).then_some(Verdict::Chosen),
+    let marked = marks.map(Words::new).find_map(|words| match words.starts_with(&REJECTED) {
+        true => Some(Verdict::Rejected),
+        false => words.starts_with(&CHOSEN).then_some(Verdict::Chosen),
     });
     marked
         .or_else(|| REJECTED_MARKS.occurs_in(&statement.text).then_some(Verdict::Rejected))
@@ -132,7 +134,7 @@ fn verdict_of(statement: &Statement) -> Option<Verdict> {
 }
 
 fn listed_option(head: &Statement, rest: &[Statement]) -> Option<DesignOption> {
-    let remarks = rest.iter().filter(|s| s.filled && s.form != Form::Code);
+    let remarks = rest.iter().filter(|statement| statement.filled && statement.form != Form::Code);
     if !head.filled && remarks.clone().next().is_none() {
         return None;
     }
@@ -141,7 +143,7 @@ fn listed_option(head: &Statement, rest: &[Statement]) -> Option<DesignOption> {
         true => Verdict::Rejected,
         false => Verdict::Undecided,
     };
-    let worded = |s: &&Statement| !s.text.contains(['✅', '❌']);
+    let worded = |statement: &&Statement| !statement.text.contains(['✅', '❌']);
     let verdict = verdict_of(head).or_else(|| rest.iter().filter(worded).find_map(verdict_of));
     let only_labelled = is_numbered(head)
         || head.label.has_any(&[Topic::Alternatives, Topic::Rejected, Topic::Decision]);
@@ -152,7 +154,8 @@ fn listed_option(head: &Statement, rest: &[Statement]) -> Option<DesignOption> {
         head.form != Form::Heading && !is_numbered(head) && name.split(' ').count() >= 5;
     let is_reason = is_sentence || head.words.starts_with(&REMARK);
     let said = if said.is_empty() && rest.is_empty() && is_reason { name } else { said };
-    let detail: Vec<&str> = [said].into_iter().chain(remarks.map(|s| s.body.as_str())).collect();
+    let detail: Vec<&str> =
+        [said].into_iter().chain(remarks.map(|statement| statement.body.as_str())).collect();
     Some(DesignOption {
         lines: head.line..=rest.last().unwrap_or(head).line,
         verdict: verdict.unwrap_or(unmarked),

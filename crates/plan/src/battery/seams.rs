@@ -14,7 +14,7 @@ const MAP: &str =
 static ENTRY_POINT: Phrases = Phrases::new("main, entry point, entrypoint");
 static IN_MAIN: Phrases =
     Phrases::new("* in main(, * in `main(, * in `main`, * inside `main, * inside main(");
-static KEPT_OUT: Phrases = Phrases::new(
+static NOT_IN_ENTRY_POINT: Phrases = Phrases::new(
     "not, never, from, out of, outside, instead, rather, call*, wire*, wiring, regist*, thin,
     only, import*",
 );
@@ -35,18 +35,21 @@ pub struct Seams<'a> {
 
 impl<'a> Seams<'a> {
     pub fn read(document: &'a Document) -> Self {
-        let planned = document.statements.iter().filter(|s| is_planned(s));
-        let names_test = |s: &&Statement| {
-            let mapped = s.topics.has(Topic::Seams) && s.label.has(Topic::Tests);
-            s.paths().any(is_test_file)
-                || (mapped && (s.paths().next().is_some() || s.words.has(&INLINE_TESTS)))
+        let planned = document.statements.iter().filter(|statement| is_planned(statement));
+        let names_test = |statement: &&Statement| {
+            let mapped = statement.topics.has(Topic::Seams) && statement.label.has(Topic::Tests);
+            statement.paths().any(is_test_file)
+                || (mapped
+                    && (statement.paths().next().is_some() || statement.words.has(&INLINE_TESTS)))
         };
-        let names_home = |s: &&Statement| s.label.has(Topic::Home) || s.paths().any(is_source_file);
+        let names_home = |statement: &&Statement| {
+            statement.label.has(Topic::Home) || statement.paths().any(is_source_file)
+        };
         Self {
             test: planned.clone().find(names_test),
             home: planned.clone().find(names_home),
             map: document.about(Topic::Seams).next(),
-            in_entry_point: planned.clone().find(|s| places_in_entry_point(s)),
+            in_entry_point: planned.clone().find(|statement| places_in_entry_point(statement)),
         }
     }
 
@@ -91,13 +94,17 @@ impl<'a> Seams<'a> {
 
 /// The test files that the plan will write or extend, as against those it only cites or runs.
 pub fn promised_test_files(document: &Document) -> Vec<String> {
-    let promises = |s: &&Statement| {
-        let in_plan = s.topics.has_any(&[Topic::Seams, Topic::Tests, Topic::Tasks]);
-        let checks = s.nearest.has_any(&[Topic::Verification, Topic::Hypothesis, Topic::Expected]);
-        let writes = || s.words.has(&WRITES) && !s.words.starts_with(&ONLY_RUNS);
-        s.form != Form::Code && !checks && (writes() || (in_plan && !s.words.has(&ONLY_RUNS)))
+    let promises = |statement: &&Statement| {
+        let in_plan = statement.topics.has_any(&[Topic::Seams, Topic::Tests, Topic::Tasks]);
+        let checks =
+            statement.nearest.has_any(&[Topic::Verification, Topic::Hypothesis, Topic::Expected]);
+        let writes = || statement.words.has(&WRITES) && !statement.words.starts_with(&ONLY_RUNS);
+        statement.form != Form::Code
+            && !checks
+            && (writes() || (in_plan && !statement.words.has(&ONLY_RUNS)))
     };
-    let named = document.statements.iter().filter(|s| is_planned(s)).filter(promises);
+    let named =
+        document.statements.iter().filter(|statement| is_planned(statement)).filter(promises);
     let mut files: Vec<String> = Vec::new();
     for path in named.flat_map(Statement::paths).filter(|path| is_test_file(path)) {
         let path = path.trim_start_matches("./");
@@ -112,12 +119,12 @@ pub fn promised_test_files(document: &Document) -> Vec<String> {
 }
 
 fn is_planned(statement: &Statement) -> bool {
-    let tests_a_guess =
+    let is_in_hypothesis =
         statement.topics.has(Topic::Hypothesis) && !statement.nearest.has(Topic::Seams);
     (statement.filled || statement.form == Form::Heading)
         && !statement.is_set_aside()
         && !statement.describes()
-        && !tests_a_guess
+        && !is_in_hypothesis
 }
 
 fn places_in_entry_point(statement: &Statement) -> bool {
@@ -126,7 +133,7 @@ fn places_in_entry_point(statement: &Statement) -> bool {
     if !in_map {
         return starts_as_work(&statement.words)
             && IN_MAIN.occurs_in(&statement.text)
-            && !statement.words.has(&KEPT_OUT);
+            && !statement.words.has(&NOT_IN_ENTRY_POINT);
     }
     // `src/main/java` is a folder, and `main.py, parse()` is a function that a test can import.
     let names_function = statement.body.contains("()") && !statement.body.contains("main()");
@@ -135,5 +142,5 @@ fn places_in_entry_point(statement: &Statement) -> bool {
     let is_place = statement.label.has(Topic::Home)
         || statement.body.contains("main(")
         || statement.body.contains("main.");
-    is_place && !names_function && words.positions(&KEPT_OUT).all(|word| word > at + 1)
+    is_place && !names_function && words.positions(&NOT_IN_ENTRY_POINT).all(|word| word > at + 1)
 }

@@ -61,10 +61,10 @@ impl<'a> Survey<'a> {
     }
 }
 
-/// Output of a command other than a search: there is no checking it, but it was observed.
+/// The first line of output from a command that is no search, and so cannot be checked.
 fn transcript(document: &Document) -> Option<usize> {
-    let is_code = |s: &Statement| s.form == Form::Code && s.filled;
-    let is_command = |s: &Statement| s.text.starts_with("$ ");
+    let is_code = |statement: &Statement| statement.form == Form::Code && statement.filled;
+    let is_command = |statement: &Statement| statement.text.starts_with("$ ");
     document.statements.array_windows().find_map(|[command, output]| {
         let ran = is_code(command) && is_command(command) && command.describes();
         let printed = is_code(output) && !is_command(output) && !output.text.starts_with('#');
@@ -74,21 +74,28 @@ fn transcript(document: &Document) -> Option<usize> {
 }
 
 fn first_fact(document: &Document) -> Option<&Statement> {
-    let prose = document.prose().filter(|s| !s.is_set_aside() && !starts_as_work(&s.words));
-    let names_file = |s: &Statement| s.paths().next().is_some();
-    let names_code = |s: &Statement| names_file(s) || s.text.contains('`') || s.text.contains("()");
-    let in_survey = |s: &&Statement| {
-        s.topics.has_any(&[Topic::Survey, Topic::Cause]) && s.words.len() >= 4 && names_code(s)
+    let prose = document
+        .prose()
+        .filter(|statement| !statement.is_set_aside() && !starts_as_work(&statement.words));
+    let names_file = |statement: &Statement| statement.paths().next().is_some();
+    let names_code = |statement: &Statement| {
+        names_file(statement) || statement.text.contains('`') || statement.text.contains("()")
     };
-    let in_passing = |s: &&Statement| {
-        let in_context = s.nearest.has(Topic::Background) && s.words.len() >= 8;
-        (names_file(s) && (in_context || s.words.has(&EXISTS) || cites_a_line(&s.text)))
-            || (s.describes() && names_code(s) && s.words.has(&EXISTS))
+    let in_survey = |statement: &&Statement| {
+        statement.topics.has_any(&[Topic::Survey, Topic::Cause])
+            && statement.words.len() >= 4
+            && names_code(statement)
+    };
+    let in_passing = |statement: &&Statement| {
+        let in_context = statement.nearest.has(Topic::Background) && statement.words.len() >= 8;
+        (names_file(statement)
+            && (in_context || statement.words.has(&EXISTS) || cites_a_line(&statement.text)))
+            || (statement.describes() && names_code(statement) && statement.words.has(&EXISTS))
     };
     prose.clone().find(in_survey).or_else(|| prose.clone().find(in_passing))
 }
 
-/// `src/export.py:41` or "line 41": only someone who opened the file would know.
+/// Whether `text` gives a line number, as in `src/export.py:41` or "line 41".
 fn cites_a_line(text: &str) -> bool {
     let digit_follows = |rest: &str| rest.starts_with(|c: char| c.is_ascii_digit());
     let after_name = |(before, after): (&str, &str)| {

@@ -25,8 +25,9 @@ pub struct TestPlan<'a> {
 
 impl<'a> TestPlan<'a> {
     pub fn read(document: &'a Document) -> Self {
-        let tests = document.content().filter(|s| plans_a_test(s));
-        let is_specific = |s: &&Statement| Words::new(&s.body).count_other_than(&GENERIC) >= 2;
+        let tests = document.content().filter(|statement| plans_a_test(statement));
+        let is_specific =
+            |statement: &&Statement| Words::new(&statement.body).count_other_than(&GENERIC) >= 2;
         Self { mentioned: tests.clone().next(), specific: tests.clone().find(is_specific) }
     }
 

@@ -15,7 +15,7 @@ pub use paths::paths;
 pub(crate) use paths::{LONGEST_PATH, is_source_file, is_test_file};
 pub use topic::{Topic, Topics};
 
-// No plan that a person could review is longer, and each word costs time.
+// These limit the time spent on one plan. No plan that a person could review is longer.
 const MOST_LINES: usize = 10_000;
 const MOST_BYTES: usize = 256 * 1024;
 

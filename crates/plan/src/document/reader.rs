@@ -9,7 +9,7 @@ const DEEPEST: usize = 32;
 const STEPS: [Topic; 5] =
     [Topic::Goal, Topic::DoneWhen, Topic::Survey, Topic::Hypothesis, Topic::Tests];
 
-/// How strong a section is. A new section closes those of its own rank or a later one.
+/// How a section was opened, outermost first. A new section closes those of its own rank or a later one.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Rank {
     /// Closed only by its closing tag.

@@ -7,9 +7,9 @@ use andon_shell::search::{Output, Search};
 use andon_text::Phrases;
 
 use super::layout::{Form, Line};
-use super::output::{self, Located};
-use super::quoted::{Quoted, after_prompt, split_result};
-use super::wording::{self, Nothing, Tense};
+use super::output::{self, OutputLine};
+use super::quoted::{QuotedCommand, after_prompt, split_result};
+use super::wording::{self, NoResult, Tense};
 
 const MOST_CLAIMS: usize = 2000;
 const MOST_COMMANDS: usize = 500;
@@ -22,9 +22,9 @@ static MARKS_NEW_FILE: Phrases = Phrases::new("new, create, created");
 
 pub(super) struct Claim {
     pub line: usize,
-    pub command: Option<Rc<Quoted>>,
+    pub command: Option<Rc<QuotedCommand>>,
     pub subject: Subject,
-    pub weight: Weight,
+    pub certainty: Certainty,
 }
 
 pub(super) enum Subject {
@@ -41,10 +41,10 @@ pub(super) enum Subject {
     Validation,
 }
 
-/// What follows if a claim turns out not to hold.
+/// How sure it is that a claim was meant literally, which decides what follows if it is false.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Weight {
-    /// Nothing: it was probably never meant as a quotation.
+pub(super) enum Certainty {
+    /// It is dropped, as it was probably never meant as a quotation.
     Remark,
     /// It is unverified.
     Loose,
@@ -54,7 +54,7 @@ pub(super) enum Weight {
     Firm,
 }
 
-impl Weight {
+impl Certainty {
     fn firm_if(is_firm: bool) -> Self {
         if is_firm { Self::Firm } else { Self::Loose }
     }
@@ -82,8 +82,8 @@ fn block(line: &Line) -> Option<usize> {
 }
 
 /// The command whose output the next lines may be.
-struct Running {
-    command: Rc<Quoted>,
+struct OpenCommand {
+    command: Rc<QuotedCommand>,
     /// Whether it stood after a prompt or was said to have run.
     reported: bool,
     tense: Tense,
@@ -97,7 +97,7 @@ struct Running {
 struct Finder {
     claims: Vec<Claim>,
     commands: usize,
-    running: Option<Running>,
+    running: Option<OpenCommand>,
     /// The blocks that hold a compiler's or test runner's output.
     run_reports: HashSet<usize>,
     awaits_validation: bool,
@@ -105,7 +105,8 @@ struct Finder {
 
 impl Finder {
     fn read(&mut self, line: &Line, following: &mut std::slice::Iter<Line>) {
-        let is_over = |running: &mut Running| running.has_output && running.block != block(line);
+        let is_over =
+            |running: &mut OpenCommand| running.has_output && running.block != block(line);
         self.running.take_if(is_over);
         let awaited = std::mem::take(&mut self.awaits_validation);
         let text = line.text.trim_start_matches(['⏺', '●', '⎿', ' ']);
@@ -125,26 +126,26 @@ impl Finder {
         }
     }
 
-    fn claim(&mut self, line: &Line, subject: Subject, weight: Weight) {
+    fn claim(&mut self, line: &Line, subject: Subject, certainty: Certainty) {
         let running = self.running.as_ref();
         let is_pasted = block(line).is_some() && running.is_some_and(|running| running.reported);
-        let weight = match running.map_or(line.tense, |running| running.tense.max(line.tense)) {
-            Tense::Observed | Tense::Unclear => weight,
-            Tense::Planned if is_pasted => match (&subject, weight) {
-                (Subject::Line { .. }, Weight::Firm) => Weight::UnlessPlanned,
+        let certainty = match running.map_or(line.tense, |running| running.tense.max(line.tense)) {
+            Tense::Observed | Tense::Unclear => certainty,
+            Tense::Planned if is_pasted => match (&subject, certainty) {
+                (Subject::Line { .. }, Certainty::Firm) => Certainty::UnlessPlanned,
                 // A step may well be what creates a file or removes the last match.
-                _ => Weight::Remark,
+                _ => Certainty::Remark,
             },
             Tense::Planned | Tense::Expected => return,
         };
         let command = running.map(|running| Rc::clone(&running.command));
-        self.claims.push(Claim { line: line.number, command, subject, weight });
+        self.claims.push(Claim { line: line.number, command, subject, certainty });
     }
 
-    fn start(&mut self, line: &Line, command: Quoted, reported: bool) {
+    fn start(&mut self, line: &Line, command: QuotedCommand, reported: bool) {
         self.commands += 1;
         let file = command.search.iter().flatten().find_map(only_file);
-        self.running = Some(Running {
+        self.running = Some(OpenCommand {
             command: Rc::new(command),
             reported,
             tense: line.tense,
@@ -172,26 +173,26 @@ impl Finder {
                 None => return,
             },
         };
-        self.claim_validation(line, split_result(command).0, Weight::Loose);
+        self.claim_validation(line, split_result(command).0, Certainty::Loose);
     }
 
-    fn claim_validation(&mut self, line: &Line, command: &str, weight: Weight) {
+    fn claim_validation(&mut self, line: &Line, command: &str, certainty: Certainty) {
         self.commands += 1;
-        let command = Some(Rc::new(Quoted::command(command)));
+        let command = Some(Rc::new(QuotedCommand::command(command)));
         self.claims.push(Claim {
             line: line.number,
             command,
             subject: Subject::Validation,
-            weight,
+            certainty,
         });
     }
 
-    /// Without backticks, nothing shows where a command ends and the sentence goes on. Each start
-    /// of the text is a guess, which counts only if it ran.
+    /// Without backticks, nothing shows where the command ends. Each prefix of the text is tried
+    /// as the command, and counts only if the session ran it.
     fn unmarked_validation(&mut self, line: &Line, text: &str) {
         let ends = text.match_indices(' ').map(|(at, _)| at).chain([text.len()]).take(16);
         for start in ends.map(|end| text.split_at(end).0.trim_end_matches(['.', ',', ';'])) {
-            self.claim_validation(line, start, Weight::Remark);
+            self.claim_validation(line, start, Certainty::Remark);
         }
     }
 
@@ -214,12 +215,12 @@ impl Finder {
         }
         let (command, result) = split_result(&whole);
         let command = match prompted {
-            Some(_) => Quoted::command(command),
+            Some(_) => QuotedCommand::command(command),
             // In prose, "find the caller" is no command.
             None if line.form == Form::Prose && !command.contains(['-', '"', '\'']) => {
                 return false;
             }
-            None => match Quoted::search(command) {
+            None => match QuotedCommand::search(command) {
                 Some(search) => search,
                 None => return false,
             },
@@ -243,14 +244,14 @@ impl Finder {
             let prompted = after_prompt(span);
             // In a table, `\|` is how a pipe is written, and may or may not be meant as one.
             let is_ambiguous = text.starts_with('|') && span.contains("\\|");
-            if let Some(mut search) = Quoted::search(prompted.unwrap_or(span)) {
+            if let Some(mut search) = QuotedCommand::search(prompted.unwrap_or(span)) {
                 if is_ambiguous {
                     search.search = Some(Err("a table hides what its `\\|` means".into()));
                 }
                 self.start(line, search, prompted.is_some() || wording::is_report(text));
                 let result =
                     if wording::announces_nothing_found(before) { "no matches" } else { after };
-                // Cut short by more code, as in "no matches in `src`", the result is not plain.
+                // A result followed by more code, as in "no matches in `src`", has exceptions.
                 let is_cut = index + 2 < pieces.len() && !result.contains(['.', ';', '|']);
                 self.nothing_found(line, &format!("{result}{}", if is_cut { "`" } else { "" }));
                 understood = true;
@@ -267,21 +268,24 @@ impl Finder {
     }
 
     fn nothing_found(&mut self, line: &Line, text: &str) -> bool {
-        let Some(running) = self.running.as_mut().filter(|r| !r.has_output) else { return false };
+        let Some(running) = self.running.as_mut().filter(|running| !running.has_output) else {
+            return false;
+        };
         let Some(search) = &running.command.search else { return false };
-        let counts =
-            search.as_ref().is_ok_and(|s| matches!(s.output, Output::Counts | Output::Total));
+        let counts = search
+            .as_ref()
+            .is_ok_and(|search| matches!(search.output, Output::Counts | Output::Total));
         let is_zero = counts && wording::words(text).eq(["0"]);
         let Some(nothing) =
-            wording::says_nothing_found(text).or(is_zero.then_some(Nothing::Plainly))
+            wording::says_nothing_found(text).or(is_zero.then_some(NoResult::Plainly))
         else {
             return false;
         };
         (running.has_output, running.block) = (true, block(line));
         let is_observed = running.reported || line.tense == Tense::Observed;
         let is_firm =
-            is_observed && nothing == Nothing::Plainly && !wording::is_result_to_come(text);
-        self.claim(line, Subject::NoMatches, Weight::firm_if(is_firm));
+            is_observed && nothing == NoResult::Plainly && !wording::is_result_to_come(text);
+        self.claim(line, Subject::NoMatches, Certainty::firm_if(is_firm));
         true
     }
 
@@ -293,20 +297,27 @@ impl Finder {
         }
         let command = self.running.as_ref().map(|running| Rc::clone(&running.command));
         let found = match command.as_ref().map(|command| &command.search) {
-            Some(Some(Ok(search))) => self.of_search(line, text, search),
-            Some(Some(Err(_))) => quotation(text).map(|at| (subject(at), Weight::Loose)),
-            Some(None) => quotation(text).map(|at| (subject(at), Weight::Remark)),
-            None => quotation(text).map(|at| (subject(at), self.weight_alone(line, at))),
+            Some(Some(Ok(search))) => self.search_output(line, text, search),
+            Some(Some(Err(_))) => quotation(text).map(|at| (subject(at), Certainty::Loose)),
+            Some(None) => quotation(text).map(|at| (subject(at), Certainty::Remark)),
+            None => {
+                quotation(text).map(|at| (subject(at), self.certainty_without_command(line, at)))
+            }
         };
-        let Some((subject, weight)) = found else { return false };
+        let Some((subject, certainty)) = found else { return false };
         if let Some(running) = &mut self.running {
             (running.has_output, running.block) = (true, block(line));
         }
-        self.claim(line, subject, weight);
+        self.claim(line, subject, certainty);
         true
     }
 
-    fn of_search(&mut self, line: &Line, text: &str, search: &Search) -> Option<(Subject, Weight)> {
+    fn search_output(
+        &mut self,
+        line: &Line,
+        text: &str,
+        search: &Search,
+    ) -> Option<(Subject, Certainty)> {
         let running = self.running.as_mut()?;
         let name = output::without_remark(text).trim_end();
         if output::is_path(name) && search.output != Output::Paths {
@@ -322,23 +333,24 @@ impl Finder {
             let is_pasted = block(line).is_some() && (running.reported || !is_script);
             let is_firm = (is_pasted || line.tense == Tense::Observed && !is_script)
                 && !wording::mentions(text.strip_prefix(name).unwrap_or(""), &MARKS_NEW_FILE);
-            return Some((Subject::File(name.into()), Weight::firm_if(is_firm)));
+            return Some((Subject::File(name.into()), Certainty::firm_if(is_firm)));
         }
         let in_file = |(number, text)| {
-            Some(Located { path: running.file.as_deref()?, number: Some(number), text })
+            Some(OutputLine { path: running.file.as_deref()?, number: Some(number), text })
         };
         let at = output::numbered(text).and_then(in_file).or_else(|| output::located(text))?;
         // A search of one file prints no path, so `a.b: c` is a line of that file.
-        let is_own_text = at.number.is_none() && only_file(search).is_some_and(|f| f != at.path);
+        let is_own_text =
+            at.number.is_none() && only_file(search).is_some_and(|file| file != at.path);
         if search.query.is_none() || is_own_text || !at.text.contains(char::is_alphanumeric) {
             return None;
         }
         match at.text.trim().parse::<usize>() {
             Ok(0) if search.output == Output::Counts => {
-                return Some((Subject::NoMatchesIn(at.path.into()), Weight::Firm));
+                return Some((Subject::NoMatchesIn(at.path.into()), Certainty::Firm));
             }
             Ok(_) if at.number.is_none() => {
-                return Some((Subject::File(at.path.into()), Weight::Firm));
+                return Some((Subject::File(at.path.into()), Certainty::Firm));
             }
             _ => {}
         }
@@ -350,11 +362,11 @@ impl Finder {
         let is_firm = !is_other_shape
             && !output::is_diagnostic(at.text)
             && (!is_reworded || output::is_code(at.text));
-        Some((subject(at), Weight::firm_if(is_firm)))
+        Some((subject(at), Certainty::firm_if(is_firm)))
     }
 
-    /// The weight of `path:line:text` that no command stands above.
-    fn weight_alone(&self, line: &Line, at: Located) -> Weight {
+    /// The certainty of `path:line:text` that no command stands above.
+    fn certainty_without_command(&self, line: &Line, at: OutputLine) -> Certainty {
         let in_a_report = block(line).is_some_and(|block| self.run_reports.contains(&block));
         // `host.name:5432:db:user` has the same shape, but neither code nor a file in a folder.
         let is_verbatim = block(line).is_some()
@@ -367,18 +379,18 @@ impl Finder {
                 && !output::is_diagnostic(at.text)
                 && !at.text.starts_with(|c: char| c.is_ascii_digit());
         match is_quotation {
-            true => Weight::firm_if(block(line).is_some() || line.tense == Tense::Observed),
-            false => Weight::Remark,
+            true => Certainty::firm_if(block(line).is_some() || line.tense == Tense::Observed),
+            false => Certainty::Remark,
         }
     }
 }
 
-fn quotation(text: &str) -> Option<Located<'_>> {
+fn quotation(text: &str) -> Option<OutputLine<'_>> {
     output::located(text)
         .filter(|at| at.number.is_some() && at.text.contains(char::is_alphanumeric))
 }
 
-fn subject(at: Located) -> Subject {
+fn subject(at: OutputLine) -> Subject {
     Subject::Line { path: at.path.into(), number: at.number, text: at.text.into() }
 }
 

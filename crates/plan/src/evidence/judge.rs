@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use andon_shell::search::{Operand, Scope, Search};
 use andon_text::excerpt;
 
-use super::claims::{Claim, Subject, Weight};
+use super::claims::{Certainty, Claim, Subject};
 use super::layout::Line;
-use super::output::{self, holds, squeeze};
+use super::output::{self, holds, without_whitespace};
 use super::planned::{Vocabulary, files_to_create};
 use super::{Evidence, History, Hit, Kind, Looked, Status, Tree};
 
@@ -21,7 +21,7 @@ pub(super) fn judge(
     let vocabulary = Vocabulary::of(lines, claims);
     let mut judge =
         Judge { tree, history, lines, vocabulary, planned: None, files: HashMap::new() };
-    let steps: Vec<Step> = claims.iter().map(|claim| judge.first_look(claim)).collect();
+    let steps: Vec<Step> = claims.iter().map(|claim| judge.check_or_defer(claim)).collect();
     let searches: Vec<Search> = steps.iter().filter_map(Step::search).cloned().collect();
     let mut answers = match searches.is_empty() {
         true => Vec::new().into_iter(),
@@ -37,13 +37,13 @@ pub(super) fn judge(
     entries.collect()
 }
 
-/// Each holds the words that follow the claim in `detail`.
+/// What checking a claim showed. The text follows the claim in the evidence's `detail`.
 enum Verdict {
     True(&'static str),
     False(String),
     Unknown(String),
     /// It shows what the plan will write, and so is no evidence.
-    ToCome,
+    Planned,
 }
 
 enum Step {
@@ -64,12 +64,12 @@ struct Judge<'a> {
     lines: &'a [Line<'a>],
     vocabulary: Vocabulary<'a>,
     planned: Option<HashSet<&'a str>>,
-    /// Squeezed text, by path.
+    /// Text without white space, by path.
     files: HashMap<String, Looked<String>>,
 }
 
 impl Judge<'_> {
-    fn first_look(&mut self, claim: &Claim) -> Step {
+    fn check_or_defer(&mut self, claim: &Claim) -> Step {
         let search = claim.command.as_ref().and_then(|command| command.search.as_ref());
         let known = search.and_then(|search| search.as_ref().ok());
         let folder = known.map_or(Path::new(""), |search| &search.scope.folder);
@@ -81,7 +81,7 @@ impl Judge<'_> {
                 _ => Verdict::Unknown("it was not seen to run in this session".into()),
             })),
             (Subject::Line { path, number, text }, _) => {
-                self.line(folder, path, *number, text, claim.weight).map(Step::Settled)
+                self.line(folder, path, *number, text, claim.certainty).map(Step::Settled)
             }
             (Subject::NoMatches, Some(Ok(search))) => Ok(Step::Repeat(search.clone())),
             (Subject::File(path) | Subject::NoMatchesIn(path), Some(Ok(search))) => {
@@ -99,7 +99,7 @@ impl Judge<'_> {
         path: &str,
         number: Option<usize>,
         text: &str,
-        weight: Weight,
+        certainty: Certainty,
     ) -> Looked<Verdict> {
         const FOUND: Verdict = Verdict::True("which that file holds");
         let places = self.tree.places(folder, path)?;
@@ -114,10 +114,10 @@ impl Judge<'_> {
         }
         self.unchanged(files.iter().chain(places.iter().map(|place| &place.path)))?;
         let real = files.first().map(|file| self.tree.text(file)).transpose()?;
-        if weight == Weight::UnlessPlanned
+        if certainty == Certainty::UnlessPlanned
             && self.vocabulary.explains(text, real.as_deref().unwrap_or_default())
         {
-            return Ok(Verdict::ToCome);
+            return Ok(Verdict::Planned);
         }
         let Some(real) = real else { return self.missing(path) };
         let real = number.and_then(|number| real.lines().nth(number.checked_sub(1)?));
@@ -134,7 +134,7 @@ impl Judge<'_> {
     fn any_holds(&mut self, files: &[String], text: &str) -> Looked<bool> {
         let mut answer = Ok(false);
         for path in files {
-            let read = || self.tree.text(path).map(|text| squeeze(&text));
+            let read = || self.tree.text(path).map(|text| without_whitespace(&text));
             match self.files.entry(path.clone()).or_insert_with(read) {
                 Ok(file) if holds(file, text) || holds(file, output::without_remark(text)) => {
                     return Ok(true);
@@ -227,10 +227,10 @@ fn entry(claim: &Claim, verdict: Verdict, history: &History) -> Option<Evidence>
     let unverified = |why: &str| {
         (Status::Unverified, format!("{said}, which is unverified because {}", excerpt(why, 120)))
     };
-    let (status, detail) = match (verdict, claim.weight) {
+    let (status, detail) = match (verdict, claim.certainty) {
         (Verdict::True(how), _) => (Status::Confirmed, format!("{said}, {how}")),
-        (_, Weight::Remark) | (Verdict::ToCome, _) => return None,
-        (Verdict::False(why), Weight::Firm | Weight::UnlessPlanned) => {
+        (_, Certainty::Remark) | (Verdict::Planned, _) => return None,
+        (Verdict::False(why), Certainty::Firm | Certainty::UnlessPlanned) => {
             (Status::Contradicted, format!("{said}, but {why}"))
         }
         (Verdict::False(why), _) => match unrepeatable {

@@ -64,7 +64,7 @@ struct Reader<'a> {
     after_blank: bool,
     /// The tense that the paragraph before a block or list gave it.
     lead_in: Tense,
-    /// The indentation and tense of each open list item that looks further ahead than its parent.
+    /// The indentation and tense of each open list item whose tense is later than its parent's.
     items: Vec<(usize, Tense)>,
 }
 

@@ -26,7 +26,7 @@ pub fn check(plan: &str, tree: &dyn Tree, history: &History) -> Vec<Evidence> {
     let plan = andon_text::clean(plan);
     let lines = layout::lines(&plan);
     let mut evidence = judge::judge(&claims::find(&lines), &lines, tree, history);
-    // If some must go, contradictions stay, and then one entry of each kind and status.
+    // Over the limit, contradictions are kept first, and then one entry of each kind and status.
     let mut seen = std::collections::HashSet::new();
     evidence.sort_by_cached_key(|entry| {
         (entry.status != Status::Contradicted, !seen.insert((entry.kind, entry.status)))

@@ -11,17 +11,17 @@ static PROSE_WORDS: Phrases = Phrases::new("the, a, an, to, this, that, here");
 
 /// `path:41:text` or `path:text`.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Located<'a> {
+pub(super) struct OutputLine<'a> {
     pub path: &'a str,
     pub number: Option<usize>,
     pub text: &'a str,
 }
 
-pub(super) fn located(line: &str) -> Option<Located<'_>> {
+pub(super) fn located(line: &str) -> Option<OutputLine<'_>> {
     let (path, rest) = line.split_once(':').filter(|(path, _)| is_path(path))?;
     Some(match numbered(rest) {
-        Some((number, text)) => Located { path, number: Some(number), text },
-        None => Located { path, number: None, text: rest },
+        Some((number, text)) => OutputLine { path, number: Some(number), text },
+        None => OutputLine { path, number: None, text: rest },
     })
 }
 
@@ -95,7 +95,7 @@ pub(super) fn is_code(text: &str) -> bool {
     !text.contains('`') && (ends_a_statement || !has_a_phrase && (declares || assigns))
 }
 
-/// Indented by its file, as `    self.flush(rows)` is, and not to line up a column of remarks.
+/// Whether `text` is indented code, such as `    self.flush(rows)`, and not an aligned remark.
 pub(super) fn is_indented_code(text: &str) -> bool {
     let mut tokens = text.split_whitespace();
     let first = tokens.next().unwrap_or_default();
@@ -126,14 +126,14 @@ pub(super) fn without_remark(text: &str) -> &str {
 }
 
 /// Text as it is compared: with no white space, and one kind of quotation mark.
-pub(super) fn squeeze(text: &str) -> String {
+pub(super) fn without_whitespace(text: &str) -> String {
     let plain = |c| if matches!(c, '\'' | '“' | '”' | '‘' | '’') { '"' } else { c };
     text.chars().filter(|c| !c.is_whitespace()).map(plain).collect()
 }
 
-/// Whether the squeezed `file` holds `quoted`, where `...` stands for anything.
+/// Whether `file`, already [`without_whitespace`], holds `quoted`. `...` stands for anything.
 pub(super) fn holds(file: &str, quoted: &str) -> bool {
-    let quoted = squeeze(quoted).replace('…', "...").replace("[...]", "...");
+    let quoted = without_whitespace(quoted).replace('…', "...").replace("[...]", "...");
     let mut pieces = quoted.split("...");
     pieces.try_fold(file, |rest, piece| Some(rest.split_once(piece)?.1)).is_some()
 }

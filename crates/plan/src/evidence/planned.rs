@@ -5,7 +5,7 @@ use std::collections::HashSet;
 
 use andon_text::Phrases;
 
-use super::claims::{Claim, Weight};
+use super::claims::{Certainty, Claim};
 use super::layout::{Form, Line};
 use super::quoted::after_prompt;
 use super::{output, wording};
@@ -16,7 +16,7 @@ pub(super) struct Vocabulary<'a>(HashSet<&'a str>);
 
 impl<'a> Vocabulary<'a> {
     pub fn of(lines: &[Line<'a>], claims: &[Claim]) -> Self {
-        if claims.iter().all(|claim| claim.weight != Weight::UnlessPlanned) {
+        if claims.iter().all(|claim| claim.certainty != Certainty::UnlessPlanned) {
             return Self::default();
         }
         let pasted: HashSet<usize> = claims.iter().map(|claim| claim.line).collect();

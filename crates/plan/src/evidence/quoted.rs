@@ -13,14 +13,14 @@ const ARROWS: [&str; 5] = ["→", " -> ", " => ", "⇒", " — "];
 const LONGEST_COMMAND: usize = 2000;
 static SEARCH_PROGRAMS: Phrases = Phrases::new("grep, egrep, fgrep, rg, git, find, ls, cd");
 
-pub(super) struct Quoted {
+pub(super) struct QuotedCommand {
     pub text: String,
     /// `None` for a command that is no search.
     pub search: Option<Repeatable>,
     keys: Vec<Fingerprint>,
 }
 
-impl Quoted {
+impl QuotedCommand {
     /// Text that is known to be a command, as what follows a prompt is.
     pub fn command(text: &str) -> Self {
         let text = text.trim();

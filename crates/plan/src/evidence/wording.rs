@@ -37,7 +37,7 @@ static WORK_HEADINGS: Phrases = Phrases::new(
     "task, tasks, step, steps, phase, implementation, changes, change, modify, create, rollout,
     cleanup, todo",
 );
-/// In a heading, these as often name a subject: "Export format", "When the worker dies".
+/// In a heading, these often only name its subject: "Export format", "When the worker dies".
 static WEAK_MARKS: Phrases = Phrases::new("when, format");
 
 static HYPOTHETICAL: Phrases = Phrases::new(
@@ -81,7 +81,7 @@ pub(super) fn of_heading(title: &str) -> Option<Tense> {
         let is_weak = marks.peek().is_some() && marks.all(|mark| WEAK_MARKS.has(&mark));
         Some(if is_weak { future.unwrap_or(Tense::Planned) } else { Tense::Expected })
     } else if mentions(title, &SURVEY_HEADINGS) {
-        // "Step 2: survey" is one, but "Task 2: remove the existing API" is not.
+        // "Step 2: survey" heads a survey, but "Task 2: remove the existing API" is not.
         let mixed = future.is_some() && !mentions(title, &NAMES_A_SURVEY);
         Some(if mixed { Tense::Unclear } else { Tense::Observed })
     } else {
@@ -108,11 +108,11 @@ pub(super) fn of_prose(prose: &str) -> Tense {
         words(lead).nth(1).is_some_and(|word| listed("on, from, in, at, against", &word));
     let verb = words(lead).next().filter(|_| !tells_how && (has_command || prose.ends_with(':')));
     let orders = |verbs: &Phrases| verb.as_ref().is_some_and(|verb| verbs.has(verb));
-    let labelled = label.filter(|label| !tells_of_looking(label)).and_then(of_heading);
+    let labelled = label.filter(|label| !reports_a_search(label)).and_then(of_heading);
     if prose.starts_with("[ ]")
         || labelled == Some(Tense::Expected)
         || orders(&CHECKS)
-        || is_hypothetical(last_sentence) && !tells_of_looking(last_sentence)
+        || is_hypothetical(last_sentence) && !reports_a_search(last_sentence)
         || has_command && mentions(prose, &EXPECTS)
     {
         Tense::Expected
@@ -123,8 +123,8 @@ pub(super) fn of_prose(prose: &str) -> Tense {
     }
 }
 
-/// "After searching" and "on this branch" sound like another time or place, but are not.
-fn tells_of_looking(sentence: &str) -> bool {
+/// Whether a sentence reports a search of the present work tree, even if it sounds hypothetical.
+fn reports_a_search(sentence: &str) -> bool {
     let lower = sentence.to_lowercase();
     let mut marks = words(sentence).filter(|word| NOT_HERE_AND_NOW.has(word));
     mentions(sentence, &SEARCHED)
@@ -143,14 +143,14 @@ pub(super) fn is_report(prose: &str) -> bool {
 
 /// How fully text says that a search found nothing.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Nothing {
+pub(super) enum NoResult {
     Plainly,
     /// "No matches outside the tests".
     WithExceptions,
 }
 
 /// Reads text that follows a search: "(no matches)", "→ 0 hits", "returns nothing".
-pub(super) fn says_nothing_found(text: &str) -> Option<Nothing> {
+pub(super) fn says_nothing_found(text: &str) -> Option<NoResult> {
     static LINKS: Phrases = Phrases::new(
         "returns, returned, return, finds, found, gives, gave, shows, showed, yields, yielded,
         prints, printed, produces, produced, has, had, is, was, with, result, results, output,
@@ -180,7 +180,7 @@ pub(super) fn says_nothing_found(text: &str) -> Option<Nothing> {
     let plain = next_word.is_none_or(|word| listed("so, exit", &word))
         && !clause.contains('`')
         && !mentions(rest, &EXCEPTIONS);
-    Some(if plain { Nothing::Plainly } else { Nothing::WithExceptions })
+    Some(if plain { NoResult::Plainly } else { NoResult::WithExceptions })
 }
 
 /// Whether the result that follows a search is one to come: "no matches once this lands".

@@ -64,14 +64,16 @@ pub fn find(
     evidence: &[Evidence],
     irreversible_paths: &Globs,
 ) -> Vec<Irreversible> {
-    let rejected = options.iter().filter(|o| o.verdict == Verdict::Rejected && !o.in_passing);
-    let mut skipped: HashSet<usize> = rejected.flat_map(|o| o.lines.clone()).collect();
+    let rejected =
+        options.iter().filter(|option| option.verdict == Verdict::Rejected && !option.in_passing);
+    let mut skipped: HashSet<usize> = rejected.flat_map(|option| option.lines.clone()).collect();
     skipped.extend(evidence.iter().map(|item| item.line));
     let has_database = has_database(document);
 
     let mut reasons = Reasons::default();
     let mut seen_paths = HashSet::new();
-    let live = |s: &&Statement| !s.is_set_aside() && !skipped.contains(&s.line);
+    let live =
+        |statement: &&Statement| !statement.is_set_aside() && !skipped.contains(&statement.line);
     for statement in document.statements.iter().filter(live) {
         let (line, is_prose) = (statement.line, statement.form != Form::Code);
         for sentence in statement.sentences() {
@@ -104,10 +106,10 @@ pub fn find(
     reasons.found
 }
 
-/// Tables and columns are a database's if the plan names one, or has no other use for them.
+/// Whether the plan names a database, or speaks of tables and never of displaying anything.
 fn has_database(document: &Document) -> bool {
     let title = Words::new(&document.title);
-    let mut all = document.statements.iter().map(|s| &s.words).chain([&title]);
+    let mut all = document.statements.iter().map(|statement| &statement.words).chain([&title]);
     let speaks_of_tables = |words: &Words| words.has(&TABLES) && words.has(&CONFIRMS_TABLES);
     all.clone().any(|words| words.has(&DATABASE))
         || (all.clone().any(speaks_of_tables) && !all.any(|words| words.has(&DISPLAY)))
@@ -142,7 +144,7 @@ fn act_in(
     if sql.is_some() || is_code || !(statement.filled || starts_as_work(words)) {
         return sql;
     }
-    // A column with a name in snake case, or one that is dropped, is not on a page.
+    // A column with a name in snake case, or one that is dropped, belongs to a database.
     let is_stored = words.as_str().contains('_') || words.iter().take(3).any(|word| word == "drop");
     if sentence.trim_start_matches(['*', '_']).starts_with("BREAKING")
         && !statement.body.is_empty()
@@ -157,7 +159,7 @@ fn act_in(
     })
 }
 
-/// The files that frameworks keep their schema in.
+/// The act that changing `path` amounts to, if it is a migration or a schema file.
 fn act_on_file(path: &str) -> Option<&'static str> {
     let (folder, name) = path.rsplit_once('/').unwrap_or(("", path));
     let is_numbered = name.trim_start_matches('V').starts_with(|c: char| c.is_ascii_digit());
@@ -168,7 +170,7 @@ fn act_on_file(path: &str) -> Option<&'static str> {
     listed("schema.prisma, schema.rb, schema.sql", name).then_some(acts::SCHEMA)
 }
 
-/// Any word may be a listed path, such as `Dockerfile`, so long as it is set off like one.
+/// The paths that a sentence says will change. Any word in backticks counts, such as `Dockerfile`.
 fn changed_paths<'a>(sentence: &'a str, words: &Words) -> impl Iterator<Item = &'a str> {
     let leaves_alone = !starts_as_work(words)
         && (words.starts_with(&ONLY_READS)
