@@ -14,7 +14,8 @@ pub struct Words {
 /// Space around an entry is dropped, unless a `*` stands beyond it: `* -skip`, `Error: *`.
 pub struct Phrases {
     list: &'static str,
-    by_initial: OnceLock<[Vec<&'static str>; INITIALS]>,
+    /// Boxed, so that a static list adds a few bytes to the binary and not a whole table.
+    by_initial: OnceLock<Box<[Vec<&'static str>; INITIALS]>>,
 }
 
 const INITIALS: usize = 32;
@@ -118,7 +119,7 @@ impl Phrases {
             for phrase in entries(self.list) {
                 table[initial(phrase)].push(phrase);
             }
-            table
+            Box::new(table)
         });
         table[initial(text)].iter().copied()
     }
