@@ -22,27 +22,21 @@ pub enum Target {
     Link(String),
 }
 
-struct Patterns {
-    link: Regex,
-    wiki: Regex,
-    word: Regex,
-    command: Regex,
-    named: Regex,
-    cue: Regex,
-}
+static LINK: LazyLock<Regex> =
+    LazyLock::new(|| regex(r"(?:\]\(|^\s*\[[^\]]+\]:\s*)<?([^\s()<>#:]+\.md)\b"));
+static WIKI: LazyLock<Regex> =
+    LazyLock::new(|| regex(r"(?:^|[^\w\]!])\[\[(\w[^\[\]|#,]*)(?:[|#][^\[\]]*)?\]\]"));
+static WORD: LazyLock<Regex> = LazyLock::new(|| regex(r"[\w./~:*<>{}$-]+\(?"));
+static COMMAND: LazyLock<Regex> =
+    LazyLock::new(|| regex(r"\bandon lesson (?:show|confirm)(?: +--json)? +([\w][\w.-]*)"));
+static NAMED: LazyLock<Regex> = LazyLock::new(|| regex(r"\b[Ll]essons?:? +`(\w+(?:[-_]\w+)+)`"));
+static CUE: LazyLock<Regex> =
+    LazyLock::new(|| regex(r"(?i)\b(?:see|per|lessons?|memory|related)\b"));
 
 #[expect(clippy::unwrap_used, reason = "the patterns are constants")]
-static PATTERNS: LazyLock<Patterns> = LazyLock::new(|| {
-    let pattern = |source| Regex::new(source).unwrap();
-    Patterns {
-        link: pattern(r"(?:\]\(|^\s*\[[^\]]+\]:\s*)<?([^\s()<>#:]+\.md)\b"),
-        wiki: pattern(r"(?:^|[^\w\]!])\[\[(\w[^\[\]|#,]*)(?:[|#][^\[\]]*)?\]\]"),
-        word: pattern(r"[\w./~:*<>{}$-]+\(?"),
-        command: pattern(r"\bandon lesson (?:show|confirm)(?: +--json)? +([\w][\w.-]*)"),
-        named: pattern(r"\b[Ll]essons?:? +`(\w+(?:[-_]\w+)+)`"),
-        cue: pattern(r"(?i)\b(?:see|per|lessons?|memory|related)\b"),
-    }
-});
+fn regex(pattern: &str) -> Regex {
+    Regex::new(pattern).unwrap()
+}
 
 pub fn find(text: &str) -> Vec<Citation> {
     let mut citations = Vec::new();
@@ -97,7 +91,7 @@ fn consulted(line: &str, in_list: &mut bool) -> Vec<Target> {
 fn anywhere(line: &str) -> Vec<Target> {
     let files =
         words(line).filter(|word| word.contains(".andon/lessons/") && word.ends_with(".md"));
-    let commands = captured(&PATTERNS.command, line).map(|id| id.trim_end_matches('.'));
+    let commands = captured(&COMMAND, line).map(|id| id.trim_end_matches('.'));
     // In "andon lesson show prints a lesson", the next word is no id.
     let is_code = line.contains('`') || line.trim_start_matches([' ', '$']).starts_with("andon");
     let commands = commands.filter(|id| is_code || id.contains(['-', '_']));
@@ -106,13 +100,13 @@ fn anywhere(line: &str) -> Vec<Target> {
 }
 
 fn in_prose(line: &str) -> Vec<Target> {
-    let has_cue = PATTERNS.cue.is_match(line);
+    let has_cue = CUE.is_match(line);
     let mut targets: Vec<_> = words(line).filter_map(|word| memory(word, has_cue)).collect();
-    targets.extend(captured(&PATTERNS.named, line).map(|id| Target::Name(id.to_owned())));
+    targets.extend(captured(&NAMED, line).map(|id| Target::Name(id.to_owned())));
     // Every second piece is a code span, where brackets are code.
     let prose = line.split('`').step_by(2).collect::<Vec<_>>().join(" ");
-    targets.extend(captured(&PATTERNS.wiki, &prose).map(|id| Target::Name(id.trim().to_owned())));
-    let links = captured(&PATTERNS.link, &prose);
+    targets.extend(captured(&WIKI, &prose).map(|id| Target::Name(id.trim().to_owned())));
+    let links = captured(&LINK, &prose);
     targets.extend(links.map(|path| Target::Link(path.replace("%20", " "))));
     targets
 }
@@ -136,7 +130,7 @@ fn memory(word: &str, has_cue: bool) -> Option<Target> {
 
 /// The words and paths of a line, without addresses on the web.
 fn words(line: &str) -> impl Iterator<Item = &str> {
-    let words = PATTERNS.word.find_iter(line).map(|found| found.as_str());
+    let words = WORD.find_iter(line).map(|found| found.as_str());
     let bare = words.map(|word| word.trim_start_matches("**").trim_end_matches(['.', ':']));
     bare.map(|word| word.strip_suffix("**").unwrap_or(word)).filter(|word| !word.contains("://"))
 }

@@ -102,7 +102,7 @@ fn notice(left_out: &[String]) -> String {
 
 /// Tokens, erring high: 3.6 letters or spaces make one, and so does any other ASCII character.
 /// An accented or Cyrillic letter is one, a CJK character two and an emoji three.
-pub fn estimate(text: &str) -> usize {
+fn estimate(text: &str) -> usize {
     let hundredths = |c: char| match c {
         'a'..='z' | 'A'..='Z' | ' ' => 28,
         _ => 100 * (c.len_utf8() - 1).max(1),

@@ -12,7 +12,7 @@ pub fn same_name(a: &str, b: &str) -> bool {
 }
 
 /// The known name that `name` most likely misspells.
-pub fn closest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+fn closest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let name = excerpt(name, 64).to_lowercase();
     known
         .into_iter()

@@ -63,10 +63,8 @@ fn resolve(name: &str, categories: &[Category]) -> Result<String, String> {
         text::same_name(&test.id, test_id)
             && category_id.is_none_or(|id| text::same_name(&category.id, id))
     };
-    let meant: Vec<String> = all_tests(categories)
-        .filter(is_meant)
-        .map(|(category, test)| full_name(category, test))
-        .collect();
+    let meant = all_tests(categories).filter(is_meant);
+    let meant: Vec<String> = meant.map(|(category, test)| full_name(category, test)).collect();
     let name = excerpt(name, 64);
     match meant.as_slice() {
         [only] => Ok(only.clone()),

@@ -94,12 +94,11 @@ fn recurrence(fits: &[Fit], lessons: &[Card]) -> Term {
     Term { name: "recurrence", points: u32::from(again >= 1) + u32::from(again >= 3), why }
 }
 
-fn irreversibility(text: &str, irreversible_paths: &Globs) -> Term {
-    let (points, why) =
-        match battery::assess(text, Vec::new(), irreversible_paths).irreversible.first() {
-            Some(act) => (STANDARD_FROM, format!("line {} {}", act.line, act.why)),
-            None => (0, "no step was found that cannot be undone".to_owned()),
-        };
+fn irreversibility(text: &str, paths: &Globs) -> Term {
+    let (points, why) = match battery::assess(text, Vec::new(), paths).irreversible.first() {
+        Some(act) => (STANDARD_FROM, format!("line {} {}", act.line, act.why)),
+        None => (0, "no step was found that cannot be undone".to_owned()),
+    };
     Term { name: "irreversibility", points, why }
 }
 

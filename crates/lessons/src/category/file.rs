@@ -7,7 +7,7 @@ use super::{Category, Pattern, Source, Test};
 use crate::lesson::file_stem;
 
 /// The version of the category format. A file that names none is read as this one.
-pub const VERSION: u64 = 1;
+const VERSION: u64 = 1;
 /// In bytes.
 pub const LARGEST_FILE: usize = 64 * 1024;
 const LONGEST_ID: usize = 64;

@@ -12,7 +12,7 @@ use serde::Serialize;
 
 pub use answers::Answers;
 pub use depth::{Depth, depth};
-pub use file::{LARGEST_FILE, VERSION, lay_over};
+pub use file::{LARGEST_FILE, lay_over};
 pub use filing::best_for;
 pub use pattern::Pattern;
 pub use recognition::{Answered, Fit, Prior, Status, recognize};

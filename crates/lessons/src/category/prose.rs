@@ -23,14 +23,14 @@ static SETS_ASIDE: Phrases = Phrases::new(
 /// Everything under a heading with one of these is set aside.
 static HEADS_ASIDE: Phrases = Phrases::new("rejected, out of scope, non goal*, not doing");
 
-pub struct Prose<'a> {
+pub(crate) struct Prose<'a> {
     sentences: Vec<&'a str>,
     words: Vec<(String, Place)>,
     by_stem: HashMap<String, Vec<usize>>,
 }
 
 #[derive(Clone, Copy)]
-pub struct Place {
+pub(crate) struct Place {
     pub sentence: usize,
     pub is_asserted: bool,
     /// Its sentence is no question, and is not set aside.
@@ -38,7 +38,7 @@ pub struct Place {
 }
 
 impl<'a> Prose<'a> {
-    pub fn new(text: &'a str) -> Self {
+    pub(crate) fn new(text: &'a str) -> Self {
         let sentences = sentences(text);
         let mut words = Vec::new();
         let mut section_is_aside = false;
@@ -61,12 +61,12 @@ impl<'a> Prose<'a> {
         Self { sentences, words, by_stem }
     }
 
-    pub fn sentence(&self, index: usize) -> Option<&'a str> {
+    pub(crate) fn sentence(&self, index: usize) -> Option<&'a str> {
         self.sentences.get(index).copied()
     }
 
     /// Each place where the phrase stands, in any case and with any endings.
-    pub fn places(&self, phrase: &str) -> Vec<Place> {
+    pub(crate) fn places(&self, phrase: &str) -> Vec<Place> {
         let wanted = stems(phrase);
         let Some(first) = wanted.first() else { return Vec::new() };
         let place_at = |&start: &usize| {

@@ -21,24 +21,24 @@ static RISKS: Phrases = Phrases::new(
 );
 
 #[derive(Default)]
-pub struct Designs {
+pub(crate) struct Designs {
     pub chosen: Vec<Chosen>,
     pub rejected: Vec<Rejected>,
 }
 
-pub struct Chosen {
+pub(crate) struct Chosen {
     pub line: usize,
     pub text: String,
 }
 
-pub struct Rejected {
+pub(crate) struct Rejected {
     pub name: Words,
     /// The name and the reason.
     pub all: Words,
 }
 
 impl Designs {
-    pub fn read(plan: &str) -> Self {
+    pub(crate) fn read(plan: &str) -> Self {
         let plan = text::clean(plan);
         let lines: Vec<&str> = plan.lines().collect();
         let mut designs = Self::default();
@@ -74,7 +74,7 @@ fn proposal(option: &DesignOption, lines: &[&str]) -> String {
 
 /// The words of `text` that describe a design, less those that say what it is not. `shape` may
 /// hold a negation of its own, as in "a call with no time-out", and that one excludes nothing.
-pub fn affirmed(text: &str, shape: &Words) -> String {
+pub(crate) fn affirmed(text: &str, shape: &Words) -> String {
     let shape = format!(" {} ", shape.as_str());
     let mut kept: Vec<String> = Vec::new();
     for sentence in text.split(". ").flat_map(|sentence| sentence.split([';', '—', '(', ')'])) {
@@ -86,11 +86,8 @@ pub fn affirmed(text: &str, shape: &Words) -> String {
             };
             let end = clause.positions(&EXCLUDES_REST).find(is_outside_shape);
             let before_end = |at: &usize| end.is_none_or(|end| *at <= end);
-            if !clause
-                .positions(&EXCLUDES_CLAUSE)
-                .filter(before_end)
-                .any(|at| is_outside_shape(&at))
-            {
+            let mut exclusions = clause.positions(&EXCLUDES_CLAUSE).filter(before_end);
+            if !exclusions.any(|at| is_outside_shape(&at)) {
                 kept.extend(words.iter().take(end.unwrap_or(words.len())).map(|&w| w.to_owned()));
             }
             // "Instead of A, do B" excludes only its first clause, but "Do B instead of A, and C"

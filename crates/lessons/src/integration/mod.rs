@@ -82,13 +82,9 @@ impl<'a> Answer<'a> {
     /// `None` for a lesson that is only a title, and so leaves nothing to reject.
     fn new(card: &'a Card, cited: bool, designs: &Designs) -> Option<Self> {
         let shape = Shape::of(card)?;
-        let chosen_on = designs
-            .chosen
-            .iter()
-            .find(|option| shape.is_chosen_in(option))
-            .map(|option| option.line);
+        let chosen = designs.chosen.iter().find(|option| shape.is_chosen_in(option));
         let rejected = designs.rejected.iter().any(|option| shape.is_rejected_in(option));
-        Some(Self { card, shape, cited, chosen_on, rejected })
+        Some(Self { card, shape, cited, chosen_on: chosen.map(|option| option.line), rejected })
     }
 
     fn is_heeded(&self) -> bool {
@@ -114,10 +110,9 @@ impl<'a> Answer<'a> {
 
 /// The faults in how the plan answers its lessons: choosing an anti-pattern, and passing one over.
 fn answer_faults(answers: &[Answer]) -> Vec<Graded> {
-    let (chosen, ignored): (Vec<_>, Vec<_>) = answers
-        .iter()
-        .filter(|answer| !answer.is_heeded())
-        .partition(|answer| answer.chosen_on.is_some());
+    let unheeded = answers.iter().filter(|answer| !answer.is_heeded());
+    let (chosen, ignored): (Vec<_>, Vec<_>) =
+        unheeded.partition(|answer| answer.chosen_on.is_some());
     let grade = |binding| if binding { Grade::Fail } else { Grade::Partial };
     let mut faults = Vec::new();
     for answer in chosen {
@@ -141,11 +136,8 @@ fn answer_faults(answers: &[Answer]) -> Vec<Graded> {
         let reason = format!("No rejected option names the anti-pattern of {lessons}.");
         let lines = list(ignored.iter().map(|answer| rejection(answer)));
         let remedy = format!("Among the alternatives, add {lines}, with what would break here.");
-        faults.push(graded(
-            grade(ignored.iter().any(|answer| answer.can_fail_plan())),
-            reason,
-            remedy,
-        ));
+        let can_fail = ignored.iter().any(|answer| answer.can_fail_plan());
+        faults.push(graded(grade(can_fail), reason, remedy));
     }
     faults
 }

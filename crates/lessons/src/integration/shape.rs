@@ -33,7 +33,7 @@ const SYNONYMS: [&str; 14] = [
 
 type Terms = HashSet<String>;
 
-pub struct Shape {
+pub(crate) struct Shape {
     /// What a rejected option can say to be sure of counting: the short name, or else the opening.
     pub quotation: String,
     /// The quotation as plain words.
@@ -48,7 +48,7 @@ pub struct Shape {
 }
 
 impl Shape {
-    pub fn of(card: &Card) -> Option<Self> {
+    pub(crate) fn of(card: &Card) -> Option<Self> {
         let is_mistake = !card.anti_pattern.trim().is_empty();
         let text = if is_mistake { &card.anti_pattern } else { &card.summary };
         let name = text.split_once(": ").map(|(name, _)| name).filter(|name| {
@@ -71,7 +71,7 @@ impl Shape {
     }
 
     /// A loose likeness is enough, since a miss here would fail a plan that did as it was asked.
-    pub fn is_rejected_in(&self, option: &Rejected) -> bool {
+    pub(crate) fn is_rejected_in(&self, option: &Rejected) -> bool {
         if has_phrase(option.all.as_str(), &self.phrase) {
             return true;
         }
@@ -84,7 +84,7 @@ impl Shape {
     }
 
     /// Only a close likeness counts, since a mistake here would fail a sound design.
-    pub fn is_chosen_in(&self, option: &Chosen) -> bool {
+    pub(crate) fn is_chosen_in(&self, option: &Chosen) -> bool {
         let proposed = affirmed(&option.text, &self.words);
         let (bad, good) = self.exclusive_matches(&self.terms_without_labels(&proposed));
         let enough = self.bad.difference(&self.good).count().div_ceil(2).clamp(3, 6);
@@ -92,7 +92,7 @@ impl Shape {
         self.is_mistake && (by_name || (bad >= enough && bad > good))
     }
 
-    pub fn has_remedy_in(&self, option: &Chosen) -> bool {
+    pub(crate) fn has_remedy_in(&self, option: &Chosen) -> bool {
         let said = self.terms_without_labels(&affirmed(&option.text, &Words::default()));
         let (bad, good) = self.exclusive_matches(&said);
         good > bad && said.intersection(&self.good).count() >= self.good.len().min(2)

@@ -17,7 +17,7 @@ const ENOUGH: usize = 600;
 const LONGEST_LABEL: usize = 40;
 
 #[derive(Default)]
-pub struct Outline {
+pub(crate) struct Outline {
     /// The heading that the text opens with.
     pub title: Option<String>,
     /// The text under each heading or label, in order. The first has no label.
@@ -34,7 +34,7 @@ struct Part {
 }
 
 impl Outline {
-    pub fn read(body: &str) -> Self {
+    pub(crate) fn read(body: &str) -> Self {
         let mut outline = Self { title: None, parts: vec![Part::default()] };
         let (mut line, mut in_code) = (String::new(), false);
         for event in Parser::new(body) {
@@ -98,15 +98,15 @@ impl Outline {
         self.parts.last().is_none_or(|part| !is_known(&part.label))
     }
 
-    pub fn opening(&self) -> Option<&str> {
+    pub(crate) fn opening(&self) -> Option<&str> {
         self.parts.iter().map(|part| part.text.as_str()).find(|text| !text.is_empty())
     }
 
-    pub fn problem(&self) -> Option<&str> {
+    pub(crate) fn problem(&self) -> Option<&str> {
         self.under(&PROBLEM)
     }
 
-    pub fn remedy(&self) -> Option<&str> {
+    pub(crate) fn remedy(&self) -> Option<&str> {
         self.under(&REMEDY)
     }
 

@@ -23,17 +23,17 @@ static SPELLINGS: [Phrases; 14] = [
 const DEEPEST: usize = 4;
 
 /// Whether `written` is a way to write `key`.
-pub fn is_spelling_of(written: &str, key: &str) -> bool {
+pub(crate) fn is_spelling_of(written: &str, key: &str) -> bool {
     let names = SPELLINGS.iter().find(|names| names.iter().next() == Some(key));
     names.into_iter().flat_map(Phrases::iter).any(|name| text::same_name(written, name))
         || text::same_name(written, key)
 }
 
-pub struct FrontMatter(Node);
+pub(crate) struct FrontMatter(Node);
 
 impl FrontMatter {
     /// `None` if the text between the `---` lines is prose, with no key in it.
-    pub fn read(source: &str) -> Option<Self> {
+    pub(crate) fn read(source: &str) -> Option<Self> {
         let lines: Vec<Line> = (1..).zip(source.lines()).filter_map(Line::new).collect();
         // To YAML, "Fix #12 first" is "Fix" and a comment. No author means that.
         let loses_words = lines.iter().any(|line| cuts_at_hash(line.text));
@@ -46,12 +46,12 @@ impl FrontMatter {
         }
     }
 
-    pub fn none() -> Self {
+    pub(crate) fn none() -> Self {
         Self(Node { line: 1, value: Value::Empty })
     }
 
     /// Every value given for `key`: at the top, then under `triggers` and `metadata`.
-    pub fn all<'a>(&'a self, key: &'a str) -> impl Iterator<Item = &'a Node> {
+    pub(crate) fn all<'a>(&'a self, key: &'a str) -> impl Iterator<Item = &'a Node> {
         let under = move |node: &'a Node, key: &'a str| {
             let entries = node.entries().unwrap_or_default().iter();
             entries.filter(move |entry| is_spelling_of(&entry.key, key)).map(|entry| &entry.node)
@@ -64,7 +64,7 @@ impl FrontMatter {
     }
 
     /// A key that is one typing mistake away from one of `ours`, and the key that was meant.
-    pub fn misspelt<'a>(&self, ours: &[&'a str]) -> Option<(&Entry, &'a str)> {
+    pub(crate) fn misspelt<'a>(&self, ours: &[&'a str]) -> Option<(&Entry, &'a str)> {
         let entries = self.0.entries().unwrap_or_default().iter();
         entries.filter(|entry| entry.key.len() < 40).find_map(|entry| {
             let written = entry.key.to_lowercase();
@@ -76,12 +76,12 @@ impl FrontMatter {
     }
 
     /// The first value given for `key` as one line, whatever its form.
-    pub fn line(&self, key: &str) -> Option<String> {
+    pub(crate) fn line(&self, key: &str) -> Option<String> {
         self.all(key).map(flatten).find(|line| !line.is_empty())
     }
 
     /// The one value given for `key`. Two that disagree are a problem.
-    pub fn one<'a>(&'a self, key: &'a str) -> Result<Option<&'a Node>, Problem> {
+    pub(crate) fn one<'a>(&'a self, key: &'a str) -> Result<Option<&'a Node>, Problem> {
         let mut given = self.all(key);
         let first = given.next();
         match given.find(|other| first.is_some_and(|first| first.value != other.value)) {
@@ -92,7 +92,7 @@ impl FrontMatter {
 }
 
 /// Any value as one line. An unquoted `a: b` in a list is a map to YAML, and text to its author.
-pub fn flatten(node: &Node) -> String {
+pub(crate) fn flatten(node: &Node) -> String {
     let pair = |entry: &Entry| format!("{}: {}", entry.key, flatten(&entry.node));
     let line = match &node.value {
         Value::Empty => String::new(),
@@ -104,7 +104,7 @@ pub fn flatten(node: &Node) -> String {
 }
 
 /// The key of a `key: value` line, and the rest.
-pub fn split_key(line: &str) -> Option<(&str, &str)> {
+pub(crate) fn split_key(line: &str) -> Option<(&str, &str)> {
     let (key, rest) = line.split_once([':', '：'])?;
     let key = key.trim_end().trim_matches(['"', '\'']);
     let is_name = key.starts_with(char::is_alphabetic)
@@ -212,7 +212,7 @@ fn unquote(text: &str) -> String {
 }
 
 /// Text without the quotes around it, straight or as a word processor curls them.
-pub fn strip_quotes(text: &str) -> &str {
+pub(crate) fn strip_quotes(text: &str) -> &str {
     let inside = |(open, close): (char, char)| {
         text.strip_prefix(open)?.strip_suffix(close).filter(|inner| !inner.contains(close))
     };
@@ -221,7 +221,7 @@ pub fn strip_quotes(text: &str) -> &str {
 }
 
 /// Splits at the commas outside quotes and braces, so that `*.{c,h}` stays whole.
-pub fn split_commas(text: &str) -> Vec<&str> {
+pub(crate) fn split_commas(text: &str) -> Vec<&str> {
     let (mut braces, mut quoted) = (0_usize, false);
     let splits = |c: char| {
         match c {

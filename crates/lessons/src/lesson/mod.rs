@@ -16,7 +16,7 @@ pub use settle::{id_key, in_effect};
 pub use write::{Draft, Field, append, set, slug};
 
 /// The version of the lesson format. A lesson that names none is read as this one.
-pub const VERSION: u64 = 1;
+const VERSION: u64 = 1;
 /// In bytes. Real lessons stay under 60 KB.
 pub const LARGEST_LESSON: usize = 512 * 1024;
 

@@ -115,7 +115,7 @@ fn lesson(path: &str, origin: Origin, front: &FrontMatter, body: &str) -> Result
     let line = |key, derived: Option<&str>| {
         text::excerpt(front.line(key).as_deref().or(derived).unwrap_or_default(), LONGEST_LINE)
     };
-    let incidents: Vec<String> = lines(front, "incidents").collect();
+    let incidents = lines(front, "incidents");
     let stated = front.one("confirmed_recurrences")?.map(Node::whole_number).transpose()?;
     let recurrences = stated.unwrap_or(0).max(incidents.len().saturating_sub(1) as u64);
     let card = Card {
@@ -156,22 +156,21 @@ fn title(front: &FrontMatter, outline: &Outline, id: &str) -> String {
 }
 
 /// Each item under `key`, as a line.
-fn lines<'a>(front: &'a FrontMatter, key: &'a str) -> impl Iterator<Item = String> {
-    let lines = front.all(key).flat_map(Node::items).map(flatten);
-    lines.map(|line| front::strip_quotes(&line).to_owned()).filter(|line| !line.is_empty())
+fn lines(front: &FrontMatter, key: &str) -> Vec<String> {
+    unquoted(front.all(key).flat_map(Node::items).map(flatten))
 }
 
 /// Each item under `key`, where `a, b` with no brackets is a list too.
 fn words(front: &FrontMatter, key: &str) -> Vec<String> {
-    let items = |node: &Node| match &node.value {
+    unquoted(front.all(key).flat_map(|node| match &node.value {
         Value::Text(text) => front::split_commas(text).into_iter().map(str::to_owned).collect(),
         _ => node.items().iter().map(flatten).collect::<Vec<_>>(),
-    };
-    let words = front.all(key).flat_map(items);
-    words
-        .map(|word| front::strip_quotes(&word).to_owned())
-        .filter(|word| !word.is_empty())
-        .collect()
+    }))
+}
+
+fn unquoted(items: impl Iterator<Item = String>) -> Vec<String> {
+    let items = items.map(|item| front::strip_quotes(&item).to_owned());
+    items.filter(|item| !item.is_empty()).collect()
 }
 
 fn triggers(front: &FrontMatter) -> Result<Triggers, Problem> {
@@ -196,7 +195,7 @@ fn triggers(front: &FrontMatter) -> Result<Triggers, Problem> {
     let triggers = Triggers {
         paths: Globs::new(words(front, "paths")).map_err(|message| Problem { line, message })?,
         commands: words(front, "commands"),
-        errors: lines(front, "errors").collect(),
+        errors: lines(front, "errors"),
         guard: guard.map(Node::flag).transpose()?.unwrap_or(false),
     };
     match guard.filter(|_| triggers.guard) {

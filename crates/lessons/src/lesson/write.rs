@@ -145,11 +145,8 @@ pub fn append(text: &str, key: &str, more: Field) -> String {
                     front.all(key).flat_map(Node::items).map(front::flatten).collect();
                 (
                     0,
-                    format!(
-                        "{key}:\n{}{}",
-                        Field::List(&items).item_lines("  "),
-                        more.item_lines("  ")
-                    ),
+                    format!("{key}:\n{}", Field::List(&items).item_lines("  "))
+                        + &more.item_lines("  "),
                 )
             }
         }

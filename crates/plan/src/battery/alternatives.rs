@@ -4,6 +4,7 @@ use andon_text::{Phrases, Words};
 
 use super::options::{DesignOption, Verdict};
 use super::{Mark, quote};
+use crate::assessment::Found;
 
 static FAILURE: Phrases = Phrases::new(
     "fail*, break*, broke*, lose*, losing, loss, lost, crash*, corrupt*, leak*, race, races, racy,
@@ -29,21 +30,19 @@ static CONSEQUENCE: Phrases = Phrases::new(
     doesnt, so",
 );
 
-pub fn is_present(options: &[DesignOption]) -> bool {
-    rejected_with_reason(options).next().is_some()
-}
-
-pub fn mark(options: &[DesignOption]) -> Mark {
+pub(crate) fn mark(options: &[DesignOption], found: &mut Found) -> Mark {
     const SAY_HOW: &str = "Add `Rejected because:` with what would break under it, and when.";
     let cite = |option: &DesignOption| {
         format!("The option on line {} ({})", option.lines.start(), quote(&option.name))
     };
-    if let Some(option) =
-        rejected_with_reason(options).find(|option| names_a_failure(&option.detail))
-    {
+    let rejected = options.iter().filter(|option| option.verdict == Verdict::Rejected);
+    let mut argued = rejected.filter(|option| !option.detail.is_empty());
+    let first_argued = argued.clone().next();
+    found.alternatives = first_argued.is_some();
+    if let Some(option) = argued.find(|option| names_a_failure(&option.detail)) {
         return Mark::pass(format!("{} is rejected for a failure mode.", cite(option)));
     }
-    if let Some(option) = rejected_with_reason(options).next() {
+    if let Some(option) = first_argued {
         let fault = match Words::new(&option.detail).has(&TASTE) {
             true => "for a preference, not a failure mode",
             false => "without saying what would break",
@@ -64,11 +63,6 @@ pub fn mark(options: &[DesignOption]) -> Mark {
             "For the riskiest choice, name one other option and what would break under it.",
         ),
     }
-}
-
-fn rejected_with_reason(options: &[DesignOption]) -> impl Iterator<Item = &DesignOption> {
-    let rejected = options.iter().filter(|option| option.verdict == Verdict::Rejected);
-    rejected.filter(|option| !option.detail.is_empty())
 }
 
 /// Whether a reason names a failure, or a consequence that is not worded as a preference.

@@ -6,7 +6,7 @@ use andon_text::{Globs, listed, same_name};
 use crate::assessment::Irreversible;
 
 #[derive(Debug, Default)]
-pub struct FrontMatter {
+pub(crate) struct FrontMatter {
     pub lessons: Vec<String>,
     pub irreversible: Option<Irreversible>,
     pub verify: Vec<String>,
@@ -16,7 +16,7 @@ pub struct FrontMatter {
 
 impl FrontMatter {
     /// Reads the YAML that follows the `---` on `fence_line`.
-    pub fn read(source: &str, fence_line: usize) -> Self {
+    pub(crate) fn read(source: &str, fence_line: usize) -> Self {
         let mut front = Self::default();
         let at = |line, message| format!("line {}: {message}", fence_line + line);
         let root = yaml::parse(source);

@@ -6,6 +6,7 @@ use andon_text::{Phrases, Words};
 use rust_stemmers::{Algorithm, Stemmer};
 
 use super::{Mark, cite};
+use crate::assessment::Found;
 use crate::document::{Document, Form, Statement, Topic, is_test_file};
 
 const MOST_CRITERIA: usize = 8;
@@ -37,7 +38,7 @@ static NEEDS: Phrases = Phrases::new(
     cant, currently, today, fails, broken, users, this plan",
 );
 
-pub struct Goal<'a> {
+pub(crate) struct Goal<'a> {
     document: &'a Document,
     goal: Option<&'a Statement>,
     /// What the plan offers as its finish line, however vague.
@@ -46,73 +47,56 @@ pub struct Goal<'a> {
 }
 
 impl<'a> Goal<'a> {
-    pub fn read(document: &'a Document) -> Self {
-        let prose = document.prose().filter(|statement| !statement.is_set_aside());
-        let under = |topic, fewest_words| {
-            prose.clone().find(|statement| {
-                statement.nearest.has(topic)
-                    && (statement.words.len() >= fewest_words || !statement.text.is_ascii())
-            })
-        };
-        let overall = |statement: &&Statement| {
-            !statement.topics.has(Topic::Tasks) && statement.words.len() >= 3
-        };
+    pub(crate) fn read(document: &'a Document) -> Self {
+        let under =
+            |topic| document.in_scope().filter(move |statement| statement.nearest.has(topic));
+        let has_words =
+            |fewest| move |goal: &&Statement| goal.words.len() >= fewest || !goal.text.is_ascii();
+        let overall = |goal: &&Statement| !goal.topics.has(Topic::Tasks) && goal.words.len() >= 3;
         let opening = || {
-            let mut lead = prose.clone().take(3).filter(|statement| statement.topics.is_empty());
+            let mut lead =
+                document.in_scope().take(3).filter(|statement| statement.topics.is_empty());
             lead.find(|statement| statement.form == Form::Paragraph && statement.words.has(&NEEDS))
         };
-        let goal =
-            (prose.clone().filter(overall).find(|statement| statement.nearest.has(Topic::Goal)))
-                .or_else(|| under(Topic::Background, 6))
-                .or_else(|| under(Topic::Goal, 3))
-                .or_else(opening);
+        let goal = under(Topic::Goal)
+            .find(overall)
+            .or_else(|| under(Topic::Background).find(has_words(6)))
+            .or_else(|| under(Topic::Goal).find(has_words(3)))
+            .or_else(opening);
 
-        let offered = prose.clone().filter(|statement| {
-            (statement.topics.has(Topic::DoneWhen) && !statement.nearest.has(Topic::Goal))
-                || statement.words.has(&FINISHES)
-        });
-        let mut checkable: Vec<_> = offered
-            .clone()
-            .filter(|statement| is_specific(statement, 2))
-            .take(MOST_CRITERIA)
-            .collect();
+        let mut offered =
+            document.in_scope().filter(|Statement { topics, nearest, words, .. }| {
+                (topics.has(Topic::DoneWhen) && !nearest.has(Topic::Goal)) || words.has(&FINISHES)
+            });
+        let stated = offered.clone().filter(|criterion| is_specific(criterion, 2));
+        let mut checkable: Vec<_> = stated.take(MOST_CRITERIA).collect();
         if checkable.is_empty() {
-            let implied = prose
-                .clone()
-                .filter(|statement| states_a_result(statement) && is_specific(statement, 4));
-            checkable = implied.take(MOST_CRITERIA).collect();
+            let results = document.in_scope().filter(|statement| states_a_result(statement));
+            checkable.extend(results.filter(|result| is_specific(result, 4)).take(MOST_CRITERIA));
         }
-        Self { document, goal, offered: offered.clone().next(), checkable }
+        Self { document, goal, offered: offered.next(), checkable }
     }
 
-    pub fn is_stated(&self) -> bool {
-        self.goal.is_some()
+    pub(crate) fn has_criteria(&self) -> bool {
+        !self.checkable.is_empty() || self.offered.is_some()
     }
 
-    pub fn has_finish_line(&self) -> bool {
-        !self.checkable.is_empty()
-    }
-
-    pub fn has_criteria(&self) -> bool {
-        self.has_finish_line() || self.offered.is_some()
-    }
-
-    pub fn text(&self) -> &str {
+    pub(crate) fn text(&self) -> &str {
         self.goal.map_or("", |goal| &goal.body)
     }
 
-    pub fn finish_line(&self) -> String {
-        let criteria: Vec<&str> =
-            self.checkable.iter().map(|statement| statement.body.as_str()).collect();
+    pub(crate) fn finish_line(&self) -> String {
+        let criteria: Vec<&str> = self.checkable.iter().map(|item| item.body.as_str()).collect();
         match self.offered {
             Some(vague) if criteria.is_empty() => vague.body.clone(),
             _ => criteria.join("; "),
         }
     }
 
-    pub fn mark(&self) -> Mark {
+    pub(crate) fn mark(&self, found: &mut Found) -> Mark {
         const FINISH: &str =
             "Add a `DONE WHEN:` line with an action and the result that someone else could check.";
+        (found.goal, found.done_when) = (self.goal.is_some(), !self.checkable.is_empty());
         let Some(goal) = self.goal else {
             return match self.has_criteria() {
                 true => Mark::fail(
@@ -156,13 +140,13 @@ impl<'a> Goal<'a> {
     }
 
     fn second_goal(&self, first: &Statement) -> Option<&'a Statement> {
-        let labelled = |statement: &Statement| {
-            statement.label.has(Topic::Goal)
-                && statement.words.iter().next() == Some("goal")
-                && !statement.topics.has(Topic::Tasks)
+        let labelled = |Statement { label, words, topics, .. }: &Statement| {
+            label.has(Topic::Goal)
+                && words.iter().next() == Some("goal")
+                && !topics.has(Topic::Tasks)
         };
-        let sibling = |statement: &&Statement| {
-            statement.line > first.line && statement.depth == first.depth && labelled(statement)
+        let sibling = |other: &&Statement| {
+            other.line > first.line && other.depth == first.depth && labelled(other)
         };
         self.document.prose().find(sibling).filter(|_| labelled(first))
     }
@@ -180,8 +164,7 @@ impl<'a> Goal<'a> {
         let reasons =
             self.document.prose().filter(|statement| statement.nearest.has_any(&reasoning)).take(8);
         let stated = [goal].into_iter().chain(self.checkable.iter().copied()).chain(reasons);
-        let mut wanted: HashSet<String> =
-            stated.flat_map(|statement| terms(&statement.words)).collect();
+        let mut wanted: HashSet<String> = stated.flat_map(|part| terms(&part.words)).collect();
         wanted.extend(terms(&Words::new(&self.document.title)));
 
         let mut tasks = self.document.about(Topic::Tasks);

@@ -3,6 +3,7 @@
 use andon_text::{Phrases, Words};
 
 use super::{Mark, cite, quote};
+use crate::assessment::Found;
 use crate::document::{Document, Statement, Topic};
 use crate::evidence::{Evidence, Kind, Status};
 
@@ -33,92 +34,74 @@ static DISPROVES: Phrases = Phrases::new(
     if false, if not, if instead, if it still, disprov*, falsif*, refut*, would rule out, otherwise",
 );
 
-pub struct Hypothesis<'a> {
-    /// The title or goal, if it calls the work a fix.
-    fix: Option<&'a str>,
-    assumption: Option<&'a Statement>,
-    cause: Option<&'a Statement>,
-    test_line: Option<usize>,
-    disproof: Option<&'a Statement>,
+pub(crate) fn mark(document: &Document, evidence: &[Evidence], found: &mut Found) -> Mark {
+    const TEST: &str =
+        "Run the quickest command that tests it, and add a `VALIDATION:` line with what it showed.";
+    const STATE: &str =
+        "Add `HYPOTHESIS:`, `VALIDATION:` and `IF WRONG:` lines for what the plan most depends on.";
+    let assumption = document.in_scope().find(assumes);
+    let claim = assumption.or_else(|| document.in_scope().find(names_cause));
+    let (test_line, disproof) = test_and_disproof(document);
+    let holds =
+        |item: &&Evidence| item.kind == Kind::Validation && item.status != Status::Contradicted;
+    let validation = evidence.iter().find(holds).filter(|item| item.ran);
+    let test_line = test_line.or(validation.map(|item| item.line));
+    found.hypothesis = claim.is_some() && test_line.is_some();
+    match (claim, test_line, disproof) {
+        (Some(claim), Some(test), Some(disproof)) => Mark::pass(format!(
+            "The hypothesis on line {} is tested on line {test}, and line {} says what would disprove it.",
+            claim.line, disproof.line
+        )),
+        (Some(claim), Some(_), None) => Mark::partial(
+            format!("Nothing says what would disprove the hypothesis on {}.", cite(claim)),
+            "Add an `IF WRONG:` line with what you would have seen instead.",
+        ),
+        (Some(claim), None, _) if assumption.is_some() => {
+            Mark::partial(format!("The assumption on {} is not tested.", cite(claim)), TEST)
+        }
+        (Some(claim), None, _) => {
+            Mark::fail(format!("The cause claimed on {} is not tested.", cite(claim)), TEST)
+        }
+        (None, ..) if let Some(fix) = called_a_fix(document) => Mark::fail(
+            format!("The plan is a fix ({}) with no hypothesis of the cause.", quote(fix)),
+            STATE,
+        ),
+        (None, ..) => Mark::partial("The plan names no assumption that it depends on.", STATE),
+    }
 }
 
-impl<'a> Hypothesis<'a> {
-    pub fn read(document: &'a Document, evidence: &[Evidence]) -> Self {
-        let prose = document.prose().filter(|statement| !statement.is_set_aside());
-        let assumes = |statement: &Statement| {
-            statement.nearest.has(Topic::Hypothesis) || statement.words.has(&ASSUMES)
-        };
-        let names_cause = |statement: &Statement| {
-            let reports = statement.describes() || statement.topics.is_empty();
-            let explains = || {
-                statement.words.has(&NAMES_CAUSE)
-                    || (statement.words.has(&BECAUSE) && statement.words.has(&SYMPTOMS))
-            };
-            statement.nearest.has(Topic::Cause) || (reports && explains())
-        };
-        let (mut test_line, mut disproof, mut since_claim) = (None, None, usize::MAX);
-        for statement in document.content() {
-            let claims = assumes(statement) || names_cause(statement);
-            since_claim = if claims { 0 } else { since_claim.saturating_add(1) };
-            let within = claims || statement.topics.has_any(&[Topic::Hypothesis, Topic::Cause]);
-            let near = since_claim <= REACH;
-            let tests = (within
-                && (statement.nearest.has_any(&[Topic::Verification, Topic::Tests])
-                    || statement.words.has(&TESTED)))
-                || (near && statement.label.has(Topic::Verification));
-            if tests {
-                test_line.get_or_insert(statement.line);
-            }
-            let labelled = statement.nearest.has(Topic::Disproof)
-                && !statement.nearest.has(Topic::Contingency);
-            if labelled || (within && statement.words.has(&DISPROVES)) {
-                disproof.get_or_insert(statement);
-            }
-        }
-        let validation = evidence
-            .iter()
-            .find(|item| item.kind == Kind::Validation && item.status != Status::Contradicted);
-        Self {
-            fix: Some(document.title.as_str())
-                .filter(|title| Words::new(title).has(&REPAIRS))
-                .or_else(|| {
-                    let goal = document.about(Topic::Goal).next().map(|goal| goal.body.as_str());
-                    goal.filter(|goal| Words::new(goal).starts_with(&REPAIRS))
-                }),
-            assumption: prose.clone().find(|statement| assumes(statement)),
-            cause: prose.clone().find(|statement| names_cause(statement)),
-            test_line: test_line.or(validation.filter(|item| item.ran).map(|item| item.line)),
-            disproof,
-        }
-    }
+fn assumes(statement: &&Statement) -> bool {
+    statement.nearest.has(Topic::Hypothesis) || statement.words.has(&ASSUMES)
+}
 
-    pub fn is_tested(&self) -> bool {
-        self.assumption.or(self.cause).is_some() && self.test_line.is_some()
-    }
+fn names_cause(statement: &&Statement) -> bool {
+    let Statement { topics, nearest, words, .. } = statement;
+    let explains = || words.has(&NAMES_CAUSE) || (words.has(&BECAUSE) && words.has(&SYMPTOMS));
+    nearest.has(Topic::Cause) || ((statement.describes() || topics.is_empty()) && explains())
+}
 
-    pub fn mark(&self) -> Mark {
-        const TEST: &str = "Run the quickest command that tests it, and add a `VALIDATION:` line with what it showed.";
-        const STATE: &str = "Add `HYPOTHESIS:`, `VALIDATION:` and `IF WRONG:` lines for what the plan most depends on.";
-        match (self.assumption.or(self.cause), self.test_line, self.disproof) {
-            (Some(claim), Some(test), Some(disproof)) => Mark::pass(format!(
-                "The hypothesis on line {} is tested on line {test}, and line {} says what would disprove it.",
-                claim.line, disproof.line
-            )),
-            (Some(claim), Some(_), None) => Mark::partial(
-                format!("Nothing says what would disprove the hypothesis on {}.", cite(claim)),
-                "Add an `IF WRONG:` line with what you would have seen instead.",
-            ),
-            (Some(claim), None, _) if self.assumption.is_some() => {
-                Mark::partial(format!("The assumption on {} is not tested.", cite(claim)), TEST)
-            }
-            (Some(claim), None, _) => {
-                Mark::fail(format!("The cause claimed on {} is not tested.", cite(claim)), TEST)
-            }
-            (None, ..) if let Some(fix) = self.fix => Mark::fail(
-                format!("The plan is a fix ({}) with no hypothesis of the cause.", quote(fix)),
-                STATE,
-            ),
-            (None, ..) => Mark::partial("The plan names no assumption that it depends on.", STATE),
+/// The first line that tests a hypothesis, and the first statement of what would disprove one.
+fn test_and_disproof(document: &Document) -> (Option<usize>, Option<&Statement>) {
+    let (mut test_line, mut disproof, mut since_claim) = (None, None, usize::MAX);
+    for statement @ Statement { topics, nearest, label, words, .. } in document.content() {
+        let claims = assumes(&statement) || names_cause(&statement);
+        since_claim = if claims { 0 } else { since_claim.saturating_add(1) };
+        let within = claims || topics.has_any(&[Topic::Hypothesis, Topic::Cause]);
+        let tests = || nearest.has_any(&[Topic::Verification, Topic::Tests]) || words.has(&TESTED);
+        if (within && tests()) || (since_claim <= REACH && label.has(Topic::Verification)) {
+            test_line.get_or_insert(statement.line);
+        }
+        let labelled = nearest.has(Topic::Disproof) && !nearest.has(Topic::Contingency);
+        if labelled || (within && words.has(&DISPROVES)) {
+            disproof.get_or_insert(statement);
         }
     }
+    (test_line, disproof)
+}
+
+/// The title or the goal, if it calls the work a fix.
+fn called_a_fix(document: &Document) -> Option<&str> {
+    let title = Some(document.title.as_str()).filter(|title| Words::new(title).has(&REPAIRS));
+    let goal = document.about(Topic::Goal).next().map(|goal| goal.body.as_str());
+    title.or(goal.filter(|goal| Words::new(goal).starts_with(&REPAIRS)))
 }

@@ -16,7 +16,7 @@ static FOREIGN: Phrases = Phrases::new(
     ikke, nie, jest, na, yang, dan, untuk, bir, ve",
 );
 
-pub fn is_english(document: &Document) -> bool {
+pub(crate) fn is_english(document: &Document) -> bool {
     let (mut all, mut english, mut foreign) = (0, 0, 0);
     let mut count = |text: &str| {
         // Every second piece is a code span.

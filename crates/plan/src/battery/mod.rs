@@ -22,10 +22,6 @@ use super::document::{Document, Statement};
 use super::evidence::Evidence;
 use front_matter::FrontMatter;
 use goal::Goal;
-use hypothesis::Hypothesis;
-use seams::Seams;
-use survey::Survey;
-use test_plan::TestPlan;
 
 const LONGEST_GOAL: usize = 400;
 const LONGEST_OPTION: usize = 160;
@@ -36,35 +32,23 @@ pub fn assess(plan: &str, evidence: Vec<Evidence>, irreversible_paths: &Globs) -
     let (front, document) = read(plan);
     let options = options::find(&document);
     let goal = Goal::read(&document);
-    let survey = Survey::read(&document, &evidence);
-    let hypothesis = Hypothesis::read(&document, &evidence);
-    let seams = Seams::read(&document);
-    let test_plan = TestPlan::read(&document);
-
-    let found = Found {
-        goal: goal.is_stated(),
-        done_when: goal.has_finish_line(),
-        survey: survey.is_present(),
-        survey_output: survey.has_output(),
-        alternatives: alternatives::is_present(&options),
-        hypothesis: hypothesis.is_tested(),
-        seams: seams.is_present(),
-        test_plan: test_plan.is_present(),
-    };
     let readable = language::is_english(&document);
+    // Each dimension also records in `found` which of its parts the plan has.
+    let mut found = Found::default();
+    let (seams, has_seam_map) = seams::mark(&document, &mut found);
     let marks = [
-        (Dimension::GoalTraceability, goal.mark()),
-        (Dimension::CodebaseSurvey, survey.mark()),
-        (Dimension::DesignAlternatives, alternatives::mark(&options)),
-        (Dimension::HypothesisValidation, hypothesis.mark()),
-        (Dimension::SeamMap, seams.mark()),
-        (Dimension::TestPlan, test_plan.mark()),
+        (Dimension::GoalTraceability, goal.mark(&mut found)),
+        (Dimension::CodebaseSurvey, survey::mark(&document, &evidence, &mut found)),
+        (Dimension::DesignAlternatives, alternatives::mark(&options, &mut found)),
+        (Dimension::HypothesisValidation, hypothesis::mark(&document, &evidence, &mut found)),
+        (Dimension::SeamMap, seams),
+        (Dimension::TestPlan, test_plan::mark(&document, &mut found)),
     ];
     let sections = [
         ("Success Criteria", goal.has_criteria()),
         ("Information Retrieved", found.survey),
         ("Design Alternatives Considered", !options.is_empty()),
-        ("Seam Map", seams.has_map()),
+        ("Seam Map", has_seam_map),
         ("Test Plan", found.test_plan),
     ];
     let missing = sections.into_iter().filter(|(_, present)| readable && !present);

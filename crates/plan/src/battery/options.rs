@@ -58,7 +58,7 @@ static ENDS_NAME: Phrases = Phrases::new("* because *, * since *, * but *, * wou
 const PUNCTUATION: [&str; 10] =
     [" — ", " – ", " - ", " -- ", ": ", ":** ", ". ", "; ", "|", ", which "];
 
-pub fn find(document: &Document) -> Vec<DesignOption> {
+pub(crate) fn find(document: &Document) -> Vec<DesignOption> {
     let mut options = Vec::new();
     let mut rest = document.statements.as_slice();
     while let [head, after @ ..] = rest {
@@ -74,8 +74,7 @@ pub fn find(document: &Document) -> Vec<DesignOption> {
         rest = &after[length..];
     }
     // A decision record lists its options unmarked, and names the winner further down.
-    if let Some(outcome) = document.prose().find(|statement| statement.words.starts_with(&OUTCOME))
-    {
+    if let Some(outcome) = document.prose().find(|line| line.words.starts_with(&OUTCOME)) {
         let winner = Words::new(name_and_reason(&outcome.body).0);
         let named = options
             .iter_mut()
@@ -154,8 +153,7 @@ fn listed_option(head: &Statement, rest: &[Statement]) -> Option<DesignOption> {
         head.form != Form::Heading && !is_numbered(head) && name.split(' ').count() >= 5;
     let is_reason = is_sentence || head.words.starts_with(&REMARK);
     let said = if said.is_empty() && rest.is_empty() && is_reason { name } else { said };
-    let detail: Vec<&str> =
-        [said].into_iter().chain(remarks.map(|statement| statement.body.as_str())).collect();
+    let detail: Vec<&str> = [said].into_iter().chain(remarks.map(|remark| &*remark.body)).collect();
     Some(DesignOption {
         lines: head.line..=rest.last().unwrap_or(head).line,
         verdict: verdict.unwrap_or(unmarked),

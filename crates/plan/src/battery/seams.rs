@@ -3,8 +3,9 @@
 use andon_text::{Phrases, Words};
 
 use super::{Mark, cite};
+use crate::assessment::Found;
 use crate::document::{
-    Document, Form, Statement, Topic, is_source_file, is_test_file, starts_as_work,
+    Document, Form, Statement, Topic, is_source_file, is_test_file, paths, starts_as_work,
 };
 
 const MOST_TEST_FILES: usize = 50;
@@ -26,85 +27,51 @@ static ONLY_RUNS: Phrases = Phrases::new(
 );
 static INLINE_TESTS: Phrases = Phrases::new("mod tests, cfg test, same file, inline, doctest*");
 
-pub struct Seams<'a> {
-    test: Option<&'a Statement>,
-    home: Option<&'a Statement>,
-    map: Option<&'a Statement>,
-    in_entry_point: Option<&'a Statement>,
-}
-
-impl<'a> Seams<'a> {
-    pub fn read(document: &'a Document) -> Self {
-        let planned = document.statements.iter().filter(|statement| is_planned(statement));
-        let names_test = |statement: &&Statement| {
-            let mapped = statement.topics.has(Topic::Seams) && statement.label.has(Topic::Tests);
-            statement.paths().any(is_test_file)
-                || (mapped
-                    && (statement.paths().next().is_some() || statement.words.has(&INLINE_TESTS)))
-        };
-        let names_home = |statement: &&Statement| {
-            statement.label.has(Topic::Home) || statement.paths().any(is_source_file)
-        };
-        Self {
-            test: planned.clone().find(names_test),
-            home: planned.clone().find(names_home),
-            map: document.about(Topic::Seams).next(),
-            in_entry_point: planned.clone().find(|statement| places_in_entry_point(statement)),
-        }
-    }
-
-    pub fn is_present(&self) -> bool {
-        self.test.is_some()
-    }
-
-    pub fn has_map(&self) -> bool {
-        self.map.or(self.test.and(self.home)).is_some()
-    }
-
-    pub fn mark(&self) -> Mark {
-        if let Some(placed) = self.in_entry_point {
-            return Mark::partial(
-                format!(
-                    "The behaviour on {} lives in an entry point, where a unit test cannot call it.",
-                    cite(placed)
-                ),
-                "Move it to a function in a module of its own, and let the entry point only call that.",
-            );
-        }
-        match (self.test, self.home, self.map) {
-            (Some(test), Some(home), _) => Mark::pass(format!(
-                "Line {} says where the code lives and line {} where it is tested.",
-                home.line, test.line
-            )),
-            (Some(test), None, _) => Mark::partial(
-                format!(
-                    "Line {} names a test file, but nothing says where the code lives.",
-                    test.line
-                ),
-                "Add a `LIVES IN:` line with the file and function for each behaviour.",
+/// The mark, and whether the plan has a seam map under any heading.
+pub(crate) fn mark(document: &Document, found: &mut Found) -> (Mark, bool) {
+    let test = planned(document).find(|Statement { topics, label, words, text, .. }| {
+        let mapped = topics.has(Topic::Seams) && label.has(Topic::Tests);
+        paths(text).any(is_test_file)
+            || (mapped && (paths(text).next().is_some() || words.has(&INLINE_TESTS)))
+    });
+    let home = planned(document).find(|statement| {
+        statement.label.has(Topic::Home) || statement.paths().any(is_source_file)
+    });
+    let map = document.about(Topic::Seams).next();
+    found.seams = test.is_some();
+    let mark = match (test, home, map) {
+        _ if let Some(placed) = planned(document).find(places_in_entry_point) => Mark::partial(
+            format!(
+                "The behaviour on {} lives in an entry point, where a unit test cannot call it.",
+                cite(placed)
             ),
-            (None, _, Some(map)) => Mark::partial(
-                format!("The seam map on line {} names no test file.", map.line),
-                "Add a `TESTED IN:` line with the test file for each behaviour.",
-            ),
-            (None, _, None) => Mark::fail("No behaviour is mapped to a test file.", MAP),
-        }
-    }
+            "Move it to a function in a module of its own, and let the entry point only call that.",
+        ),
+        (Some(test), Some(home), _) => Mark::pass(format!(
+            "Line {} says where the code lives and line {} where it is tested.",
+            home.line, test.line
+        )),
+        (Some(test), None, _) => Mark::partial(
+            format!("Line {} names a test file, but nothing says where the code lives.", test.line),
+            "Add a `LIVES IN:` line with the file and function for each behaviour.",
+        ),
+        (None, _, Some(map)) => Mark::partial(
+            format!("The seam map on line {} names no test file.", map.line),
+            "Add a `TESTED IN:` line with the test file for each behaviour.",
+        ),
+        (None, _, None) => Mark::fail("No behaviour is mapped to a test file.", MAP),
+    };
+    (mark, map.or(test.and(home)).is_some())
 }
 
 /// The test files that the plan will write or extend, as against those it only cites or runs.
-pub fn promised_test_files(document: &Document) -> Vec<String> {
-    let promises = |statement: &&Statement| {
-        let in_plan = statement.topics.has_any(&[Topic::Seams, Topic::Tests, Topic::Tasks]);
-        let checks =
-            statement.nearest.has_any(&[Topic::Verification, Topic::Hypothesis, Topic::Expected]);
-        let writes = || statement.words.has(&WRITES) && !statement.words.starts_with(&ONLY_RUNS);
-        statement.form != Form::Code
-            && !checks
-            && (writes() || (in_plan && !statement.words.has(&ONLY_RUNS)))
-    };
-    let named =
-        document.statements.iter().filter(|statement| is_planned(statement)).filter(promises);
+pub(crate) fn promised_test_files(document: &Document) -> Vec<String> {
+    let named = planned(document).filter(|Statement { topics, nearest, words, form, .. }| {
+        let in_plan = topics.has_any(&[Topic::Seams, Topic::Tests, Topic::Tasks]);
+        let checks = nearest.has_any(&[Topic::Verification, Topic::Hypothesis, Topic::Expected]);
+        let writes = || words.has(&WRITES) && !words.starts_with(&ONLY_RUNS);
+        *form != Form::Code && !checks && (writes() || (in_plan && !words.has(&ONLY_RUNS)))
+    });
     let mut files: Vec<String> = Vec::new();
     for path in named.flat_map(Statement::paths).filter(|path| is_test_file(path)) {
         let path = path.trim_start_matches("./");
@@ -118,29 +85,25 @@ pub fn promised_test_files(document: &Document) -> Vec<String> {
     files
 }
 
-fn is_planned(statement: &Statement) -> bool {
-    let is_in_hypothesis =
-        statement.topics.has(Topic::Hypothesis) && !statement.nearest.has(Topic::Seams);
-    (statement.filled || statement.form == Form::Heading)
-        && !statement.is_set_aside()
-        && !statement.describes()
-        && !is_in_hypothesis
+/// The statements and headings that are about work to be done.
+fn planned(document: &Document) -> impl Iterator<Item = &Statement> {
+    document.statements.iter().filter(|statement| {
+        (statement.filled || statement.form == Form::Heading)
+            && !statement.is_set_aside()
+            && !statement.describes()
+            && (!statement.topics.has(Topic::Hypothesis) || statement.nearest.has(Topic::Seams))
+    })
 }
 
-fn places_in_entry_point(statement: &Statement) -> bool {
-    let in_map = statement.topics.has(Topic::Seams)
-        && (statement.label.has(Topic::Home) || statement.label.is_empty());
+fn places_in_entry_point(Statement { topics, label, words, text, body, .. }: &&Statement) -> bool {
+    let in_map = topics.has(Topic::Seams) && (label.has(Topic::Home) || label.is_empty());
     if !in_map {
-        return starts_as_work(&statement.words)
-            && IN_MAIN.occurs_in(&statement.text)
-            && !statement.words.has(&NOT_IN_ENTRY_POINT);
+        return starts_as_work(words) && IN_MAIN.occurs_in(text) && !words.has(&NOT_IN_ENTRY_POINT);
     }
     // `src/main/java` is a folder, and `main.py, parse()` is a function that a test can import.
-    let names_function = statement.body.contains("()") && !statement.body.contains("main()");
-    let words = Words::new(&statement.body.replace("main/", ""));
+    let names_function = body.contains("()") && !body.contains("main()");
+    let words = Words::new(&body.replace("main/", ""));
     let Some(at) = words.positions(&ENTRY_POINT).next() else { return false };
-    let is_place = statement.label.has(Topic::Home)
-        || statement.body.contains("main(")
-        || statement.body.contains("main.");
+    let is_place = label.has(Topic::Home) || body.contains("main(") || body.contains("main.");
     is_place && !names_function && words.positions(&NOT_IN_ENTRY_POINT).all(|word| word > at + 1)
 }

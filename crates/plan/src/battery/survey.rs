@@ -3,7 +3,8 @@
 use andon_text::Phrases;
 
 use super::{Mark, cite};
-use crate::document::{Document, Form, Statement, Topic, starts_as_work};
+use crate::assessment::Found;
+use crate::document::{Document, Form, Statement, Topic, paths, starts_as_work};
 use crate::evidence::{Evidence, Kind, Status};
 
 const PASTE: &str =
@@ -15,49 +16,28 @@ static EXISTS: Phrases = Phrases::new(
 );
 static LINE_WORDS: Phrases = Phrases::new("line *, lines *");
 
-pub struct Survey<'a> {
-    /// The line of the first output that the work tree does not contradict.
-    output: Option<usize>,
-    contradicted: Option<usize>,
-    prose: Option<&'a Statement>,
-}
-
-impl<'a> Survey<'a> {
-    pub fn read(document: &'a Document, evidence: &[Evidence]) -> Self {
-        let first = |contradicted: bool| {
-            let mut searches = evidence.iter().filter(|item| item.kind != Kind::Validation);
-            let item = searches.find(|item| (item.status == Status::Contradicted) == contradicted);
-            item.map(|item| item.line)
-        };
-        let contradicted = first(true);
-        let output =
-            first(false).or_else(|| transcript(document).filter(|_| contradicted.is_none()));
-        Self { output, contradicted, prose: first_fact(document) }
-    }
-
-    pub fn has_output(&self) -> bool {
-        self.output.or(self.contradicted).is_some()
-    }
-
-    pub fn is_present(&self) -> bool {
-        self.has_output() || self.prose.is_some()
-    }
-
-    pub fn mark(&self) -> Mark {
-        match (self.output, self.contradicted, self.prose) {
-            (Some(line), ..) => Mark::pass(format!("Line {line} shows a command's output.")),
-            (None, Some(line), _) => Mark::fail(
-                format!("The only output shown, from line {line}, does not match the work tree."),
-                PASTE,
-            ),
-            (None, None, Some(fact)) => Mark::partial(
-                format!("The survey on {} is prose, with no search output behind it.", cite(fact)),
-                PASTE,
-            ),
-            (None, None, None) => {
-                Mark::fail("The plan reports nothing of the existing code.", PASTE)
-            }
-        }
+pub(crate) fn mark(document: &Document, evidence: &[Evidence], found: &mut Found) -> Mark {
+    let first_line = |contradicted: bool| {
+        let mut searches = evidence.iter().filter(|item| item.kind != Kind::Validation);
+        Some(searches.find(|item| (item.status == Status::Contradicted) == contradicted)?.line)
+    };
+    let contradicted = first_line(true);
+    let output =
+        first_line(false).or_else(|| transcript(document).filter(|_| contradicted.is_none()));
+    let fact = first_fact(document);
+    found.survey_output = output.or(contradicted).is_some();
+    found.survey = found.survey_output || fact.is_some();
+    match (output, contradicted, fact) {
+        (Some(line), ..) => Mark::pass(format!("Line {line} shows a command's output.")),
+        (None, Some(line), _) => Mark::fail(
+            format!("The only output shown, from line {line}, does not match the work tree."),
+            PASTE,
+        ),
+        (None, None, Some(fact)) => Mark::partial(
+            format!("The survey on {} is prose, with no search output behind it.", cite(fact)),
+            PASTE,
+        ),
+        (None, None, None) => Mark::fail("The plan reports nothing of the existing code.", PASTE),
     }
 }
 
@@ -74,23 +54,17 @@ fn transcript(document: &Document) -> Option<usize> {
 }
 
 fn first_fact(document: &Document) -> Option<&Statement> {
-    let prose = document
-        .prose()
-        .filter(|statement| !statement.is_set_aside() && !starts_as_work(&statement.words));
-    let names_file = |statement: &Statement| statement.paths().next().is_some();
-    let names_code = |statement: &Statement| {
-        names_file(statement) || statement.text.contains('`') || statement.text.contains("()")
-    };
-    let in_survey = |statement: &&Statement| {
-        statement.topics.has_any(&[Topic::Survey, Topic::Cause])
-            && statement.words.len() >= 4
-            && names_code(statement)
+    let prose = document.in_scope().filter(|statement| !starts_as_work(&statement.words));
+    let names_file = |text: &str| paths(text).next().is_some();
+    let names_code = |text: &str| names_file(text) || text.contains('`') || text.contains("()");
+    let in_survey = |Statement { topics, words, text, .. }: &&Statement| {
+        topics.has_any(&[Topic::Survey, Topic::Cause]) && words.len() >= 4 && names_code(text)
     };
     let in_passing = |statement: &&Statement| {
-        let in_context = statement.nearest.has(Topic::Background) && statement.words.len() >= 8;
-        (names_file(statement)
-            && (in_context || statement.words.has(&EXISTS) || cites_a_line(&statement.text)))
-            || (statement.describes() && names_code(statement) && statement.words.has(&EXISTS))
+        let Statement { nearest, words, text, .. } = statement;
+        let in_context = nearest.has(Topic::Background) && words.len() >= 8;
+        (names_file(text) && (in_context || words.has(&EXISTS) || cites_a_line(text)))
+            || (statement.describes() && names_code(text) && words.has(&EXISTS))
     };
     prose.clone().find(in_survey).or_else(|| prose.clone().find(in_passing))
 }

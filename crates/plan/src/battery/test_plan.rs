@@ -3,6 +3,7 @@
 use andon_text::{Phrases, Words};
 
 use super::{Mark, cite};
+use crate::assessment::Found;
 use crate::document::{Document, Form, Statement, Topic};
 
 static WILL_TEST: Phrases = Phrases::new(
@@ -18,32 +19,18 @@ static GENERIC: Phrases = Phrases::new(
     everything, manual*, thorough*, needed, appropriate, later, cargo, npm, pytest, go, still",
 );
 
-pub struct TestPlan<'a> {
-    mentioned: Option<&'a Statement>,
-    specific: Option<&'a Statement>,
-}
-
-impl<'a> TestPlan<'a> {
-    pub fn read(document: &'a Document) -> Self {
-        let tests = document.content().filter(|statement| plans_a_test(statement));
-        let is_specific =
-            |statement: &&Statement| Words::new(&statement.body).count_other_than(&GENERIC) >= 2;
-        Self { mentioned: tests.clone().next(), specific: tests.clone().find(is_specific) }
-    }
-
-    pub fn is_present(&self) -> bool {
-        self.mentioned.is_some()
-    }
-
-    pub fn mark(&self) -> Mark {
-        const LIST: &str = "Under `Test Plan`, list each test with the behaviour that it proves.";
-        match (self.specific, self.mentioned) {
-            (Some(test), _) => Mark::pass(format!("Line {} says what will be tested.", test.line)),
-            (None, Some(vague)) => {
-                Mark::partial(format!("The testing on {} names no behaviour.", cite(vague)), LIST)
-            }
-            (None, None) => Mark::fail("The plan does not say what will be tested.", LIST),
+pub(crate) fn mark(document: &Document, found: &mut Found) -> Mark {
+    const LIST: &str = "Under `Test Plan`, list each test with the behaviour that it proves.";
+    let mut tests = document.content().filter(|statement| plans_a_test(statement));
+    let is_specific = |test: &&Statement| Words::new(&test.body).count_other_than(&GENERIC) >= 2;
+    let first = tests.clone().next();
+    found.test_plan = first.is_some();
+    match (tests.find(is_specific), first) {
+        (Some(test), _) => Mark::pass(format!("Line {} says what will be tested.", test.line)),
+        (None, Some(vague)) => {
+            Mark::partial(format!("The testing on {} names no behaviour.", cite(vague)), LIST)
         }
+        (None, None) => Mark::fail("The plan does not say what will be tested.", LIST),
     }
 }
 

@@ -1,6 +1,6 @@
 //! The parts of one line: list marker, tag, label, and blanks left to fill in.
 
-use super::{Phrases, Words};
+use andon_text::{Phrases, Words};
 
 const LONGEST_LABEL: usize = 6;
 
@@ -26,13 +26,13 @@ pub fn bare(line: &str) -> Bare<'_> {
 }
 
 /// The name of the tag that `text` opens with, and what follows the tag.
-pub fn opening_tag(text: &str) -> Option<(&str, &str)> {
+pub(crate) fn opening_tag(text: &str) -> Option<(&str, &str)> {
     let (inside, rest) = text.strip_prefix('<')?.split_once('>')?;
     Some((inside.split(' ').next()?, rest.trim()))
 }
 
 /// What precedes the tag that `text` closes with, and the tag's name.
-pub fn closing_tag(text: &str) -> Option<(&str, &str)> {
+pub(crate) fn closing_tag(text: &str) -> Option<(&str, &str)> {
     text.trim_end().strip_suffix('>')?.rsplit_once("</")
 }
 
@@ -65,7 +65,7 @@ static NEVER_CONTENT: Phrases =
     Phrases::new("tbd, tbc, lorem ipsum, needs clarification, action required, n a");
 
 /// Whether `text` says nothing: it is empty, puts the answer off, or is mostly a template's blanks.
-pub fn is_unfilled(text: &str, words: &Words) -> bool {
+pub(crate) fn is_unfilled(text: &str, words: &Words) -> bool {
     if words.is_empty()
         || words.starts_with(&NEVER_CONTENT)
         || (words.len() <= 5 && words.starts_with(&PUT_OFF))

@@ -5,7 +5,7 @@ use std::ops::Range;
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Markup {
+pub(crate) enum Markup {
     Prose,
     Heading(usize),
     Code,
@@ -17,7 +17,7 @@ pub enum Markup {
 
 /// Each line of `text`, with its markup. Where tags give the structure, as `tagged` says,
 /// an indented line is not code.
-pub fn lines(text: &str, tagged: bool) -> Vec<(Markup, &str)> {
+pub(crate) fn lines(text: &str, tagged: bool) -> Vec<(Markup, &str)> {
     let mut lines: Vec<_> = text.split('\n').map(|line| (Markup::Prose, line)).collect();
     let ends: Vec<usize> = memchr::memchr_iter(b'\n', text.as_bytes()).collect();
     let line_of = |offset: usize| ends.partition_point(|&end| end < offset);

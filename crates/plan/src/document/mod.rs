@@ -20,7 +20,7 @@ const MOST_LINES: usize = 10_000;
 const MOST_BYTES: usize = 256 * 1024;
 
 /// As much of a plan as is read. It ends with a whole line, so that no quotation is cut in two.
-pub fn within_limits(text: &str) -> &str {
+pub(crate) fn within_limits(text: &str) -> &str {
     let mut length = 0;
     let ends = text.split_inclusive('\n').take(MOST_LINES).map(|line| {
         length += line.len();
@@ -78,7 +78,7 @@ static WORK: Phrases = Phrases::new(
 );
 
 /// Whether the words give an order, as a task does.
-pub fn starts_as_work(words: &Words) -> bool {
+pub(crate) fn starts_as_work(words: &Words) -> bool {
     let is_number = |word: &&str| word.starts_with(|c: char| c.is_ascii_digit());
     words.has_at(words.iter().take_while(is_number).count(), &WORK)
 }
@@ -91,7 +91,7 @@ impl Document {
     }
 
     /// The statements that say something, code included.
-    pub fn content(&self) -> impl Iterator<Item = &Statement> + Clone {
+    pub(crate) fn content(&self) -> impl Iterator<Item = &Statement> + Clone {
         self.statements.iter().filter(|statement| statement.filled)
     }
 
@@ -99,13 +99,18 @@ impl Document {
         self.content().filter(|statement| statement.form != Form::Code)
     }
 
-    pub fn about(&self, topic: Topic) -> impl Iterator<Item = &Statement> + Clone {
+    /// The prose, less what is about things that the plan will not do.
+    pub(crate) fn in_scope(&self) -> impl Iterator<Item = &Statement> + Clone {
+        self.prose().filter(|statement| !statement.is_set_aside())
+    }
+
+    pub(crate) fn about(&self, topic: Topic) -> impl Iterator<Item = &Statement> + Clone {
         self.prose().filter(move |statement| statement.topics.has(topic))
     }
 }
 
 impl Statement {
-    pub fn paths(&self) -> impl Iterator<Item = &str> {
+    pub(crate) fn paths(&self) -> impl Iterator<Item = &str> {
         paths(&self.text)
     }
 
@@ -115,12 +120,12 @@ impl Statement {
     }
 
     /// Whether it stands where a plan describes what there is already.
-    pub fn describes(&self) -> bool {
+    pub(crate) fn describes(&self) -> bool {
         self.nearest.has_any(&[Topic::Survey, Topic::Background, Topic::Cause, Topic::Goal])
             && !self.nearest.has(Topic::Tasks)
     }
 
-    pub fn sentences(&self) -> impl Iterator<Item = &str> {
+    pub(crate) fn sentences(&self) -> impl Iterator<Item = &str> {
         self.text.split(". ").flat_map(|sentence| sentence.split([';', '。']))
     }
 }

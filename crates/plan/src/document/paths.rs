@@ -35,11 +35,11 @@ fn has_extension(path: &str, known: &Phrases) -> bool {
     path.rsplit_once('.').is_some_and(|(stem, extension)| !stem.is_empty() && known.has(extension))
 }
 
-pub fn is_source_file(path: &str) -> bool {
+pub(crate) fn is_source_file(path: &str) -> bool {
     has_extension(path, &SOURCE_EXTENSIONS) && !is_test_file(path)
 }
 
-pub fn is_test_file(path: &str) -> bool {
+pub(crate) fn is_test_file(path: &str) -> bool {
     let (folders, name) = path.rsplit_once('/').unwrap_or(("", path));
     let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
     let marks = |word: &str| listed("test, tests, spec, e2e, cy", word);

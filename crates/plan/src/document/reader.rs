@@ -46,7 +46,7 @@ struct Reader<'a> {
     seen_heading: bool,
 }
 
-pub fn read(markdown: &str, first_line: usize) -> Document {
+pub(crate) fn read(markdown: &str, first_line: usize) -> Document {
     // `<name>` opens a section only if it is closed somewhere; otherwise it is a blank to fill in.
     let tags: HashSet<&str> =
         markdown.lines().filter_map(line::closing_tag).map(|(_, name)| name).collect();

@@ -1,6 +1,6 @@
 //! What a heading, label or tag says its section is about.
 
-use super::{Phrases, Words};
+use andon_text::{Phrases, Words, listed};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Topic {
@@ -100,33 +100,26 @@ static NAMES: [(Topic, Phrases); 20] = [
         "risk, risks, rollback, roll back, open questions, mitigation*, failure mode*, recovery"),
 ];
 
-/// These give a topic only when they are the whole of a section's name.
-static WHOLE_NAMES: [(Topic, Phrases); 4] = [
-    named(Topic::DoneWhen, "done"),
-    named(Topic::Background, "why, issue, bug"),
-    named(Topic::Alternatives, "options, option"),
-    named(Topic::Tasks, "plan, fix, files, design"),
-];
 static NUMBERED_WORK: Phrases = Phrases::new("task, step, phase, milestone, stage, chunk, part");
 
 impl Topics {
-    pub fn of(topics: &[Topic]) -> Self {
+    pub(crate) fn of(topics: &[Topic]) -> Self {
         Self(topics.iter().fold(0, |bits, &topic| bits | 1 << topic as u32))
     }
 
     /// The topics of a section with this name.
-    pub fn named(name: &str) -> Self {
+    pub(crate) fn named(name: &str) -> Self {
         let name = name.trim_start_matches(|c: char| !c.is_alphabetic());
         let name = name.split(['(', '—', '–']).next().unwrap_or(name);
         let words = Words::new(&name.replace('_', " "));
-        if let Some((topic, _)) = WHOLE_NAMES.iter().find(|(_, names)| names.has(words.as_str())) {
-            return Self::of(&[*topic]);
-        }
-        if words.starts_with(&NUMBERED_WORK) {
-            return Self::of(&[Topic::Tasks]);
-        }
-        if words.len() > LONGEST_NAME {
-            return Self::default();
+        match words.as_str() {
+            "done" => return Self::of(&[Topic::DoneWhen]),
+            whole if listed("why, issue, bug", whole) => return Self::of(&[Topic::Background]),
+            whole if listed("options, option", whole) => return Self::of(&[Topic::Alternatives]),
+            whole if listed("plan, fix, files, design", whole) => return Self::of(&[Topic::Tasks]),
+            _ if words.starts_with(&NUMBERED_WORK) => return Self::of(&[Topic::Tasks]),
+            _ if words.len() > LONGEST_NAME => return Self::default(),
+            _ => {}
         }
         let matching = NAMES.iter().filter(|(_, names)| words.has(names));
         let topics =
@@ -147,19 +140,19 @@ impl Topics {
         self.has_any(&[topic])
     }
 
-    pub fn has_any(self, topics: &[Topic]) -> bool {
+    pub(crate) fn has_any(self, topics: &[Topic]) -> bool {
         !self.among(topics).is_empty()
     }
 
-    pub fn is_empty(self) -> bool {
+    pub(crate) fn is_empty(self) -> bool {
         self.0 == 0
     }
 
-    pub fn with(self, other: Self) -> Self {
+    pub(crate) fn with(self, other: Self) -> Self {
         Self(self.0 | other.0)
     }
 
-    pub fn among(self, topics: &[Topic]) -> Self {
+    pub(crate) fn among(self, topics: &[Topic]) -> Self {
         Self(self.0 & Self::of(topics).0)
     }
 }

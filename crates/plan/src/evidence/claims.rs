@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 use std::rc::Rc;
+use std::slice::Iter;
 
 use andon_shell::search::{Output, Search};
 use andon_text::Phrases;
@@ -54,6 +55,9 @@ pub(super) enum Certainty {
     Firm,
 }
 
+/// What a line of output claims, and how surely.
+type Reading = (Subject, Certainty);
+
 impl Certainty {
     fn firm_if(is_firm: bool) -> Self {
         if is_firm { Self::Firm } else { Self::Loose }
@@ -104,7 +108,7 @@ struct Finder {
 }
 
 impl Finder {
-    fn read(&mut self, line: &Line, following: &mut std::slice::Iter<Line>) {
+    fn read(&mut self, line: &Line, following: &mut Iter<Line>) {
         let is_over =
             |running: &mut OpenCommand| running.has_output && running.block != block(line);
         self.running.take_if(is_over);
@@ -197,12 +201,7 @@ impl Finder {
     }
 
     /// A line that is a command, perhaps with its result after an arrow or in a comment.
-    fn command_line(
-        &mut self,
-        line: &Line,
-        text: &str,
-        following: &mut std::slice::Iter<Line>,
-    ) -> bool {
+    fn command_line(&mut self, line: &Line, text: &str, following: &mut Iter<Line>) -> bool {
         let prompted = after_prompt(text);
         let mut whole = prompted.unwrap_or(text).to_owned();
         let mut ahead = following.clone();
@@ -272,9 +271,7 @@ impl Finder {
             return false;
         };
         let Some(search) = &running.command.search else { return false };
-        let counts = search
-            .as_ref()
-            .is_ok_and(|search| matches!(search.output, Output::Counts | Output::Total));
+        let counts = matches!(search, Ok(Search { output: Output::Counts | Output::Total, .. }));
         let is_zero = counts && wording::words(text).eq(["0"]);
         let Some(nothing) =
             wording::says_nothing_found(text).or(is_zero.then_some(NoResult::Plainly))
@@ -297,12 +294,10 @@ impl Finder {
         }
         let command = self.running.as_ref().map(|running| Rc::clone(&running.command));
         let found = match command.as_ref().map(|command| &command.search) {
-            Some(Some(Ok(search))) => self.search_output(line, text, search),
+            Some(Some(Ok(search))) => self.under_search(line, text, search),
             Some(Some(Err(_))) => quotation(text).map(|at| (subject(at), Certainty::Loose)),
             Some(None) => quotation(text).map(|at| (subject(at), Certainty::Remark)),
-            None => {
-                quotation(text).map(|at| (subject(at), self.certainty_without_command(line, at)))
-            }
+            None => quotation(text).map(|at| (subject(at), self.certainty_alone(line, at))),
         };
         let Some((subject, certainty)) = found else { return false };
         if let Some(running) = &mut self.running {
@@ -312,12 +307,7 @@ impl Finder {
         true
     }
 
-    fn search_output(
-        &mut self,
-        line: &Line,
-        text: &str,
-        search: &Search,
-    ) -> Option<(Subject, Certainty)> {
+    fn under_search(&mut self, line: &Line, text: &str, search: &Search) -> Option<Reading> {
         let running = self.running.as_mut()?;
         let name = output::without_remark(text).trim_end();
         if output::is_path(name) && search.output != Output::Paths {
@@ -366,7 +356,7 @@ impl Finder {
     }
 
     /// The certainty of `path:line:text` that no command stands above.
-    fn certainty_without_command(&self, line: &Line, at: OutputLine) -> Certainty {
+    fn certainty_alone(&self, line: &Line, at: OutputLine) -> Certainty {
         let in_a_report = block(line).is_some_and(|block| self.run_reports.contains(&block));
         // `host.name:5432:db:user` has the same shape, but neither code nor a file in a folder.
         let is_verbatim = block(line).is_some()

@@ -22,7 +22,11 @@ pub(super) fn judge(
     let mut judge =
         Judge { tree, history, lines, vocabulary, planned: None, files: HashMap::new() };
     let steps: Vec<Step> = claims.iter().map(|claim| judge.check_or_defer(claim)).collect();
-    let searches: Vec<Search> = steps.iter().filter_map(Step::search).cloned().collect();
+    let deferred = |step: &Step| match step {
+        Step::Repeat(search) => Some(search.clone()),
+        Step::Settled(_) => None,
+    };
+    let searches: Vec<Search> = steps.iter().filter_map(deferred).collect();
     let mut answers = match searches.is_empty() {
         true => Vec::new().into_iter(),
         false => tree.repeat(&searches, &history.edited).into_iter(),
@@ -50,12 +54,6 @@ enum Step {
     Settled(Verdict),
     /// Searches wait, to be repeated together.
     Repeat(Search),
-}
-
-impl Step {
-    fn search(&self) -> Option<&Search> {
-        if let Self::Repeat(search) = self { Some(search) } else { None }
-    }
 }
 
 struct Judge<'a> {

@@ -15,7 +15,7 @@ use super::{output, wording};
 pub(super) struct Vocabulary<'a>(HashSet<&'a str>);
 
 impl<'a> Vocabulary<'a> {
-    pub fn of(lines: &[Line<'a>], claims: &[Claim]) -> Self {
+    pub(crate) fn of(lines: &[Line<'a>], claims: &[Claim]) -> Self {
         if claims.iter().all(|claim| claim.certainty != Certainty::UnlessPlanned) {
             return Self::default();
         }
@@ -26,7 +26,7 @@ impl<'a> Vocabulary<'a> {
     }
 
     /// Whether the plan names something in which `quoted` differs from the most similar line of `file`.
-    pub fn explains(&self, quoted: &str, file: &str) -> bool {
+    pub(crate) fn explains(&self, quoted: &str, file: &str) -> bool {
         let quoted: HashSet<&str> = names(quoted).collect();
         let related = file.lines().filter(|line| names(line).any(|name| quoted.contains(name)));
         let likeness =

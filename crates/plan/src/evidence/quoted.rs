@@ -22,7 +22,7 @@ pub(super) struct QuotedCommand {
 
 impl QuotedCommand {
     /// Text that is known to be a command, as what follows a prompt is.
-    pub fn command(text: &str) -> Self {
+    pub(crate) fn command(text: &str) -> Self {
         let text = text.trim();
         let (search, keys) = if text.len() > LONGEST_COMMAND {
             (None, Vec::new())
@@ -38,14 +38,14 @@ impl QuotedCommand {
     }
 
     /// Text that may be anything, if it is a search.
-    pub fn search(text: &str) -> Option<Self> {
+    pub(crate) fn search(text: &str) -> Option<Self> {
         let (first, _) = text.split_once([' ', '(', ':'])?;
         let likely = SEARCH_PROGRAMS.has(first) || ToolCall::parse(text).is_some();
         likely.then(|| Self::command(text)).filter(|quoted| quoted.search.is_some())
     }
 
     /// Whether the session ran it. A `grep` also counts if the host's search tool had its pattern.
-    pub fn ran(&self, history: &History) -> bool {
+    pub(crate) fn ran(&self, history: &History) -> bool {
         let seen = |keys: &[Fingerprint]| {
             !keys.is_empty() && keys.iter().all(|key| history.ran.contains(key))
         };

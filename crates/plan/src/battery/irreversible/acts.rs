@@ -5,9 +5,9 @@ use andon_text::{Phrases, Words};
 /// How many words may stand between a verb and its object.
 const REACH: usize = 6;
 
-pub const MIGRATION: &str = "adds a migration";
-pub const SCHEMA: &str = "changes a database schema";
-pub const BREAKING: &str = "breaks a public interface or a stored format";
+pub(crate) const MIGRATION: &str = "adds a migration";
+pub(crate) const SCHEMA: &str = "changes a database schema";
+pub(crate) const BREAKING: &str = "breaks a public interface or a stored format";
 const DATA: &str = "migrates stored data";
 const DESTROYS: &str = "destroys data";
 const OWNERSHIP: &str = "moves the ownership of state";
@@ -196,18 +196,18 @@ static DECLARATION: Phrases = Phrases::new(
 static SHOWN_TO_USERS: Phrases =
     Phrases::new("dialog, modal, warn*, confirm*, prompt, message, text");
 static FOR_TESTS: Phrases = Phrases::new("test, tests, fixture*, mock*, fake");
-pub static NEGATION: Phrases = Phrases::new(
+pub(crate) static NEGATION: Phrases = Phrases::new(
     "no, not, non, never, without, none, nor, neither, nothing, zero, dont, doesnt, wont, isnt,
     avoid*, instead of, rather than, skip*, if, whether, would, might, already, currently,
     previously",
 );
 static NOT_A_NEGATION: Phrases = Phrases::new("not null, non null*, no longer, zero downtime");
-pub static DENIAL: Phrases = Phrases::new(
+pub(crate) static DENIAL: Phrases = Phrases::new(
     "not needed, not required, not necessary, unnecessary, isnt needed, none, n a, unchanged,
     out of scope, deferred, not planned, not part, stays, already exists, 不要*",
 );
 
-pub fn in_prose(words: &Words, has_database: bool) -> Option<&'static str> {
+pub(crate) fn in_prose(words: &Words, has_database: bool) -> Option<&'static str> {
     let first_test = words.positions(&FOR_TESTS).next();
     let is_done = |act: &&Act| {
         let done_to = |object: usize| {
@@ -231,7 +231,7 @@ pub fn in_prose(words: &Words, has_database: bool) -> Option<&'static str> {
     ACTS.iter().find(is_done).map(|act| act.why)
 }
 
-pub fn in_sql(text: &str, words: &Words, is_code: bool) -> Option<&'static str> {
+pub(crate) fn in_sql(text: &str, words: &Words, is_code: bool) -> Option<&'static str> {
     // In lower-case prose, "create table" may be about a page.
     let is_written_as_code = || is_code || SQL_SPELLINGS.occurs_in(text);
     if words.positions(&SQL).any(|at| !is_denied(words, at, at)) && is_written_as_code() {
@@ -242,7 +242,7 @@ pub fn in_sql(text: &str, words: &Words, is_code: bool) -> Option<&'static str> 
     ((deletes || text.contains("TRUNCATE ")) && !words.has(&NEGATION)).then_some(DESTROYS)
 }
 
-pub fn is_declaration(words: &Words) -> bool {
+pub(crate) fn is_declaration(words: &Words) -> bool {
     let first = words.positions(&DECLARATION).next();
     first.is_some_and(|at| words.positions(&NEGATION).all(|negation| negation >= at))
         && !words.has(&SHOWN_TO_USERS)

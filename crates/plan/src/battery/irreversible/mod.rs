@@ -58,7 +58,7 @@ impl<'a> Reasons<'a> {
     }
 }
 
-pub fn find(
+pub(crate) fn find(
     document: &Document,
     options: &[DesignOption],
     evidence: &[Evidence],
