@@ -8,7 +8,8 @@ use andon_shell::search::{Operand, Scope, Walk};
 use ignore::{DirEntry, WalkBuilder};
 
 use super::rules::{self, Rules};
-use super::{OUT_OF_TIME, OUTSIDE, WorkTree, git_index};
+use super::{OUT_OF_TIME, OUTSIDE, WorkTree};
+use crate::Repo;
 
 const MOST_FILES: usize = 200_000;
 
@@ -171,8 +172,7 @@ impl Lister<'_> {
     }
 
     fn tracked(&mut self, pathspecs: &[PathBuf]) -> Looked<()> {
-        let repository = self.folder.ancestors().find(|folder| folder.join(".git").exists());
-        let repository = repository.ok_or("this is not a git repository")?;
+        let repository = Repo::holding(&self.folder).ok_or("this is not a git repository")?.root;
         let mut covers = Vec::new();
         for pathspec in pathspecs {
             let text = pathspec.to_string_lossy();
@@ -185,7 +185,7 @@ impl Lister<'_> {
             let wild = rules::wildcard(&format!("{folder}/{}", text.trim_start_matches("./")))?;
             covers.push((path, wild));
         }
-        for name in git_index::files(repository)? {
+        for name in self.tree.tracked_names(&repository)?.split_terminator('\0') {
             self.tree.in_time()?;
             let path = repository.join(name);
             let covered =

@@ -1,22 +1,23 @@
 //! The work tree as a plan's evidence is checked against it. Searches are repeated in this
-//! process: nothing is executed, and nothing outside the tree is read.
+//! process: no command of the plan is executed, and nothing outside the tree is read.
 
 mod batch;
-mod git_index;
 mod listing;
 mod pattern;
 mod rules;
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::fs;
 use std::io::{ErrorKind, Read};
 use std::path::{Component, Path, PathBuf};
-use std::sync::OnceLock;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
 use andon_plan::evidence::{Hit, Looked, Place, Tree};
 use andon_shell::search::Search;
 use andon_text::Globs;
+
+use crate::git::program;
 
 const LARGEST_FILE: u64 = 8 << 20;
 const MOST_NAMESAKES: usize = 200;
@@ -31,6 +32,8 @@ pub struct WorkTree {
     excluded: Vec<PathBuf>,
     excluded_folders: Globs,
     every_path: OnceLock<Looked<Vec<String>>>,
+    /// What git listed for each repository in the tree, so that it is asked once.
+    tracked: Mutex<HashMap<PathBuf, Option<Arc<str>>>>,
 }
 
 impl WorkTree {
@@ -46,6 +49,7 @@ impl WorkTree {
             excluded: Vec::new(),
             excluded_folders: Globs::default(),
             every_path: OnceLock::new(),
+            tracked: Mutex::default(),
         }
     }
 
@@ -100,6 +104,16 @@ impl WorkTree {
     fn is_excluded(&self, path: &Path) -> bool {
         self.excluded.iter().any(|excluded| excluded == path)
             || self.excluded_folders.matches(&self.relative(path))
+    }
+
+    /// The tracked files of the work tree at `top`, relative to it. Each name ends with a NUL.
+    fn tracked_names(&self, top: &Path) -> Looked<Arc<str>> {
+        let mut tracked = self.tracked.lock().unwrap_or_else(PoisonError::into_inner);
+        let names = tracked.entry(top.to_owned()).or_insert_with(|| {
+            let time_left = self.budget.saturating_sub(self.started.elapsed());
+            program::run(top, ["ls-files", "-z"], time_left / 2).map(Arc::from)
+        });
+        names.clone().ok_or_else(|| "git did not list the tracked files".into())
     }
 
     fn list_every_path(&self) -> Looked<Vec<String>> {

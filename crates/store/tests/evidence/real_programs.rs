@@ -63,12 +63,12 @@ fn git_grep() {
 }
 
 #[test]
-fn every_layout_of_the_index_is_read_or_refused() {
+fn every_layout_of_the_index_is_read_and_a_damaged_one_is_unverified() {
     let status = |repository: &Repository| repository.finds_nothing("git grep cursor_id").status;
     for (setup, expected) in [
         ("update-index --index-version 4", Status::Contradicted),
         ("add -N src/scratch.py", Status::Contradicted),
-        ("update-index --split-index", Status::Unverified),
+        ("update-index --split-index", Status::Contradicted),
     ] {
         let repository = Repository::new();
         repository.git(setup);
