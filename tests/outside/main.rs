@@ -23,6 +23,7 @@ mod pages;
 mod plan;
 mod replay;
 mod report;
+mod repository_key;
 mod rules;
 mod stats;
 mod wiring;

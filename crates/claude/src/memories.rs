@@ -2,10 +2,9 @@
 //! and one for each kind of subagent.
 
 use std::env;
-use std::fs;
 use std::path::{Path, PathBuf};
 
-use andon_store::Repo;
+use andon_store::{Homes, Repo, file};
 
 /// How many folders are listed to work out what one store's name stands for.
 const MOST_VISITS: usize = 200;
@@ -25,8 +24,8 @@ pub fn config_folder() -> Option<PathBuf> {
 }
 
 /// The stores in Claude Code's folder, and those of the work tree's subagents.
-pub fn all(config: &Path, repo: &Repo) -> Vec<Store> {
-    let mut stores = of_projects(&config.join("projects"), repo);
+pub fn all(config: &Path, homes: &Homes, repo: &Repo) -> Vec<Store> {
+    let mut stores = of_projects(&config.join("projects"), homes, repo);
     stores.extend(of_agents(&config.join("agent-memory"), false));
     let own = repo.root.join(".claude");
     if own != config {
@@ -39,21 +38,24 @@ pub fn all(config: &Path, repo: &Repo) -> Vec<Store> {
 
 /// The stores in a folder that the user named: a home folder, Claude Code's folder or its
 /// `projects`. Any other folder is one store, and naming it says that it belongs here.
-pub fn under(folder: &Path, repo: &Repo) -> Vec<Store> {
+pub fn under(folder: &Path, homes: &Homes, repo: &Repo) -> Vec<Store> {
     let in_config = |config: &Path| {
-        let projects = of_projects(&config.join("projects"), repo);
+        let projects = of_projects(&config.join("projects"), homes, repo);
         [projects, of_agents(&config.join("agent-memory"), false)].concat()
     };
     let layouts =
-        [in_config(folder), in_config(&folder.join(".claude")), of_projects(folder, repo)];
+        [in_config(folder), in_config(&folder.join(".claude")), of_projects(folder, homes, repo)];
     let found = layouts.into_iter().find(|stores| !stores.is_empty());
     found.unwrap_or_else(|| vec![Store { folder: folder.to_owned(), is_ours: true }])
 }
 
-fn of_projects(projects: &Path, repo: &Repo) -> Vec<Store> {
+fn of_projects(projects: &Path, homes: &Homes, repo: &Repo) -> Vec<Store> {
     let store = |project: PathBuf| {
         let folder = Some(project.join("memory")).filter(|folder| folder.is_dir())?;
-        Some(Store { folder, is_ours: is_about(&project.file_name()?.to_string_lossy(), repo) })
+        Some(Store {
+            folder,
+            is_ours: is_about(&project.file_name()?.to_string_lossy(), homes, repo),
+        })
     };
     folders_in(projects).into_iter().filter_map(store).collect()
 }
@@ -64,15 +66,15 @@ fn of_agents(agents: &Path, is_ours: bool) -> Vec<Store> {
 
 /// A store's name is its folder's path with dashes for all else but letters and digits, so
 /// `/app/docs` and `/app-docs` share one. It is ours only if every folder that fits it is.
-fn is_about(name: &str, repo: &Repo) -> bool {
+fn is_about(name: &str, homes: &Homes, repo: &Repo) -> bool {
     let folders = folders_named(name);
     if folders.is_empty() {
         // Claude Code's own worktrees are removed when their work is done.
         let worktrees = dashed(&repo.root.join(".claude/worktrees/").to_string_lossy());
         return name == dashed(&repo.root.to_string_lossy()) || name.starts_with(&worktrees);
     }
-    let key = repo.key();
-    folders.iter().all(|folder| Repo::discover(folder, None).key() == key)
+    let key = repo.key(homes);
+    folders.iter().all(|folder| Repo::discover(folder, None).key(homes) == key)
 }
 
 fn folders_named(name: &str) -> Vec<PathBuf> {
@@ -81,7 +83,7 @@ fn folders_named(name: &str) -> Vec<PathBuf> {
     for _ in 0..MOST_VISITS {
         let Some((folder, rest)) = open.pop() else { return found };
         let Some(rest) = rest.strip_prefix('-') else { continue };
-        for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        for entry in file::entries(&folder) {
             match rest.strip_prefix(&dashed(&entry.file_name().to_string_lossy())) {
                 Some("") if entry.path().is_dir() => found.push(entry.path()),
                 Some(rest) if rest.starts_with('-') => open.push((entry.path(), rest)),
@@ -99,8 +101,8 @@ fn dashed(path: &str) -> String {
 }
 
 fn folders_in(parent: &Path) -> Vec<PathBuf> {
-    let entries = fs::read_dir(parent).into_iter().flatten().flatten();
-    let mut folders: Vec<_> = entries.map(|entry| entry.path()).filter(|p| p.is_dir()).collect();
+    let paths = file::entries(parent).map(|entry| entry.path());
+    let mut folders: Vec<_> = paths.filter(|path| path.is_dir()).collect();
     folders.sort();
     folders
 }

@@ -85,6 +85,9 @@ fn decide(payload: &Payload, sent: Fingerprint, only: &Only) -> Result<Reply, St
     let homes = Homes::from_env().map_err(|why| why.to_string())?;
     let session = SessionId::new(&payload.session);
     let mut site = Site::new(homes, &payload.input.cwd, env::project().as_deref(), Some(session));
+    if matches!(payload.input.happening, Happening::SessionStart(_)) {
+        site.repo.renew_key(&site.homes);
+    }
     site.host = env::process();
     site.meter = payload.transcript.clone().map(|path| Box::new(Transcripts::new(path)) as _);
     site.host_settings = Some(Box::new(andon_claude::Settings::from_env()));

@@ -1,13 +1,36 @@
 //! Reading files that may be anything, and writing files that are never seen half-written.
 
-use std::fs::{self, DirBuilder, File, OpenOptions};
+use std::fs::{self, DirBuilder, DirEntry, File, Metadata, OpenOptions};
 use std::io::{self, ErrorKind, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use andon_core::world::Unreadable;
-use andon_text as text;
+use andon_text::{self as text, Fingerprint};
+use serde::{Deserialize, Serialize};
 
 use crate::platform;
+
+/// Differs after any change to a file, even one that keeps its size and puts its mtime back.
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Stamp {
+    pub size: u64,
+    /// In nanoseconds from 1970, as is `changed`.
+    pub modified: i64,
+    pub changed: i64,
+    pub inode: u64,
+}
+
+impl Stamp {
+    pub(crate) fn of(file: &Metadata) -> Self {
+        let platform::Identity { inode, changed, .. } = platform::identity(file);
+        Self { size: file.len(), modified: platform::modified(file), changed, inode }
+    }
+
+    /// All zeros if there is no such file.
+    pub(crate) fn at(path: &Path) -> Self {
+        fs::metadata(path).as_ref().map(Self::of).unwrap_or_default()
+    }
+}
 
 /// A regular file's bytes, if it has at most `limit`.
 pub fn read(path: &Path, limit: usize) -> Result<Vec<u8>, Unreadable> {
@@ -65,6 +88,18 @@ pub fn write_program(path: &Path, bytes: &[u8]) -> io::Result<()> {
     replace(path, bytes, 0o755)
 }
 
+/// Replaces a private file that can be made again, and so is not worth a wait for the disk.
+pub(crate) fn write_cache(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    create_private_folder(folder_of(path))?;
+    let mut file = tempfile::NamedTempFile::new_in(folder_of(path))?;
+    file.write_all(bytes)?;
+    file.persist(path).map(drop).map_err(|failed| failed.error)
+}
+
+pub(crate) fn write_cache_json(path: &Path, value: &impl Serialize) -> io::Result<()> {
+    write_cache(path, &serde_json::to_vec(value)?)
+}
+
 /// Writes, syncs and renames, so that a reader finds the old file or the whole new one.
 fn replace(path: &Path, bytes: &[u8], mode: u32) -> io::Result<()> {
     let mut builder = tempfile::Builder::new();
@@ -90,6 +125,16 @@ pub fn private_options() -> OpenOptions {
     let mut options = OpenOptions::new();
     platform::keep_file_private(&mut options);
     options
+}
+
+/// What can be listed of a folder, which need not exist.
+pub fn entries(folder: &Path) -> impl Iterator<Item = DirEntry> + use<> {
+    fs::read_dir(folder).into_iter().flatten().flatten()
+}
+
+/// A name for a file that holds something about `path`.
+pub(crate) fn name_for(path: &Path) -> String {
+    Fingerprint::of(path.as_os_str().as_encoded_bytes()).to_string()
 }
 
 /// The path with its links followed, as far as it exists.

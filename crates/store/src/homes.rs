@@ -37,4 +37,13 @@ impl Homes {
     pub fn under(home: PathBuf) -> Self {
         Self { data: home.join("data"), state: home.join("state"), config: home }
     }
+
+    /// What all the worktrees and clones of the repository with this key share.
+    pub(crate) fn repo_folder(&self, key: &str) -> PathBuf {
+        self.data.join("repos").join(key)
+    }
+
+    pub(crate) fn shared_lessons(&self, key: &str) -> PathBuf {
+        self.repo_folder(key).join("lessons")
+    }
 }

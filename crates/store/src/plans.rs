@@ -1,6 +1,6 @@
 //! Stored plans: their text, and those waiting for a session to take them over.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use andon_core::plan::Standing;
@@ -15,8 +15,10 @@ use crate::{Homes, Repo, file};
 const VERSION: u32 = 1;
 
 pub struct Plans {
+    /// Where plans are written. They are also read from the folders of former keys.
     pub(crate) folder: PathBuf,
-    tree: Fingerprint,
+    homes: Homes,
+    repo: Repo,
 }
 
 /// Which session a plan is waiting for.
@@ -35,9 +37,8 @@ struct Waiting {
 }
 
 impl Plans {
-    pub fn new(homes: &Homes, repo: &Repo) -> Self {
-        let folder = homes.data.join("repos").join(repo.key()).join("plans");
-        Self { folder, tree: repo.tree_key() }
+    pub(crate) fn new(homes: &Homes, repo: &Repo) -> Self {
+        Self { folder: folder(homes, &repo.key(homes)), homes: homes.clone(), repo: repo.clone() }
     }
 
     pub fn keep(&self, id: Fingerprint, text: &str) -> io::Result<()> {
@@ -45,29 +46,51 @@ impl Plans {
     }
 
     pub fn text(&self, id: Fingerprint) -> Result<String, Unreadable> {
-        file::read_text(&self.folder.join(format!("{id}.md")), 4 * LARGEST_PLAN)
+        let path = self.find(&format!("{id}.md")).into_iter().next().ok_or(Unreadable::Missing)?;
+        file::read_text(&path, 4 * LARGEST_PLAN)
     }
 
     pub fn leave(&self, whom: For, plan: &Standing) -> io::Result<()> {
         let waiting = Waiting { v: VERSION, plan: plan.clone() };
-        file::write_private(&self.slot(whom), &serde_json::to_vec(&waiting)?)
+        file::write_private(&self.folder.join(self.file_name(whom)), &serde_json::to_vec(&waiting)?)
     }
 
     pub fn waiting(&self, whom: For) -> Option<Standing> {
-        let bytes = file::read(&self.slot(whom), LARGEST_PLAN).ok()?;
-        let waiting: Waiting = serde_json::from_slice(&bytes).ok()?;
-        (waiting.v <= VERSION).then_some(waiting.plan)
+        read_waiting(self.find(&self.file_name(whom)).first()?)
     }
 
     /// Of several sessions that start at once, only one can remove the file, and so get the plan.
     pub fn take(&self, whom: For) -> Option<Standing> {
-        self.waiting(whom).filter(|_| fs::remove_file(self.slot(whom)).is_ok())
+        let paths = self.find(&self.file_name(whom));
+        let (path, superseded) = paths.split_first()?;
+        let plan = read_waiting(path)?;
+        for older in superseded {
+            _ = fs::remove_file(older);
+        }
+        fs::remove_file(path).is_ok().then_some(plan)
     }
 
-    fn slot(&self, whom: For) -> PathBuf {
-        self.folder.join(match whom {
-            For::NextSession => format!("next-{}.json", self.tree),
-            For::ClearedContext { host } => format!("pending-{}.json", self.tree.and(host)),
-        })
+    /// The files with this name, starting with the one under the current key.
+    fn find(&self, name: &str) -> Vec<PathBuf> {
+        let keys = self.repo.all_keys(&self.homes);
+        let paths = keys.iter().map(|key| folder(&self.homes, key).join(name));
+        paths.filter(|path| path.exists()).collect()
     }
+
+    fn file_name(&self, whom: For) -> String {
+        let tree = self.repo.tree_key();
+        match whom {
+            For::NextSession => format!("next-{tree}.json"),
+            For::ClearedContext { host } => format!("pending-{}.json", tree.and(host)),
+        }
+    }
+}
+
+fn folder(homes: &Homes, key: &str) -> PathBuf {
+    homes.repo_folder(key).join("plans")
+}
+
+fn read_waiting(path: &Path) -> Option<Standing> {
+    let waiting: Waiting = serde_json::from_slice(&file::read(path, LARGEST_PLAN).ok()?).ok()?;
+    (waiting.v <= VERSION).then_some(waiting.plan)
 }

@@ -16,7 +16,12 @@ pub fn policy_folder() -> PathBuf {
     })
 }
 
-/// What tells a file from another, and from its earlier self.
+/// The folder of ssh's config for all users.
+pub(crate) fn ssh_folder() -> PathBuf {
+    PathBuf::from(if cfg!(windows) { r"C:\ProgramData\ssh" } else { "/etc/ssh" })
+}
+
+/// The metadata that shows whether a file has been replaced or changed.
 pub struct Identity {
     pub inode: u64,
     /// How many hard links it has.

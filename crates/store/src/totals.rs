@@ -57,6 +57,7 @@ impl Totals {
         Journal::all(homes).iter().for_each(|(journal, _)| totals.add(journal, &mut trees));
         trees.repo(&site.repo.root.to_string_lossy());
         totals.add_gaps(homes, &trees);
+        totals.merge_former_keys(homes, &trees);
         (totals, trouble)
     }
 
@@ -113,6 +114,24 @@ impl Totals {
 
     fn at(&mut self, day: u32, repo: String) -> &mut Tally {
         self.days.entry(day).or_default().entry(repo).or_default()
+    }
+
+    /// Counts what was saved under a former key with the repository that had it, unless more than
+    /// one repository claims that key.
+    fn merge_former_keys(&mut self, homes: &Homes, trees: &Trees) {
+        let mut claims: BTreeMap<String, BTreeSet<&String>> = BTreeMap::new();
+        for (root, current) in trees.existing() {
+            for key in Repo::discover(root, Some(root)).all_keys(homes) {
+                claims.entry(key).or_default().insert(current);
+            }
+        }
+        for (day, tallies) in std::mem::take(&mut self.days) {
+            for (key, tally) in tallies {
+                let only_claim = claims.get(&key).filter(|claims| claims.len() == 1);
+                let owner = only_claim.and_then(|claims| claims.first().copied()).unwrap_or(&key);
+                self.at(day, owner.clone()).merge(&tally);
+            }
+        }
     }
 
     /// Gaps are recorded in the lessons, so they are read afresh and never saved.

@@ -4,10 +4,9 @@ use std::collections::HashMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use andon_text::Fingerprint;
 use serde::{Deserialize, Serialize};
 
-use crate::{Homes, Repo, Site, config, file};
+use crate::{Homes, Repo, Site, config, file, repo};
 
 const LARGEST_NOTE: usize = 64 * 1024;
 
@@ -19,32 +18,35 @@ struct Note {
 }
 
 fn path(homes: &Homes, root: &Path) -> PathBuf {
-    let name = Fingerprint::of(root.as_os_str().as_encoded_bytes());
-    homes.state.join("trees").join(name.to_string())
+    homes.state.join("trees").join(file::name_for(root))
 }
 
 fn read(path: &Path) -> Option<Note> {
     serde_json::from_slice(&file::read(path, LARGEST_NOTE).ok()?).ok()
 }
 
-pub fn note(site: &Site) {
+pub(crate) fn note(site: &Site) {
     let (root, keep_days) = (site.repo.root.clone(), site.config.keep_days());
-    let (path, note) = (path(&site.homes, &root), Note { root, repo: site.repo.key(), keep_days });
-    if read(&path).as_ref() != Some(&note)
-        && let Ok(bytes) = serde_json::to_vec(&note)
-    {
-        // It is written again at the next start, so is not worth a wait for the disk.
-        _ = crate::vault::put(&path, &bytes, None);
+    let path = path(&site.homes, &root);
+    let note = Note { root, repo: site.repo.key(&site.homes), keep_days };
+    if read(&path).as_ref() != Some(&note) {
+        _ = file::write_cache_json(&path, &note);
     }
 }
 
-/// Drops the lesson indexes of work trees that are gone.
-pub fn drop_stale_caches(homes: &Homes) {
-    let entries = fs::read_dir(homes.state.join("trees")).into_iter().flatten().flatten();
-    for note in entries.filter_map(|it| read(&it.path())).filter(|it| !it.root.exists()) {
-        let key = Fingerprint::of(file::follow_links(&note.root).as_os_str().as_encoded_bytes());
-        _ = fs::remove_dir_all(homes.data.join("cache").join(key.to_string()));
+/// The key that a work tree's repository had when a session last started there.
+pub(crate) fn noted_key(homes: &Homes, root: &Path) -> Option<String> {
+    read(&path(homes, root)).map(|note| note.repo)
+}
+
+/// Drops the lesson indexes and cached keys of work trees that are gone.
+pub(crate) fn drop_stale_caches(homes: &Homes) {
+    let notes = file::entries(&homes.state.join("trees")).filter_map(|entry| read(&entry.path()));
+    for note in notes.filter(|note| !note.root.exists()) {
+        let name = file::name_for(&file::follow_links(&note.root));
+        _ = fs::remove_dir_all(homes.data.join("cache").join(name));
     }
+    repo::drop_stale_keys(homes);
 }
 
 /// Answers questions about work trees, each once.
@@ -64,7 +66,7 @@ impl<'a> Trees<'a> {
         let find = || {
             let root = Path::new(root);
             let noted = noted_if_gone(self.homes, root).map(|note| note.repo);
-            noted.unwrap_or_else(|| Repo::discover(root, Some(root)).key())
+            noted.unwrap_or_else(|| Repo::discover(root, Some(root)).key(self.homes))
         };
         self.repos.entry(root.to_owned()).or_insert_with(find).clone()
     }

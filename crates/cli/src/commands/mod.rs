@@ -187,6 +187,7 @@ fn site() -> Result<Site, Failure> {
         .map_err(|error| Failure::new(format!("the current folder cannot be read: {error}")))?;
     let session = env::session().map(|id| SessionId::new(&id));
     let mut site = Site::new(Homes::from_env()?, &cwd, None, session);
+    site.repo.renew_key(&site.homes);
     site.troubles.drain(..).for_each(output::complain);
     Ok(site)
 }

@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use andon_core::config::Config;
 use andon_core::stats::{GateTally, Lessons, Plans, Tally, period};
 use andon_store::totals::Totals;
-use andon_store::{Repo, expiry};
+use andon_store::{Homes, Repo, expiry};
 use andon_text as text;
 use andon_text::date::day_text;
 use anstyle::Style;
@@ -160,8 +160,9 @@ impl Selection {
         }
         let keys = |path: &PathBuf| match path.canonicalize() {
             Ok(path) => {
-                let repo = Repo::discover(&path, None);
-                Ok([vec![repo.key()], repo.former_keys()].concat())
+                let (homes, repo) = (Homes::from_env()?, Repo::discover(&path, None));
+                repo.renew_key(&homes);
+                Ok(repo.all_keys(&homes))
             }
             Err(why) => Err(Failure::new(format!("{} cannot be read: {why}", path.display()))),
         };

@@ -21,7 +21,7 @@ pub fn run<S: AsRef<OsStr>>(
     let mut git = Command::new("git");
     git.args(["--no-optional-locks", "--literal-pathspecs", "-c", "core.fsmonitor=false"]);
     git.args(arguments).current_dir(folder).env("GIT_NO_LAZY_FETCH", "1");
-    for inherited in ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"] {
+    for inherited in ["GIT_DIR", "GIT_COMMON_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"] {
         git.env_remove(inherited);
     }
     let mut git =

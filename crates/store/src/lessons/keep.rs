@@ -36,7 +36,6 @@ impl Sources {
         // A folder can be locked by one who may not write in it, as in Claude Code's sandbox.
         let folder = if self.homes.data.is_dir() { &self.homes.data } else { &self.repo.root };
         let lock = File::open(folder).ok().filter(|lock| lock.lock().is_ok());
-        self.adopt_former_copies();
         Writer { sources: self, _lock: lock }
     }
 }
@@ -124,6 +123,10 @@ impl Writer<'_> {
 /// No id, whatever its file's front matter says, leads out of a folder.
 pub(super) fn file_name(id: &str) -> String {
     format!("{}.md", lesson::slug(id))
+}
+
+pub(super) fn is_named_after(path: &Path, id: &str) -> bool {
+    path.file_stem().is_some_and(|stem| stem == id)
 }
 
 /// Replaces a file of the work tree, which keeps its permissions or gets the usual ones.

@@ -11,5 +11,5 @@ mod sources;
 pub use andon_lessons::lesson::in_effect;
 pub use index::Shelf;
 pub use keep::{Kept, Writer, now};
-pub use scan::{LessonFile, Stamp};
+pub use scan::LessonFile;
 pub use sources::{All, Sources};

@@ -6,9 +6,8 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use andon_lessons::lesson::{self, Origin};
-use serde::{Deserialize, Serialize};
 
-use crate::platform;
+use crate::file::Stamp;
 
 /// A link to a huge tree must not stall every prompt.
 pub(super) const MOST_ENTRIES: usize = 200_000;
@@ -21,23 +20,6 @@ pub struct LessonFile {
     pub path: PathBuf,
     pub origin: Origin,
     pub stamp: Stamp,
-}
-
-/// Differs after any change to a file, even one that keeps its size and puts its mtime back.
-#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Stamp {
-    pub size: u64,
-    /// In nanoseconds from 1970, as is `changed`.
-    pub modified: i64,
-    pub changed: i64,
-    pub inode: u64,
-}
-
-impl Stamp {
-    fn of(file: &Metadata) -> Self {
-        let platform::Identity { inode, changed, .. } = platform::identity(file);
-        Self { size: file.len(), modified: platform::modified(file), changed, inode }
-    }
 }
 
 #[derive(Default)]

@@ -1,13 +1,13 @@
 //! The copies through which every worktree and clone sees a lesson before it is merged.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 use std::{fs, io};
 
 use andon_lessons::lesson::{self, Card, Field, LARGEST_LESSON, Origin};
 
-use super::keep::{file_name, now};
+use super::keep::{file_name, is_named_after, now};
 use super::{LessonFile, Sources};
 use crate::git::program;
 use crate::{Repo, file};
@@ -57,46 +57,38 @@ impl Sources {
         }
     }
 
-    /// Where the copy of the project's file at `path` is kept.
+    /// Where the copy of the project's file at `path` is kept. One that was made under a former
+    /// key stays there.
     pub(super) fn shared_copy(&self, path: &Path, card: &Card) -> PathBuf {
-        let folder = self.shared_folder(&self.owner(path));
-        match path.file_name().filter(|_| path.file_stem().is_some_and(|stem| *stem == *card.id)) {
-            Some(name) => folder.join(name),
-            None => folder.join(file_name(&card.id)),
-        }
-    }
-
-    /// The key of the repository that a file belongs to. A folder that holds the worktrees of one
-    /// repository and no other stands for that repository.
-    fn owner(&self, path: &Path) -> String {
-        let held = self.held_trees();
-        let keys: BTreeSet<String> = match held.iter().find(|tree| path.starts_with(&tree.root)) {
-            Some(tree) => [tree.key()].into(),
-            None => held.iter().map(Repo::key).collect(),
+        let name = match path.file_name().filter(|_| is_named_after(path, &card.id)) {
+            Some(name) => name.to_owned(),
+            None => file_name(&card.id).into(),
         };
-        keys.first().filter(|_| keys.len() == 1).cloned().unwrap_or_else(|| self.repo.key())
+        let owner = self.owner(path);
+        let under = |key: &str| self.homes.shared_lessons(key).join(&name);
+        let existing =
+            owner.all_keys(&self.homes).iter().map(|key| under(key)).find(|copy| copy.exists());
+        existing.unwrap_or_else(|| under(&owner.key(&self.homes)))
     }
 
-    /// Moves the copies made before the repository had a remote to where its clones look.
-    pub(super) fn adopt_former_copies(&self) {
-        let folder = self.shared_folder(&self.repo.key());
-        let former = self.repo.former_keys().into_iter().map(|key| self.shared_folder(&key));
-        for entry in former.flat_map(fs::read_dir).flatten().flatten() {
-            let new = folder.join(entry.file_name());
-            if !new.exists() && file::create_private_folder(&folder).is_ok() {
-                _ = fs::rename(entry.path(), new);
-            }
-        }
+    /// The repository that a file belongs to. A folder that holds the worktrees of one repository
+    /// and no other stands for that repository.
+    fn owner(&self, path: &Path) -> Repo {
+        let held = self.repo.held_trees();
+        let holding = held.iter().find(|tree| path.starts_with(&tree.root));
+        let is_the_only =
+            |one: &&Repo| held.iter().all(|tree| tree.key(&self.homes) == one.key(&self.homes));
+        holding.or_else(|| held.first().filter(is_the_only)).unwrap_or(&self.repo).clone()
     }
 
     /// Drops the copies of lessons that were merged into the main branch and later deleted or
     /// renamed there, as the branch now speaks for them. It runs `git log` if any copy has no
     /// file in this work tree.
     pub fn drop_merged_copies(&self) {
-        let copies = fs::read_dir(self.shared_folder(&self.repo.key())).into_iter().flatten();
-        let project = self.project_folder();
+        let (keys, project) = (self.repo.all_keys(&self.homes), self.project_folder());
+        let copies = keys.iter().flat_map(|key| file::entries(&self.homes.shared_lessons(key)));
         let absent: Vec<_> =
-            copies.flatten().filter(|copy| !project.join(copy.file_name()).exists()).collect();
+            copies.filter(|copy| !project.join(copy.file_name()).exists()).collect();
         if absent.is_empty() || self.repo.git_folder().is_none() {
             return;
         }

@@ -11,9 +11,6 @@ use andon_text as text;
 use super::scan::{LessonFile, MOST_ENTRIES, Scan, is_markdown};
 use crate::{Homes, Repo, config, file};
 
-/// How many folders are looked at for work trees, where the session's folder is no repository.
-const MOST_FOLDERS_TRIED: usize = 500;
-
 #[derive(Debug, Clone)]
 pub struct Sources {
     pub(super) homes: Homes,
@@ -39,7 +36,7 @@ impl Sources {
     pub fn scan(&self) -> Vec<LessonFile> {
         let mut scan = Scan::default();
         self.scan_tree(&mut scan, &self.repo, &self.folders);
-        for held in self.held_trees() {
+        for held in self.repo.held_trees() {
             let folders = config::load(&self.homes, &held.root, None).config.lessons.folders;
             self.scan_tree(&mut scan, &held, &folders);
         }
@@ -52,21 +49,9 @@ impl Sources {
         for folder in folders {
             scan.named(&resolve(&repo.root, folder), Origin::Project);
         }
-        for key in std::iter::once(repo.key()).chain(repo.former_keys()) {
-            scan.folder(&self.shared_folder(&key), Origin::Shared);
+        for key in repo.all_keys(&self.homes) {
+            scan.folder(&self.homes.shared_lessons(&key), Origin::Shared);
         }
-    }
-
-    /// The work trees one or two levels below a folder that is no repository.
-    pub fn held_trees(&self) -> Vec<Repo> {
-        if self.repo.git_folder().is_some() {
-            return Vec::new();
-        }
-        let children: Vec<PathBuf> = subfolders(&self.repo.root).collect();
-        let plain = children.iter().filter(|child| Repo::at(child).is_none());
-        let grandchildren = plain.flat_map(|child| subfolders(child));
-        let tried = children.iter().cloned().chain(grandchildren).take(MOST_FOLDERS_TRIED);
-        tried.filter_map(|folder| Repo::at(&folder)).collect()
     }
 
     /// The lesson in a file, or one sentence that names the file and says why it was skipped.
@@ -131,10 +116,6 @@ impl Sources {
         self.homes.data.join("lessons")
     }
 
-    pub(super) fn shared_folder(&self, key: &str) -> PathBuf {
-        self.homes.data.join("repos").join(key).join("lessons")
-    }
-
     /// A path as a card has it.
     pub fn shown(&self, path: &Path) -> String {
         path.strip_prefix(&self.repo.root).unwrap_or(path).to_string_lossy().into_owned()
@@ -150,16 +131,4 @@ fn resolve(root: &Path, folder: &str) -> PathBuf {
     let under_home = folder.strip_prefix("~").ok().zip(std::env::home_dir());
     let path = under_home.map_or_else(|| root.join(&folder), |(rest, home)| home.join(rest));
     andon_shell::normalise(&path)
-}
-
-/// Links are not followed, and hidden folders hold tools' checkouts unless they are for worktrees.
-fn subfolders(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    let is_the_users = |entry: &fs::DirEntry| {
-        let name = entry.file_name().to_string_lossy().into_owned();
-        entry.file_type().is_ok_and(|kind| kind.is_dir())
-            && name != "node_modules"
-            && (!name.starts_with('.') || name.contains("tree"))
-    };
-    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-    entries.take(10 * MOST_FOLDERS_TRIED).filter(is_the_users).map(|entry| entry.path())
 }

@@ -14,7 +14,6 @@ use andon_text::Fingerprint;
 use copies::Copies;
 use table::{Stamp, Table};
 
-pub(crate) use self::copies::put;
 use crate::{Homes, Journal, Site, file};
 
 fn table_path(homes: &Homes, journal: &Journal, root: &Path, name: &str) -> PathBuf {

@@ -30,6 +30,7 @@ fn wrong(what: impl Into<String>, fix: impl Into<String>) -> Finding {
 pub fn run(format: Format) -> Outcome {
     // Not `site()`: a broken config is one of the findings here, and not an aside.
     let site = Site::new(Homes::from_env()?, &std::env::current_dir()?, None, None);
+    site.repo.renew_key(&site.homes);
     let check = |(name, finding): (&'static str, Finding)| match finding {
         Ok(detail) => Check { name, passed: true, detail, fix: None },
         Err((detail, fix)) => Check { name, passed: false, detail, fix: Some(fix) },

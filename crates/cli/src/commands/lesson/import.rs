@@ -90,11 +90,11 @@ fn stores(site: &Site, given: &Import) -> Result<Vec<Store>, Failure> {
         let config = memories::config_folder().ok_or_else(|| {
             Failure::new("there is no home folder to look in").hint("Name a folder with --from.")
         })?;
-        return Ok(memories::all(&config, &site.repo));
+        return Ok(memories::all(&config, &site.homes, &site.repo));
     };
     std::fs::read_dir(from)
         .map_err(|error| Failure::new(format!("{} cannot be listed: {error}", from.display())))?;
-    Ok(memories::under(&andon_shell::normalise(&site.cwd.join(from)), &site.repo))
+    Ok(memories::under(&andon_shell::normalise(&site.cwd.join(from)), &site.homes, &site.repo))
 }
 
 impl Counts {

@@ -9,7 +9,8 @@ use andon_lessons::rank::{Posting, Profiler};
 use xxhash_rust::xxh3::{Xxh3Default, xxh3_64, xxh3_64_with_seed};
 
 use super::format::{Contents, Entry, Head};
-use crate::lessons::{LessonFile, Sources, Stamp};
+use crate::file::Stamp;
+use crate::lessons::{LessonFile, Sources};
 
 /// A read can fail for a passing reason, so this many bad files are tried again on every query.
 const MOST_RETRIED: usize = 8;
