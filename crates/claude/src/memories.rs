@@ -54,7 +54,7 @@ fn of_projects(projects: &Path, homes: &Homes, repo: &Repo) -> Vec<Store> {
         let folder = Some(project.join("memory")).filter(|folder| folder.is_dir())?;
         Some(Store {
             folder,
-            is_ours: is_about(&project.file_name()?.to_string_lossy(), homes, repo),
+            is_ours: belongs_to(&project.file_name()?.to_string_lossy(), homes, repo),
         })
     };
     folders_in(projects).into_iter().filter_map(store).collect()
@@ -66,7 +66,7 @@ fn of_agents(agents: &Path, is_ours: bool) -> Vec<Store> {
 
 /// A store's name is its folder's path with dashes for all else but letters and digits, so
 /// `/app/docs` and `/app-docs` share one. It is ours only if every folder that fits it is.
-fn is_about(name: &str, homes: &Homes, repo: &Repo) -> bool {
+fn belongs_to(name: &str, homes: &Homes, repo: &Repo) -> bool {
     let folders = folders_named(name);
     if folders.is_empty() {
         // Claude Code's own worktrees are removed when their work is done.

@@ -72,7 +72,7 @@ impl Loaded {
         category::lay_over(&mut self.categories, source, name, &yaml).map_err(|problems| {
             let shown = problems.iter().take(MOST_PROBLEMS);
             let shown: Vec<String> =
-                shown.map(|it| format!("{}: {}", it.line, it.message)).collect();
+                shown.map(|problem| format!("{}: {}", problem.line, problem.message)).collect();
             format!(":{}", shown.join("; line "))
         })
     }

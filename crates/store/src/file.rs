@@ -1,4 +1,4 @@
-//! Reading files that may be anything, and writing files that are never seen half-written.
+//! Reads files that may be huge or not regular, and writes files so that none is seen half-written.
 
 use std::fs::{self, DirBuilder, DirEntry, File, Metadata, OpenOptions};
 use std::io::{self, ErrorKind, Read, Seek, SeekFrom, Write};
@@ -7,12 +7,13 @@ use std::path::{Path, PathBuf};
 use andon_core::world::Unreadable;
 use andon_text::{self as text, Fingerprint};
 use serde::{Deserialize, Serialize};
+use tempfile::NamedTempFile;
 
 use crate::platform;
 
 /// Differs after any change to a file, even one that keeps its size and puts its mtime back.
-#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Stamp {
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Stamp {
     pub size: u64,
     /// In nanoseconds from 1970, as is `changed`.
     pub modified: i64,
@@ -80,34 +81,46 @@ fn unreadable(error: io::Error) -> Unreadable {
 /// Writes a file that only its owner can read.
 pub fn write_private(path: &Path, bytes: &[u8]) -> io::Result<()> {
     create_private_folder(folder_of(path))?;
-    replace(path, bytes, 0o600)
+    sync_and_rename(draft(path, bytes, 0o600)?, path)
 }
 
 pub fn write_program(path: &Path, bytes: &[u8]) -> io::Result<()> {
     create_private_folder(folder_of(path))?;
-    replace(path, bytes, 0o755)
+    sync_and_rename(draft(path, bytes, 0o755)?, path)
 }
 
-/// Replaces a private file that can be made again, and so is not worth a wait for the disk.
+/// Writes a file of the work tree, which keeps its permissions or gets the usual ones.
+pub(crate) fn write_in_tree(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    fs::create_dir_all(folder_of(path))?;
+    let draft = draft(path, bytes, 0o666)?;
+    if let Ok(old) = fs::metadata(path) {
+        draft.as_file().set_permissions(old.permissions())?;
+    }
+    sync_and_rename(draft, path)
+}
+
+/// Writes a private file that can be made again, and so is not worth a wait for the disk.
 pub(crate) fn write_cache(path: &Path, bytes: &[u8]) -> io::Result<()> {
     create_private_folder(folder_of(path))?;
-    let mut file = tempfile::NamedTempFile::new_in(folder_of(path))?;
-    file.write_all(bytes)?;
-    file.persist(path).map(drop).map_err(|failed| failed.error)
+    Ok(draft(path, bytes, 0o600)?.persist(path).map(drop)?)
 }
 
 pub(crate) fn write_cache_json(path: &Path, value: &impl Serialize) -> io::Result<()> {
     write_cache(path, &serde_json::to_vec(value)?)
 }
 
-/// Writes, syncs and renames, so that a reader finds the old file or the whole new one.
-fn replace(path: &Path, bytes: &[u8], mode: u32) -> io::Result<()> {
+/// A temporary file beside `path`. Renaming it lets a reader find the old file or all of the new.
+fn draft(path: &Path, bytes: &[u8], mode: u32) -> io::Result<NamedTempFile> {
     let mut builder = tempfile::Builder::new();
     platform::set_mode(&mut builder, mode);
-    let mut file = builder.tempfile_in(folder_of(path))?;
-    file.write_all(bytes)?;
-    file.as_file().sync_all()?;
-    file.persist(path).map(drop).map_err(|failed| failed.error)
+    let mut draft = builder.tempfile_in(folder_of(path))?;
+    draft.write_all(bytes)?;
+    Ok(draft)
+}
+
+fn sync_and_rename(draft: NamedTempFile, path: &Path) -> io::Result<()> {
+    draft.as_file().sync_all()?;
+    Ok(draft.persist(path).map(drop)?)
 }
 
 fn folder_of(path: &Path) -> &Path {

@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 use std::time::UNIX_EPOCH;
 
 /// The system's folder for the managed policy, which only an administrator can write.
-pub fn policy_folder() -> PathBuf {
+pub(crate) fn policy_folder() -> PathBuf {
     PathBuf::from(if cfg!(target_os = "macos") {
         "/Library/Application Support/andon"
     } else if cfg!(windows) {
@@ -22,7 +22,7 @@ pub(crate) fn ssh_folder() -> PathBuf {
 }
 
 /// The metadata that shows whether a file has been replaced or changed.
-pub struct Identity {
+pub(crate) struct Identity {
     pub inode: u64,
     /// How many hard links it has.
     pub names: u64,
@@ -31,17 +31,17 @@ pub struct Identity {
 }
 
 /// When its contents were last written, in nanoseconds from 1970.
-pub fn modified(file: &Metadata) -> i64 {
+pub(crate) fn modified(file: &Metadata) -> i64 {
     let age = file.modified().ok().and_then(|at| at.duration_since(UNIX_EPOCH).ok());
     age.map_or(0, |age| age.as_nanos() as i64)
 }
 
-/// Made beforehand, since next to nothing may be done in a signal handler.
-static LAST_WORDS: OnceLock<String> = OnceLock::new();
+/// Set beforehand, since a signal handler may not allocate.
+static EXIT_MESSAGE: OnceLock<String> = OnceLock::new();
 
-/// Unless the process has ended by then, prints `last_words` after `seconds` and exits 0.
-pub fn exit_after(seconds: u32, last_words: String) {
-    _ = LAST_WORDS.set(last_words);
+/// Unless the process has ended by then, prints `message` after `seconds` and exits 0.
+pub fn exit_after(seconds: u32, message: String) {
+    _ = EXIT_MESSAGE.set(message);
     system::start_alarm(seconds);
 }
 
@@ -57,20 +57,20 @@ mod system {
 
     use super::Identity;
 
-    pub fn identity(file: &Metadata) -> Identity {
+    pub(crate) fn identity(file: &Metadata) -> Identity {
         let changed = file.ctime().wrapping_mul(1_000_000_000).wrapping_add(file.ctime_nsec());
         Identity { inode: file.ino(), names: file.nlink(), changed }
     }
 
-    pub fn set_mode(file: &mut tempfile::Builder, mode: u32) {
+    pub(crate) fn set_mode(file: &mut tempfile::Builder, mode: u32) {
         file.permissions(Permissions::from_mode(mode));
     }
 
-    pub fn keep_file_private(options: &mut OpenOptions) {
+    pub(crate) fn keep_file_private(options: &mut OpenOptions) {
         options.mode(0o600);
     }
 
-    pub fn keep_folder_private(builder: &mut DirBuilder) {
+    pub(crate) fn keep_folder_private(builder: &mut DirBuilder) {
         builder.mode(0o700);
     }
 
@@ -80,14 +80,14 @@ mod system {
 
     /// `None` if there is no telling. A process that has ended and not been reaped is not alive.
     #[allow(unsafe_code, reason = "the standard library cannot ask after another's process")]
-    pub fn is_alive(process: u32) -> Option<bool> {
+    pub(crate) fn is_alive(process: u32) -> Option<bool> {
         let id = libc::pid_t::try_from(process).ok().filter(|id| *id > 0)?;
         // SAFETY: signal 0 sends nothing, and `id` names one process and no group.
         let exists = unsafe { libc::kill(id, 0) } == 0
             || std::io::Error::last_os_error().raw_os_error() == Some(libc::EPERM);
         let status = fs::read_to_string(Path::new("/proc").join(id.to_string()).join("stat"));
-        let has_ended =
-            status.is_ok_and(|it| it.rsplit(')').next().is_some_and(|it| it.starts_with(" Z")));
+        let has_ended = status
+            .is_ok_and(|line| line.rsplit(')').next().is_some_and(|rest| rest.starts_with(" Z")));
         Some(exists && !has_ended)
     }
 
@@ -95,10 +95,10 @@ mod system {
     #[allow(unsafe_code, reason = "the standard library has no signals")]
     pub(super) fn start_alarm(seconds: u32) {
         extern "C" fn on_alarm(_: libc::c_int) {
-            let words = super::LAST_WORDS.get().map_or("", String::as_str);
-            // SAFETY: both calls are async-signal-safe, and `words` lives as long as the process.
+            let message = super::EXIT_MESSAGE.get().map_or("", String::as_str);
+            // SAFETY: both calls are async-signal-safe, and `message` lives as long as the process.
             unsafe {
-                libc::write(libc::STDOUT_FILENO, words.as_ptr().cast(), words.len());
+                libc::write(libc::STDOUT_FILENO, message.as_ptr().cast(), message.len());
                 libc::_exit(0);
             }
         }
@@ -118,27 +118,27 @@ mod system {
 
     use super::Identity;
 
-    pub fn identity(file: &Metadata) -> Identity {
+    pub(crate) fn identity(file: &Metadata) -> Identity {
         Identity { inode: 0, names: 1, changed: super::modified(file) }
     }
 
     // A user's profile folder is private already, and there are no modes to set.
-    pub fn set_mode(_: &mut tempfile::Builder, _: u32) {}
-    pub fn keep_file_private(_: &mut OpenOptions) {}
-    pub fn keep_folder_private(_: &mut DirBuilder) {}
+    pub(crate) fn set_mode(_: &mut tempfile::Builder, _: u32) {}
+    pub(crate) fn keep_file_private(_: &mut OpenOptions) {}
+    pub(crate) fn keep_folder_private(_: &mut DirBuilder) {}
 
     pub fn input_is_socket() -> bool {
         false
     }
 
-    pub fn is_alive(_: u32) -> Option<bool> {
+    pub(crate) fn is_alive(_: u32) -> Option<bool> {
         None
     }
 
     pub(super) fn start_alarm(seconds: u32) {
         std::thread::spawn(move || {
             std::thread::sleep(std::time::Duration::from_secs(seconds.into()));
-            print!("{}", super::LAST_WORDS.get().map_or("", String::as_str));
+            print!("{}", super::EXIT_MESSAGE.get().map_or("", String::as_str));
             std::process::exit(0);
         });
     }

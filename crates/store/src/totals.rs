@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use andon_core::stats::{self, Counter, Tally};
 use andon_core::world::Unreadable;
-use andon_lessons::lesson::{LARGEST_LESSON, Origin};
+use andon_lessons::lesson::{LARGEST_LESSON, Lesson, Origin};
 use serde::{Deserialize, Serialize};
 
 use crate::lessons::Sources;
@@ -20,7 +20,7 @@ const LARGEST_FILE: usize = 256 << 20;
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Totals {
     v: u32,
-    /// The journals on their way out that are in `days` already.
+    /// The expired journals that are counted in `days` but may not have been deleted yet.
     counted: BTreeSet<String>,
     /// By day from 1970, and then by the repository's key.
     pub days: BTreeMap<u32, BTreeMap<String, Tally>>,
@@ -43,10 +43,10 @@ pub(crate) fn lock_file(homes: &Homes) -> io::Result<File> {
 }
 
 impl Totals {
-    /// All that is known, and a sentence on what had to be left out.
+    /// The saved totals with every journal added, and a sentence on what had to be left out.
     pub fn gather(site: &Site) -> (Self, Option<String>) {
         let homes = &site.homes;
-        // Where the state cannot be written, nothing is sweeping it either.
+        // If the lock cannot be made, the state is read-only, so no sweep can be running.
         let _lock = lock_file(homes).inspect(|file| _ = file.lock());
         let kept = Self::load(homes);
         let trouble = kept.as_ref().err().map(|why| {
@@ -70,7 +70,7 @@ impl Totals {
 
     pub(crate) fn load(homes: &Homes) -> io::Result<Self> {
         let path = path(homes);
-        let why = match file::read(&path, LARGEST_FILE).map(|it| serde_json::from_slice(&it)) {
+        let why = match file::read(&path, LARGEST_FILE).map(|json| serde_json::from_slice(&json)) {
             Err(Unreadable::Missing) => return Ok(Self { v: VERSION, ..Self::default() }),
             Ok(Ok(totals @ Self { v: VERSION, .. })) => return Ok(totals),
             Ok(Ok(_)) => "was written by a newer andon".to_owned(),
@@ -88,14 +88,14 @@ impl Totals {
             return Ok(());
         }
         file::write_private(&path(homes), &serde_json::to_vec(&self)?)?;
-        // The new totals have to be on disk before the journals are off it.
+        // The new totals have to be on disk before the journals are deleted.
         _ = File::open(&homes.state).and_then(|folder| folder.sync_all());
         self.counted.iter().try_for_each(|name| fs::remove_file(outgoing_folder(homes).join(name)))
     }
 
     fn add_outgoing(&mut self, homes: &Homes, trees: &mut Trees) {
         let before = std::mem::take(&mut self.counted);
-        for entry in fs::read_dir(outgoing_folder(homes)).into_iter().flatten().flatten() {
+        for entry in file::entries(&outgoing_folder(homes)) {
             let name = entry.file_name().to_string_lossy().into_owned();
             if !before.contains(&name) {
                 self.add(&Journal { id: SessionId::new(&name), path: entry.path() }, trees);
@@ -106,7 +106,9 @@ impl Totals {
 
     fn add(&mut self, journal: &Journal, trees: &mut Trees) {
         let mut counter = Counter::default();
-        journal.records().for_each(|it| counter.add(&it.event, &it.decision, it.micros));
+        for record in journal.records() {
+            counter.add(&record.event, &record.decision, record.micros);
+        }
         for ((day, root), tally) in counter.finish() {
             self.at(day, trees.repo(&root)).merge(&tally);
         }
@@ -142,11 +144,12 @@ impl Totals {
             let config = config::load(homes, root, None).config;
             let sources = Sources::new(homes, &Repo::discover(root, Some(root)), &config);
             let lessons = sources.all().lessons;
-            for card in lessons.iter().filter(|it| !it.incidents.is_empty()).map(|it| &it.card) {
+            for Lesson { card, .. } in lessons.iter().filter(|lesson| !lesson.incidents.is_empty())
+            {
                 let text = file::read_text(&root.join(&card.path), LARGEST_LESSON);
                 let gaps = stats::retrieval_gaps(&text.unwrap_or_default());
                 let owner = (card.origin != Origin::User).then_some(repo);
-                // Of the copies in several worktrees, the fullest holds.
+                // Of the copies in several worktrees, the one with the most gaps counts.
                 let known = by_lesson.entry((owner, card.id.clone())).or_insert((repo, Vec::new()));
                 if gaps.len() > known.1.len() {
                     known.1 = gaps;

@@ -49,16 +49,16 @@ pub(crate) fn drop_stale_caches(homes: &Homes) {
     repo::drop_stale_keys(homes);
 }
 
-/// Answers questions about work trees, each once.
+/// Looks up work trees' repositories and settings, and remembers the answers.
 pub struct Trees<'a> {
     homes: &'a Homes,
     repos: HashMap<String, String>,
-    ages: HashMap<String, Option<u64>>,
+    keep_days: HashMap<String, Option<u64>>,
 }
 
 impl<'a> Trees<'a> {
     pub fn new(homes: &'a Homes) -> Self {
-        Self { homes, repos: HashMap::new(), ages: HashMap::new() }
+        Self { homes, repos: HashMap::new(), keep_days: HashMap::new() }
     }
 
     /// The key of a work tree's repository.
@@ -81,7 +81,7 @@ impl<'a> Trees<'a> {
             };
             noted.or_else(configured).filter(|days| *days > 0)
         };
-        *self.ages.entry(root.to_owned()).or_insert_with(find)
+        *self.keep_days.entry(root.to_owned()).or_insert_with(find)
     }
 
     /// The work trees asked about that still exist, with their repositories.

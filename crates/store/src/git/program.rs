@@ -9,11 +9,11 @@ use std::thread;
 use std::time::Duration;
 
 /// For a question that a hook waits on.
-pub const BRIEFLY: Duration = Duration::from_millis(750);
+pub(crate) const BRIEFLY: Duration = Duration::from_millis(750);
 const LONGEST_OUTPUT: u64 = 64 * 1024 * 1024;
 
 /// What git printed, if it succeeded in time. It takes no lock and starts no file monitor.
-pub fn run<S: AsRef<OsStr>>(
+pub(crate) fn run<S: AsRef<OsStr>>(
     folder: &Path,
     arguments: impl IntoIterator<Item = S>,
     deadline: Duration,

@@ -69,10 +69,10 @@ pub fn sort_out(sources: &Sources, stores: &[(PathBuf, Origin)]) -> Vec<Memory> 
         }
     }
     // The project's come first, so that no other project's wording takes their place in it.
-    candidates.sort_by_key(|one| (one.to, Reverse(one.lesson.body.len())));
-    let mut shelf = Shelf::of(sources);
+    candidates.sort_by_key(|candidate| (candidate.to, Reverse(candidate.lesson.body.len())));
+    let mut known = Known::of(sources);
     for candidate in candidates {
-        let fate = shelf.offer(&candidate);
+        let fate = known.decide(&candidate);
         memories.push(Memory { path: candidate.path, store: candidate.store, fate });
     }
     memories.sort_by(|a, b| (a.store, &a.path).cmp(&(b.store, &b.path)));
@@ -101,9 +101,8 @@ pub fn carry_out(
 fn markdown_in(folder: &Path) -> Vec<PathBuf> {
     let mut scan = Scan::default();
     scan.folder(folder, Origin::User);
-    let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
     let is_index = |path: &PathBuf| path.is_file() && lesson::is_index(&path.to_string_lossy());
-    let indexes = entries.map(|entry| entry.path()).filter(is_index);
+    let indexes = file::entries(folder).map(|entry| entry.path()).filter(is_index);
     scan.sorted().into_iter().map(|file| file.path).chain(indexes).collect()
 }
 
@@ -125,7 +124,7 @@ fn read(path: &Path) -> Result<(String, Lesson), Fate> {
 
 /// The lessons that there are, and those that the import has taken so far.
 #[derive(Default)]
-struct Shelf {
+struct Known {
     kept: Kept,
     /// The keys of the ids and file names in use.
     taken: HashSet<String>,
@@ -135,23 +134,23 @@ struct Shelf {
     retired: HashSet<(String, String)>,
 }
 
-impl Shelf {
+impl Known {
     fn of(sources: &Sources) -> Self {
-        let mut shelf = Self::default();
+        let mut known = Self::default();
         let stem = |path: PathBuf| Some(id_key(&path.file_stem()?.to_string_lossy()));
-        shelf.taken.extend(sources.scan().into_iter().filter_map(|file| stem(file.path)));
+        known.taken.extend(sources.scan().into_iter().filter_map(|file| stem(file.path)));
         for lesson in sources.copies().lessons {
             let key = id_key(&lesson.card.id);
-            shelf.kept.insert(&lesson.card.id, &lesson);
+            known.kept.insert(&lesson.card.id, &lesson);
             if lesson.card.standing.retired {
-                shelf.retired.insert((key.clone(), lesson.card.title));
+                known.retired.insert((key.clone(), lesson.card.title));
             }
-            shelf.taken.insert(key);
+            known.taken.insert(key);
         }
-        shelf
+        known
     }
 
-    fn offer(&mut self, Candidate { lesson, text, to, .. }: &Candidate) -> Fate {
+    fn decide(&mut self, Candidate { lesson, text, to, .. }: &Candidate) -> Fate {
         let card = &lesson.card;
         let is_retired = self.retired.contains(&(id_key(&card.id), card.title.clone()));
         if let Some(of) = self.kept.covering(lesson).or(is_retired.then_some(&card.id)) {

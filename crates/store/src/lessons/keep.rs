@@ -1,19 +1,19 @@
 //! Adds and changes lessons. A file is whole or absent, whenever the process dies.
 
-use std::fs::{self, File};
-use std::io::{self, Write};
+use std::fs::File;
+use std::io;
 use std::path::{Path, PathBuf};
-use std::time::{SystemTime, UNIX_EPOCH};
 
 use andon_lessons::lesson::{self, Card, Draft, Field, LARGEST_LESSON, Lesson, Origin};
 use andon_text as text;
+use jiff::Timestamp;
 
 use super::Sources;
-use crate::{file, platform};
+use crate::file;
 
 /// In milliseconds from 1970.
 pub fn now() -> i64 {
-    SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |age| age.as_millis() as i64)
+    Timestamp::now().as_millisecond()
 }
 
 /// The right to change lessons. One process has it at a time.
@@ -33,7 +33,7 @@ impl Sources {
     /// Waits for any other writer, this process included.
     pub fn writer(&self) -> Writer<'_> {
         _ = file::create_private_folder(&self.homes.data);
-        // A folder can be locked by one who may not write in it, as in Claude Code's sandbox.
+        // The lock is on a folder, because a sandboxed process may not be able to create a file.
         let folder = if self.homes.data.is_dir() { &self.homes.data } else { &self.repo.root };
         let lock = File::open(folder).ok().filter(|lock| lock.lock().is_ok());
         Writer { sources: self, _lock: lock }
@@ -75,7 +75,7 @@ impl Writer<'_> {
         Ok(saved.map_or_else(|| text::decode(&bytes), str::to_owned))
     }
 
-    /// Changes a lesson where it lies. A starter becomes a lesson of the project.
+    /// Changes a lesson in its own file. A starter becomes a lesson of the project.
     pub fn change(&self, old: &Lesson, edit: impl Fn(&str) -> String) -> Result<Kept, String> {
         let (card, text) = (&old.card, edit(&self.text_of(old)?));
         let path = self.file_of(card);
@@ -86,10 +86,7 @@ impl Writer<'_> {
             if path.symlink_metadata().is_ok() {
                 return Err(format!("{} is in the way", self.sources.shown(&path)));
             }
-            let text = match path.file_stem().is_some_and(|stem| *stem == *card.id) {
-                true => text.clone(),
-                false => lesson::set(&text, "id", Field::Text(&card.id)),
-            };
+            let text = keeping_id(&text, &path, &card.id);
             self.put(&path, Origin::Project, &text)
         };
         match card.origin {
@@ -99,47 +96,37 @@ impl Writer<'_> {
             Origin::Starter => in_project(),
             Origin::Project => {
                 let Kept { lesson, .. } = in_place()?;
-                let travels = lesson.card.standing != card.standing
+                let must_share = lesson.card.standing != card.standing
                     || self.sources.shared_copy(&path, card).is_file();
-                let shared = travels.then(|| self.sources.share(&path, &lesson.card, &text));
+                let shared = must_share.then(|| self.sources.share(&path, &lesson.card, &text));
                 Ok(Kept { lesson, unshared: shared.and_then(Result::err) })
             }
         }
     }
 
-    /// Nothing is written that could not be read back.
+    /// Refuses a text that does not parse as a lesson.
     fn write(&self, path: &Path, origin: Origin, text: &str) -> Result<Lesson, String> {
         let shown = self.sources.shown(path);
         let lesson =
             lesson::parse(&shown, origin, text).map_err(|why| format!("the lesson {why}"))?;
         let written = match origin {
-            Origin::Project => write_for_all(&file::follow_links(path), text),
+            Origin::Project => file::write_in_tree(&file::follow_links(path), text.as_bytes()),
             _ => file::write_private(&file::follow_links(path), text.as_bytes()),
         };
         written.map(|()| lesson).map_err(|error| format!("{shown} cannot be written: {error}"))
     }
 }
 
-/// No id, whatever its file's front matter says, leads out of a folder.
+/// The id is reduced to a slug, so that one with `../` in it cannot name a file elsewhere.
 pub(super) fn file_name(id: &str) -> String {
     format!("{}.md", lesson::slug(id))
 }
 
-pub(super) fn is_named_after(path: &Path, id: &str) -> bool {
-    path.file_stem().is_some_and(|stem| stem == id)
+/// A lesson's text for the file at `path`, with an `id` field if the file's name is not the id.
+pub(super) fn keeping_id(text: &str, path: &Path, id: &str) -> String {
+    if is_named_after(path, id) { text.into() } else { lesson::set(text, "id", Field::Text(id)) }
 }
 
-/// Replaces a file of the work tree, which keeps its permissions or gets the usual ones.
-fn write_for_all(path: &Path, text: &str) -> io::Result<()> {
-    let folder = path.parent().unwrap_or(Path::new("."));
-    fs::create_dir_all(folder)?;
-    let mut builder = tempfile::Builder::new();
-    platform::set_mode(&mut builder, 0o666);
-    let mut file = builder.tempfile_in(folder)?;
-    if let Ok(old) = fs::metadata(path) {
-        file.as_file().set_permissions(old.permissions())?;
-    }
-    file.write_all(text.as_bytes())?;
-    file.as_file().sync_all()?;
-    file.persist(path).map(drop).map_err(|failed| failed.error)
+pub(super) fn is_named_after(path: &Path, id: &str) -> bool {
+    path.file_stem().is_some_and(|stem| stem == id)
 }

@@ -84,7 +84,7 @@ impl<'a> Lint<'a> {
         for Lesson { card, .. } in lessons {
             let path = sources.repo.root.join(&card.path);
             let stem = Path::new(&card.path).file_stem().unwrap_or_default().to_string_lossy();
-            // Claude Code's memories link to one another by `name`, or without `feedback_`.
+            // Imported memories link to one another by `name`, or without `feedback_`.
             for key in [&card.id, &*stem, &card.title].map(id_key) {
                 names.extend(key.strip_prefix("feedback").map(str::to_owned));
                 names.insert(key);
@@ -188,7 +188,10 @@ impl<'a> Lint<'a> {
 
 /// The file that a sentence about a category file opens with.
 fn category_file(trouble: &str) -> &str {
-    let end = [".yaml", ".yml"].iter().filter_map(|it| Some(trouble.find(it)? + it.len())).min();
+    let end = [".yaml", ".yml"]
+        .iter()
+        .filter_map(|ending| Some(trouble.find(ending)? + ending.len()))
+        .min();
     end.and_then(|end| trouble.get(..end)).unwrap_or(".andon/categories")
 }
 

@@ -8,8 +8,7 @@ mod scan;
 mod share;
 mod sources;
 
-pub use andon_lessons::lesson::in_effect;
 pub use index::Shelf;
 pub use keep::{Kept, Writer, now};
-pub use scan::LessonFile;
+use scan::LessonFile;
 pub use sources::{All, Sources};

@@ -12,10 +12,10 @@ use crate::file::Stamp;
 /// A link to a huge tree must not stall every prompt.
 pub(super) const MOST_ENTRIES: usize = 200_000;
 
-/// A file that may hold a lesson. A folder that cannot be listed is one too, so that reading it
-/// gives the trouble.
+/// A file that may hold a lesson. A folder that cannot be listed is one too, so that the error
+/// is reported when it is read.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct LessonFile {
+pub(super) struct LessonFile {
     /// Absolute.
     pub path: PathBuf,
     pub origin: Origin,
@@ -31,7 +31,7 @@ pub(super) struct Scan {
 
 impl Scan {
     /// Adds a folder that need not exist.
-    pub fn folder(&mut self, top: &Path, origin: Origin) {
+    pub(super) fn folder(&mut self, top: &Path, origin: Origin) {
         let mut open = vec![top.to_owned()];
         let mut entries_left = MOST_ENTRIES;
         while let Some(folder) = open.pop() {
@@ -62,15 +62,15 @@ impl Scan {
         }
     }
 
-    /// Adds a folder, or a file, that config names. It is a trouble if it is missing.
-    pub fn named(&mut self, path: &Path, origin: Origin) {
+    /// Adds a folder, or a file, that config names. If it is missing, that is reported.
+    pub(super) fn named(&mut self, path: &Path, origin: Origin) {
         match fs::metadata(path) {
             Ok(metadata) if metadata.is_dir() => self.folder(path, origin),
             metadata => self.add(path.to_owned(), origin, metadata.ok()),
         }
     }
 
-    /// Adds a file, and gives back a folder.
+    /// Adds the entry if it is a lesson file. If it is a folder, returns it to be listed.
     fn entry(&mut self, entry: &fs::DirEntry, origin: Origin) -> Option<PathBuf> {
         let (name, kind) = (entry.file_name(), entry.file_type().ok()?);
         let name = name.to_string_lossy();
@@ -91,7 +91,7 @@ impl Scan {
     }
 
     /// By origin, then by the bytes of the path.
-    pub fn sorted(mut self) -> Vec<LessonFile> {
+    pub(super) fn sorted(mut self) -> Vec<LessonFile> {
         self.files.sort_unstable_by(|a, b| {
             (a.origin, a.path.as_os_str()).cmp(&(b.origin, b.path.as_os_str()))
         });
@@ -107,5 +107,5 @@ fn is_lesson_name(name: &str) -> bool {
 
 pub(super) fn is_markdown(name: &str) -> bool {
     let ending = name.rsplit_once('.').map_or("", |(_, ending)| ending);
-    ["md", "markdown", "mdx"].iter().any(|known| ending.eq_ignore_ascii_case(known))
+    andon_text::listed("md, markdown, mdx", &ending.to_ascii_lowercase())
 }

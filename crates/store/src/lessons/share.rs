@@ -5,39 +5,41 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 use std::{fs, io};
 
-use andon_lessons::lesson::{self, Card, Field, LARGEST_LESSON, Origin};
+use andon_lessons::lesson::{self, Card, LARGEST_LESSON, Origin};
+use jiff::{SignedDuration, Timestamp};
 
-use super::keep::{file_name, is_named_after, now};
+use super::keep::{file_name, is_named_after, keeping_id};
 use super::{LessonFile, Sources};
+use crate::file::Stamp;
 use crate::git::program;
 use crate::{Repo, file};
 
-/// In milliseconds. What was added or retired longer ago than this came with a checkout.
-const STILL_NEW: i64 = 24 * 60 * 60 * 1000;
-/// In milliseconds. A file changed longer ago than this was not changed by the last command.
-const JUST_CHANGED: i64 = 15 * 60 * 1000;
+/// What was added or retired longer ago than this came with a checkout.
+const STILL_NEW: SignedDuration = SignedDuration::from_hours(24);
+/// A file changed longer ago than this was not changed by the last command.
+const JUST_CHANGED: SignedDuration = SignedDuration::from_mins(15);
 
 impl Sources {
     /// Completes what `andon lesson` could not do from a sandbox, or before it was killed: shares
     /// the project's lessons that were just added, changed or retired. Gives their ids.
     /// Calling it again changes nothing.
     pub fn share_new(&self) -> io::Result<Vec<String>> {
-        let _turn = self.writer();
-        let now = now();
+        let _lock = self.writer();
+        let now = Timestamp::now().as_duration();
         let is_recent = |file: &LessonFile| {
-            file.origin == Origin::Project && now - file.stamp.modified / 1_000_000 < JUST_CHANGED
+            let age = now - SignedDuration::from_nanos(file.stamp.modified);
+            file.origin == Origin::Project && age < JUST_CHANGED
         };
         let mut shared = Vec::new();
         for file in self.scan().into_iter().filter(is_recent) {
             let Some((card, text)) = read(&file.path) else { continue };
             let copy = self.shared_copy(&file.path, &card);
-            let modified = |path: &Path| path.metadata().and_then(|it| it.modified()).ok();
-            let is_ahead = match read(&copy) {
-                None => now - card.standing.since < STILL_NEW,
+            let is_newer = match read(&copy) {
+                None => now - SignedDuration::from_millis(card.standing.since) < STILL_NEW,
                 Some((old, _)) if old.standing != card.standing => old.standing < card.standing,
-                Some((_, old)) => old != text && modified(&copy) < modified(&file.path),
+                Some((_, old)) => old != text && Stamp::at(&copy).modified < file.stamp.modified,
             };
-            if is_ahead {
+            if is_newer {
                 self.share(&file.path, &card, &text)?;
                 shared.push(card.id);
             }
@@ -47,14 +49,7 @@ impl Sources {
 
     pub(super) fn share(&self, path: &Path, card: &Card, text: &str) -> io::Result<()> {
         let copy = self.shared_copy(path, card);
-        let keeps_id = copy.file_stem().is_some_and(|stem| *stem == *card.id);
-        match keeps_id {
-            true => file::write_private(&copy, text.as_bytes()),
-            false => file::write_private(
-                &copy,
-                lesson::set(text, "id", Field::Text(&card.id)).as_bytes(),
-            ),
-        }
+        file::write_private(&copy, keeping_id(text, &copy, &card.id).as_bytes())
     }
 
     /// Where the copy of the project's file at `path` is kept. One that was made under a former
@@ -82,7 +77,7 @@ impl Sources {
     }
 
     /// Drops the copies of lessons that were merged into the main branch and later deleted or
-    /// renamed there, as the branch now speaks for them. It runs `git log` if any copy has no
+    /// renamed there, which would otherwise stay in effect. It runs `git log` if any copy has no
     /// file in this work tree.
     pub fn drop_merged_copies(&self) {
         let (keys, project) = (self.repo.all_keys(&self.homes), self.project_folder());
@@ -95,11 +90,13 @@ impl Sources {
         let deleted = deleted_on_main_branch(&self.repo).unwrap_or_default();
         for copy in absent {
             let Some(at) = deleted.get(&*copy.file_name().to_string_lossy()) else { continue };
-            let _turn = self.writer();
+            let _lock = self.writer();
             // A retirement stays, for the branches that still have the file.
-            let is_spent =
-                |card: &Card| !card.standing.retired && card.standing.since / 1000 <= *at;
-            if read(&copy.path()).is_some_and(|(card, _)| is_spent(&card)) {
+            let is_obsolete = |card: &Card| {
+                !card.standing.retired
+                    && SignedDuration::from_millis(card.standing.since).as_secs() <= *at
+            };
+            if read(&copy.path()).is_some_and(|(card, _)| is_obsolete(&card)) {
                 _ = fs::remove_file(copy.path());
             }
         }

@@ -33,7 +33,7 @@ impl Sources {
     }
 
     /// Every file that may hold a lesson, by origin and then by path. None is opened.
-    pub fn scan(&self) -> Vec<LessonFile> {
+    pub(super) fn scan(&self) -> Vec<LessonFile> {
         let mut scan = Scan::default();
         self.scan_tree(&mut scan, &self.repo, &self.folders);
         for held in self.repo.held_trees() {
@@ -55,9 +55,9 @@ impl Sources {
     }
 
     /// The lesson in a file, or one sentence that names the file and says why it was skipped.
-    pub fn read(&self, file: &LessonFile) -> Result<Lesson, String> {
+    pub(super) fn read(&self, file: &LessonFile) -> Result<Lesson, String> {
         let path = self.shown(&file.path);
-        // A checked-out link must not bring a key into the agent's context, or let it be rewritten.
+        // A committed link could point at a secret, so its target has to be Markdown too.
         let target = file.path.is_symlink().then(|| file::follow_links(&file.path));
         let is_markdown = is_markdown(&target.as_ref().unwrap_or(&file.path).to_string_lossy());
         let why = match file::read_text(&file.path, LARGEST_LESSON) {
@@ -76,7 +76,7 @@ impl Sources {
     }
 
     /// The lessons that ship with andon, unless config turns them off.
-    pub fn starters(&self) -> Vec<Lesson> {
+    pub(super) fn starters(&self) -> Vec<Lesson> {
         if self.starters { andon_lessons::starters::lessons() } else { Vec::new() }
     }
 
@@ -102,7 +102,7 @@ impl Sources {
     }
 
     /// For what can be rebuilt from the lessons. Each work tree has its own.
-    pub fn cache_folder(&self) -> PathBuf {
+    pub(super) fn cache_folder(&self) -> PathBuf {
         self.homes.data.join("cache").join(self.repo.tree_key().to_string())
     }
 
@@ -116,7 +116,7 @@ impl Sources {
         self.homes.data.join("lessons")
     }
 
-    /// A path as a card has it.
+    /// A path relative to the work tree if it is inside, and otherwise absolute.
     pub fn shown(&self, path: &Path) -> String {
         path.strip_prefix(&self.repo.root).unwrap_or(path).to_string_lossy().into_owned()
     }

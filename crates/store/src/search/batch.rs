@@ -1,4 +1,4 @@
-//! Many searches for the price of one: each scope is walked once, and each file is read once.
+//! Repeats many searches together: each scope is walked once, and each file is read once.
 
 use std::collections::{BTreeMap, HashSet};
 use std::ffi::OsStr;
@@ -11,7 +11,7 @@ use std::thread;
 use andon_plan::evidence::{Hit, Looked};
 use andon_shell::search::{Binary, Scope, Search};
 
-use super::listing::{self, Entry, Listing, Standing};
+use super::listing::{self, Entry, Listing, Reached};
 use super::pattern::Matcher;
 use super::{WorkTree, read};
 
@@ -57,7 +57,7 @@ pub(super) fn repeat(
     let mut files: BTreeMap<(bool, &OsStr), Vec<(&Job, &Entry)>> = BTreeMap::new();
     for (job, listing) in jobs.iter().flatten() {
         for entry in &listing.entries {
-            let order = (entry.standing == Standing::Ignored, entry.path.as_os_str());
+            let order = (entry.reached == Reached::Ignored, entry.path.as_os_str());
             files.entry(order).or_default().push((job, entry));
         }
     }
@@ -104,12 +104,12 @@ fn visit(
         // Every program looks at least this far before it calls a file text.
         if nul.is_some_and(|at| at < 8000)
             && job.binary == Binary::Skipped
-            && entry.standing != Standing::Named
+            && entry.reached != Reached::Named
         {
             continue;
         } else if nul.is_some() {
             job.doubt(order, format!("it matches only {path}, a binary file"));
-        } else if entry.standing == Standing::Ignored {
+        } else if entry.reached == Reached::Ignored {
             job.doubt(order, format!("it matches only {path}, which git ignores"));
         } else if edited.contains(&path) {
             job.doubt(order, format!("it matches only {path}, which was edited in this session"));

@@ -9,7 +9,7 @@ use ignore::{DirEntry, WalkBuilder};
 
 use super::rules::{self, Rules};
 use super::{OUT_OF_TIME, OUTSIDE, WorkTree};
-use crate::Repo;
+use crate::{Repo, file};
 
 const MOST_FILES: usize = 200_000;
 
@@ -22,16 +22,16 @@ pub(super) struct Listing {
 
 pub(super) struct Entry {
     pub path: PathBuf,
-    pub standing: Standing,
+    pub reached: Reached,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Standing {
+pub(super) enum Reached {
     /// On the command line.
     Named,
     Walked,
-    /// Ignored by git. GNU grep reads it and the grep built into Claude Code may not; and build
-    /// output comes and goes with no edit that we could see.
+    /// Ignored by git. GNU grep reads it and a host's own grep may not. Build output also
+    /// appears and disappears without any edit being recorded.
     Ignored,
 }
 
@@ -96,10 +96,12 @@ impl Lister<'_> {
             for path in &paths {
                 self.tree.in_time()?;
                 let (folder, _) = self.tree.inside(&self.folder.join(path))?;
-                let names = folder.read_dir().into_iter().flatten().flatten();
-                let names = names.map(|entry| entry.file_name().to_string_lossy().into_owned());
+                let names = file::entries(&folder)
+                    .map(|entry| entry.file_name().to_string_lossy().into_owned());
                 let visible = names.filter(|name| part.starts_with('.') || !name.starts_with('.'));
-                matched.extend(visible.filter(|name| pattern.matches(name)).map(|n| path.join(n)));
+                matched.extend(
+                    visible.filter(|name| pattern.matches(name)).map(|name| path.join(name)),
+                );
             }
             paths = matched;
         }
@@ -119,7 +121,7 @@ impl Lister<'_> {
         }
         if top.is_file() && !is_find {
             if rules.keeps_named_file() {
-                self.listing.entries.push(Entry { path: top, standing: Standing::Named });
+                self.listing.entries.push(Entry { path: top, reached: Reached::Named });
             }
             return Ok(());
         }
@@ -129,11 +131,11 @@ impl Lister<'_> {
             return Ok(());
         }
         let first = self.listing.entries.len();
-        self.collect(rules.walker(true), &rules, Standing::Walked, &HashSet::new());
+        self.collect(rules.walker(true), &rules, Reached::Walked, &HashSet::new());
         if matches!(self.scope.walk, Walk::Grep | Walk::Find) {
             let listed = self.listing.entries.iter().skip(first);
             let listed = listed.map(|entry| entry.path.clone()).collect();
-            self.collect(rules.walker(false), &rules, Standing::Ignored, &listed);
+            self.collect(rules.walker(false), &rules, Reached::Ignored, &listed);
         }
         Ok(())
     }
@@ -142,7 +144,7 @@ impl Lister<'_> {
         &mut self,
         walker: WalkBuilder,
         rules: &Rules,
-        standing: Standing,
+        reached: Reached,
         listed: &HashSet<PathBuf>,
     ) {
         let mut links = Vec::new();
@@ -159,7 +161,7 @@ impl Lister<'_> {
                     links.push(entry)
                 }
                 Ok(entry) if rules.keeps(&entry) && !listed.contains(entry.path()) => {
-                    self.listing.entries.push(Entry { path: entry.into_path(), standing });
+                    self.listing.entries.push(Entry { path: entry.into_path(), reached });
                 }
                 Ok(_) => {}
                 Err(_) => self.listing.gap = Some("part of the tree cannot be read".into()),
@@ -192,7 +194,7 @@ impl Lister<'_> {
                 covers.iter().any(|(top, wild)| path.starts_with(top) || wild.matches_path(&path));
             // A tracked folder may since have become a link to somewhere else.
             if covered && path.canonicalize().is_ok_and(|real| real == path) && path.is_file() {
-                self.listing.entries.push(Entry { path, standing: Standing::Walked });
+                self.listing.entries.push(Entry { path, reached: Reached::Walked });
             }
         }
         Ok(())

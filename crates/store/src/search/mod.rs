@@ -20,7 +20,7 @@ use andon_text::Globs;
 use crate::git::program;
 
 const LARGEST_FILE: u64 = 8 << 20;
-const MOST_NAMESAKES: usize = 200;
+const MOST_WITH_ONE_NAME: usize = 200;
 const OUT_OF_TIME: &str = "the time for checking ran out";
 const OUTSIDE: &str = "it reaches outside the work tree";
 
@@ -53,7 +53,7 @@ impl WorkTree {
         }
     }
 
-    /// Leaves a file out of searches. A plan holds every pattern that it quotes.
+    /// Leaves a file out of searches. A plan's own file would match every pattern that it quotes.
     #[must_use]
     pub fn excluding(mut self, path: &Path) -> Self {
         self.excluded.extend(self.cwd.join(path).canonicalize());
@@ -146,11 +146,11 @@ impl Tree for WorkTree {
         self.in_time()?;
         let every_path = self.every_path.get_or_init(|| self.list_every_path()).as_ref()?;
         let end = path.trim_start_matches("./").trim_end_matches('/');
-        let ends_so = |path: &&String| {
+        let has_ending = |path: &&String| {
             path.strip_suffix(end).is_some_and(|start| start.is_empty() || start.ends_with('/'))
         };
-        let mut found: Vec<String> = every_path.iter().filter(ends_so).cloned().collect();
-        if found.len() > MOST_NAMESAKES {
+        let mut found: Vec<String> = every_path.iter().filter(has_ending).cloned().collect();
+        if found.len() > MOST_WITH_ONE_NAME {
             return Err("too many files have that name".into());
         }
         found.sort();

@@ -7,6 +7,7 @@ use std::str::Chars;
 
 use andon_plan::evidence::Looked;
 use andon_shell::search::{Case, Query, Syntax};
+use andon_text::listed;
 use memchr::{memchr, memchr_iter, memrchr};
 use regex::bytes::{Regex, RegexBuilder};
 
@@ -15,7 +16,7 @@ const LARGEST_REGEX: usize = 2 << 20;
 pub(super) struct Matcher(Regex);
 
 impl Matcher {
-    pub fn new(query: &Query) -> Looked<Self> {
+    pub(super) fn new(query: &Query) -> Looked<Self> {
         let unsupported = || "its pattern uses syntax that andon does not repeat".to_owned();
         let one = |pattern: &String| {
             let pattern = translate(pattern, query.syntax)?;
@@ -32,7 +33,7 @@ impl Matcher {
             _ => any,
         };
         let any_case = match query.case {
-            Case::Smart => !query.patterns.iter().any(|p| has_capital(p, query.syntax)),
+            Case::Smart => !query.patterns.iter().any(|pattern| has_capital(pattern, query.syntax)),
             case => case == Case::Insensitive,
         };
         let mut builder = RegexBuilder::new(&pattern);
@@ -41,7 +42,7 @@ impl Matcher {
     }
 
     /// The number of the first line that matches.
-    pub fn first_line(&self, text: &[u8]) -> Option<usize> {
+    pub(super) fn first_line(&self, text: &[u8]) -> Option<usize> {
         if text.is_empty() {
             return None;
         }
@@ -162,8 +163,8 @@ fn bracket(characters: &mut Peekable<Chars>, out: &mut String) -> Option<()> {
             (']', _) if !is_first => break,
             ('[', Some(':')) => {
                 let name: String = characters.by_ref().take_while(|&c| c != ']').collect();
-                let known = "alnum alpha blank digit lower upper punct space xdigit";
-                known.split(' ').find(|class| name == format!(":{class}:"))?;
+                let known = "alnum, alpha, blank, digit, lower, upper, punct, space, xdigit";
+                name.strip_prefix(':')?.strip_suffix(':').filter(|class| listed(known, class))?;
                 out.extend(["[", &name, "]"]);
             }
             // POSIX takes a backslash here literally, and ugrep does not.

@@ -36,11 +36,17 @@ pub(super) fn wildcard(text: &str) -> Looked<Pattern> {
 }
 
 impl<'a> Rules<'a> {
-    pub fn new(scope: &'a Scope, folder: &Path, typed: &'a Path, top: &'a Path) -> Looked<Self> {
+    pub(super) fn new(
+        scope: &'a Scope,
+        folder: &Path,
+        typed: &'a Path,
+        top: &'a Path,
+    ) -> Looked<Self> {
         let unreadable = |error: ignore::Error| error.to_string();
         let (mut globs, mut types) = (OverrideBuilder::new(folder), TypesBuilder::new());
         let mut wildcards = Vec::new();
-        if scope.filters.iter().any(|f| matches!(f, Filter::Type(_) | Filter::NotType(_))) {
+        if scope.filters.iter().any(|filter| matches!(filter, Filter::Type(_) | Filter::NotType(_)))
+        {
             types.add_defaults();
         }
         for filter in &scope.filters {
@@ -64,7 +70,7 @@ impl<'a> Rules<'a> {
     }
 
     /// A walk below the path. `heeds_git` makes grep and find skip what git ignores.
-    pub fn walker(&self, heeds_git: bool) -> WalkBuilder {
+    pub(super) fn walker(&self, heeds_git: bool) -> WalkBuilder {
         let mut walker = WalkBuilder::new(self.top);
         walker.max_depth(self.scope.depth);
         let mut skipped_folders: Vec<Pattern> = Vec::new();
@@ -76,8 +82,10 @@ impl<'a> Rules<'a> {
             }
         } else {
             walker.standard_filters(heeds_git).hidden(false).ignore(false);
-            let folders =
-                self.wildcards.iter().filter(|(f, _)| matches!(f, Filter::ExcludeFolder(_)));
+            let folders = self
+                .wildcards
+                .iter()
+                .filter(|(filter, _)| matches!(filter, Filter::ExcludeFolder(_)));
             skipped_folders.extend(folders.map(|(_, pattern)| pattern.clone()));
         }
         // Git's own files change with every commit, and no plan means to speak of them.
@@ -89,7 +97,7 @@ impl<'a> Rules<'a> {
         walker
     }
 
-    pub fn keeps(&self, entry: &DirEntry) -> bool {
+    pub(super) fn keeps(&self, entry: &DirEntry) -> bool {
         let Some(kind) = entry.file_type() else { return false };
         if self.scope.walk != Walk::Find {
             return kind.is_file() && self.grep_keeps(entry.path());
@@ -101,14 +109,16 @@ impl<'a> Rules<'a> {
     }
 
     /// grep filters even the files it is given. ripgrep does not.
-    pub fn keeps_named_file(&self) -> bool {
+    pub(super) fn keeps_named_file(&self) -> bool {
         self.grep_keeps(self.typed)
     }
 
-    /// The last pattern to match decides. If none does, the first says what is usual.
+    /// The last pattern to match decides. If none does, a file is kept unless the first filter
+    /// is an `--include`.
     fn grep_keeps(&self, path: &Path) -> bool {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
-        let filters = self.wildcards.iter().filter(|(f, _)| !matches!(f, Filter::ExcludeFolder(_)));
+        let filters =
+            self.wildcards.iter().filter(|(filter, _)| !matches!(filter, Filter::ExcludeFolder(_)));
         let includes = |(filter, _): &(&Filter, Pattern)| matches!(filter, Filter::Include(_));
         match filters.clone().rfind(|(_, pattern)| pattern.matches(&name)) {
             Some(last) => includes(last),

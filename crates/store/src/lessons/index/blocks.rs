@@ -13,7 +13,7 @@ use crate::file;
 
 const ROW: usize = 3 * size_of::<u64>();
 
-pub struct Blocks {
+pub(super) struct Blocks {
     source: RefCell<Source>,
     size: u64,
 }
@@ -23,7 +23,7 @@ enum Source {
     Memory(Cursor<Vec<u8>>),
 }
 
-pub fn join(blocks: &[Vec<u8>]) -> Vec<u8> {
+pub(super) fn join(blocks: &[Vec<u8>]) -> Vec<u8> {
     let mut offset = blocks.len() * ROW;
     let mut bytes = Vec::with_capacity(offset + blocks.iter().map(Vec::len).sum::<usize>());
     for (number, block) in blocks.iter().enumerate() {
@@ -36,17 +36,17 @@ pub fn join(blocks: &[Vec<u8>]) -> Vec<u8> {
 }
 
 impl Blocks {
-    pub fn open(path: &Path) -> Option<Self> {
+    pub(super) fn open(path: &Path) -> Option<Self> {
         let (file, size) = file::open(path).ok()?;
         Some(Self { source: RefCell::new(Source::Disk(file)), size })
     }
 
-    pub fn in_memory(bytes: Vec<u8>) -> Self {
+    pub(super) fn in_memory(bytes: Vec<u8>) -> Self {
         Self { size: bytes.len() as u64, source: RefCell::new(Source::Memory(Cursor::new(bytes))) }
     }
 
     /// The block, unless it is damaged.
-    pub fn get(&self, number: usize) -> Option<Vec<u8>> {
+    pub(super) fn get(&self, number: usize) -> Option<Vec<u8>> {
         let row = self.read((number * ROW) as u64, ROW as u64)?;
         let &[offset, length, sum] = row.as_chunks().0 else { return None };
         let block = self.read(u64::from_le_bytes(offset), u64::from_le_bytes(length))?;

@@ -3,13 +3,12 @@
 use std::cell::Cell;
 use std::collections::HashMap;
 
-use andon_lessons::lesson::{Card, Triggers};
+use andon_lessons::lesson::{Card, Triggers, in_effect};
 use andon_lessons::rank::{self, Key, Posting};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::blocks::{self, Blocks};
-use crate::lessons::in_effect;
 
 /// Raise the number when this format, the parsing of lessons or their profiles change.
 const VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), "/1");
@@ -21,9 +20,9 @@ const TRIGGERS: usize = 2;
 const PROMOTED: usize = 3;
 const FIRST_ENTRY: usize = 4;
 
-/// One copy of a lesson. Those not in effect are kept too, as another file's change may end that.
+/// One copy of a lesson. Those not in effect are kept too, since a change to another file may bring them into effect.
 #[derive(Debug, Serialize, Deserialize)]
-pub struct Entry {
+pub(super) struct Entry {
     /// The mark of its file, if that can be trusted.
     pub mark: Option<u64>,
     pub card: Card,
@@ -33,7 +32,7 @@ pub struct Entry {
 
 /// All that an index holds.
 #[derive(Default)]
-pub struct Contents {
+pub(super) struct Contents {
     /// The mark of the whole listing, if that can be trusted.
     pub mark: Option<u64>,
     /// Each with its file's position in the listing.
@@ -43,7 +42,7 @@ pub struct Contents {
 }
 
 #[derive(Default, Serialize, Deserialize)]
-pub struct Head {
+pub(super) struct Head {
     version: String,
     buckets: usize,
     pub mark: Option<u64>,
@@ -51,7 +50,7 @@ pub struct Head {
 }
 
 /// An open index. A damaged block reads as empty and sets [`Stored::is_damaged`].
-pub struct Stored {
+pub(super) struct Stored {
     blocks: Blocks,
     pub head: Head,
     boosts: Vec<f32>,
@@ -59,7 +58,7 @@ pub struct Stored {
 }
 
 impl Contents {
-    pub fn into_bytes(self) -> Vec<u8> {
+    pub(super) fn into_bytes(self) -> Vec<u8> {
         let used = in_effect(self.entries.iter().map(|entry| &entry.card));
         let (mut boosts, mut triggers, mut promoted) = (Vec::new(), Vec::new(), Vec::new());
         for (entry, used) in self.entries.iter().zip(used) {
@@ -86,7 +85,7 @@ impl Contents {
 }
 
 impl Stored {
-    pub fn new(blocks: Blocks) -> Self {
+    pub(super) fn new(blocks: Blocks) -> Self {
         let mut stored =
             Self { blocks, head: Head::default(), boosts: Vec::new(), damaged: Cell::new(false) };
         stored.head = stored.parsed(HEAD).unwrap_or_default();
@@ -98,25 +97,25 @@ impl Stored {
         stored
     }
 
-    pub fn is_damaged(&self) -> bool {
+    pub(super) fn is_damaged(&self) -> bool {
         self.damaged.get()
     }
 
-    pub fn entry(&self, lesson: u32) -> Option<Entry> {
+    pub(super) fn entry(&self, lesson: u32) -> Option<Entry> {
         self.parsed(FIRST_ENTRY + lesson as usize)
     }
 
     /// As JSON, which is the whole of the triggers' own file.
-    pub fn triggers(&self) -> Vec<u8> {
+    pub(super) fn triggers(&self) -> Vec<u8> {
         self.block(TRIGGERS)
     }
 
-    pub fn directives(&self) -> Vec<(Card, String)> {
+    pub(super) fn directives(&self) -> Vec<(Card, String)> {
         self.parsed(PROMOTED).unwrap_or_default()
     }
 
     /// Reads it all, unless some of it is damaged.
-    pub fn contents(&self) -> Option<Contents> {
+    pub(super) fn contents(&self) -> Option<Contents> {
         let entries = (0..).take(self.boosts.len()).map(|lesson| self.entry(lesson));
         let entries = entries.collect::<Option<_>>()?;
         let mut postings = HashMap::new();

@@ -2,10 +2,10 @@
 
 use std::collections::HashMap;
 use std::hash::{Hash, Hasher};
-use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use andon_lessons::lesson::Lesson;
 use andon_lessons::rank::{Posting, Profiler};
+use jiff::{SignedDuration, Timestamp};
 use xxhash_rust::xxh3::{Xxh3Default, xxh3_64, xxh3_64_with_seed};
 
 use super::format::{Contents, Entry, Head};
@@ -15,33 +15,33 @@ use crate::lessons::{LessonFile, Sources};
 /// A read can fail for a passing reason, so this many bad files are tried again on every query.
 const MOST_RETRIED: usize = 8;
 
-pub struct Listing<'a> {
+pub(super) struct Listing<'a> {
     sources: &'a Sources,
     files: Vec<LessonFile>,
     /// Since 1970: after the scan, and before any file is read.
-    taken: Duration,
+    taken: SignedDuration,
     /// Differs after any change to any file.
     mark: u64,
 }
 
 impl<'a> Listing<'a> {
-    pub fn take(sources: &'a Sources) -> Self {
+    pub(super) fn take(sources: &'a Sources) -> Self {
         let files = sources.scan();
-        let taken = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
+        let taken = Timestamp::now().as_duration();
         let mut hasher = Xxh3Default::new();
         sources.starters.hash(&mut hasher);
         files.iter().for_each(|file| mark_of(file).hash(&mut hasher));
         Self { sources, files, taken, mark: hasher.finish() }
     }
 
-    pub fn matches(&self, head: &Head) -> bool {
+    pub(super) fn matches(&self, head: &Head) -> bool {
         let mut bad =
             head.troubles.iter().take(MOST_RETRIED).filter_map(|(at, _)| self.files.get(*at));
         head.mark == Some(self.mark) && bad.all(|file| self.sources.read(file).is_err())
     }
 
     /// Reads only the files that `old` does not have as they are now.
-    pub fn index(&self, old: Contents) -> Contents {
+    pub(super) fn index(&self, old: Contents) -> Contents {
         let mut moved_to = vec![None; old.entries.len()];
         let numbered = old.entries.into_iter().enumerate();
         let mut kept: HashMap<u64, (usize, Entry)> =
@@ -101,9 +101,10 @@ fn mark_of(file: &LessonFile) -> u64 {
 
 /// A file's times move in ticks, so a second edit within the tick would leave the same stamp.
 /// Times in whole seconds come from a file system whose tick may be two of them.
-fn is_settled(stamp: Stamp, now: Duration) -> bool {
-    let tick = Duration::from_millis(if stamp.changed % 1_000_000_000 == 0 { 2000 } else { 20 });
-    now.abs_diff(Duration::from_nanos(stamp.changed.unsigned_abs())) > tick
+fn is_settled(stamp: Stamp, now: SignedDuration) -> bool {
+    let changed = SignedDuration::from_nanos(stamp.changed);
+    let tick = SignedDuration::from_millis(if changed.subsec_nanos() == 0 { 2000 } else { 20 });
+    (now - changed).abs() > tick
 }
 
 #[cfg(test)]
@@ -120,7 +121,11 @@ mod tests {
             (99_001, 9_000, true),
         ] {
             let stamp = Stamp { changed: changed * 1_000_000, ..Stamp::default() };
-            assert_eq!(is_settled(stamp, Duration::from_millis(now)), expected, "{changed} {now}");
+            assert_eq!(
+                is_settled(stamp, SignedDuration::from_millis(now)),
+                expected,
+                "{changed} {now}"
+            );
         }
     }
 }

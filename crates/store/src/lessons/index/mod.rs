@@ -7,7 +7,6 @@ mod listing;
 mod tests;
 
 use std::cell::RefCell;
-use std::io::{self, Write};
 use std::path::Path;
 
 use andon_lessons::lesson::{Card, Triggers};
@@ -40,10 +39,6 @@ impl Shelf {
     /// One that looks at the files once, and saves no cache.
     pub fn read_only(sources: Sources) -> Self {
         Self { read_only: true, ..Self::new(sources) }
-    }
-
-    pub fn sources(&self) -> &Sources {
-        &self.sources
     }
 
     /// Brings the index and the triggers up to date with the files.
@@ -133,13 +128,7 @@ impl Library for Shelf {
 
 /// Replaces a file in one step. It is not synced, and may fail: the next query makes it again.
 fn save(folder: &Path, name: &str, bytes: &[u8]) {
-    let replace = || -> io::Result<()> {
-        file::create_private_folder(folder)?;
-        let mut file = tempfile::NamedTempFile::new_in(folder)?;
-        file.write_all(bytes)?;
-        file.persist(folder.join(name)).map(drop).map_err(|failed| failed.error)
-    };
-    if let Err(error) = replace() {
+    if let Err(error) = file::write_cache(&folder.join(name), bytes) {
         tracing::debug!("cannot save {name} in {}: {error}", folder.display());
     }
 }
