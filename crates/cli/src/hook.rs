@@ -110,6 +110,9 @@ fn reply_to(payload: &Payload, sent: Fingerprint, only: &Only) -> Result<Reply, 
         env::project().as_deref(),
         Some(session),
     );
+    if matches!(payload.input.happening, Happening::SessionStart(_)) {
+        workspace.repo.renew_key(&workspace.homes);
+    }
     workspace.host_process = env::process();
     workspace.meter = payload.transcript.clone().map(|path| Box::new(Transcripts::new(path)) as _);
     workspace.host_settings = Some(Box::new(andon_claude::Settings::from_env()));

@@ -187,6 +187,7 @@ fn workspace() -> Result<Workspace, Failure> {
         .map_err(|error| Failure::new(format!("the current folder cannot be read: {error}")))?;
     let session = env::session().map(|id| SessionId::new(&id));
     let mut workspace = Workspace::new(crate::setup(), Homes::from_env()?, &cwd, None, session);
+    workspace.repo.renew_key(&workspace.homes);
     workspace.troubles.drain(..).for_each(output::complain);
     Ok(workspace)
 }

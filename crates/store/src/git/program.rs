@@ -9,11 +9,11 @@ use std::thread;
 use std::time::Duration;
 
 /// For a question that a hook waits on.
-pub const BRIEFLY: Duration = Duration::from_millis(750);
+pub(crate) const BRIEFLY: Duration = Duration::from_millis(750);
 const LONGEST_OUTPUT: u64 = 64 * 1024 * 1024;
 
 /// What git printed, if it succeeded in time. It takes no lock and starts no file monitor.
-pub fn run<S: AsRef<OsStr>>(
+pub(crate) fn run<S: AsRef<OsStr>>(
     folder: &Path,
     arguments: impl IntoIterator<Item = S>,
     deadline: Duration,
@@ -21,7 +21,7 @@ pub fn run<S: AsRef<OsStr>>(
     let mut git = Command::new("git");
     git.args(["--no-optional-locks", "--literal-pathspecs", "-c", "core.fsmonitor=false"]);
     git.args(arguments).current_dir(folder).env("GIT_NO_LAZY_FETCH", "1");
-    for inherited in ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"] {
+    for inherited in ["GIT_DIR", "GIT_COMMON_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"] {
         git.env_remove(inherited);
     }
     let mut git =

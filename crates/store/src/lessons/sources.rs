@@ -11,9 +11,6 @@ use andon_text as text;
 use super::scan::{LessonFile, MOST_ENTRIES, Scan, is_markdown};
 use crate::{Homes, Repo, config, file};
 
-/// How many folders are looked at for work trees, where the session's folder is no repository.
-const MOST_FOLDERS_TRIED: usize = 500;
-
 #[derive(Debug, Clone)]
 pub struct Sources {
     setup: Setup,
@@ -38,10 +35,10 @@ impl Sources {
     }
 
     /// Every file that may hold a lesson, by origin and then by path. None is opened.
-    pub fn scan(&self) -> Vec<LessonFile> {
+    pub(super) fn scan(&self) -> Vec<LessonFile> {
         let mut scan = Scan::default();
         self.scan_tree(&mut scan, &self.repo, &self.folders);
-        for held in self.held_trees() {
+        for held in self.repo.held_trees() {
             let folders = config::load(self.setup, &self.homes, &held.root, None)
                 .config
                 .options
@@ -58,27 +55,15 @@ impl Sources {
         for folder in folders {
             scan.named(&resolve(&repo.root, folder), Origin::Project);
         }
-        for key in std::iter::once(repo.key()).chain(repo.former_keys()) {
-            scan.folder(&self.shared_folder(&key), Origin::Shared);
+        for key in repo.all_keys(&self.homes) {
+            scan.folder(&self.homes.shared_lessons(&key), Origin::Shared);
         }
-    }
-
-    /// The work trees one or two levels below a folder that is no repository.
-    pub fn held_trees(&self) -> Vec<Repo> {
-        if self.repo.git_folder().is_some() {
-            return Vec::new();
-        }
-        let children: Vec<PathBuf> = subfolders(&self.repo.root).collect();
-        let plain = children.iter().filter(|child| Repo::at(child).is_none());
-        let grandchildren = plain.flat_map(|child| subfolders(child));
-        let tried = children.iter().cloned().chain(grandchildren).take(MOST_FOLDERS_TRIED);
-        tried.filter_map(|folder| Repo::at(&folder)).collect()
     }
 
     /// The lesson in a file, or one sentence that names the file and says why it was skipped.
-    pub fn read(&self, file: &LessonFile) -> Result<Lesson, String> {
+    pub(super) fn read(&self, file: &LessonFile) -> Result<Lesson, String> {
         let path = self.shown(&file.path);
-        // A checked-out link must not bring a key into the agent's context, or let it be rewritten.
+        // A committed link could point at a secret, so its target has to be Markdown too.
         let target = file.path.is_symlink().then(|| file::follow_links(&file.path));
         let is_markdown = is_markdown(&target.as_ref().unwrap_or(&file.path).to_string_lossy());
         let why = match file::read_text(&file.path, LARGEST_LESSON) {
@@ -97,7 +82,7 @@ impl Sources {
     }
 
     /// The lessons that ship with andon, unless config turns them off.
-    pub fn starters(&self) -> Vec<Lesson> {
+    pub(super) fn starters(&self) -> Vec<Lesson> {
         if self.starters { andon_lessons::starters::lessons() } else { Vec::new() }
     }
 
@@ -123,7 +108,7 @@ impl Sources {
     }
 
     /// For what can be rebuilt from the lessons. Each work tree has its own.
-    pub fn cache_folder(&self) -> PathBuf {
+    pub(super) fn cache_folder(&self) -> PathBuf {
         self.homes.data.join("cache").join(self.repo.tree_key().to_string())
     }
 
@@ -137,11 +122,7 @@ impl Sources {
         self.homes.data.join("lessons")
     }
 
-    pub(super) fn shared_folder(&self, key: &str) -> PathBuf {
-        self.homes.data.join("repos").join(key).join("lessons")
-    }
-
-    /// A path as a card has it.
+    /// A path relative to the work tree if it is inside, and otherwise absolute.
     pub fn shown(&self, path: &Path) -> String {
         path.strip_prefix(&self.repo.root).unwrap_or(path).to_string_lossy().into_owned()
     }
@@ -156,16 +137,4 @@ fn resolve(root: &Path, folder: &str) -> PathBuf {
     let under_home = folder.strip_prefix("~").ok().zip(std::env::home_dir());
     let path = under_home.map_or_else(|| root.join(&folder), |(rest, home)| home.join(rest));
     andon_shell::normalise(&path)
-}
-
-/// Links are not followed, and hidden folders hold tools' checkouts unless they are for worktrees.
-fn subfolders(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    let is_the_users = |entry: &fs::DirEntry| {
-        let name = entry.file_name().to_string_lossy().into_owned();
-        entry.file_type().is_ok_and(|kind| kind.is_dir())
-            && name != "node_modules"
-            && (!name.starts_with('.') || name.contains("tree"))
-    };
-    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-    entries.take(10 * MOST_FOLDERS_TRIED).filter(is_the_users).map(|entry| entry.path())
 }

@@ -8,7 +8,8 @@ use andon_shell::search::{Operand, Scope, Walk};
 use ignore::{DirEntry, WalkBuilder};
 
 use super::rules::{self, Rules};
-use super::{OUT_OF_TIME, OUTSIDE, WorkTree, git_index};
+use super::{OUT_OF_TIME, OUTSIDE, WorkTree};
+use crate::{Repo, file};
 
 const MOST_FILES: usize = 200_000;
 
@@ -21,16 +22,16 @@ pub(super) struct Listing {
 
 pub(super) struct Entry {
     pub path: PathBuf,
-    pub standing: PlanSummary,
+    pub reached: Reached,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum PlanSummary {
+pub(super) enum Reached {
     /// On the command line.
     Named,
     Walked,
-    /// Ignored by git. GNU grep reads it and the grep built into Claude Code may not; and build
-    /// output comes and goes with no edit that we could see.
+    /// Ignored by git. GNU grep reads it and a host's own grep may not. Build output also
+    /// appears and disappears without any edit being recorded.
     Ignored,
 }
 
@@ -95,10 +96,12 @@ impl Lister<'_> {
             for path in &paths {
                 self.tree.in_time()?;
                 let (folder, _) = self.tree.inside(&self.folder.join(path))?;
-                let names = folder.read_dir().into_iter().flatten().flatten();
-                let names = names.map(|entry| entry.file_name().to_string_lossy().into_owned());
+                let names = file::entries(&folder)
+                    .map(|entry| entry.file_name().to_string_lossy().into_owned());
                 let visible = names.filter(|name| part.starts_with('.') || !name.starts_with('.'));
-                matched.extend(visible.filter(|name| pattern.matches(name)).map(|n| path.join(n)));
+                matched.extend(
+                    visible.filter(|name| pattern.matches(name)).map(|name| path.join(name)),
+                );
             }
             paths = matched;
         }
@@ -118,7 +121,7 @@ impl Lister<'_> {
         }
         if top.is_file() && !is_find {
             if rules.keeps_named_file() {
-                self.listing.entries.push(Entry { path: top, standing: PlanSummary::Named });
+                self.listing.entries.push(Entry { path: top, reached: Reached::Named });
             }
             return Ok(());
         }
@@ -128,11 +131,11 @@ impl Lister<'_> {
             return Ok(());
         }
         let first = self.listing.entries.len();
-        self.collect(rules.walker(true), &rules, PlanSummary::Walked, &HashSet::new());
+        self.collect(rules.walker(true), &rules, Reached::Walked, &HashSet::new());
         if matches!(self.scope.walk, Walk::Grep | Walk::Find) {
             let listed = self.listing.entries.iter().skip(first);
             let listed = listed.map(|entry| entry.path.clone()).collect();
-            self.collect(rules.walker(false), &rules, PlanSummary::Ignored, &listed);
+            self.collect(rules.walker(false), &rules, Reached::Ignored, &listed);
         }
         Ok(())
     }
@@ -141,7 +144,7 @@ impl Lister<'_> {
         &mut self,
         walker: WalkBuilder,
         rules: &Rules,
-        standing: PlanSummary,
+        reached: Reached,
         listed: &HashSet<PathBuf>,
     ) {
         let mut links = Vec::new();
@@ -158,7 +161,7 @@ impl Lister<'_> {
                     links.push(entry)
                 }
                 Ok(entry) if rules.keeps(&entry) && !listed.contains(entry.path()) => {
-                    self.listing.entries.push(Entry { path: entry.into_path(), standing });
+                    self.listing.entries.push(Entry { path: entry.into_path(), reached });
                 }
                 Ok(_) => {}
                 Err(_) => self.listing.gap = Some("part of the tree cannot be read".into()),
@@ -171,8 +174,7 @@ impl Lister<'_> {
     }
 
     fn tracked(&mut self, pathspecs: &[PathBuf]) -> Looked<()> {
-        let repository = self.folder.ancestors().find(|folder| folder.join(".git").exists());
-        let repository = repository.ok_or("this is not a git repository")?;
+        let repository = Repo::holding(&self.folder).ok_or("this is not a git repository")?.root;
         let mut covers = Vec::new();
         for pathspec in pathspecs {
             let text = pathspec.to_string_lossy();
@@ -185,14 +187,14 @@ impl Lister<'_> {
             let wild = rules::wildcard(&format!("{folder}/{}", text.trim_start_matches("./")))?;
             covers.push((path, wild));
         }
-        for name in git_index::files(repository)? {
+        for name in self.tree.tracked_names(&repository)?.split_terminator('\0') {
             self.tree.in_time()?;
             let path = repository.join(name);
             let covered =
                 covers.iter().any(|(top, wild)| path.starts_with(top) || wild.matches_path(&path));
             // A tracked folder may since have become a link to somewhere else.
             if covered && path.canonicalize().is_ok_and(|real| real == path) && path.is_file() {
-                self.listing.entries.push(Entry { path, standing: PlanSummary::Walked });
+                self.listing.entries.push(Entry { path, reached: Reached::Walked });
             }
         }
         Ok(())

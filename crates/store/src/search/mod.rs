@@ -1,25 +1,26 @@
 //! The work tree as a plan's evidence is checked against it. Searches are repeated in this
-//! process: nothing is executed, and nothing outside the tree is read.
+//! process: no command of the plan is executed, and nothing outside the tree is read.
 
 mod batch;
-mod git_index;
 mod listing;
 mod pattern;
 mod rules;
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::fs;
 use std::io::{ErrorKind, Read};
 use std::path::{Component, Path, PathBuf};
-use std::sync::OnceLock;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
 use andon_plan::evidence::{Hit, Looked, Place, Tree};
 use andon_shell::search::Search;
 use andon_text::Globs;
 
+use crate::git::program;
+
 const LARGEST_FILE: u64 = 8 << 20;
-const MOST_NAMESAKES: usize = 200;
+const MOST_WITH_ONE_NAME: usize = 200;
 const OUT_OF_TIME: &str = "the time for checking ran out";
 const OUTSIDE: &str = "it reaches outside the work tree";
 
@@ -31,6 +32,8 @@ pub struct WorkTree {
     excluded: Vec<PathBuf>,
     excluded_folders: Globs,
     every_path: OnceLock<Looked<Vec<String>>>,
+    /// What git listed for each repository in the tree, so that it is asked once.
+    tracked: Mutex<HashMap<PathBuf, Option<Arc<str>>>>,
 }
 
 impl WorkTree {
@@ -46,10 +49,11 @@ impl WorkTree {
             excluded: Vec::new(),
             excluded_folders: Globs::default(),
             every_path: OnceLock::new(),
+            tracked: Mutex::default(),
         }
     }
 
-    /// Leaves a file out of searches. A plan holds every pattern that it quotes.
+    /// Leaves a file out of searches. A plan's own file would match every pattern that it quotes.
     #[must_use]
     pub fn excluding(mut self, path: &Path) -> Self {
         self.excluded.extend(self.cwd.join(path).canonicalize());
@@ -102,6 +106,16 @@ impl WorkTree {
             || self.excluded_folders.matches(&self.relative(path))
     }
 
+    /// The tracked files of the work tree at `top`, relative to it. Each name ends with a NUL.
+    fn tracked_names(&self, top: &Path) -> Looked<Arc<str>> {
+        let mut tracked = self.tracked.lock().unwrap_or_else(PoisonError::into_inner);
+        let names = tracked.entry(top.to_owned()).or_insert_with(|| {
+            let time_left = self.budget.saturating_sub(self.started.elapsed());
+            program::run(top, ["ls-files", "-z"], time_left / 2).map(Arc::from)
+        });
+        names.clone().ok_or_else(|| "git did not list the tracked files".into())
+    }
+
     fn list_every_path(&self) -> Looked<Vec<String>> {
         let mut walk = ignore::WalkBuilder::new(&self.root);
         walk.hidden(false).filter_entry(|entry| entry.file_name() != ".git");
@@ -132,11 +146,11 @@ impl Tree for WorkTree {
         self.in_time()?;
         let every_path = self.every_path.get_or_init(|| self.list_every_path()).as_ref()?;
         let end = path.trim_start_matches("./").trim_end_matches('/');
-        let ends_so = |path: &&String| {
+        let has_ending = |path: &&String| {
             path.strip_suffix(end).is_some_and(|start| start.is_empty() || start.ends_with('/'))
         };
-        let mut found: Vec<String> = every_path.iter().filter(ends_so).cloned().collect();
-        if found.len() > MOST_NAMESAKES {
+        let mut found: Vec<String> = every_path.iter().filter(has_ending).cloned().collect();
+        if found.len() > MOST_WITH_ONE_NAME {
             return Err("too many files have that name".into());
         }
         found.sort();

@@ -28,9 +28,10 @@ fn wrong(what: impl Into<String>, fix: impl Into<String>) -> Finding {
 }
 
 pub fn run(format: Format) -> Outcome {
-    // Not `site()`: a broken config is one of the findings here, and not an aside.
+    // Not `workspace()`: a broken config is one of the findings here, and not an aside.
     let workspace =
         Workspace::new(crate::setup(), Homes::from_env()?, &std::env::current_dir()?, None, None);
+    workspace.repo.renew_key(&workspace.homes);
     let check = |(name, finding): (&'static str, Finding)| match finding {
         Ok(detail) => Check { name, passed: true, detail, fix: None },
         Err((detail, fix)) => Check { name, passed: false, detail, fix: Some(fix) },

@@ -90,11 +90,15 @@ fn stores(workspace: &Workspace, given: &Import) -> Result<Vec<Store>, Failure> 
         let config = memories::config_folder().ok_or_else(|| {
             Failure::new("there is no home folder to look in").hint("Name a folder with --from.")
         })?;
-        return Ok(memories::all(&config, &workspace.repo));
+        return Ok(memories::all(&config, &workspace.homes, &workspace.repo));
     };
     std::fs::read_dir(from)
         .map_err(|error| Failure::new(format!("{} cannot be listed: {error}", from.display())))?;
-    Ok(memories::under(&andon_shell::normalise(&workspace.cwd.join(from)), &workspace.repo))
+    Ok(memories::under(
+        &andon_shell::normalise(&workspace.cwd.join(from)),
+        &workspace.homes,
+        &workspace.repo,
+    ))
 }
 
 impl Counts {
