@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use crate::options::listed;
+use andon_text::listed;
+
 use crate::{Command, Script, Word};
 
 /// A command whose output says whether the code works.
@@ -25,18 +26,21 @@ pub enum CheckKind {
 }
 
 /// Options whose value narrows a run.
-const FILTERS: &str = "-k -m -p -t -E -g -run -skip -tags --package --test --bin --example --filter \
-                       --grep --testNamePattern --testPathPattern --test-name-pattern --project \
-                       --deselect --ignore --skip --exclude --tests --workspace-root";
+const FILTERS: &str = "-k, -m, -p, -t, -E, -g, -run, -skip, -tags, --package, --test, --bin,
+    --example, --filter, --grep, --testNamePattern, --testPathPattern, --test-name-pattern,
+    --project, --deselect, --ignore, --skip, --exclude, --tests, --workspace-root";
 /// Options whose value does not.
-const VALUED: &str = "-n -j -c -o -r -W -C -count -timeout -parallel --tb --maxfail --timeout \
-                      --reporter --config --color --features --profile --jobs --parallel \
-                      --settings --verbosity --manifest-path --target --test-threads --rootdir";
+const VALUED: &str = "-n, -j, -c, -o, -r, -W, -C, -count, -timeout, -parallel, --tb, --maxfail,
+    --timeout, --reporter, --config, --color, --features, --profile, --jobs, --parallel, --settings,
+    --verbosity, --manifest-path, --target, --test-threads, --rootdir";
 /// Options that narrow a run by themselves.
-const NARROWING: &str = "--lib --doc --bins --lf --last-failed --onlyChanged --changed -short";
-const TASK_RUNNERS: &str = "npm pnpm yarn bun deno make just task mise rake nx turbo hatch pdm \
-                            gradle gradlew mvn mvnw composer";
-const INTERPRETERS: &str = "python node ruby perl php bash sh tsx ts-node bun deno";
+const NARROWING: &str = "--lib, --doc, --bins, --lf, --last-failed, --onlyChanged, --changed,
+    -short";
+const TEST_RUNNERS: &str = "pytest, py.test, unittest, jest, vitest, mocha, ava, tap, prove, rspec,
+    phpunit, ctest, tox, nox, gotestsum, bats";
+const TASK_RUNNERS: &str = "npm, pnpm, yarn, bun, deno, make, just, task, mise, rake, nx, turbo,
+    hatch, pdm, gradle, gradlew, mvn, mvnw, composer";
+const INTERPRETERS: &str = "python, node, ruby, perl, php, bash, sh, tsx, ts-node, bun, deno";
 
 impl Script {
     /// The command that says most about the code: the last test run, or else build, or else script.
@@ -53,7 +57,7 @@ impl Script {
 }
 
 fn classify(command: &Command) -> Option<(CheckKind, Vec<String>)> {
-    if command.has_arg(&["--help", "--version", "--collect-only", "--co", "--list", "--no-run"]) {
+    if command.has_arg("--help, --version, --collect-only, --co, --list, --no-run") {
         return None;
     }
     classify_words(&command.program, &command.args).or_else(|| {
@@ -94,34 +98,32 @@ fn classify_words(program: &str, args: &[Word]) -> Option<(CheckKind, Vec<String
 }
 
 fn is_runner(program: &str) -> bool {
-    let runners = "pytest py.test unittest jest vitest mocha ava tap prove rspec phpunit ctest tox \
-                   nox gotestsum bats";
     let stem = program.split('.').next().unwrap_or(program).replace(['-', '_'], "");
-    listed(runners, program) || matches!(&*stem, "runtests" | "runtest")
+    listed(TEST_RUNNERS, program) || listed("runtests, runtest", &stem)
 }
 
 /// The arguments from the script's name on. Inline code is a probe, not something run twice.
 fn script_in(args: &[Word]) -> Option<&[Word]> {
     let start = args.iter().position(|arg| !arg.text.starts_with('-') && arg.text != "run")?;
-    let is_inline = args[..start].iter().any(|arg| listed("- -c -e -p --eval", &arg.text));
+    let is_inline = args[..start].iter().any(|arg| listed("-, -c, -e, -p, --eval", &arg.text));
     (!is_inline && args[start].text.contains('.')).then_some(&args[start..])
 }
 
 /// `pnpm test`, `mise run test:unit`, `make build`.
 fn task(args: &[Word]) -> Option<(CheckKind, Vec<String>)> {
     let mut words = operands(args);
-    words.retain(|word| !listed("run run-script task exec", word));
-    if words.iter().any(|word| listed("add install i remove why view", word)) {
+    words.retain(|word| !listed("run, run-script, task, exec", word));
+    if words.iter().any(|word| listed("add, install, i, remove, why, view", word)) {
         return None;
     }
     let has = |parts: &str, word: &String| {
         !word.starts_with('-') && word.split([':', '-', '_']).any(|it| listed(parts, it))
     };
-    if words.iter().any(|it| has("test tests t vitest jest pytest e2e spec", it)) {
-        words.retain(|word| !listed("t vitest jest pytest", word) && narrows(word));
+    if words.iter().any(|it| has("test, tests, t, vitest, jest, pytest, e2e, spec", it)) {
+        words.retain(|word| !listed("t, vitest, jest, pytest", word) && narrows(word));
         return Some((CheckKind::Tests, words));
     }
-    let builds = words.iter().any(|it| has("build typecheck tsc compile", it));
+    let builds = words.iter().any(|it| has("build, typecheck, tsc, compile", it));
     builds.then_some((CheckKind::Build, words))
 }
 
@@ -130,7 +132,7 @@ fn selectors(args: &[Word]) -> Vec<String> {
 }
 
 fn narrows(word: &str) -> bool {
-    !word.is_empty() && !listed(". tests test discover", word) && word.parse::<u32>().is_err()
+    !word.is_empty() && !listed("., tests, test, discover", word) && word.parse::<u32>().is_err()
 }
 
 /// The arguments, less the options that only change how a run goes or is shown.

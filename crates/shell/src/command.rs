@@ -2,6 +2,8 @@
 
 use std::path::{Component, Path, PathBuf};
 
+use andon_text::listed;
+
 /// An argument after quote removal and every expansion that the line itself settles.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Word {
@@ -158,8 +160,8 @@ impl Command {
         self.redirects.iter().rfind(|redirect| redirect.fd == 1)
     }
 
-    pub(crate) fn has_arg(&self, any_of: &[&str]) -> bool {
-        self.args.iter().any(|arg| any_of.contains(&arg.text.as_str()))
+    pub(crate) fn has_arg(&self, any_of: &str) -> bool {
+        self.args.iter().any(|arg| listed(any_of, &arg.text))
     }
 }
 

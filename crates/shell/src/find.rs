@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use crate::options::listed;
+use andon_text::listed;
+
 use crate::{Command, Word};
 
 /// Each `{}` is repeated for every root, so there must be few.
@@ -32,7 +33,7 @@ impl<'a> Find<'a> {
             actions: Vec::new(),
         };
         let mut args =
-            command.args.iter().skip_while(|arg| listed("-H -L -P", &arg.text)).peekable();
+            command.args.iter().skip_while(|arg| listed("-H, -L, -P", &arg.text)).peekable();
         let is_root = |arg: &&Word| !arg.text.starts_with(['-', '(', '!']);
         let mut roots: Vec<_> = std::iter::from_fn(|| args.next_if(is_root)).cloned().collect();
         if roots.is_empty() {
@@ -44,12 +45,12 @@ impl<'a> Find<'a> {
                 "-delete" => find.deletes = true,
                 "-fprint" | "-fprint0" | "-fprintf" | "-fls" => find.reports.extend(args.next()),
                 action @ ("-exec" | "-execdir" | "-ok" | "-okdir") => {
-                    let words = args.by_ref().take_while(|word| !listed("; +", &word.text));
+                    let words = args.by_ref().take_while(|word| !listed(";, +", &word.text));
                     find.actions.push((action.ends_with("dir"), words.collect()));
                 }
                 "-name" if name.is_none() => name = args.next(),
                 "-type" => {
-                    exact &= args.next().is_some_and(|kind| listed("f d", &kind.text));
+                    exact &= args.next().is_some_and(|kind| listed("f, d", &kind.text));
                     below = below.or(Some("**/"));
                 }
                 "-maxdepth" if args.next_if(|depth| depth.text == "1").is_some() => {

@@ -2,7 +2,9 @@
 
 use std::path::PathBuf;
 
-use crate::options::{Options, listed};
+use andon_text::listed;
+
+use crate::options::Options;
 use crate::{Command, Git, Word};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -52,8 +54,9 @@ pub struct Spec {
     pub by_shell: bool,
 }
 
-const COMMIT_VALUED: &str = "-m --message -F --file -C -c --reuse-message --reedit-message -t \
-    --template --author --date --fixup --squash --cleanup --trailer --pathspec-from-file";
+const COMMIT_VALUED: &str = "-m, --message, -F, --file, -C, -c, --reuse-message, --reedit-message,
+    -t, --template, --author, --date, --fixup, --squash, --cleanup, --trailer,
+    --pathspec-from-file";
 
 impl Command {
     pub fn git_step(&self) -> Option<GitStep> {
@@ -63,8 +66,8 @@ impl Command {
         let git = self.git()?;
         let mut global = self.args.iter().take(self.args.len() - git.args.len());
         let elsewhere = global.any(|arg| arg.text.starts_with("--git-dir"))
-            || self.env.iter().any(|(name, _)| listed("GIT_DIR GIT_INDEX_FILE", name));
-        if elsewhere || self.has_arg(&["--help", "-h", "--dry-run"]) {
+            || self.env.iter().any(|(name, _)| listed("GIT_DIR, GIT_INDEX_FILE", name));
+        if elsewhere || self.has_arg("--help, -h, --dry-run") {
             return None;
         }
         Some(GitStep { act: act(&git)?, cwd: git.cwd? })
@@ -72,10 +75,10 @@ impl Command {
 }
 
 fn pull_request(command: &Command) -> Option<GitAct> {
-    let options = Options::read(&command.args, "-R --repo -b --branch");
+    let options = Options::read(&command.args, "-R, --repo, -b, --branch");
     let words: Vec<&str> = options.operands.iter().map(|word| word.text.as_str()).collect();
     match words.as_slice() {
-        ["pr", "checkout" | "co", name, ..] if !options.has("-h --help") => {
+        ["pr", "checkout" | "co", name, ..] if !options.has("-h, --help") => {
             Some(GitAct::Switch(match name.parse::<u64>() {
                 Ok(number) => format!("pull request {number}"),
                 Err(_) => (*name).to_owned(),
@@ -90,10 +93,10 @@ fn act(git: &Git) -> Option<GitAct> {
         git.args,
         match git.subcommand {
             "commit" => COMMIT_VALUED,
-            "checkout" => "-b -B --orphan",
-            "switch" => "-c -C --create --force-create --orphan",
-            "stash" => "-m --message",
-            "restore" => "-s --source",
+            "checkout" => "-b, -B, --orphan",
+            "switch" => "-c, -C, --create, --force-create, --orphan",
+            "stash" => "-m, --message",
+            "restore" => "-s, --source",
             _ => "--pathspec-from-file",
         },
     );
@@ -102,27 +105,31 @@ fn act(git: &Git) -> Option<GitAct> {
     let after_separator = options.separator.and_then(|at| operands.get(at..));
     let paths = |words: &[&Word], or_all: bool| pathspec(git, words, or_all);
     match git.subcommand {
-        _ if options.has("-p --patch --interactive --pathspec-from-file") => None,
-        "add" | "stage" if !options.has("-n -N --intent-to-add -i -e --refresh") => {
-            let paths = paths(operands, options.has("-A --all -u --update"));
-            Some(GitAct::Stage { paths, untracked: !options.has("-u --update") })
+        _ if options.has("-p, --patch, --interactive, --pathspec-from-file") => None,
+        "add" | "stage" if !options.has("-n, -N, --intent-to-add, -i, -e, --refresh") => {
+            let paths = paths(operands, options.has("-A, --all, -u, --update"));
+            Some(GitAct::Stage { paths, untracked: !options.has("-u, --update") })
         }
         "commit" => Some(GitAct::Commit {
-            paths: paths(operands, options.has("-a --all")),
-            staged: options.has("-i --include") || operands.is_empty() && !options.has("-o --only"),
+            paths: paths(operands, options.has("-a, --all")),
+            staged: options.has("-i, --include")
+                || operands.is_empty() && !options.has("-o, --only"),
         }),
         "reset" if !options.has("--soft") => {
             let revisions = usize::from(first.is_some_and(|it| it.starts_with("HEAD")));
             Some(GitAct::Unstage(paths(after_separator.or(operands.get(revisions..))?, true)))
         }
-        "restore" if options.has("-S --staged") => Some(GitAct::Unstage(paths(operands, false))),
+        "restore" if options.has("-S, --staged") => Some(GitAct::Unstage(paths(operands, false))),
         "rm" if options.has("--cached") => Some(GitAct::Unstage(paths(operands, false))),
         "stash" if first.is_none_or(|it| it == "push") || options.separator == Some(0) => {
             let paths = paths(after_separator.or(operands.get(1..)).unwrap_or_default(), true);
-            Some(GitAct::Stash { paths, untracked: options.has("-u --include-untracked -a --all") })
+            Some(GitAct::Stash {
+                paths,
+                untracked: options.has("-u, --include-untracked, -a, --all"),
+            })
         }
         "switch" | "checkout" => {
-            let created = options.value("-b -B -c -C --create --force-create --orphan");
+            let created = options.value("-b, -B, -c, -C, --create, --force-create, --orphan");
             match (created, first) {
                 (None, None) => None,
                 (None, Some(name)) if git.subcommand == "switch" || name == "-" => {
@@ -131,7 +138,7 @@ fn act(git: &Git) -> Option<GitAct> {
                 (None, Some(name)) => {
                     let names_files = operands.len() > 1
                         || options.separator == Some(0)
-                        || options.has("--ours --theirs");
+                        || options.has("--ours, --theirs");
                     (!names_files).then(|| GitAct::Checkout(name.to_owned()))
                 }
                 (Some(name), _) => Some(GitAct::Switch(name.text.clone())),

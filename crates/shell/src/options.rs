@@ -1,16 +1,13 @@
 //! Splits arguments into options and operands, as `getopt_long` does.
 
+use andon_text::listed;
+
 use crate::Word;
 
 /// The most letters read from one `-abc`.
 const MAX_CLUSTER: usize = 16;
 
-/// Names are written as typed and separated by spaces: `"-o --output"`.
-pub(crate) fn listed(names: &str, name: &str) -> bool {
-    // Most names are in no list, and one search settles that far sooner than a split.
-    names.contains(name) && names.split(' ').any(|listed| listed == name)
-}
-
+/// Options are named as typed, in the notation of [`listed`]: `"-o, --output"`.
 #[derive(Default)]
 pub(crate) struct Options<'a> {
     found: Vec<(String, Option<Word>)>,

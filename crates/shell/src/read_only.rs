@@ -1,14 +1,17 @@
 //! Commands that are known only to read. Anything unknown is not one.
 
-use crate::options::{Options, listed};
+use andon_text::listed;
+
+use crate::options::Options;
 use crate::{Command, Git, Word};
 
 /// Whatever files these write is found by [`Script::changes`](crate::Script::changes).
-const READERS: &str = "cat ls grep egrep fgrep head tail wc echo printf pwd cd pushd popd find sort uniq cut tr nl \
-    diff cmp comm file stat du df which whereis type basename dirname realpath readlink jq yq column paste fold rev \
-    tac seq od hexdump strings md5sum sha1sum sha256sum shasum cksum printenv whoami id uname ps pgrep lsof nproc \
-    uptime free sleep true false test [ [[ : read set export local unset exit break continue wait expr bat eza ag \
-    less more zcat zgrep tee man";
+const READERS: &str = "cat, ls, grep, egrep, fgrep, head, tail, wc, echo, printf, pwd, cd, pushd,
+    popd, find, sort, uniq, cut, tr, nl, diff, cmp, comm, file, stat, du, df, which, whereis, type,
+    basename, dirname, realpath, readlink, jq, yq, column, paste, fold, rev, tac, seq, od, hexdump,
+    strings, md5sum, sha1sum, sha256sum, shasum, cksum, printenv, whoami, id, uname, ps, pgrep,
+    lsof, nproc, uptime, free, sleep, true, false, test, [, [[, :, read, set, export, local, unset,
+    exit, break, continue, wait, expr, bat, eza, ag, less, more, zcat, zgrep, tee, man";
 
 pub(crate) fn only_reads(command: &Command) -> bool {
     let options = |valued| Options::read(&command.args, valued);
@@ -19,17 +22,17 @@ pub(crate) fn only_reads(command: &Command) -> bool {
         _ if matches!(command.words().as_slice(), [_, "--version" | "--help"]) => is_installed,
         _ if !is_installed => false,
         "git" => command.git().is_some_and(|git| git_reads(&git)),
-        "gh" => gh_reads(&options("-R --repo -X --method -H -q --jq -f -F")),
-        "rg" => !options("-e -g").has("--pre"),
-        "fd" | "fdfind" => !options("-e -t -E").has("-x -X --exec --exec-batch"),
-        "tree" => !options("-I -P -L").has("-o"),
-        "date" => !options("-d -I").has("-s --set"),
-        "xxd" => options("-l -s -c -g").operands.len() < 2,
+        "gh" => gh_reads(&options("-R, --repo, -X, --method, -H, -q, --jq, -f, -F")),
+        "rg" => !options("-e, -g").has("--pre"),
+        "fd" | "fdfind" => !options("-e, -t, -E").has("-x, -X, --exec, --exec-batch"),
+        "tree" => !options("-I, -P, -L").has("-o"),
+        "date" => !options("-d, -I").has("-s, --set"),
+        "xxd" => options("-l, -s, -c, -g").operands.len() < 2,
         "env" | "hostname" => command.args.is_empty(),
-        "command" => options("").has("-v -V"),
-        "sed" | "gsed" => scripts(&options("-e --expression -f --file"))
+        "command" => options("").has("-v, -V"),
+        "sed" | "gsed" => scripts(&options("-e, --expression, -f, --file"))
             .is_some_and(|all| all.into_iter().all(sed_reads)),
-        "awk" | "gawk" => scripts(&options("-e -f --file -F -v"))
+        "awk" | "gawk" => scripts(&options("-e, -f, --file, -F, -v"))
             .is_some_and(|all| all.into_iter().all(awk_reads)),
         program => listed(READERS, program),
     }
@@ -37,11 +40,11 @@ pub(crate) fn only_reads(command: &Command) -> bool {
 
 /// The inline scripts of sed or awk; `None` if one comes from a file.
 fn scripts<'a>(options: &'a Options) -> Option<Vec<&'a str>> {
-    let mut scripts: Vec<&Word> = options.values("-e --expression").collect();
+    let mut scripts: Vec<&Word> = options.values("-e, --expression").collect();
     if scripts.is_empty() {
         scripts.extend(options.operands.first());
     }
-    (!options.has("-f --file"))
+    (!options.has("-f, --file"))
         .then(|| scripts.into_iter().map(|script| script.text.as_str()).collect())
 }
 
@@ -80,26 +83,30 @@ fn awk_reads(script: &str) -> bool {
 }
 
 fn git_reads(git: &Git) -> bool {
-    const READS: &str = "status log diff show blame annotate grep ls-files ls-tree ls-remote rev-parse rev-list describe \
-        shortlog cat-file merge-base name-rev show-ref for-each-ref diff-tree diff-index diff-files check-ignore \
-        check-attr count-objects range-diff cherry whatchanged show-branch version help";
-    let options = Options::read(git.args, "--sort --format");
+    const READS: &str = "status, log, diff, show, blame, annotate, grep, ls-files, ls-tree,
+        ls-remote, rev-parse, rev-list, describe, shortlog, cat-file, merge-base, name-rev,
+        show-ref, for-each-ref, diff-tree, diff-index, diff-files, check-ignore, check-attr,
+        count-objects, range-diff, cherry, whatchanged, show-branch, version, help";
+    const CHANGES_REF: &str = "-d, -D, --delete, -m, -M, -c, -C, -u, --set-upstream-to,
+        --unset-upstream, --edit-description";
+    let options = Options::read(git.args, "--sort, --format");
     let verb = options.operands.first().map(|verb| verb.text.as_str());
     let verb_in = |verbs| verb.is_some_and(|verb| listed(verbs, verb));
     match git.subcommand {
         "branch" | "tag" => {
             let lists = verb.is_none()
-                || options.has("-l --list --contains --merged --no-merged --points-at");
-            lists && !options.has("-d -D --delete -m -M -c -C -u --set-upstream-to --unset-upstream --edit-description")
+                || options.has("-l, --list, --contains, --merged, --no-merged, --points-at");
+            lists && !options.has(CHANGES_REF)
         }
-        "stash" | "worktree" | "notes" => verb_in("list show"),
-        "remote" | "submodule" => verb.is_none() || verb_in("show get-url status"),
-        "reflog" => !verb_in("expire delete drop"),
+        "stash" | "worktree" | "notes" => verb_in("list, show"),
+        "remote" | "submodule" => verb.is_none() || verb_in("show, get-url, status"),
+        "reflog" => !verb_in("expire, delete, drop"),
         "config" => {
-            let gets = options.has("--get --get-all --get-regexp -l --list") || verb_in("get list");
+            let gets =
+                options.has("--get, --get-all, --get-regexp, -l, --list") || verb_in("get, list");
             gets || options.operands.len() == 1
                 && verb.is_some_and(|key| key.contains('.'))
-                && !options.has("--unset --unset-all --remove-section")
+                && !options.has("--unset, --unset-all, --remove-section")
         }
         subcommand => listed(READS, subcommand) && !options.has("--output"),
     }
@@ -108,12 +115,12 @@ fn git_reads(git: &Git) -> bool {
 fn gh_reads(options: &Options) -> bool {
     let words: Vec<_> = options.operands.iter().map(|word| word.text.as_str()).collect();
     match words.as_slice() {
-        ["api", ..] => match options.value("-X --method") {
+        ["api", ..] => match options.value("-X, --method") {
             Some(method) => method.text.eq_ignore_ascii_case("get"),
-            None => !options.has("-f -F --field --raw-field --input"),
+            None => !options.has("-f, -F, --field, --raw-field, --input"),
         },
         ["search" | "status", ..] => true,
-        [_, verb, ..] => listed("view list diff checks status watch", verb),
+        [_, verb, ..] => listed("view, list, diff, checks, status, watch", verb),
         _ => false,
     }
 }

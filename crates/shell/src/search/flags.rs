@@ -1,5 +1,7 @@
 //! Command-line flags as getopt reads them, and the ones that all the grep family share.
 
+use andon_text::listed;
+
 use super::{Case, Operand, Output, Query, Search, Syntax};
 use crate::Word;
 
@@ -14,8 +16,9 @@ pub(super) struct Arguments {
     pub before_dashes: Option<usize>,
 }
 
-const SHARED_VALUES: &str = "-e --regexp -A -B -C --after-context --before-context --context \
-                             -m --max-count";
+const SHARED_VALUES: &str =
+    "-e, --regexp, -A, -B, -C, --after-context, --before-context, --context,
+    -m, --max-count";
 
 pub(super) fn operand(word: &Word) -> Result<Operand, String> {
     if !word.literal && (!word.glob || word.text.contains(['$', '`'])) {
@@ -26,10 +29,6 @@ pub(super) fn operand(word: &Word) -> Result<Operand, String> {
 
 pub(super) fn unknown(flag: &str) -> String {
     format!("{flag} is not a flag that andon repeats")
-}
-
-pub(super) fn listed(list: &str, name: &str) -> bool {
-    list.split_whitespace().any(|known| known == name)
 }
 
 pub(super) fn number(flag: &str, value: &str) -> Result<usize, String> {
@@ -79,9 +78,9 @@ pub(super) fn split(words: &[Word], with_values: &str) -> Result<Arguments, Stri
 
 /// Applies a flag that grep, git grep and ripgrep all read alike.
 pub(super) fn shared(flag: &Flag, query: &mut Query, search: &mut Search) -> Result<(), String> {
-    const COSMETIC: &str = "-n --line-number -H --with-filename --no-filename -o --only-matching \
-                            -A -B -C --after-context --before-context --context --color --colour \
-                            --line-buffered --no-messages";
+    const COSMETIC: &str = "-n, --line-number, -H, --with-filename, --no-filename, -o,
+        --only-matching, -A, -B, -C, --after-context, --before-context, --context, --color,
+        --colour, --line-buffered, --no-messages";
     let (name, value) = flag;
     match name.as_str() {
         "-e" | "--regexp" => query.patterns.push(value.clone()),

@@ -5,7 +5,7 @@ use super::{Binary, Filter, Output, Query, Repeatable, Search, Syntax, Walk};
 use crate::Word;
 
 pub(super) fn grep(words: &[Word], syntax: Syntax) -> Repeatable {
-    let arguments = flags::split(words, "--include --exclude --exclude-dir --binary-files")?;
+    let arguments = flags::split(words, "--include, --exclude, --exclude-dir, --binary-files")?;
     let mut query = Query { syntax, ..Query::default() };
     let mut search = Search::default();
     search.scope.depth = Some(0);

@@ -1,5 +1,7 @@
 //! Searches by file name: `find`, `ls` and `git ls-files`.
 
+use andon_text::listed;
+
 use super::flags;
 use super::{Filter, Output, Repeatable, Scope, Search, Walk};
 use crate::Word;
@@ -47,7 +49,7 @@ pub(super) fn find(words: &[Word]) -> Repeatable {
 
 pub(super) fn ls(words: &[Word]) -> Repeatable {
     let arguments = flags::split(words, "")?;
-    if let Some((name, _)) = arguments.flags.iter().find(|flag| !flags::listed("-1 -p", &flag.0)) {
+    if let Some((name, _)) = arguments.flags.iter().find(|flag| !listed("-1, -p", &flag.0)) {
         return Err(flags::unknown(name));
     }
     // What `ls` prints nothing for, this finds nothing in; folders inside are left out.
@@ -57,7 +59,7 @@ pub(super) fn ls(words: &[Word]) -> Repeatable {
 
 pub(super) fn git_ls_files(words: &[Word]) -> Repeatable {
     let arguments = flags::split(words, "")?;
-    match arguments.flags.iter().find(|flag| !flags::listed("-c --cached", &flag.0)) {
+    match arguments.flags.iter().find(|flag| !listed("-c, --cached", &flag.0)) {
         Some((name, _)) => Err(flags::unknown(name)),
         None => listing(Scope { paths: arguments.operands, walk: Walk::Git, ..Scope::default() }),
     }

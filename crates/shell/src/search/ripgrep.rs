@@ -1,13 +1,15 @@
 //! `rg`.
 
+use andon_text::listed;
+
 use super::flags;
 use super::{Binary, Case, Filter, Output, Query, Repeatable, Search, Syntax, Walk};
 use crate::Word;
 
-const WITH_VALUES: &str = "-g --glob -t --type -T --type-not -d --max-depth --maxdepth --color \
-                           --sort -j --threads -M --max-columns";
-const COSMETIC: &str = "-N --no-line-number -I --heading --no-heading -p --pretty --trim --column \
-                        --vimgrep --sort --sort-files -j --threads --no-config";
+const WITH_VALUES: &str = "-g, --glob, -t, --type, -T, --type-not, -d, --max-depth, --maxdepth,
+    --color, --sort, -j, --threads, -M, --max-columns";
+const COSMETIC: &str = "-N, --no-line-number, -I, --heading, --no-heading, -p, --pretty, --trim,
+    --column, --vimgrep, --sort, --sort-files, -j, --threads, --no-config";
 
 pub(super) fn ripgrep(words: &[Word]) -> Repeatable {
     let arguments = flags::split(words, WITH_VALUES)?;
@@ -31,7 +33,7 @@ pub(super) fn ripgrep(words: &[Word]) -> Repeatable {
             "-u" | "--unrestricted" => unrestricted += 1,
             "--count-matches" => search.output = Output::Counts,
             "--files" => names_only = true,
-            _ if flags::listed(COSMETIC, name) => {}
+            _ if listed(COSMETIC, name) => {}
             _ => flags::shared(flag, &mut query, &mut search)?,
         }
     }

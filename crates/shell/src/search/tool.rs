@@ -1,6 +1,8 @@
 //! The Grep and Glob tools, as a plan quotes them: `Grep(pattern: "x", path: "src")`,
 //! `Grep pattern="x"`, `Grep("x")`, `Glob "**/*.py" in src`.
 
+use andon_text::listed;
+
 use super::flags;
 use super::{
     Binary, Case, Filter, Operand, Output, Query, Repeatable, Scope, Search, Syntax, Walk,
@@ -103,7 +105,7 @@ fn grep(arguments: &[(String, String)]) -> Repeatable {
             "type" => scope.filters.push(Filter::Type(value.clone())),
             "-i" | "case_insensitive" if on => query.case = Case::Insensitive,
             "-i" | "case_insensitive" | "multiline" if !on => {}
-            _ if flags::listed("output_mode -n -o -A -B -C context head_limit", key) => {}
+            _ if listed("output_mode, -n, -o, -A, -B, -C, context, head_limit", key) => {}
             _ => return Err(flags::unknown(key)),
         }
     }

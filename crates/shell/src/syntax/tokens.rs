@@ -5,7 +5,6 @@ use brush_parser::{ParserOptions, SourceSpan, Token, parse_tokens};
 
 use super::words::{Within, ends_word};
 use super::{Item, Part, Scanner};
-use crate::options::listed;
 use crate::{Problem, RedirectKind};
 
 const MAX_WORDS: usize = 20_000;
@@ -64,7 +63,8 @@ impl Line {
             [.., a, b] => a.to_str() == "function" || (a.to_str(), b.to_str()) == ("(", ")"),
             _ => false,
         };
-        self.closers.is_empty() && !heading && !listed("&& || | |& \n", self.last())
+        let is_open = matches!(self.last(), "&&" | "||" | "|" | "|&" | "\n");
+        self.closers.is_empty() && !heading && !is_open
     }
 
     fn finish(&mut self, lists: &mut Vec<CompoundList>) -> Result<(), Problem> {

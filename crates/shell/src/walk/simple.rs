@@ -2,10 +2,12 @@
 
 use brush_parser::ast::{self, CommandPrefixOrSuffixItem as Element};
 
+use andon_text::listed;
+
 use super::wrappers::peel;
 use super::{Context, STEP, Step, Walker};
 use crate::find::Find;
-use crate::options::{Options, listed};
+use crate::options::Options;
 use crate::syntax::{Item, Part, is_name};
 use crate::{Command, Join, Redirect, Word};
 
@@ -31,7 +33,7 @@ impl Walker {
         let mut words: Vec<Word> = Vec::new();
         for parts in typed {
             let declares =
-                |first: &Word| listed("export local declare readonly typeset", &first.text);
+                |first: &Word| listed("export, local, declare, readonly, typeset", &first.text);
             if !(is_assignment(parts) && words.first().is_none_or(declares)) {
                 self.fields(parts, &mut words, context)?;
                 continue;
@@ -170,8 +172,9 @@ fn inline_source(command: &Command) -> Option<Word> {
             })
         }
         "bash" | "sh" | "zsh" | "dash" | "ksh" | "ash" => {
-            let (options, operands) = Options::leading(&command.args, "-o -O --rcfile --init-file");
-            if options.has("-n --version --help") {
+            let (options, operands) =
+                Options::leading(&command.args, "-o, -O, --rcfile, --init-file");
+            if options.has("-n, --version, --help") {
                 None
             } else if options.has("-c") {
                 operands

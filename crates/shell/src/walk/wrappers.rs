@@ -1,7 +1,9 @@
 //! Programs whose whole job is to start another.
 
+use andon_text::listed;
+
 use crate::command::{base_name, enter};
-use crate::options::{Options, listed};
+use crate::options::Options;
 use crate::syntax::is_name;
 use crate::{Command, Word};
 
@@ -29,52 +31,69 @@ const fn wrapper(
     Wrapper { programs, subcommands, valued, folder: "", inert: "", operands: 0 }
 }
 
-const UV_VALUED: &str = "--directory --project --with --with-editable --with-requirements --python -p --extra \
-    --group --no-group --only-group --package --env-file --from --index --index-url --cache-dir -w";
+const UV_VALUED: &str = "--directory, --project, --with, --with-editable, --with-requirements,
+    --python, -p, --extra, --group, --no-group, --only-group, --package, --env-file, --from,
+    --index, --index-url, --cache-dir, -w";
 
 static WRAPPERS: &[Wrapper] = &[
-    wrapper("nohup builtin setsid chronic unbuffer busybox cross-env", "", ""),
+    wrapper("nohup, builtin, setsid, chronic, unbuffer, busybox, cross-env", "", ""),
     wrapper("exec", "", "-a"),
-    wrapper("time", "", "-f --format -o --output"),
-    wrapper("nice", "", "-n --adjustment"),
-    wrapper("ionice", "", "-c -n --class --classdata"),
-    wrapper("stdbuf", "", "-i -o -e --input --output --error"),
-    wrapper("caffeinate", "", "-t -w"),
-    wrapper("xvfb-run", "", "-s --server-args -n --server-num -e -f"),
+    wrapper("time", "", "-f, --format, -o, --output"),
+    wrapper("nice", "", "-n, --adjustment"),
+    wrapper("ionice", "", "-c, -n, --class, --classdata"),
+    wrapper("stdbuf", "", "-i, -o, -e, --input, --output, --error"),
+    wrapper("caffeinate", "", "-t, -w"),
+    wrapper("xvfb-run", "", "-s, --server-args, -n, --server-num, -e, -f"),
     wrapper("xargs", "", XARGS_VALUED),
-    Wrapper { inert: "-v -V", ..wrapper("command", "", "") },
+    Wrapper { inert: "-v, -V", ..wrapper("command", "", "") },
     Wrapper {
-        folder: "-C --chdir",
-        inert: "-S --split-string",
-        ..wrapper("env", "", "-u --unset -C --chdir -S")
+        folder: "-C, --chdir",
+        inert: "-S, --split-string",
+        ..wrapper("env", "", "-u, --unset, -C, --chdir, -S")
     },
     Wrapper {
-        folder: "-D --chdir",
-        inert: "-l --list -e --edit -v",
-        ..wrapper("sudo doas", "", "-u --user -g --group -p --prompt -C -D --chdir -h -T")
+        folder: "-D, --chdir",
+        inert: "-l, --list, -e, --edit, -v",
+        ..wrapper(
+            "sudo, doas",
+            "",
+            "-u, --user, -g, --group, -p, --prompt, -C, -D, --chdir, -h, -T",
+        )
     },
-    Wrapper { operands: 1, ..wrapper("timeout gtimeout", "", "-s --signal -k --kill-after") },
-    Wrapper { inert: "-c --call", ..wrapper("npx bunx pnpx", "", "-p --package -w --workspace") },
+    Wrapper { operands: 1, ..wrapper("timeout, gtimeout", "", "-s, --signal, -k, --kill-after") },
+    Wrapper {
+        inert: "-c, --call",
+        ..wrapper("npx, bunx, pnpx", "", "-p, --package, -w, --workspace")
+    },
     Wrapper { folder: "--directory", ..wrapper("uv", "run", UV_VALUED) },
     wrapper("uvx", "", UV_VALUED),
-    Wrapper { folder: "-C --directory", ..wrapper("poetry", "run", "-C --directory -P --project") },
-    wrapper("pipenv pdm pipx rye", "run", "--spec"),
+    Wrapper {
+        folder: "-C, --directory",
+        ..wrapper("poetry", "run", "-C, --directory, -P, --project")
+    },
+    wrapper("pipenv, pdm, pipx, rye", "run", "--spec"),
     Wrapper {
         folder: "--cwd",
-        ..wrapper("conda mamba micromamba", "run", "-n --name -p --prefix --cwd")
+        ..wrapper("conda, mamba, micromamba", "run", "-n, --name, -p, --prefix, --cwd")
     },
-    Wrapper { folder: "-C --dir", ..wrapper("pnpm", "exec dlx", "-C --dir -F --filter --package") },
-    Wrapper { inert: "-c --call", ..wrapper("npm", "exec x", "--package -w --workspace --prefix") },
-    Wrapper { folder: "--cwd", ..wrapper("yarn", "exec dlx", "--cwd -p --package") },
-    wrapper("bun", "x", "-p --package"),
-    wrapper("bundle rbenv pyenv asdf", "exec", ""),
+    Wrapper {
+        folder: "-C, --dir",
+        ..wrapper("pnpm", "exec, dlx", "-C, --dir, -F, --filter, --package")
+    },
+    Wrapper {
+        inert: "-c, --call",
+        ..wrapper("npm", "exec, x", "--package, -w, --workspace, --prefix")
+    },
+    Wrapper { folder: "--cwd", ..wrapper("yarn", "exec, dlx", "--cwd, -p, --package") },
+    wrapper("bun", "x", "-p, --package"),
+    wrapper("bundle, rbenv, pyenv, asdf", "exec", ""),
     Wrapper { operands: 1, ..wrapper("rustup", "run", "") },
     Wrapper { operands: 1, ..wrapper("direnv", "exec", "") },
-    wrapper("mise", "exec x", ""),
+    wrapper("mise", "exec, x", ""),
 ];
 
 const XARGS_VALUED: &str =
-    "-I -J -n -P -L -s -d -a -E --max-args --max-procs --delimiter --arg-file";
+    "-I, -J, -n, -P, -L, -s, -d, -a, -E, --max-args, --max-procs, --delimiter, --arg-file";
 
 /// Fills in the program and its arguments, past any wrappers.
 pub(super) fn peel(command: &mut Command, mut words: Vec<Word>) {
@@ -118,7 +137,7 @@ fn unwrap_one(command: &mut Command, words: &[Word]) -> Option<Vec<Word>> {
     }
     match (program, inner.first_mut()) {
         ("xargs", _) => add_xargs_input(&mut inner, &before, command),
-        ("uv", _) if after.has("-m --module") => {
+        ("uv", _) if after.has("-m, --module") => {
             drop(inner.splice(..0, ["python", "-m"].map(Word::plain)))
         }
         ("npx" | "bunx" | "pnpx" | "uvx" | "pnpm" | "npm" | "yarn", Some(package)) => {
@@ -143,8 +162,8 @@ fn add_xargs_input(inner: &mut Vec<Word>, options: &Options, command: &mut Comma
         .stdin
         .take()
         .filter(|text| command.stdin_literal && !text.contains(['\'', '"', '\\']));
-    let marker = options.value("-I -J --replace").map(|word| word.text.as_str());
-    match (marker.or(options.has("-i --replace").then_some("{}")), input) {
+    let marker = options.value("-I, -J, --replace").map(|word| word.text.as_str());
+    match (marker.or(options.has("-i, --replace").then_some("{}")), input) {
         (Some(marker), _) => {
             for word in inner.iter_mut().filter(|word| word.text.contains(marker)) {
                 word.literal = false;
@@ -152,7 +171,7 @@ fn add_xargs_input(inner: &mut Vec<Word>, options: &Options, command: &mut Comma
         }
         (None, Some(input))
             if input.len() < 4096
-                && !options.has("-0 --null -d --delimiter -a --arg-file -n -L") =>
+                && !options.has("-0, --null, -d, --delimiter, -a, --arg-file, -n, -L") =>
         {
             inner.extend(input.split_whitespace().map(Word::plain));
         }

@@ -10,13 +10,15 @@ pub(super) fn read(command: &Command, changes: &mut Changes) {
         "sed" | "gsed" => changes.add_all(&sed_files(&command.args), Modify, false),
         "perl" | "ruby" => changes.add_all(perl_files(&command.args), Modify, false),
         "awk" | "gawk" => {
-            let options =
-                Options::read(&command.args, "-i --include -f --file -v --assign -F -e --source");
-            if options.values("-i --include").any(|library| library.text.starts_with("inplace")) {
+            let options = Options::read(
+                &command.args,
+                "-i, --include, -f, --file, -v, --assign, -F, -e, --source",
+            );
+            if options.values("-i, --include").any(|library| library.text.starts_with("inplace")) {
                 let files = options
                     .operands
                     .iter()
-                    .skip(usize::from(!options.has("-f --file -e --source")));
+                    .skip(usize::from(!options.has("-f, --file, -e, --source")));
                 changes.add_all(
                     files.copied().filter(|file| !file.text.contains('=')),
                     Modify,
@@ -25,17 +27,21 @@ pub(super) fn read(command: &Command, changes: &mut Changes) {
             }
         }
         "yq" => {
-            let options = Options::read(&command.args, "-o -p -I");
+            let options = Options::read(&command.args, "-o, -p, -I");
             changes.add_all(
-                options.operands.last().copied().filter(|_| options.has("-i --inplace --in-place")),
+                options
+                    .operands
+                    .last()
+                    .copied()
+                    .filter(|_| options.has("-i, --inplace, --in-place")),
                 Modify,
                 false,
             );
         }
         "sd" => {
-            let options = Options::read(&command.args, "-f --flags -n");
+            let options = Options::read(&command.args, "-f, --flags, -n");
             changes.add_all(
-                options.operands.iter().skip(2).copied().filter(|_| !options.has("-p --preview")),
+                options.operands.iter().skip(2).copied().filter(|_| !options.has("-p, --preview")),
                 Modify,
                 false,
             );
@@ -46,7 +52,7 @@ pub(super) fn read(command: &Command, changes: &mut Changes) {
             false,
         ),
         "ex" | "vi" | "vim" | "nvim" => changes.add_all(
-            Options::read(&command.args, "-c --cmd -u -S")
+            Options::read(&command.args, "-c, --cmd, -u, -S")
                 .operands
                 .into_iter()
                 .filter(|file| !file.text.starts_with('+')),
@@ -83,8 +89,8 @@ fn sed_files(args: &[Word]) -> Vec<Word> {
         return Vec::new();
     }
 
-    let options = Options::read(&others, "-e --expression -f --file -l");
-    let script = usize::from(!options.has("-e --expression -f --file"));
+    let options = Options::read(&others, "-e, --expression, -f, --file, -l");
+    let script = usize::from(!options.has("-e, --expression, -f, --file"));
     options.operands.into_iter().skip(script).cloned().collect()
 }
 

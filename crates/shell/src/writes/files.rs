@@ -2,11 +2,13 @@
 
 use std::path::Path;
 
+use andon_text::listed;
+
 use super::Changes;
 use super::WriteKind::{self, *};
 use crate::command::{LONGEST_PATH, base_name, is_device, resolve};
 use crate::find::Find;
-use crate::options::{Options, listed};
+use crate::options::Options;
 use crate::{Command, Word};
 
 pub(super) fn read(command: &Command, changes: &mut Changes) {
@@ -17,23 +19,29 @@ pub(super) fn read(command: &Command, changes: &mut Changes) {
             changes.add_all(
                 options.operands.iter().copied(),
                 Remove,
-                options.has("-r -R --recursive"),
+                options.has("-r, -R, --recursive"),
             );
         }
         "rimraf" | "trash" => changes.add_all(options("").operands, Remove, true),
         "rmdir" | "unlink" => changes.add_all(options("").operands, Remove, false),
-        "touch" => changes.add_all(options("-d -r -t --date --reference").operands, Touch, false),
-        "mkdir" => changes.add_all(options("-m --mode").operands, Touch, false),
-        "truncate" => changes.add_all(options("-s -r --size --reference").operands, Modify, false),
+        "touch" => {
+            changes.add_all(options("-d, -r, -t, --date, --reference").operands, Touch, false)
+        }
+        "mkdir" => changes.add_all(options("-m, --mode").operands, Touch, false),
+        "truncate" => {
+            changes.add_all(options("-s, -r, --size, --reference").operands, Modify, false)
+        }
         "chmod" | "chown" | "chgrp" => mode(command, changes),
         "tee" | "sponge" => tee(command, changes),
         "cp" | "mv" | "ln" | "install" => copy(command, changes),
         "rsync" => rsync(command, changes),
         "curl" | "wget" => download(command, changes),
-        "sort" => {
-            changes.add_all(options("-o --output -k -t -S -T").value("-o --output"), Replace, false)
-        }
-        "uniq" => changes.add_all(options("-f -s -w").operands.get(1).copied(), Replace, false),
+        "sort" => changes.add_all(
+            options("-o, --output, -k, -t, -S, -T").value("-o, --output"),
+            Replace,
+            false,
+        ),
+        "uniq" => changes.add_all(options("-f, -s, -w").operands.get(1).copied(), Replace, false),
         "dd" => {
             let target =
                 command.args.iter().find_map(|arg| Some(arg.piece(arg.text.strip_prefix("of=")?)));
@@ -57,29 +65,29 @@ fn find(command: &Command, changes: &mut Changes) {
 
 fn extracts(command: &Command) -> bool {
     if command.program == "unzip" {
-        return !Options::read(&command.args, "-d").has("-l -p -t -v -Z -c");
+        return !Options::read(&command.args, "-d").has("-l, -p, -t, -v, -Z, -c");
     }
-    let options = Options::read(&command.args, "-f -C");
+    let options = Options::read(&command.args, "-f, -C");
     let old_style = command
         .args
         .first()
         .is_some_and(|mode| !mode.text.starts_with('-') && mode.text.contains('x'));
-    (old_style || options.has("-x --extract")) && !options.has("-O --to-stdout")
+    (old_style || options.has("-x, --extract")) && !options.has("-O, --to-stdout")
 }
 
 fn mode(command: &Command, changes: &mut Changes) {
     // `chmod -x f` gives its mode in the shape of an option.
     let options = Options::read(&command.args, "--reference");
-    let mode_given = options.has("-r -w -x -X -s -t --reference");
+    let mode_given = options.has("-r, -w, -x, -X, -s, -t, --reference");
     let files = options.operands.iter().copied().skip(usize::from(!mode_given));
-    changes.add_all(files, Mode, options.has("-R --recursive"));
+    changes.add_all(files, Mode, options.has("-R, --recursive"));
 }
 
 fn tee(command: &Command, changes: &mut Changes) {
     // Each file gets its own copy of the text.
     const MAX_COPIES: usize = 4;
     let options = Options::read(&command.args, "");
-    let kind = if options.has("-a --append") { Append } else { Replace };
+    let kind = if options.has("-a, --append") { Append } else { Replace };
     for (index, file) in options.operands.iter().enumerate() {
         if let Some(write) =
             changes.add(file, kind).filter(|_| command.stdin_literal && index < MAX_COPIES)
@@ -107,9 +115,9 @@ fn copy(command: &Command, changes: &mut Changes) {
     let program = command.program.as_str();
     let options = Options::read(
         &command.args,
-        "-t --target-directory -S --suffix -m --mode -o --owner -g --group",
+        "-t, --target-directory, -S, --suffix, -m, --mode, -o, --owner, -g, --group",
     );
-    if program == "install" && options.has("-d --directory") {
+    if program == "install" && options.has("-d, --directory") {
         return changes.add_all(options.operands, Touch, false);
     }
     if options.has("--parents") {
@@ -117,23 +125,24 @@ fn copy(command: &Command, changes: &mut Changes) {
         return;
     }
     let moves = program == "mv";
-    let links = program == "ln" || program == "cp" && options.has("-s -l --symbolic-link --link");
-    let recursive = moves || program == "cp" && options.has("-r -R -a --recursive --archive");
+    let links =
+        program == "ln" || program == "cp" && options.has("-s, -l, --symbolic-link, --link");
+    let recursive = moves || program == "cp" && options.has("-r, -R, -a, --recursive, --archive");
     let transfer = Transfer { kind: if links { Link } else { Replace }, recursive, moves };
     let first = changes.writes.len();
-    match (options.value("-t --target-directory"), options.operands.as_slice()) {
+    match (options.value("-t, --target-directory"), options.operands.as_slice()) {
         (Some(folder), sources) => transfer.to(sources, folder, Folder::Yes, changes),
         (None, [source]) if program == "ln" => {
             transfer.to(&[source], &Word::plain("."), Folder::Yes, changes)
         }
         (None, [source, target])
-            if options.has("-T --no-target-directory") || links && options.has("-n") =>
+            if options.has("-T, --no-target-directory") || links && options.has("-n") =>
         {
             transfer.to(&[source], target, Folder::No, changes);
         }
         (None, operands) => transfer.last_operand(operands, changes),
     }
-    if program == "ln" && options.has("-s --symbolic") && !options.has("-r --relative") {
+    if program == "ln" && options.has("-s, --symbolic") && !options.has("-r, --relative") {
         // A symbolic link's text is read from the folder that holds the link.
         for (write, source) in changes.writes.iter_mut().skip(first).zip(&options.operands) {
             write.source = resolve(write.path.parent(), &source.text).filter(|_| source.literal);
@@ -153,7 +162,7 @@ impl Transfer {
         let slash = target.text.ends_with('/') && !sources.iter().any(may_be_new);
         let is_folder = sources.len() > 1
             || slash
-            || listed(". ..", base_name(target.text.trim_end_matches('/')));
+            || listed("., ..", base_name(target.text.trim_end_matches('/')));
         self.to(sources, target, if is_folder { Folder::Yes } else { Folder::Maybe }, changes);
     }
 
@@ -190,19 +199,21 @@ fn is_file_like(word: &Word) -> bool {
 }
 
 fn rsync(command: &Command, changes: &mut Changes) {
-    let valued = "-e --rsh -f --filter --exclude --include --exclude-from --include-from --files-from --chmod";
-    let options = Options::read(&command.args, valued);
+    const VALUED: &str =
+        "-e, --rsh, -f, --filter, --exclude, --include, --exclude-from, --include-from,
+        --files-from, --chmod";
+    let options = Options::read(&command.args, VALUED);
     let is_remote =
         |word: &Word| word.text.split('/').next().is_some_and(|head| head.contains(':'));
     let [sources @ .., target] = options.operands.as_slice() else { return };
-    if is_remote(target) || options.has("-n --dry-run --list-only") {
+    if is_remote(target) || options.has("-n, --dry-run, --list-only") {
         return;
     }
     let merges = sources.iter().any(|source| source.text.ends_with('/') || is_remote(source));
-    if merges || options.has("-R --relative --files-from") {
+    if merges || options.has("-R, --relative, --files-from") {
         changes.hide();
     } else {
-        let recursive = options.has("-r -a --recursive --archive");
+        let recursive = options.has("-r, -a, --recursive, --archive");
         let moves = options.has("--remove-source-files");
         Transfer { kind: Replace, recursive, moves }.last_operand(&options.operands, changes);
     }
@@ -212,15 +223,15 @@ fn download(command: &Command, changes: &mut Changes) {
     let is_curl = command.program == "curl";
     let (valued, output, folder) = if is_curl {
         (
-            "-o --output --output-dir -H -d -X -u -A -e -F -w -m -b -c -D -T -x -K -r",
-            "-o --output",
+            "-o, --output, --output-dir, -H, -d, -X, -u, -A, -e, -F, -w, -m, -b, -c, -D, -T, -x, -K, -r",
+            "-o, --output",
             "--output-dir",
         )
     } else {
         (
-            "-O --output-document -P --directory-prefix -o -a -T -t -U -e -i",
-            "-O --output-document",
-            "-P --directory-prefix",
+            "-O, --output-document, -P, --directory-prefix, -o, -a, -T, -t, -U, -e, -i",
+            "-O, --output-document",
+            "-P, --directory-prefix",
         )
     };
     let options = Options::read(&command.args, valued);
@@ -236,7 +247,7 @@ fn download(command: &Command, changes: &mut Changes) {
         changes.add(&if is_curl { in_folder(file.clone()) } else { file.clone() }, Replace);
     }
     let keeps_name = if is_curl {
-        options.has("-O --remote-name")
+        options.has("-O, --remote-name")
     } else {
         !options.has(output) && !options.has("--spider")
     };

@@ -2,10 +2,12 @@
 
 use std::path::Path;
 
+use andon_text::listed;
+
 use super::WriteKind::{self, Clean, Remove, Replace, Restore};
 use super::files::Transfer;
 use super::{Changes, patch};
-use crate::options::{Options, listed};
+use crate::options::Options;
 use crate::{Command, Word};
 
 pub(super) fn read(command: &Command, changes: &mut Changes) {
@@ -13,19 +15,19 @@ pub(super) fn read(command: &Command, changes: &mut Changes) {
     changes.cwd = git.cwd;
     let options = |valued| Options::read(git.args, valued);
     let hidden = match git.subcommand {
-        _ if command.has_arg(&["--help", "--dry-run"]) => false,
-        "checkout" => checkout(&options("-b -B --orphan"), changes),
+        _ if command.has_arg("--help, --dry-run") => false,
+        "checkout" => checkout(&options("-b, -B, --orphan"), changes),
         "restore" => {
-            let options = options("-s --source");
-            if !options.has("-S --staged") || options.has("-W --worktree") {
+            let options = options("-s, --source");
+            if !options.has("-S, --staged") || options.has("-W, --worktree") {
                 pathspecs(&options.operands, Restore, true, changes);
             }
             false
         }
         "rm" | "mv" | "clean" => {
-            let options = options("-e --exclude");
+            let options = options("-e, --exclude");
             match git.subcommand {
-                _ if options.has("-n --cached") => {}
+                _ if options.has("-n, --cached") => {}
                 "rm" => pathspecs(&options.operands, Remove, options.has("-r"), changes),
                 "mv" => Transfer { kind: Replace, recursive: true, moves: true }
                     .last_operand(&options.operands, changes),
@@ -37,22 +39,23 @@ pub(super) fn read(command: &Command, changes: &mut Changes) {
             false
         }
         "apply" => {
-            apply(command, &options("-p -C --directory --exclude --include"), changes);
+            apply(command, &options("-p, -C, --directory, --exclude, --include"), changes);
             false
         }
         "switch" => {
-            let options = options("-c -C --create --force-create");
+            let options = options("-c, -C, --create, --force-create");
             !options.operands.is_empty() || options.has("--orphan")
         }
         "stash" => !git
             .args
             .first()
-            .is_some_and(|verb| listed("list show drop clear create store", &verb.text)),
-        "reset" => options("").has("--hard --merge --keep"),
-        "bisect" => !git.args.first().is_some_and(|verb| listed("log view", &verb.text)),
-        other => {
-            listed("merge rebase pull cherry-pick revert am checkout-index sparse-checkout", other)
-        }
+            .is_some_and(|verb| listed("list, show, drop, clear, create, store", &verb.text)),
+        "reset" => options("").has("--hard, --merge, --keep"),
+        "bisect" => !git.args.first().is_some_and(|verb| listed("log, view", &verb.text)),
+        other => listed(
+            "merge, rebase, pull, cherry-pick, revert, am, checkout-index, sparse-checkout",
+            other,
+        ),
     };
     if hidden {
         changes.hide();
@@ -62,11 +65,11 @@ pub(super) fn read(command: &Command, changes: &mut Changes) {
 /// True if it may change files that it does not name.
 fn checkout(options: &Options, changes: &mut Changes) -> bool {
     let operands = options.operands.as_slice();
-    if options.has("-b -B --orphan") {
+    if options.has("-b, -B, --orphan") {
         return !operands.is_empty();
     }
     let first_is_path = operands.first().is_some_and(|first| looks_like_path(first))
-        || options.has("--ours --theirs");
+        || options.has("--ours, --theirs");
     let revisions = options.separator.unwrap_or(usize::from(!first_is_path));
     let paths = operands.get(revisions..).unwrap_or_default();
     pathspecs(paths, Restore, true, changes);
@@ -101,11 +104,11 @@ fn pathspecs(words: &[&Word], kind: WriteKind, recursive: bool, changes: &mut Ch
 }
 
 fn apply(command: &Command, options: &Options, changes: &mut Changes) {
-    if options.has("--check --stat --numstat --summary --cached") && !options.has("--apply") {
+    if options.has("--check, --stat, --numstat, --summary, --cached") && !options.has("--apply") {
         return;
     }
-    let is_plain = options.operands.len() <= 1 && !options.has("--directory --exclude --include");
+    let is_plain = options.operands.len() <= 1 && !options.has("--directory, --exclude, --include");
     let text = changes.input(command, options.operands.first().copied()).filter(|_| is_plain);
     let strip = options.value("-p").and_then(|count| count.text.parse().ok()).unwrap_or(1);
-    patch::diff(text.as_deref(), Some(strip), options.has("-R --reverse"), changes);
+    patch::diff(text.as_deref(), Some(strip), options.has("-R, --reverse"), changes);
 }

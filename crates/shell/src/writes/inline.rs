@@ -1,7 +1,8 @@
 //! Scripts given inline to an interpreter. Their text is only skimmed, so all they yield is a guess.
 
+use andon_text::{Phrases, listed};
+
 use super::Changes;
-use crate::options::listed;
 use crate::{Command, Word};
 
 const MAX_LIKELY: usize = 32;
@@ -20,10 +21,11 @@ enum Target {
 
 pub(super) fn read(command: &Command, changes: &mut Changes) {
     let interpreter = command.program.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
-    if !listed("python pypy node nodejs bun deno tsx ts-node ruby perl php", interpreter) {
+    if !listed("python, pypy, node, nodejs, bun, deno, tsx, ts-node, ruby, perl, php", interpreter)
+    {
         return;
     }
-    let gives_code = |flag: &Word| listed("-c -e -E -p -r --eval --print eval", &flag.text);
+    let gives_code = |flag: &Word| listed("-c, -e, -E, -p, -r, --eval, --print, eval", &flag.text);
     let inline = command
         .args
         .iter()
@@ -74,7 +76,7 @@ fn written(code: &str) -> Vec<(&str, usize)> {
 }
 
 fn target(receiver: &str, name: &str, after: &str) -> Option<Target> {
-    let on = |modules: &[&str]| modules.iter().any(|module| receiver.ends_with(module));
+    let on = |modules| Phrases::new(modules).iter().any(|module| receiver.ends_with(module));
     let writing_mode = |argument: &str| {
         let mode = quoted(argument.strip_prefix("mode=").unwrap_or(argument)).unwrap_or_default();
         mode.starts_with('>')
@@ -90,18 +92,16 @@ fn target(receiver: &str, name: &str, after: &str) -> Option<Target> {
         "writeFile" | "writeFileSync" | "appendFile" | "appendFileSync" | "createWriteStream"
         | "writeTextFile" | "writeTextFileSync" | "unlink" | "unlinkSync" | "rmSync" | "rmtree"
         | "file_put_contents" => Target::FirstArgument,
-        "write" | "delete" if on(&["File.", "Bun.", "IO."]) && !on(&["StringIO.", "BytesIO."]) => {
+        "write" | "delete" if on("File., Bun., IO.") && !on("StringIO., BytesIO.") => {
             Target::FirstArgument
         }
-        "remove" | "rm" if on(&["os.", "fs.", "Deno.", "FileUtils."]) => Target::FirstArgument,
+        "remove" | "rm" if on("os., fs., Deno., FileUtils.") => Target::FirstArgument,
         "input" | "FileInput" if arguments(after).any(|argument| argument == "inplace=True") => {
             Target::FirstArgument
         }
-        "copy" | "copy2" | "copyfile" | "copytree" if on(&["shutil."]) => Target::SecondArgument,
+        "copy" | "copy2" | "copyfile" | "copytree" if on("shutil.") => Target::SecondArgument,
         "copyFileSync" | "cpSync" => Target::SecondArgument,
-        "move" | "rename" | "replace"
-            if on(&["shutil.", " os.", "\nos.", ";os.", "fs.", "File."]) =>
-        {
+        "move" | "rename" | "replace" if on("shutil., * os., *\nos., ;os., fs., File.") => {
             Target::BothArguments
         }
         "renameSync" => Target::BothArguments,
@@ -158,8 +158,8 @@ fn path_of<'a>(expression: &'a str, earlier: &'a str) -> Option<&'a str> {
         let (name, value) = statement.split_once('=')?;
         let name = name.trim();
         let declared =
-            ["const ", "let ", "var "].iter().find_map(|keyword| name.strip_prefix(keyword));
-        (declared.unwrap_or(name) == expression).then_some(value.trim())
+            name.split_once(' ').filter(|(keyword, _)| listed("const, let, var", keyword));
+        (declared.map_or(name, |(_, name)| name) == expression).then_some(value.trim())
     });
     literal(value?)
 }

@@ -10,22 +10,22 @@ use crate::{Command, Word};
 pub(super) fn read(command: &Command, changes: &mut Changes) {
     let options = Options::read(
         &command.args,
-        "-p --strip -i --input -d --directory -o --output -r -F -B -z",
+        "-p, --strip, -i, --input, -d, --directory, -o, --output, -r, -F, -B, -z",
     );
-    if options.has("--dry-run --version --help") {
+    if options.has("--dry-run, --version, --help") {
         return;
     }
-    if let Some(folder) = options.value("-d --directory") {
+    if let Some(folder) = options.value("-d, --directory") {
         changes.cwd = enter(command.cwd.as_deref(), folder);
     }
-    if let Some(output) = options.value("-o --output") {
+    if let Some(output) = options.value("-o, --output") {
         changes.add(output, Replace);
     } else if let Some(file) = options.operands.first() {
         changes.add(file, Modify);
     } else {
-        let strip = options.value("-p --strip").and_then(|count| count.text.parse().ok());
-        let text = changes.input(command, options.value("-i --input"));
-        diff(text.as_deref(), strip, options.has("-R --reverse"), changes);
+        let strip = options.value("-p, --strip").and_then(|count| count.text.parse().ok());
+        let text = changes.input(command, options.value("-i, --input"));
+        diff(text.as_deref(), strip, options.has("-R, --reverse"), changes);
     }
 }
 
