@@ -42,16 +42,6 @@ pub enum Join {
     Pipe,
 }
 
-/// Whether the shell comes to a command, surest first.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Certainty {
-    #[default]
-    Always,
-    /// It follows `&&`, and the line cannot succeed without it.
-    OnSuccess,
-    Maybe,
-}
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum RedirectKind {
     Read,
@@ -99,12 +89,9 @@ pub struct Command {
     /// False if `stdin` holds an expansion that cannot be known.
     pub stdin_literal: bool,
     pub reads_pipe: bool,
-    pub feeds_pipe: bool,
-    pub background: bool,
     /// Inside `$(...)`, backticks or `<(...)`, so its output is not shown.
     pub captured: bool,
     pub join: Join,
-    pub certainty: Certainty,
     pub redirects: Vec<Redirect>,
     /// The wrappers that were peeled off, outermost first.
     pub wrappers: Vec<String>,

@@ -20,7 +20,7 @@ use std::fmt;
 use std::path::Path;
 
 pub use check::{Check, CheckKind};
-pub use command::{Certainty, Command, Git, Join, Redirect, RedirectKind, Word, normalise};
+pub use command::{Command, Git, Join, Redirect, RedirectKind, Word, normalise};
 pub use git_step::{GitAct, GitStep, Pathspec, Spec};
 pub use writes::{FileChanges, HiddenWrites, Write, WriteKind};
 
@@ -41,23 +41,6 @@ pub struct Script {
     pub commands: Vec<Command>,
     /// Why `commands` may be incomplete.
     pub problem: Option<Problem>,
-}
-
-impl Script {
-    /// Whether the line's exit status proves that the command at `index` was started.
-    pub fn surely_ran(&self, index: usize, succeeded: bool) -> bool {
-        let Some((earlier, [command, ..])) = self.commands.split_at_checked(index) else {
-            return false;
-        };
-        let may_end_the_line = |command: &Command| match command.program.as_str() {
-            "exit" | "return" => true,
-            // After `set -e`, any failure does.
-            "set" => !succeeded,
-            _ => false,
-        };
-        let needed = if succeeded { Certainty::OnSuccess } else { Certainty::Always };
-        command.certainty <= needed && !earlier.iter().any(may_end_the_line)
-    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

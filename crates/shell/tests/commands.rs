@@ -152,12 +152,10 @@ fn the_folder_follows_cd() {
 fn joins_pipes_and_input_are_kept() {
     use Join::*;
     let commands = script("a && b |& c || d; e &").commands;
-    let seen: Vec<_> =
-        commands.iter().map(|c| (c.join, c.reads_pipe, c.feeds_pipe, c.background)).collect();
-    let (t, f) = (true, false);
+    let seen: Vec<_> = commands.iter().map(|command| (command.join, command.reads_pipe)).collect();
     assert_eq!(
         seen,
-        [(Sequence, f, f, f), (And, f, t, f), (Pipe, t, f, f), (Or, f, f, f), (Sequence, f, f, t)]
+        [(Sequence, false), (And, false), (Pipe, true), (Or, false), (Sequence, false)]
     );
     check(
         |command| command.stdin.clone().unwrap_or_default(),
@@ -229,33 +227,5 @@ proptest! {
     fn quoted_text_stays_one_argument(text in "[ -~\né]{0,30}") {
         let script = script(&format!("a '{}'", text.replace('\'', r"'\''")));
         prop_assert_eq!(script.commands.iter().map(Command::words).collect::<Vec<_>>(), [["a", text.as_str()]]);
-    }
-}
-
-#[test]
-fn the_exit_status_proves_only_some_commands_to_have_run() {
-    // Whether `x` ran: if the line succeeded, and if it failed.
-    for (line, expected) in [
-        ("x && a", [true, true]),
-        ("a; x | b", [true, true]),
-        ("a && x", [true, false]),
-        ("a && { b; x; }", [true, false]),
-        ("a || b && x", [true, false]),
-        ("bash -c 'a && x'", [true, false]),
-        ("set -e; a; x", [true, false]),
-        ("a && x; b", [false, false]),
-        ("a && x || b", [false, false]),
-        ("(a && x) | b", [false, false]),
-        ("echo $(a && x)", [false, false]),
-        ("a || x", [false, false]),
-        ("a || exit 0; x", [false, false]),
-        ("if a; then x; fi", [false, false]),
-        ("f() { x; }", [false, false]),
-    ] {
-        let place = andon_shell::Place { cwd: std::path::Path::new("/"), home: None };
-        let script = andon_shell::parse(line, place);
-        let index = script.commands.iter().position(|command| command.program == "x").unwrap();
-        let ran = [true, false].map(|succeeded| script.surely_ran(index, succeeded));
-        assert_eq!(ran, expected, "{line}");
     }
 }

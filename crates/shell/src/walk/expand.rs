@@ -136,8 +136,7 @@ impl Walker {
 
     /// Follows a substitution, and gives what it prints if that is known.
     fn substitution(&mut self, lists: &[CompoundList], outer: Context) -> Step<Option<Word>> {
-        let context =
-            Context { captured: true, reads_pipe: false, feeds_pipe: false, ..outer.deeper()? };
+        let context = Context { captured: true, reads_pipe: false, ..outer.deeper()? };
         let (join, piped) = (self.join, self.piped.take());
         if join == Join::Pipe {
             self.join = Join::Sequence;

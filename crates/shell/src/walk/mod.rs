@@ -9,7 +9,7 @@ mod wrappers;
 use brush_parser::ast;
 
 use crate::syntax::{Item, MAX_DEPTH, Part, Tree};
-use crate::{Certainty, Command, Join, Place, Problem, Script, Word};
+use crate::{Command, Join, Place, Problem, Script, Word};
 use scope::Scope;
 
 /// Loops, variables and `eval` multiply text, so all work is paid for from one budget, in bytes.
@@ -27,12 +27,7 @@ struct Context<'t> {
     items: &'t [Item],
     depth: usize,
     reads_pipe: bool,
-    feeds_pipe: bool,
-    background: bool,
     captured: bool,
-    certainty: Certainty,
-    /// Its exit status is the whole line's.
-    is_last: bool,
 }
 
 impl<'t> Context<'t> {
@@ -45,14 +40,6 @@ impl<'t> Context<'t> {
             Some(Item::Word(parts)) => parts,
             _ => &[],
         }
-    }
-
-    fn at_most(self, certainty: Certainty) -> Self {
-        Self { certainty: self.certainty.max(certainty), ..self }
-    }
-
-    fn last_if(self, is_last: bool) -> Self {
-        Self { is_last: self.is_last && is_last && !self.captured, ..self }
     }
 
     fn deeper(self) -> Step<Self> {
@@ -79,7 +66,7 @@ pub(crate) fn walk(line: &str, place: Place) -> Script {
         piped: None,
         budget: BUDGET,
     };
-    if let Err(limit) = walker.source(line, Context { is_last: true, ..Context::default() }) {
+    if let Err(limit) = walker.source(line, Context::default()) {
         walker.script.problem = Some(limit);
     }
     walker.script
@@ -97,10 +84,7 @@ impl Walker {
         self.spend(tree.items.len() * STEP)?;
         self.script.problem = self.script.problem.or(tree.problem);
         let context = Context { items: &tree.items, ..context };
-        for (list, number) in tree.lists.iter().zip(1..) {
-            self.list(list, context.last_if(number == tree.lists.len()))?;
-        }
-        Ok(())
+        tree.lists.iter().try_for_each(|list| self.list(list, context))
     }
 
     /// Follows something whose `cd` and assignments do not outlast it.
@@ -120,13 +104,11 @@ impl Walker {
     }
 
     fn list(&mut self, list: &ast::CompoundList, context: Context) -> Step {
-        for (ast::CompoundListItem(chain, separator), number) in list.0.iter().zip(1..) {
+        for ast::CompoundListItem(chain, separator) in &list.0 {
             if matches!(separator, ast::SeparatorOperator::Async) {
-                self.subshell(|walker| {
-                    walker.chain(chain, Context { background: true, ..context.last_if(false) })
-                })?;
+                self.subshell(|walker| walker.chain(chain, context))?;
             } else {
-                self.chain(chain, context.last_if(number == list.0.len()))?;
+                self.chain(chain, context)?;
             }
             self.join = Join::Sequence;
         }
@@ -135,38 +117,29 @@ impl Walker {
 
     /// Commands are taken to succeed, so what follows `&&` runs and what follows `||` only might.
     fn chain(&mut self, chain: &ast::AndOrList, context: Context) -> Step {
-        let last_or = chain.additional.iter().rposition(|next| matches!(next, ast::AndOr::Or(_)));
-        self.pipeline(&chain.first, context.last_if(last_or.is_none()))?;
-        for (index, next) in chain.additional.iter().enumerate() {
-            let context = context.last_if(Some(index) > last_or);
+        self.pipeline(&chain.first, context)?;
+        for next in &chain.additional {
             match next {
                 ast::AndOr::And(pipeline) => {
                     self.join = Join::And;
-                    let certainty =
-                        if context.is_last { Certainty::OnSuccess } else { Certainty::Maybe };
-                    self.pipeline(pipeline, context.at_most(certainty))?;
+                    self.pipeline(pipeline, context)?;
                 }
                 ast::AndOr::Or(pipeline) => {
                     self.join = Join::Or;
-                    self.branch(|walker| {
-                        walker.pipeline(pipeline, context.at_most(Certainty::Maybe))
-                    })?;
+                    self.branch(|walker| walker.pipeline(pipeline, context))?;
                 }
             }
         }
         Ok(())
     }
 
-    fn pipeline(&mut self, pipeline: &ast::Pipeline, outer: Context) -> Step {
+    fn pipeline(&mut self, pipeline: &ast::Pipeline, mut context: Context) -> Step {
         self.spend(0)?;
-        let outer = outer.last_if(!pipeline.bang);
         if let [only] = pipeline.seq.as_slice() {
-            return self.command(only, outer);
+            return self.command(only, context);
         }
         for (stage, command) in pipeline.seq.iter().enumerate() {
             let feeds_pipe = stage + 1 < pipeline.seq.len();
-            let mut context = outer.last_if(!feeds_pipe);
-            context.feeds_pipe |= feeds_pipe;
             if stage > 0 {
                 context.reads_pipe = true;
                 self.join = Join::Pipe;
@@ -199,7 +172,7 @@ impl Walker {
                 self.compound(compound, context.deeper()?)
             }
             ast::Command::Function(function) => {
-                let context = context.at_most(Certainty::Maybe).deeper()?;
+                let context = context.deeper()?;
                 self.branch(|walker| walker.compound(&function.body.0, context))
             }
             // The scanner gives `[[ ]]` as a simple command.
@@ -214,11 +187,11 @@ impl Walker {
             Subshell(group) => self.subshell(|walker| walker.list(&group.list, context)),
             ForClause(clause) => self.for_loop(clause, context),
             WhileClause(clause) | UntilClause(clause) => {
-                self.list(&clause.0, context.last_if(false))?;
-                self.branch(|walker| walker.list(&clause.1.list, context.at_most(Certainty::Maybe)))
+                self.list(&clause.0, context)?;
+                self.branch(|walker| walker.list(&clause.1.list, context))
             }
             IfClause(clause) => {
-                self.list(&clause.condition, context.last_if(false))?;
+                self.list(&clause.condition, context)?;
                 let mut arms = vec![&clause.then];
                 for other in clause.elses.iter().flatten() {
                     arms.extend(other.condition.iter().chain([&other.body]));
@@ -240,7 +213,7 @@ impl Walker {
         let mut after = self.scope.clone();
         for arm in arms {
             self.subshell(|walker| {
-                walker.list(arm, context.at_most(Certainty::Maybe))?;
+                walker.list(arm, context)?;
                 after.keep_shared_with(&walker.scope);
                 Ok(())
             })?;
@@ -260,7 +233,7 @@ impl Walker {
         }
         values.into_iter().try_for_each(|value| {
             self.scope.set(&name, value);
-            self.list(&clause.body.list, context.last_if(false))
+            self.list(&clause.body.list, context)
         })
     }
 }

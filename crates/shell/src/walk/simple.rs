@@ -138,10 +138,7 @@ impl Walker {
         self.script.commands.push(Command {
             join: std::mem::replace(&mut self.join, Join::Sequence),
             reads_pipe: context.reads_pipe,
-            feeds_pipe: context.feeds_pipe,
-            background: context.background,
             captured: context.captured,
-            certainty: context.certainty,
             ..command
         });
         Ok(())
