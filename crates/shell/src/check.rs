@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use andon_text::listed;
 
-use crate::{Command, Script, Word};
+use crate::{Command, Join, Script, Word};
 
 /// A command whose output says whether the code works.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -29,7 +29,7 @@ pub enum CheckKind {
 const FILTERS: &str = "-k, -m, -p, -t, -E, -g, -run, -skip, -tags, --package, --test, --bin,
     --example, --filter, --grep, --testNamePattern, --testPathPattern, --test-name-pattern,
     --project, --deselect, --ignore, --skip, --exclude, --tests, --workspace-root";
-/// Options whose value does not.
+/// Options that take a value which does not narrow a run.
 const VALUED: &str = "-n, -j, -c, -o, -r, -W, -C, -count, -timeout, -parallel, --tb, --maxfail,
     --timeout, --reporter, --config, --color, --features, --profile, --jobs, --parallel, --settings,
     --verbosity, --manifest-path, --target, --test-threads, --rootdir";
@@ -46,13 +46,13 @@ impl Script {
     /// The command that says most about the code: the last test run, or else build, or else script.
     pub fn check(&self) -> Option<Check> {
         let shown = self.commands.iter().enumerate().filter(|(_, command)| !command.captured);
-        let trials = shown.filter_map(|(index, command)| {
+        let checks = shown.filter_map(|(index, command)| {
             let (kind, selectors) = classify(command)?;
             let later = &self.commands[index + 1..];
-            let decides_status = later.iter().all(|it| it.join == crate::Join::And);
+            let decides_status = later.iter().all(|next| next.join == Join::And);
             Some(Check { kind, cwd: command.cwd.clone(), selectors, decides_status })
         });
-        trials.max_by_key(|trial| trial.kind)
+        checks.max_by_key(|check| check.kind)
     }
 }
 
@@ -69,7 +69,7 @@ fn classify(command: &Command) -> Option<(CheckKind, Vec<String>)> {
 fn classify_words(program: &str, args: &[Word]) -> Option<(CheckKind, Vec<String>)> {
     let program = program.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
     let args =
-        if args.first().is_some_and(|it| it.text.starts_with('+')) { &args[1..] } else { args };
+        if args.first().is_some_and(|arg| arg.text.starts_with('+')) { &args[1..] } else { args };
     let word = |index: usize| args.get(index).map_or("", |arg| arg.text.as_str());
     let tests = |skip: usize| Some((CheckKind::Tests, selectors(args.get(skip..)?)));
     let build = || Some((CheckKind::Build, vec![program.to_owned()]));
@@ -102,7 +102,7 @@ fn is_runner(program: &str) -> bool {
     listed(TEST_RUNNERS, program) || listed("runtests, runtest", &stem)
 }
 
-/// The arguments from the script's name on. Inline code is a probe, not something run twice.
+/// The arguments from the script's name on. `None` for inline code, which is seldom run again.
 fn script_in(args: &[Word]) -> Option<&[Word]> {
     let start = args.iter().position(|arg| !arg.text.starts_with('-') && arg.text != "run")?;
     let is_inline = args[..start].iter().any(|arg| listed("-, -c, -e, -p, --eval", &arg.text));
@@ -117,13 +117,13 @@ fn task(args: &[Word]) -> Option<(CheckKind, Vec<String>)> {
         return None;
     }
     let has = |parts: &str, word: &String| {
-        !word.starts_with('-') && word.split([':', '-', '_']).any(|it| listed(parts, it))
+        !word.starts_with('-') && word.split([':', '-', '_']).any(|part| listed(parts, part))
     };
-    if words.iter().any(|it| has("test, tests, t, vitest, jest, pytest, e2e, spec", it)) {
+    if words.iter().any(|word| has("test, tests, t, vitest, jest, pytest, e2e, spec", word)) {
         words.retain(|word| !listed("t, vitest, jest, pytest", word) && narrows(word));
         return Some((CheckKind::Tests, words));
     }
-    let builds = words.iter().any(|it| has("build, typecheck, tsc, compile", it));
+    let builds = words.iter().any(|word| has("build, typecheck, tsc, compile", word));
     builds.then_some((CheckKind::Build, words))
 }
 
@@ -183,9 +183,10 @@ mod tests {
             ("npm install vitest", None),
             ("echo pytest; cat test.log", None),
         ] {
-            let trial = parse(line, Place { cwd: Path::new("/"), home: None }).check();
-            let found =
-                trial.as_ref().map(|it| (it.kind, it.selectors.iter().map(|s| &**s).collect()));
+            let check = parse(line, Place { cwd: Path::new("/"), home: None }).check();
+            let found = check
+                .as_ref()
+                .map(|check| (check.kind, check.selectors.iter().map(String::as_str).collect()));
             assert_eq!(found, expected, "{line}");
         }
     }

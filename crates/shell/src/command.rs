@@ -17,7 +17,7 @@ pub struct Word {
 
 impl Word {
     /// A word that stands for exactly this text.
-    pub fn plain(text: impl Into<String>) -> Self {
+    pub(crate) fn plain(text: impl Into<String>) -> Self {
         Self { text: text.into(), literal: true, glob: false }
     }
 
@@ -25,7 +25,7 @@ impl Word {
         Self { text: text.into(), literal: false, glob: false }
     }
 
-    /// A piece of this word, no better known than the whole.
+    /// A word with other text, and the same `literal` and `glob` as this one.
     pub(crate) fn piece(&self, text: &str) -> Self {
         Self { text: text.to_owned(), ..*self }
     }
@@ -62,7 +62,7 @@ pub struct Redirect {
 
 impl Redirect {
     /// True if it opens a file for writing; devices such as `/dev/null` are not files.
-    pub fn writes_file(&self) -> bool {
+    pub(crate) fn writes_file(&self) -> bool {
         !matches!(self.kind, RedirectKind::Read | RedirectKind::Duplicate)
             && !is_device(&self.target.text)
     }
@@ -87,7 +87,7 @@ pub struct Command {
     /// A heredoc, a here-string, or known text piped in from `echo`, `printf` or `cat`.
     pub stdin: Option<String>,
     /// False if `stdin` holds an expansion that cannot be known.
-    pub stdin_literal: bool,
+    pub(crate) stdin_literal: bool,
     pub reads_pipe: bool,
     /// Inside `$(...)`, backticks or `<(...)`, so its output is not shown.
     pub captured: bool,
@@ -143,7 +143,7 @@ impl Command {
     }
 
     /// Where standard output was last sent, if it was redirected.
-    pub fn stdout_redirect(&self) -> Option<&Redirect> {
+    pub(crate) fn stdout_redirect(&self) -> Option<&Redirect> {
         self.redirects.iter().rfind(|redirect| redirect.fd == 1)
     }
 
@@ -154,12 +154,12 @@ impl Command {
 
 impl Git<'_> {
     /// The absolute, normalised form of a path as git would see it.
-    pub fn resolve(&self, path: &str) -> Option<PathBuf> {
+    pub(crate) fn resolve(&self, path: &str) -> Option<PathBuf> {
         resolve(self.cwd.as_deref(), path)
     }
 }
 
-/// `PATH_MAX` on Linux. No longer path names a file, and chains of `cd` must not grow without end.
+/// `PATH_MAX` on Linux. A longer path cannot name a file, and the limit bounds a chain of `cd`s.
 pub(crate) const LONGEST_PATH: usize = 4096;
 
 pub(crate) fn resolve(cwd: Option<&Path>, path: &str) -> Option<PathBuf> {

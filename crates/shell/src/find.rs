@@ -6,7 +6,7 @@ use andon_text::listed;
 
 use crate::{Command, Word};
 
-/// Each `{}` is repeated for every root, so there must be few.
+/// With more starting folders than this, what is found counts as unknown: each `{}` repeats them.
 const MAX_ROOTS: usize = 8;
 
 pub(crate) struct Find<'a> {

@@ -116,17 +116,15 @@ fn act(git: &Git) -> Option<GitAct> {
                 || operands.is_empty() && !options.has("-o, --only"),
         }),
         "reset" if !options.has("--soft") => {
-            let revisions = usize::from(first.is_some_and(|it| it.starts_with("HEAD")));
+            let revisions = usize::from(first.is_some_and(|name| name.starts_with("HEAD")));
             Some(GitAct::Unstage(paths(after_separator.or(operands.get(revisions..))?, true)))
         }
         "restore" if options.has("-S, --staged") => Some(GitAct::Unstage(paths(operands, false))),
         "rm" if options.has("--cached") => Some(GitAct::Unstage(paths(operands, false))),
-        "stash" if first.is_none_or(|it| it == "push") || options.separator == Some(0) => {
+        "stash" if first.is_none_or(|verb| verb == "push") || options.separator == Some(0) => {
             let paths = paths(after_separator.or(operands.get(1..)).unwrap_or_default(), true);
-            Some(GitAct::Stash {
-                paths,
-                untracked: options.has("-u, --include-untracked, -a, --all"),
-            })
+            let untracked = options.has("-u, --include-untracked, -a, --all");
+            Some(GitAct::Stash { paths, untracked })
         }
         "switch" | "checkout" => {
             let created = options.value("-b, -B, -c, -C, --create, --force-create, --orphan");

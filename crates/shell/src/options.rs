@@ -4,13 +4,14 @@ use andon_text::listed;
 
 use crate::Word;
 
-/// The most letters read from one `-abc`.
+/// The most letters read from one `-abc`. A longer cluster also counts as one unknown option.
 const MAX_CLUSTER: usize = 16;
 
 /// Options are named as typed, in the notation of [`listed`]: `"-o, --output"`.
 #[derive(Default)]
 pub(crate) struct Options<'a> {
-    found: Vec<(String, Option<Word>)>,
+    /// Each option in order, with its value if it was given one.
+    pub found: Vec<(String, Option<Word>)>,
     pub operands: Vec<&'a Word>,
     /// How many operands came before `--`, if there was one.
     pub separator: Option<usize>,
@@ -53,21 +54,19 @@ impl<'a> Options<'a> {
                 });
                 continue;
             }
-            let mut letters = text.chars();
-            letters.next();
+            let mut letters = text[1..].chars();
             for _ in 0..MAX_CLUSTER {
                 let Some(letter) = letters.next() else { break };
                 let name = String::from_iter(['-', letter]);
-                if !listed(valued, &name) {
-                    self.found.push((name, None));
-                    continue;
-                }
                 let value = match letters.as_str() {
+                    _ if !listed(valued, &name) => None,
                     "" => rest.next().cloned(),
-                    attached => Some(word.piece(attached)),
+                    _ => Some(word.piece(&letters.by_ref().collect::<String>())),
                 };
                 self.found.push((name, value));
-                break;
+            }
+            if letters.next().is_some() {
+                self.found.push((text.to_owned(), None));
             }
         }
         rest.as_slice()

@@ -5,7 +5,7 @@ use andon_text::listed;
 use crate::options::Options;
 use crate::{Command, Git, Word};
 
-/// Whatever files these write is found by [`Script::changes`](crate::Script::changes).
+/// Programs that only read, or whose writes [`Script::changes`](crate::Script::changes) finds.
 const READERS: &str = "cat, ls, grep, egrep, fgrep, head, tail, wc, echo, printf, pwd, cd, pushd,
     popd, find, sort, uniq, cut, tr, nl, diff, cmp, comm, file, stat, du, df, which, whereis, type,
     basename, dirname, realpath, readlink, jq, yq, column, paste, fold, rev, tac, seq, od, hexdump,
@@ -57,7 +57,7 @@ fn sed_reads(script: &str) -> bool {
             '/' => (Some('/'), 1),
             '\\' => (chars.next(), 1),
             's' | 'y' => (chars.next(), 2),
-            // What is left of an unknown expansion, nearly always a line number.
+            // Skip a shell expansion that could not be worked out. It is nearly always a line number.
             '$' if chars.as_str().starts_with("((") => (Some(')'), 1),
             '$' if chars.as_str().starts_with('{') => (Some('}'), 1),
             _ => continue,

@@ -1,14 +1,14 @@
-//! Command-line flags as getopt reads them, and the ones that all the grep family share.
+//! The flags of a search command, and those that grep, git grep and ripgrep share.
 
 use andon_text::listed;
 
 use super::{Case, Operand, Output, Query, Search, Syntax};
 use crate::Word;
+use crate::options::Options;
 
 /// A flag as written (`-i`, `--include`) and its value, which is empty if it takes none.
 pub(super) type Flag = (String, String);
 
-#[derive(Default)]
 pub(super) struct Arguments {
     pub flags: Vec<Flag>,
     pub operands: Vec<Operand>,
@@ -17,8 +17,7 @@ pub(super) struct Arguments {
 }
 
 const SHARED_VALUES: &str =
-    "-e, --regexp, -A, -B, -C, --after-context, --before-context, --context,
-    -m, --max-count";
+    "-e, --regexp, -A, -B, -C, --after-context, --before-context, --context, -m, --max-count";
 
 pub(super) fn operand(word: &Word) -> Result<Operand, String> {
     if !word.literal && (!word.glob || word.text.contains(['$', '`'])) {
@@ -37,43 +36,21 @@ pub(super) fn number(flag: &str, value: &str) -> Result<usize, String> {
 
 /// Splits `words`. `with_values` lists the program's own flags that take a value.
 pub(super) fn split(words: &[Word], with_values: &str) -> Result<Arguments, String> {
-    let takes_value = |name: &str| listed(with_values, name) || listed(SHARED_VALUES, name);
-    let mut found = Arguments::default();
-    let mut words = words.iter().map(operand);
-    while let Some(word) = words.next() {
-        let word = word?;
-        let mut next_value = |name: &str| match words.next() {
-            Some(word) => word.map(|word| word.text),
-            None => Err(format!("{name} has no value")),
-        };
-        let text = word.text.as_str();
-        if found.before_dashes.is_some() || !text.starts_with('-') {
-            found.operands.push(word);
-        } else if text == "--" {
-            found.before_dashes = Some(found.operands.len());
-        } else if text == "-" {
-            return Err("it reads standard input".into());
-        } else if text.starts_with("--") {
-            found.flags.push(match text.split_once('=') {
-                Some((name, value)) => (name.into(), value.into()),
-                None if takes_value(text) => (text.into(), next_value(text)?),
-                None => (text.into(), String::new()),
-            });
-        } else {
-            let mut letters = text.chars();
-            letters.next();
-            while let Some(letter) = letters.next() {
-                let name = format!("-{letter}");
-                let value = match (takes_value(&name), letters.as_str()) {
-                    (false, _) => String::new(),
-                    (true, "") => next_value(&name)?,
-                    (true, _) => letters.by_ref().collect(),
-                };
-                found.flags.push((name, value));
-            }
-        }
+    words.iter().try_for_each(|word| operand(word).map(drop))?;
+    let valued = [with_values, SHARED_VALUES].join(", ");
+    let Options { found, operands, separator } = Options::read(words, &valued);
+    if operands.iter().take(separator.unwrap_or(usize::MAX)).any(|word| word.text == "-") {
+        return Err("it reads standard input".into());
     }
-    Ok(found)
+    let flag = |(name, value): (String, Option<Word>)| match value {
+        None if listed(&valued, &name) => Err(format!("{name} has no value")),
+        value => Ok((name, value.unwrap_or_default().text)),
+    };
+    Ok(Arguments {
+        flags: found.into_iter().map(flag).collect::<Result<_, _>>()?,
+        operands: operands.into_iter().map(operand).collect::<Result<_, _>>()?,
+        before_dashes: separator,
+    })
 }
 
 /// Applies a flag that grep, git grep and ripgrep all read alike.

@@ -21,7 +21,7 @@ pub(super) fn grep(words: &[Word], syntax: Syntax) -> Repeatable {
             "--binary-files" if value == "without-match" => query.binary = Binary::Skipped,
             "--binary-files" if value == "text" => query.binary = Binary::AsText,
             "-s" => {}
-            _ => both(flag, &mut query, &mut search)?,
+            _ => grep_flag(flag, &mut query, &mut search)?,
         }
     }
     let search = flags::finish(query, search, arguments.operands)?;
@@ -40,7 +40,7 @@ pub(super) fn git_grep(words: &[Word]) -> Repeatable {
             "--name-only" => search.output = Output::Paths,
             "-r" | "--recursive" | "--full-name" | "--heading" | "--break" | "--no-color" => {}
             "-x" | "--line-regexp" => return Err(flags::unknown(&flag.0)),
-            _ => both(flag, &mut query, &mut search)?,
+            _ => grep_flag(flag, &mut query, &mut search)?,
         }
     }
     let patterns = usize::from(query.patterns.is_empty());
@@ -50,7 +50,8 @@ pub(super) fn git_grep(words: &[Word]) -> Repeatable {
     flags::finish(query, search, arguments.operands)
 }
 
-fn both(flag: &Flag, query: &mut Query, search: &mut Search) -> Result<(), String> {
+/// Applies a flag that grep and git grep read alike.
+fn grep_flag(flag: &Flag, query: &mut Query, search: &mut Search) -> Result<(), String> {
     match flag.0.as_str() {
         "-E" | "--extended-regexp" => query.syntax = Syntax::Extended,
         "-G" | "--basic-regexp" => query.syntax = Syntax::Basic,

@@ -11,6 +11,7 @@ mod tool;
 
 use std::path::{Path, PathBuf};
 
+use andon_text::listed;
 pub use tool::ToolCall;
 
 use crate::{Command, Script, Word};
@@ -87,7 +88,7 @@ pub struct Operand {
     pub glob: bool,
 }
 
-/// Whose rules choose the files.
+/// The program whose rules decide which files are searched.
 #[derive(Debug, Default, Clone, Copy, PartialEq, Eq)]
 pub enum Walk {
     /// Every file.
@@ -153,9 +154,9 @@ pub fn of_script(script: &Script, start: &Path) -> Option<Repeatable> {
     Some(search.and_then(|search| working.try_fold(search, followed_by)))
 }
 
-/// Whether a command only sets the scene for another, as `cd src &&` and `|| echo none` do.
+/// Whether a command does no work of its own beside another, like `cd src &&` or `|| echo none`.
 pub fn is_scenery(command: &Command) -> bool {
-    matches!(command.program.as_str(), "cd" | "pushd" | "popd" | "echo" | "true" | ":")
+    listed("cd, pushd, popd, echo, true, :", &command.program)
 }
 
 fn of_command(command: &Command, start: &Path) -> Option<Repeatable> {

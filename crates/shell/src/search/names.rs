@@ -3,7 +3,7 @@
 use andon_text::listed;
 
 use super::flags;
-use super::{Filter, Output, Repeatable, Scope, Search, Walk};
+use super::{Filter, Operand, Output, Repeatable, Scope, Search, Walk};
 use crate::Word;
 
 fn listing(scope: Scope) -> Repeatable {
@@ -48,19 +48,20 @@ pub(super) fn find(words: &[Word]) -> Repeatable {
 }
 
 pub(super) fn ls(words: &[Word]) -> Repeatable {
-    let arguments = flags::split(words, "")?;
-    if let Some((name, _)) = arguments.flags.iter().find(|flag| !listed("-1, -p", &flag.0)) {
-        return Err(flags::unknown(name));
-    }
-    // What `ls` prints nothing for, this finds nothing in; folders inside are left out.
+    let paths = plain_operands(words, "-1, -p")?;
+    // Like `ls`, this walk leaves out hidden files and nothing else. Unlike it, it lists no folders.
     let walk = Walk::Ripgrep { hidden: false, ignored: true };
-    listing(Scope { paths: arguments.operands, walk, depth: Some(1), ..Scope::default() })
+    listing(Scope { paths, walk, depth: Some(1), ..Scope::default() })
 }
 
 pub(super) fn git_ls_files(words: &[Word]) -> Repeatable {
+    let paths = plain_operands(words, "-c, --cached")?;
+    listing(Scope { paths, walk: Walk::Git, ..Scope::default() })
+}
+
+/// The operands, unless there is a flag other than the `harmless` ones.
+fn plain_operands(words: &[Word], harmless: &str) -> Result<Vec<Operand>, String> {
     let arguments = flags::split(words, "")?;
-    match arguments.flags.iter().find(|flag| !listed("-c, --cached", &flag.0)) {
-        Some((name, _)) => Err(flags::unknown(name)),
-        None => listing(Scope { paths: arguments.operands, walk: Walk::Git, ..Scope::default() }),
-    }
+    let unknown = arguments.flags.iter().find(|(name, _)| !listed(harmless, name));
+    unknown.map_or(Ok(arguments.operands), |(name, _)| Err(flags::unknown(name)))
 }

@@ -1,12 +1,15 @@
-//! The Grep and Glob tools, as a plan quotes them: `Grep(pattern: "x", path: "src")`,
-//! `Grep pattern="x"`, `Grep("x")`, `Glob "**/*.py" in src`.
+//! A search that a plan writes as a call and not as a command line:
+//! `Grep(pattern: "x", path: "src")`, `Grep pattern="x"`, `Grep("x")`, `Glob "**/*.py" in src`.
 
-use andon_text::listed;
+use andon_text::{Phrases, listed};
 
 use super::flags;
 use super::{
     Binary, Case, Filter, Operand, Output, Query, Repeatable, Scope, Search, Syntax, Walk,
 };
+
+/// The verbs that open a call: for text, for file names, and for whichever the pattern looks like.
+static VERBS: Phrases = Phrases::new("Grep, Glob, Search");
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct ToolCall {
@@ -17,10 +20,8 @@ pub struct ToolCall {
 impl ToolCall {
     /// `None` unless all of `text` reads as a call, so a sentence that starts with "Grep" is none.
     pub fn parse(text: &str) -> Option<Self> {
-        // Claude Code shows both tools as `Search`.
-        let (tool, rest) = ["Grep", "Glob", "Search"]
-            .into_iter()
-            .find_map(|tool| Some((tool, text.trim().strip_prefix(tool)?)))?;
+        let (tool, rest) =
+            VERBS.iter().find_map(|tool| Some((tool, text.trim().strip_prefix(tool)?)))?;
         if !rest.starts_with(['(', ' ', ':']) || (tool == "Search" && !rest.starts_with('(')) {
             return None;
         }

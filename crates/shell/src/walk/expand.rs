@@ -2,7 +2,7 @@
 
 use brush_parser::ast::CompoundList;
 
-use super::{Context, Step, Walker, braces};
+use super::{Context, Walked, Walker, braces};
 use crate::syntax::{Part, is_name};
 use crate::{Join, Word};
 
@@ -25,7 +25,7 @@ impl Piece {
 
 impl Walker {
     /// Expands a word where the shell does not split it: an assignment or a heredoc.
-    pub(super) fn joined(&mut self, parts: &[Part], context: Context) -> Step<Word> {
+    pub(super) fn joined(&mut self, parts: &[Part], context: Context) -> Walked<Word> {
         let mut word = Word::plain("");
         for piece in self.pieces(parts, context)? {
             word.text.push_str(piece.text());
@@ -40,7 +40,7 @@ impl Walker {
         parts: &[Part],
         fields: &mut Vec<Word>,
         context: Context,
-    ) -> Step {
+    ) -> Walked {
         let mut pieces = self.pieces(parts, context)?;
         let has_braces = |piece: &Piece| matches!(piece, Piece::Bare(text) if text.contains('{'));
         let braced = pieces.iter().position(has_braces);
@@ -60,7 +60,7 @@ impl Walker {
         Ok(())
     }
 
-    fn split(&mut self, pieces: &[Piece], fields: &mut Vec<Word>) -> Step {
+    fn split(&mut self, pieces: &[Piece], fields: &mut Vec<Word>) -> Walked {
         let mut field: Option<Word> = None;
         let mut bracket_open = false;
         for piece in pieces {
@@ -91,7 +91,7 @@ impl Walker {
         Ok(())
     }
 
-    fn pieces(&mut self, parts: &[Part], context: Context) -> Step<Vec<Piece>> {
+    fn pieces(&mut self, parts: &[Part], context: Context) -> Walked<Vec<Piece>> {
         let expanded = |word: Word, quoted: bool| {
             if quoted || !word.literal { Piece::Fixed(word) } else { Piece::Split(word.text) }
         };
@@ -135,7 +135,7 @@ impl Walker {
     }
 
     /// Follows a substitution, and gives what it prints if that is known.
-    fn substitution(&mut self, lists: &[CompoundList], outer: Context) -> Step<Option<Word>> {
+    fn substitution(&mut self, lists: &[CompoundList], outer: Context) -> Walked<Option<Word>> {
         let context = Context { captured: true, reads_pipe: false, ..outer.deeper()? };
         let (join, piped) = (self.join, self.piped.take());
         if join == Join::Pipe {
@@ -148,7 +148,7 @@ impl Walker {
             let mut commands = list.0.iter().flat_map(|item| &item.0.first.seq);
             commands.all(|command| matches!(command, brush_parser::ast::Command::Simple(_)))
         };
-        let output = self.output_since(count).filter(|_| lists.iter().all(is_simple));
+        let output = self.printed_since(count).filter(|_| lists.iter().all(is_simple));
         Ok(output.map(|word| word.piece(word.text.trim_end_matches('\n'))))
     }
 }

@@ -12,14 +12,16 @@ use crate::syntax::{Item, MAX_DEPTH, Part, Tree};
 use crate::{Command, Join, Place, Problem, Script, Word};
 use scope::Scope;
 
+/// The longest line that is read, heredocs included.
+const MAX_LINE: usize = 1 << 20;
 /// Loops, variables and `eval` multiply text, so all work is paid for from one budget, in bytes.
 const BUDGET: usize = 8 << 20;
-/// What any one word or command costs besides its text.
-const STEP: usize = 128;
+/// What each word or command takes from the budget, on top of its length.
+const ITEM_COST: usize = 128;
 /// A longer `for` list is followed once, with its variable unknown.
 const MAX_UNROLLED: usize = 64;
 
-type Step<T = ()> = Result<T, Problem>;
+type Walked<T = ()> = Result<T, Problem>;
 
 /// What a command inherits from the constructs around it.
 #[derive(Clone, Copy, Default)]
@@ -42,7 +44,7 @@ impl<'t> Context<'t> {
         }
     }
 
-    fn deeper(self) -> Step<Self> {
+    fn deeper(self) -> Walked<Self> {
         let depth = Some(self.depth + 1).filter(|depth| *depth <= MAX_DEPTH);
         Ok(Self { depth: depth.ok_or(Problem::TooDeep)?, ..self })
     }
@@ -58,7 +60,12 @@ struct Walker {
     budget: usize,
 }
 
-pub(crate) fn walk(line: &str, place: Place) -> Script {
+/// Reads a Bash command line, in time and stack that are bounded whatever the input.
+pub fn parse(line: &str, place: Place) -> Script {
+    if line.len() > MAX_LINE {
+        return Script { commands: Vec::new(), problem: Some(Problem::TooLong) };
+    }
+    let line = line.trim_start_matches('\u{feff}');
     let mut walker = Walker {
         script: Script::default(),
         scope: Scope::new(place),
@@ -73,22 +80,22 @@ pub(crate) fn walk(line: &str, place: Place) -> Script {
 }
 
 impl Walker {
-    fn spend(&mut self, bytes: usize) -> Step {
-        self.budget = self.budget.checked_sub(STEP + bytes).ok_or(Problem::TooLong)?;
+    fn spend(&mut self, bytes: usize) -> Walked {
+        self.budget = self.budget.checked_sub(ITEM_COST + bytes).ok_or(Problem::TooLong)?;
         Ok(())
     }
 
-    fn source(&mut self, text: &str, context: Context) -> Step {
+    fn source(&mut self, text: &str, context: Context) -> Walked {
         self.spend(text.len())?;
         let tree = Tree::read(text, context.depth);
-        self.spend(tree.items.len() * STEP)?;
+        self.spend(tree.items.len() * ITEM_COST)?;
         self.script.problem = self.script.problem.or(tree.problem);
         let context = Context { items: &tree.items, ..context };
         tree.lists.iter().try_for_each(|list| self.list(list, context))
     }
 
     /// Follows something whose `cd` and assignments do not outlast it.
-    fn subshell(&mut self, follow: impl FnOnce(&mut Self) -> Step) -> Step {
+    fn subshell(&mut self, follow: impl FnOnce(&mut Self) -> Walked) -> Walked {
         let outer = self.scope.clone();
         follow(self)?;
         self.scope = outer;
@@ -96,14 +103,14 @@ impl Walker {
     }
 
     /// Follows something that may not run: whatever it changes is unknown afterwards.
-    fn branch(&mut self, follow: impl FnOnce(&mut Self) -> Step) -> Step {
+    fn branch(&mut self, follow: impl FnOnce(&mut Self) -> Walked) -> Walked {
         let before = self.scope.clone();
         follow(self)?;
         self.scope.keep_shared_with(&before);
         Ok(())
     }
 
-    fn list(&mut self, list: &ast::CompoundList, context: Context) -> Step {
+    fn list(&mut self, list: &ast::CompoundList, context: Context) -> Walked {
         for ast::CompoundListItem(chain, separator) in &list.0 {
             if matches!(separator, ast::SeparatorOperator::Async) {
                 self.subshell(|walker| walker.chain(chain, context))?;
@@ -116,7 +123,7 @@ impl Walker {
     }
 
     /// Commands are taken to succeed, so what follows `&&` runs and what follows `||` only might.
-    fn chain(&mut self, chain: &ast::AndOrList, context: Context) -> Step {
+    fn chain(&mut self, chain: &ast::AndOrList, context: Context) -> Walked {
         self.pipeline(&chain.first, context)?;
         for next in &chain.additional {
             match next {
@@ -133,7 +140,7 @@ impl Walker {
         Ok(())
     }
 
-    fn pipeline(&mut self, pipeline: &ast::Pipeline, mut context: Context) -> Step {
+    fn pipeline(&mut self, pipeline: &ast::Pipeline, mut context: Context) -> Walked {
         self.spend(0)?;
         if let [only] = pipeline.seq.as_slice() {
             return self.command(only, context);
@@ -147,20 +154,20 @@ impl Walker {
             let count = self.script.commands.len();
             self.subshell(|walker| walker.command(command, context))?;
             let is_simple = matches!(command, ast::Command::Simple(_));
-            self.piped = if feeds_pipe && is_simple { self.output_since(count) } else { None };
+            self.piped = if feeds_pipe && is_simple { self.printed_since(count) } else { None };
         }
         Ok(())
     }
 
     /// What was printed by the commands after the first `count`, if there is just one.
-    fn output_since(&self, count: usize) -> Option<Word> {
+    fn printed_since(&self, count: usize) -> Option<Word> {
         match self.script.commands.get(count..)? {
             [only] if only.stdout_redirect().is_none() => only.output(),
             _ => None,
         }
     }
 
-    fn command(&mut self, command: &ast::Command, context: Context) -> Step {
+    fn command(&mut self, command: &ast::Command, context: Context) -> Walked {
         match command {
             ast::Command::Simple(simple) => self.simple(simple, context),
             ast::Command::Compound(compound, redirects) => {
@@ -175,12 +182,12 @@ impl Walker {
                 let context = context.deeper()?;
                 self.branch(|walker| walker.compound(&function.body.0, context))
             }
-            // The scanner gives `[[ ]]` as a simple command.
+            // The scanner turns `[[ ]]` into a simple command, so the grammar never sees one.
             ast::Command::ExtendedTest(..) => Ok(()),
         }
     }
 
-    fn compound(&mut self, compound: &ast::CompoundCommand, context: Context) -> Step {
+    fn compound(&mut self, compound: &ast::CompoundCommand, context: Context) -> Walked {
         use ast::CompoundCommand::*;
         match compound {
             BraceGroup(group) => self.list(&group.list, context),
@@ -203,13 +210,13 @@ impl Walker {
                 self.spend(clause.cases.len())?;
                 self.alternatives(clause.cases.iter().flat_map(|case| &case.cmd).collect(), context)
             }
-            // The scanner gives these as simple commands and plain loops.
+            // The scanner turns these into simple commands and plain loops.
             Arithmetic(_) | ArithmeticForClause(_) | Coprocess(_) => Ok(()),
         }
     }
 
     /// Follows arms of which at most one runs, each from the same start.
-    fn alternatives(&mut self, arms: Vec<&ast::CompoundList>, context: Context) -> Step {
+    fn alternatives(&mut self, arms: Vec<&ast::CompoundList>, context: Context) -> Walked {
         let mut after = self.scope.clone();
         for arm in arms {
             self.subshell(|walker| {
@@ -222,7 +229,7 @@ impl Walker {
         Ok(())
     }
 
-    fn for_loop(&mut self, clause: &ast::ForClauseCommand, context: Context) -> Step {
+    fn for_loop(&mut self, clause: &ast::ForClauseCommand, context: Context) -> Walked {
         let name = self.joined(context.word(&clause.variable_name), context)?.text;
         let mut values = Vec::new();
         for word in clause.values.iter().flatten() {

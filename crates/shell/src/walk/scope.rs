@@ -58,8 +58,8 @@ impl Scope {
         self.previous = std::mem::replace(&mut self.cwd, folder.map(Rc::from));
     }
 
-    /// A new shell does not see variables that were not exported, and exports are not tracked.
-    /// Forgetting them all would lose more than keeping them gets wrong.
+    /// Enters a new shell. Exports are not tracked, so it keeps every variable, which is wrong less
+    /// often than keeping none.
     pub fn start_shell(&mut self, command: &Command) {
         self.move_to(command.cwd.clone());
         for (name, value) in &command.env {

@@ -5,14 +5,14 @@ use brush_parser::ast::{self, CommandPrefixOrSuffixItem as Element};
 use andon_text::listed;
 
 use super::wrappers::peel;
-use super::{Context, STEP, Step, Walker};
+use super::{Context, ITEM_COST, Walked, Walker};
 use crate::find::Find;
 use crate::options::Options;
 use crate::syntax::{Item, Part, is_name};
 use crate::{Command, Join, Redirect, Word};
 
 impl Walker {
-    pub(super) fn simple(&mut self, simple: &ast::SimpleCommand, context: Context) -> Step {
+    pub(super) fn simple(&mut self, simple: &ast::SimpleCommand, context: Context) -> Walked {
         let mut command = Command::default();
         if let Some(piped) = self.piped.take() {
             (command.stdin, command.stdin_literal) = (Some(piped.text), piped.literal);
@@ -23,7 +23,7 @@ impl Walker {
             match element {
                 Element::IoRedirect(redirect) => self.redirect(redirect, &mut command, context)?,
                 Element::Word(word) => typed.push(word),
-                // The scanner gives these as plain words.
+                // The scanner turns these into plain words, so the grammar never sees one.
                 Element::AssignmentWord(..) | Element::ProcessSubstitution(..) => {}
             }
         }
@@ -57,7 +57,7 @@ impl Walker {
         redirect: &ast::IoRedirect,
         command: &mut Command,
         context: Context,
-    ) -> Step {
+    ) -> Walked {
         let ast::IoRedirect::OutputAndError(index, _) = redirect else {
             // `|&`, which the grammar adds by itself.
             command.redirects.push(Redirect {
@@ -83,7 +83,7 @@ impl Walker {
         Ok(())
     }
 
-    fn run(&mut self, mut command: Command, words: Vec<Word>, context: Context) -> Step {
+    fn run(&mut self, mut command: Command, words: Vec<Word>, context: Context) -> Walked {
         peel(&mut command, words);
         if command.path.is_empty() {
             return self.keep_redirects(command, context);
@@ -110,14 +110,14 @@ impl Walker {
         let executed = Find::read(&command).map(|find| find.executed()).unwrap_or_default();
         self.emit(command, context)?;
         executed.into_iter().try_for_each(|(cwd, words)| {
-            self.spend(words.iter().map(|word| STEP + word.text.len()).sum())?;
+            self.spend(words.iter().map(|word| ITEM_COST + word.text.len()).sum())?;
             let command = Command { cwd, wrappers: vec!["find".to_owned()], ..Command::default() };
             self.subshell(|walker| walker.run(command, words, context.deeper()?))
         })
     }
 
     /// Lists redirects that belong to no single program as a command with no name.
-    pub(super) fn keep_redirects(&mut self, command: Command, context: Context) -> Step {
+    pub(super) fn keep_redirects(&mut self, command: Command, context: Context) -> Walked {
         if !command.redirects.iter().any(Redirect::writes_file) {
             return Ok(());
         }
@@ -130,7 +130,7 @@ impl Walker {
         Ok(())
     }
 
-    fn emit(&mut self, command: Command, context: Context) -> Step {
+    fn emit(&mut self, command: Command, context: Context) -> Walked {
         // Every argument may later be resolved against the folder.
         let folder = command.cwd.as_ref().map_or(0, |cwd| cwd.as_os_str().len());
         let paths = 1 + command.args.len() + command.redirects.len();

@@ -13,9 +13,9 @@ struct Wrapper {
     programs: &'static str,
     /// The subcommands that make it a wrapper; empty if it always is one.
     subcommands: &'static str,
-    /// Options that take a value.
+    /// Options that take a value, besides those in `folder`.
     valued: &'static str,
-    /// Options that name the folder to run in. They must be in `valued` too.
+    /// Options whose value is the folder to run in.
     folder: &'static str,
     /// Options with which it starts nothing, or nothing that its operands name.
     inert: &'static str,
@@ -49,16 +49,12 @@ static WRAPPERS: &[Wrapper] = &[
     Wrapper {
         folder: "-C, --chdir",
         inert: "-S, --split-string",
-        ..wrapper("env", "", "-u, --unset, -C, --chdir, -S")
+        ..wrapper("env", "", "-u, --unset, -S")
     },
     Wrapper {
         folder: "-D, --chdir",
         inert: "-l, --list, -e, --edit, -v",
-        ..wrapper(
-            "sudo, doas",
-            "",
-            "-u, --user, -g, --group, -p, --prompt, -C, -D, --chdir, -h, -T",
-        )
+        ..wrapper("sudo, doas", "", "-u, --user, -g, --group, -p, --prompt, -C, -h, -T")
     },
     Wrapper { operands: 1, ..wrapper("timeout, gtimeout", "", "-s, --signal, -k, --kill-after") },
     Wrapper {
@@ -67,24 +63,18 @@ static WRAPPERS: &[Wrapper] = &[
     },
     Wrapper { folder: "--directory", ..wrapper("uv", "run", UV_VALUED) },
     wrapper("uvx", "", UV_VALUED),
-    Wrapper {
-        folder: "-C, --directory",
-        ..wrapper("poetry", "run", "-C, --directory, -P, --project")
-    },
+    Wrapper { folder: "-C, --directory", ..wrapper("poetry", "run", "-P, --project") },
     wrapper("pipenv, pdm, pipx, rye", "run", "--spec"),
     Wrapper {
         folder: "--cwd",
-        ..wrapper("conda, mamba, micromamba", "run", "-n, --name, -p, --prefix, --cwd")
+        ..wrapper("conda, mamba, micromamba", "run", "-n, --name, -p, --prefix")
     },
-    Wrapper {
-        folder: "-C, --dir",
-        ..wrapper("pnpm", "exec, dlx", "-C, --dir, -F, --filter, --package")
-    },
+    Wrapper { folder: "-C, --dir", ..wrapper("pnpm", "exec, dlx", "-F, --filter, --package") },
     Wrapper {
         inert: "-c, --call",
         ..wrapper("npm", "exec, x", "--package, -w, --workspace, --prefix")
     },
-    Wrapper { folder: "--cwd", ..wrapper("yarn", "exec, dlx", "--cwd, -p, --package") },
+    Wrapper { folder: "--cwd", ..wrapper("yarn", "exec, dlx", "-p, --package") },
     wrapper("bun", "x", "-p, --package"),
     wrapper("bundle, rbenv, pyenv, asdf", "exec", ""),
     Wrapper { operands: 1, ..wrapper("rustup", "run", "") },
@@ -112,12 +102,13 @@ fn unwrap_one(command: &mut Command, words: &[Word]) -> Option<Vec<Word>> {
     let (first, args) = words.split_first()?;
     let program = base_name(&first.text);
     let wrapper = WRAPPERS.iter().find(|wrapper| listed(wrapper.programs, program))?;
-    let (before, mut rest) = Options::leading(args, wrapper.valued);
+    let valued = [wrapper.valued, wrapper.folder].join(", ");
+    let (before, mut rest) = Options::leading(args, &valued);
     let mut after = Options::default();
     if !wrapper.subcommands.is_empty() {
         let (_, args) =
             rest.split_first().filter(|(word, _)| listed(wrapper.subcommands, &word.text))?;
-        (after, rest) = Options::leading(args, wrapper.valued);
+        (after, rest) = Options::leading(args, &valued);
     }
     if program == "mise" && after.separator.is_none() {
         rest = rest.get(rest.iter().position(|word| word.text == "--")? + 1..)?;

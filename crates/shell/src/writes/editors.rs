@@ -6,62 +6,40 @@ use crate::options::Options;
 use crate::{Command, Word};
 
 pub(super) fn read(command: &Command, changes: &mut Changes) {
-    match command.program.as_str() {
-        "sed" | "gsed" => changes.add_all(&sed_files(&command.args), Modify, false),
-        "perl" | "ruby" => changes.add_all(perl_files(&command.args), Modify, false),
-        "awk" | "gawk" => {
-            let options = Options::read(
-                &command.args,
-                "-i, --include, -f, --file, -v, --assign, -F, -e, --source",
-            );
-            if options.values("-i, --include").any(|library| library.text.starts_with("inplace")) {
-                let files = options
-                    .operands
-                    .iter()
-                    .skip(usize::from(!options.has("-f, --file, -e, --source")));
-                changes.add_all(
-                    files.copied().filter(|file| !file.text.contains('=')),
-                    Modify,
-                    false,
-                );
-            }
-        }
+    let options = |valued| Options::read(&command.args, valued);
+    let files: Vec<&Word> = match command.program.as_str() {
+        "patch" => return patch::read(command, changes),
+        "sed" | "gsed" => return changes.add_all(&sed_files(&command.args), Modify),
+        "perl" | "ruby" => perl_files(&command.args).iter().collect(),
+        "awk" | "gawk" => awk_files(&command.args),
         "yq" => {
-            let options = Options::read(&command.args, "-o, -p, -I");
-            changes.add_all(
-                options
-                    .operands
-                    .last()
-                    .copied()
-                    .filter(|_| options.has("-i, --inplace, --in-place")),
-                Modify,
-                false,
-            );
+            let options = options("-o, -p, -I");
+            let in_place = options.has("-i, --inplace, --in-place");
+            options.operands.last().copied().filter(|_| in_place).into_iter().collect()
         }
         "sd" => {
-            let options = Options::read(&command.args, "-f, --flags, -n");
-            changes.add_all(
-                options.operands.iter().skip(2).copied().filter(|_| !options.has("-p, --preview")),
-                Modify,
-                false,
-            );
+            let options = options("-f, --flags, -n");
+            let previews = options.has("-p, --preview");
+            options.operands.into_iter().skip(2).filter(|_| !previews).collect()
         }
-        "ed" | "dos2unix" | "unix2dos" => changes.add_all(
-            Options::read(&command.args, "-p").operands.into_iter().filter(|file| file.text != "-"),
-            Modify,
-            false,
-        ),
-        "ex" | "vi" | "vim" | "nvim" => changes.add_all(
-            Options::read(&command.args, "-c, --cmd, -u, -S")
-                .operands
-                .into_iter()
-                .filter(|file| !file.text.starts_with('+')),
-            Modify,
-            false,
-        ),
-        "patch" => patch::read(command, changes),
-        _ => {}
-    }
+        "ed" | "dos2unix" | "unix2dos" => {
+            options("-p").operands.into_iter().filter(|file| file.text != "-").collect()
+        }
+        "ex" | "vi" | "vim" | "nvim" => {
+            let operands = options("-c, --cmd, -u, -S").operands;
+            operands.into_iter().filter(|file| !file.text.starts_with('+')).collect()
+        }
+        _ => return,
+    };
+    changes.add_all(files, Modify);
+}
+
+fn awk_files(args: &[Word]) -> Vec<&Word> {
+    let options = Options::read(args, "-i, --include, -f, --file, -v, --assign, -F, -e, --source");
+    let in_place = options.values("-i, --include").any(|name| name.text.starts_with("inplace"));
+    let script = usize::from(!options.has("-f, --file, -e, --source"));
+    let files = options.operands.into_iter().skip(script);
+    files.filter(|file| in_place && !file.text.contains('=')).collect()
 }
 
 fn sed_files(args: &[Word]) -> Vec<Word> {

@@ -11,42 +11,38 @@ use crate::find::Find;
 use crate::options::Options;
 use crate::{Command, Word};
 
+const RSYNC_VALUED: &str = "-e, --rsh, -f, --filter, --exclude, --include, --exclude-from,
+    --include-from, --files-from, --chmod";
+const CURL_VALUED: &str = "-H, -d, -X, -u, -A, -e, -F, -w, -m, -b, -c, -D, -T, -x, -K,
+    -r";
+
 pub(super) fn read(command: &Command, changes: &mut Changes) {
     let options = |valued| Options::read(&command.args, valued);
     match command.program.as_str() {
         "rm" => {
             let options = options("");
-            changes.add_all(
-                options.operands.iter().copied(),
-                Remove,
-                options.has("-r, -R, --recursive"),
-            );
+            let recursive = options.has("-r, -R, --recursive");
+            changes.add_trees(options.operands, Remove, recursive);
         }
-        "rimraf" | "trash" => changes.add_all(options("").operands, Remove, true),
-        "rmdir" | "unlink" => changes.add_all(options("").operands, Remove, false),
-        "touch" => {
-            changes.add_all(options("-d, -r, -t, --date, --reference").operands, Touch, false)
-        }
-        "mkdir" => changes.add_all(options("-m, --mode").operands, Touch, false),
-        "truncate" => {
-            changes.add_all(options("-s, -r, --size, --reference").operands, Modify, false)
-        }
+        "rimraf" | "trash" => changes.add_trees(options("").operands, Remove, true),
+        "rmdir" | "unlink" => changes.add_all(options("").operands, Remove),
+        "touch" => changes.add_all(options("-d, -r, -t, --date, --reference").operands, Touch),
+        "mkdir" => changes.add_all(options("-m, --mode").operands, Touch),
+        "truncate" => changes.add_all(options("-s, -r, --size, --reference").operands, Modify),
         "chmod" | "chown" | "chgrp" => mode(command, changes),
         "tee" | "sponge" => tee(command, changes),
         "cp" | "mv" | "ln" | "install" => copy(command, changes),
         "rsync" => rsync(command, changes),
         "curl" | "wget" => download(command, changes),
-        "sort" => changes.add_all(
-            options("-o, --output, -k, -t, -S, -T").value("-o, --output"),
-            Replace,
-            false,
-        ),
-        "uniq" => changes.add_all(options("-f, -s, -w").operands.get(1).copied(), Replace, false),
+        "sort" => {
+            changes.add_all(options("-o, --output, -k, -t, -S, -T").value("-o, --output"), Replace)
+        }
+        "uniq" => changes.add_all(options("-f, -s, -w").operands.get(1).copied(), Replace),
         "dd" => {
             let target =
                 command.args.iter().find_map(|arg| Some(arg.piece(arg.text.strip_prefix("of=")?)));
             let keeps_rest = command.args.iter().any(|arg| arg.text.contains("notrunc"));
-            changes.add_all(&target, if keeps_rest { Modify } else { Replace }, false);
+            changes.add_all(&target, if keeps_rest { Modify } else { Replace });
         }
         "tar" | "unzip" if extracts(command) => {
             changes.hide();
@@ -57,9 +53,9 @@ pub(super) fn read(command: &Command, changes: &mut Changes) {
 
 fn find(command: &Command, changes: &mut Changes) {
     let Some(find) = Find::read(command) else { return };
-    changes.add_all(find.reports, Replace, false);
+    changes.add_all(find.reports, Replace);
     for found in find.found.iter().filter(|_| find.deletes) {
-        changes.add_all([found], Remove, !found.glob);
+        changes.add_trees([found], Remove, !found.glob);
     }
 }
 
@@ -80,7 +76,7 @@ fn mode(command: &Command, changes: &mut Changes) {
     let options = Options::read(&command.args, "--reference");
     let mode_given = options.has("-r, -w, -x, -X, -s, -t, --reference");
     let files = options.operands.iter().copied().skip(usize::from(!mode_given));
-    changes.add_all(files, Mode, options.has("-R, --recursive"));
+    changes.add_trees(files, Mode, options.has("-R, --recursive"));
 }
 
 fn tee(command: &Command, changes: &mut Changes) {
@@ -99,7 +95,7 @@ fn tee(command: &Command, changes: &mut Changes) {
 
 /// Whether the last operand of a copy is a folder to put things in.
 #[derive(Clone, Copy, PartialEq)]
-enum Folder {
+enum IsFolder {
     Yes,
     No,
     Maybe,
@@ -118,7 +114,7 @@ fn copy(command: &Command, changes: &mut Changes) {
         "-t, --target-directory, -S, --suffix, -m, --mode, -o, --owner, -g, --group",
     );
     if program == "install" && options.has("-d, --directory") {
-        return changes.add_all(options.operands, Touch, false);
+        return changes.add_all(options.operands, Touch);
     }
     if options.has("--parents") {
         changes.hide();
@@ -131,16 +127,16 @@ fn copy(command: &Command, changes: &mut Changes) {
     let transfer = Transfer { kind: if links { Link } else { Replace }, recursive, moves };
     let first = changes.writes.len();
     match (options.value("-t, --target-directory"), options.operands.as_slice()) {
-        (Some(folder), sources) => transfer.to(sources, folder, Folder::Yes, changes),
+        (Some(folder), sources) => transfer.record(sources, folder, IsFolder::Yes, changes),
         (None, [source]) if program == "ln" => {
-            transfer.to(&[source], &Word::plain("."), Folder::Yes, changes)
+            transfer.record(&[source], &Word::plain("."), IsFolder::Yes, changes)
         }
         (None, [source, target])
             if options.has("-T, --no-target-directory") || links && options.has("-n") =>
         {
-            transfer.to(&[source], target, Folder::No, changes);
+            transfer.record(&[source], target, IsFolder::No, changes);
         }
-        (None, operands) => transfer.last_operand(operands, changes),
+        (None, operands) => transfer.onto_last_operand(operands, changes),
     }
     if program == "ln" && options.has("-s, --symbolic") && !options.has("-r, --relative") {
         // A symbolic link's text is read from the folder that holds the link.
@@ -151,7 +147,7 @@ fn copy(command: &Command, changes: &mut Changes) {
 }
 
 impl Transfer {
-    pub fn last_operand(&self, operands: &[&Word], changes: &mut Changes) {
+    pub fn onto_last_operand(&self, operands: &[&Word], changes: &mut Changes) {
         let Some((target, sources)) = operands.split_last() else { return };
         if !target.literal && sources.is_empty() {
             changes.hide();
@@ -163,13 +159,18 @@ impl Transfer {
         let is_folder = sources.len() > 1
             || slash
             || listed("., ..", base_name(target.text.trim_end_matches('/')));
-        self.to(sources, target, if is_folder { Folder::Yes } else { Folder::Maybe }, changes);
+        self.record(
+            sources,
+            target,
+            if is_folder { IsFolder::Yes } else { IsFolder::Maybe },
+            changes,
+        );
     }
 
-    fn to(&self, sources: &[&Word], target: &Word, folder: Folder, changes: &mut Changes) {
+    fn record(&self, sources: &[&Word], target: &Word, folder: IsFolder, changes: &mut Changes) {
         for source in sources.iter().filter(|_| target.text.len() <= LONGEST_PATH) {
             if self.moves {
-                changes.add_all([*source], MoveAway, true);
+                changes.add_trees([*source], MoveAway, true);
             }
             let name = base_name(source.text.trim_end_matches('/'));
             let inside = Word {
@@ -180,15 +181,15 @@ impl Transfer {
             let (from, if_folder) = (changes.resolve(source), changes.resolve(&inside));
             // `cp -r a/. b` merges into b. It is not known to change any one file there.
             if name == "."
-                || folder == Folder::Maybe && if_folder.is_none() && !is_file_like(target)
+                || folder == IsFolder::Maybe && if_folder.is_none() && !is_file_like(target)
             {
                 changes.hide();
             } else if let Some(write) =
-                changes.add(if folder == Folder::Yes { &inside } else { target }, self.kind)
+                changes.add(if folder == IsFolder::Yes { &inside } else { target }, self.kind)
             {
                 write.recursive = self.recursive;
                 write.source = from;
-                write.if_folder = if_folder.filter(|_| folder == Folder::Maybe);
+                write.if_folder = if_folder.filter(|_| folder == IsFolder::Maybe);
             }
         }
     }
@@ -199,10 +200,7 @@ fn is_file_like(word: &Word) -> bool {
 }
 
 fn rsync(command: &Command, changes: &mut Changes) {
-    const VALUED: &str =
-        "-e, --rsh, -f, --filter, --exclude, --include, --exclude-from, --include-from,
-        --files-from, --chmod";
-    let options = Options::read(&command.args, VALUED);
+    let options = Options::read(&command.args, RSYNC_VALUED);
     let is_remote =
         |word: &Word| word.text.split('/').next().is_some_and(|head| head.contains(':'));
     let [sources @ .., target] = options.operands.as_slice() else { return };
@@ -215,26 +213,17 @@ fn rsync(command: &Command, changes: &mut Changes) {
     } else {
         let recursive = options.has("-r, -a, --recursive, --archive");
         let moves = options.has("--remove-source-files");
-        Transfer { kind: Replace, recursive, moves }.last_operand(&options.operands, changes);
+        Transfer { kind: Replace, recursive, moves }.onto_last_operand(&options.operands, changes);
     }
 }
 
 fn download(command: &Command, changes: &mut Changes) {
     let is_curl = command.program == "curl";
-    let (valued, output, folder) = if is_curl {
-        (
-            "-o, --output, --output-dir, -H, -d, -X, -u, -A, -e, -F, -w, -m, -b, -c, -D, -T, -x, -K, -r",
-            "-o, --output",
-            "--output-dir",
-        )
-    } else {
-        (
-            "-O, --output-document, -P, --directory-prefix, -o, -a, -T, -t, -U, -e, -i",
-            "-O, --output-document",
-            "-P, --directory-prefix",
-        )
+    let (output, folder, others) = match is_curl {
+        true => ("-o, --output", "--output-dir", CURL_VALUED),
+        false => ("-O, --output-document", "-P, --directory-prefix", "-o, -a, -T, -t, -U, -e, -i"),
     };
-    let options = Options::read(&command.args, valued);
+    let options = Options::read(&command.args, &[output, folder, others].join(", "));
     let folder = options.value(folder).filter(|folder| folder.text.len() <= LONGEST_PATH);
     let in_folder = |name: Word| match folder {
         Some(folder) => {
@@ -251,16 +240,11 @@ fn download(command: &Command, changes: &mut Changes) {
     } else {
         !options.has(output) && !options.has("--spider")
     };
-    for url in options
-        .operands
-        .iter()
-        .filter(|url| keeps_name && (url.text.contains("://") || !url.literal))
-    {
+    let is_url = |word: &&&Word| word.text.contains("://") || !word.literal;
+    for url in options.operands.iter().filter(is_url).filter(|_| keeps_name) {
         let name = base_name(url.text.split(['?', '#']).next().unwrap_or_default());
         // Without -O, wget never overwrites: it picks a new name.
-        changes.add(
-            &in_folder(Word { glob: false, ..url.piece(name) }),
-            if is_curl { Replace } else { Touch },
-        );
+        let kind = if is_curl { Replace } else { Touch };
+        changes.add(&in_folder(Word { glob: false, ..url.piece(name) }), kind);
     }
 }

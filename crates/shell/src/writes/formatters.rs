@@ -59,18 +59,13 @@ pub(super) fn read(command: &Command, changes: &mut Changes) {
         }
         // Given a folder or a package, which files change is up to the formatter.
         let is_file =
-            |word: &&Word| Path::new(&word.text).extension().is_some_and(|end| !end.is_empty());
-        let files: Vec<_> = options
-            .operands
-            .iter()
-            .copied()
-            .filter(is_file)
-            .filter(|_| program != "cargo")
-            .collect();
+            |word: &Word| Path::new(&word.text).extension().is_some_and(|end| !end.is_empty());
+        let mut files = options.operands.clone();
+        files.retain(|word| program != "cargo" && is_file(word));
         if files.is_empty() || files.len() < options.operands.len() {
             changes.hide();
         }
-        return changes.add_all(files, Format, false);
+        return changes.add_all(files, Format);
     }
 }
 

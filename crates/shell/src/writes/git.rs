@@ -30,7 +30,7 @@ pub(super) fn read(command: &Command, changes: &mut Changes) {
                 _ if options.has("-n, --cached") => {}
                 "rm" => pathspecs(&options.operands, Remove, options.has("-r"), changes),
                 "mv" => Transfer { kind: Replace, recursive: true, moves: true }
-                    .last_operand(&options.operands, changes),
+                    .onto_last_operand(&options.operands, changes),
                 _ if options.operands.is_empty() => {
                     pathspecs(&[&Word::plain(".")], Clean, true, changes)
                 }
@@ -99,7 +99,7 @@ fn pathspecs(words: &[&Word], kind: WriteKind, recursive: bool, changes: &mut Ch
             }
             glob => Word { glob: glob || word.text.contains(['*', '?']), ..(*word).clone() },
         };
-        changes.add_all([&pattern], kind, recursive);
+        changes.add_trees([&pattern], kind, recursive);
     }
 }
 

@@ -5,6 +5,7 @@ use andon_text::{Phrases, listed};
 use super::Changes;
 use crate::{Command, Word};
 
+const INTERPRETERS: &str = "python, pypy, node, nodejs, bun, deno, tsx, ts-node, ruby, perl, php";
 const MAX_LIKELY: usize = 32;
 const MAX_CALLS: usize = 4096;
 /// How far either side of a call to look for its path.
@@ -21,17 +22,12 @@ enum Target {
 
 pub(super) fn read(command: &Command, changes: &mut Changes) {
     let interpreter = command.program.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
-    if !listed("python, pypy, node, nodejs, bun, deno, tsx, ts-node, ruby, perl, php", interpreter)
-    {
+    if !listed(INTERPRETERS, interpreter) {
         return;
     }
     let gives_code = |flag: &Word| listed("-c, -e, -E, -p, -r, --eval, --print, eval", &flag.text);
-    let inline = command
-        .args
-        .iter()
-        .skip_while(|arg| !gives_code(arg))
-        .nth(1)
-        .map(|code| code.text.as_str());
+    let code = command.args.iter().skip_while(|arg| !gives_code(arg)).nth(1);
+    let inline = code.map(|code| code.text.as_str());
     let file = command.args.iter().find(|arg| arg.text == "-" || !arg.text.starts_with('-'));
     let given = if inline.is_none() { changes.input(command, file) } else { None };
     if let Some(code) = inline.or(given.as_deref()) {

@@ -52,7 +52,7 @@ pub struct Write {
     /// The text written or appended, when a heredoc, `echo` or `printf` gives it.
     pub content: Option<String>,
     /// What is written instead if `path` is a folder: `dir/a`, for `cp a dir`. See [`Write::settle`].
-    pub if_folder: Option<PathBuf>,
+    pub(crate) if_folder: Option<PathBuf>,
     /// The index in [`Script::commands`] of the command that makes it.
     pub command: usize,
 }
@@ -110,9 +110,9 @@ impl Script {
 }
 
 /// What has been found so far, and the command being read.
-pub(crate) struct Changes {
-    pub writes: Vec<Write>,
-    pub hidden: Option<HiddenWrites>,
+struct Changes {
+    writes: Vec<Write>,
+    hidden: Option<HiddenWrites>,
     command: usize,
     cwd: Option<PathBuf>,
     /// How many more times saved text may be read back.
@@ -123,6 +123,7 @@ impl Changes {
     /// Past this many, further writes count as hidden.
     const MAX_WRITES: usize = 10_000;
 
+    /// Notes that the line also changes files that it does not name.
     fn hide(&mut self) -> &mut HiddenWrites {
         self.hidden.get_or_insert_default()
     }
@@ -161,22 +162,25 @@ impl Changes {
             self.hide().surely_edits |= kind == WriteKind::Modify;
             return None;
         };
-        let (glob, command) = (word.glob, self.command);
-        let (source, content, if_folder) = (None, None, None);
         self.writes.push(Write {
             path,
-            glob,
+            glob: word.glob,
             kind,
             recursive: false,
-            source,
-            content,
-            if_folder,
-            command,
+            source: None,
+            content: None,
+            if_folder: None,
+            command: self.command,
         });
         self.writes.last_mut()
     }
 
-    fn add_all<'w>(
+    fn add_all<'w>(&mut self, words: impl IntoIterator<Item = &'w Word>, kind: WriteKind) {
+        self.add_trees(words, kind, false);
+    }
+
+    /// With `recursive`, what a folder holds changes too.
+    fn add_trees<'w>(
         &mut self,
         words: impl IntoIterator<Item = &'w Word>,
         kind: WriteKind,
