@@ -147,6 +147,11 @@ impl Command {
         self.redirects.iter().rfind(|redirect| redirect.fd == 1)
     }
 
+    /// What it is given as input, if that is known.
+    pub(crate) fn input(&self) -> Option<Word> {
+        Some(Word { text: self.stdin.clone()?, literal: self.stdin_literal, glob: false })
+    }
+
     pub(crate) fn has_arg(&self, any_of: &str) -> bool {
         self.args.iter().any(|arg| listed(any_of, &arg.text))
     }

@@ -1,6 +1,6 @@
 //! What `find` visits, and what it does there.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use andon_text::listed;
 
@@ -9,8 +9,9 @@ use crate::{Command, Word};
 /// With more starting folders than this, what is found counts as unknown: each `{}` repeats them.
 const MAX_ROOTS: usize = 8;
 
+#[derive(Default)]
 pub(crate) struct Find<'a> {
-    command: &'a Command,
+    cwd: Option<&'a Path>,
     /// What it finds, as one word for each starting folder: a glob where one says it exactly.
     pub found: Vec<Word>,
     pub deletes: bool,
@@ -21,17 +22,11 @@ pub(crate) struct Find<'a> {
 }
 
 impl<'a> Find<'a> {
-    pub fn read(command: &'a Command) -> Option<Self> {
+    pub(crate) fn read(command: &'a Command) -> Option<Self> {
         if command.program != "find" {
             return None;
         }
-        let mut find = Self {
-            command,
-            found: Vec::new(),
-            deletes: false,
-            reports: Vec::new(),
-            actions: Vec::new(),
-        };
+        let mut find = Self { cwd: command.cwd.as_deref(), ..Self::default() };
         let mut args =
             command.args.iter().skip_while(|arg| listed("-H, -L, -P", &arg.text)).peekable();
         let is_root = |arg: &&Word| !arg.text.starts_with(['-', '(', '!']);
@@ -64,14 +59,11 @@ impl<'a> Find<'a> {
             }
         }
         let pattern = name.map_or("*", |name| &name.text);
+        let folders = below.unwrap_or("**/");
         let found = |root: Word| match (name, below) {
             (None, None) => root,
             _ => Word {
-                text: format!(
-                    "{}/{}{pattern}",
-                    root.text.trim_end_matches('/'),
-                    below.unwrap_or("**/")
-                ),
+                text: format!("{}/{folders}{pattern}", root.text.trim_end_matches('/')),
                 literal: root.literal && name.is_none_or(|name| name.literal),
                 glob: true,
             },
@@ -82,7 +74,7 @@ impl<'a> Find<'a> {
     }
 
     /// The folder and words of each command that it runs.
-    pub fn executed(&self) -> Vec<(Option<PathBuf>, Vec<Word>)> {
+    pub(crate) fn executed(&self) -> Vec<(Option<PathBuf>, Vec<Word>)> {
         let known = self.found.iter().all(|word| word.glob && word.text.len() < 256);
         let fill = |word: &Word, elsewhere: bool| match word.text.as_str() {
             "{}" if known && !elsewhere => self.found.clone(),
@@ -90,7 +82,7 @@ impl<'a> Find<'a> {
             _ => vec![word.clone()],
         };
         let executed = self.actions.iter().map(|(elsewhere, words)| {
-            let cwd = self.command.cwd.clone().filter(|_| !elsewhere);
+            let cwd = self.cwd.filter(|_| !elsewhere).map(Path::to_owned);
             (cwd, words.iter().flat_map(|word| fill(word, *elsewhere)).collect())
         });
         executed.collect()

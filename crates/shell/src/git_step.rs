@@ -89,17 +89,15 @@ fn pull_request(command: &Command) -> Option<GitAct> {
 }
 
 fn act(git: &Git) -> Option<GitAct> {
-    let options = Options::read(
-        git.args,
-        match git.subcommand {
-            "commit" => COMMIT_VALUED,
-            "checkout" => "-b, -B, --orphan",
-            "switch" => "-c, -C, --create, --force-create, --orphan",
-            "stash" => "-m, --message",
-            "restore" => "-s, --source",
-            _ => "--pathspec-from-file",
-        },
-    );
+    let valued = match git.subcommand {
+        "commit" => COMMIT_VALUED,
+        "checkout" => "-b, -B, --orphan",
+        "switch" => "-c, -C, --create, --force-create, --orphan",
+        "stash" => "-m, --message",
+        "restore" => "-s, --source",
+        _ => "--pathspec-from-file",
+    };
+    let options = Options::read(git.args, valued);
     let operands = options.operands.as_slice();
     let first = operands.first().map(|word| word.text.as_str());
     let after_separator = options.separator.and_then(|at| operands.get(at..));

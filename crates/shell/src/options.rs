@@ -19,7 +19,7 @@ pub(crate) struct Options<'a> {
 
 impl<'a> Options<'a> {
     /// Reads options wherever they stand. Those listed in `valued` take a value.
-    pub fn read(args: &'a [Word], valued: &str) -> Self {
+    pub(crate) fn read(args: &'a [Word], valued: &str) -> Self {
         let mut options = Self::default();
         let mut rest = options.take(args, valued);
         while let (Some((operand, after)), None) = (rest.split_first(), options.separator) {
@@ -31,7 +31,7 @@ impl<'a> Options<'a> {
     }
 
     /// Reads options up to the first operand, and gives the arguments from there on.
-    pub fn leading(args: &'a [Word], valued: &str) -> (Self, &'a [Word]) {
+    pub(crate) fn leading(args: &'a [Word], valued: &str) -> (Self, &'a [Word]) {
         let mut options = Self::default();
         let rest = options.take(args, valued);
         (options, rest)
@@ -72,17 +72,17 @@ impl<'a> Options<'a> {
         rest.as_slice()
     }
 
-    pub fn has(&self, names: &str) -> bool {
+    pub(crate) fn has(&self, names: &str) -> bool {
         self.found.iter().any(|(name, _)| listed(names, name))
     }
 
-    pub fn values(&self, names: &str) -> impl Iterator<Item = &Word> {
+    pub(crate) fn values(&self, names: &str) -> impl Iterator<Item = &Word> {
         let named = self.found.iter().filter(move |(name, _)| listed(names, name));
         named.filter_map(|(_, value)| value.as_ref())
     }
 
     /// The last value given, which is the one that programs use.
-    pub fn value(&self, names: &str) -> Option<&Word> {
+    pub(crate) fn value(&self, names: &str) -> Option<&Word> {
         self.values(names).last()
     }
 }

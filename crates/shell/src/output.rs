@@ -8,17 +8,13 @@ const MAX_PRINTED: usize = 1 << 20;
 impl Command {
     /// The output of `echo`, `printf`, `pwd`, or `cat` or `tee` given known input.
     pub(crate) fn output(&self) -> Option<Word> {
-        let mut literal = self.args.iter().all(|arg| arg.literal && !arg.glob);
+        let literal = self.args.iter().all(|arg| arg.literal && !arg.glob);
         let text = match self.program.as_str() {
             "echo" => echo(&self.args)?,
             "printf" => printf(&self.args)?,
             "pwd" => format!("{}\n", self.cwd.as_ref()?.to_str()?),
-            "cat" | "tee"
-                if self.program == "tee" || self.args.iter().all(|arg| arg.text == "-") =>
-            {
-                literal = self.stdin_literal;
-                self.stdin.clone()?
-            }
+            "tee" => return self.input(),
+            "cat" if self.args.iter().all(|arg| arg.text == "-") => return self.input(),
             _ => return None,
         };
         Some(Word { text, literal, glob: false })

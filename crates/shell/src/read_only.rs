@@ -48,7 +48,7 @@ fn scripts<'a>(options: &'a Options) -> Option<Vec<&'a str>> {
         .then(|| scripts.into_iter().map(|script| script.text.as_str()).collect())
 }
 
-/// False if a `w` or `e` stands outside the script's patterns: those write a file and run a command.
+/// False if the script has a `w` command, which writes a file, or an `e`, which runs a program.
 fn sed_reads(script: &str) -> bool {
     let mut chars = script.chars();
     while let Some(c) = chars.next() {
@@ -57,7 +57,7 @@ fn sed_reads(script: &str) -> bool {
             '/' => (Some('/'), 1),
             '\\' => (chars.next(), 1),
             's' | 'y' => (chars.next(), 2),
-            // Skip a shell expansion that could not be worked out. It is nearly always a line number.
+            // Skip an unknown shell expansion, which is nearly always a line number.
             '$' if chars.as_str().starts_with("((") => (Some(')'), 1),
             '$' if chars.as_str().starts_with('{') => (Some('}'), 1),
             _ => continue,

@@ -49,7 +49,7 @@ pub(super) fn find(words: &[Word]) -> Repeatable {
 
 pub(super) fn ls(words: &[Word]) -> Repeatable {
     let paths = plain_operands(words, "-1, -p")?;
-    // Like `ls`, this walk leaves out hidden files and nothing else. Unlike it, it lists no folders.
+    // This walk finds the same files as `ls`, though not the folders among them.
     let walk = Walk::Ripgrep { hidden: false, ignored: true };
     listing(Scope { paths, walk, depth: Some(1), ..Scope::default() })
 }

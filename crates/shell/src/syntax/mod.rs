@@ -58,7 +58,7 @@ pub(crate) struct Tree {
 }
 
 impl Tree {
-    pub fn read(text: &str, depth: usize) -> Self {
+    pub(crate) fn read(text: &str, depth: usize) -> Self {
         let mut tree = Self::default();
         let mut scanner = Scanner::new(text, &mut tree.items, depth);
         tree.problem = scanner.lists(&mut tree.lists, false).err();

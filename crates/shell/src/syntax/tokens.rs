@@ -207,7 +207,7 @@ impl Scanner<'_> {
             _ => (false, Argument),
         };
         if line.expect == Command && typed.starts_with("((") {
-            // Arithmetic is no program, so it is given as an argument of the command that does nothing.
+            // Arithmetic is no program, so it becomes an argument of `:`, which does nothing.
             self.push_word(line, vec![Part::Text { text: ":".to_owned(), quoted: true }]);
         }
         line.expect = next;
@@ -246,11 +246,9 @@ impl Scanner<'_> {
         let fd = self.take_until(|c| !c.is_ascii_digit()).parse::<u32>().ok();
         let operators =
             ["<(", ">(", "<<<", "<<-", "<<", "<&", "<>", "<", ">>", ">&", ">|", ">", "&>>", "&>"];
-        let found = self
-            .rest
-            .starts_with(['<', '>', '&'])
-            .then(|| operators.into_iter().find(|op| self.eat(op)));
-        let Some(operator) = found.flatten().filter(|operator| !operator.ends_with('(')) else {
+        let may_be_one = self.rest.starts_with(['<', '>', '&']);
+        let found = operators.into_iter().find(|operator| may_be_one && self.eat(operator));
+        let Some(operator) = found.filter(|operator| !operator.ends_with('(')) else {
             self.rest = start;
             return Ok(false);
         };
@@ -269,12 +267,8 @@ impl Scanner<'_> {
             "<<" | "<<-" => {
                 let delimiter = typed.replace(['\'', '"', '\\'], "");
                 let (item, expands) = (self.items.len(), delimiter == typed);
-                self.heredocs.push(Heredoc {
-                    item,
-                    delimiter,
-                    strip_tabs: operator == "<<-",
-                    expands,
-                });
+                let strip_tabs = operator == "<<-";
+                self.heredocs.push(Heredoc { item, delimiter, strip_tabs, expands });
                 self.push_redirect(line, Item::Input(Vec::new()));
                 return Ok(true);
             }

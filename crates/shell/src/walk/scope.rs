@@ -22,7 +22,7 @@ pub(super) struct Scope {
 }
 
 impl Scope {
-    pub fn new(place: Place) -> Self {
+    pub(super) fn new(place: Place) -> Self {
         let cwd = place.cwd.has_root().then(|| normalise(place.cwd).into());
         let mut scope = Self { cwd, previous: None, pushed: Vec::new(), variables: Vec::new() };
         if let Some(home) = place.home.and_then(Path::to_str) {
@@ -31,36 +31,32 @@ impl Scope {
         scope
     }
 
-    pub fn cwd(&self) -> Option<PathBuf> {
+    pub(super) fn cwd(&self) -> Option<PathBuf> {
         self.cwd.as_deref().map(Path::to_path_buf)
     }
 
-    pub fn get(&self, name: &str) -> Option<Word> {
+    pub(super) fn get(&self, name: &str) -> Option<Word> {
         match name {
             "PWD" => self.cwd.as_deref()?.to_str().map(Word::plain),
             "OLDPWD" => self.previous.as_deref()?.to_str().map(Word::plain),
-            _ => self
-                .variables
-                .iter()
-                .find(|variable| variable.0 == name)
-                .map(|variable| variable.1.clone()),
+            _ => Some(self.variables.iter().find(|variable| variable.0 == name)?.1.clone()),
         }
     }
 
-    pub fn set(&mut self, name: &str, value: Word) {
+    pub(super) fn set(&mut self, name: &str, value: Word) {
         self.variables.retain(|variable| variable.0 != name);
         if value.literal {
             remember(&mut self.variables, Rc::new((name.to_owned(), value)));
         }
     }
 
-    pub fn move_to(&mut self, folder: Option<PathBuf>) {
+    pub(super) fn move_to(&mut self, folder: Option<PathBuf>) {
         self.previous = std::mem::replace(&mut self.cwd, folder.map(Rc::from));
     }
 
     /// Enters a new shell. Exports are not tracked, so it keeps every variable, which is wrong less
     /// often than keeping none.
-    pub fn start_shell(&mut self, command: &Command) {
+    pub(super) fn start_shell(&mut self, command: &Command) {
         self.move_to(command.cwd.clone());
         for (name, value) in &command.env {
             let known = !value.contains(['$', '`']);
@@ -69,7 +65,7 @@ impl Scope {
     }
 
     /// Forgets whatever differs in the other scope.
-    pub fn keep_shared_with(&mut self, other: &Self) {
+    pub(super) fn keep_shared_with(&mut self, other: &Self) {
         if self.cwd != other.cwd {
             (self.cwd, self.previous) = (None, None);
         }
@@ -77,7 +73,7 @@ impl Scope {
     }
 
     /// Applies a builtin that changes folder or variables.
-    pub fn apply(&mut self, command: &Command) {
+    pub(super) fn apply(&mut self, command: &Command) {
         let operands = || Options::read(&command.args, "").operands;
         match command.program.as_str() {
             "cd" | "pushd" => {

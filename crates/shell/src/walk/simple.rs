@@ -9,7 +9,7 @@ use super::{Context, ITEM_COST, Walked, Walker};
 use crate::find::Find;
 use crate::options::Options;
 use crate::syntax::{Item, Part, is_name};
-use crate::{Command, Join, Redirect, Word};
+use crate::{Command, Join, Redirect, RedirectKind, Word};
 
 impl Walker {
     pub(super) fn simple(&mut self, simple: &ast::SimpleCommand, context: Context) -> Walked {
@@ -60,11 +60,8 @@ impl Walker {
     ) -> Walked {
         let ast::IoRedirect::OutputAndError(index, _) = redirect else {
             // `|&`, which the grammar adds by itself.
-            command.redirects.push(Redirect {
-                fd: 2,
-                kind: crate::RedirectKind::Duplicate,
-                target: Word::plain("1"),
-            });
+            let target = Word::plain("1");
+            command.redirects.push(Redirect { fd: 2, kind: RedirectKind::Duplicate, target });
             return Ok(());
         };
         match context.item(&index.value) {
@@ -92,7 +89,7 @@ impl Walker {
             let inner = context.deeper()?;
             let follow = |walker: &mut Self| walker.source(&source.text, inner);
             let shell = command.clone();
-            // Text with an unknown expansion may run more than can be seen, so its shell stays listed.
+            // An unknown expansion may run anything, so the shell itself is then listed too.
             if source.literal {
                 self.keep_redirects(command, context)?;
             } else {
@@ -122,10 +119,8 @@ impl Walker {
             return Ok(());
         }
         let join = self.join;
-        self.emit(
-            Command { redirects: command.redirects, cwd: self.scope.cwd(), ..Command::default() },
-            context,
-        )?;
+        let nameless = Command { redirects: command.redirects, ..Command::default() };
+        self.emit(Command { cwd: self.scope.cwd(), ..nameless }, context)?;
         self.join = join;
         Ok(())
     }
@@ -157,16 +152,14 @@ fn is_assignment(parts: &[Part]) -> bool {
 
 /// The shell text that a command is given to run.
 fn inline_source(command: &Command) -> Option<Word> {
+    // Text that opens with an unknown expansion names no program, and reading it would list the
+    // commands of its substitution a second time.
+    let is_readable = |text: &Word| text.literal || !text.text.starts_with(['$', '`']);
     match command.program.as_str() {
         "eval" => {
             let texts: Vec<_> = command.args.iter().map(|arg| arg.text.as_str()).collect();
             let literal = command.args.iter().all(|arg| arg.literal);
-            // An unknown word alone says nothing, and would repeat the substitution that made it.
-            (literal || !texts.first()?.starts_with(['$', '`'])).then(|| Word {
-                text: texts.join(" "),
-                literal,
-                glob: false,
-            })
+            Some(Word { text: texts.join(" "), literal, glob: false }).filter(is_readable)
         }
         "bash" | "sh" | "zsh" | "dash" | "ksh" | "ash" => {
             let (options, operands) =
@@ -174,16 +167,9 @@ fn inline_source(command: &Command) -> Option<Word> {
             if options.has("-n, --version, --help") {
                 None
             } else if options.has("-c") {
-                operands
-                    .first()
-                    .filter(|word| word.literal || !word.text.starts_with(['$', '`']))
-                    .cloned()
+                operands.first().cloned().filter(is_readable)
             } else if options.has("-s") || operands.first().is_none_or(|word| word.text == "-") {
-                Some(Word {
-                    text: command.stdin.clone()?,
-                    literal: command.stdin_literal,
-                    glob: false,
-                })
+                command.input()
             } else {
                 None
             }

@@ -149,10 +149,8 @@ fn drop_version(package: &mut Word) {
 }
 
 fn add_xargs_input(inner: &mut Vec<Word>, options: &Options, command: &mut Command) {
-    let input = command
-        .stdin
-        .take()
-        .filter(|text| command.stdin_literal && !text.contains(['\'', '"', '\\']));
+    let is_plain = |text: &String| command.stdin_literal && !text.contains(['\'', '"', '\\']);
+    let input = command.stdin.take().filter(is_plain);
     let marker = options.value("-I, -J, --replace").map(|word| word.text.as_str());
     match (marker.or(options.has("-i, --replace").then_some("{}")), input) {
         (Some(marker), _) => {

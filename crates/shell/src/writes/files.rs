@@ -64,10 +64,8 @@ fn extracts(command: &Command) -> bool {
         return !Options::read(&command.args, "-d").has("-l, -p, -t, -v, -Z, -c");
     }
     let options = Options::read(&command.args, "-f, -C");
-    let old_style = command
-        .args
-        .first()
-        .is_some_and(|mode| !mode.text.starts_with('-') && mode.text.contains('x'));
+    let mode = command.args.first().map_or("", |mode| &mode.text);
+    let old_style = !mode.starts_with('-') && mode.contains('x');
     (old_style || options.has("-x, --extract")) && !options.has("-O, --to-stdout")
 }
 
@@ -109,10 +107,8 @@ pub(super) struct Transfer {
 
 fn copy(command: &Command, changes: &mut Changes) {
     let program = command.program.as_str();
-    let options = Options::read(
-        &command.args,
-        "-t, --target-directory, -S, --suffix, -m, --mode, -o, --owner, -g, --group",
-    );
+    let valued = "-t, --target-directory, -S, --suffix, -m, --mode, -o, --owner, -g, --group";
+    let options = Options::read(&command.args, valued);
     if program == "install" && options.has("-d, --directory") {
         return changes.add_all(options.operands, Touch);
     }
@@ -147,7 +143,7 @@ fn copy(command: &Command, changes: &mut Changes) {
 }
 
 impl Transfer {
-    pub fn onto_last_operand(&self, operands: &[&Word], changes: &mut Changes) {
+    pub(super) fn onto_last_operand(&self, operands: &[&Word], changes: &mut Changes) {
         let Some((target, sources)) = operands.split_last() else { return };
         if !target.literal && sources.is_empty() {
             changes.hide();

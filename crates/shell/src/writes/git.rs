@@ -10,10 +10,14 @@ use super::{Changes, patch};
 use crate::options::Options;
 use crate::{Command, Word};
 
+const REWRITES_TREE: &str =
+    "merge, rebase, pull, cherry-pick, revert, am, checkout-index, sparse-checkout";
+
 pub(super) fn read(command: &Command, changes: &mut Changes) {
     let Some(git) = command.git() else { return };
     changes.cwd = git.cwd;
     let options = |valued| Options::read(git.args, valued);
+    let verb = git.args.first().map_or("", |verb| &verb.text);
     let hidden = match git.subcommand {
         _ if command.has_arg("--help, --dry-run") => false,
         "checkout" => checkout(&options("-b, -B, --orphan"), changes),
@@ -46,16 +50,10 @@ pub(super) fn read(command: &Command, changes: &mut Changes) {
             let options = options("-c, -C, --create, --force-create");
             !options.operands.is_empty() || options.has("--orphan")
         }
-        "stash" => !git
-            .args
-            .first()
-            .is_some_and(|verb| listed("list, show, drop, clear, create, store", &verb.text)),
+        "stash" => !listed("list, show, drop, clear, create, store", verb),
         "reset" => options("").has("--hard, --merge, --keep"),
-        "bisect" => !git.args.first().is_some_and(|verb| listed("log, view", &verb.text)),
-        other => listed(
-            "merge, rebase, pull, cherry-pick, revert, am, checkout-index, sparse-checkout",
-            other,
-        ),
+        "bisect" => !listed("log, view", verb),
+        other => listed(REWRITES_TREE, other),
     };
     if hidden {
         changes.hide();

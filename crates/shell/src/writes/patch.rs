@@ -8,10 +8,8 @@ use crate::{Command, Word};
 
 /// The `patch` program.
 pub(super) fn read(command: &Command, changes: &mut Changes) {
-    let options = Options::read(
-        &command.args,
-        "-p, --strip, -i, --input, -d, --directory, -o, --output, -r, -F, -B, -z",
-    );
+    let valued = "-p, --strip, -i, --input, -d, --directory, -o, --output, -r, -F, -B, -z";
+    let options = Options::read(&command.args, valued);
     if options.has("--dry-run, --version, --help") {
         return;
     }
