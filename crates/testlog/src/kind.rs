@@ -1,71 +1,55 @@
 //! What sort of failure a message describes.
 
+use andon_text::{Phrases, listed};
+
 use crate::Kind;
-use crate::scan::{contains_any, first_word, starts_with_any};
+use crate::scan::first_word;
 
-const ASSERTION: &[&str] = &["assert", "Assert", "expect(", "expect.", "expected ", "Snapshot "];
-const TIMEOUT: &[&str] =
-    &["timed out", "Timeout (", "Timeout >", "Exceeded timeout", "Timeout - ", "deadline exceeded"];
-const NO_MODULE: &[&str] = &[
-    "No module named",
-    "Cannot find module",
-    "Cannot find package",
-    "Failed to load url",
-    "Failed to resolve import",
-    "cannot load such file",
-    "no required module provides",
-    "missing go.sum entry",
-    "can't find crate",
-];
-const UNAVAILABLE: &[&str] = &[
-    "ECONNREFUSED",
-    "ENOTFOUND",
-    "EADDRINUSE",
-    "EAI_AGAIN",
-    "ENOSPC",
-    "onnection refused",
-    "ddress already in use",
-    "could not connect to server",
-    "Name or service not known",
-    "failure in name resolution",
-    "no such host",
-    "No space left on device",
-    "command not found",
-    "executable file not found",
-    "cannot open shared object file",
-];
-const NO_FILE: &[&str] = &["ENOENT", "EACCES", "o such file or directory", "ermission denied"];
-const UNPARSED: &[&str] = &[
-    "Transform failed",
-    "Parse failure",
-    "Failed to parse source",
-    "error TS",
-    "cannot import name",
-    "does not provide an export named",
-];
+static ASSERTION: Phrases =
+    Phrases::new("assert*, Assert*, expect(*, expect.*, expected *, Snapshot *");
+static TIMEOUT: Phrases = Phrases::new(
+    "timed out, Timeout (, Timeout >, Exceeded timeout, Timeout - *, deadline exceeded",
+);
+static NO_MODULE: Phrases = Phrases::new(
+    "No module named, Cannot find module, Cannot find package, Failed to load url,
+    Failed to resolve import, cannot load such file, no required module provides,
+    missing go.sum entry, can't find crate",
+);
+static UNAVAILABLE: Phrases = Phrases::new(
+    "ECONNREFUSED, ENOTFOUND, EADDRINUSE, EAI_AGAIN, ENOSPC, onnection refused,
+    ddress already in use, could not connect to server, Name or service not known,
+    failure in name resolution, no such host, No space left on device, command not found,
+    executable file not found, cannot open shared object file",
+);
+static NO_FILE: Phrases =
+    Phrases::new("ENOENT, EACCES, o such file or directory, ermission denied");
+static UNPARSED: Phrases = Phrases::new(
+    "Transform failed, Parse failure, Failed to parse source, error TS, cannot import name,
+    does not provide an export named",
+);
 
-/// For an error that was thrown, such as `TypeError: x is not a function`.
-pub fn of(message: &str) -> Kind {
+/// The kind of an error that was thrown, such as `TypeError: x is not a function`.
+pub(crate) fn of(message: &str) -> Kind {
     let class = first_word(message).0.trim_end_matches(':');
     let class = class.rsplit('.').next().unwrap_or(class);
     let detail = message.strip_prefix("Error: ").unwrap_or(message);
-    // What an assertion quotes is data, whatever it says.
-    if starts_with_any(detail, ASSERTION) || contains_any(class, &["Assertion", "Comparison"]) {
+    // Assertions come first, as the values that they quote may look like any other kind of error.
+    if ASSERTION.has(detail) || Phrases::new("Assertion, Comparison").occurs_in(class) {
         Kind::Assertion
-    } else if class.contains("Timeout") || contains_any(message, TIMEOUT) {
+    } else if class.contains("Timeout") || TIMEOUT.occurs_in(message) {
         Kind::Timeout
-    } else if contains_any(message, NO_MODULE) {
+    } else if NO_MODULE.occurs_in(message) {
         // A relative import names the project's own code, which no install would bring.
-        let is_own = contains_any(message, &["module '.", "url .", "import \"."]);
+        let is_own = Phrases::new("module '., url ., import \".").occurs_in(message);
         if is_own { Kind::Compile } else { Kind::Environment }
-    } else if is_unavailable(message)
-        || contains_any(message, NO_FILE)
-        || starts_with_any(class, &["FileNotFound", "NoSuchFile", "NoClassDef", "ClassNotFound"])
+    } else if UNAVAILABLE.occurs_in(message)
+        || NO_FILE.occurs_in(message)
+        || listed("FileNotFound*, NoSuchFile*, NoClassDef*, ClassNotFound*", class)
     {
         Kind::Environment
-    } else if (matches!(class, "SyntaxError" | "IndentationError" | "TabError")
+    } else if (listed("SyntaxError, IndentationError, TabError", class)
         && !message.contains("JSON"))
-        || contains_any(message, UNPARSED)
+        || UNPARSED.occurs_in(message)
     {
         Kind::Compile
     } else if class == "Failed" {
@@ -75,21 +59,12 @@ pub fn of(message: &str) -> Kind {
     }
 }
 
-/// For what a test reported in its own words, or for no words at all.
-pub fn of_complaint(message: &str) -> Kind {
-    if is_unavailable(message) { Kind::Environment } else { Kind::Assertion }
+/// The kind of a failure that a test reported in its own words, as with Go's `t.Error`.
+pub(crate) fn of_reported(message: &str) -> Kind {
+    if UNAVAILABLE.occurs_in(message) { Kind::Environment } else { Kind::Assertion }
 }
 
-/// For a message that may be thrown or missing.
-pub fn of_any(message: &str) -> Kind {
-    if message.is_empty() { Kind::Assertion } else { of(message) }
-}
-
-/// For what kept a file from building.
-pub fn of_build(message: &str) -> Kind {
+/// The kind of an error that kept a file from building.
+pub(crate) fn of_build(message: &str) -> Kind {
     if of(message) == Kind::Environment { Kind::Environment } else { Kind::Compile }
-}
-
-fn is_unavailable(message: &str) -> bool {
-    contains_any(message, UNAVAILABLE)
 }

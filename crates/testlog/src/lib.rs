@@ -1,7 +1,7 @@
 //! What a test runner's output says. The runner is recognised from the text alone.
 //!
-//! `screen` undoes what terminals and wrappers did to the text. Each file in `runners` then
-//! reads one format into a `Tally`, and the tallies add up to a [`Report`].
+//! `screen` undoes what a terminal did to the text, and `survey` finds which runners wrote it. Each
+//! of those then reads its format into a `Tally`, and the tallies add up to a [`Report`].
 
 mod crash;
 mod kind;
@@ -14,17 +14,4 @@ mod tally;
 
 pub use crash::crash;
 pub use report::{Failure, Kind, Report, TestResult};
-
-/// When the text does not say, the result is unknown.
-pub fn read(output: &str) -> Report {
-    let text = screen::plain(output);
-    let survey = screen::Survey::of(&text);
-    if survey.runners.is_empty() {
-        return Report::default();
-    }
-    let mut tallies = Vec::new();
-    for task in survey.tasks(&text) {
-        tallies.extend(survey.runners.iter().map(|runner| (runner.read)(&task)));
-    }
-    tally::report(tallies, survey.may_hide_failures)
-}
+pub use runners::read;

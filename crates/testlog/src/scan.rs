@@ -1,13 +1,15 @@
 //! Small parsers for the pieces that all formats share.
 
+use andon_text::{Phrases, listed};
+
 /// Lines without the spaces at their ends.
-pub fn lines(text: &str) -> impl DoubleEndedIterator<Item = &str> + Clone {
+pub(crate) fn lines(text: &str) -> impl DoubleEndedIterator<Item = &str> + Clone {
     text.lines().map(str::trim_ascii_end)
 }
 
 /// Each line that `is_heading` accepts, with the text up to the next. The text before the first
 /// comes with an empty heading.
-pub fn sections(
+pub(crate) fn sections(
     text: &str,
     is_heading: impl Fn(&str) -> bool,
 ) -> impl Iterator<Item = (&str, &str)> {
@@ -26,102 +28,88 @@ pub fn sections(
     })
 }
 
-pub fn first_word(text: &str) -> (&str, &str) {
+pub(crate) fn first_word(text: &str) -> (&str, &str) {
     text.split_once(' ').unwrap_or((text, ""))
 }
 
-pub fn first_line(text: &str) -> &str {
+pub(crate) fn first_line(text: &str) -> &str {
     text.lines().map(str::trim).find(|line| !line.is_empty()).unwrap_or_default()
 }
 
-pub fn indent(line: &str) -> usize {
+pub(crate) fn indent(line: &str) -> usize {
     line.len() - line.trim_ascii_start().len()
 }
 
-pub fn number(text: &str) -> Option<u32> {
-    text.starts_with(|it: char| it.is_ascii_digit()).then(|| text.parse().ok())?
+pub(crate) fn number(text: &str) -> Option<u32> {
+    text.starts_with(|c: char| c.is_ascii_digit()).then(|| text.parse().ok())?
 }
 
-pub fn starts_with_number(text: &str) -> bool {
+pub(crate) fn starts_with_number(text: &str) -> bool {
     number(first_word(text).0).is_some()
 }
 
-pub fn starts_with_any(text: &str, starts: &[&str]) -> bool {
-    starts.iter().any(|start| text.starts_with(start))
-}
-
-pub fn contains_any(text: &str, phrases: &[&str]) -> bool {
-    phrases.iter().any(|phrase| text.contains(phrase))
-}
-
 /// The sum of the numbers before any of `words`, in a text such as `3 failed, 2 passed`.
-pub fn count(text: &str, words: &[&str]) -> u32 {
+pub(crate) fn count(text: &str, words: &str) -> u32 {
     let parts = text.split([' ', ',', ';']);
     let pairs = parts.clone().zip(parts.skip(1));
-    let counts = pairs.filter(|(_, word)| words.contains(word)).filter_map(|(it, _)| number(it));
+    let counts =
+        pairs.filter(|(_, word)| listed(words, word)).filter_map(|(count, _)| number(count));
     counts.fold(0, u32::saturating_add)
 }
 
 /// `name` from `name (12 ms)` or `name [0.12ms]`.
-pub fn before_duration(text: &str) -> Option<&str> {
+pub(crate) fn before_duration(text: &str) -> Option<&str> {
     let (name, duration) = text.strip_suffix([')', ']'])?.rsplit_once(['(', '['])?;
-    let unit = duration.trim_start_matches(|it: char| it.is_ascii_digit() || it == '.');
+    let unit = duration.trim_start_matches(|c: char| c.is_ascii_digit() || c == '.');
     (unit.len() < duration.len() && matches!(unit.trim(), "s" | "ms")).then(|| name.trim_end())
 }
 
 /// A note such as `... [120 characters truncated] ...`, left where text was taken out.
-pub fn is_cut(line: &str) -> bool {
-    starts_with_any(line, &["...", "[...", "…", "[…"])
-        && contains_any(line, &["truncated", " cut", "omitted"])
+pub(crate) fn is_cut(line: &str) -> bool {
+    let note = line.strip_prefix('[').unwrap_or(line);
+    (note.starts_with("...") || note.starts_with('…'))
+        && Phrases::new("truncated, * cut, omitted").occurs_in(line)
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Place<'a> {
+pub(crate) struct Place<'a> {
     pub path: &'a str,
     pub line: u32,
 }
 
 impl<'a> Place<'a> {
     /// From `path:line` or `path:line:column`.
-    pub fn parse(text: &'a str) -> Option<Self> {
+    pub(crate) fn parse(text: &'a str) -> Option<Self> {
         let (rest, last) = text.rsplit_once(':')?;
         let last = number(last)?;
-        let with_column = rest.rsplit_once(':').and_then(|(path, it)| Some((path, number(it)?)));
+        let with_column =
+            rest.rsplit_once(':').and_then(|(path, line)| Some((path, number(line)?)));
         let (path, line) = with_column.unwrap_or((rest, last));
         let path = path.trim_start_matches("file://").trim_start_matches("./");
         path.contains(['.', '/']).then_some(Self { path, line })
     }
 
     /// From `path:line: message`.
-    pub fn leading(line: &'a str) -> Option<(Self, &'a str)> {
+    pub(crate) fn leading(line: &'a str) -> Option<(Self, &'a str)> {
         let (first, message) = first_word(line);
         Some((Self::parse(first.strip_suffix(':')?)?, message))
     }
 
     /// Whether this is `file`, though either may be absolute.
-    pub fn is_in(&self, file: &str) -> bool {
+    pub(crate) fn is_in(&self, file: &str) -> bool {
         let ends = |long: &str, short| {
-            long.strip_suffix(short).is_some_and(|it| it.is_empty() || it.ends_with(['/', '\\']))
+            long.strip_suffix(short)
+                .is_some_and(|rest| rest.is_empty() || rest.ends_with(['/', '\\']))
         };
         ends(self.path, file) || ends(file, self.path)
     }
 
     /// Whether the project wrote it, rather than a dependency or the language.
-    pub fn is_own(&self) -> bool {
-        const FOREIGN: &[&str] = &[
-            "node_modules",
-            "site-packages",
-            "dist-packages",
-            "/lib/python",
-            "/lib/ruby/",
-            "/gems/",
-            "/go/src/runtime/",
-            "/pkg/mod/",
-            "/.cargo/",
-            "/rustc/",
-            "/rustlib/",
-        ];
-        !starts_with_any(self.path, &["node:", "internal/modules/", "<", "bun:"])
-            && !contains_any(self.path, FOREIGN)
+    pub(crate) fn is_own(&self) -> bool {
+        static FOREIGN: Phrases = Phrases::new(
+            "node_modules, site-packages, dist-packages, /lib/python, /lib/ruby/, /gems/,
+            /go/src/runtime/, /pkg/mod/, /.cargo/, /rustc/, /rustlib/",
+        );
+        !listed("node:*, internal/modules/*, <*, bun:*", self.path) && !FOREIGN.occurs_in(self.path)
     }
 }

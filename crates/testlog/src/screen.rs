@@ -1,19 +1,13 @@
-//! Undoes what terminals, task runners and filters do to a runner's output.
+//! Undoes what a terminal does to a runner's output.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
 
-use crate::runners::{self, Runner};
-use crate::scan;
+use andon_text::Phrases;
 
-const ERASE_LINE: &[&str] = &["\x1b[K", "\x1b[0K", "\x1b[2K"];
-const MOST_TASKS: usize = 256;
-const LONGEST_LABEL: usize = 80;
-/// Stands for every line number that `grep -n` adds.
-const NUMBERED: &str = "0:";
+static ERASE_LINE: Phrases = Phrases::new("\x1b[K, \x1b[0K, \x1b[2K");
 
-/// The text as a terminal would leave it: no colour, and no progress that was written over.
-pub fn plain(output: &str) -> Cow<'_, str> {
+/// The text as a terminal would leave it: no escape codes, and no progress that was written over.
+pub(crate) fn plain(output: &str) -> Cow<'_, str> {
     let output = output.trim_start_matches('\u{feff}');
     if memchr::memchr2(0x1b, b'\r', output.as_bytes()).is_none() {
         return output.into();
@@ -25,7 +19,7 @@ pub fn plain(output: &str) -> Cow<'_, str> {
             let mut pieces = pass.split('\x1b');
             text.extend(pieces.next());
             text.extend(pieces.map(after_escape));
-            if text.len() > start || scan::contains_any(pass, ERASE_LINE) {
+            if text.len() > start || ERASE_LINE.occurs_in(pass) {
                 break;
             }
         }
@@ -37,109 +31,10 @@ pub fn plain(output: &str) -> Cow<'_, str> {
 fn after_escape(piece: &str) -> &str {
     let mut rest = piece.chars();
     match rest.next() {
-        Some('[') => _ = rest.find(|it| ('@'..='~').contains(it)),
-        Some(']') => _ = rest.find(|it| *it == '\x07'),
+        Some('[') => _ = rest.find(|c| ('@'..='~').contains(c)),
+        Some(']') => _ = rest.find(|c| *c == '\x07'),
         Some('(') => _ = rest.next(),
         _ => {}
     }
     rest.as_str()
-}
-
-/// What one pass over the lines shows. Ordinary output gets no other.
-#[derive(Default)]
-pub struct Survey<'a> {
-    pub runners: Vec<&'static Runner>,
-    /// Enough is missing that a pass cannot be believed.
-    pub may_hide_failures: bool,
-    /// Prefixes that were seen before a runner's line, each with its task's number.
-    labels: BTreeMap<&'a str, usize>,
-}
-
-impl<'a> Survey<'a> {
-    pub fn of(text: &'a str) -> Self {
-        let mut survey = Self::default();
-        let (mut in_hunk, mut end_is_lost) = (false, false);
-        for line in text.lines() {
-            // A diff may quote a runner among its unchanged lines.
-            in_hunk = line.starts_with("@@ -") || (in_hunk && line.starts_with([' ', '+', '-']));
-            let line = line.trim_ascii_end();
-            if line.is_empty() || (in_hunk && line.starts_with(' ')) {
-                continue;
-            }
-            let labelled = split_label(line);
-            // A line number would otherwise pass for the start of a compiler's path.
-            let is_numbered = labelled.is_some_and(|it| it.0 == NUMBERED);
-            if scan::is_cut(line) {
-                end_is_lost = true;
-                // The host cuts only a failed command this way, and drops its end first.
-                survey.may_hide_failures |= line.contains("characters truncated");
-            } else if !is_numbered && survey.recognise(line) {
-                end_is_lost = false;
-            } else if let Some((label, rest)) = labelled
-                && survey.recognise(rest)
-            {
-                end_is_lost = false;
-                survey.add_task(label);
-            }
-        }
-        survey.may_hide_failures |= end_is_lost;
-        survey
-    }
-
-    fn recognise(&mut self, line: &str) -> bool {
-        let mut is_known = false;
-        for runner in runners::ALL.iter().filter(|runner| (runner.recognises)(line)) {
-            is_known = true;
-            if !self.runners.iter().any(|it| std::ptr::eq(*it, runner)) {
-                self.runners.push(runner);
-            }
-        }
-        is_known
-    }
-
-    fn add_task(&mut self, label: &'a str) {
-        let next = self.labels.len() + 1;
-        if next <= MOST_TASKS {
-            self.labels.entry(label).or_insert(next);
-        } else {
-            self.may_hide_failures = true;
-        }
-    }
-
-    /// The lines with no label, then each labelled task's own, since parallel tasks interleave.
-    pub fn tasks(&self, text: &'a str) -> Vec<Cow<'a, str>> {
-        if self.labels.is_empty() {
-            return vec![text.into()];
-        }
-        let mut tasks = vec![String::new(); self.labels.len() + 1];
-        for line in scan::lines(text) {
-            let labelled =
-                split_label(line).and_then(|(it, rest)| Some((*self.labels.get(it)?, rest)));
-            let (task, line) = labelled.unwrap_or((0, line));
-            tasks[task].extend([line, "\n"]);
-        }
-        tasks.into_iter().map(Cow::Owned).collect()
-    }
-}
-
-/// What may be a wrapper's prefix, and the line behind it.
-fn split_label(line: &str) -> Option<(&str, &str)> {
-    let unnumbered = line.trim_start_matches(|it: char| it.is_ascii_digit());
-    if unnumbered.len() < line.len()
-        && let Some(rest) = unnumbered.strip_prefix([':', '-'])
-    {
-        return Some((NUMBERED, rest));
-    }
-    let (first, rest) = scan::first_word(line);
-    if first.is_empty() || first.len() > LONGEST_LABEL {
-        return None;
-    }
-    // `[test] ` from mise and concurrently; `web:test: ` from turbo and `web: ` from lerna.
-    if first.ends_with(':') || (first.starts_with('[') && first.ends_with(']')) {
-        return Some((first, rest));
-    }
-    // `packages/web test: ` from pnpm; `web-1  | ` from docker compose.
-    let (second, rest) = scan::first_word(rest.trim_start());
-    (second == "|" || (second.ends_with(':') && second.starts_with(char::is_lowercase)))
-        .then_some((first, rest))
 }

@@ -1,9 +1,9 @@
 use andon_testlog::crash;
 
 fn check(output: &str, expected: &str) {
-    let found = crash(output).map(|it| {
-        let (path, line) = (it.path.unwrap_or_default(), it.line.unwrap_or(0));
-        format!("{path}:{line} {:?} {}", it.kind, it.message)
+    let found = crash(output).map(|failure| {
+        let (path, line) = (failure.path.unwrap_or_default(), failure.line.unwrap_or(0));
+        format!("{path}:{line} {:?} {}", failure.kind, failure.message)
     });
     assert_eq!(found.unwrap_or_default(), expected, "{output}");
 }

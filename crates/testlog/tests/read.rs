@@ -69,9 +69,10 @@ fn capture(name: &str) -> String {
 }
 
 fn failures(report: &Report) -> Vec<String> {
-    let describe = |it: &andon_testlog::Failure| {
-        let (name, path) = (it.name.as_deref().unwrap_or(""), it.path.as_deref().unwrap_or(""));
-        format!("{name} {path}:{} {:?}", it.line.unwrap_or(0), it.kind)
+    let describe = |failure: &andon_testlog::Failure| {
+        let (name, path) =
+            (failure.name.as_deref().unwrap_or(""), failure.path.as_deref().unwrap_or(""));
+        format!("{name} {path}:{} {:?}", failure.line.unwrap_or(0), failure.kind)
     };
     let mut all: Vec<_> = report.failures.iter().map(describe).collect();
     all.sort();
@@ -94,7 +95,7 @@ fn reads_each_runner() {
         assert_eq!(report.runner, Some(runner), "{name}");
         assert_eq!(totals(&capture(name)), (Red, Some(passed), Some(failed)), "{name}");
         assert_eq!(failures(&report), expected, "{name}");
-        assert!(report.failures.iter().all(|it| !it.message.is_empty()), "{name}");
+        assert!(report.failures.iter().all(|failure| !failure.message.is_empty()), "{name}");
     }
 }
 
@@ -252,8 +253,9 @@ fn ordinary_output_is_no_runners() {
 
 #[test]
 fn failures_are_capped_and_totals_are_not() {
-    let tap: String = (1..=1000).map(|it| format!("not ok {it} test {it}\n")).collect();
-    let tsc: String = (1..=1000).map(|it| format!("f{it}.ts(1,1): error TS1005: no\n")).collect();
+    let tap: String = (1..=1000).map(|number| format!("not ok {number} test {number}\n")).collect();
+    let tsc: String =
+        (1..=1000).map(|number| format!("f{number}.ts(1,1): error TS1005: no\n")).collect();
     for text in [tap + "1..1000", tsc] {
         let report = read(&text);
         assert_eq!((report.failed, report.failures.len()), (Some(1000), 200));
@@ -303,6 +305,6 @@ proptest! {
         let report = read(&text);
         let has_failed = report.failed > Some(0) || !report.failures.is_empty();
         prop_assert!(!has_failed || report.result == Red);
-        prop_assert!(andon_testlog::crash(&text).is_none_or(|it| it.name.is_none()));
+        prop_assert!(andon_testlog::crash(&text).is_none_or(|failure| failure.name.is_none()));
     }
 }

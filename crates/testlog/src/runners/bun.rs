@@ -1,20 +1,23 @@
 //! `bun test`. An error is printed above the line that names its test.
 
+use andon_text::{Phrases, listed};
+
 use crate::tally::Tally;
-use crate::{Failure, Kind, kind, scan, stack};
+use crate::{Failure, Kind, scan, stack};
 
 const UNHANDLED: &str = "# Unhandled error between tests";
 
-pub fn recognises(line: &str) -> bool {
-    scan::starts_with_any(line, &["bun test v", "(fail) "]) || total(line, " fail").is_some()
+pub(super) fn recognises(line: &str) -> bool {
+    line.starts_with("bun test v") || line.starts_with("(fail) ") || total(line, " fail").is_some()
 }
 
-pub fn read(text: &str) -> Tally {
+pub(super) fn read(text: &str) -> Tally {
     let mut tally = Tally::new("bun");
     let (mut file, mut passed, mut above) = (None, None, "");
     let is_heading = |line: &str| {
         recognises(line)
-            || scan::starts_with_any(line, &[UNHANDLED, "(pass) ", "✓ ", "✗ "])
+            || line.starts_with(UNHANDLED)
+            || listed("(pass) *, ✓ *, ✗ *", line)
             || total(line, " pass").is_some()
             || test_file(line).is_some()
     };
@@ -32,13 +35,13 @@ pub fn read(text: &str) -> Tally {
             let mut failure = explain(body, file);
             // The parser's errors have no class, and their places no function.
             if failure.kind != Kind::Environment
-                && scan::contains_any(body, &["\nerror: Expected ", "\nerror: Unexpected "])
+                && Phrases::new("*\nerror: Expected *, *\nerror: Unexpected *").occurs_in(body)
             {
                 failure.kind = Kind::Compile;
             }
             tally.fail(failure.named(file.unwrap_or_default()));
         } else if let Some(failed) = total(line, " fail").filter(|_| passed.is_some()) {
-            let errors = scan::count(scan::first_line(body), &["error", "errors"]);
+            let errors = scan::count(scan::first_line(body), "error, errors");
             tally.summary(passed.take(), failed.max(errors));
         } else {
             tally.is_running |= line.starts_with("bun test v");
@@ -51,10 +54,9 @@ pub fn read(text: &str) -> Tally {
 }
 
 fn explain(text: &str, file: Option<&str>) -> Failure {
-    let error = scan::lines(text).find(|it| it.starts_with("error: ") || stack::is_error(it));
+    let error = scan::lines(text).find(|line| line.starts_with("error: ") || stack::is_error(line));
     let message = error.unwrap_or_default().trim_start_matches("error: ");
-    let place = stack::in_test(scan::lines(text).filter_map(stack::js_frame), file);
-    Failure::new(message, kind::of_any(message)).at(place).in_file(file)
+    stack::js_failure_saying(message, text, file)
 }
 
 fn total(line: &str, word: &str) -> Option<u32> {
@@ -63,5 +65,5 @@ fn total(line: &str, word: &str) -> Option<u32> {
 
 fn test_file(line: &str) -> Option<&str> {
     let path = line.strip_suffix(':')?.trim_start_matches("::group::");
-    (!path.contains(' ') && scan::contains_any(path, &["test.", "spec."])).then_some(path)
+    (!path.contains(' ') && Phrases::new("test., spec.").occurs_in(path)).then_some(path)
 }

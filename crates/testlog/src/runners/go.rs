@@ -1,12 +1,14 @@
 //! `go test`, gotestsum and the Go compiler. Passes are counted only under `-v`.
 
+use andon_text::{Phrases, listed};
+
 use crate::scan::{self, Place};
 use crate::tally::{MOST_FAILURES, Tally};
 use crate::{Failure, Kind, kind, stack};
 
-const RUNNING: &[&str] = &["=== RUN ", "=== CONT ", "=== NAME "];
+static RUNNING: Phrases = Phrases::new("=== RUN *, === CONT *, === NAME *");
 
-pub fn recognises(line: &str) -> bool {
+pub(super) fn recognises(line: &str) -> bool {
     line == "FAIL"
         || line.starts_with("=== RUN ")
         || line.starts_with("panic: test timed out")
@@ -16,12 +18,12 @@ pub fn recognises(line: &str) -> bool {
         || build_error(line).is_some()
 }
 
-pub fn read(text: &str) -> Tally {
+pub(super) fn read(text: &str) -> Tally {
     let mut reader = Reader { tally: Tally::new("go"), ..Reader::default() };
     let is_heading = |line: &str| {
         recognises(line)
-            || scan::starts_with_any(line, RUNNING)
-            || scan::starts_with_any(line, &["panic: ", "# ", "=== Errors"])
+            || RUNNING.has(line)
+            || listed("panic: *, # *, === Errors*", line)
             || scan::is_cut(line)
     };
     let mut ends_in_fail = false;
@@ -42,7 +44,7 @@ struct Reader<'a> {
     last: Option<(&'a str, bool)>,
     /// Under `-v`, a test's log comes before its verdict.
     logs: Vec<(&'a str, &'a str)>,
-    /// Under `# package`, where the compiler speaks.
+    /// The lines being read are under `# package`, so they are the compiler's.
     is_building: bool,
     build: Tally,
     /// gotestsum's totals, which stand in for those of the packages.
@@ -56,12 +58,12 @@ impl<'a> Reader<'a> {
         } else if let Some((word, rest)) = package(line) {
             self.package(word, rest);
         } else if let Some(counts) = done(line) {
-            let failed = scan::count(counts, &["failure", "failures", "error", "errors"]);
-            let others = scan::count(counts, &["skipped", "failure", "failures"]);
-            let passed = scan::count(counts, &["test", "tests"]).saturating_sub(others);
+            let failed = scan::count(counts, "failure, failures, error, errors");
+            let others = scan::count(counts, "skipped, failure, failures");
+            let passed = scan::count(counts, "test, tests").saturating_sub(others);
             self.done.summary(Some(passed), failed);
             (self.passed, self.failed, self.tally.is_running) = (0, 0, false);
-        } else if scan::starts_with_any(line, RUNNING) {
+        } else if RUNNING.has(line) {
             self.tally.is_running = true;
             if !body.is_empty() && self.logs.len() < MOST_FAILURES {
                 self.logs.push((line.rsplit(' ').next().unwrap_or(line), body));
@@ -83,11 +85,11 @@ impl<'a> Reader<'a> {
     fn verdict(&mut self, word: &str, name: &'a str, body: &str) {
         self.tally.is_running = true;
         let has_failed = word == "FAIL";
-        let log = self.logs.iter().rfind(|it| it.0 == name).map_or("", |it| it.1);
-        self.logs.retain(|it| it.0 != name);
+        let log = self.logs.iter().rfind(|(test, _)| *test == name).map_or("", |(_, log)| log);
+        self.logs.retain(|(test, _)| *test != name);
         // A test with subtests only sums them up, so its first subtest takes its place.
         let is_child =
-            |parent: &str| name.strip_prefix(parent).is_some_and(|it| it.starts_with('/'));
+            |parent: &str| name.strip_prefix(parent).is_some_and(|rest| rest.starts_with('/'));
         if let Some((parent, parent_failed)) = self.last
             && is_child(parent)
         {
@@ -97,7 +99,7 @@ impl<'a> Reader<'a> {
                 self.failed = self.failed.saturating_sub(1);
                 self.tally
                     .failures
-                    .pop_if(|it| it.name.as_deref() == Some(parent) && it.line.is_none());
+                    .pop_if(|last| last.name.as_deref() == Some(parent) && last.line.is_none());
             } else {
                 self.passed += u32::from(word == "PASS");
                 return;
@@ -107,8 +109,8 @@ impl<'a> Reader<'a> {
         self.passed += u32::from(word == "PASS");
         if has_failed {
             self.failed += 1;
-            self.tally
-                .fail(complaint(body).or_else(|| complaint(log)).unwrap_or_default().named(name));
+            let failure = logged_failure(body).or_else(|| logged_failure(log));
+            self.tally.fail(failure.unwrap_or_default().named(name));
         }
     }
 
@@ -122,7 +124,7 @@ impl<'a> Reader<'a> {
             self.failed += 1;
             self.tally.fail(failure.named(scan::first_word(name.unwrap_or_default().trim()).0));
         } else if let Some((name, true)) = self.last {
-            self.tally.failures.pop_if(|it| it.name.as_deref() == Some(name));
+            self.tally.failures.pop_if(|last| last.name.as_deref() == Some(name));
             self.tally.fail(failure.named(name));
         } else if trace.contains("goroutine ") {
             self.failed += 1;
@@ -133,7 +135,7 @@ impl<'a> Reader<'a> {
     fn package(&mut self, word: &str, rest: &str) {
         let is_unbuilt = rest.ends_with(" failed]");
         let has_run = word != "?" && !is_unbuilt && !rest.contains("[no tests to run]");
-        let passed = Some(self.passed).filter(|it| *it > 0 || !has_run);
+        let passed = Some(self.passed).filter(|count| *count > 0 || !has_run);
         // The lines that named its failed tests, and so counted them, were filtered out.
         self.tally.is_partial |= word == "FAIL" && has_run && self.failed == 0;
         let is_explained = is_unbuilt && self.build.is_red;
@@ -154,7 +156,7 @@ impl<'a> Reader<'a> {
             tally.is_red |= is_red;
         }
         tally.absorb(build);
-        // Any script may print the word. After a package's line it is the verdict on them all.
+        // Any script may print `FAIL`, so it counts only if there is other output from Go.
         tally.is_red |= ends_in_fail && !tally.is_empty();
         tally
     }
@@ -162,18 +164,17 @@ impl<'a> Reader<'a> {
 
 /// `t.Log` and `t.Error` print alike, so take the first line that sounds like a failure, or else
 /// the last. testify leaves the line empty and reports below it.
-fn complaint(log: &str) -> Option<Failure> {
-    let logged = scan::lines(log).filter_map(|line| Place::leading(line.trim_start()));
-    let mut logged = logged.filter(|it| it.0.path.ends_with(".go"));
-    let is_telling = |it: &(Place, &str)| {
-        it.1.is_empty() || scan::contains_any(it.1, &["want", "xpected", "got", "should", "fail"])
+fn logged_failure(log: &str) -> Option<Failure> {
+    let mut logged = scan::lines(log).filter_map(|line| located(line.trim_start()));
+    let sounds_failed = |(_, message): &(Place, &str)| {
+        message.is_empty() || Phrases::new("want, xpected, got, should, fail").occurs_in(message)
     };
-    let (place, mut message) = logged.clone().find(is_telling).or_else(|| logged.next_back())?;
+    let (place, mut message) = logged.clone().find(sounds_failed).or_else(|| logged.next_back())?;
     if message.is_empty() {
         let error = scan::lines(log).find_map(|line| line.trim_start().strip_prefix("Error:"));
         message = error.unwrap_or_default();
     }
-    Some(Failure::new(message, kind::of_complaint(message)).at(Some(place)))
+    Some(Failure::new(message, kind::of_reported(message)).at(Some(place)))
 }
 
 /// `--- FAIL: TestA/sub (0.00s)`, or gotestsum's `=== FAIL: package TestA (0.00s)`.
@@ -189,18 +190,25 @@ fn package(line: &str) -> Option<(&str, &str)> {
     let word = ["ok", "FAIL", "?"].into_iter().find(|word| line.starts_with(word))?;
     let rest = line.strip_prefix(word)?.strip_prefix([' ', '\t'])?;
     let outcome = rest.split_whitespace().nth(1)?;
-    let is_timed =
-        outcome.strip_suffix('s').is_some_and(|it| it.contains('.') && it.parse::<f32>().is_ok());
+    let is_timed = outcome
+        .strip_suffix('s')
+        .is_some_and(|seconds| seconds.contains('.') && seconds.parse::<f32>().is_ok());
     (is_timed || matches!(outcome, "(cached)" | "[build" | "[setup" | "[no"))
         .then_some((word, rest))
 }
 
 /// gotestsum's `DONE 5 tests, 2 failures in 0.1s`.
 fn done(line: &str) -> Option<&str> {
-    line.strip_prefix("DONE ")
-        .filter(|it| scan::starts_with_number(it) && it.contains(" test") && it.contains(" in "))
+    line.strip_prefix("DONE ").filter(|counts| {
+        scan::starts_with_number(counts) && counts.contains(" test") && counts.contains(" in ")
+    })
 }
 
 fn build_error(line: &str) -> Option<(Place<'_>, &str)> {
-    Place::leading(line.trim_start_matches("vet: ")).filter(|it| it.0.path.ends_with(".go"))
+    located(line.trim_start_matches("vet: "))
+}
+
+/// The place and message of `a.go:3: message`.
+fn located(line: &str) -> Option<(Place<'_>, &str)> {
+    Place::leading(line).filter(|(place, _)| place.path.ends_with(".go"))
 }

@@ -1,12 +1,14 @@
 //! Jest. Each file has a `PASS` or `FAIL` line, and under it a `●` section for each failure.
 
+use andon_text::{Phrases, listed};
+
 use crate::tally::Tally;
-use crate::{Failure, kind, scan, stack};
+use crate::{Failure, scan, stack};
 
 const UNLOADED: &str = "Test suite failed to run";
 const REPEAT: &str = "Summary of all failing tests";
 
-pub fn recognises(line: &str) -> bool {
+pub(super) fn recognises(line: &str) -> bool {
     totals(line, "Tests:").is_some()
         || totals(line, "Test Suites:").is_some()
         || file(line).is_some()
@@ -14,9 +16,9 @@ pub fn recognises(line: &str) -> bool {
         || line.starts_with("  ● ")
 }
 
-pub fn read(text: &str) -> Tally {
+pub(super) fn read(text: &str) -> Tally {
     let mut tally = Tally::new("jest");
-    let (mut current, mut failed_files, mut remnant) = (None, None, None);
+    let (mut current, mut failed_files, mut cut_failure) = (None, None, None);
     let (mut unloaded, mut is_repeat) = (0_u32, false);
     let is_heading = |line: &str| recognises(line) || line == REPEAT || scan::is_cut(line);
     for (line, body) in scan::sections(text, is_heading) {
@@ -35,14 +37,12 @@ pub fn read(text: &str) -> Tally {
             }
             tally.fail(failure);
         } else if let Some(counts) = totals(line, "Test Suites:") {
-            failed_files = Some(scan::count(counts, &["failed"]));
+            failed_files = Some(scan::count(counts, "failed"));
             tally.is_red |= failed_files > Some(0);
         } else if let Some(counts) = totals(line, "Tests:") {
-            let failed = scan::count(counts, &["failed"]).saturating_add(unloaded);
-            tally.summary(
-                Some(scan::count(counts, &["passed"])),
-                failed.max(failed_files.unwrap_or(0)),
-            );
+            let failed = scan::count(counts, "failed").saturating_add(unloaded);
+            let failed_in_all = failed.max(failed_files.unwrap_or(0));
+            tally.summary(Some(scan::count(counts, "passed")), failed_in_all);
             // `tail` took the line above, which alone counts the files that did not load.
             tally.is_running =
                 failed == 0 && failed_files.is_none() && body.starts_with("Snapshots:");
@@ -53,12 +53,12 @@ pub fn read(text: &str) -> Tally {
             current = None;
             is_repeat |= line == REPEAT;
             if line.is_empty() {
-                remnant = stack::js_remnant(body);
+                cut_failure = stack::js_cut_failure(body);
             }
         }
     }
-    if let Some(remnant) = remnant.filter(|_| tally.is_red) {
-        tally.fail(remnant);
+    if let Some(cut_failure) = cut_failure.filter(|_| tally.is_red) {
+        tally.fail(cut_failure);
     }
     tally
 }
@@ -66,27 +66,26 @@ pub fn read(text: &str) -> Tally {
 /// The cause may come after a page of general advice.
 fn explain_unloaded(failure: Failure, body: &str) -> Failure {
     let cause = scan::lines(body).map(str::trim_start).find(|line| stack::is_error(line));
-    let Failure { message, kind, .. } =
-        cause.map_or_else(|| failure.clone(), |it| Failure::new(it, kind::of(it)));
+    let Failure { message, kind, .. } = cause.map_or_else(|| failure.clone(), Failure::of);
     Failure { name: failure.path.clone(), message, kind, ..failure }
 }
 
 fn is_notice(name: &str) -> bool {
-    name == "Console" || scan::starts_with_any(name, &["Cannot log after", "Validation Warning"])
+    name == "Console" || listed("Cannot log after*, Validation Warning*", name)
 }
 
 fn totals<'a>(line: &'a str, label: &str) -> Option<&'a str> {
-    line.strip_prefix(label).filter(|it| it.ends_with(" total"))
+    line.strip_prefix(label).filter(|counts| counts.ends_with(" total"))
 }
 
 /// The path in `FAIL project test/a.test.js (5.1 s)`.
 fn file(line: &str) -> Option<&str> {
-    // TestResult pads the word. Only the totals and `●` then tell jest from vitest.
+    // On a terminal jest pads `FAIL` with spaces as vitest does, but only vitest writes ` > `.
     let rest = line.strip_prefix("FAIL ").or(line.strip_prefix("PASS "));
-    let rest = rest.or_else(|| line.strip_prefix(" FAIL  ").filter(|it| !it.contains(" > ")))?;
+    let rest =
+        rest.or_else(|| line.strip_prefix(" FAIL  ").filter(|rest| !rest.contains(" > ")))?;
     let path =
         scan::before_duration(rest).unwrap_or(rest).rsplit(' ').next()?.trim_start_matches("./");
-    let is_script =
-        matches!(path.rsplit_once('.')?.1, "js" | "jsx" | "ts" | "tsx" | "mjs" | "cjs" | "mts");
-    (is_script && scan::contains_any(path, &["test", "spec"])).then_some(path)
+    let is_script = listed("js, jsx, ts, tsx, mjs, cjs, mts", path.rsplit_once('.')?.1);
+    (is_script && Phrases::new("test, spec").occurs_in(path)).then_some(path)
 }

@@ -4,12 +4,12 @@ use crate::scan::{self, Place};
 use crate::tally::Tally;
 use crate::{Failure, Kind, kind, stack};
 
-pub fn recognises(line: &str) -> bool {
+pub(super) fn recognises(line: &str) -> bool {
     let line = line.trim_ascii_start();
     line.starts_with("<testsuite") || (line.starts_with("<?xml") && line.contains("<testsuite"))
 }
 
-pub fn read(text: &str) -> Tally {
+pub(super) fn read(text: &str) -> Tally {
     let mut tally = Tally::new("junit");
     let (mut passed, mut failed, mut depth) = (0, 0, 0_usize);
     // The open test case's tag, until it is known not to have passed.
@@ -65,7 +65,7 @@ fn explain(case: &str, problem: &str, trace: &str, is_error: bool) -> Failure {
         });
     let place = stack::in_test(frames, file.as_deref());
     let names = [attribute(case, "classname"), attribute(case, "name")];
-    let names: Vec<_> = names.into_iter().flatten().filter(|it| !it.is_empty()).collect();
+    let names: Vec<_> = names.into_iter().flatten().filter(|name| !name.is_empty()).collect();
     let mut failure =
         Failure::new(message, kind).named(&names.join(".")).at(place).in_file(file.as_deref());
     failure.line = failure.line.or_else(|| scan::number(&attribute(case, "line")?));
@@ -83,9 +83,9 @@ fn tags(mut rest: &str) -> impl Iterator<Item = Tag<'_>> {
     std::iter::from_fn(move || {
         let (_, tag) = rest.split_once('<')?;
         let mut is_quoted = false;
-        let (tag, after) = tag.split_once(|it| {
-            is_quoted ^= it == '"';
-            it == '>' && !is_quoted
+        let (tag, after) = tag.split_once(|c| {
+            is_quoted ^= c == '"';
+            c == '>' && !is_quoted
         })?;
         let content;
         (content, rest) = match after.trim_start().strip_prefix("<![CDATA[") {

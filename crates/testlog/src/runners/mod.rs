@@ -9,22 +9,24 @@ mod nextest;
 mod node_test;
 mod pytest;
 mod rustc;
+mod survey;
 mod tap;
 mod tsc;
 mod unittest;
 mod vitest;
 
-use crate::tally::Tally;
+use crate::tally::{self, Tally};
+use crate::{Report, screen};
 
-pub struct Runner {
+struct Runner {
     /// Whether the line is one that this runner prints. It sees every line of every command's
-    /// output, so it should fail on the first few bytes.
-    pub recognises: fn(&str) -> bool,
+    /// output, so it should fail on the first few bytes, before it looks through any list.
+    recognises: fn(&str) -> bool,
     /// An empty tally if the text was not this runner's after all.
-    pub read: fn(&str) -> Tally,
+    read: fn(&str) -> Tally,
 }
 
-pub static ALL: [Runner; 13] = [
+static ALL: [Runner; 13] = [
     Runner { recognises: bun::recognises, read: bun::read },
     Runner { recognises: cargo::recognises, read: cargo::read },
     Runner { recognises: go::recognises, read: go::read },
@@ -39,3 +41,17 @@ pub static ALL: [Runner; 13] = [
     Runner { recognises: unittest::recognises, read: unittest::read },
     Runner { recognises: vitest::recognises, read: vitest::read },
 ];
+
+/// Reads a command's output. When the text does not say, the result is unknown.
+pub fn read(output: &str) -> Report {
+    let text = screen::plain(output);
+    let survey = survey::Survey::of(&text);
+    if survey.runners.is_empty() {
+        return Report::default();
+    }
+    let mut tallies = Vec::new();
+    for task in survey.tasks(&text) {
+        tallies.extend(survey.runners.iter().map(|runner| (runner.read)(&task)));
+    }
+    tally::report(tallies, survey.may_hide_failures)
+}

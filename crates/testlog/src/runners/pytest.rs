@@ -1,21 +1,23 @@
 //! pytest. A failure has a section with its traceback, and a line in the closing list.
 
+use andon_text::{Phrases, listed};
+
 use crate::scan::{self, Place};
 use crate::stack::{self, Traceback};
 use crate::tally::{MOST_FAILURES, Tally};
-use crate::{Failure, Kind, kind};
+use crate::{Failure, Kind};
 
 const START: &str = "test session starts";
 const NO_CONFTEST: &str = "ImportError while loading conftest '";
 
-pub fn recognises(line: &str) -> bool {
+pub(super) fn recognises(line: &str) -> bool {
     matches!(title(line, '='), Some(START | "FAILURES" | "ERRORS"))
         || summary(line).is_some()
-        || listed(line).is_some()
+        || listed_failure(line).is_some()
         || line.starts_with(NO_CONFTEST)
 }
 
-pub fn read(text: &str) -> Tally {
+pub(super) fn read(text: &str) -> Tally {
     let mut tally = Tally::new("pytest");
     let mut session = Session::default();
     // Tests of pytest plugins print whole sessions of their own among their captured output.
@@ -74,9 +76,9 @@ impl<'a> Session<'a> {
         if let Some(part) = title(line, '=') {
             self.is_in_other_part = !matches!(part, "FAILURES" | "ERRORS");
         } else if let Some(reason) = title(line, '!') {
-            self.is_interrupted |= scan::contains_any(reason, &["Interrupt", "Exit"]);
-        } else if let Some(entry) = listed(line) {
-            if let Some(known) = self.listed.iter_mut().find(|it| it.0 == entry.0) {
+            self.is_interrupted |= Phrases::new("Interrupt, Exit").occurs_in(reason);
+        } else if let Some(entry) = listed_failure(line) {
+            if let Some(known) = self.listed.iter_mut().find(|(id, _)| *id == entry.0) {
                 *known = entry;
             } else if self.listed.len() < MOST_FAILURES {
                 self.listed.push(entry);
@@ -85,10 +87,11 @@ impl<'a> Session<'a> {
             && !self.is_in_other_part
             && self.explained.len() < MOST_FAILURES
         {
-            let phases = ["ERROR collecting ", "ERROR at setup of ", "ERROR at teardown of "];
-            let name = phases.iter().find_map(|it| name.strip_prefix(it)).unwrap_or(name);
+            static PHASES: Phrases =
+                Phrases::new("ERROR collecting *, ERROR at setup of *, ERROR at teardown of *");
+            let name = PHASES.iter().find_map(|phase| name.strip_prefix(phase)).unwrap_or(name);
             let failure = explain(name, body);
-            // tox and coverage draw the same rule.
+            // tox and coverage also print titles between underscores, and those are no failures.
             if !failure.message.is_empty() || !name.contains(' ') && name.contains("test") {
                 self.explained.push(failure);
             }
@@ -99,15 +102,16 @@ impl<'a> Session<'a> {
         for (id, message) in &self.listed {
             let (file, test) = id.split_once("::").unwrap_or((id, id));
             let heading = test.replace("::", ".");
-            let is_its = |it: &Failure| it.name.as_deref() == Some(&heading);
-            let is_here = |it: &Failure| is_its(it) && it.path.as_deref() == Some(file);
-            let found = self.explained.iter().position(is_here);
-            let failure = match found.or_else(|| self.explained.iter().position(is_its)) {
+            let has_name = |failure: &Failure| failure.name.as_deref() == Some(&heading);
+            let has_name_and_file =
+                |failure: &Failure| has_name(failure) && failure.path.as_deref() == Some(file);
+            let found = self.explained.iter().position(has_name_and_file);
+            let failure = match found.or_else(|| self.explained.iter().position(has_name)) {
                 Some(index) => self.explained.remove(index),
                 None => Failure::default(),
             };
             tally.fail(failure.named(id).in_file(Some(file)));
-            tally.fail(Failure::new(message, kind::of_any(message)).named(id));
+            tally.fail(Failure::of(message).named(id));
         }
         if self.listed.is_empty() {
             self.explained.into_iter().for_each(|failure| tally.fail(with_id(failure)));
@@ -115,7 +119,7 @@ impl<'a> Session<'a> {
     }
 }
 
-/// Gives a section the name that the lost list would have given it.
+/// Names a failure `path::test`, as the closing list would have if it had not been cut off.
 fn with_id(failure: Failure) -> Failure {
     let (Some(name), Some(path)) = (&failure.name, &failure.path) else { return failure };
     if name.ends_with(".py") {
@@ -136,35 +140,35 @@ fn explain(name: &str, body: &str) -> Failure {
             if !in_error || (message.starts_with("File \"") && stack::is_error(error)) {
                 message = error;
             }
-        } else if scan::starts_with_any(line, &["During handling of", "The above exception"]) {
+        } else if listed("During handling of*, The above exception*", line) {
             is_chained = true;
         } else if (place.is_none() || is_chained)
-            && let Some((found, _)) = Place::leading(line).filter(|it| it.0.is_own())
+            && let Some((found, _)) = Place::leading(line).filter(|(place, _)| place.is_own())
         {
             (place, is_chained) = (Some(found), false);
         }
         in_error = error.is_some() || line == "E";
     }
-    // `--tb=native`
+    // Under `--tb=native` there are no `E` lines, only Python's own traceback.
     if message.is_empty()
         && let Some(traceback) = Traceback::last_in(body)
     {
-        (place, message) = (traceback.frames().map(|it| it.0).find(Place::is_own), traceback.error);
+        (place, message) = (traceback.places().find(Place::is_own), traceback.error);
     }
+    let failure = Failure::of(message).named(name).at(place);
     let is_timeout = message.starts_with("Failed: Timeout");
-    let kind = if is_timeout { Kind::Timeout } else { kind::of_any(message) };
-    Failure::new(message, kind).named(name).at(place)
+    if is_timeout { Failure { kind: Kind::Timeout, ..failure } } else { failure }
 }
 
 fn is_heading(line: &str) -> bool {
     ['=', '_', '!'].iter().any(|rule| title(line, *rule).is_some())
-        || title(line, '-').is_some_and(|it| it.starts_with("Captured "))
+        || title(line, '-').is_some_and(|title| title.starts_with("Captured "))
         || scan::is_cut(line)
         || recognises(line)
 }
 
 fn continues_session(line: &str) -> bool {
-    title(line, '_').is_some_and(|it| it != "summary")
+    title(line, '_').is_some_and(|title| title != "summary")
         || title(line, '-').is_some()
         || matches!(title(line, '='), Some("short test summary info" | "warnings summary"))
 }
@@ -172,42 +176,31 @@ fn continues_session(line: &str) -> bool {
 /// `FAILURES` from `=== FAILURES ===`.
 fn title(line: &str, rule: char) -> Option<&str> {
     let inner = line.strip_prefix(rule)?.strip_suffix(rule)?.trim_matches(rule);
-    inner.strip_prefix(' ')?.strip_suffix(' ').filter(|it| !it.starts_with("_ "))
+    inner.strip_prefix(' ')?.strip_suffix(' ').filter(|title| !title.starts_with("_ "))
 }
 
 /// Passed and failed, from `3 failed, 2 passed in 0.08s`.
 fn summary(line: &str) -> Option<(u32, u32)> {
-    const OUTCOMES: &[&str] = &[
-        "passed",
-        "failed",
-        "error",
-        "errors",
-        "skipped",
-        "deselected",
-        "xfailed",
-        "xpassed",
-        "warning",
-        "warnings",
-        "rerun",
-        "subtests",
-    ];
+    static OUTCOMES: Phrases = Phrases::new(
+        "passed, failed, error, errors, skipped, deselected, xfailed, xpassed, warning, warnings,
+        rerun, subtests",
+    );
     let line = title(line, '=').unwrap_or(line);
-    if !line.starts_with(|it: char| it.is_ascii_digit()) && !line.starts_with("no tests ran") {
+    if !line.starts_with(|c: char| c.is_ascii_digit()) && !line.starts_with("no tests ran") {
         return None;
     }
     let (counts, time) = line.rsplit_once(" in ")?;
     let is_count = |part: &str| {
         let (count, what) = scan::first_word(part);
-        scan::number(count).is_some() && OUTCOMES.contains(&scan::first_word(what).0)
+        scan::number(count).is_some() && OUTCOMES.has(scan::first_word(what).0)
     };
     let is_timed = scan::first_word(time).0.trim_end_matches('s').parse::<f32>().is_ok();
-    (is_timed && (counts == "no tests ran" || counts.split(", ").all(is_count))).then(|| {
-        (scan::count(counts, &["passed"]), scan::count(counts, &["failed", "error", "errors"]))
-    })
+    (is_timed && (counts == "no tests ran" || counts.split(", ").all(is_count)))
+        .then(|| (scan::count(counts, "passed"), scan::count(counts, "failed, error, errors")))
 }
 
 /// The id and message of `FAILED a.py::test - why`, or of `a.py::test FAILED [ 50%]` under `-v`.
-fn listed(line: &str) -> Option<(&str, &str)> {
+fn listed_failure(line: &str) -> Option<(&str, &str)> {
     let (id, message) = match line.strip_prefix("FAILED ").or(line.strip_prefix("ERROR ")) {
         Some(rest) => rest.split_once(" - ").unwrap_or((rest, "")),
         None if line.ends_with("%]") || line.ends_with(" FAILED") => {
@@ -215,7 +208,7 @@ fn listed(line: &str) -> Option<(&str, &str)> {
         }
         None => return None,
     };
-    let file = id.split_once("::").map_or(id, |it| it.0);
+    let file = id.split_once("::").map_or(id, |(file, _)| file);
     let is_test = file.ends_with(".py") && (file != id || file.contains("test"));
     (is_test && !file.contains([' ', ':', '"'])).then_some((id, message))
 }

@@ -1,22 +1,25 @@
 //! The Test Anything Protocol, as `node --test`, tape, node-tap and bats write it.
 
+use andon_text::{Phrases, listed};
+
 use super::node_test::{self, Totals};
 use crate::scan::{self, Place};
 use crate::tally::Tally;
 use crate::{Failure, Kind, kind, stack};
 
-pub fn recognises(line: &str) -> bool {
+pub(super) fn recognises(line: &str) -> bool {
     line.starts_with("TAP version ")
         || plan(line).is_some()
-        || point(line).is_some_and(|it| it.is_failure)
+        || point(line).is_some_and(|point| point.is_failure)
         || line.strip_prefix("# ").is_some_and(Totals::is_line)
 }
 
-pub fn read(text: &str) -> Tally {
-    let is_node = scan::contains_any(text, &["duration_ms", "# cancelled "]);
+pub(super) fn read(text: &str) -> Tally {
+    let is_node = Phrases::new("duration_ms, # cancelled *").occurs_in(text);
     let mut tally = Tally::new(if is_node { "node-test" } else { "tap" });
-    // Totals in comments are not part of the protocol, but only they leave the suites out.
-    let has_totals = scan::lines(text).any(|it| it.strip_prefix("# ").is_some_and(Totals::is_line));
+    // Totals in comments are preferred to counting test points, since suites have points too.
+    let has_totals =
+        scan::lines(text).any(|line| line.strip_prefix("# ").is_some_and(Totals::is_line));
     let mut totals = Totals::default();
     let mut stream = Stream::default();
     let (mut above, mut last_indent) = ("", 0);
@@ -77,8 +80,7 @@ fn point(line: &str) -> Option<Point<'_>> {
     let (number, rest) = scan::first_word(negated.unwrap_or(line).strip_prefix("ok ")?);
     scan::number(number)?;
     let (name, note) = rest.split_once("# ").unwrap_or((rest, ""));
-    let is_directive =
-        |it: &str| it.eq_ignore_ascii_case("skip") || it.eq_ignore_ascii_case("todo");
+    let is_directive = |start: &str| listed("skip, todo", &start.to_ascii_lowercase());
     let counts = !note.get(..4).is_some_and(is_directive);
     Some(Point {
         name: name.trim_start_matches("- "),
@@ -100,20 +102,18 @@ fn explain(name: &str, body: &str, above: &str) -> Failure {
     let declared =
         field(body, "location").or_else(|| field(body, "at")).and_then(stack::bare_js_frame);
     let frames = scan::lines(body).filter(|line| !line.contains(": "));
-    let frames = frames.filter_map(|it| stack::js_frame(it).or_else(|| stack::bare_js_frame(it)));
-    let thrown = stack::in_test(frames, declared.map(|it: Place| it.path));
+    let frames =
+        frames.filter_map(|line| stack::js_frame(line).or_else(|| stack::bare_js_frame(line)));
+    let thrown = stack::in_test(frames, declared.map(|place: Place| place.path));
     let error = field(body, "error").or_else(|| field(body, "message"));
     let failure = match (field(body, "name"), error) {
-        (Some(class), Some(error)) => {
-            let message = format!("{class}: {error}");
-            Failure::new(&message, kind::of(&message))
-        }
+        (Some(class), Some(error)) => Failure::of(&format!("{class}: {error}")),
         (None, Some(error)) if field(body, "failureType").is_some() => {
             Failure::new(error, kind::of(error))
         }
         _ => {
             let message = error.or_else(|| field(body, "stack")).unwrap_or_default();
-            Failure::new(message, kind::of_complaint(message))
+            Failure::new(message, kind::of_reported(message))
         }
     };
     failure.named(name).at(thrown.or(declared))

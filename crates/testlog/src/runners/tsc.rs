@@ -3,11 +3,11 @@
 use crate::scan::{self, Place};
 use crate::tally::Tally;
 
-pub fn recognises(line: &str) -> bool {
+pub(super) fn recognises(line: &str) -> bool {
     error(line).is_some()
 }
 
-pub fn read(text: &str) -> Tally {
+pub(super) fn read(text: &str) -> Tally {
     let mut tally = Tally::new("tsc");
     for (place, message) in scan::lines(text).filter_map(error) {
         tally.compile_error(Some(place), message);
@@ -19,11 +19,11 @@ pub fn read(text: &str) -> Tally {
 /// `a.ts(3,7): error TS2322: …` or `a.ts:3:7 - error TS2322: …`
 fn error(line: &str) -> Option<(Place<'_>, &str)> {
     let (place, rest) = scan::first_word(line);
-    let message =
-        rest.trim_start_matches("- ").strip_prefix("error ").filter(|it| it.starts_with("TS"))?;
-    let place = match place.strip_suffix("):").and_then(|it| it.rsplit_once('(')) {
+    let message = rest.trim_start_matches("- ").strip_prefix("error ");
+    let message = message.filter(|message| message.starts_with("TS"))?;
+    let place = match place.strip_suffix("):").and_then(|place| place.rsplit_once('(')) {
         Some((path, at)) => Place { path, line: scan::number(at.split(',').next()?)? },
         None => Place::parse(place)?,
     };
-    place.path.starts_with(|it: char| !"+-\"'".contains(it)).then_some((place, message))
+    place.path.starts_with(|c: char| !"+-\"'".contains(c)).then_some((place, message))
 }

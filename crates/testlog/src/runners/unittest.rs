@@ -1,25 +1,25 @@
 //! Python's unittest, and Django's runner, which is built on it.
 
+use andon_text::{Phrases, listed};
+
 use crate::stack::{self, Traceback};
 use crate::tally::Tally;
 use crate::{Failure, Kind, kind, scan};
 
-const DJANGO: &[&str] = &[
-    "Creating test database",
-    "Destroying test database",
-    "System check identified",
-    "Testing against Django",
-];
+static DJANGO: Phrases = Phrases::new(
+    "Creating test database*, Destroying test database*, System check identified*,
+    Testing against Django*",
+);
 
-pub fn recognises(line: &str) -> bool {
+pub(super) fn recognises(line: &str) -> bool {
     ran(line).is_some()
         || heading(line).is_some()
         || failed(line).is_some()
         || verbose(line).is_some()
 }
 
-pub fn read(text: &str) -> Tally {
-    let is_django = scan::lines(text).any(|line| scan::starts_with_any(line, DJANGO));
+pub(super) fn read(text: &str) -> Tally {
+    let is_django = scan::lines(text).any(|line| DJANGO.has(line));
     let mut tally = Tally::new(if is_django { "django" } else { "unittest" });
     let is_verdict = |line: &str| matches!(line, "OK" | "NO TESTS RAN") || line.starts_with("OK (");
     let mut total = None;
@@ -34,8 +34,8 @@ pub fn read(text: &str) -> Tally {
             tally.is_running = true;
         } else if failed(line).is_some() || (total.is_some() && is_verdict(line)) {
             let failed = failed(line).unwrap_or(0);
-            let others = count(line, &["skipped", "expected failures"]).saturating_add(failed);
-            tally.summary(total.take().map(|it| it.saturating_sub(others)), failed);
+            let others = count(line, "skipped, expected failures").saturating_add(failed);
+            tally.summary(total.take().map(|total| total.saturating_sub(others)), failed);
         }
     }
     tally
@@ -43,18 +43,18 @@ pub fn read(text: &str) -> Tally {
 
 fn explain((method, class): (&str, &str), body: &str, is_assertion: bool) -> Failure {
     let traceback = Traceback::last_in(body).unwrap_or_default();
-    let in_test = traceback.frames().find(|it| it.1 == method).map(|it| it.0);
-    let place = in_test.or_else(|| traceback.frames().map(|it| it.0).find(scan::Place::is_own));
+    let in_test =
+        traceback.frames().find(|(_, function)| *function == method).map(|(place, _)| place);
+    let place = in_test.or_else(|| traceback.places().find(scan::Place::is_own));
     let kind = if is_assertion { Kind::Assertion } else { kind::of(traceback.error) };
-    let failure = Failure::new(traceback.error, kind);
-    failure.named(&name(method, class)).at(place)
+    Failure::new(traceback.error, kind).named(&name(method, class)).at(place)
 }
 
 /// Python 3.11 began to repeat the method after the class.
 fn name(method: &str, class: &str) -> String {
     if class.starts_with("unittest.loader.") {
         method.to_owned()
-    } else if class.strip_suffix(method).is_some_and(|it| it.ends_with('.')) {
+    } else if class.strip_suffix(method).is_some_and(|rest| rest.ends_with('.')) {
         class.to_owned()
     } else {
         format!("{class}.{method}")
@@ -80,17 +80,18 @@ fn verbose(line: &str) -> Option<(&str, &str)> {
 
 fn ran(line: &str) -> Option<u32> {
     let (count, rest) = scan::first_word(line.strip_prefix("Ran ")?);
-    scan::number(count).filter(|_| scan::starts_with_any(rest, &["test in ", "tests in "]))
+    scan::number(count).filter(|_| listed("test in *, tests in *", rest))
 }
 
 fn failed(line: &str) -> Option<u32> {
     let counts = line.starts_with("FAILED (").then_some(line)?;
-    Some(count(counts, &["failures", "errors", "unexpected successes"])).filter(|it| *it > 0)
+    Some(count(counts, "failures, errors, unexpected successes")).filter(|count| *count > 0)
 }
 
 /// From `FAILED (failures=2, errors=1)`.
-fn count(verdict: &str, keys: &[&str]) -> u32 {
-    let pairs = verdict.split(['(', ',', ')']).filter_map(|it| it.trim().split_once('='));
-    let counts = pairs.filter(|it| keys.contains(&it.0)).filter_map(|it| scan::number(it.1));
+fn count(verdict: &str, keys: &str) -> u32 {
+    let pairs = verdict.split(['(', ',', ')']).filter_map(|pair| pair.trim().split_once('='));
+    let counts =
+        pairs.filter(|(key, _)| listed(keys, key)).filter_map(|(_, count)| scan::number(count));
     counts.fold(0, u32::saturating_add)
 }
