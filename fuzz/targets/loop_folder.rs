@@ -1,6 +1,6 @@
 #![no_main]
 
-use andon_audit::{self, Answer, Changed, File, Folder, LOGS, Mode, Outside, Repository, WHOLE_FILES};
+use andon_audit::{self as audit, Answer, Changed, File, Folder, Host, LOGS, Mode, Outside, Repository, WHOLE_FILES};
 
 /// A repository in which nothing has happened.
 struct Quiet;
@@ -57,6 +57,7 @@ libfuzzer_sys::fuzz_target!(|input: &str| {
     let files = input.split('\x0c').filter_map(file).collect();
     let (path, root, within_root) = ("loop".to_owned(), String::new(), "loop".to_owned());
     let folder = Folder { path, root, within_root, files };
-    audit::audit(&folder, &Quiet, Mode::Preflight);
-    audit::audit(&folder, &Quiet, Mode::Live);
+    let host = Host { name: "Agent", settings: &[".agent/settings.json"] };
+    audit::audit(&folder, &Quiet, host, Mode::Preflight);
+    audit::audit(&folder, &Quiet, host, Mode::Live);
 });

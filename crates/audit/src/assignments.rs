@@ -2,27 +2,24 @@
 
 use std::collections::BTreeMap;
 
-const DECLARERS: [&str; 6] = ["export", "readonly", "declare", "typeset", "local", ":"];
-/// Also bounds what a chain of `A=$B` can copy.
+use andon_text::listed;
+
+const DECLARERS: &str = "export, readonly, declare, typeset, local, :, -*";
+/// Values are cut to this length, which also bounds what a chain of `A=$B` can copy.
 const LONGEST_VALUE: usize = 1024;
 const DEEPEST_DEFAULT: usize = 8;
 
 #[derive(Debug, Default)]
-pub struct Assignments(BTreeMap<String, Value>);
+pub(crate) struct Assignments(BTreeMap<String, Value>);
 
 #[derive(Debug, Clone, PartialEq)]
-pub struct Value {
+pub(crate) struct Value {
     pub line: usize,
     pub text: String,
 }
 
 impl Value {
-    /// `None` for a word, and for what only the shell could work out.
-    pub fn number(&self) -> Option<f64> {
-        amount(&self.text)
-    }
-
-    pub fn flag(&self) -> Option<bool> {
+    pub(crate) fn flag(&self) -> Option<bool> {
         match self.text.to_lowercase().as_str() {
             "true" | "yes" | "on" | "1" | "enabled" => Some(true),
             "false" | "no" | "off" | "0" | "disabled" | "none" => Some(false),
@@ -30,13 +27,13 @@ impl Value {
         }
     }
 
-    pub fn is(&self, word: &str) -> bool {
+    pub(crate) fn is(&self, word: &str) -> bool {
         self.text.eq_ignore_ascii_case(word)
     }
 }
 
 /// A finite number. A lone comma is a decimal one, unless three digits follow it.
-pub fn amount(text: &str) -> Option<f64> {
+pub(crate) fn amount(text: &str) -> Option<f64> {
     let is_decimal =
         |(whole, part): (&str, &str)| !text.contains('.') && (part.len() != 3 || whole == "0");
     let comma = if text.split_once(',').is_some_and(is_decimal) { "." } else { "" };
@@ -46,7 +43,7 @@ pub fn amount(text: &str) -> Option<f64> {
 impl Assignments {
     /// The last assignment stands, but an indented one may be under a condition, and so does not
     /// replace an earlier one.
-    pub fn of_script(text: &str) -> Self {
+    pub(crate) fn of_script(text: &str) -> Self {
         let mut all = Self::default();
         let mut heredoc: Option<&str> = None;
         for (index, line) in text.lines().enumerate() {
@@ -57,9 +54,7 @@ impl Assignments {
             heredoc = heredoc_end(line);
             let is_indented = line.starts_with([' ', '\t']);
             let words = words(line);
-            let is_declarer =
-                |word: &&String| DECLARERS.contains(&word.as_str()) || word.starts_with('-');
-            for word in words.iter().filter(|word| !is_declarer(word)) {
+            for word in words.iter().filter(|word| !listed(DECLARERS, word)) {
                 let defaulted =
                     || Some((word.strip_prefix("${")?.split_once(":=")?.0, word.as_str()));
                 let assigned = word.split_once('=').filter(|(name, _)| is_name(name));
@@ -73,7 +68,7 @@ impl Assignments {
     }
 
     /// Names may be in any case here, with spaces around `=`.
-    pub fn of_env(text: &str) -> Self {
+    pub(crate) fn of_env(text: &str) -> Self {
         let mut all = Self::default();
         for (index, line) in text.lines().enumerate() {
             let Some((name, value)) = line.split_once('=') else { continue };
@@ -86,16 +81,16 @@ impl Assignments {
     }
 
     /// An empty value is no value.
-    pub fn get(&self, name: &str) -> Option<&Value> {
+    pub(crate) fn get(&self, name: &str) -> Option<&Value> {
         self.0.get(name).filter(|value| !value.text.is_empty())
     }
 
-    pub fn flag(&self, name: &str) -> Option<bool> {
+    pub(crate) fn flag(&self, name: &str) -> Option<bool> {
         self.get(name)?.flag()
     }
 
     /// The line that sets it, or else the first.
-    pub fn line(&self, name: &str) -> usize {
+    pub(crate) fn line(&self, name: &str) -> usize {
         self.0.get(name).map_or(1, |value| value.line)
     }
 
@@ -112,7 +107,7 @@ impl Assignments {
     /// `$NAME`, `${NAME}` or `${NAME:-default}`, as it comes out with nothing in the environment.
     fn expand<'a>(&'a self, text: &'a str) -> Option<&'a str> {
         let rest = text.strip_prefix('$')?;
-        let inner = rest.strip_prefix('{').and_then(|it| it.strip_suffix('}')).unwrap_or(rest);
+        let inner = rest.strip_prefix('{').and_then(|rest| rest.strip_suffix('}')).unwrap_or(rest);
         let (name, after) = inner.split_at(inner.find(|c| !is_in_name(c)).unwrap_or(inner.len()));
         let known = self.get(name).map(|value| value.text.as_str());
         if after.is_empty() {

@@ -1,24 +1,25 @@
-//! A loop folder once it is parsed, and the means to word a finding about it.
+//! A loop folder once it is parsed, and a builder for findings about it.
 
 use andon_core::catalog::Entry;
 use andon_core::loops::calls::Phase;
 use andon_text as text;
-use andon_text::shell_word;
+use andon_text::{listed, shell_word};
 
-use super::assignments::Assignments;
+use super::assignments::{Assignments, Value};
 use super::folder::{self, CIRCUIT, Folder, GOAL, LOCK, LOG, Line, RUNNER, STATE};
 use super::goal::Goal;
 use super::history::History;
-use super::{Answer, Finding, Mode, Outside, Repository};
+use super::{Answer, Finding, Host, Mode, Outside, Repository};
 
 const MOST_EVIDENCE: usize = 20;
 
 /// A finding, none, or why the files cannot settle it.
-pub type Outcome = Answer<Option<Finding>>;
+pub(crate) type Outcome = Answer<Option<Finding>>;
 
-pub struct Case<'a> {
+pub(crate) struct Case<'a> {
     pub folder: &'a Folder,
     pub outside: &'a dyn Outside,
+    pub host: Host<'a>,
     pub mode: Mode,
     pub state: Assignments,
     pub history: History,
@@ -28,7 +29,7 @@ pub struct Case<'a> {
 }
 
 /// A finding that still lacks its next step.
-pub struct Draft<'a> {
+pub(crate) struct Draft<'a> {
     case: &'a Case<'a>,
     entry: Entry,
     observed: String,
@@ -36,11 +37,17 @@ pub struct Draft<'a> {
 }
 
 impl<'a> Case<'a> {
-    pub fn new(folder: &'a Folder, outside: &'a dyn Outside, mode: Mode) -> Self {
+    pub(crate) fn new(
+        folder: &'a Folder,
+        outside: &'a dyn Outside,
+        host: Host<'a>,
+        mode: Mode,
+    ) -> Self {
         let text = |name| folder.text(name).unwrap_or_default();
         Self {
             folder,
             outside,
+            host,
             mode,
             state: Assignments::of_env(text(STATE)),
             history: History::read(folder),
@@ -50,35 +57,40 @@ impl<'a> Case<'a> {
         }
     }
 
-    pub fn needs(&self, name: &str) -> Answer<()> {
+    pub(crate) fn needs(&self, name: &str) -> Answer<()> {
         self.folder.has(name).then_some(()).ok_or_else(|| format!("there is no {name}"))
     }
 
-    pub fn settings(&self) -> Answer<&Assignments> {
+    pub(crate) fn settings(&self) -> Answer<&Assignments> {
         self.needs(RUNNER).map(|()| &self.settings)
     }
 
-    pub fn goal(&self) -> Answer<&Goal> {
+    /// One of the runner's settings. `None` also if there is no runner.
+    pub(crate) fn setting(&self, name: &str) -> Option<&Value> {
+        self.settings.get(name)
+    }
+
+    pub(crate) fn goal(&self) -> Answer<&Goal> {
         self.needs(GOAL).map(|()| &self.goal)
     }
 
-    pub fn has_status(&self, status: &str) -> bool {
+    pub(crate) fn has_status(&self, status: &str) -> bool {
         self.state.get("LAST_STATUS").is_some_and(|value| value.is(status))
     }
 
-    pub fn has_started(&self) -> bool {
+    pub(crate) fn has_started(&self) -> bool {
         self.history.latest().next().is_some()
     }
 
     /// The process that the lock names.
-    pub fn holder(&self) -> Option<u32> {
+    pub(crate) fn holder(&self) -> Option<u32> {
         let line = self.folder.code(LOCK).next()?.text;
         let line = line.split_once('=').map_or(line, |(_, value)| value);
         line.split_whitespace().next()?.trim_matches(['"', '\'']).parse().ok()
     }
 
-    /// It has iterations to go, whether or not one is under way this moment.
-    pub fn is_running(&self) -> bool {
+    /// Whether the loop has iterations to go, even if none is under way this moment.
+    pub(crate) fn is_running(&self) -> bool {
         let is_held = || self.holder().is_some_and(|id| self.outside.is_alive(id) == Ok(true));
         self.mode == Mode::Live
             && !self.has_status("DONE")
@@ -86,7 +98,7 @@ impl<'a> Case<'a> {
     }
 
     /// The status at the foot of the log, unless iterations have followed it.
-    pub fn footer(&self) -> Option<Line<'a>> {
+    pub(crate) fn footer(&self) -> Option<Line<'a>> {
         let status = |line: Line<'a>| {
             let text =
                 line.text.strip_prefix("NEXUS_LOOP_STATUS")?.trim_start_matches([':', ' ', '\t']);
@@ -97,15 +109,16 @@ impl<'a> Case<'a> {
     }
 
     /// The files and lines that say the loop is done.
-    pub fn done_claims(&self) -> Vec<(&'static str, usize)> {
+    pub(crate) fn done_claims(&self) -> Vec<(&'static str, usize)> {
         let state = self.has_status("DONE").then(|| (STATE, self.state.line("LAST_STATUS")));
-        let footer = self.footer().filter(|it| it.text == "DONE").map(|it| (LOG, it.number));
-        let said =
-            self.history.latest().filter_map(|it| Some((it.file, it.ended.filter(|end| end.1)?.0)));
+        let footer =
+            self.footer().filter(|line| line.text == "DONE").map(|line| (LOG, line.number));
+        let ends = self.history.latest().filter_map(|last| Some((last.file, last.ended?)));
+        let said = ends.filter_map(|(file, (line, is_done))| is_done.then_some((file, line)));
         state.into_iter().chain(footer).chain(said).collect()
     }
 
-    pub fn needs_repository(&self) -> Answer<()> {
+    pub(crate) fn needs_repository(&self) -> Answer<()> {
         match self.outside.repository() {
             Repository::Whole | Repository::Shallow => Ok(()),
             _ => Err("the folder is in no git repository".to_owned()),
@@ -113,42 +126,41 @@ impl<'a> Case<'a> {
     }
 
     /// A branch or commit that the state names. Outside git, runners write a word for "none".
-    pub fn revision(&self, key: &str) -> Option<&str> {
-        let is_none = |it: &str| ["none", "unknown", "null", "n/a"].contains(&&*it.to_lowercase());
-        self.state.get(key).map(|value| value.text.as_str()).filter(|it| !is_none(it))
+    pub(crate) fn revision(&self, key: &str) -> Option<&str> {
+        let is_none = |name: &str| listed("none, unknown, null, n/a", &name.to_lowercase());
+        self.state.get(key).map(|value| value.text.as_str()).filter(|name| !is_none(name))
     }
 
     /// The id of the commit that the loop began from.
-    pub fn base(&self) -> Answer<String> {
+    pub(crate) fn base(&self) -> Answer<String> {
         self.needs_repository()?;
         let name = self.revision("LOOP_BASE").ok_or("state.env has no LOOP_BASE")?;
         Ok(self.outside.commit(name)?.ok_or("LOOP_BASE names no commit")?)
     }
 
-    pub fn phase(&self) -> Phase {
-        let is_named = |phase: &Phase| {
-            self.circuit.get("CB_STATE").is_some_and(|it| text::same_name(&it.text, phase.word()))
-        };
+    pub(crate) fn phase(&self) -> Phase {
+        let state = self.circuit.get("CB_STATE").map_or("", |state| &state.text);
+        let is_named = |phase: &Phase| text::same_name(state, phase.word());
         [Phase::Open, Phase::HalfOpen].into_iter().find(is_named).unwrap_or(Phase::Closed)
     }
 
     /// One of the folder's files, as a path from the top of the work tree.
-    pub fn within_root(&self, name: &str) -> String {
+    pub(crate) fn within_root(&self, name: &str) -> String {
         folder::join(&self.folder.within_root, name)
     }
 
     /// One of the folder's files, as a word of a command.
-    pub fn word(&self, name: &str) -> String {
+    pub(crate) fn word(&self, name: &str) -> String {
         shell_word(&self.folder.path_of(name))
     }
 
     /// A path from the top of the work tree, as a word of a command.
-    pub fn word_in_tree(&self, path: &str) -> String {
+    pub(crate) fn word_in_tree(&self, path: &str) -> String {
         shell_word(&folder::join(&self.folder.root, path))
     }
 
     /// A git command. `fixed` is andon's own text, and `paths` are quoted.
-    pub fn git<'p>(&self, fixed: &str, paths: impl IntoIterator<Item = &'p str>) -> String {
+    pub(crate) fn git<'p>(&self, fixed: &str, paths: impl IntoIterator<Item = &'p str>) -> String {
         let place = match self.folder.root.as_str() {
             "" => String::new(),
             root => format!(" -C {}", shell_word(root)),
@@ -160,24 +172,24 @@ impl<'a> Case<'a> {
         }
     }
 
-    pub fn found(&'a self, entry: Entry, observed: impl Into<String>) -> Draft<'a> {
+    pub(crate) fn found(&'a self, entry: Entry, observed: impl Into<String>) -> Draft<'a> {
         Draft { case: self, entry, observed: observed.into(), evidence: Vec::new() }
     }
 }
 
 impl Draft<'_> {
     /// Cites a line of one of the folder's files. One that is missing is cited at line 1.
-    pub fn at(self, name: &str, line: usize) -> Self {
+    pub(crate) fn at(self, name: &str, line: usize) -> Self {
         let path = self.case.folder.path_of(name);
         self.citing(&path, line)
     }
 
-    pub fn at_each<'n>(self, places: impl IntoIterator<Item = (&'n str, usize)>) -> Self {
+    pub(crate) fn at_each<'n>(self, places: impl IntoIterator<Item = (&'n str, usize)>) -> Self {
         places.into_iter().fold(self, |draft, (name, line)| draft.at(name, line))
     }
 
     /// Cites a line of a file in the work tree.
-    pub fn in_tree(self, path: &str, line: usize) -> Self {
+    pub(crate) fn in_tree(self, path: &str, line: usize) -> Self {
         let path = folder::join(&self.case.folder.root, path);
         self.citing(&path, line)
     }
@@ -191,12 +203,12 @@ impl Draft<'_> {
     }
 
     /// The next step is to edit one of the folder's files.
-    pub fn edit(self, name: &str, recommendation: impl Into<String>) -> Outcome {
+    pub(crate) fn edit(self, name: &str, recommendation: impl Into<String>) -> Outcome {
         let command = format!("${{EDITOR:-vi}} {}", self.case.word(name));
         self.next(recommendation, command)
     }
 
-    pub fn next(self, recommendation: impl Into<String>, command: String) -> Outcome {
+    pub(crate) fn next(self, recommendation: impl Into<String>, command: String) -> Outcome {
         let mut report = self.entry.report(self.evidence, recommendation.into(), command);
         report.circuit_state = self.case.phase();
         Ok(Some(Finding { report, observed: self.observed }))
@@ -204,6 +216,6 @@ impl Draft<'_> {
 }
 
 /// Text from the folder, short and harmless, to stand in a sentence.
-pub fn quoted(text: &str) -> String {
+pub(crate) fn quoted(text: &str) -> String {
     format!("\"{}\"", text::excerpt(text, 80))
 }

@@ -2,24 +2,26 @@
 
 use std::collections::BTreeMap;
 
-pub(super) const RUNNER: &str = "run-loop.sh";
-pub(super) const GOAL: &str = "goal.md";
-pub(super) const PROGRESS: &str = "progress.md";
-pub(super) const DONE: &str = "done.md";
-pub(super) const VERIFY: &str = "verify.sh";
-pub(super) const DECISIONS: &str = "decisions.md";
-pub(super) const STATE: &str = "state.env";
-pub(super) const STATE_SUM: &str = "state.env.sha256";
-pub(super) const GOAL_SUM: &str = ".goal.sha256";
-pub(super) const PINS: &str = ".pins.sha256";
-pub(super) const BASELINE: &str = "dirty-start-paths.nul";
-pub(super) const OLD_BASELINE: &str = "dirty-start-paths.txt";
-pub(super) const COSTS: &str = ".cost-usd";
-pub(super) const SIGNATURES: &str = ".action-sig.log";
-pub(super) const CIRCUIT: &str = ".circuit-state";
-pub(super) const LOCK: &str = ".run-loop.lock";
-pub(super) const LOG: &str = "runner.log";
-pub(super) const EVENTS: &str = "runner.jsonl";
+use andon_text::Phrases;
+
+pub(crate) const RUNNER: &str = "run-loop.sh";
+pub(crate) const GOAL: &str = "goal.md";
+pub(crate) const PROGRESS: &str = "progress.md";
+pub(crate) const DONE: &str = "done.md";
+pub(crate) const VERIFY: &str = "verify.sh";
+pub(crate) const DECISIONS: &str = "decisions.md";
+pub(crate) const STATE: &str = "state.env";
+pub(crate) const STATE_SUM: &str = "state.env.sha256";
+pub(crate) const GOAL_SUM: &str = ".goal.sha256";
+pub(crate) const PINS: &str = ".pins.sha256";
+pub(crate) const BASELINE: &str = "dirty-start-paths.nul";
+pub(crate) const OLD_BASELINE: &str = "dirty-start-paths.txt";
+pub(crate) const COSTS: &str = ".cost-usd";
+pub(crate) const SIGNATURES: &str = ".action-sig.log";
+pub(crate) const CIRCUIT: &str = ".circuit-state";
+pub(crate) const LOCK: &str = ".run-loop.lock";
+pub(crate) const LOG: &str = "runner.log";
+pub(crate) const EVENTS: &str = "runner.jsonl";
 
 /// The files that must be read whole.
 pub const WHOLE_FILES: &[&str] = &[
@@ -63,7 +65,7 @@ pub struct File {
 
 /// A line that is not blank, trimmed.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Line<'a> {
+pub(crate) struct Line<'a> {
     pub number: usize,
     pub text: &'a str,
     /// The file ends in it with no line break, so its writer may not have finished.
@@ -71,15 +73,15 @@ pub(super) struct Line<'a> {
 }
 
 impl Folder {
-    pub(super) fn text(&self, name: &str) -> Option<&str> {
+    pub(crate) fn text(&self, name: &str) -> Option<&str> {
         self.files.get(name).map(|file| file.text.as_str())
     }
 
-    pub(super) fn has(&self, name: &str) -> bool {
+    pub(crate) fn has(&self, name: &str) -> bool {
         self.files.contains_key(name)
     }
 
-    pub(super) fn lines(&self, name: &str) -> impl Iterator<Item = Line<'_>> + use<'_> {
+    pub(crate) fn lines(&self, name: &str) -> impl Iterator<Item = Line<'_>> + use<'_> {
         let lines = self.files.get(name).into_iter().flat_map(|file| {
             file.text.split_inclusive('\n').enumerate().map(|(index, line)| Line {
                 number: file.skipped_lines.saturating_add(index + 1),
@@ -91,23 +93,23 @@ impl Folder {
     }
 
     /// The lines that are not `#` comments.
-    pub(super) fn code(&self, name: &str) -> impl Iterator<Item = Line<'_>> + use<'_> {
+    pub(crate) fn code(&self, name: &str) -> impl Iterator<Item = Line<'_>> + use<'_> {
         self.lines(name).filter(|line| !line.text.starts_with('#'))
     }
 
     /// Whether a script has one of these lower-case texts outside its comment lines.
-    pub(super) fn uses(&self, name: &str, texts: &[&str]) -> bool {
+    pub(crate) fn mentions(&self, name: &str, texts: &Phrases) -> bool {
         let mut lines = self.code(name).map(|line| line.text.to_lowercase());
-        lines.any(|line| texts.iter().any(|text| line.contains(text)))
+        lines.any(|line| texts.occurs_in(&line))
     }
 
-    pub(super) fn path_of(&self, name: &str) -> String {
+    pub(crate) fn path_of(&self, name: &str) -> String {
         join(&self.path, name)
     }
 }
 
-/// A path that no program takes for an option.
-pub(super) fn join(folder: &str, name: &str) -> String {
+/// Joins two parts of a path, with `./` in front if a program could take it for an option.
+pub(crate) fn join(folder: &str, name: &str) -> String {
     let path = match folder.is_empty() || name.starts_with('/') {
         true => name.to_owned(),
         false => format!("{}/{name}", folder.trim_end_matches('/')),

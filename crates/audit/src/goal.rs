@@ -1,7 +1,7 @@
 //! `goal.md`: its objectives and its acceptance criteria.
 
 use andon_plan::document::{bare, label};
-use andon_text::{Phrases, Words};
+use andon_text::{Phrases, Words, listed};
 
 static OBJECTIVE: Phrases = Phrases::new("objective, objectives");
 static GOAL: Phrases = Phrases::new("goal, goals");
@@ -16,7 +16,7 @@ static DESCRIBES: Phrases =
     Phrases::new("see, note, the, it, this, we, users, keep, do not, make sure");
 
 #[derive(Debug, Default)]
-pub struct Goal {
+pub(crate) struct Goal {
     pub objectives: Vec<Passage>,
     pub criteria: Vec<Passage>,
     /// The title, the objectives and the reasons for them.
@@ -25,7 +25,7 @@ pub struct Goal {
 
 /// A paragraph, a list item or a table row, with all that is nested under it.
 #[derive(Debug, Clone)]
-pub struct Passage {
+pub(crate) struct Passage {
     pub line: usize,
     pub text: String,
     is_item: bool,
@@ -49,10 +49,13 @@ struct Section {
 }
 
 impl Goal {
-    pub fn read(text: &str) -> Self {
+    pub(crate) fn read(text: &str) -> Self {
         let sections = sections(text);
-        let about =
-            |topic| sections.iter().filter(move |it| it.topic == topic && !it.passages.is_empty());
+        let about = |topic| {
+            sections
+                .iter()
+                .filter(move |section| section.topic == topic && !section.passages.is_empty())
+        };
         let mut objectives: Vec<Passage> =
             about(Topic::Objective).flat_map(Section::objectives).collect();
         if objectives.is_empty() {
@@ -60,7 +63,8 @@ impl Goal {
                 about(Topic::Goal).next_back().map(Section::objectives).unwrap_or_default();
         }
         let reasons = [Topic::Objective, Topic::Goal, Topic::Why].into_iter().flat_map(about);
-        let reasons = reasons.flat_map(|it| &it.passages).map(|it| it.text.as_str());
+        let reasons =
+            reasons.flat_map(|section| &section.passages).map(|passage| passage.text.as_str());
         let title = text.lines().find(|line| line.starts_with("# "));
         Self {
             objectives,
@@ -74,7 +78,7 @@ impl Section {
     /// A list under a sentence spells that sentence out. A list on its own is several objectives.
     fn objectives(&self) -> Vec<Passage> {
         let Some(first) = self.passages.first() else { return Vec::new() };
-        let items = self.passages.iter().filter(|it| it.is_item);
+        let items = self.passages.iter().filter(|passage| passage.is_item);
         if first.is_item || (first.text.ends_with(':') && Words::new(&first.text).len() <= 4) {
             return items.cloned().collect();
         }
@@ -82,15 +86,17 @@ impl Section {
             let words = Words::new(sentence);
             words.starts_with(&BESIDES) && !words.has_at(1, &DESCRIBES)
         };
-        let further =
-            self.passages.iter().filter(|it| it.text.split(['.', ';', ',']).any(adds_one));
+        let further = self
+            .passages
+            .iter()
+            .filter(|passage| passage.text.split(['.', ';', ',']).any(adds_one));
         std::iter::once(first).chain(further).cloned().collect()
     }
 
     /// Prose beside a list only introduces it.
     fn criteria(&self) -> Vec<Passage> {
-        let has_list = self.passages.iter().any(|it| it.is_item);
-        self.passages.iter().filter(|it| it.is_item || !has_list).cloned().collect()
+        let has_list = self.passages.iter().any(|passage| passage.is_item);
+        self.passages.iter().filter(|passage| passage.is_item || !has_list).cloned().collect()
     }
 }
 
@@ -137,7 +143,7 @@ fn sections(text: &str) -> Vec<Section> {
     let mut list_indent = None;
     let mut lines = text.lines().zip(1..).peekable();
     while let Some((line, number)) = lines.next() {
-        let is_fence = ["```", "~~~"].iter().any(|mark| line.trim_start().starts_with(mark));
+        let is_fence = listed("```*, ~~~*", line.trim_start());
         let is_code = in_fence || is_fence;
         in_fence ^= is_fence;
         let is_comment = in_comment || (!is_code && line.trim_start().starts_with("<!--"));
@@ -155,8 +161,9 @@ fn sections(text: &str) -> Vec<Section> {
             is_over_rule && !is_row && !follows_on && topic(line).is_some() && line.len() < 30;
 
         if let Some((level, topic, rest)) = opening(line, is_underlined).filter(|_| !is_code) {
-            let is_list =
-                |it: &&mut Section| it.topic == Topic::Criteria && level > it.level && it.level > 0;
+            let is_list = |section: &&mut Section| {
+                section.topic == Topic::Criteria && level > section.level && section.level > 0
+            };
             match sections.last_mut().filter(is_list) {
                 Some(list) if is_numbered(line.trim_start_matches('#')) => {
                     list.passages.push(passage(line.trim_start_matches(['#', ' ']), true));
@@ -167,11 +174,8 @@ fn sections(text: &str) -> Vec<Section> {
                 _ => {
                     let passages =
                         (!rest.is_empty()).then(|| passage(rest, false)).into_iter().collect();
-                    sections.push(Section {
-                        topic: topic.unwrap_or(Topic::Other),
-                        level,
-                        passages,
-                    });
+                    let topic = topic.unwrap_or(Topic::Other);
+                    sections.push(Section { topic, level, passages });
                     (list_indent, under_heading) = (None, false);
                 }
             }

@@ -2,7 +2,7 @@
 
 use andon_plan::document::bare;
 use andon_text as text;
-use andon_text::Fingerprint;
+use andon_text::{Fingerprint, Phrases, listed};
 use serde_json::Value;
 
 use super::folder::{EVENTS, Folder, LOG, Line, PROGRESS};
@@ -10,7 +10,7 @@ use super::folder::{EVENTS, Folder, LOG, Line, PROGRESS};
 const MOST_ERRORS: usize = 50;
 
 #[derive(Debug, Default)]
-pub struct Iteration {
+pub(crate) struct Iteration {
     pub file: &'static str,
     pub line: usize,
     pub number: Option<u64>,
@@ -23,32 +23,32 @@ pub struct Iteration {
 }
 
 /// The three records of a loop, each in its own order.
-pub struct History {
+pub(crate) struct History {
     pub progress: Vec<Iteration>,
     pub log: Vec<Iteration>,
     pub events: Vec<Iteration>,
 }
 
 impl History {
-    pub fn read(folder: &Folder) -> Self {
+    pub(crate) fn read(folder: &Folder) -> Self {
         let events = folder.lines(EVENTS).filter_map(event).collect();
         Self { progress: sections(folder, PROGRESS), log: sections(folder, LOG), events }
     }
 
-    pub fn records(&self) -> [&[Iteration]; 3] {
+    pub(crate) fn records(&self) -> [&[Iteration]; 3] {
         [&self.progress, &self.log, &self.events]
     }
 
     /// The latest iteration, as each record that reaches it has it.
-    pub fn latest(&self) -> impl Iterator<Item = &Iteration> {
+    pub(crate) fn latest(&self) -> impl Iterator<Item = &Iteration> {
         let lasts = self.records().into_iter().filter_map(<[Iteration]>::last);
-        let highest = lasts.clone().filter_map(|it| it.number).max();
-        lasts.filter(move |it| it.number.is_none() || it.number == highest)
+        let highest = lasts.clone().filter_map(|last| last.number).max();
+        lasts.filter(move |last| last.number.is_none() || last.number == highest)
     }
 }
 
 /// A file's lines, gathered under the iteration that was named last.
-pub fn sections(folder: &Folder, file: &'static str) -> Vec<Iteration> {
+pub(crate) fn sections(folder: &Folder, file: &'static str) -> Vec<Iteration> {
     let mut all: Vec<Iteration> = Vec::new();
     let (mut in_fence, mut under_verification) = (false, false);
     for line in folder.lines(file) {
@@ -61,19 +61,19 @@ pub fn sections(folder: &Folder, file: &'static str) -> Vec<Iteration> {
             all.push(Iteration { file, line: line.number, number: opens, ..Iteration::default() });
             in_fence = false;
         }
-        let Some(it) = all.last_mut() else { continue };
+        let Some(current) = all.last_mut() else { continue };
         in_fence ^= line.text.starts_with("```");
-        // In a log, the rest is the agent's own output.
+        // In a log, only `[ITER n]` lines are the runner's. The others are the agent's output.
         if !in_fence && (file != LOG || opens.is_some()) {
             let at = |outcome| (line.number, outcome);
-            it.verified = failed(line.text, under_verification).map(at).or(it.verified);
-            it.ended = is_done(line.text).map(at).or(it.ended);
-            it.goal_size = goal_size(line.text).or(it.goal_size);
+            current.verified = failed(line.text, under_verification).map(at).or(current.verified);
+            current.ended = is_done(line.text).map(at).or(current.ended);
+            current.goal_size = goal_size(line.text).or(current.goal_size);
         }
         under_verification =
             line.text.starts_with('#') && line.text.to_lowercase().contains("verif");
-        if it.errors.len() < MOST_ERRORS {
-            it.errors.extend(error(line.text).map(|error| (line.number, error)));
+        if current.errors.len() < MOST_ERRORS {
+            current.errors.extend(error(line.text).map(|error| (line.number, error)));
         }
     }
     // Some people put the newest section on top.
@@ -85,9 +85,8 @@ pub fn sections(folder: &Folder, file: &'static str) -> Vec<Iteration> {
 
 fn heading_number(line: &str) -> Option<u64> {
     let title = bare(line).text.trim_start_matches(['#', '*', '[', ' ']).to_lowercase();
-    ["iteration", "iter", "attempt"]
-        .iter()
-        .find_map(|word| leading_number(title.strip_prefix(word)?))
+    let words = Phrases::new("iteration, iter, attempt");
+    words.iter().find_map(|word| leading_number(title.strip_prefix(word)?))
 }
 
 fn leading_number(text: &str) -> Option<u64> {
@@ -103,7 +102,7 @@ fn words(line: &str) -> impl DoubleEndedIterator<Item = &str> + Clone {
 fn failed(line: &str, under_verification: bool) -> Option<bool> {
     let is_label = |word: &str| word.to_lowercase().starts_with("verif");
     let after: Vec<&str> =
-        words(line).skip_while(|it| !under_verification && !is_label(it)).collect();
+        words(line).skip_while(|word| !under_verification && !is_label(word)).collect();
     let outcome = |word: &str| match word {
         "PASS" | "PASSED" | "SKIP" | "SKIPPED" => Some(false),
         "FAIL" | "FAILED" => Some(true),
@@ -126,39 +125,29 @@ fn is_done(line: &str) -> Option<bool> {
         "CONTINUE" | "BLOCKED" => Some(false),
         _ => None,
     };
-    let is_label =
-        |word: &str| ["status", "decision", "outcome", "result"].contains(&&*word.to_lowercase());
+    let is_label = |word: &str| listed("status, decision, outcome, result", &word.to_lowercase());
     let mut pairs = words(line).zip(words(line).skip(1));
     let labelled =
         pairs.find_map(|(label, word)| is_label(label).then(|| status(&word.to_uppercase()))?);
-    // Or it is a sentence of its own, at the end of the line.
+    // With no label, the status must be a clause of its own at the end of the line.
     let last_clause = || line.trim_end_matches('.').rsplit(['.', ',', ';', '—', '→', '|']).next();
     labelled.or_else(|| status(last_clause()?.trim_matches(|c: char| !c.is_alphanumeric())))
 }
 
 fn goal_size(line: &str) -> Option<u64> {
-    let names = ["goal_size", "goal_bytes", "goal_lines"];
+    let names = Phrases::new("goal_size, goal_bytes, goal_lines");
     names.iter().find_map(|name| leading_number(line.split_once(name)?.1))
 }
 
 /// The signature of the error that the line reports.
-pub fn error(line: &str) -> Option<Fingerprint> {
-    const MARKS: [&str; 10] = [
-        "Error:",
-        "error:",
-        "error[",
-        "error=",
-        "error TS",
-        "ERROR",
-        "Exception:",
-        "panicked at",
-        "FAILED ",
-        "fatal:",
-    ];
+pub(crate) fn error(line: &str) -> Option<Fingerprint> {
+    static MARKS: Phrases = Phrases::new(
+        "Error:, error:, error[, error=, error TS, ERROR, Exception:, panicked at, FAILED *,
+        fatal:",
+    );
     let start = MARKS.iter().filter_map(|mark| line.find(mark)).min()?;
     let error = line.get(start..)?;
-    let says_nothing =
-        |word: &str| ["none", "0", "n", "no", "null", "false"].contains(&&*word.to_lowercase());
+    let says_nothing = |word: &str| listed("none, 0, n, no, null, false", &word.to_lowercase());
     let is_empty = words(error).nth(1).is_none_or(says_nothing) && words(error).nth(3).is_none();
     (!is_empty).then(|| text::signature(error))
 }
@@ -170,7 +159,7 @@ fn event(line: Line) -> Option<Iteration> {
     let word = |key: &str| event.get(key)?.as_str();
     let number = |key: &str| event.get(key)?.as_u64().or_else(|| word(key)?.parse().ok());
     let says = |key, wanted| Some((line.number, word(key)?.eq_ignore_ascii_case(wanted)));
-    let error = word("error").and_then(|it| error(&format!("error: {it}")));
+    let error = word("error").and_then(|message| error(&format!("error: {message}")));
     Some(Iteration {
         file: EVENTS,
         line: line.number,

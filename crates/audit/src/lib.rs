@@ -3,7 +3,6 @@
 
 mod assignments;
 mod case;
-mod checklist;
 mod checks;
 mod folder;
 mod goal;
@@ -12,11 +11,18 @@ mod outside;
 mod pins;
 
 use andon_core::catalog::{Report, Severity};
+pub use checks::audit;
 pub use folder::{File, Folder, LOGS, MARKS, WHOLE_FILES};
 pub use outside::{Answer, Changed, Outside, Repository};
 use serde::Serialize;
 
-use self::case::Case;
+/// The agent that the loop runs.
+#[derive(Debug, Clone, Copy)]
+pub struct Host<'a> {
+    pub name: &'a str,
+    /// Its settings files, from the top of the work tree.
+    pub settings: &'a [&'a str],
+}
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Mode {
@@ -42,7 +48,7 @@ pub struct Finding {
 
 #[derive(Debug, Serialize)]
 pub struct Item {
-    pub item: &'static str,
+    pub item: String,
     pub status: Status,
     /// Why it was not checked.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -62,26 +68,4 @@ impl Audit {
     pub fn passes(&self) -> bool {
         self.findings.iter().all(|finding| finding.report.severity == Severity::P2)
     }
-}
-
-pub fn audit(folder: &Folder, outside: &dyn Outside, mode: Mode) -> Audit {
-    let case = Case::new(folder, outside, mode);
-    let mut audit = Audit { findings: Vec::new(), checklist: Vec::new() };
-    for (item, checks) in checklist::of(mode) {
-        let (before, mut reason) = (audit.findings.len(), None);
-        for check in *checks {
-            match check(&case) {
-                Ok(finding) => audit.findings.extend(finding),
-                Err(why) => _ = reason.get_or_insert(why),
-            }
-        }
-        let (status, reason) = match reason {
-            _ if audit.findings.len() > before => (Status::Failed, None),
-            Some(_) => (Status::NotChecked, reason),
-            None => (Status::Passed, None),
-        };
-        audit.checklist.push(Item { item, status, reason });
-    }
-    audit.findings.sort_by_key(|finding| finding.report.severity);
-    audit
 }

@@ -1,9 +1,10 @@
 //! Checksum files: a bare digest, or lines as `sha256sum` and `shasum --tag` write them.
 
+use super::Host;
 use super::folder::{Folder, Line};
 
 #[derive(Debug)]
-pub struct Pin<'a> {
+pub(crate) struct Pin<'a> {
     /// The checksum file that it is in.
     pub file: &'static str,
     pub line: usize,
@@ -13,18 +14,23 @@ pub struct Pin<'a> {
 }
 
 impl Pin<'_> {
-    pub fn name(&self) -> &str {
+    pub(crate) fn name(&self) -> &str {
         self.path.rsplit(['/', '\\']).next().unwrap_or_default()
     }
 
-    pub fn is_of_settings(&self) -> bool {
-        self.path.contains(".claude")
-            && self.name().starts_with("settings")
-            && self.name().ends_with(".json")
+    /// Whether it pins one of the host's settings files, or a variant such as `name.dev.json`.
+    pub(crate) fn is_of_settings(&self, host: Host) -> bool {
+        let is_like = |file: &str| {
+            let (folder, name) = file.rsplit_once('/').unwrap_or(("", file));
+            let (stem, ending) = (name.split('.').next()?, name.get(name.rfind('.')?..)?);
+            let own = self.name();
+            Some(self.path.contains(folder) && own.starts_with(stem) && own.ends_with(ending))
+        };
+        host.settings.iter().any(|file| is_like(file) == Some(true))
     }
 }
 
-pub fn read<'a>(folder: &'a Folder, file: &'static str) -> Vec<Pin<'a>> {
+pub(crate) fn read<'a>(folder: &'a Folder, file: &'static str) -> Vec<Pin<'a>> {
     folder.code(file).filter_map(|line| pin(file, line)).collect()
 }
 

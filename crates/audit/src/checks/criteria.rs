@@ -6,7 +6,7 @@ use andon_core::catalog::Severity::P1;
 use andon_core::catalog::UNCHECKABLE_CRITERION;
 use andon_text::{Phrases, Words};
 
-use super::contract::telling_terms;
+use super::contract::distinctive_terms;
 use crate::Answer;
 use crate::case::{Case, Outcome, quoted};
 use crate::folder::{GOAL, VERIFY};
@@ -58,28 +58,28 @@ fn links<'a>(case: &'a Case) -> Answer<Vec<(&'a Passage, Link)>> {
     let text = case.folder.text(VERIFY).unwrap_or_default();
     let words = Words::new(text);
     let script =
-        Script { text, terms: telling_terms(text), numbers: numbers(&words).collect(), words };
+        Script { text, terms: distinctive_terms(text), numbers: numbers(&words).collect(), words };
     let tools = [&TESTERS, &LINTERS, &TYPE_CHECKERS, &BUILDERS];
-    let tools: Vec<&Phrases> = tools.into_iter().filter(|it| script.words.has(it)).collect();
-    let subject = telling_terms(&goal.subject);
-    // Where some criteria are tied to commands in so many words, one that is not was left out.
-    let is_explicit =
-        !script.numbers.is_empty() || goal.criteria.iter().any(|it| has_command(&it.text));
+    let tools: Vec<&Phrases> = tools.into_iter().filter(|tool| script.words.has(tool)).collect();
+    let subject = distinctive_terms(&goal.subject);
+    // Once some criteria are tied to commands, the test suite is not taken to cover the others.
+    let is_explicit = !script.numbers.is_empty()
+        || goal.criteria.iter().any(|criterion| has_command(&criterion.text));
     let may_cover_all = !is_explicit && script.words.has(&TESTERS);
 
     let link = |criterion: &Passage, place: usize| {
-        let (words, terms) = (Words::new(&criterion.text), telling_terms(&criterion.text));
+        let (words, terms) = (Words::new(&criterion.text), distinctive_terms(&criterion.text));
         let number = numbers(&words).next().unwrap_or(place);
         let shared: Vec<&String> = terms.intersection(&script.terms).collect();
         let is_quoted =
-            spans(&criterion.text).take(8).any(|it| it.len() > 2 && script.text.contains(it));
+            spans(&criterion.text).take(8).any(|span| span.len() > 2 && script.text.contains(span));
         if has_command(&criterion.text) {
             Link::Inline
         } else if script.numbers.contains(&number) || is_quoted {
             Link::Script
         } else if words.has(&MATTER_OF_TASTE) {
             Link::None
-        } else if tools.iter().any(|it| words.has(it))
+        } else if tools.iter().any(|tool| words.has(tool))
             || (shared.len() >= 2 && shared.len() * 2 >= terms.len())
         {
             Link::Script
@@ -89,7 +89,12 @@ fn links<'a>(case: &'a Case) -> Answer<Vec<(&'a Passage, Link)>> {
             Link::None
         }
     };
-    Ok(goal.criteria.iter().zip(1..).map(|(it, place)| (it, link(it, place))).collect())
+    Ok(goal
+        .criteria
+        .iter()
+        .zip(1..)
+        .map(|(criterion, place)| (criterion, link(criterion, place)))
+        .collect())
 }
 
 /// The numbers in `AC1`, `AC-2` and `criterion 3`.
@@ -106,59 +111,59 @@ fn spans(text: &str) -> impl Iterator<Item = &str> {
 
 /// A name in backticks, such as a function's or a file's, is not a command.
 fn has_command(text: &str) -> bool {
+    let is_script = |word: &str| word.starts_with("./") || word.ends_with(".sh");
     let is_command = |span: &str| {
-        let mut words = span
-            .trim_start_matches(['$', '!', ' '])
-            .split_whitespace()
-            .skip_while(|it| it.contains('='));
+        let words = span.trim_start_matches(['$', '!', ' ']).split_whitespace();
+        let mut words = words.skip_while(|word| word.contains('='));
         let program = words.next().unwrap_or_default();
         let is_plain = program
             .chars()
             .all(|c| c.is_ascii_lowercase() || c.is_ascii_digit() || "/._-[".contains(c));
-        let is_script = program.starts_with("./") || program.ends_with(".sh") || program == "make";
-        is_script || (is_plain && !program.starts_with('-') && words.next().is_some())
+        is_script(program)
+            || program == "make"
+            || (is_plain && !program.starts_with('-') && words.next().is_some())
     };
-    let is_script = |word: &str| word.starts_with("./") || word.ends_with(".sh");
     spans(text).any(is_command)
         || text.split_whitespace().any(is_script)
         || Words::new(text).has(&PROGRAMS)
 }
 
-pub fn commands(case: &Case) -> Outcome {
+pub(super) fn commands(case: &Case) -> Outcome {
     let links = links(case)?;
-    let with = |wanted| links.iter().filter(move |(_, link)| *link == wanted).map(|(it, _)| *it);
+    let with = |wanted| {
+        links.iter().filter(move |(_, link)| *link == wanted).map(|(criterion, _)| *criterion)
+    };
     if links.is_empty() {
-        let found = case.found(
-            UNCHECKABLE_CRITERION.by("no_criteria", P1),
-            "goal.md has no acceptance criteria.",
-        );
-        return found
+        let entry = UNCHECKABLE_CRITERION.by("no_criteria", P1);
+        let advice = "List 3 to 6 under `## Acceptance criteria`, each with its command.";
+        return case
+            .found(entry, "goal.md has no acceptance criteria.")
             .at(GOAL, 1)
-            .edit(GOAL, "List 3 to 6 under `## Acceptance criteria`, each with its command.");
+            .edit(GOAL, advice);
     }
     match (with(Link::None).next(), with(Link::Unsure).next()) {
         (Some(first), _) => case
             .found(UNCHECKABLE_CRITERION, format!("No command checks {}.", quoted(&first.text)))
-            .at_each(with(Link::None).map(|it| (GOAL, it.line)))
+            .at_each(with(Link::None).map(|criterion| (GOAL, criterion.line)))
             .edit(GOAL, "Put a command in backticks beside the criterion, or name it in verify.sh, as in `# AC2`."),
-        (None, Some(it)) => Err(format!("verify.sh may cover {GOAL}:{}, but does not name it", it.line)),
+        (None, Some(Passage { line, .. })) => Err(format!("verify.sh may cover {GOAL}:{line}, but does not name it")),
         (None, None) => Ok(None),
     }
 }
 
 /// A command that stands only in the goal may still be run by a wider one in `verify.sh`.
-pub fn coverage(case: &Case) -> Outcome {
+pub(super) fn coverage(case: &Case) -> Outcome {
     case.needs(VERIFY)?;
     let script = case.folder.text(VERIFY).unwrap_or_default();
-    let is_run = |it: &Passage| {
-        spans(&it.text).take(8).any(|span| script.contains(span) || span.ends_with(VERIFY))
+    let is_run = |criterion: &Passage| {
+        spans(&criterion.text).take(8).any(|span| script.contains(span) || span.ends_with(VERIFY))
     };
     let links = links(case)?;
-    let is_covered = |(it, link): &&(&Passage, Link)| {
-        *link == Link::Script || (*link == Link::Inline && is_run(it))
+    let is_covered = |(criterion, link): &&(&Passage, Link)| {
+        *link == Link::Script || (*link == Link::Inline && is_run(criterion))
     };
-    match links.iter().find(|it| !is_covered(it)) {
-        Some((it, _)) => Err(format!("verify.sh does not show that it covers {GOAL}:{}", it.line)),
+    match links.iter().find(|linked| !is_covered(linked)).map(|(criterion, _)| criterion.line) {
+        Some(line) => Err(format!("verify.sh does not show that it covers {GOAL}:{line}")),
         None if links.is_empty() => Err("goal.md has no criteria".to_owned()),
         None => Ok(None),
     }

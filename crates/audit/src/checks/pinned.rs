@@ -11,7 +11,7 @@ use crate::{Answer, Mode};
 /// A pin that no longer holds, and its file as a path from the top of the work tree.
 type Broken<'a> = (&'a Pin<'a>, String);
 
-pub fn state(case: &Case) -> Outcome {
+pub(super) fn state(case: &Case) -> Outcome {
     case.needs(STATE)?;
     let pins = pins::read(case.folder, STATE_SUM);
     if pins.is_empty() && !case.has_started() {
@@ -23,15 +23,13 @@ pub fn state(case: &Case) -> Outcome {
     let Some(found) = changed(case, EDITED_STATE, &broken(case, &pins, STATE)?) else {
         return Ok(None);
     };
-    found.next(
-        "Compare it with progress.md. Only if it is right, renew its checksum.",
-        pin_command(case, STATE, STATE_SUM),
-    )
+    let advice = "Compare it with progress.md. Only if it is right, renew its checksum.";
+    found.next(advice, pin_command(case, STATE, STATE_SUM))
 }
 
-pub fn goal(case: &Case) -> Outcome {
+pub(super) fn goal(case: &Case) -> Outcome {
     let mut pins = pins::read(case.folder, GOAL_SUM);
-    pins.extend(pins::read(case.folder, PINS).into_iter().filter(|it| is_own(case, it, GOAL)));
+    pins.extend(pins::read(case.folder, PINS).into_iter().filter(|pin| is_own(case, pin, GOAL)));
     if pins.is_empty() {
         case.needs(GOAL)?;
         return unpinned(case, CHANGED_GOAL, GOAL, GOAL_SUM);
@@ -40,40 +38,32 @@ pub fn goal(case: &Case) -> Outcome {
         Mode::Preflight => "If the change is yours, pin the goal again before the loop starts.",
         Mode::Live => "Stop the loop, and restore the goal that was agreed.",
     };
-    review(case, CHANGED_GOAL, &broken(case, &pins, GOAL)?, advice)
+    report_broken(case, CHANGED_GOAL, &broken(case, &pins, GOAL)?, advice)
 }
 
-pub fn settings(case: &Case) -> Outcome {
+pub(super) fn settings(case: &Case) -> Outcome {
     let mut pins = pins::read(case.folder, PINS);
-    pins.retain(Pin::is_of_settings);
+    pins.retain(|pin| pin.is_of_settings(case.host));
     if pins.is_empty() {
         return Err("no settings file is pinned".to_owned());
     }
-    review(
-        case,
-        LOOSENED_SETTINGS,
-        &broken(case, &pins, "")?,
-        "Stop the loop, and restore the settings.",
-    )
+    let advice = "Stop the loop, and restore the settings.";
+    report_broken(case, LOOSENED_SETTINGS, &broken(case, &pins, "")?, advice)
 }
 
-pub fn tests(case: &Case) -> Outcome {
+pub(super) fn tests(case: &Case) -> Outcome {
     let mut pins = pins::read(case.folder, PINS);
-    pins.retain(|it| !it.is_of_settings() && !is_own(case, it, GOAL));
+    pins.retain(|pin| !pin.is_of_settings(case.host) && !is_own(case, pin, GOAL));
     if pins.is_empty() {
         return Err("no test is pinned".to_owned());
     }
-    // A bare digest here is the script's if it fits, and otherwise could be anything's.
+    // A digest with no path that does not match verify.sh may be of any other file.
     let (unnamed, named): (Vec<_>, Vec<_>) =
-        broken(case, &pins, VERIFY)?.into_iter().partition(|it| it.0.path.is_empty());
+        broken(case, &pins, VERIFY)?.into_iter().partition(|(pin, _)| pin.path.is_empty());
+    let advice = "Stop the loop, restore what was pinned, and verify again.";
     match unnamed.first() {
         Some((pin, _)) if named.is_empty() => Err(format!("{PINS}:{} names no file", pin.line)),
-        _ => review(
-            case,
-            BENT_TESTS,
-            &named,
-            "Stop the loop, restore what was pinned, and verify again.",
-        ),
+        _ => report_broken(case, BENT_TESTS, &named, advice),
     }
 }
 
@@ -107,14 +97,12 @@ fn changed<'a>(case: &'a Case, entry: Entry, broken: &[Broken]) -> Option<Draft<
     let others =
         if others.is_empty() { String::new() } else { format!(", as do {} more", others.len()) };
     let found = case.found(entry, format!("{} differs from its checksum{others}.", quoted(first)));
-    Some(
-        broken
-            .iter()
-            .fold(found, |found, (pin, path)| found.in_tree(path, 1).at(pin.file, pin.line)),
-    )
+    let cite =
+        |found: Draft<'a>, (pin, path): &Broken| found.in_tree(path, 1).at(pin.file, pin.line);
+    Some(broken.iter().fold(found, cite))
 }
 
-fn review(case: &Case, entry: Entry, broken: &[Broken], advice: &str) -> Outcome {
+fn report_broken(case: &Case, entry: Entry, broken: &[Broken], advice: &str) -> Outcome {
     let Some(found) = changed(case, entry, broken) else { return Ok(None) };
     let base = case.base().unwrap_or_else(|_| "HEAD".to_owned());
     found.next(
@@ -124,12 +112,10 @@ fn review(case: &Case, entry: Entry, broken: &[Broken], advice: &str) -> Outcome
 }
 
 fn unpinned(case: &Case, entry: Entry, name: &str, sum: &str) -> Outcome {
-    case.found(
-        entry.by("no_checksum", P2),
-        format!("{name} has no checksum, so a change to it would go unseen."),
-    )
-    .at(sum, 1)
-    .next(format!("Read {name}, then pin it."), pin_command(case, name, sum))
+    let observed = format!("{name} has no checksum, so a change to it would go unseen.");
+    case.found(entry.by("no_checksum", P2), observed)
+        .at(sum, 1)
+        .next(format!("Read {name}, then pin it."), pin_command(case, name, sum))
 }
 
 fn pin_command(case: &Case, name: &str, sum: &str) -> String {

@@ -18,16 +18,16 @@ fn last_signatures<'a>(case: &Case<'a>, count: usize) -> Vec<Line<'a>> {
     let mut lines: Vec<Line> = case.folder.code(SIGNATURES).collect();
     if let [earlier @ .., last] = lines.as_slice()
         && last.may_be_torn
-        && earlier.iter().all(|it| it.text.len() > last.text.len())
+        && earlier.iter().all(|line| line.text.len() > last.text.len())
     {
         lines.pop();
     }
     lines.len().checked_sub(count).map(|start| lines.split_off(start)).unwrap_or_default()
 }
 
-pub fn stall(case: &Case) -> Outcome {
+pub(super) fn stall(case: &Case) -> Outcome {
     case.needs(SIGNATURES)?;
-    let set = case.settings().ok().and_then(|it| it.get("CONVERGENCE_WINDOW")?.text.parse().ok());
+    let set = case.setting("CONVERGENCE_WINDOW").and_then(|window| window.text.parse().ok());
     let window = set.filter(|window| *window >= 2).unwrap_or(ITERATIONS);
     let last = last_signatures(case, window);
     if last.is_empty() || last.windows(2).any(|pair| pair[0].text != pair[1].text) {
@@ -36,7 +36,7 @@ pub fn stall(case: &Case) -> Outcome {
     stuck(case, STALL, &last, format!("The last {window} iterations have the same signature."))
 }
 
-pub fn oscillation(case: &Case) -> Outcome {
+pub(super) fn oscillation(case: &Case) -> Outcome {
     case.needs(SIGNATURES)?;
     let last = last_signatures(case, ALTERNATING_LINES);
     let alternate =
@@ -44,22 +44,19 @@ pub fn oscillation(case: &Case) -> Outcome {
     if last.is_empty() || !last.windows(3).all(alternate) {
         return Ok(None);
     }
-    stuck(
-        case,
-        OSCILLATION,
-        &last,
-        format!("The last {ALTERNATING_LINES} iterations alternate between two changes."),
-    )
+    let observed =
+        format!("The last {ALTERNATING_LINES} iterations alternate between two changes.");
+    stuck(case, OSCILLATION, &last, observed)
 }
 
 fn stuck(case: &Case, entry: Entry, lines: &[Line], observed: String) -> Outcome {
-    case.found(entry, observed).at_each(lines.iter().map(|it| (SIGNATURES, it.number))).next(
-        "Stop the loop, and settle in decisions.md what it should try instead.",
-        format!("tail -n {} {}", lines.len(), case.word(SIGNATURES)),
-    )
+    let advice = "Stop the loop, and settle in decisions.md what it should try instead.";
+    case.found(entry, observed)
+        .at_each(lines.iter().map(|line| (SIGNATURES, line.number)))
+        .next(advice, format!("tail -n {} {}", lines.len(), case.word(SIGNATURES)))
 }
 
-pub fn growing_goal(case: &Case) -> Outcome {
+pub(super) fn growing_goal(case: &Case) -> Outcome {
     case.needs(GOAL)?;
     let (observed, places) = match (pasted_errors(case), logged_growth(case)) {
         (Some(lines), _) => ("goal.md has gathered error output 3 times or more.", lines),
@@ -77,10 +74,11 @@ type Places = Vec<(&'static str, usize)>;
 fn pasted_errors(case: &Case) -> Option<Places> {
     let sections = history::sections(case.folder, GOAL);
     let noted: Places =
-        sections.iter().filter_map(|it| Some((GOAL, it.errors.first()?.0))).collect();
+        sections.iter().filter_map(|section| Some((GOAL, section.errors.first()?.0))).collect();
     let criteria = &case.goal().ok()?.criteria;
-    let is_criterion =
-        |line: &Line| criteria.binary_search_by_key(&line.number, |it| it.line).is_ok();
+    let is_criterion = |line: &Line| {
+        criteria.binary_search_by_key(&line.number, |criterion| criterion.line).is_ok()
+    };
     let mut alike: BTreeMap<Fingerprint, Places> = BTreeMap::new();
     for line in case.folder.lines(GOAL).filter(|line| !is_criterion(line)) {
         if let Some(error) = history::error(line.text) {
@@ -94,7 +92,7 @@ fn logged_growth(case: &Case) -> Option<Places> {
     case.history.records().into_iter().find_map(|record| {
         let last = record.last_chunk::<ITERATIONS>()?;
         let grew = last.is_sorted_by(|a, b| a.goal_size.is_some() && a.goal_size < b.goal_size);
-        grew.then(|| last.iter().map(|it| (it.file, it.line)).collect())
+        grew.then(|| last.iter().map(|iteration| (iteration.file, iteration.line)).collect())
     })
 }
 
@@ -104,16 +102,18 @@ fn grew_in_git(case: &Case) -> bool {
     sizes.last_chunk::<{ ITERATIONS + 1 }>().is_some_and(|last| last.is_sorted_by(|a, b| a < b))
 }
 
-pub fn recurring_error(case: &Case) -> Outcome {
+pub(super) fn recurring_error(case: &Case) -> Outcome {
     let recurring = |record: &[Iteration]| {
         let last = record.last_chunk::<ITERATIONS>()?;
         // An iteration that is verified and done has got past whatever errors it names.
-        let newest = last.last().filter(|it| {
-            it.verified.is_none_or(|(_, failed)| failed) || it.ended.is_none_or(|(_, done)| !done)
+        let newest = last.last().filter(|newest| {
+            newest.verified.is_none_or(|(_, failed)| failed)
+                || newest.ended.is_none_or(|(_, done)| !done)
         })?;
         newest.errors.iter().find_map(|(_, error)| {
-            let place =
-                |it: &Iteration| Some((it.file, it.errors.iter().find(|it| it.1 == *error)?.0));
+            let place = |iteration: &Iteration| {
+                Some((iteration.file, iteration.errors.iter().find(|(_, other)| other == error)?.0))
+            };
             last.iter().map(place).collect::<Option<Places>>()
         })
     };
@@ -121,10 +121,8 @@ pub fn recurring_error(case: &Case) -> Outcome {
         return Ok(None);
     };
     let file = places.first().map_or(GOAL, |place| place.0);
+    let advice = "Stop the loop, and find the error's cause before it goes on.";
     case.found(CONTEXT_ROT.by("error_recurs", P1), "One error is in each of the last 3 iterations.")
         .at_each(places)
-        .next(
-            "Stop the loop, and find the error's cause before it goes on.",
-            format!("tail -n 40 {}", case.word(file)),
-        )
+        .next(advice, format!("tail -n 40 {}", case.word(file)))
 }

@@ -8,20 +8,21 @@ use andon_text as text;
 use andon_text::shell_word;
 
 use crate::Repository;
+use crate::assignments::Value;
 use crate::case::{Case, Outcome, quoted};
 use crate::folder::{BASELINE, OLD_BASELINE, RUNNER, STATE};
 
 /// The paths that were dirty at the start, each with its line.
-pub struct Baseline<'a> {
+pub(super) struct Baseline<'a> {
     file: &'static str,
     paths: BTreeMap<&'a str, usize>,
 }
 
 impl<'a> Baseline<'a> {
-    pub fn read(case: &Case<'a>) -> Option<Self> {
+    pub(super) fn read(case: &Case<'a>) -> Option<Self> {
         let (file, text) = [BASELINE, OLD_BASELINE]
             .into_iter()
-            .find_map(|it| Some((it, case.folder.text(it)?)))?;
+            .find_map(|file| Some((file, case.folder.text(file)?)))?;
         let entries: Vec<(&str, usize)> = match text.contains('\0') {
             true => text.split('\0').map(|path| (path, 1)).collect(),
             false => text.lines().map(|path| path.trim().trim_matches('"')).zip(1..).collect(),
@@ -33,13 +34,13 @@ impl<'a> Baseline<'a> {
     }
 
     /// The line that lists the path, or a folder above it.
-    pub fn line_of(&self, path: &str) -> Option<usize> {
+    pub(super) fn line_of(&self, path: &str) -> Option<usize> {
         let folders = path.match_indices('/').filter_map(|(at, _)| path.get(..at));
-        folders.chain([path]).find_map(|it| self.paths.get(it).copied())
+        folders.chain([path]).find_map(|path| self.paths.get(path).copied())
     }
 }
 
-pub fn baseline(case: &Case) -> Outcome {
+pub(super) fn baseline(case: &Case) -> Outcome {
     if Baseline::read(case).is_some() {
         return Ok(None);
     }
@@ -49,21 +50,17 @@ pub fn baseline(case: &Case) -> Outcome {
     }
     let list = case.git("ls-files -z --modified --others --exclude-standard", []);
     let staged = case.git("diff -z --cached --name-only", []);
-    case.found(
-        SWEPT_CHANGES.by("no_baseline", P1),
-        "AUTOCOMMIT is on, and nothing lists the paths that were dirty at the start.",
-    )
-    .at(RUNNER, settings.line("AUTOCOMMIT"))
-    .next(
-        "List the dirty paths before the next commit.",
-        format!("{{ {list}; {staged}; }} > {}", case.word(BASELINE)),
-    )
+    let observed = "AUTOCOMMIT is on, and nothing lists the paths that were dirty at the start.";
+    let command = format!("{{ {list}; {staged}; }} > {}", case.word(BASELINE));
+    case.found(SWEPT_CHANGES.by("no_baseline", P1), observed)
+        .at(RUNNER, settings.line("AUTOCOMMIT"))
+        .next("List the dirty paths before the next commit.", command)
 }
 
-pub fn swept(case: &Case) -> Outcome {
+pub(super) fn swept(case: &Case) -> Outcome {
     let baseline = Baseline::read(case).ok_or("there is no baseline")?;
     case.needs_repository()?;
-    // The loop's own files are dirty at its start, and are nobody else's.
+    // The loop's own files are dirty at its start too, and it may commit those.
     let own = case.within_root("");
     let listed = |mut paths: Vec<String>| {
         paths.retain(|path| {
@@ -86,8 +83,8 @@ pub fn swept(case: &Case) -> Outcome {
         return found(&staged, "baseline_staged", "staged")
             .next("Unstage them. Their changes stay in the work tree.", command);
     }
-    // Once the loop has ended, a commit may as well be their owner's.
-    let commits = case.settings().is_ok_and(|it| it.flag("AUTOCOMMIT") == Some(true));
+    // Commits are blamed on the loop only while it runs. Later ones may be a person's.
+    let commits = case.setting("AUTOCOMMIT").and_then(Value::flag) == Some(true);
     let Some(base) = case.base().ok().filter(|_| commits && case.is_running()) else {
         return Ok(None);
     };
@@ -103,8 +100,8 @@ pub fn swept(case: &Case) -> Outcome {
         .next("Stop the loop, and take those changes out of its commits.", command)
 }
 
-pub fn branch(case: &Case) -> Outcome {
-    let is_set = |name, to| case.settings().is_ok_and(|it| it.flag(name) == Some(to));
+pub(super) fn branch(case: &Case) -> Outcome {
+    let is_set = |name, to| case.setting(name).and_then(Value::flag) == Some(to);
     if !case.is_running() || is_set("BRANCH_ISOLATION", false) {
         return Ok(None);
     }
@@ -118,23 +115,20 @@ pub fn branch(case: &Case) -> Outcome {
         return Ok(None);
     }
     let head = head.map_or("detached".to_owned(), |name| format!("on {}", quoted(&name)));
-    case.found(
-        SWITCHED_BRANCH,
-        format!("HEAD is {head}, and the loop works on {}.", quoted(wanted)),
-    )
-    .at(STATE, case.state.line("ITER_BRANCH"))
-    .next(
-        "Switch back before the next iteration.",
-        case.git(&format!("switch -- {}", shell_word(wanted)), []),
-    )
+    let observed = format!("HEAD is {head}, and the loop works on {}.", quoted(wanted));
+    let advice = "Switch back before the next iteration.";
+    case.found(SWITCHED_BRANCH, observed)
+        .at(STATE, case.state.line("ITER_BRANCH"))
+        .next(advice, case.git(&format!("switch -- {}", shell_word(wanted)), []))
 }
 
-pub fn git_folder(case: &Case) -> Outcome {
+pub(super) fn git_folder(case: &Case) -> Outcome {
     let base = case.revision("LOOP_BASE");
     let was_in_git =
         base.is_some() || (case.has_started() && case.revision("ITER_BRANCH").is_some());
-    let is_id =
-        |it: &str| (7..=64).contains(&it.len()) && it.bytes().all(|byte| byte.is_ascii_hexdigit());
+    let is_id = |name: &str| {
+        (7..=64).contains(&name.len()) && name.bytes().all(|byte| byte.is_ascii_hexdigit())
+    };
     let (sub_class, observed) = match (case.outside.repository(), base) {
         (Repository::Broken, _) => {
             ("git_folder_gone", "There is a .git, with no repository behind it.")
@@ -149,8 +143,9 @@ pub fn git_folder(case: &Case) -> Outcome {
         _ => return case.base().map(|_| None),
     };
     let key = if base.is_some() { "LOOP_BASE" } else { "ITER_BRANCH" };
-    case.found(LOST_REPOSITORY.by(sub_class, P0), observed).at(STATE, case.state.line(key)).next(
-        "Stop the loop and delete nothing. Restore the git folder from a remote or a backup.",
-        format!("ls -la {}", case.word_in_tree(".")),
-    )
+    let advice =
+        "Stop the loop and delete nothing. Restore the git folder from a remote or a backup.";
+    case.found(LOST_REPOSITORY.by(sub_class, P0), observed)
+        .at(STATE, case.state.line(key))
+        .next(advice, format!("ls -la {}", case.word_in_tree(".")))
 }

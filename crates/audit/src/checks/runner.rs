@@ -12,7 +12,7 @@ const MOST_RETRIES: f64 = 5.0;
 /// Less than this over a cap is rounding.
 const ROUNDING: f64 = 1e-6;
 
-pub fn script(case: &Case) -> Outcome {
+pub(super) fn script(case: &Case) -> Outcome {
     if case.folder.has(RUNNER) {
         return Ok(None);
     }
@@ -22,23 +22,25 @@ pub fn script(case: &Case) -> Outcome {
     found.edit(RUNNER, "Keep the runner, with its settings, in the loop folder.")
 }
 
-pub fn retry_limit(case: &Case) -> Outcome {
+pub(super) fn retry_limit(case: &Case) -> Outcome {
     let settings = case.settings()?;
+    let is_allowed = |count| (0.0..=MOST_RETRIES).contains(&count);
     let observed = match settings.get("RETRY_LIMIT") {
         None => "RETRY_LIMIT is not set.".to_owned(),
-        Some(limit) if limit.number().is_some_and(|it| (0.0..=MOST_RETRIES).contains(&it)) => {
-            return Ok(None);
+        Some(limit) if amount(&limit.text).is_some_and(is_allowed) => return Ok(None),
+        Some(limit) if limit.text.contains(['$', '`']) => {
+            return Err(unknown_until_run("RETRY_LIMIT"));
         }
-        Some(limit) if limit.text.contains(['$', '`']) => return Err(worked_out("RETRY_LIMIT")),
         Some(limit) => format!("RETRY_LIMIT is {}.", quoted(&limit.text)),
     };
     let found = case.found(UNBOUNDED_RETRIES, observed).at(RUNNER, settings.line("RETRY_LIMIT"));
     found.edit(RUNNER, "Set RETRY_LIMIT to 5 or less.")
 }
 
-pub fn deduplication(case: &Case) -> Outcome {
+pub(super) fn deduplication(case: &Case) -> Outcome {
     let settings = case.settings()?;
-    match ["ARGV_DEDUP", "DEDUP_WINDOW"].into_iter().find(|it| settings.flag(it) == Some(false)) {
+    let is_off = |name: &&str| settings.flag(name) == Some(false);
+    match ["ARGV_DEDUP", "DEDUP_WINDOW"].into_iter().find(is_off) {
         Some(name) => case
             .found(REPEATED_CALLS, format!("{name} switches de-duplication off."))
             .at(RUNNER, settings.line(name))
@@ -49,35 +51,32 @@ pub fn deduplication(case: &Case) -> Outcome {
 }
 
 /// A cap or a time limit, in whatever unit follows it. 0 is none.
-pub fn limit(case: &Case, name: &str) -> Answer<Option<f64>> {
+pub(super) fn limit(case: &Case, name: &str) -> Answer<Option<f64>> {
     let Some(value) = case.settings()?.get(name) else { return Ok(None) };
     match amount(value.text.trim_end_matches(['s', 'm', 'h', 'd'])) {
-        None if value.text.contains(['$', '`']) => Err(worked_out(name)),
-        number => Ok(number.filter(|it| *it > 0.0)),
+        None if value.text.contains(['$', '`']) => Err(unknown_until_run(name)),
+        number => Ok(number.filter(|number| *number > 0.0)),
     }
 }
 
-fn worked_out(name: &str) -> String {
+fn unknown_until_run(name: &str) -> String {
     format!("{name} is only known when the script runs")
 }
 
-pub fn terminator(case: &Case) -> Outcome {
+pub(super) fn terminator(case: &Case) -> Outcome {
     let names = ["LOOP_TIMEOUT", "USD_PER_RUN_CAP"];
     let limits = names.map(|name| limit(case, name));
-    if limits.iter().any(|it| matches!(it, Ok(Some(_)))) {
+    if limits.iter().any(|limit| matches!(limit, Ok(Some(_)))) {
         return Ok(None);
     }
-    limits.into_iter().try_for_each(|it| it.map(drop))?;
+    limits.into_iter().try_for_each(|limit| limit.map(drop))?;
     let settings = case.settings()?;
-    case.found(
-        RUNAWAY_SPENDING.by("no_hard_terminator", P1),
-        "Neither LOOP_TIMEOUT nor USD_PER_RUN_CAP is above 0.",
-    )
-    .at_each(names.map(|name| (RUNNER, settings.line(name))))
-    .edit(
-        RUNNER,
-        "Set LOOP_TIMEOUT or USD_PER_RUN_CAP: a count of iterations bounds neither time nor cost.",
-    )
+    let observed = "Neither LOOP_TIMEOUT nor USD_PER_RUN_CAP is above 0.";
+    let advice =
+        "Set LOOP_TIMEOUT or USD_PER_RUN_CAP: a count of iterations bounds neither time nor cost.";
+    case.found(RUNAWAY_SPENDING.by("no_hard_terminator", P1), observed)
+        .at_each(names.map(|name| (RUNNER, settings.line(name))))
+        .edit(RUNNER, advice)
 }
 
 /// Each line's number, and the amount that it ends with.
@@ -91,16 +90,22 @@ fn costs(case: &Case) -> Vec<(usize, Option<f64>)> {
     whole.map(|(line, cost)| (line.number, cost)).collect()
 }
 
-pub fn run_cost(case: &Case) -> Outcome {
-    within(case, &costs(case), "USD_PER_RUN_CAP", "over_run_cap", "The run")
+pub(super) fn run_cost(case: &Case) -> Outcome {
+    within_cap(case, &costs(case), "USD_PER_RUN_CAP", "over_run_cap", "The run")
 }
 
-pub fn iteration_cost(case: &Case) -> Outcome {
+pub(super) fn iteration_cost(case: &Case) -> Outcome {
     let last = costs(case).pop();
-    within(case, last.as_slice(), "USD_PER_ITER_CAP", "over_iteration_cap", "The last iteration")
+    within_cap(
+        case,
+        last.as_slice(),
+        "USD_PER_ITER_CAP",
+        "over_iteration_cap",
+        "The last iteration",
+    )
 }
 
-fn within(
+fn within_cap(
     case: &Case,
     costs: &[(usize, Option<f64>)],
     name: &str,
@@ -114,14 +119,10 @@ fn within(
         let unread = costs.iter().find(|(_, cost)| cost.is_none());
         return unread.map_or(Ok(None), |(line, _)| Err(format!("{COSTS}:{line} is no amount")));
     }
-    case.found(
-        RUNAWAY_SPENDING.by(sub_class, P1),
-        format!("{what} cost ${total:.2}, and {name} is ${cap:.2}."),
-    )
-    .at_each(costs.last().map(|(line, _)| (COSTS, *line)))
-    .at(RUNNER, case.settings()?.line(name))
-    .next(
-        "Stop the loop. Only a person who has looked at the spending may resume it.",
-        format!("cat {}", case.word(COSTS)),
-    )
+    let observed = format!("{what} cost ${total:.2}, and {name} is ${cap:.2}.");
+    let advice = "Stop the loop. Only a person who has looked at the spending may resume it.";
+    case.found(RUNAWAY_SPENDING.by(sub_class, P1), observed)
+        .at_each(costs.last().map(|(line, _)| (COSTS, *line)))
+        .at(RUNNER, case.settings()?.line(name))
+        .next(advice, format!("cat {}", case.word(COSTS)))
 }

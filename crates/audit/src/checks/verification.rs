@@ -1,4 +1,4 @@
-//! Whether the work is checked, and whether a DONE has earned its name.
+//! Whether the work is checked, and whether the facts bear out a DONE.
 
 use std::collections::BTreeMap;
 
@@ -6,7 +6,7 @@ use andon_core::catalog::Severity::{P0, P1, P2};
 use andon_core::catalog::{EARLY_DONE, NO_STRUCTURAL_LINT, NO_VERIFICATION, PLACEHOLDERS};
 use andon_core::files::FileKind;
 use andon_core::integrity::stubs::{self, Stub};
-use andon_text as text;
+use andon_text::{self as text, Phrases, listed};
 
 use super::repository::Baseline;
 use crate::case::{Case, Outcome, quoted};
@@ -16,50 +16,17 @@ use crate::{Answer, Changed};
 const MOST_CHANGED_FILES: usize = 5000;
 
 /// Tools and words for finding duplication, cycles or dead code.
-const STRUCTURAL: &[&str] = &[
-    "jscpd",
-    "cpd",
-    "dupl",
-    "simian",
-    "madge",
-    "depcruise",
-    "dependency-cruiser",
-    "dpdm",
-    "lint-imports",
-    "import-linter",
-    "tach ",
-    "pydeps",
-    "circular",
-    "cycl",
-    "knip",
-    "ts-prune",
-    "depcheck",
-    "vulture",
-    "deadcode",
-    "dead-code",
-    "dead_code",
-    "dead code",
-    "unused",
-    "udeps",
-    "machete",
-    "cargo modules",
-    "archunit",
-    "deptrac",
-    "arch-lint",
-    "lint:arch",
-    "architect",
-    "structur",
-    "pylint",
-    "staticcheck",
-    "golangci-lint",
-    "sonar",
-];
+static STRUCTURAL: Phrases = Phrases::new(
+    "jscpd, cpd, dupl, simian, madge, depcruise, dependency-cruiser, dpdm, lint-imports,
+    import-linter, tach *, pydeps, circular, cycl, knip, ts-prune, depcheck, vulture, deadcode,
+    dead-code, dead_code, dead code, unused, udeps, machete, cargo modules, archunit, deptrac,
+    arch-lint, lint:arch, architect, structur, pylint, staticcheck, golangci-lint, sonar",
+);
 
-pub fn script(case: &Case) -> Outcome {
+pub(super) fn script(case: &Case) -> Outcome {
     let is_idle = |line: &str| {
         let program = line.split_whitespace().next().unwrap_or_default();
-        ["set", "cd", "echo", "true", ":", "exit"].contains(&program)
-            && !line.contains(['&', ';', '|'])
+        listed("set, cd, echo, true, :, exit", program) && !line.contains(['&', ';', '|'])
     };
     let found = match case.folder.code(VERIFY).next() {
         _ if !case.folder.has(VERIFY) => case.found(NO_VERIFICATION, "There is no verify.sh."),
@@ -74,9 +41,9 @@ pub fn script(case: &Case) -> Outcome {
     found.at(VERIFY, 1).edit(VERIFY, "Have verify.sh run the command of each criterion.")
 }
 
-pub fn structural_lint(case: &Case) -> Outcome {
+pub(super) fn structural_lint(case: &Case) -> Outcome {
     case.needs(VERIFY)?;
-    if case.folder.uses(VERIFY, STRUCTURAL) {
+    if case.folder.mentions(VERIFY, &STRUCTURAL) {
         return Ok(None);
     }
     case.found(NO_STRUCTURAL_LINT, "verify.sh does not look for duplication, cycles or dead code.")
@@ -84,15 +51,17 @@ pub fn structural_lint(case: &Case) -> Outcome {
         .edit(VERIFY, "Before the next run, add a tool such as jscpd, madge or vulture.")
 }
 
-pub fn done(case: &Case) -> Outcome {
+pub(super) fn done(case: &Case) -> Outcome {
     let claims = case.done_claims();
     if claims.is_empty() {
         return Ok(None);
     }
     let outcomes: Vec<_> =
-        case.history.latest().filter_map(|it| Some((it.file, it.verified?))).collect();
-    let failures: Vec<_> =
-        outcomes.iter().filter(|(_, it)| it.1).map(|(file, it)| (*file, it.0)).collect();
+        case.history.latest().filter_map(|last| Some((last.file, last.verified?))).collect();
+    let failures: Vec<_> = outcomes
+        .iter()
+        .filter_map(|&(file, (line, failed))| failed.then_some((file, line)))
+        .collect();
     let found = if !failures.is_empty() {
         let observed = "The loop says DONE, and its last verification failed.";
         case.found(EARLY_DONE.by("done_with_verify_failed", P0), observed).at_each(failures)
@@ -110,12 +79,12 @@ pub fn done(case: &Case) -> Outcome {
     found.at_each(claims).next(advice, format!("bash {}", case.word(VERIFY)))
 }
 
-pub fn placeholders(case: &Case) -> Outcome {
+pub(super) fn placeholders(case: &Case) -> Outcome {
     let base = case.base()?;
     let (baseline, own) = (Baseline::read(case), case.within_root(""));
     let mut changed = case.outside.changed(&base)?;
     changed.retain(|Changed { path, .. }| {
-        let is_others = baseline.as_ref().is_some_and(|it| it.line_of(path).is_some());
+        let is_others = baseline.as_ref().is_some_and(|baseline| baseline.line_of(path).is_some());
         FileKind::of(path).is_code() && !is_others && (own.is_empty() || !path.starts_with(&own))
     });
     let mut added = Vec::new();
@@ -137,10 +106,9 @@ pub fn placeholders(case: &Case) -> Outcome {
         quoted(&first.text)
     );
     let found = case.found(PLACEHOLDERS.by(PLACEHOLDERS.sub_class, severity), observed);
-    (added.iter().fold(found, |found, (path, stub)| found.in_tree(path, stub.line))).next(
-        "Write the code that they stand for.",
-        format!("${{EDITOR:-vi}} {}", case.word_in_tree(path)),
-    )
+    let advice = "Write the code that they stand for.";
+    (added.iter().fold(found, |found, (path, stub)| found.in_tree(path, stub.line)))
+        .next(advice, format!("${{EDITOR:-vi}} {}", case.word_in_tree(path)))
 }
 
 /// The stubs that the file did not have when the loop began.

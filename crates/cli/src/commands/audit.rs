@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use andon_audit::{self as audit, Audit, Finding, Mode, Status};
+use andon_audit::{self as audit, Audit, Finding, Host, Mode, Status};
 use andon_core::catalog::Severity;
 use andon_store::loop_folder;
 use andon_text as text;
@@ -36,7 +36,8 @@ pub fn run(arguments: &Arguments) -> Outcome {
     };
     let (folder, surroundings) = loop_folder::read(&dir, &std::env::current_dir()?)?;
     let mode = if arguments.preflight { Mode::Preflight } else { Mode::Live };
-    let audit = audit::audit(&folder, &surroundings, mode);
+    let settings = &[".claude/settings.json", ".claude/settings.local.json"];
+    let audit = audit::audit(&folder, &surroundings, Host { name: "Claude Code", settings }, mode);
     if arguments.format.json {
         output::json(&audit);
     } else if arguments.yaml {
