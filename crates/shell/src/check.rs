@@ -2,8 +2,9 @@
 
 use std::path::PathBuf;
 
-use crate::options::listed;
-use crate::{Command, Script, Word};
+use andon_text::listed;
+
+use crate::{Command, Join, Script, Word};
 
 /// A command whose output says whether the code works.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -25,35 +26,38 @@ pub enum CheckKind {
 }
 
 /// Options whose value narrows a run.
-const FILTERS: &str = "-k -m -p -t -E -g -run -skip -tags --package --test --bin --example --filter \
-                       --grep --testNamePattern --testPathPattern --test-name-pattern --project \
-                       --deselect --ignore --skip --exclude --tests --workspace-root";
-/// Options whose value does not.
-const VALUED: &str = "-n -j -c -o -r -W -C -count -timeout -parallel --tb --maxfail --timeout \
-                      --reporter --config --color --features --profile --jobs --parallel \
-                      --settings --verbosity --manifest-path --target --test-threads --rootdir";
+const FILTERS: &str = "-k, -m, -p, -t, -E, -g, -run, -skip, -tags, --package, --test, --bin,
+    --example, --filter, --grep, --testNamePattern, --testPathPattern, --test-name-pattern,
+    --project, --deselect, --ignore, --skip, --exclude, --tests, --workspace-root";
+/// Options that take a value which does not narrow a run.
+const VALUED: &str = "-n, -j, -c, -o, -r, -W, -C, -count, -timeout, -parallel, --tb, --maxfail,
+    --timeout, --reporter, --config, --color, --features, --profile, --jobs, --parallel, --settings,
+    --verbosity, --manifest-path, --target, --test-threads, --rootdir";
 /// Options that narrow a run by themselves.
-const NARROWING: &str = "--lib --doc --bins --lf --last-failed --onlyChanged --changed -short";
-const TASK_RUNNERS: &str = "npm pnpm yarn bun deno make just task mise rake nx turbo hatch pdm \
-                            gradle gradlew mvn mvnw composer";
-const INTERPRETERS: &str = "python node ruby perl php bash sh tsx ts-node bun deno";
+const NARROWING: &str = "--lib, --doc, --bins, --lf, --last-failed, --onlyChanged, --changed,
+    -short";
+const TEST_RUNNERS: &str = "pytest, py.test, unittest, jest, vitest, mocha, ava, tap, prove, rspec,
+    phpunit, ctest, tox, nox, gotestsum, bats";
+const TASK_RUNNERS: &str = "npm, pnpm, yarn, bun, deno, make, just, task, mise, rake, nx, turbo,
+    hatch, pdm, gradle, gradlew, mvn, mvnw, composer";
+const INTERPRETERS: &str = "python, node, ruby, perl, php, bash, sh, tsx, ts-node, bun, deno";
 
 impl Script {
     /// The command that says most about the code: the last test run, or else build, or else script.
     pub fn check(&self) -> Option<Check> {
         let shown = self.commands.iter().enumerate().filter(|(_, command)| !command.captured);
-        let trials = shown.filter_map(|(index, command)| {
+        let checks = shown.filter_map(|(index, command)| {
             let (kind, selectors) = classify(command)?;
             let later = &self.commands[index + 1..];
-            let decides_status = later.iter().all(|it| it.join == crate::Join::And);
+            let decides_status = later.iter().all(|next| next.join == Join::And);
             Some(Check { kind, cwd: command.cwd.clone(), selectors, decides_status })
         });
-        trials.max_by_key(|trial| trial.kind)
+        checks.max_by_key(|check| check.kind)
     }
 }
 
 fn classify(command: &Command) -> Option<(CheckKind, Vec<String>)> {
-    if command.has_arg(&["--help", "--version", "--collect-only", "--co", "--list", "--no-run"]) {
+    if command.has_arg("--help, --version, --collect-only, --co, --list, --no-run") {
         return None;
     }
     classify_words(&command.program, &command.args).or_else(|| {
@@ -65,7 +69,7 @@ fn classify(command: &Command) -> Option<(CheckKind, Vec<String>)> {
 fn classify_words(program: &str, args: &[Word]) -> Option<(CheckKind, Vec<String>)> {
     let program = program.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
     let args =
-        if args.first().is_some_and(|it| it.text.starts_with('+')) { &args[1..] } else { args };
+        if args.first().is_some_and(|arg| arg.text.starts_with('+')) { &args[1..] } else { args };
     let word = |index: usize| args.get(index).map_or("", |arg| arg.text.as_str());
     let tests = |skip: usize| Some((CheckKind::Tests, selectors(args.get(skip..)?)));
     let build = || Some((CheckKind::Build, vec![program.to_owned()]));
@@ -94,34 +98,32 @@ fn classify_words(program: &str, args: &[Word]) -> Option<(CheckKind, Vec<String
 }
 
 fn is_runner(program: &str) -> bool {
-    let runners = "pytest py.test unittest jest vitest mocha ava tap prove rspec phpunit ctest tox \
-                   nox gotestsum bats";
     let stem = program.split('.').next().unwrap_or(program).replace(['-', '_'], "");
-    listed(runners, program) || matches!(&*stem, "runtests" | "runtest")
+    listed(TEST_RUNNERS, program) || listed("runtests, runtest", &stem)
 }
 
-/// The arguments from the script's name on. Inline code is a probe, not something run twice.
+/// The arguments from the script's name on. `None` for inline code, which is seldom run again.
 fn script_in(args: &[Word]) -> Option<&[Word]> {
     let start = args.iter().position(|arg| !arg.text.starts_with('-') && arg.text != "run")?;
-    let is_inline = args[..start].iter().any(|arg| listed("- -c -e -p --eval", &arg.text));
+    let is_inline = args[..start].iter().any(|arg| listed("-, -c, -e, -p, --eval", &arg.text));
     (!is_inline && args[start].text.contains('.')).then_some(&args[start..])
 }
 
 /// `pnpm test`, `mise run test:unit`, `make build`.
 fn task(args: &[Word]) -> Option<(CheckKind, Vec<String>)> {
     let mut words = operands(args);
-    words.retain(|word| !listed("run run-script task exec", word));
-    if words.iter().any(|word| listed("add install i remove why view", word)) {
+    words.retain(|word| !listed("run, run-script, task, exec", word));
+    if words.iter().any(|word| listed("add, install, i, remove, why, view", word)) {
         return None;
     }
     let has = |parts: &str, word: &String| {
-        !word.starts_with('-') && word.split([':', '-', '_']).any(|it| listed(parts, it))
+        !word.starts_with('-') && word.split([':', '-', '_']).any(|part| listed(parts, part))
     };
-    if words.iter().any(|it| has("test tests t vitest jest pytest e2e spec", it)) {
-        words.retain(|word| !listed("t vitest jest pytest", word) && narrows(word));
+    if words.iter().any(|word| has("test, tests, t, vitest, jest, pytest, e2e, spec", word)) {
+        words.retain(|word| !listed("t, vitest, jest, pytest", word) && narrows(word));
         return Some((CheckKind::Tests, words));
     }
-    let builds = words.iter().any(|it| has("build typecheck tsc compile", it));
+    let builds = words.iter().any(|word| has("build, typecheck, tsc, compile", word));
     builds.then_some((CheckKind::Build, words))
 }
 
@@ -130,7 +132,7 @@ fn selectors(args: &[Word]) -> Vec<String> {
 }
 
 fn narrows(word: &str) -> bool {
-    !word.is_empty() && !listed(". tests test discover", word) && word.parse::<u32>().is_err()
+    !word.is_empty() && !listed("., tests, test, discover", word) && word.parse::<u32>().is_err()
 }
 
 /// The arguments, less the options that only change how a run goes or is shown.
@@ -181,9 +183,10 @@ mod tests {
             ("npm install vitest", None),
             ("echo pytest; cat test.log", None),
         ] {
-            let trial = parse(line, Place { cwd: Path::new("/"), home: None }).check();
-            let found =
-                trial.as_ref().map(|it| (it.kind, it.selectors.iter().map(|s| &**s).collect()));
+            let check = parse(line, Place { cwd: Path::new("/"), home: None }).check();
+            let found = check
+                .as_ref()
+                .map(|check| (check.kind, check.selectors.iter().map(String::as_str).collect()));
             assert_eq!(found, expected, "{line}");
         }
     }

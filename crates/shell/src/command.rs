@@ -2,6 +2,8 @@
 
 use std::path::{Component, Path, PathBuf};
 
+use andon_text::listed;
+
 /// An argument after quote removal and every expansion that the line itself settles.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Word {
@@ -15,7 +17,7 @@ pub struct Word {
 
 impl Word {
     /// A word that stands for exactly this text.
-    pub fn plain(text: impl Into<String>) -> Self {
+    pub(crate) fn plain(text: impl Into<String>) -> Self {
         Self { text: text.into(), literal: true, glob: false }
     }
 
@@ -23,7 +25,7 @@ impl Word {
         Self { text: text.into(), literal: false, glob: false }
     }
 
-    /// A piece of this word, no better known than the whole.
+    /// A word with other text, and the same `literal` and `glob` as this one.
     pub(crate) fn piece(&self, text: &str) -> Self {
         Self { text: text.to_owned(), ..*self }
     }
@@ -42,7 +44,7 @@ pub enum Join {
 
 /// Whether the shell comes to a command, surest first.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Certainty {
+pub(crate) enum Certainty {
     #[default]
     Always,
     /// It follows `&&`, and the line cannot succeed without it.
@@ -70,7 +72,7 @@ pub struct Redirect {
 
 impl Redirect {
     /// True if it opens a file for writing; devices such as `/dev/null` are not files.
-    pub fn writes_file(&self) -> bool {
+    pub(crate) fn writes_file(&self) -> bool {
         !matches!(self.kind, RedirectKind::Read | RedirectKind::Duplicate)
             && !is_device(&self.target.text)
     }
@@ -95,14 +97,12 @@ pub struct Command {
     /// A heredoc, a here-string, or known text piped in from `echo`, `printf` or `cat`.
     pub stdin: Option<String>,
     /// False if `stdin` holds an expansion that cannot be known.
-    pub stdin_literal: bool,
+    pub(crate) stdin_literal: bool,
     pub reads_pipe: bool,
-    pub feeds_pipe: bool,
-    pub background: bool,
     /// Inside `$(...)`, backticks or `<(...)`, so its output is not shown.
     pub captured: bool,
     pub join: Join,
-    pub certainty: Certainty,
+    pub(crate) certainty: Certainty,
     pub redirects: Vec<Redirect>,
     /// The wrappers that were peeled off, outermost first.
     pub wrappers: Vec<String>,
@@ -154,23 +154,28 @@ impl Command {
     }
 
     /// Where standard output was last sent, if it was redirected.
-    pub fn stdout_redirect(&self) -> Option<&Redirect> {
+    pub(crate) fn stdout_redirect(&self) -> Option<&Redirect> {
         self.redirects.iter().rfind(|redirect| redirect.fd == 1)
     }
 
-    pub(crate) fn has_arg(&self, any_of: &[&str]) -> bool {
-        self.args.iter().any(|arg| any_of.contains(&arg.text.as_str()))
+    /// What it is given as input, if that is known.
+    pub(crate) fn input(&self) -> Option<Word> {
+        Some(Word { text: self.stdin.clone()?, literal: self.stdin_literal, glob: false })
+    }
+
+    pub(crate) fn has_arg(&self, any_of: &str) -> bool {
+        self.args.iter().any(|arg| listed(any_of, &arg.text))
     }
 }
 
 impl Git<'_> {
     /// The absolute, normalised form of a path as git would see it.
-    pub fn resolve(&self, path: &str) -> Option<PathBuf> {
+    pub(crate) fn resolve(&self, path: &str) -> Option<PathBuf> {
         resolve(self.cwd.as_deref(), path)
     }
 }
 
-/// `PATH_MAX` on Linux. No longer path names a file, and chains of `cd` must not grow without end.
+/// `PATH_MAX` on Linux. A longer path cannot name a file, and the limit bounds a chain of `cd`s.
 pub(crate) const LONGEST_PATH: usize = 4096;
 
 pub(crate) fn resolve(cwd: Option<&Path>, path: &str) -> Option<PathBuf> {

@@ -1,15 +1,17 @@
 //! What `find` visits, and what it does there.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use crate::options::listed;
+use andon_text::listed;
+
 use crate::{Command, Word};
 
-/// Each `{}` is repeated for every root, so there must be few.
+/// With more starting folders than this, what is found counts as unknown: each `{}` repeats them.
 const MAX_ROOTS: usize = 8;
 
+#[derive(Default)]
 pub(crate) struct Find<'a> {
-    command: &'a Command,
+    cwd: Option<&'a Path>,
     /// What it finds, as one word for each starting folder: a glob where one says it exactly.
     pub found: Vec<Word>,
     pub deletes: bool,
@@ -20,19 +22,13 @@ pub(crate) struct Find<'a> {
 }
 
 impl<'a> Find<'a> {
-    pub fn read(command: &'a Command) -> Option<Self> {
+    pub(crate) fn read(command: &'a Command) -> Option<Self> {
         if command.program != "find" {
             return None;
         }
-        let mut find = Self {
-            command,
-            found: Vec::new(),
-            deletes: false,
-            reports: Vec::new(),
-            actions: Vec::new(),
-        };
+        let mut find = Self { cwd: command.cwd.as_deref(), ..Self::default() };
         let mut args =
-            command.args.iter().skip_while(|arg| listed("-H -L -P", &arg.text)).peekable();
+            command.args.iter().skip_while(|arg| listed("-H, -L, -P", &arg.text)).peekable();
         let is_root = |arg: &&Word| !arg.text.starts_with(['-', '(', '!']);
         let mut roots: Vec<_> = std::iter::from_fn(|| args.next_if(is_root)).cloned().collect();
         if roots.is_empty() {
@@ -44,12 +40,12 @@ impl<'a> Find<'a> {
                 "-delete" => find.deletes = true,
                 "-fprint" | "-fprint0" | "-fprintf" | "-fls" => find.reports.extend(args.next()),
                 action @ ("-exec" | "-execdir" | "-ok" | "-okdir") => {
-                    let words = args.by_ref().take_while(|word| !listed("; +", &word.text));
+                    let words = args.by_ref().take_while(|word| !listed(";, +", &word.text));
                     find.actions.push((action.ends_with("dir"), words.collect()));
                 }
                 "-name" if name.is_none() => name = args.next(),
                 "-type" => {
-                    exact &= args.next().is_some_and(|kind| listed("f d", &kind.text));
+                    exact &= args.next().is_some_and(|kind| listed("f, d", &kind.text));
                     below = below.or(Some("**/"));
                 }
                 "-maxdepth" if args.next_if(|depth| depth.text == "1").is_some() => {
@@ -63,14 +59,11 @@ impl<'a> Find<'a> {
             }
         }
         let pattern = name.map_or("*", |name| &name.text);
+        let folders = below.unwrap_or("**/");
         let found = |root: Word| match (name, below) {
             (None, None) => root,
             _ => Word {
-                text: format!(
-                    "{}/{}{pattern}",
-                    root.text.trim_end_matches('/'),
-                    below.unwrap_or("**/")
-                ),
+                text: format!("{}/{folders}{pattern}", root.text.trim_end_matches('/')),
                 literal: root.literal && name.is_none_or(|name| name.literal),
                 glob: true,
             },
@@ -81,7 +74,7 @@ impl<'a> Find<'a> {
     }
 
     /// The folder and words of each command that it runs.
-    pub fn executed(&self) -> Vec<(Option<PathBuf>, Vec<Word>)> {
+    pub(crate) fn executed(&self) -> Vec<(Option<PathBuf>, Vec<Word>)> {
         let known = self.found.iter().all(|word| word.glob && word.text.len() < 256);
         let fill = |word: &Word, elsewhere: bool| match word.text.as_str() {
             "{}" if known && !elsewhere => self.found.clone(),
@@ -89,7 +82,7 @@ impl<'a> Find<'a> {
             _ => vec![word.clone()],
         };
         let executed = self.actions.iter().map(|(elsewhere, words)| {
-            let cwd = self.command.cwd.clone().filter(|_| !elsewhere);
+            let cwd = self.cwd.filter(|_| !elsewhere).map(Path::to_owned);
             (cwd, words.iter().flat_map(|word| fill(word, *elsewhere)).collect())
         });
         executed.collect()

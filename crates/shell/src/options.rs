@@ -1,19 +1,17 @@
 //! Splits arguments into options and operands, as `getopt_long` does.
 
+use andon_text::listed;
+
 use crate::Word;
 
-/// The most letters read from one `-abc`.
+/// The most letters read from one `-abc`. A longer cluster also counts as one unknown option.
 const MAX_CLUSTER: usize = 16;
 
-/// Names are written as typed and separated by spaces: `"-o --output"`.
-pub(crate) fn listed(names: &str, name: &str) -> bool {
-    // Most names are in no list, and one search settles that far sooner than a split.
-    names.contains(name) && names.split(' ').any(|listed| listed == name)
-}
-
+/// Options are named as typed, in the notation of [`listed`]: `"-o, --output"`.
 #[derive(Default)]
 pub(crate) struct Options<'a> {
-    found: Vec<(String, Option<Word>)>,
+    /// Each option in order, with its value if it was given one.
+    pub found: Vec<(String, Option<Word>)>,
     pub operands: Vec<&'a Word>,
     /// How many operands came before `--`, if there was one.
     pub separator: Option<usize>,
@@ -21,7 +19,7 @@ pub(crate) struct Options<'a> {
 
 impl<'a> Options<'a> {
     /// Reads options wherever they stand. Those listed in `valued` take a value.
-    pub fn read(args: &'a [Word], valued: &str) -> Self {
+    pub(crate) fn read(args: &'a [Word], valued: &str) -> Self {
         let mut options = Self::default();
         let mut rest = options.take(args, valued);
         while let (Some((operand, after)), None) = (rest.split_first(), options.separator) {
@@ -33,7 +31,7 @@ impl<'a> Options<'a> {
     }
 
     /// Reads options up to the first operand, and gives the arguments from there on.
-    pub fn leading(args: &'a [Word], valued: &str) -> (Self, &'a [Word]) {
+    pub(crate) fn leading(args: &'a [Word], valued: &str) -> (Self, &'a [Word]) {
         let mut options = Self::default();
         let rest = options.take(args, valued);
         (options, rest)
@@ -56,37 +54,35 @@ impl<'a> Options<'a> {
                 });
                 continue;
             }
-            let mut letters = text.chars();
-            letters.next();
+            let mut letters = text[1..].chars();
             for _ in 0..MAX_CLUSTER {
                 let Some(letter) = letters.next() else { break };
                 let name = String::from_iter(['-', letter]);
-                if !listed(valued, &name) {
-                    self.found.push((name, None));
-                    continue;
-                }
                 let value = match letters.as_str() {
+                    _ if !listed(valued, &name) => None,
                     "" => rest.next().cloned(),
-                    attached => Some(word.piece(attached)),
+                    _ => Some(word.piece(&letters.by_ref().collect::<String>())),
                 };
                 self.found.push((name, value));
-                break;
+            }
+            if letters.next().is_some() {
+                self.found.push((text.to_owned(), None));
             }
         }
         rest.as_slice()
     }
 
-    pub fn has(&self, names: &str) -> bool {
+    pub(crate) fn has(&self, names: &str) -> bool {
         self.found.iter().any(|(name, _)| listed(names, name))
     }
 
-    pub fn values(&self, names: &str) -> impl Iterator<Item = &Word> {
+    pub(crate) fn values(&self, names: &str) -> impl Iterator<Item = &Word> {
         let named = self.found.iter().filter(move |(name, _)| listed(names, name));
         named.filter_map(|(_, value)| value.as_ref())
     }
 
     /// The last value given, which is the one that programs use.
-    pub fn value(&self, names: &str) -> Option<&Word> {
+    pub(crate) fn value(&self, names: &str) -> Option<&Word> {
         self.values(names).last()
     }
 }

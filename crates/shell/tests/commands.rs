@@ -152,12 +152,10 @@ fn the_folder_follows_cd() {
 fn joins_pipes_and_input_are_kept() {
     use Join::*;
     let commands = script("a && b |& c || d; e &").commands;
-    let seen: Vec<_> =
-        commands.iter().map(|c| (c.join, c.reads_pipe, c.feeds_pipe, c.background)).collect();
-    let (t, f) = (true, false);
+    let seen: Vec<_> = commands.iter().map(|command| (command.join, command.reads_pipe)).collect();
     assert_eq!(
         seen,
-        [(Sequence, f, f, f), (And, f, t, f), (Pipe, t, f, f), (Or, f, f, f), (Sequence, f, f, t)]
+        [(Sequence, false), (And, false), (Pipe, true), (Or, false), (Sequence, false)]
     );
     check(
         |command| command.stdin.clone().unwrap_or_default(),
@@ -231,7 +229,6 @@ proptest! {
         prop_assert_eq!(script.commands.iter().map(Command::words).collect::<Vec<_>>(), [["a", text.as_str()]]);
     }
 }
-
 #[test]
 fn the_exit_status_proves_only_some_commands_to_have_run() {
     // Whether `x` ran: if the line succeeded, and if it failed.

@@ -12,14 +12,16 @@ use crate::syntax::{Item, MAX_DEPTH, Part, Tree};
 use crate::{Certainty, Command, Join, Place, Problem, Script, Word};
 use scope::Scope;
 
+/// The longest line that is read, heredocs included.
+const MAX_LINE: usize = 1 << 20;
 /// Loops, variables and `eval` multiply text, so all work is paid for from one budget, in bytes.
 const BUDGET: usize = 8 << 20;
-/// What any one word or command costs besides its text.
-const STEP: usize = 128;
+/// What each word or command takes from the budget, on top of its length.
+const ITEM_COST: usize = 128;
 /// A longer `for` list is followed once, with its variable unknown.
 const MAX_UNROLLED: usize = 64;
 
-type Step<T = ()> = Result<T, Problem>;
+type Walked<T = ()> = Result<T, Problem>;
 
 /// What a command inherits from the constructs around it.
 #[derive(Clone, Copy, Default)]
@@ -27,8 +29,6 @@ struct Context<'t> {
     items: &'t [Item],
     depth: usize,
     reads_pipe: bool,
-    feeds_pipe: bool,
-    background: bool,
     captured: bool,
     certainty: Certainty,
     /// Its exit status is the whole line's.
@@ -55,7 +55,7 @@ impl<'t> Context<'t> {
         Self { is_last: self.is_last && is_last && !self.captured, ..self }
     }
 
-    fn deeper(self) -> Step<Self> {
+    fn deeper(self) -> Walked<Self> {
         let depth = Some(self.depth + 1).filter(|depth| *depth <= MAX_DEPTH);
         Ok(Self { depth: depth.ok_or(Problem::TooDeep)?, ..self })
     }
@@ -71,7 +71,12 @@ struct Walker {
     budget: usize,
 }
 
-pub(crate) fn walk(line: &str, place: Place) -> Script {
+/// Reads a Bash command line, in time and stack that are bounded whatever the input.
+pub fn parse(line: &str, place: Place) -> Script {
+    if line.len() > MAX_LINE {
+        return Script { commands: Vec::new(), problem: Some(Problem::TooLong) };
+    }
+    let line = line.trim_start_matches('\u{feff}');
     let mut walker = Walker {
         script: Script::default(),
         scope: Scope::new(place),
@@ -86,25 +91,25 @@ pub(crate) fn walk(line: &str, place: Place) -> Script {
 }
 
 impl Walker {
-    fn spend(&mut self, bytes: usize) -> Step {
-        self.budget = self.budget.checked_sub(STEP + bytes).ok_or(Problem::TooLong)?;
+    fn spend(&mut self, bytes: usize) -> Walked {
+        self.budget = self.budget.checked_sub(ITEM_COST + bytes).ok_or(Problem::TooLong)?;
         Ok(())
     }
 
-    fn source(&mut self, text: &str, context: Context) -> Step {
+    fn source(&mut self, text: &str, context: Context) -> Walked {
         self.spend(text.len())?;
         let tree = Tree::read(text, context.depth);
-        self.spend(tree.items.len() * STEP)?;
+        self.spend(tree.items.len() * ITEM_COST)?;
         self.script.problem = self.script.problem.or(tree.problem);
         let context = Context { items: &tree.items, ..context };
-        for (list, number) in tree.lists.iter().zip(1..) {
-            self.list(list, context.last_if(number == tree.lists.len()))?;
-        }
-        Ok(())
+        let mut lists = tree.lists.iter().zip(1..);
+        lists.try_for_each(|(list, number)| {
+            self.list(list, context.last_if(number == tree.lists.len()))
+        })
     }
 
     /// Follows something whose `cd` and assignments do not outlast it.
-    fn subshell(&mut self, follow: impl FnOnce(&mut Self) -> Step) -> Step {
+    fn subshell(&mut self, follow: impl FnOnce(&mut Self) -> Walked) -> Walked {
         let outer = self.scope.clone();
         follow(self)?;
         self.scope = outer;
@@ -112,19 +117,17 @@ impl Walker {
     }
 
     /// Follows something that may not run: whatever it changes is unknown afterwards.
-    fn branch(&mut self, follow: impl FnOnce(&mut Self) -> Step) -> Step {
+    fn branch(&mut self, follow: impl FnOnce(&mut Self) -> Walked) -> Walked {
         let before = self.scope.clone();
         follow(self)?;
         self.scope.keep_shared_with(&before);
         Ok(())
     }
 
-    fn list(&mut self, list: &ast::CompoundList, context: Context) -> Step {
+    fn list(&mut self, list: &ast::CompoundList, context: Context) -> Walked {
         for (ast::CompoundListItem(chain, separator), number) in list.0.iter().zip(1..) {
             if matches!(separator, ast::SeparatorOperator::Async) {
-                self.subshell(|walker| {
-                    walker.chain(chain, Context { background: true, ..context.last_if(false) })
-                })?;
+                self.subshell(|walker| walker.chain(chain, context.last_if(false)))?;
             } else {
                 self.chain(chain, context.last_if(number == list.0.len()))?;
             }
@@ -134,30 +137,31 @@ impl Walker {
     }
 
     /// Commands are taken to succeed, so what follows `&&` runs and what follows `||` only might.
-    fn chain(&mut self, chain: &ast::AndOrList, context: Context) -> Step {
+    fn chain(&mut self, chain: &ast::AndOrList, context: Context) -> Walked {
         let last_or = chain.additional.iter().rposition(|next| matches!(next, ast::AndOr::Or(_)));
         self.pipeline(&chain.first, context.last_if(last_or.is_none()))?;
         for (index, next) in chain.additional.iter().enumerate() {
             let context = context.last_if(Some(index) > last_or);
+            let context = context.at_most(if context.is_last {
+                Certainty::OnSuccess
+            } else {
+                Certainty::Maybe
+            });
             match next {
                 ast::AndOr::And(pipeline) => {
                     self.join = Join::And;
-                    let certainty =
-                        if context.is_last { Certainty::OnSuccess } else { Certainty::Maybe };
-                    self.pipeline(pipeline, context.at_most(certainty))?;
+                    self.pipeline(pipeline, context)?;
                 }
                 ast::AndOr::Or(pipeline) => {
                     self.join = Join::Or;
-                    self.branch(|walker| {
-                        walker.pipeline(pipeline, context.at_most(Certainty::Maybe))
-                    })?;
+                    self.branch(|walker| walker.pipeline(pipeline, context))?;
                 }
             }
         }
         Ok(())
     }
 
-    fn pipeline(&mut self, pipeline: &ast::Pipeline, outer: Context) -> Step {
+    fn pipeline(&mut self, pipeline: &ast::Pipeline, outer: Context) -> Walked {
         self.spend(0)?;
         let outer = outer.last_if(!pipeline.bang);
         if let [only] = pipeline.seq.as_slice() {
@@ -166,7 +170,6 @@ impl Walker {
         for (stage, command) in pipeline.seq.iter().enumerate() {
             let feeds_pipe = stage + 1 < pipeline.seq.len();
             let mut context = outer.last_if(!feeds_pipe);
-            context.feeds_pipe |= feeds_pipe;
             if stage > 0 {
                 context.reads_pipe = true;
                 self.join = Join::Pipe;
@@ -174,20 +177,20 @@ impl Walker {
             let count = self.script.commands.len();
             self.subshell(|walker| walker.command(command, context))?;
             let is_simple = matches!(command, ast::Command::Simple(_));
-            self.piped = if feeds_pipe && is_simple { self.output_since(count) } else { None };
+            self.piped = if feeds_pipe && is_simple { self.printed_since(count) } else { None };
         }
         Ok(())
     }
 
     /// What was printed by the commands after the first `count`, if there is just one.
-    fn output_since(&self, count: usize) -> Option<Word> {
+    fn printed_since(&self, count: usize) -> Option<Word> {
         match self.script.commands.get(count..)? {
             [only] if only.stdout_redirect().is_none() => only.output(),
             _ => None,
         }
     }
 
-    fn command(&mut self, command: &ast::Command, context: Context) -> Step {
+    fn command(&mut self, command: &ast::Command, context: Context) -> Walked {
         match command {
             ast::Command::Simple(simple) => self.simple(simple, context),
             ast::Command::Compound(compound, redirects) => {
@@ -199,15 +202,15 @@ impl Walker {
                 self.compound(compound, context.deeper()?)
             }
             ast::Command::Function(function) => {
-                let context = context.at_most(Certainty::Maybe).deeper()?;
+                let context = context.deeper()?;
                 self.branch(|walker| walker.compound(&function.body.0, context))
             }
-            // The scanner gives `[[ ]]` as a simple command.
+            // The scanner turns `[[ ]]` into a simple command, so the grammar never sees one.
             ast::Command::ExtendedTest(..) => Ok(()),
         }
     }
 
-    fn compound(&mut self, compound: &ast::CompoundCommand, context: Context) -> Step {
+    fn compound(&mut self, compound: &ast::CompoundCommand, context: Context) -> Walked {
         use ast::CompoundCommand::*;
         match compound {
             BraceGroup(group) => self.list(&group.list, context),
@@ -230,13 +233,13 @@ impl Walker {
                 self.spend(clause.cases.len())?;
                 self.alternatives(clause.cases.iter().flat_map(|case| &case.cmd).collect(), context)
             }
-            // The scanner gives these as simple commands and plain loops.
+            // The scanner turns these into simple commands and plain loops.
             Arithmetic(_) | ArithmeticForClause(_) | Coprocess(_) => Ok(()),
         }
     }
 
     /// Follows arms of which at most one runs, each from the same start.
-    fn alternatives(&mut self, arms: Vec<&ast::CompoundList>, context: Context) -> Step {
+    fn alternatives(&mut self, arms: Vec<&ast::CompoundList>, context: Context) -> Walked {
         let mut after = self.scope.clone();
         for arm in arms {
             self.subshell(|walker| {
@@ -249,7 +252,7 @@ impl Walker {
         Ok(())
     }
 
-    fn for_loop(&mut self, clause: &ast::ForClauseCommand, context: Context) -> Step {
+    fn for_loop(&mut self, clause: &ast::ForClauseCommand, context: Context) -> Walked {
         let name = self.joined(context.word(&clause.variable_name), context)?.text;
         let mut values = Vec::new();
         for word in clause.values.iter().flatten() {

@@ -2,15 +2,17 @@
 
 use brush_parser::ast::{self, CommandPrefixOrSuffixItem as Element};
 
+use andon_text::listed;
+
 use super::wrappers::peel;
-use super::{Context, STEP, Step, Walker};
+use super::{Context, ITEM_COST, Walked, Walker};
 use crate::find::Find;
-use crate::options::{Options, listed};
+use crate::options::Options;
 use crate::syntax::{Item, Part, is_name};
-use crate::{Command, Join, Redirect, Word};
+use crate::{Command, Join, Redirect, RedirectKind, Word};
 
 impl Walker {
-    pub(super) fn simple(&mut self, simple: &ast::SimpleCommand, context: Context) -> Step {
+    pub(super) fn simple(&mut self, simple: &ast::SimpleCommand, context: Context) -> Walked {
         let mut command = Command::default();
         if let Some(piped) = self.piped.take() {
             (command.stdin, command.stdin_literal) = (Some(piped.text), piped.literal);
@@ -21,7 +23,7 @@ impl Walker {
             match element {
                 Element::IoRedirect(redirect) => self.redirect(redirect, &mut command, context)?,
                 Element::Word(word) => typed.push(word),
-                // The scanner gives these as plain words.
+                // The scanner turns these into plain words, so the grammar never sees one.
                 Element::AssignmentWord(..) | Element::ProcessSubstitution(..) => {}
             }
         }
@@ -31,7 +33,7 @@ impl Walker {
         let mut words: Vec<Word> = Vec::new();
         for parts in typed {
             let declares =
-                |first: &Word| listed("export local declare readonly typeset", &first.text);
+                |first: &Word| listed("export, local, declare, readonly, typeset", &first.text);
             if !(is_assignment(parts) && words.first().is_none_or(declares)) {
                 self.fields(parts, &mut words, context)?;
                 continue;
@@ -55,14 +57,11 @@ impl Walker {
         redirect: &ast::IoRedirect,
         command: &mut Command,
         context: Context,
-    ) -> Step {
+    ) -> Walked {
         let ast::IoRedirect::OutputAndError(index, _) = redirect else {
             // `|&`, which the grammar adds by itself.
-            command.redirects.push(Redirect {
-                fd: 2,
-                kind: crate::RedirectKind::Duplicate,
-                target: Word::plain("1"),
-            });
+            let target = Word::plain("1");
+            command.redirects.push(Redirect { fd: 2, kind: RedirectKind::Duplicate, target });
             return Ok(());
         };
         match context.item(&index.value) {
@@ -81,7 +80,7 @@ impl Walker {
         Ok(())
     }
 
-    fn run(&mut self, mut command: Command, words: Vec<Word>, context: Context) -> Step {
+    fn run(&mut self, mut command: Command, words: Vec<Word>, context: Context) -> Walked {
         peel(&mut command, words);
         if command.path.is_empty() {
             return self.keep_redirects(command, context);
@@ -90,7 +89,7 @@ impl Walker {
             let inner = context.deeper()?;
             let follow = |walker: &mut Self| walker.source(&source.text, inner);
             let shell = command.clone();
-            // Text with an unknown expansion may run more than can be seen, so its shell stays listed.
+            // An unknown expansion may run anything, so the shell itself is then listed too.
             if source.literal {
                 self.keep_redirects(command, context)?;
             } else {
@@ -108,27 +107,25 @@ impl Walker {
         let executed = Find::read(&command).map(|find| find.executed()).unwrap_or_default();
         self.emit(command, context)?;
         executed.into_iter().try_for_each(|(cwd, words)| {
-            self.spend(words.iter().map(|word| STEP + word.text.len()).sum())?;
+            self.spend(words.iter().map(|word| ITEM_COST + word.text.len()).sum())?;
             let command = Command { cwd, wrappers: vec!["find".to_owned()], ..Command::default() };
             self.subshell(|walker| walker.run(command, words, context.deeper()?))
         })
     }
 
     /// Lists redirects that belong to no single program as a command with no name.
-    pub(super) fn keep_redirects(&mut self, command: Command, context: Context) -> Step {
+    pub(super) fn keep_redirects(&mut self, command: Command, context: Context) -> Walked {
         if !command.redirects.iter().any(Redirect::writes_file) {
             return Ok(());
         }
         let join = self.join;
-        self.emit(
-            Command { redirects: command.redirects, cwd: self.scope.cwd(), ..Command::default() },
-            context,
-        )?;
+        let nameless = Command { redirects: command.redirects, ..Command::default() };
+        self.emit(Command { cwd: self.scope.cwd(), ..nameless }, context)?;
         self.join = join;
         Ok(())
     }
 
-    fn emit(&mut self, command: Command, context: Context) -> Step {
+    fn emit(&mut self, command: Command, context: Context) -> Walked {
         // Every argument may later be resolved against the folder.
         let folder = command.cwd.as_ref().map_or(0, |cwd| cwd.as_os_str().len());
         let paths = 1 + command.args.len() + command.redirects.len();
@@ -136,8 +133,6 @@ impl Walker {
         self.script.commands.push(Command {
             join: std::mem::replace(&mut self.join, Join::Sequence),
             reads_pipe: context.reads_pipe,
-            feeds_pipe: context.feeds_pipe,
-            background: context.background,
             captured: context.captured,
             certainty: context.certainty,
             ..command
@@ -158,32 +153,24 @@ fn is_assignment(parts: &[Part]) -> bool {
 
 /// The shell text that a command is given to run.
 fn inline_source(command: &Command) -> Option<Word> {
+    // Text that opens with an unknown expansion names no program, and reading it would list the
+    // commands of its substitution a second time.
+    let is_readable = |text: &Word| text.literal || !text.text.starts_with(['$', '`']);
     match command.program.as_str() {
         "eval" => {
             let texts: Vec<_> = command.args.iter().map(|arg| arg.text.as_str()).collect();
             let literal = command.args.iter().all(|arg| arg.literal);
-            // An unknown word alone says nothing, and would repeat the substitution that made it.
-            (literal || !texts.first()?.starts_with(['$', '`'])).then(|| Word {
-                text: texts.join(" "),
-                literal,
-                glob: false,
-            })
+            Some(Word { text: texts.join(" "), literal, glob: false }).filter(is_readable)
         }
         "bash" | "sh" | "zsh" | "dash" | "ksh" | "ash" => {
-            let (options, operands) = Options::leading(&command.args, "-o -O --rcfile --init-file");
-            if options.has("-n --version --help") {
+            let (options, operands) =
+                Options::leading(&command.args, "-o, -O, --rcfile, --init-file");
+            if options.has("-n, --version, --help") {
                 None
             } else if options.has("-c") {
-                operands
-                    .first()
-                    .filter(|word| word.literal || !word.text.starts_with(['$', '`']))
-                    .cloned()
+                operands.first().cloned().filter(is_readable)
             } else if options.has("-s") || operands.first().is_none_or(|word| word.text == "-") {
-                Some(Word {
-                    text: command.stdin.clone()?,
-                    literal: command.stdin_literal,
-                    glob: false,
-                })
+                command.input()
             } else {
                 None
             }

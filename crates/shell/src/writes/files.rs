@@ -2,43 +2,47 @@
 
 use std::path::Path;
 
+use andon_text::listed;
+
 use super::Changes;
 use super::WriteKind::{self, *};
 use crate::command::{LONGEST_PATH, base_name, is_device, resolve};
 use crate::find::Find;
-use crate::options::{Options, listed};
+use crate::options::Options;
 use crate::{Command, Word};
+
+const RSYNC_VALUED: &str = "-e, --rsh, -f, --filter, --exclude, --include, --exclude-from,
+    --include-from, --files-from, --chmod";
+const CURL_VALUED: &str = "-H, -d, -X, -u, -A, -e, -F, -w, -m, -b, -c, -D, -T, -x, -K,
+    -r";
 
 pub(super) fn read(command: &Command, changes: &mut Changes) {
     let options = |valued| Options::read(&command.args, valued);
     match command.program.as_str() {
         "rm" => {
             let options = options("");
-            changes.add_all(
-                options.operands.iter().copied(),
-                Remove,
-                options.has("-r -R --recursive"),
-            );
+            let recursive = options.has("-r, -R, --recursive");
+            changes.add_trees(options.operands, Remove, recursive);
         }
-        "rimraf" | "trash" => changes.add_all(options("").operands, Remove, true),
-        "rmdir" | "unlink" => changes.add_all(options("").operands, Remove, false),
-        "touch" => changes.add_all(options("-d -r -t --date --reference").operands, Touch, false),
-        "mkdir" => changes.add_all(options("-m --mode").operands, Touch, false),
-        "truncate" => changes.add_all(options("-s -r --size --reference").operands, Modify, false),
+        "rimraf" | "trash" => changes.add_trees(options("").operands, Remove, true),
+        "rmdir" | "unlink" => changes.add_all(options("").operands, Remove),
+        "touch" => changes.add_all(options("-d, -r, -t, --date, --reference").operands, Touch),
+        "mkdir" => changes.add_all(options("-m, --mode").operands, Touch),
+        "truncate" => changes.add_all(options("-s, -r, --size, --reference").operands, Modify),
         "chmod" | "chown" | "chgrp" => mode(command, changes),
         "tee" | "sponge" => tee(command, changes),
         "cp" | "mv" | "ln" | "install" => copy(command, changes),
         "rsync" => rsync(command, changes),
         "curl" | "wget" => download(command, changes),
         "sort" => {
-            changes.add_all(options("-o --output -k -t -S -T").value("-o --output"), Replace, false)
+            changes.add_all(options("-o, --output, -k, -t, -S, -T").value("-o, --output"), Replace)
         }
-        "uniq" => changes.add_all(options("-f -s -w").operands.get(1).copied(), Replace, false),
+        "uniq" => changes.add_all(options("-f, -s, -w").operands.get(1).copied(), Replace),
         "dd" => {
             let target =
                 command.args.iter().find_map(|arg| Some(arg.piece(arg.text.strip_prefix("of=")?)));
             let keeps_rest = command.args.iter().any(|arg| arg.text.contains("notrunc"));
-            changes.add_all(&target, if keeps_rest { Modify } else { Replace }, false);
+            changes.add_all(&target, if keeps_rest { Modify } else { Replace });
         }
         "tar" | "unzip" if extracts(command) => {
             changes.hide();
@@ -49,37 +53,35 @@ pub(super) fn read(command: &Command, changes: &mut Changes) {
 
 fn find(command: &Command, changes: &mut Changes) {
     let Some(find) = Find::read(command) else { return };
-    changes.add_all(find.reports, Replace, false);
+    changes.add_all(find.reports, Replace);
     for found in find.found.iter().filter(|_| find.deletes) {
-        changes.add_all([found], Remove, !found.glob);
+        changes.add_trees([found], Remove, !found.glob);
     }
 }
 
 fn extracts(command: &Command) -> bool {
     if command.program == "unzip" {
-        return !Options::read(&command.args, "-d").has("-l -p -t -v -Z -c");
+        return !Options::read(&command.args, "-d").has("-l, -p, -t, -v, -Z, -c");
     }
-    let options = Options::read(&command.args, "-f -C");
-    let old_style = command
-        .args
-        .first()
-        .is_some_and(|mode| !mode.text.starts_with('-') && mode.text.contains('x'));
-    (old_style || options.has("-x --extract")) && !options.has("-O --to-stdout")
+    let options = Options::read(&command.args, "-f, -C");
+    let mode = command.args.first().map_or("", |mode| &mode.text);
+    let old_style = !mode.starts_with('-') && mode.contains('x');
+    (old_style || options.has("-x, --extract")) && !options.has("-O, --to-stdout")
 }
 
 fn mode(command: &Command, changes: &mut Changes) {
     // `chmod -x f` gives its mode in the shape of an option.
     let options = Options::read(&command.args, "--reference");
-    let mode_given = options.has("-r -w -x -X -s -t --reference");
+    let mode_given = options.has("-r, -w, -x, -X, -s, -t, --reference");
     let files = options.operands.iter().copied().skip(usize::from(!mode_given));
-    changes.add_all(files, Mode, options.has("-R --recursive"));
+    changes.add_trees(files, Mode, options.has("-R, --recursive"));
 }
 
 fn tee(command: &Command, changes: &mut Changes) {
     // Each file gets its own copy of the text.
     const MAX_COPIES: usize = 4;
     let options = Options::read(&command.args, "");
-    let kind = if options.has("-a --append") { Append } else { Replace };
+    let kind = if options.has("-a, --append") { Append } else { Replace };
     for (index, file) in options.operands.iter().enumerate() {
         if let Some(write) =
             changes.add(file, kind).filter(|_| command.stdin_literal && index < MAX_COPIES)
@@ -91,7 +93,7 @@ fn tee(command: &Command, changes: &mut Changes) {
 
 /// Whether the last operand of a copy is a folder to put things in.
 #[derive(Clone, Copy, PartialEq)]
-enum Folder {
+enum IsFolder {
     Yes,
     No,
     Maybe,
@@ -105,35 +107,34 @@ pub(super) struct Transfer {
 
 fn copy(command: &Command, changes: &mut Changes) {
     let program = command.program.as_str();
-    let options = Options::read(
-        &command.args,
-        "-t --target-directory -S --suffix -m --mode -o --owner -g --group",
-    );
-    if program == "install" && options.has("-d --directory") {
-        return changes.add_all(options.operands, Touch, false);
+    let valued = "-t, --target-directory, -S, --suffix, -m, --mode, -o, --owner, -g, --group";
+    let options = Options::read(&command.args, valued);
+    if program == "install" && options.has("-d, --directory") {
+        return changes.add_all(options.operands, Touch);
     }
     if options.has("--parents") {
         changes.hide();
         return;
     }
     let moves = program == "mv";
-    let links = program == "ln" || program == "cp" && options.has("-s -l --symbolic-link --link");
-    let recursive = moves || program == "cp" && options.has("-r -R -a --recursive --archive");
+    let links =
+        program == "ln" || program == "cp" && options.has("-s, -l, --symbolic-link, --link");
+    let recursive = moves || program == "cp" && options.has("-r, -R, -a, --recursive, --archive");
     let transfer = Transfer { kind: if links { Link } else { Replace }, recursive, moves };
     let first = changes.writes.len();
-    match (options.value("-t --target-directory"), options.operands.as_slice()) {
-        (Some(folder), sources) => transfer.to(sources, folder, Folder::Yes, changes),
+    match (options.value("-t, --target-directory"), options.operands.as_slice()) {
+        (Some(folder), sources) => transfer.record(sources, folder, IsFolder::Yes, changes),
         (None, [source]) if program == "ln" => {
-            transfer.to(&[source], &Word::plain("."), Folder::Yes, changes)
+            transfer.record(&[source], &Word::plain("."), IsFolder::Yes, changes)
         }
         (None, [source, target])
-            if options.has("-T --no-target-directory") || links && options.has("-n") =>
+            if options.has("-T, --no-target-directory") || links && options.has("-n") =>
         {
-            transfer.to(&[source], target, Folder::No, changes);
+            transfer.record(&[source], target, IsFolder::No, changes);
         }
-        (None, operands) => transfer.last_operand(operands, changes),
+        (None, operands) => transfer.onto_last_operand(operands, changes),
     }
-    if program == "ln" && options.has("-s --symbolic") && !options.has("-r --relative") {
+    if program == "ln" && options.has("-s, --symbolic") && !options.has("-r, --relative") {
         // A symbolic link's text is read from the folder that holds the link.
         for (write, source) in changes.writes.iter_mut().skip(first).zip(&options.operands) {
             write.source = resolve(write.path.parent(), &source.text).filter(|_| source.literal);
@@ -142,7 +143,7 @@ fn copy(command: &Command, changes: &mut Changes) {
 }
 
 impl Transfer {
-    pub fn last_operand(&self, operands: &[&Word], changes: &mut Changes) {
+    pub(super) fn onto_last_operand(&self, operands: &[&Word], changes: &mut Changes) {
         let Some((target, sources)) = operands.split_last() else { return };
         if !target.literal && sources.is_empty() {
             changes.hide();
@@ -153,14 +154,19 @@ impl Transfer {
         let slash = target.text.ends_with('/') && !sources.iter().any(may_be_new);
         let is_folder = sources.len() > 1
             || slash
-            || listed(". ..", base_name(target.text.trim_end_matches('/')));
-        self.to(sources, target, if is_folder { Folder::Yes } else { Folder::Maybe }, changes);
+            || listed("., ..", base_name(target.text.trim_end_matches('/')));
+        self.record(
+            sources,
+            target,
+            if is_folder { IsFolder::Yes } else { IsFolder::Maybe },
+            changes,
+        );
     }
 
-    fn to(&self, sources: &[&Word], target: &Word, folder: Folder, changes: &mut Changes) {
+    fn record(&self, sources: &[&Word], target: &Word, folder: IsFolder, changes: &mut Changes) {
         for source in sources.iter().filter(|_| target.text.len() <= LONGEST_PATH) {
             if self.moves {
-                changes.add_all([*source], MoveAway, true);
+                changes.add_trees([*source], MoveAway, true);
             }
             let name = base_name(source.text.trim_end_matches('/'));
             let inside = Word {
@@ -171,15 +177,15 @@ impl Transfer {
             let (from, if_folder) = (changes.resolve(source), changes.resolve(&inside));
             // `cp -r a/. b` merges into b. It is not known to change any one file there.
             if name == "."
-                || folder == Folder::Maybe && if_folder.is_none() && !is_file_like(target)
+                || folder == IsFolder::Maybe && if_folder.is_none() && !is_file_like(target)
             {
                 changes.hide();
             } else if let Some(write) =
-                changes.add(if folder == Folder::Yes { &inside } else { target }, self.kind)
+                changes.add(if folder == IsFolder::Yes { &inside } else { target }, self.kind)
             {
                 write.recursive = self.recursive;
                 write.source = from;
-                write.if_folder = if_folder.filter(|_| folder == Folder::Maybe);
+                write.if_folder = if_folder.filter(|_| folder == IsFolder::Maybe);
             }
         }
     }
@@ -190,40 +196,30 @@ fn is_file_like(word: &Word) -> bool {
 }
 
 fn rsync(command: &Command, changes: &mut Changes) {
-    let valued = "-e --rsh -f --filter --exclude --include --exclude-from --include-from --files-from --chmod";
-    let options = Options::read(&command.args, valued);
+    let options = Options::read(&command.args, RSYNC_VALUED);
     let is_remote =
         |word: &Word| word.text.split('/').next().is_some_and(|head| head.contains(':'));
     let [sources @ .., target] = options.operands.as_slice() else { return };
-    if is_remote(target) || options.has("-n --dry-run --list-only") {
+    if is_remote(target) || options.has("-n, --dry-run, --list-only") {
         return;
     }
     let merges = sources.iter().any(|source| source.text.ends_with('/') || is_remote(source));
-    if merges || options.has("-R --relative --files-from") {
+    if merges || options.has("-R, --relative, --files-from") {
         changes.hide();
     } else {
-        let recursive = options.has("-r -a --recursive --archive");
+        let recursive = options.has("-r, -a, --recursive, --archive");
         let moves = options.has("--remove-source-files");
-        Transfer { kind: Replace, recursive, moves }.last_operand(&options.operands, changes);
+        Transfer { kind: Replace, recursive, moves }.onto_last_operand(&options.operands, changes);
     }
 }
 
 fn download(command: &Command, changes: &mut Changes) {
     let is_curl = command.program == "curl";
-    let (valued, output, folder) = if is_curl {
-        (
-            "-o --output --output-dir -H -d -X -u -A -e -F -w -m -b -c -D -T -x -K -r",
-            "-o --output",
-            "--output-dir",
-        )
-    } else {
-        (
-            "-O --output-document -P --directory-prefix -o -a -T -t -U -e -i",
-            "-O --output-document",
-            "-P --directory-prefix",
-        )
+    let (output, folder, others) = match is_curl {
+        true => ("-o, --output", "--output-dir", CURL_VALUED),
+        false => ("-O, --output-document", "-P, --directory-prefix", "-o, -a, -T, -t, -U, -e, -i"),
     };
-    let options = Options::read(&command.args, valued);
+    let options = Options::read(&command.args, &[output, folder, others].join(", "));
     let folder = options.value(folder).filter(|folder| folder.text.len() <= LONGEST_PATH);
     let in_folder = |name: Word| match folder {
         Some(folder) => {
@@ -236,20 +232,15 @@ fn download(command: &Command, changes: &mut Changes) {
         changes.add(&if is_curl { in_folder(file.clone()) } else { file.clone() }, Replace);
     }
     let keeps_name = if is_curl {
-        options.has("-O --remote-name")
+        options.has("-O, --remote-name")
     } else {
         !options.has(output) && !options.has("--spider")
     };
-    for url in options
-        .operands
-        .iter()
-        .filter(|url| keeps_name && (url.text.contains("://") || !url.literal))
-    {
+    let is_url = |word: &&&Word| word.text.contains("://") || !word.literal;
+    for url in options.operands.iter().filter(is_url).filter(|_| keeps_name) {
         let name = base_name(url.text.split(['?', '#']).next().unwrap_or_default());
         // Without -O, wget never overwrites: it picks a new name.
-        changes.add(
-            &in_folder(Word { glob: false, ..url.piece(name) }),
-            if is_curl { Replace } else { Touch },
-        );
+        let kind = if is_curl { Replace } else { Touch };
+        changes.add(&in_folder(Word { glob: false, ..url.piece(name) }), kind);
     }
 }
