@@ -79,6 +79,6 @@ fn the_docs_have_every_row_of_the_catalog() {
             entry.severity,
             gates.join(", ")
         );
-        assert!(include_str!("../../../docs/audit.md").contains(&row), "{row}");
+        assert!(include_str!("../../../docs/loops.md").contains(&row), "{row}");
     }
 }
