@@ -1,4 +1,4 @@
-//! How deep planning should go. docs/categories.md gives the formula.
+//! How deep planning should go. docs/memory.md gives the formula.
 
 use std::collections::HashSet;
 

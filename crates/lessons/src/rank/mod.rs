@@ -1,4 +1,4 @@
-//! Which lessons a text calls for. `docs/retrieval.md` gives the formula.
+//! Which lessons a text calls for. `docs/memory.md` gives the formula.
 //!
 //! A [`Profiler`] turns each lesson into keys with strengths. Whoever stores those offers them
 //! back as an [`Index`], and [`best`] ranks against it.

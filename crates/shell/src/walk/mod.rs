@@ -202,7 +202,7 @@ impl Walker {
                 self.compound(compound, context.deeper()?)
             }
             ast::Command::Function(function) => {
-                let context = context.deeper()?;
+                let context = context.at_most(Certainty::Maybe).deeper()?;
                 self.branch(|walker| walker.compound(&function.body.0, context))
             }
             // The scanner turns `[[ ]]` into a simple command, so the grammar never sees one.
