@@ -36,12 +36,6 @@ fn main() -> io::Result<()> {
         println!("cargo::rustc-link-arg-bins={argument}");
     }
 
-    // Side by side, the functions of an ordinary call are a quarter of the code to page in.
-    // Only the default linkers are known to read the script.
-    println!("cargo::rerun-if-changed=hot.ld");
-    if var("RUSTC_LINKER").is_empty() && !var("CARGO_ENCODED_RUSTFLAGS").contains("link") {
-        println!("cargo::rustc-link-arg-bins=-T{}/hot.ld", var("CARGO_MANIFEST_DIR"));
-    }
     Ok(())
 }
 

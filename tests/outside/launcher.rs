@@ -14,7 +14,7 @@ fn checkout() -> Host {
 fn launch(host: &Host, argument: &str) -> Run {
     let mut launcher = host.in_session(host.cwd.join("bin/andon"));
     launcher.env("PATH", host.cwd.join("bin")).env("CLAUDE_PLUGIN_DATA", host.cwd.join("data"));
-    launcher.arg(argument);
+    launcher.args(argument.split_whitespace());
     Run::of(launcher, b"{}")
 }
 
@@ -33,5 +33,5 @@ fn with_no_binary_a_hook_warns_once_and_a_command_fails() {
     let (first, second) = (launch(&host, "hook"), launch(&host, "hook"));
     assert!(first.json()["systemMessage"].as_str().unwrap().contains("-- install"));
     assert_eq!((first.code, second.code, &*second.out), (0, 0, ""));
-    assert_eq!(launch(&host, "demo").code, 2);
+    assert_eq!([launch(&host, "demo").code, launch(&host, "").code], [2, 0]);
 }
