@@ -48,15 +48,15 @@ fn check(cx: &Context) -> Vec<Finding> {
             halt_spending(cx, halt(cx, &reached))
         }
         EventKind::Before(_) | EventKind::Replied | EventKind::Prompt(_) => {
-            let share = cx.get(&WARN_AT_PERCENT);
-            gauges.iter().filter(|it| it.is_past(share)).map(|it| warning(cx, it)).collect()
+            let near = gauges.iter().filter(|gauge| gauge.is_past(cx.get(&WARN_AT_PERCENT)));
+            near.map(|gauge| warning(cx, gauge)).collect()
         }
         _ => Vec::new(),
     }
 }
 
 fn warning(cx: &Context, gauge: &Gauge) -> Finding {
-    let message = format!("{}% of a cap is used: {}.", gauge.percent, account(gauge));
+    let message = format!("{}% of a cap is used: {}.", gauge.percent, usage(gauge));
     let remedy = "Finish the most important part first, and leave room to report.";
     Finding::note(message, remedy).keyed(key(cx, "warning", &[*gauge])).telling_user()
 }
@@ -64,7 +64,7 @@ fn warning(cx: &Context, gauge: &Gauge) -> Finding {
 fn halt(cx: &Context, reached: &[Gauge]) -> Finding {
     let message = format!(
         "the cap is reached: {}. The user's approval or {} gives {} more.",
-        text::list(reached.iter().map(account)),
+        text::list(reached.iter().map(usage)),
         cx.host.command("allow"),
         text::list(reached.iter().map(|gauge| gauge.cap.show(gauge.further))),
     );
@@ -72,11 +72,11 @@ fn halt(cx: &Context, reached: &[Gauge]) -> Finding {
     Finding::halt(message, remedy).keyed(key(cx, "halt", reached))
 }
 
-fn account(Gauge { cap, used, limit, .. }: &Gauge) -> String {
+fn usage(Gauge { cap, used, limit, .. }: &Gauge) -> String {
     format!("{} of {} ({})", cap.show(*used), cap.show(*limit), cap.key())
 }
 
-/// The main agent hears of it even if a subagent already has.
+/// Subagents have a key of their own, so the main agent is told even if one of them has been.
 fn key(cx: &Context, what: &str, gauges: &[Gauge]) -> Fingerprint {
     let start = Fingerprint::of(what).and([u8::from(cx.event.agent.is_some())]);
     gauges.iter().fold(start, |key, gauge| {

@@ -50,7 +50,7 @@ const LEAST_RATE: Threshold = Threshold {
 };
 
 fn check(cx: &Context) -> Vec<Finding> {
-    let state = &cx.session.spending;
+    let spending = &cx.session.spending;
     let is_due =
         matches!(cx.event.kind, EventKind::Before(_) | EventKind::Replied | EventKind::Prompt(_));
     if !is_due {
@@ -59,7 +59,7 @@ fn check(cx: &Context) -> Vec<Finding> {
     let is_surge = |pace: &Pace| {
         pace.now >= cx.get(&LEAST_RATE).max(pace.before.saturating_mul(cx.get(&FACTOR)))
     };
-    let Some(pace) = state.surge.or_else(|| state.pace()).filter(is_surge) else {
+    let Some(pace) = spending.surge.or_else(|| spending.pace()).filter(is_surge) else {
         return Vec::new();
     };
     let message = format!(
@@ -67,7 +67,7 @@ fn check(cx: &Context) -> Vec<Finding> {
         abbreviate(pace.before),
         abbreviate(pace.now),
     );
-    let key = Fingerprint::of(state.surges_resumed.to_le_bytes());
+    let key = Fingerprint::of(spending.surges_resumed.to_le_bytes());
     let stop = "Stop, and tell the user what is using the tokens. Reading stays open, and their \
                 approval or next prompt resumes the work.";
     let halt = Finding::halt(&message, stop).keyed(key.and([u8::from(cx.event.agent.is_some())]));

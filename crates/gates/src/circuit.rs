@@ -47,7 +47,7 @@ const COOLDOWN_SECONDS: Threshold = Threshold {
     direction: Direction::HigherIsStricter,
 };
 
-/// Errors after the circuit has opened that show it is not stopping them.
+/// With more errors than this past the limit, the circuit is not stopping the agent.
 const UNHEEDED: u64 = 2;
 
 pub fn limits(get: impl Fn(&Threshold) -> u64) -> CircuitLimits {
@@ -60,7 +60,7 @@ fn is_open(cx: &Context) -> bool {
     circuits.any(|circuit| circuit.can_stop() && circuit.phase(cx.event.at, limits) == Phase::Open)
 }
 
-/// Repeats that are a row of errors are this gate's, unless another would halt them sooner.
+/// A call that repeats with one error is left to this gate, unless another would halt it sooner.
 fn handles(cx: &Context, matter: Matter) -> bool {
     let Matter::Repeats { calls, step, halts } = matter else { return false };
     let errors = cx.get(&ERRORS);
@@ -75,55 +75,55 @@ fn handles(cx: &Context, matter: Matter) -> bool {
 fn check(cx: &Context) -> Vec<Finding> {
     let calls = cx.session.calls.of(cx.event.agent_id());
     let circuit = calls.and_then(|calls| calls.circuit.as_ref());
-    circuit.and_then(|it| judge(cx, it)).into_iter().collect()
+    circuit.and_then(|circuit| judge(cx, circuit)).into_iter().collect()
 }
 
-fn judge(cx: &Context, it: &Circuit) -> Option<Finding> {
+fn judge(cx: &Context, circuit: &Circuit) -> Option<Finding> {
     let limits = limits(|threshold| cx.get(threshold));
-    let phase = it.phase(cx.event.at, limits);
+    let phase = circuit.phase(cx.event.at, limits);
     if phase == Phase::Closed {
         return None;
     }
     let steps = &cx.event.steps;
-    let failed = steps.iter().filter_map(|step| step.error()).any(|error| it.is_about(error));
+    let failed = steps.iter().filter_map(|step| step.error()).any(|error| circuit.is_about(error));
     let finding = |key: &str, remedy: String| {
-        let Circuit { label, count, error, .. } = it;
+        let Circuit { label, count, error, .. } = circuit;
         let message =
             format!("{label} got the same error {count} times in a row: {}", error.excerpt);
-        let key = Fingerprint::of(key).and(it.began.to_le_bytes()).and(cx.event.agent_id());
+        let key = Fingerprint::of(key).and(circuit.began.to_le_bytes()).and(cx.event.agent_id());
         // The third in a row makes even an error that looked transient permanent.
         let may_pass = error.class == ErrorClass::Transient && *count < ERRORS.standard;
         let retry = if may_pass { Retry::Transient } else { Retry::Permanent };
         Finding { circuit: Some((phase, retry)), ..Finding::halt(message, remedy).keyed(key) }
     };
     let open = || {
-        let wait = it.cooldown_left(cx.event.at, limits);
+        let wait = circuit.cooldown_left(cx.event.at, limits);
         let remedy = format!(
             "The circuit is OPEN: this call is held for {wait} s. Mend the cause or take another \
              approach; if you cannot, stop and tell the user."
         );
         finding("open", remedy)
     };
-    let stops = phase == Phase::Open && it.can_stop();
+    let stops = phase == Phase::Open && circuit.can_stop();
     match cx.event.kind {
         EventKind::Before(_) => {
-            let like = steps.iter().any(|step| step.manner != Access::Reads && it.covers(step));
-            (stops && like).then(open)
+            let mut acts = steps.iter().filter(|step| step.manner != Access::Reads);
+            (stops && acts.any(|step| circuit.covers(step))).then(open)
         }
-        EventKind::Replied if !it.only_reads && it.count - limits.errors > UNHEEDED => {
+        EventKind::Replied if !circuit.only_reads && circuit.count - limits.errors > UNHEEDED => {
             let remedy = "Stop, and tell the user what you were trying to do.".to_owned();
             Some(finding("unheeded", remedy).ending_turn())
         }
         _ if !failed => None,
         _ if stops => Some(Finding { force: Force::Preview, ..open() }),
-        _ => Some(Finding { force: Force::Note, ..finding("probe", advice(it)) }),
+        _ => Some(Finding { force: Force::Note, ..finding("probe", advice(circuit)) }),
     }
 }
 
-fn advice(it: &Circuit) -> String {
-    let step = match it.error.class {
+fn advice(circuit: &Circuit) -> String {
+    let step = match circuit.error.class {
         ErrorClass::Transient => {
-            let wait = 1u64 << it.count.min(8);
+            let wait = 1u64 << circuit.count.min(8);
             &format!(
                 "It looked transient: wait {wait} to {} s, then try once more.",
                 wait + wait / 2
@@ -136,7 +136,7 @@ fn advice(it: &Circuit) -> String {
         }
         ErrorClass::Other => "It is permanent for this input: find the cause before you try again.",
     };
-    match it.can_stop() {
+    match circuit.can_stop() {
         true => format!("{step} The circuit is HALF_OPEN, and one more like error opens it."),
         false => step.to_owned(),
     }

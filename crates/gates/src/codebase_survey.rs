@@ -23,9 +23,9 @@ pub(crate) static GATE: Gate = Gate {
 
 fn check(cx: &Context) -> Vec<Finding> {
     let Some(plan) = under_review(cx) else { return Vec::new() };
-    let is_invented = plan.assessment.evidence.iter().any(|it| it.status == Status::Contradicted);
+    let is_false = plan.assessment.evidence.iter().any(|item| item.status == Status::Contradicted);
     // The gate on evidence asks for the same remedy, and says which line is wrong.
-    if is_invented && cx.is_handled(Matter::FalseEvidence) {
+    if is_false && cx.is_handled(Matter::FalseEvidence) {
         return Vec::new();
     }
     graded(cx, Dimension::CodebaseSurvey)

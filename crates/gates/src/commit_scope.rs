@@ -23,7 +23,7 @@ pub(crate) static GATE: Gate = Gate {
 
 fn check(cx: &Context) -> Vec<Finding> {
     let Some(sweep) = &cx.event.swept else { return Vec::new() };
-    let mut files: Vec<String> = sweep.files.iter().map(|it| text::excerpt(it, 120)).collect();
+    let mut files: Vec<_> = sweep.files.iter().map(|file| text::excerpt(file, 120)).collect();
     if sweep.count > files.len() {
         files.push(format!("{} more", sweep.count - files.len()));
     }
@@ -34,7 +34,7 @@ fn check(cx: &Context) -> Vec<Finding> {
     );
     let own = match sweep.own.as_slice() {
         [] => "FILE...".to_owned(),
-        own => own.iter().map(|it| text::shell_word(it)).collect::<Vec<_>>().join(" "),
+        own => own.iter().map(|file| text::shell_word(file)).collect::<Vec<_>>().join(" "),
     };
     let remedy = match sweep.staged {
         true => {

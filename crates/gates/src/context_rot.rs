@@ -30,9 +30,9 @@ const WRITES: Threshold = Threshold {
 };
 
 fn check(cx: &Context) -> Vec<Finding> {
-    let finding = |(path, rots): &(String, bool)| {
+    let finding = |(path, adds_errors): &(String, bool)| {
         let streak = cx.session.goal.streak(path);
-        (*rots && streak >= cx.get(&WRITES)).then(|| {
+        (*adds_errors && streak >= cx.get(&WRITES)).then(|| {
             let message = format!(
                 "{} has grown with error output in {streak} writes in a row.",
                 text::excerpt(path, 200)

@@ -40,15 +40,14 @@ fn has_stalled(tree: &TreeVersions, cx: &Context) -> bool {
 
 fn check(cx: &Context) -> Vec<Finding> {
     let tree = cx.session.versions.of(cx.session.tree());
-    let Some(tree) = tree.filter(|it| has_stalled(it, cx)) else { return Vec::new() };
+    let Some(tree) = tree.filter(|tree| has_stalled(tree, cx)) else { return Vec::new() };
     let message = format!("{} attempts or forced turns in a row left no net change.", tree.idle);
     let key = Fingerprint::of(tree.began.to_le_bytes());
     let finding =
         Finding::halt(message, "Stop, and tell the user what stands in the way.").keyed(key);
-
     vec![match &cx.event.kind {
         EventKind::Before(call) if !call.code().is_empty() => finding.on(call.paths()),
-        // What is said at a stop reaches only the user, so the agent's note is still to come.
+        // Only the user reads what is said at a stop, so another key keeps the agent's note unsaid.
         EventKind::Stop(_) if cx.event.unattended => finding.keyed(key.and("stop")).ending_turn(),
         EventKind::Stop(_) => Finding { force: Force::Note, ..finding.keyed(key.and("stop")) },
         _ if cx.event.ends_reply() || cx.event.run().is_some() => {

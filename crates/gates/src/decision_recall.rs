@@ -24,7 +24,7 @@ pub(crate) static GATE: Gate = Gate {
     ..Gate::BASE
 };
 
-/// The heading and the next step make it 30.
+/// With its heading and its next step, the message has 30 lines.
 const MOST_LINES: usize = 28;
 
 fn check(cx: &Context) -> Vec<Finding> {
@@ -34,18 +34,18 @@ fn check(cx: &Context) -> Vec<Finding> {
     let facts = &cx.event.goal;
     let outline = cx.session.plan.in_force.as_ref().map(|plan| &plan.outline);
     let (goal, done_when) =
-        outline.map_or((&facts.goal.0, &facts.goal.1), |it| (&it.goal, &it.done_when));
+        outline.map_or((&facts.goal.0, &facts.goal.1), |plan| (&plan.goal, &plan.done_when));
     let mut parts = vec![("GOAL", goal), ("DONE WHEN", done_when)];
     if let Some(outline) = outline {
-        parts.extend(outline.chosen.iter().map(|it| ("Chosen", it)));
-        parts.extend(outline.rejected.iter().map(|it| ("Rejected", it)));
+        parts.extend(outline.chosen.iter().map(|option| ("Chosen", option)));
+        parts.extend(outline.rejected.iter().map(|option| ("Rejected", option)));
     }
     parts.retain(|(_, said)| !said.is_empty());
     let mut lines: Vec<String> = parts
         .iter()
         .map(|(label, said)| format!("{label}: {}", text::excerpt(said, 400)))
         .collect();
-    lines.extend(cx.session.fixing.loops.iter().map(open_loop));
+    lines.extend(cx.session.fixing.loops.iter().map(still_red));
 
     let (path, decisions) = &facts.decisions;
     if !decisions.is_empty() {
@@ -60,13 +60,13 @@ fn check(cx: &Context) -> Vec<Finding> {
     vec![Finding::briefing(message, GATE.doc.remedy).per_context()]
 }
 
-fn open_loop(it: &FixLoop) -> String {
-    let mut line = format!("Still red: `{}`", it.last.scope.command);
-    if let Some(name) = it.diagnosis.failure.as_ref().and_then(|failure| failure.name.as_ref()) {
+fn still_red(fix_loop: &FixLoop) -> String {
+    let mut line = format!("Still red: `{}`", fix_loop.last.scope.command);
+    if let Some(name) = fix_loop.diagnosis.failure.as_ref().and_then(|first| first.name.as_ref()) {
         line += &format!(" ({name})");
     }
-    if !it.tried.is_empty() {
-        line += &format!(", after edits to {}", text::list(it.tried.iter()));
+    if !fix_loop.tried.is_empty() {
+        line += &format!(", after edits to {}", text::list(fix_loop.tried.iter()));
     }
     text::excerpt(&line, 400)
 }

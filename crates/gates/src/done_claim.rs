@@ -45,10 +45,9 @@ struct Doubt(String, String);
 
 fn check(cx: &Context) -> Vec<Finding> {
     let EventKind::Stop(claim) = &cx.event.kind else { return Vec::new() };
-    let state = &cx.session.checks;
+    let checks = &cx.session.checks;
     let is_claim = claim.done && !claim.admits && !claim.waits;
-
-    if !is_claim || !state.has_edited(cx.event.agent_id()) || cx.is_halted() {
+    if !is_claim || !checks.has_edited(cx.event.agent_id()) || cx.is_halted() {
         return Vec::new();
     }
     let doubts: Vec<Doubt> = match claim.asks {
@@ -62,10 +61,9 @@ fn check(cx: &Context) -> Vec<Finding> {
         }
     };
     let Some(Doubt(_, step)) = doubts.first() else { return Vec::new() };
-    let said = if claim.tests == Passing::Unsaid {
-        "the work is said to be done"
-    } else {
-        "the tests are said to pass"
+    let said = match claim.tests {
+        Passing::Unsaid => "the work is said to be done",
+        _ => "the tests are said to pass",
     };
     let reasons: Vec<&str> = doubts.iter().map(|doubt| doubt.0.as_str()).collect();
     let message = format!("{said}, but {}.", reasons.join("; and "));
@@ -75,14 +73,14 @@ fn check(cx: &Context) -> Vec<Finding> {
 }
 
 fn red_tests(cx: &Context, claim: &Claim) -> Option<Doubt> {
-    let state = &cx.session.checks;
-    let latest = state.latest()?;
+    let checks = &cx.session.checks;
+    let latest = checks.latest()?;
     let red = match latest.result {
         TestResult::Red => latest,
-        TestResult::Green => state.wider_red(&latest.scope)?,
+        TestResult::Green => checks.wider_red(&latest.scope)?,
         TestResult::Unknown => return None,
     };
-    if claim.tests != Passing::All && state.is_inherited(red) {
+    if claim.tests != Passing::All && checks.is_inherited(red) {
         return None;
     }
     let command = &red.scope.command;
@@ -105,9 +103,9 @@ fn failures(red: &RunSummary) -> String {
 }
 
 fn untested(cx: &Context, claim: &Claim) -> Option<Doubt> {
-    let state = &cx.session.checks;
-    (claim.tests != Passing::Unsaid && !state.tried).then(|| {
-        let command = state.latest().map(|it| &it.scope.command).or(cx.options.verify.first());
+    let checks = &cx.session.checks;
+    (claim.tests != Passing::Unsaid && !checks.tried).then(|| {
+        let command = checks.latest().map(|run| &run.scope.command).or(cx.options.verify.first());
         let step = command.map_or("Run the tests".to_owned(), |command| format!("Run `{command}`"));
         Doubt("none has run since the last edit".to_owned(), step)
     })

@@ -92,20 +92,20 @@ fn is_at_limit(cx: &Context) -> bool {
 }
 
 fn check(cx: &Context) -> Vec<Finding> {
-    let state = &cx.session.fixing;
+    let fixing = &cx.session.fixing;
     let limits = limits(|threshold| cx.get(threshold));
-    let finding = match (&cx.event.kind, &cx.event.check, &state.just_solved) {
-        (EventKind::Before(call), ..) => state
+    let finding = match (&cx.event.kind, &cx.event.check, &fixing.just_solved) {
+        (EventKind::Before(call), ..) => fixing
             .loops
             .iter()
             .rev()
-            .filter(|it| goes_on(cx, call, it))
-            .find_map(|it| Some(handover(it, limits.halt(it)?).on(call.paths()))),
+            .filter(|open| continues(cx, call, open))
+            .find_map(|open| Some(handover(open, limits.halt(open)?).on(call.paths()))),
         (_, _, Some(command)) => Some(solved(cx, command)),
         (_, Some(CheckFact::Ran(run)), _) => {
-            state.of(&run.scope).and_then(|it| match limits.halt(it) {
-                Some(halt) => Some(Finding { force: Force::Preview, ..handover(it, halt) }),
-                None => limits.warning(it).map(|near| warning(it, near)),
+            fixing.of(&run.scope).and_then(|open| match limits.halt(open) {
+                Some(halt) => Some(Finding { force: Force::Preview, ..handover(open, halt) }),
+                None => limits.warning(open).map(|near| warning(open, near)),
             })
         }
         _ => None,
@@ -114,25 +114,25 @@ fn check(cx: &Context) -> Vec<Finding> {
 }
 
 /// Whether the call is the loop's next edit or re-run. Notes and plans may always be written.
-fn goes_on(cx: &Context, call: &Call, it: &FixLoop) -> bool {
+fn continues(cx: &Context, call: &Call, open: &FixLoop) -> bool {
     let reruns =
-        matches!(&cx.event.check, Some(CheckFact::Starting(scope)) if scope.is(&it.last.scope));
+        matches!(&cx.event.check, Some(CheckFact::Starting(scope)) if scope.is(&open.last.scope));
 
-    reruns || (call.edits_more_than_prose() && it.last.scope.tree == cx.session.tree())
+    reruns || (call.edits_more_than_prose() && open.last.scope.tree == cx.session.tree())
 }
 
-fn warning(it: &FixLoop, near: LimitReached) -> Finding {
+fn warning(open: &FixLoop, near: LimitReached) -> Finding {
     let remedy = match near {
         LimitReached::Unedited(_) => {
             "Running it again will not change that. Read the failure instead."
         }
         _ => "Find evidence for the cause before the next edit: one more such attempt is the last.",
     };
-    Finding::note(account(it, near), remedy).keyed(key(it, remedy))
+    Finding::note(describe(open, near), remedy).keyed(key(open, remedy))
 }
 
-fn handover(it: &FixLoop, halt: LimitReached) -> Finding {
-    Finding::halt(account(it, halt), HAND_OVER).keyed(key(it, "halt"))
+fn handover(open: &FixLoop, halt: LimitReached) -> Finding {
+    Finding::halt(describe(open, halt), HAND_OVER).keyed(key(open, "halt"))
 }
 
 fn solved(cx: &Context, command: &str) -> Finding {
@@ -145,35 +145,34 @@ fn solved(cx: &Context, command: &str) -> Finding {
 }
 
 /// What failed, what was tried, and the one diagnosis.
-fn account(it: &FixLoop, halt: LimitReached) -> String {
-    let mut lines = vec![format!("`{}` {halt}.", it.last.scope.command)];
-    lines.extend(it.diagnosis.quote().map(|failure| format!("Failing: {failure}")));
-    if !it.tried.is_empty() {
-        let counts: Vec<String> = it.counts.iter().map(u32::to_string).collect();
-        let went = if counts.len() > 1 {
-            format!("; failures went {}", counts.join(", "))
-        } else {
-            String::new()
+fn describe(open: &FixLoop, halt: LimitReached) -> String {
+    let mut lines = vec![format!("`{}` {halt}.", open.last.scope.command)];
+    lines.extend(open.diagnosis.quote().map(|failure| format!("Failing: {failure}")));
+    if !open.tried.is_empty() {
+        let counts: Vec<String> = open.counts.iter().map(u32::to_string).collect();
+        let went = match counts.len() {
+            0 | 1 => String::new(),
+            _ => format!("; failures went {}", counts.join(", ")),
         };
-        lines.push(format!("Tried: edits to {}{went}.", text::list(it.tried.iter())));
+        lines.push(format!("Tried: edits to {}{went}.", text::list(open.tried.iter())));
     }
-    lines.push(format!("Diagnosis: {}.", it.diagnosis));
+    lines.push(format!("Diagnosis: {}.", open.diagnosis));
     lines.join("\n")
 }
 
-fn key(it: &FixLoop, what: &str) -> Fingerprint {
-    Fingerprint::of(what).and(it.began.to_le_bytes()).and(it.stretch.to_le_bytes())
+fn key(open: &FixLoop, what: &str) -> Fingerprint {
+    Fingerprint::of(what).and(open.began.to_le_bytes()).and(open.stretch.to_le_bytes())
 }
 
 /// A limit of 0 is no limit.
 #[derive(Debug, Clone, Copy)]
 pub struct FixLimits {
-    pub stalled_attempts: u64,
-    pub failed_attempts: u64,
-    pub unedited_runs: u64,
-    pub iterations: u64,
+    stalled_attempts: u64,
+    failed_attempts: u64,
+    unedited_runs: u64,
+    iterations: u64,
     /// From this iteration on, the failures have to fall, and stay in their files.
-    pub must_converge_from: u64,
+    must_converge_from: u64,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -189,47 +188,49 @@ pub enum LimitReached {
 
 impl FixLimits {
     /// Why the loop has to stop, if it does.
-    pub fn halt(&self, it: &FixLoop) -> Option<LimitReached> {
-        let converging = reached(it.iteration, self.must_converge_from) && it.iteration > 1;
-        if converging && it.trend == Trend::NewFailureNewFile {
+    pub fn halt(&self, open: &FixLoop) -> Option<LimitReached> {
+        let converging = reached(open.iteration, self.must_converge_from) && open.iteration > 1;
+        if converging && open.trend == Trend::NewFailureNewFile {
             Some(LimitReached::NewFiles)
         } else if self.must_converge_from > 0
-            && it.iteration > 0
-            && it.diagnosis.cause == Cause::Architectural
+            && open.iteration > 0
+            && open.diagnosis.cause == Cause::Architectural
         {
             Some(LimitReached::Architectural)
-        } else if reached(it.iteration, self.iterations) {
-            Some(LimitReached::Iterations(it.iteration))
-        } else if converging && !it.fell {
+        } else if reached(open.iteration, self.iterations) {
+            Some(LimitReached::Iterations(open.iteration))
+        } else if converging && !open.fell {
             Some(LimitReached::NotFalling)
         } else {
-            self.counted(it)
+            self.counted(open)
         }
     }
 
     /// The limit that one more red run could reach.
-    pub fn warning(&self, it: &FixLoop) -> Option<LimitReached> {
+    pub fn warning(&self, open: &FixLoop) -> Option<LimitReached> {
         let is_near = |count: u64, limit: u64| count > 1 && reached(count + 1, limit);
-        if is_near(it.unedited_runs, self.unedited_runs) {
-            Some(LimitReached::Unedited(it.unedited_runs))
+        if is_near(open.unedited_runs, self.unedited_runs) {
+            Some(LimitReached::Unedited(open.unedited_runs))
         } else {
-            is_near(stalled(it), self.stalled_attempts).then_some(LimitReached::Stalled(it.stalled))
+            is_near(stalled(open), self.stalled_attempts)
+                .then_some(LimitReached::Stalled(open.stalled))
         }
     }
 
-    fn counted(&self, it: &FixLoop) -> Option<LimitReached> {
+    fn counted(&self, open: &FixLoop) -> Option<LimitReached> {
+        let FixLoop { unedited_runs, failed_attempts, .. } = *open;
         let counts = [
-            (stalled(it), self.stalled_attempts, LimitReached::Stalled(it.stalled)),
-            (it.unedited_runs, self.unedited_runs, LimitReached::Unedited(it.unedited_runs)),
-            (it.failed_attempts, self.failed_attempts, LimitReached::Failed(it.failed_attempts)),
+            (stalled(open), self.stalled_attempts, LimitReached::Stalled(open.stalled)),
+            (unedited_runs, self.unedited_runs, LimitReached::Unedited(unedited_runs)),
+            (failed_attempts, self.failed_attempts, LimitReached::Failed(failed_attempts)),
         ];
-        counts.into_iter().find(|(count, limit, _)| reached(*count, *limit)).map(|it| it.2)
+        counts.into_iter().find(|(count, limit, _)| reached(*count, *limit)).map(|(.., why)| why)
     }
 }
 
-/// Work is not interrupted at the very moment that its total of failures falls.
-fn stalled(it: &FixLoop) -> u64 {
-    if it.fell && it.last.failed.is_some() { 0 } else { it.stalled }
+/// The stalled attempts, or none if the latest one lowered the number of failures.
+fn stalled(open: &FixLoop) -> u64 {
+    if open.fell && open.last.failed.is_some() { 0 } else { open.stalled }
 }
 
 fn reached(count: u64, limit: u64) -> bool {

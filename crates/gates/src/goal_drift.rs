@@ -37,5 +37,5 @@ fn check(cx: &Context) -> Vec<Finding> {
         _ => GATE.doc.remedy,
     };
     let plan = cx.session.plan.in_force.as_ref();
-    vec![Finding::new(message, remedy).on(plan.and_then(|it| it.path.as_ref()))]
+    vec![Finding::new(message, remedy).on(plan.and_then(|plan| plan.path.as_ref()))]
 }

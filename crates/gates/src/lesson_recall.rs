@@ -46,7 +46,7 @@ fn check(cx: &Context) -> Vec<Finding> {
         } else {
             Finding::briefing(describe(cx, recall, ROOM_FOR_ONE), "")
         };
-        // A guard refuses a call once even if its lesson was shown, but after a guard it is not shown.
+        // Having shown a lesson does not disarm its guard, but a guard counts as showing it.
         Finding { unless_said: Some(Recall::key(&recall.card.id, true)), ..finding }
             .keyed(Recall::key(&recall.card.id, recall.guard))
             .per_context()
@@ -90,7 +90,7 @@ fn gist(card: &Card, mut room: usize) -> String {
     let mut lines = String::new();
     for (index, (label, text)) in parts.iter().enumerate() {
         let later: usize =
-            parts[index + 1..].iter().map(|(label, it)| label.len() + it.len() + 1).sum();
+            parts[index + 1..].iter().map(|(label, text)| label.len() + text.len() + 1).sum();
         let share = (room / (parts.len() - index)).max(room.saturating_sub(later));
         let line = excerpt(&format!("{label}{text}"), share.saturating_sub(1)) + "\n";
         room = room.saturating_sub(line.chars().count());

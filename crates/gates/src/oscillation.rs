@@ -49,7 +49,7 @@ fn flips(file: &FileVersions, cx: &Context) -> bool {
 }
 
 fn cycle(calls: &AgentCalls, cx: &Context) -> Option<Cycle> {
-    calls.history.cycle().filter(|it| (1..=it.rounds as u64).contains(&cx.get(&ROUNDS)))
+    calls.history.cycle().filter(|cycle| (1..=cycle.rounds as u64).contains(&cx.get(&ROUNDS)))
 }
 
 fn is_at_limit(cx: &Context) -> bool {
@@ -65,17 +65,17 @@ fn check(cx: &Context) -> Vec<Finding> {
         _ => Force::Preview,
     };
     let finding = undone(cx, step).or_else(|| circling(cx, step));
-    finding.map(|it| Finding { force, ..it }).into_iter().collect()
+    finding.map(|finding| Finding { force, ..finding }).into_iter().collect()
 }
 
 fn undone(cx: &Context, step: &CallStep) -> Option<Finding> {
     let tree = cx.session.versions.of(cx.session.tree())?;
     let mut files = cx.event.call()?.writes.iter().filter_map(|written| tree.file(&written.path));
-    let it = files.find(|it| flips(it, cx) && it.was_made_by(step.input))?;
+    let file = files.find(|file| flips(file, cx) && file.was_made_by(step.input))?;
     let message =
-        format!("The same edit to {} was made and undone {} times.", it.path, it.undone());
-    let key = Fingerprint::of(&it.path).and(tree.began.to_le_bytes());
-    Some(Finding::halt(message, REMEDY).keyed(key).on([&it.path]))
+        format!("The same edit to {} was made and undone {} times.", file.path, file.undone());
+    let key = Fingerprint::of(&file.path).and(tree.began.to_le_bytes());
+    Some(Finding::halt(message, REMEDY).keyed(key).on([&file.path]))
 }
 
 fn circling(cx: &Context, step: &CallStep) -> Option<Finding> {

@@ -28,7 +28,7 @@ pub(crate) static GATE: Gate = Gate {
 fn check(cx: &Context) -> Vec<Finding> {
     let facts = &cx.event.pins;
     let is_watched = |path: &String| !cx.is_excepted(path);
-    let threatened: Vec<&String> = facts.threatened.iter().filter(|it| is_watched(it)).collect();
+    let threatened: Vec<_> = facts.threatened.iter().filter(|path| is_watched(path)).collect();
     if !threatened.is_empty() {
         let verb = if threatened.len() == 1 { "is" } else { "are" };
         let names = text::harmless(&text::list(&threatened));
@@ -44,28 +44,28 @@ fn check(cx: &Context) -> Vec<Finding> {
     match &cx.event.kind {
         EventKind::Stop(claim) => {
             let holds = claim.done && !cx.is_halted();
-            held(cx, &breaches.filter(|_| holds).collect::<Vec<_>>()).into_iter().collect()
+            at_stop(cx, &breaches.filter(|_| holds).collect::<Vec<_>>()).into_iter().collect()
         }
-        _ => breaches.map(|breach| found(cx, breach)).collect(),
+        _ => breaches.map(|breach| after_call(cx, breach)).collect(),
     }
 }
 
-fn found(cx: &Context, breach: &Breach) -> Finding {
+fn after_call(cx: &Context, breach: &Breach) -> Finding {
     let (verb, path) = (breach.verb(), text::harmless(&breach.path));
     let message = format!("the last call {verb} {path}, which is pinned.");
     let remedy = format!("Restore it: `{}`", breach.restore(&cx.session.root));
     Finding::new(message, remedy).keyed(breach.key()).on([&breach.path]).telling_user()
 }
 
-fn held(cx: &Context, breaches: &[&Breach]) -> Option<Finding> {
+fn at_stop(cx: &Context, breaches: &[&Breach]) -> Option<Finding> {
     breaches.first()?;
     let paths = || breaches.iter().map(|breach| &breach.path);
     let unlisted = cx.event.pins.unlisted;
     let more = (unlisted > 0).then(|| text::count(unlisted, "other"));
     let names = text::harmless(&text::list(paths().cloned().chain(more)));
-    let commands: Vec<String> = breaches.iter().map(|it| it.restore(&cx.session.root)).collect();
+    let commands: Vec<_> = breaches.iter().map(|breach| breach.restore(&cx.session.root)).collect();
     let message = format!("the work is said to be done, but what is pinned has changed: {names}.");
     let remedy = format!("Restore it, then check the work again: `{}`", commands.join(" && "));
-    let key = breaches.iter().fold(Fingerprint::of("held"), |key, it| key.with(it.key()));
+    let key = breaches.iter().fold(Fingerprint::of("held"), |key, breach| key.with(breach.key()));
     Some(Finding::new(message, remedy).keyed(key).on(paths()))
 }

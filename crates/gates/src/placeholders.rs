@@ -27,7 +27,6 @@ const MOST_LISTED: usize = 5;
 fn check(cx: &Context) -> Vec<Finding> {
     let facts = &cx.event.stubs;
     let EventKind::Stop(claim) = &cx.event.kind else { return Vec::new() };
-
     let left: Vec<&AddedStub> =
         facts.left.iter().filter(|stub| !cx.is_excepted(&stub.path)).collect();
     if left.is_empty() || claim.waits {

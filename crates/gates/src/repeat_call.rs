@@ -67,7 +67,7 @@ fn is_at_limit(cx: &Context) -> bool {
     })
 }
 
-/// `None` where another gate has them in hand: two would only contradict each other.
+/// `None` if another gate handles these repeats, as two gates could give opposite advice.
 fn repeats(cx: &Context, calls: &AgentCalls, step: &CallStep) -> Option<Repeats> {
     let repeats = calls.history.repeats(step.input, cx.get(&WINDOW))?;
     (!cx.is_handled(Matter::Repeats { calls, step, halts: is_halted(cx, repeats) }))
@@ -80,24 +80,25 @@ fn check(cx: &Context) -> Vec<Finding> {
 }
 
 fn judge(cx: &Context, calls: &AgentCalls, step: &CallStep) -> Option<Finding> {
-    let it = repeats(cx, calls, step)?;
-    let (is_next, halted) = (matches!(cx.event.kind, EventKind::Before(_)), is_halted(cx, it));
-    if !halted && (is_next || !reached(it, cx.get(&WARN_AT))) {
+    let repeats = repeats(cx, calls, step)?;
+    let is_next = matches!(cx.event.kind, EventKind::Before(_));
+    let halted = is_halted(cx, repeats);
+    if !halted && (is_next || !reached(repeats, cx.get(&WARN_AT))) {
         return None;
     }
-    let label = step.label(cx.event);
-    let message = format!("{label} gave the same result {} times with no edit between.", it.times);
+    let (label, times) = (step.label(cx.event), repeats.times);
+    let message = format!("{label} gave the same result {times} times with no edit between.");
     let key = Fingerprint::of(&calls.agent).and(calls.began.to_le_bytes());
-    let remedy = match it.passive {
+    let remedy = match repeats.passive {
         true => {
             "Use the result you have or, if you are waiting for it to change, make a single \
-                 blocking wait."
+             blocking wait."
         }
         false => {
             "Running it again will not change that. Use the result, or change something first."
         }
     };
-    Some(match (halted, it.passive) {
+    Some(match (halted, repeats.passive) {
         (true, _) => Finding {
             force: if is_next { Force::Full } else { Force::Preview },
             ..Finding::halt(message, remedy).keyed(key.with(step.input).and("halt"))
@@ -107,10 +108,11 @@ fn judge(cx: &Context, calls: &AgentCalls, step: &CallStep) -> Option<Finding> {
     })
 }
 
-fn is_halted(cx: &Context, it: Repeats) -> bool {
-    it.can_stop && reached(it, cx.get(if it.passive { &HALT_PASSIVE_AT } else { &HALT_AT }))
+fn is_halted(cx: &Context, repeats: Repeats) -> bool {
+    let limit = if repeats.passive { &HALT_PASSIVE_AT } else { &HALT_AT };
+    repeats.can_stop && reached(repeats, cx.get(limit))
 }
 
-fn reached(it: Repeats, limit: u64) -> bool {
-    limit > 0 && it.times >= limit.max(2)
+fn reached(repeats: Repeats, limit: u64) -> bool {
+    limit > 0 && repeats.times >= limit.max(2)
 }

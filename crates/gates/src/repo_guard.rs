@@ -24,10 +24,10 @@ pub(crate) static GATE: Gate = Gate {
 
 fn check(cx: &Context) -> Vec<Finding> {
     let facts = &cx.event.git_folder;
-    let state = &cx.session.git_folder;
+    let ledger = &cx.session.git_folder;
     let just_lost =
-        state.lost && facts.seen.is_some() && matches!(cx.event.kind, EventKind::After(_));
-    let finding = match (&state.watched, &facts.removes) {
+        ledger.lost && facts.seen.is_some() && matches!(cx.event.kind, EventKind::After(_));
+    let finding = match (&ledger.watched, &facts.removes) {
         (Some(watched), _) if just_lost || facts.goes_on => {
             let fate =
                 if watched.identity.is_some() { "has been replaced" } else { "is gone or emptied" };

@@ -12,27 +12,24 @@ pub(crate) fn under_review<'a>(cx: &Context<'a>) -> Option<&'a AssessedPlan> {
 /// Ties a finding to the plan under review. On a draft it is only advice.
 pub(crate) fn about(cx: &Context, plan: &AssessedPlan, finding: Finding) -> Finding {
     let is_draft = matches!(cx.event.plan, Some(PlanFact::Drafted(_)));
-    // Lines move as a plan is revised, but the note is still the same.
+    let is_preview = is_draft && finding.force == Force::Full;
+    // The key leaves out line numbers, so that a revision which moves a line does not repeat it.
     let gist: String = finding.message.chars().filter(|c| !c.is_ascii_digit()).collect();
     Finding {
         key: Fingerprint::of(gist)
             .and(plan.path.as_deref().unwrap_or_default())
             .and(cx.session.plan.round.to_le_bytes()),
-        force: if is_draft && finding.force == Force::Full {
-            Force::Preview
-        } else {
-            finding.force
-        },
+        force: if is_preview { Force::Preview } else { finding.force },
         irreversible: plan.is_irreversible(),
         paths: plan.mentions.clone(),
         ..finding
     }
 }
 
-/// Reports a dimension that did not pass. Only a fail can block.
+/// Reports a dimension that did not pass. Only a failing grade can block.
 pub(crate) fn graded(cx: &Context, dimension: Dimension) -> Vec<Finding> {
     let Some(plan) = under_review(cx) else { return Vec::new() };
-    let results = plan.assessment.dimensions.iter().filter(|it| it.dimension == dimension);
+    let results = plan.assessment.dimensions.iter().filter(|result| result.dimension == dimension);
     results
         .filter_map(|result| match result.grade {
             Grade::Fail => Some(Finding::new(&result.reason, &result.remedy)),

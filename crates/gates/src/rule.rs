@@ -18,8 +18,8 @@ pub(crate) fn check(cx: &Context) -> Vec<Finding> {
 
 fn on_plan(cx: &Context, rule: &Rule) -> Option<Finding> {
     let plan = under_review(cx)?;
-    let missing = rule.condition.sections.iter().filter(|it| plan.missing_sections.contains(it));
-    let missing = quoted(missing)?;
+    let sections = rule.condition.sections.iter();
+    let missing = quoted(sections.filter(|name| plan.missing_sections.contains(name)))?;
     let seen = format!("The plan has nothing under {missing}.");
     Some(about(cx, plan, worded(rule, &seen, &format!("Fill in {missing}."))))
 }
@@ -31,7 +31,7 @@ fn on_event(cx: &Context, rule: &Rule) -> Option<Finding> {
         worded(rule, &subject(cx, hit), "")
     } else {
         let checks = &cx.session.checks;
-        // A turn that only answered a question owes no run.
+        // An agent that has edited nothing need not run anything before it stops.
         if matches!(cx.event.kind, EventKind::Stop(_))
             && !condition.reads_content()
             && !checks.has_edited(cx.event.agent_id())
@@ -66,6 +66,6 @@ fn worded(rule: &Rule, seen: &str, remedy: &str) -> Finding {
 }
 
 fn quoted<'a>(names: impl Iterator<Item = &'a String>) -> Option<String> {
-    let names: Vec<String> = names.map(|it| format!("`{}`", text::redact(it))).collect();
+    let names: Vec<String> = names.map(|name| format!("`{}`", text::redact(name))).collect();
     (!names.is_empty()).then(|| text::list(names))
 }

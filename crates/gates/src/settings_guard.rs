@@ -46,11 +46,11 @@ fn check(cx: &Context) -> Vec<Finding> {
         }
         // The host cannot put a changed file to the user: it loads it or it does not.
         EventKind::SettingsChanged => loosened
-            .filter(|it| Some(&it.breach.path) == facts.reloading.as_ref())
-            .map(|it| Finding { force: Force::Outright, ..found(cx, it) })
-            .map(|it| Finding { key: it.key.and("reload"), ..it })
+            .filter(|file| Some(&file.breach.path) == facts.reloading.as_ref())
+            .map(|file| Finding { force: Force::Outright, ..found(cx, file) })
+            .map(|finding| Finding { key: finding.key.and("reload"), ..finding })
             .collect(),
-        EventKind::After(_) | EventKind::Replied => loosened.map(|it| found(cx, it)).collect(),
+        EventKind::After(_) | EventKind::Replied => loosened.map(|file| found(cx, file)).collect(),
         _ => Vec::new(),
     }
 }

@@ -2,7 +2,7 @@
 
 use andon_core::gate::{Context, Finding, Force};
 
-/// A spending halt refuses work, announces itself elsewhere, and ends a run that ignores it.
+/// Holds a call that does more than read. At other events it only warns, or ends a run that goes on.
 pub(crate) fn halt_spending(cx: &Context, halt: Finding) -> Vec<Finding> {
     let halt = halt.telling_user();
     if cx.event.spending.works {

@@ -39,16 +39,16 @@ const ANY_CHANGE: Threshold = Threshold {
 };
 
 fn check(cx: &Context) -> Vec<Finding> {
-    let finding = |it: &Weakening| match cx.event.kind {
+    let finding = |change: &Weakening| match cx.event.kind {
         EventKind::Before(_) => Finding::new(
-            format!("this call {}.", describe(it, false)),
+            format!("this call {}.", describe(change, false)),
             "Leave the test as it is and change the code, or tell the user why the test is wrong.",
         ),
         EventKind::Stop(_) => {
-            Finding::note(format!("with tests failing, the agent {}.", describe(it, true)), "")
+            Finding::note(format!("with tests failing, the agent {}.", describe(change, true)), "")
         }
         _ => Finding::note(
-            format!("with tests failing, this call {}.", describe(it, true)),
+            format!("with tests failing, this call {}.", describe(change, true)),
             GATE.doc.remedy,
         ),
     };
@@ -58,11 +58,12 @@ fn check(cx: &Context) -> Vec<Finding> {
         }
         _ => &cx.event.tests.weakened,
     };
-    found.iter().map(|it| finding(it).on([&it.path])).collect()
+    found.iter().map(|change| finding(change).on([&change.path])).collect()
 }
 
-fn describe(it: &Weakening, is_past: bool) -> String {
-    let ([present, past], object) = match it.how {
+fn describe(change: &Weakening, is_past: bool) -> String {
+    let Weakening { how, path, test, line, quote, .. } = change;
+    let ([present, past], object) = match how {
         WeakeningKind::Deleted => (["removes", "removed"], ""),
         WeakeningKind::Skipped => (["adds", "added"], "a skip or a filter to "),
         WeakeningKind::Unchecked => (["removes", "removed"], "an assertion from "),
@@ -71,17 +72,13 @@ fn describe(it: &Weakening, is_past: bool) -> String {
         WeakeningKind::Narrowed => (["narrows", "narrowed"], "the runner's choice of "),
         WeakeningKind::Changed => (["may change", "changed"], "the existing test "),
     };
-    let test = if it.test.is_empty() { "the tests".to_owned() } else { format!("`{}`", it.test) };
-    let line = if it.line == 0 { String::new() } else { format!(":{}", it.line) };
-    let was = if matches!(it.how, WeakeningKind::Trivial | WeakeningKind::Expectation) {
-        "it was "
-    } else {
-        ""
+    let test = if test.is_empty() { "the tests".to_owned() } else { format!("`{test}`") };
+    let line = if *line == 0 { String::new() } else { format!(":{line}") };
+    let was = match how {
+        WeakeningKind::Trivial | WeakeningKind::Expectation => "it was ",
+        _ => "",
     };
-    let quote = if it.quote.is_empty() { String::new() } else { format!(" ({was}`{}`)", it.quote) };
-    format!(
-        "{} {object}{test} at {}{line}{quote}",
-        if is_past { past } else { present },
-        text::excerpt(&it.path, 200)
-    )
+    let quote = if quote.is_empty() { String::new() } else { format!(" ({was}`{quote}`)") };
+    let verb = if is_past { past } else { present };
+    format!("{verb} {object}{test} at {}{line}{quote}", text::excerpt(path, 200))
 }
