@@ -1,8 +1,19 @@
 //! A made-up host and world, for andon's own tests. It is no part of the product.
+//!
+//! A [`Scenario`] plays the host: it sends inputs through the real step, against a [`FakeWorld`],
+//! and gives back each [`Answer`]. Nothing here touches the disk, a process or the clock.
+
+mod answer;
+mod inventory;
+mod scenario;
+mod world;
 
 use andon_core::config::Setup;
 use andon_core::host::{Host, ToolKind};
 use andon_core::spending::Price;
+pub use answer::{Answer, transcript};
+pub use scenario::Scenario;
+pub use world::FakeWorld;
 
 /// Its names are no real host's, so a message shows where it takes one from here.
 pub static HOST: Host = Host {
