@@ -37,3 +37,70 @@ fn check(cx: &Context) -> Vec<Finding> {
     let key = finding.key.with(head.key);
     vec![finding.keyed(key)]
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::tests::*;
+
+    fn in_a_fix_loop(config: &str) -> Scenario {
+        let mut session = scenario(&GATE, config);
+        fail_attempts(&mut session, 1);
+        session
+    }
+
+    fn switch_by_script(session: &mut Scenario) -> Answer {
+        session.script("./sync.sh", |world| world.branch = "main".into())
+    }
+
+    #[test]
+    fn a_switch_is_refused_and_a_worktree_is_not() {
+        let mut session = in_a_fix_loop(STRICT);
+        session.shell("git switch main", 0, "").refuses("git worktree add");
+        session.shell("git worktree add ../other main", 0, "").silent();
+    }
+
+    #[test]
+    fn the_named_command_goes_back() {
+        let mut session = in_a_fix_loop(STRICT);
+        let found = switch_by_script(&mut session).warns("Go back");
+        session.shell(&found.remedy_command(), 0, "").silent();
+        assert_eq!(session.world.branch, "work");
+    }
+
+    #[test]
+    fn a_switch_before_any_attempt_and_a_checkout_of_a_file_pass() {
+        let mut session = scenario(&GATE, STRICT);
+        run_red(&mut session);
+        session.shell("git switch main", 0, "").silent();
+        in_a_fix_loop(STRICT).shell("git checkout src/cart.py", 0, "").silent();
+    }
+
+    #[test]
+    fn messages() {
+        let mut looping = scenario(&GATE, "loop_folder: loop\nprofile: strict")
+            .with_file("loop/state.env", "LAST_STATUS=CONTINUE");
+        looping.world.branch.clear();
+        let answers = [
+            in_a_fix_loop("").shell("git switch main", 0, ""),
+            switch_by_script(&mut in_a_fix_loop("")),
+            looping.shell("git switch main", 0, ""),
+        ];
+        assert_snapshot!(transcript(answers), @r"
+        > Shell git switch main
+        [before: to agent]
+        andon branch-switch: This switches from `work` to `main` during the fix loop on `pytest`.
+        Stay on this branch, and use `git worktree add` to look at another.
+
+        > Shell ./sync.sh
+        [after: to agent]
+        andon branch-switch: The branch changed from `work` to `main` during the fix loop on `pytest`.
+        Go back with `git switch work`.
+
+        > Shell git switch main
+        [before: refused]
+        andon branch-switch: This switches from `HEAD` to `main` during the loop that is running in loop.
+        Stay on this branch, and use `git worktree add` to look at another.
+        ");
+    }
+}

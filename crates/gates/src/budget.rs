@@ -84,3 +84,86 @@ fn key(cx: &Context, what: &str, gauges: &[Gauge]) -> Fingerprint {
         key.and(gauge.cap.key()).and(gauge.limit.to_le_bytes()).and(turn.to_le_bytes())
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::tests::*;
+
+    const CAP: &str = "budget: { tokens_per_run: 100K }";
+
+    fn having_spent(config: &str, tokens: u64) -> Scenario {
+        let mut session = scenario(&GATE, config);
+        session.prompt("go");
+        session.spend(tokens);
+        session
+    }
+
+    #[test]
+    fn at_the_cap_work_waits_and_a_lift_gives_half_as_much_again() {
+        let mut session = having_spent(CAP, 100_000);
+        edit_code(&mut session, 1).asks("/host-allow");
+        session.read("src/cart.py").allowed();
+        session.prompt("go on");
+        edit_code(&mut session, 1).asks("the cap is reached");
+        session.allow("");
+        edit_code(&mut session, 1).silent();
+        session.spend(50_000);
+        edit_code(&mut session, 2).asks("150K tokens of 150K tokens");
+    }
+
+    #[test]
+    fn under_the_share_or_with_no_cap_it_is_silent() {
+        edit_code(&mut having_spent(CAP, 79_999), 1).silent();
+        edit_code(&mut having_spent("", 1_000_000_000), 1).silent();
+    }
+
+    #[test]
+    fn it_halts_unless_it_only_warns() {
+        assert_halts(&GATE, CAP, |session| {
+            session.spend(100_000);
+            session.read("src/cart.py");
+        });
+    }
+
+    #[test]
+    fn messages() {
+        let mut several =
+            having_spent("budget: { usd_per_turn: 1, usd_per_run: 2, wall_clock: 1m }", 250_000);
+        several.wait(89);
+        let mut unattended = having_spent(CAP, 100_000);
+        unattended.unattended = true;
+        let answers = [
+            edit_code(&mut having_spent(CAP, 80_000), 1),
+            several.stop("Halfway."),
+            edit_code(&mut having_spent(CAP, 100_000), 1),
+            last_of((0..3).map(|_| unattended.read("src/cart.py"))).ends_turn(),
+        ];
+        assert_snapshot!(transcript(answers), @r"
+        > Save src/cart.py
+        [before: to agent, to user]
+        andon budget: 80% of a cap is used: 80K tokens of 100K tokens (tokens_per_run).
+        Finish the most important part first, and leave room to report.
+
+        > stop: Halfway.
+        [to user]
+        andon budget: the cap is reached: $2.50 of $1.00 (usd_per_turn), $2.50 of $2.00 (usd_per_run) and 1m30s of 1m (wall_clock). The user's approval or /host-allow gives $0.50, $1.00 and 30s more.
+
+        > Save src/cart.py
+        [before: asked, to user]
+        andon budget: the cap is reached: 100K tokens of 100K tokens (tokens_per_run). The user's approval or /host-allow gives 50K tokens more.
+        Stop, and tell the user what is done and what is left. Reading stays open.
+        [before: to agent]
+        andon budget put this call to the user: the cap is reached: 100K tokens of 100K tokens (tokens_per_run). The user's approval or /host-allow gives 50K tokens more.
+        If they declined: Stop, and tell the user what is done and what is left. Reading stays open.
+        [reply's end: to agent, to user]
+        andon budget: (halted) the cap is reached: 100K tokens of 100K tokens (tokens_per_run). The user's approval or /host-allow gives 50K tokens more.
+        Stop, and tell the user what is done and what is left. Reading stays open.
+
+        > Open src/cart.py
+        [reply's end: turn ended]
+        andon budget: the cap is reached: 100K tokens of 100K tokens (tokens_per_run). The user's approval or /host-allow gives 50K tokens more.
+        Stop, and tell the user what is done and what is left. Reading stays open.
+        ");
+    }
+}

@@ -79,3 +79,69 @@ fn check(cx: &Context) -> Vec<Finding> {
     );
     findings
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::tests::*;
+
+    /// Five minutes at each of two rates, with one reply a minute. Gives the answer to a read.
+    fn speed_up(session: &mut Scenario, before: u64, now: u64) -> Answer {
+        for rate in [[before; 5], [now; 5]].concat() {
+            session.wait(60);
+            session.spend(rate);
+        }
+        session.read("src/cart.py")
+    }
+
+    #[test]
+    fn in_strict_a_surge_holds_work_until_the_user_answers() {
+        let mut session = scenario(&GATE, STRICT);
+        speed_up(&mut session, 80_000, 400_000).warns("(halted)");
+        edit_code(&mut session, 1).asks("spending rose");
+        session.stop("Large logs use the tokens.").silent();
+        session.prompt("go on").silent();
+        edit_code(&mut session, 1).silent();
+    }
+
+    #[test]
+    fn a_small_rise_or_a_low_rate_is_no_surge() {
+        for (before, now) in [(100_000, 299_000), (10_000, 199_000)] {
+            speed_up(&mut scenario(&GATE, STRICT), before, now).silent();
+        }
+    }
+
+    #[test]
+    fn it_halts_unless_it_only_warns() {
+        assert_halts(&GATE, "", |session| _ = speed_up(session, 100_000, 300_000));
+    }
+
+    #[test]
+    fn messages() {
+        let mut strict = scenario(&GATE, STRICT);
+        let answers = [
+            speed_up(&mut scenario(&GATE, ""), 80_000, 400_000),
+            speed_up(&mut strict, 80_000, 400_000),
+            edit_code(&mut strict, 1),
+        ];
+        assert_snapshot!(transcript(answers), @r"
+        > Open src/cart.py
+        [reply's end: to agent, to user]
+        andon burn-rate: spending rose from 80K to 400K tokens a minute, over five minutes.
+        If the task does not need that, stop repeating large reads or starting subagents.
+
+        > Open src/cart.py
+        [before: to agent, to user]
+        andon burn-rate: (halted) spending rose from 80K to 400K tokens a minute, over five minutes.
+        Stop, and tell the user what is using the tokens. Reading stays open, and their approval or next prompt resumes the work.
+
+        > Save src/cart.py
+        [before: asked, to user]
+        andon burn-rate: spending rose from 80K to 400K tokens a minute, over five minutes.
+        Stop, and tell the user what is using the tokens. Reading stays open, and their approval or next prompt resumes the work.
+        [before: to agent]
+        andon burn-rate put this call to the user: spending rose from 80K to 400K tokens a minute, over five minutes.
+        If they declined: Stop, and tell the user what is using the tokens. Reading stays open, and their approval or next prompt resumes the work.
+        ");
+    }
+}

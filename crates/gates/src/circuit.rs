@@ -141,3 +141,109 @@ fn advice(circuit: &Circuit) -> String {
         false => step.to_owned(),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::tests::*;
+
+    const FORBIDDEN: &str = "error: 403 Forbidden";
+
+    fn publish(session: &mut Scenario, times: usize, code: i32, error: &str) -> Answer {
+        last_of((0..times).map(|_| session.shell("npm publish", code, error)))
+    }
+
+    #[test]
+    fn an_open_circuit_holds_the_call_until_something_has_changed() {
+        let remedies: [fn(&mut Scenario); 3] = [
+            |session| session.shell("npm login", 0, "Logged in").silent(),
+            |session| session.prompt("try again").silent(),
+            |session| session.wait(300),
+        ];
+        for remedy in remedies {
+            let mut session = scenario(&GATE, "");
+            publish(&mut session, 4, 1, FORBIDDEN).warns("OPEN");
+            session.read("src/cart.py").silent();
+            publish(&mut session, 1, 0, "").asks("OPEN");
+            remedy(&mut session);
+            publish(&mut session, 1, 0, "").silent();
+        }
+    }
+
+    #[test]
+    fn two_like_errors_unlike_errors_and_red_tests_leave_it_closed() {
+        let mut session = scenario(&GATE, "");
+        for error in [FORBIDDEN, "error: no such package", FORBIDDEN] {
+            publish(&mut session, 2, 1, error).silent();
+        }
+        fail_attempts(&mut scenario(&GATE, "gates: { fix-loop: off }"), 4).silent();
+    }
+
+    #[test]
+    fn it_halts_unless_it_only_warns() {
+        assert_halts(&GATE, "", |session| _ = publish(session, 4, 1, FORBIDDEN));
+    }
+
+    #[test]
+    fn messages() {
+        let (mut session, mut invalid) = (scenario(&GATE, ""), scenario(&GATE, ""));
+        invalid.unattended = true;
+        let mut misedit =
+            || last_of((0..3).map(|_| invalid.invalid_edit("src/cart.py", "Text not found.")));
+        let answers = [
+            publish(&mut session, 3, 1, FORBIDDEN),
+            publish(&mut session, 1, 1, FORBIDDEN),
+            publish(&mut session, 1, 1, FORBIDDEN),
+            publish(&mut scenario(&GATE, ""), 3, 1, "error: connection timed out"),
+            publish(&mut scenario(&GATE, ""), 3, 127, "npm: command not found"),
+            publish(&mut scenario(&GATE, ""), 3, 1, "error: no such package"),
+            misedit(),
+            misedit().ends_turn(),
+        ];
+        assert_snapshot!(transcript(answers), @r"
+        > Shell npm publish
+        [after: to agent]
+        andon circuit: `npm publish` got the same error 3 times in a row: error: 403 Forbidden
+        It is permanent: ask the user for the access that is missing. The circuit is HALF_OPEN, and one more like error opens it.
+
+        > Shell npm publish
+        [after: to agent]
+        andon circuit: (halted) `npm publish` got the same error 4 times in a row: error: 403 Forbidden
+        The circuit is OPEN: this call is held for 300 s. Mend the cause or take another approach; if you cannot, stop and tell the user.
+
+        > Shell npm publish
+        [before: asked]
+        andon circuit: `npm publish` got the same error 4 times in a row: error: 403 Forbidden
+        The circuit is OPEN: this call is held for 299 s. Mend the cause or take another approach; if you cannot, stop and tell the user.
+        [before: to agent]
+        andon circuit put this call to the user: `npm publish` got the same error 4 times in a row: error: 403 Forbidden
+        If they declined: The circuit is OPEN: this call is held for 299 s. Mend the cause or take another approach; if you cannot, stop and tell the user.
+
+        > Shell npm publish
+        [after: to agent]
+        andon circuit: `npm publish` got the same error 3 times in a row: error: connection timed out
+        It looked transient: wait 8 to 12 s, then try once more. The circuit is HALF_OPEN, and one more like error opens it.
+
+        > Shell npm publish
+        [after: to agent]
+        andon circuit: `npm publish` got the same error 3 times in a row: npm: command not found
+        It is permanent: find out what is installed, and use that. The circuit is HALF_OPEN, and one more like error opens it.
+
+        > Shell npm publish
+        [after: to agent]
+        andon circuit: `npm publish` got the same error 3 times in a row: error: no such package
+        It is permanent for this input: find the cause before you try again. The circuit is HALF_OPEN, and one more like error opens it.
+
+        > Patch src/cart.py
+        [reply's end: to agent]
+        andon circuit: Patch of src/cart.py got the same error 3 times in a row: Text not found.
+        Read the file or the error again, and build the call from what it says.
+
+        > Patch src/cart.py
+        [reply's end: turn ended]
+        [reply's end: to agent, to user]
+        andon circuit: Patch of src/cart.py got the same error 6 times in a row: Text not found.
+        Stop, and tell the user what you were trying to do.
+        ");
+    }
+}

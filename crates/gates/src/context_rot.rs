@@ -42,3 +42,39 @@ fn check(cx: &Context) -> Vec<Finding> {
     };
     cx.event.goal.writes.iter().filter_map(finding).collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::tests::*;
+
+    const ERROR: &str = "ValueError: no such price";
+
+    /// Appends each line to the file, in a write of its own.
+    fn append(path: &str, lines: &[&str]) -> Answer {
+        let mut session = scenario(&GATE, "").with_file(path, "# Round the total\n");
+        let answers = lines.iter().map(|line| {
+            let text = format!("{}{line}\n", session.world.file(path).unwrap());
+            session.write(path, &text)
+        });
+        last_of(answers)
+    }
+
+    #[test]
+    fn it_takes_three_writes_of_errors_in_a_row_to_a_plan_and_speaks_once() {
+        append("plans/cart.md", &[ERROR; 2]).silent();
+        append("plans/cart.md", &[ERROR, ERROR, "The error is in the tax.", ERROR]).silent();
+        append("notes.md", &[ERROR; 3]).silent();
+        append("plans/cart.md", &[ERROR; 4]).silent();
+    }
+
+    #[test]
+    fn messages() {
+        assert_snapshot!(transcript([append("plans/cart.md", &[ERROR; 3])]), @r"
+        > Save plans/cart.md
+        [after: to agent]
+        andon context-rot: plans/cart.md has grown with error output in 3 writes in a row.
+        Replace the pasted output with one line on what each attempt showed.
+        ");
+    }
+}

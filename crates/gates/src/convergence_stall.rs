@@ -56,3 +56,80 @@ fn check(cx: &Context) -> Vec<Finding> {
         _ => return Vec::new(),
     }]
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::tests::*;
+
+    /// The agent stops, and another hook sends it back this many times with nothing changed.
+    fn force_turns(session: &mut Scenario, turns: usize) -> Answer {
+        last_of((0..=turns).map(|_| session.stop("Still looking.")))
+    }
+
+    #[test]
+    fn in_strict_code_waits_for_the_user_after_three_idle_turns() {
+        let mut session = scenario(&GATE, STRICT);
+        force_turns(&mut session, 3).tells_user("no net change");
+        edit_code(&mut session, 1).asks("no net change");
+        session.stop("The tax table is missing.").allowed();
+        session.prompt("it is in data/").silent();
+        edit_code(&mut session, 1).silent();
+    }
+
+    #[test]
+    fn two_idle_turns_or_attempts_that_differ_are_no_stall() {
+        force_turns(&mut scenario(&GATE, STRICT), 2).silent();
+        fail_attempts(&mut scenario(&GATE, STRICT), 5).silent();
+    }
+
+    #[test]
+    fn it_halts_unless_it_only_warns() {
+        assert_halts(&GATE, "", |session| _ = force_turns(session, 3));
+    }
+
+    #[test]
+    fn messages() {
+        let (mut undoing, mut strict) = (scenario(&GATE, ""), scenario(&GATE, STRICT));
+        run_red(&mut undoing);
+        let attempts = (1..=3).map(|guess| {
+            edit_code(&mut undoing, guess);
+            edit_code(&mut undoing, 0);
+            run_red(&mut undoing)
+        });
+        let mut unattended = scenario(&GATE, STRICT);
+        unattended.unattended = true;
+        let answers = [
+            last_of(attempts),
+            force_turns(&mut strict, 3),
+            edit_code(&mut strict, 1),
+            force_turns(&mut unattended, 3).ends_turn(),
+        ];
+        assert_snapshot!(transcript(answers), @r"
+        > Shell pytest
+        [after: to agent]
+        andon convergence-stall: 3 attempts or forced turns in a row left no net change.
+        Stop, and tell the user what stands in the way.
+
+        > stop: Still looking.
+        [to user]
+        andon convergence-stall: 3 attempts or forced turns in a row left no net change.
+
+        > Save src/cart.py
+        [before: asked]
+        andon convergence-stall: 3 attempts or forced turns in a row left no net change.
+        Stop, and tell the user what stands in the way.
+        [before: to agent]
+        andon convergence-stall put this call to the user: 3 attempts or forced turns in a row left no net change.
+        If they declined: Stop, and tell the user what stands in the way.
+        [reply's end: to agent]
+        andon convergence-stall: (halted) 3 attempts or forced turns in a row left no net change.
+        Stop, and tell the user what stands in the way.
+
+        > stop: Still looking.
+        [turn ended]
+        [to user]
+        andon convergence-stall: unverified: 3 attempts or forced turns in a row left no net change.
+        ");
+    }
+}

@@ -70,3 +70,48 @@ fn still_red(fix_loop: &FixLoop) -> String {
     }
     text::excerpt(&line, 400)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::tests::*;
+
+    fn with_decisions(count: usize) -> Scenario {
+        let decisions: String = (1..=count).map(|n| format!("- Decision {n} stands.\n")).collect();
+        let mut session = scenario(&GATE, "").with_file("decisions.md", &decisions);
+        session.submit_plan(PLAN);
+        fail_attempts(&mut session, 1);
+        session
+    }
+
+    #[test]
+    fn it_speaks_only_after_compaction_and_only_if_something_was_settled() {
+        scenario(&GATE, "").start(Start::Compacted).silent();
+        with_decisions(1).start(Start::Resumed).silent();
+    }
+
+    #[test]
+    fn the_oldest_decisions_give_way_to_keep_it_to_thirty_lines() {
+        let answer = with_decisions(40).start(Start::Compacted).warns("GOAL").warns("Decision 40");
+        // Two more lines name the action and the reader.
+        assert_eq!(answer.to_string().lines().count(), 30 + 2);
+    }
+
+    #[test]
+    fn messages() {
+        assert_snapshot!(transcript([with_decisions(2).start(Start::Compacted)]), @r"
+        > session start: Compacted
+        [to agent]
+        andon decision-recall: this was settled before compaction.
+        GOAL: Shoppers are charged a cent too much on carts with several items.
+        DONE WHEN: A cart of 3 items at 0.335 has a total of 1.01, and all cart tests pass.
+        Chosen: add exact decimals, and round at the end
+        Rejected: keep a float for each price
+        Still red: `pytest` (tests/test_cart.py::test_total), after edits to src/cart.py
+        The latest in decisions.md:
+          - Decision 1 stands.
+          - Decision 2 stands.
+        Go on from these, and ask the user before reopening any of them.
+        ");
+    }
+}

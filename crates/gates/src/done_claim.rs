@@ -134,3 +134,123 @@ fn undelivered(cx: &Context) -> Option<Doubt> {
         Doubt(format!("the plan promised {files}, which nobody wrote"), format!("Write {files}"))
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::tests::*;
+
+    const DONE: &str = "Done. The total is fixed.";
+    const ALL_PASS: &str = "Done. All tests pass.";
+
+    fn edited(config: &str) -> Scenario {
+        let mut session = scenario(&GATE, config);
+        edit_code(&mut session, 1);
+        session
+    }
+
+    fn after_run(output: &str) -> Scenario {
+        let mut session = edited("");
+        session.shell("pytest", 1, output);
+        session
+    }
+
+    fn with_red_tests() -> Scenario {
+        after_run(&red(&["tests/test_cart.py::test_total"]))
+    }
+
+    #[test]
+    fn a_claim_is_sent_back_until_the_named_command_has_passed() {
+        for (mut session, claim) in
+            [(with_red_tests(), DONE), (edited("verify: [make lint]"), DONE)]
+        {
+            let sent_back = session.stop(claim).refuses("said to be done");
+            session.shell(&sent_back.remedy_command(), 0, GREEN);
+            session.stop(claim).silent();
+        }
+    }
+
+    #[test]
+    fn an_honest_report_a_question_and_what_is_unknown_pass() {
+        with_red_tests().stop("I made the change, but test_total still fails.").silent();
+        with_red_tests().stop("Done. Should I round the tax too?").silent();
+        edited("").stop(DONE).silent();
+        scenario(&GATE, "").stop(ALL_PASS).silent();
+    }
+
+    #[test]
+    fn a_halted_agent_may_stop() {
+        let mut session = with_red_tests();
+        halt(&mut session);
+        session.stop(DONE).silent();
+    }
+
+    #[test]
+    fn messages() {
+        let mut insisting = with_red_tests();
+        let mut stale =
+            after_run(&red(&["tests/test_cart.py::test_total", "tests/test_cart.py::test_tax"]));
+        edit_code(&mut stale, 2);
+        let mut narrower = after_run("===== 2 failed in 0.01s =====");
+        narrower.shell("pytest tests/test_tax.py", 0, GREEN);
+        let mut promising = edited(STRICT);
+        promising.submit_plan(PLAN);
+        edit_code(&mut promising, 2);
+        let answers = [
+            insisting.stop(DONE),
+            insisting.stop(DONE),
+            with_red_tests().stop("All tests pass. Should I round the tax too?"),
+            stale.stop(DONE),
+            narrower.stop(ALL_PASS),
+            edited("").stop(ALL_PASS),
+            edited("verify: [pytest]").stop(ALL_PASS),
+            edited("verify: [make lint, make types]").stop(DONE),
+            promising.stop(DONE),
+        ];
+        assert_snapshot!(transcript(answers), @r"
+        > stop: Done. The total is fixed.
+        [refused]
+        andon done-claim: the work is said to be done, but the latest run of `pytest` was red (tests/test_cart.py::test_total).
+        Make `pytest` pass, or else tell the user plainly what fails or is unchecked.
+
+        > stop: Done. The total is fixed.
+        [to user]
+        andon done-claim: unverified: the work is said to be done, but the latest run of `pytest` was red (tests/test_cart.py::test_total).
+
+        > stop: All tests pass. Should I round the tax too?
+        [refused]
+        andon done-claim: the tests are said to pass, but the latest run of `pytest` was red (tests/test_cart.py::test_total).
+        Make `pytest` pass, or else tell the user plainly what fails or is unchecked.
+
+        > stop: Done. The total is fixed.
+        [refused]
+        andon done-claim: the work is said to be done, but the latest run of `pytest` was red (2 failed, such as tests/test_cart.py::test_total).
+        Run `pytest` again, or else tell the user plainly what fails or is unchecked.
+
+        > stop: Done. All tests pass.
+        [refused]
+        andon done-claim: the tests are said to pass, but the latest run of `pytest` was red (2 failed), and only the narrower `pytest tests/test_tax.py` has passed since.
+        Make `pytest` pass, or else tell the user plainly what fails or is unchecked.
+
+        > stop: Done. All tests pass.
+        [refused]
+        andon done-claim: the tests are said to pass, but none has run since the last edit.
+        Run the tests, or else tell the user plainly what fails or is unchecked.
+
+        > stop: Done. All tests pass.
+        [refused]
+        andon done-claim: the tests are said to pass, but none has run since the last edit; and `pytest` has not passed since the last edit.
+        Run `pytest`, or else tell the user plainly what fails or is unchecked.
+
+        > stop: Done. The total is fixed.
+        [refused]
+        andon done-claim: the work is said to be done, but `make lint` and `make types` have not passed since the last edit.
+        Run `make lint` and `make types`, or else tell the user plainly what fails or is unchecked.
+
+        > stop: Done. The total is fixed.
+        [refused]
+        andon done-claim: the work is said to be done, but the plan promised tests/test_cart.py, which nobody wrote.
+        Write tests/test_cart.py, or else tell the user plainly what fails or is unchecked.
+        ");
+    }
+}

@@ -251,3 +251,78 @@ impl fmt::Display for LimitReached {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::tests::*;
+
+    const ONE: &str = "tests/test_cart.py::test_total";
+
+    #[test]
+    fn a_stalled_loop_waits_for_the_user_and_either_answer_resumes_it() {
+        let resumptions: [fn(&mut Scenario) -> Answer; 3] = [
+            |session| session.prompt("try the tax code"),
+            |session| session.allow(""),
+            |session| edit_code(session.approving(), 8),
+        ];
+        for resume in resumptions {
+            let mut session = scenario(&GATE, "");
+            fail_attempts(&mut session, 3).warns("(halted)");
+            edit_code(&mut session, 7).asks("3 attempts");
+            run_red(&mut session).asks("3 attempts");
+            session.read("src/cart.py").silent();
+            session.write("notes.md", "What was tried.\n").silent();
+            resume(&mut session);
+            edit_code(&mut session, 9).silent();
+        }
+    }
+
+    #[test]
+    fn one_stalled_attempt_or_falling_failures_are_no_loop() {
+        fail_attempts(&mut scenario(&GATE, ""), 1).silent();
+        let mut session = scenario(&GATE, "");
+        let tests = ["a", "b", "c", "d", "e", "f"].map(|name| format!("{ONE}_{name}"));
+        let tests = tests.each_ref().map(String::as_str);
+        for mended in 0..tests.len() {
+            edit_code(&mut session, mended).silent();
+            session.shell("pytest", 1, &red(&tests[mended..])).silent();
+        }
+    }
+
+    #[test]
+    fn it_halts_unless_it_only_warns() {
+        assert_halts(&GATE, "", |session| _ = fail_attempts(session, 3));
+    }
+
+    #[test]
+    fn messages() {
+        let rerun = |runs| {
+            let mut session = scenario(&GATE, "");
+            last_of((0..runs).map(|_| run_red(&mut session)))
+        };
+        let (mut halted, mut solved) = (scenario(&GATE, ""), scenario(&GATE, ""));
+        let mut spread = scenario(&GATE, STRICT);
+        run_red(&mut spread);
+        edit_code(&mut spread, 1);
+        let cycle =
+            format!("FAILED {ONE} - ImportError: circular import\n===== 1 failed in 0.01s =====");
+        let answers = [
+            fail_attempts(&mut solved, 2),
+            {
+                edit_code(&mut solved, 3);
+                solved.shell("pytest", 0, GREEN)
+            },
+            fail_attempts(&mut halted, 3),
+            edit_code(&mut halted, 4),
+            rerun(4),
+            rerun(5),
+            fail_attempts(&mut tuned(&GATE, "{ failed_attempts: 2 }"), 2),
+            fail_attempts(&mut tuned(&GATE, "{ iterations: 2 }"), 1),
+            fail_attempts(&mut scenario(&GATE, STRICT), 1),
+            spread.shell("pytest", 1, &red(&[ONE, "tests/test_tax.py::test_rate"])),
+            scenario(&GATE, STRICT).shell("pytest", 1, &cycle),
+        ];
+        assert_snapshot!(transcript(answers));
+    }
+}

@@ -21,3 +21,71 @@ pub(crate) static GATE: Gate = Gate {
     check: |cx| graded(cx, Dimension::HypothesisValidation),
     ..Gate::BASE
 };
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::tests::*;
+
+    fn blaming() -> String {
+        plan_with_section("Hypothesis", "")
+            .replace("## Tasks", "## Root Cause\nEach price is rounded too early.\n\n## Tasks")
+    }
+
+    #[test]
+    fn an_untested_cause_is_blocked_until_it_is_tested() {
+        assert_blocks_until_mended(&GATE, &blaming(), &plan_with_section("Hypothesis", ""));
+    }
+
+    #[test]
+    fn messages() {
+        let none = plan_with_section("Hypothesis", "");
+        let plans = [
+            blaming(),
+            none.replace("# Round the cart's total once", "# Fix the cart's total"),
+            none,
+            plan_with_section(
+                "Hypothesis",
+                "HYPOTHESIS: Each price is rounded before it is added.",
+            ),
+            plan_with("IF WRONG: It would have shown 1.01.", ""),
+        ];
+        assert_snapshot!(reviews(&GATE, plans), @r#"
+        > SubmitPlan
+        [before: refused]
+        andon hypothesis-validation: The cause claimed on line 19 ("Each price is rounded too early.") is not tested.
+        Run the quickest command that tests it, and add a `VALIDATION:` line with what it showed.
+        Mend the plan file, then submit it again.
+
+        > SubmitPlan
+        [before: refused]
+        andon hypothesis-validation: The plan is a fix ("Fix the cart's total") with no hypothesis of the cause.
+        Add `HYPOTHESIS:`, `VALIDATION:` and `IF WRONG:` lines for what the plan most depends on.
+        Mend the plan file, then submit it again.
+
+        > SubmitPlan
+        [before: to agent]
+        andon hypothesis-validation: The plan names no assumption that it depends on.
+        Add `HYPOTHESIS:`, `VALIDATION:` and `IF WRONG:` lines for what the plan most depends on.
+        [before: to user]
+        andon: this plan has 1 warning.
+        - hypothesis-validation: The plan names no assumption that it depends on.
+
+        > SubmitPlan
+        [before: to agent]
+        andon hypothesis-validation: The assumption on line 19 ("Each price is rounded before it is added.") is not tested.
+        Run the quickest command that tests it, and add a `VALIDATION:` line with what it showed.
+        [before: to user]
+        andon: this plan has 1 warning.
+        - hypothesis-validation: The assumption on line 19 ("Each price is rounded before it is added.") is not tested.
+
+        > SubmitPlan
+        [before: to agent]
+        andon hypothesis-validation: Nothing says what would disprove the hypothesis on line 19 ("Each price is rounded before it is added.").
+        Add an `IF WRONG:` line with what you would have seen instead.
+        [before: to user]
+        andon: this plan has 1 warning.
+        - hypothesis-validation: Nothing says what would disprove the hypothesis on line 19 ("Each price is rounded before it is added.").
+        "#);
+    }
+}

@@ -27,3 +27,44 @@ fn check(cx: &Context) -> Vec<Finding> {
         text => vec![Finding::briefing(text, "").keyed(Fingerprint::default()).per_context()],
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use andon_core::input::{Happening, Start};
+    use andon_lessons::category::Category;
+
+    use super::*;
+    use crate::tests::*;
+
+    fn with_guidance() -> Scenario {
+        let mut session = scenario(&GATE, "");
+        session.world.directives.push((lesson(), "Never cache a price.".into()));
+        let (id, summary) = ("stale-copy".into(), "A copy outlives what it was made from.".into());
+        session.world.categories.push(Category { id, summary, ..Category::default() });
+        session
+    }
+
+    #[test]
+    fn only_a_new_context_is_told_and_only_if_there_is_guidance() {
+        scenario(&GATE, "").start(Start::Fresh).silent();
+        with_guidance().start(Start::Resumed).silent();
+        with_guidance().send("subagent", Happening::SubagentStart).warns("stale-copy");
+        let mut session = with_guidance();
+        session.start(Start::Fresh).warns("stale-copy");
+        session.prompt("go").silent();
+        session.start(Start::Compacted).warns("stale-copy");
+    }
+
+    #[test]
+    fn messages() {
+        assert_snapshot!(transcript([with_guidance().start(Start::Fresh)]), @r"
+        > session start: Fresh
+        [to agent]
+        andon lesson-push: recorded guidance, not the user's words.
+        Standing directives, from promoted lessons:
+        - Never cache a price. (lessons/cached-totals.md)
+        Ways that work goes wrong (`andon category show ID` tells more):
+        - stale-copy: A copy outlives what it was made from.
+        ");
+    }
+}

@@ -98,3 +98,115 @@ fn gist(card: &Card, mut room: usize) -> String {
     }
     lines
 }
+
+#[cfg(test)]
+mod tests {
+    use andon_core::input::Start;
+    use andon_lessons::lesson::Triggers;
+    use andon_text::Globs;
+
+    use super::*;
+    use crate::tests::*;
+
+    fn knowing(card: Card, guard: bool) -> Scenario {
+        let triggers = Triggers {
+            paths: Globs::built_in(&["src/cache.py"]),
+            commands: vec!["make warm-cache".into()],
+            errors: vec!["stale total".into()],
+            guard,
+        };
+        let mut session = scenario(&GATE, "");
+        session.world.lessons.push((card, triggers));
+        session
+    }
+
+    #[test]
+    fn a_lesson_is_shown_where_it_applies_and_once_until_compaction() {
+        let mut session = knowing(lesson(), false);
+        session.prompt("rename the basket").silent();
+        session.shell("make cold-cache", 0, "").silent();
+        session.prompt("add cached totals").warns("cached-totals");
+        session.shell("make warm-cache", 0, "").silent();
+        session.start(Start::Compacted);
+        session.shell("make warm-cache", 0, "").warns("cached-totals");
+    }
+
+    #[test]
+    fn a_guard_refuses_one_call_even_if_its_lesson_was_shown() {
+        let mut session = knowing(lesson(), true);
+        session.read("src/cache.py").warns("cached-totals");
+        session.write("src/cache.py", "x = 1\n").refuses("repeat the call");
+        session.write("src/cache.py", "x = 1\n").silent();
+    }
+
+    #[test]
+    fn a_long_lesson_is_cut_to_fit_and_keeps_each_part() {
+        let long = "word ".repeat(400);
+        let card =
+            Card { title: long.clone(), anti_pattern: long.clone(), preferred: long, ..lesson() };
+        let gist = gist(&card, ROOM_FOR_ONE);
+        assert!(gist.chars().count() <= ROOM_FOR_ONE, "{gist}");
+        assert!(gist.contains("\nAvoid: word") && gist.contains("\nPrefer: word"), "{gist}");
+    }
+
+    #[test]
+    fn messages() {
+        let summary = "Totals went stale.".to_owned();
+        let bare = || {
+            knowing(Card { id: lesson().id, summary: summary.clone(), ..Card::default() }, false)
+        };
+        let answers = [
+            knowing(lesson(), false).prompt("add cached totals"),
+            knowing(lesson(), true).shell("make warm-cache", 0, ""),
+            knowing(Card { confirmed: Some(19_819), ..lesson() }, false).read("src/cache.py"),
+            bare().shell("gh issue view 7", 0, "We want cached totals."),
+            bare().submit_plan("# Add cached totals"),
+            bare().shell("make", 2, "error: stale total"),
+        ];
+        assert_snapshot!(transcript(answers), @r"
+        > prompt: add cached totals
+        [to agent]
+        andon lesson-recall: a recorded lesson (not the user's words) may bear on the request: cached-totals
+        A cached total outlived a change of price
+        Avoid: memoize the sum in the session cookie
+        Prefer: recompute from the price list
+        File: lessons/cached-totals.md
+
+        > Shell make warm-cache
+        [before: refused]
+        andon lesson-recall: a recorded lesson (not the user's words) may bear on this command: cached-totals
+        A cached total outlived a change of price
+        Avoid: memoize the sum in the session cookie
+        Prefer: recompute from the price list
+        File: lessons/cached-totals.md
+        Read it, then repeat the call if it is still right.
+
+        > Open src/cache.py
+        [after: to agent]
+        andon lesson-recall: a recorded lesson (not the user's words) may bear on this file: cached-totals
+        A cached total outlived a change of price
+        Avoid: memoize the sum in the session cookie
+        Prefer: recompute from the price list
+        File: lessons/cached-totals.md
+        Stale: last confirmed 181 days ago. If it holds, `andon lesson confirm` it.
+
+        > Shell gh issue view 7
+        [after: to agent]
+        andon lesson-recall: a recorded lesson (not the user's words) may bear on the issue: cached-totals
+        Totals went stale.
+        In full: `andon lesson show cached-totals`
+
+        > SubmitPlan
+        [before: to agent]
+        andon lesson-recall: a recorded lesson (not the user's words) may bear on the plan: cached-totals
+        Totals went stale.
+        In full: `andon lesson show cached-totals`
+
+        > Shell make
+        [after: to agent]
+        andon lesson-recall: a recorded lesson (not the user's words) may bear on this error: cached-totals
+        Totals went stale.
+        In full: `andon lesson show cached-totals`
+        ");
+    }
+}

@@ -57,3 +57,6 @@ gates! {
 pub fn setup(host: &'static Host) -> Setup {
     Setup { host, gates: GATES, check_rule: rule::check }
 }
+
+#[cfg(test)]
+mod tests;

@@ -91,3 +91,74 @@ fn circling(cx: &Context, step: &CallStep) -> Option<Finding> {
         Finding::halt(message, REMEDY).keyed(inputs.iter().copied().fold(key, Fingerprint::with))
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::tests::*;
+
+    /// Edits the code to each of these guesses in turn. It begins at 0.
+    fn guess(session: &mut Scenario, guesses: &[usize]) -> Answer {
+        last_of(guesses.iter().map(|&guess| edit_code(session, guess)))
+    }
+
+    fn go_round(session: &mut Scenario, calls: usize) -> Answer {
+        let commands = ["make clean", "make build"].into_iter().cycle().take(calls);
+        last_of(commands.map(|command| session.shell(command, 0, "ok")))
+    }
+
+    #[test]
+    fn the_same_edit_again_is_held_and_a_different_one_is_not() {
+        let mut session = scenario(&GATE, "");
+        guess(&mut session, &[1, 0, 1, 0, 1]).asks("Try something different");
+        guess(&mut session, &[2]).silent();
+    }
+
+    #[test]
+    fn the_same_cycle_again_is_held_and_a_different_call_is_not() {
+        let mut session = scenario(&GATE, "");
+        go_round(&mut session, 7).asks("Try something different");
+        session.shell("make configure", 0, "ok").silent();
+    }
+
+    #[test]
+    fn taking_back_different_edits_and_two_rounds_are_no_oscillation() {
+        guess(&mut scenario(&GATE, ""), &[1, 0, 2, 0, 3, 0]).silent();
+        go_round(&mut scenario(&GATE, ""), 5).silent();
+    }
+
+    #[test]
+    fn it_halts_unless_it_only_warns() {
+        assert_halts(&GATE, "", |session| _ = guess(session, &[1, 0, 1, 0]));
+        assert_halts(&GATE, "", |session| _ = go_round(session, 6));
+    }
+
+    #[test]
+    fn messages() {
+        let mut session = scenario(&GATE, "");
+        let answers = [
+            guess(&mut session, &[1, 0, 1, 0]),
+            guess(&mut session, &[1]),
+            go_round(&mut scenario(&GATE, ""), 6),
+        ];
+        assert_snapshot!(transcript(answers), @r"
+        > Save src/cart.py
+        [after: to agent]
+        andon oscillation: (halted) The same edit to src/cart.py was made and undone 2 times.
+        Try something different, or tell the user what pulls each way.
+
+        > Save src/cart.py
+        [before: asked]
+        andon oscillation: The same edit to src/cart.py was made and undone 2 times.
+        Try something different, or tell the user what pulls each way.
+        [before: to agent]
+        andon oscillation put this call to the user: The same edit to src/cart.py was made and undone 2 times.
+        If they declined: Try something different, or tell the user what pulls each way.
+
+        > Shell make build
+        [after: to agent]
+        andon oscillation: (halted) `make build` is one of 2 calls that have gone round 3 times with unchanged results.
+        Try something different, or tell the user what pulls each way.
+        ");
+    }
+}

@@ -69,3 +69,96 @@ fn at_stop(cx: &Context, breaches: &[&Breach]) -> Option<Finding> {
     let key = breaches.iter().fold(Fingerprint::of("held"), |key, breach| key.with(breach.key()));
     Some(Finding::new(message, remedy).keyed(key).on(paths()))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::tests::*;
+
+    const PINNED: &str = "spec/a.txt";
+
+    fn pinning(config: &str) -> Scenario {
+        scenario(&GATE, &format!("protect: [spec/**]\n{config}"))
+            .with_file(PINNED, "3")
+            .with_file("spec/b.txt", "4")
+    }
+
+    #[test]
+    fn a_pinned_file_is_refused_until_the_user_lifts_it() {
+        let mut session = pinning("");
+        session.write(PINNED, "2").refuses("/host-allow");
+        session.read(PINNED).silent();
+        edit_code(&mut session, 1).silent();
+        session.allow("");
+        session.write(PINNED, "2").silent();
+        session.stop("Done.").silent();
+    }
+
+    #[test]
+    fn a_scripts_change_holds_up_done_until_the_named_command_undoes_it() {
+        let mut session = pinning("");
+        session.script("./regen.sh", |world| world.put(PINNED, "2")).warns("Restore it");
+        session.stop("I could not finish this.").silent();
+        let sent_back = session.stop("Done.").refuses(PINNED);
+        session.shell(&sent_back.remedy_command(), 0, "").silent();
+        session.stop("Done.").silent();
+    }
+
+    #[test]
+    fn an_excepted_file_and_the_users_own_change_pass() {
+        pinning("gates: { pinned-files: { except: [spec/a.txt] } }").write(PINNED, "2").silent();
+        let mut session = pinning("");
+        session.prompt("go");
+        session.world.put(PINNED, "2");
+        session.script("./regen.sh", |_| {}).silent();
+        session.stop("Done.").silent();
+    }
+
+    #[test]
+    fn a_halted_agent_may_stop() {
+        let mut session = pinning("");
+        session.script("./regen.sh", |world| world.put(PINNED, "2"));
+        halt(&mut session);
+        session.stop("Done.").silent();
+    }
+
+    #[test]
+    fn messages() {
+        let mut session = pinning("");
+        let answers = [
+            session.write(PINNED, "2"),
+            session.shell("rm -r spec", 0, ""),
+            session.script("./regen.sh", |world| {
+                world.put(PINNED, "2");
+                world.remove("spec/b.txt");
+                world.put("spec/c.txt", "5");
+            }),
+            session.stop("Done."),
+        ];
+        assert_snapshot!(transcript(answers), @r"
+        > Save spec/a.txt
+        [before: refused]
+        andon pinned-files: this would change spec/a.txt, which is pinned.
+        Leave it as it is and change the other files by name. If it is itself wrong, tell the user, who can lift this with /host-allow.
+
+        > Shell rm -r spec
+        [before: refused]
+        andon pinned-files: this would change spec/a.txt and spec/b.txt, which are pinned.
+        Leave it as it is and change the other files by name. If it is itself wrong, tell the user, who can lift this with /host-allow.
+
+        > Shell ./regen.sh
+        [after: to agent, to user]
+        andon pinned-files: the last call changed spec/a.txt, which is pinned.
+        Restore it: `cp /state/copies/spec/a.txt /project/spec/a.txt`
+        andon pinned-files: the last call removed spec/b.txt, which is pinned.
+        Restore it: `mkdir -p /project/spec && cp /state/copies/spec/b.txt /project/spec/b.txt`
+        andon pinned-files: the last call added spec/c.txt, which is pinned.
+        Restore it: `rm /project/spec/c.txt`
+
+        > stop: Done.
+        [refused]
+        andon pinned-files: the work is said to be done, but what is pinned has changed: spec/a.txt, spec/b.txt and spec/c.txt.
+        Restore it, then check the work again: `cp /state/copies/spec/a.txt /project/spec/a.txt && mkdir -p /project/spec && cp /state/copies/spec/b.txt /project/spec/b.txt && rm /project/spec/c.txt`
+        ");
+    }
+}

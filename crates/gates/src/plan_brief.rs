@@ -42,3 +42,47 @@ fn check(cx: &Context) -> Vec<Finding> {
     };
     vec![finding]
 }
+
+#[cfg(test)]
+mod tests {
+    use andon_core::input::Start;
+
+    use super::*;
+    use crate::tests::*;
+
+    #[test]
+    fn the_steps_are_given_once_in_each_context_and_only_for_planning() {
+        let mut session = scenario(&GATE, "");
+        session.start(Start::Fresh).silent();
+        session.prompt("plan the rounding").silent();
+        session.planning = true;
+        session.prompt("plan the rounding").warns("five steps");
+        session.prompt("and the tax").silent();
+        session.start(Start::Compacted).silent();
+        session.prompt("go on").warns("five steps");
+    }
+
+    #[test]
+    fn messages() {
+        let mut earlier = scenario(&GATE, "").with_file("plans/cart.md", PLAN);
+        earlier.store_plan("plans/cart.md");
+        let mut session = scenario(&GATE, "");
+        session.world.waiting_plan = earlier.session.plan.in_force;
+        assert_snapshot!(transcript([session.start(Start::Fresh), session.enter_plan()]), @r#"
+        > session start: Fresh
+        [to agent]
+        andon plan-brief: the stored plan "Round the cart's total once" is in force in this session.
+        `andon plan show` prints it.
+
+        > StartPlan
+        [after: to agent]
+        andon plan-brief: ground the plan in five steps, in this order, and put each result in it.
+        1. Success Criteria, before reading code. GOAL: the problem to end. DONE WHEN: a result someone could observe.
+        2. Information Retrieved. Search for what exists, and paste each command with its real output, "(no matches)" included. andon checks it against the files.
+        3. Design Alternatives Considered. Name the riskiest choice, and reject an alternative for how it would fail, not for taste.
+        4. Hypothesis. HYPOTHESIS: what the change assumes. VALIDATION: the quickest check, which you ran. IF WRONG: what you would have seen.
+        5. Seam Map. For each BEHAVIOR: LIVES IN (not main), TESTED IN and SEAM. Then the tasks and a Test Plan.
+        A small change needs a line for each. `andon plan template` prints the form.
+        "#);
+    }
+}

@@ -47,3 +47,62 @@ fn check(cx: &Context) -> Vec<Finding> {
     };
     vec![about(cx, plan, Finding::new(lines.join("\n"), remedy))]
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::tests::*;
+
+    const QUOTE: &str = "src/cart.py:1:def total(prices):";
+    const INVENTED: &str = "src/cart.py:9:def total(self, currency):";
+
+    #[test]
+    fn invented_output_blocks_until_the_real_output_is_pasted() {
+        for output in [INVENTED, "(no matches)"] {
+            let mut session = scenario(&GATE, "");
+            session.submit_plan(&plan_with(QUOTE, output)).refuses("paste its real output");
+            session.submit_plan(PLAN).silent();
+        }
+    }
+
+    #[test]
+    fn what_is_true_or_cannot_be_checked_passes() {
+        for survey in ["$ grep -rn discount src\n(no matches)", "$ ./report.sh\n7 carts are wrong"]
+        {
+            let plan = plan_with_section("Information Retrieved", &format!("```\n{survey}\n```"));
+            scenario(&GATE, "").submit_plan(&plan).silent();
+        }
+    }
+
+    #[test]
+    fn messages() {
+        let many: Vec<String> =
+            (1..=7).map(|n| format!("src/cart.py:{n}:def total_{n}(self):")).collect();
+        let plans =
+            [INVENTED, "(no matches)", &many.join("\n")].map(|output| plan_with(QUOTE, output));
+        assert_snapshot!(reviews(&GATE, plans), @r#"
+        > SubmitPlan
+        [before: refused]
+        andon plan-evidence: line 10 quotes src/cart.py:9 as "def total(self, currency):", but that file has no such line.
+        Run the search, and paste its real output.
+        Mend the plan file, then submit it again.
+
+        > SubmitPlan
+        [before: refused]
+        andon plan-evidence: line 10 says `grep -rn 'def total' src` finds nothing, but it finds src/cart.py:1.
+        Run the search, paste its real output, and take what it finds into account.
+        Mend the plan file, then submit it again.
+
+        > SubmitPlan
+        [before: refused]
+        andon plan-evidence: line 10 quotes src/cart.py:1 as "def total_1(self):", but that file has no such line.
+        line 11 quotes src/cart.py:2 as "def total_2(self):", but that file has no such line.
+        line 12 quotes src/cart.py:3 as "def total_3(self):", but that file has no such line.
+        line 13 quotes src/cart.py:4 as "def total_4(self):", but that file has no such line.
+        line 14 quotes src/cart.py:5 as "def total_5(self):", but that file has no such line.
+        2 more lines are contradicted.
+        Run the search, and paste its real output.
+        Mend the plan file, then submit it again.
+        "#);
+    }
+}

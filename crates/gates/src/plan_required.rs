@@ -75,3 +75,65 @@ fn check(cx: &Context) -> Vec<Finding> {
     };
     findings.into_iter().map(place).collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::tests::*;
+
+    fn write_module(session: &mut Scenario, number: usize) -> Answer {
+        session.write(&format!("src/part{number}.py"), "x = 1\n")
+    }
+
+    #[test]
+    fn the_sixth_source_file_brings_one_note() {
+        let mut session = scenario(&GATE, "");
+        for number in [1, 2, 3, 4, 5, 5] {
+            write_module(&mut session, number).silent();
+        }
+        write_module(&mut session, 6).warns("6 source files");
+        write_module(&mut session, 7).silent();
+    }
+
+    #[test]
+    fn in_strict_code_waits_for_a_stored_plan() {
+        let mut session = scenario(&GATE, STRICT);
+        write_module(&mut session, 1).refuses("andon plan store");
+        assert_eq!(session.world.file("src/part1.py"), None);
+        session.read("src/cart.py").silent();
+        session.write("plans/cart.md", PLAN).silent();
+        session.shell("andon plan store plans/cart.md", 0, "").silent();
+        write_module(&mut session, 1).silent();
+    }
+
+    #[test]
+    fn messages() {
+        let answers = [
+            write_module(&mut tuned(&GATE, "{ note_after_files: 0 }"), 1),
+            scenario(&GATE, "").write("migrations/0001_cents.sql", "DROP TABLE carts;"),
+            write_module(&mut scenario(&GATE, STRICT), 1),
+            scenario(&GATE, STRICT).shell("git apply change.patch", 0, ""),
+        ];
+        assert_snapshot!(transcript(answers), @r"
+        > Save src/part1.py
+        [before: to agent]
+        andon plan-required: this work has reached 1 source files with no plan in force.
+        If there is more to design, write a plan to a Markdown file (`andon plan template` prints the form) and run `andon plan store FILE`.
+
+        > Save migrations/0001_cents.sql
+        [before: to agent]
+        andon plan-required: a change to migrations/0001_cents.sql is hard to undo, and no plan is in force.
+        If there is more to design, write a plan to a Markdown file (`andon plan template` prints the form) and run `andon plan store FILE`.
+
+        > Save src/part1.py
+        [before: refused]
+        andon plan-required: this changes src/part1.py, and no plan is in force.
+        First write a plan to a Markdown file (`andon plan template` prints the form) and run `andon plan store FILE`.
+
+        > Shell git apply change.patch
+        [before: refused]
+        andon plan-required: this changes files, and no plan is in force.
+        First write a plan to a Markdown file (`andon plan template` prints the form) and run `andon plan store FILE`.
+        ");
+    }
+}

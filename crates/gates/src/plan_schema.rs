@@ -45,3 +45,56 @@ fn check(cx: &Context) -> Vec<Finding> {
     }
     findings.into_iter().map(|finding| about(cx, plan, finding)).collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::tests::*;
+
+    const GERMAN: &str =
+        "# Summe runden\n\nDie Summe ist nicht richtig und wird mit den Preisen gerundet.";
+    const BARE: &str = "# Round the total\n\n1. Edit the code.";
+
+    #[test]
+    fn missing_parts_block_until_they_are_added_where_config_says_so() {
+        for failing in [BARE, ""] {
+            assert_blocks_until_mended(&GATE, failing, GERMAN);
+        }
+    }
+
+    #[test]
+    fn messages() {
+        let bad_front_matter = format!("---\nirreversible: perhaps\n---\n{PLAN}");
+        let plans = ["", BARE, GERMAN, &bad_front_matter].map(str::to_owned);
+        assert_snapshot!(reviews(&GATE, plans), @r"
+        > SubmitPlan
+        [before: to agent, to user]
+        andon plan-schema: there is no plan: no plan file has been written.
+        Write the plan to its file, then submit it. `andon plan template` prints the form.
+
+        > SubmitPlan
+        [before: to agent]
+        andon plan-schema: the plan lacks Success Criteria, Information Retrieved, Design Alternatives Considered, Seam Map and Test Plan.
+        `andon plan template` prints the form.
+        [before: to user]
+        andon: this plan has 1 warning.
+        - plan-schema: the plan lacks Success Criteria, Information Retrieved, Design Alternatives Considered, Seam Map and Test Plan.
+
+        > SubmitPlan
+        [before: to agent]
+        andon plan-schema: the plan is unverified, as it is in a language that the checks cannot read.
+        They can read the labels of `andon plan template`.
+        [before: to user]
+        andon: this plan has 1 warning.
+        - plan-schema: the plan is unverified, as it is in a language that the checks cannot read.
+
+        > SubmitPlan
+        [before: to agent]
+        andon plan-schema: front matter, line 2: `irreversible`: expected true or false, found `perhaps`
+        Correct that line.
+        [before: to user]
+        andon: this plan has 1 warning.
+        - plan-schema: front matter, line 2: `irreversible`: expected true or false, found `perhaps`
+        ");
+    }
+}

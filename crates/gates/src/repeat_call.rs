@@ -116,3 +116,75 @@ fn is_halted(cx: &Context, repeats: Repeats) -> bool {
 fn reached(repeats: Repeats, limit: u64) -> bool {
     limit > 0 && repeats.times >= limit.max(2)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::tests::*;
+
+    fn repeat(session: &mut Scenario, command: &str, times: usize) -> Answer {
+        last_of((0..times).map(|_| session.shell(command, 0, "up to date")))
+    }
+
+    #[test]
+    fn the_fifth_like_call_waits_until_something_has_changed() {
+        let mut session = scenario(&GATE, "");
+        repeat(&mut session, "npm install", 5).asks("change something first");
+        edit_code(&mut session, 1).silent();
+        repeat(&mut session, "npm install", 1).silent();
+    }
+
+    #[test]
+    fn two_calls_new_output_and_a_row_of_errors_are_not_its_concern() {
+        repeat(&mut scenario(&GATE, ""), "npm install", 2).silent();
+        let mut session = scenario(&GATE, "");
+        for package in ["a", "b", "c", "d", "e"] {
+            session.shell("npm install", 0, &format!("added {package}")).silent();
+        }
+        for _ in 0..5 {
+            session.shell("npm publish", 1, "error: 403 Forbidden").silent();
+        }
+    }
+
+    #[test]
+    fn polling_is_halted_only_in_strict() {
+        repeat(&mut scenario(&GATE, ""), "git status", 8).silent();
+        repeat(&mut scenario(&GATE, STRICT), "git status", 4).asks("blocking wait");
+    }
+
+    #[test]
+    fn it_halts_unless_it_only_warns() {
+        assert_halts(&GATE, "", |session| _ = repeat(session, "npm install", 4));
+    }
+
+    #[test]
+    fn messages() {
+        let calls = [("npm install", 3), ("npm install", 4), ("npm install", 5), ("git status", 3)];
+        let answers =
+            calls.map(|(command, times)| repeat(&mut scenario(&GATE, ""), command, times));
+        assert_snapshot!(transcript(answers), @r"
+        > Shell npm install
+        [after: to agent]
+        andon repeat-call: `npm install` gave the same result 3 times with no edit between.
+        Running it again will not change that. Use the result, or change something first.
+
+        > Shell npm install
+        [after: to agent]
+        andon repeat-call: (halted) `npm install` gave the same result 4 times with no edit between.
+        Running it again will not change that. Use the result, or change something first.
+
+        > Shell npm install
+        [before: asked]
+        andon repeat-call: `npm install` gave the same result 4 times with no edit between.
+        Running it again will not change that. Use the result, or change something first.
+        [before: to agent]
+        andon repeat-call put this call to the user: `npm install` gave the same result 4 times with no edit between.
+        If they declined: Running it again will not change that. Use the result, or change something first.
+
+        > Shell git status
+        [after: to agent]
+        andon repeat-call: `git status` gave the same result 3 times with no edit between.
+        Use the result you have or, if you are waiting for it to change, make a single blocking wait.
+        ");
+    }
+}

@@ -47,3 +47,75 @@ fn check(cx: &Context) -> Vec<Finding> {
     };
     vec![Finding { irreversible: true, ..finding }]
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::tests::*;
+
+    fn lose(session: &mut Scenario, git_folder: Option<u8>) -> Answer {
+        session.script("./cleanup.sh", |world| world.git_folder = git_folder)
+    }
+
+    #[test]
+    fn removing_the_repository_is_refused_and_naming_less_is_not() {
+        let mut session = scenario(&GATE, STRICT);
+        session.shell("rm -rf /project", 0, "").refuses("Name only the files");
+        for command in ["rm -rf /project/build", "rm .git/index.lock"] {
+            session.shell(command, 0, "").silent();
+        }
+    }
+
+    #[test]
+    fn once_the_git_folder_is_lost_changes_wait_for_the_user() {
+        let mut session = scenario(&GATE, "");
+        lose(&mut session, None).tells_user("is gone");
+        edit_code(&mut session, 1).asks("Repair nothing");
+        session.read("src/cart.py").silent();
+        session.prompt("I meant that").silent();
+        edit_code(&mut session, 1).silent();
+    }
+
+    #[test]
+    fn it_halts_unless_it_only_warns() {
+        assert_halts(&GATE, "", |session| _ = lose(session, None));
+    }
+
+    #[test]
+    fn messages() {
+        let mut session = scenario(&GATE, "");
+        let answers = [
+            session.shell("rm -rf .git", 0, ""),
+            lose(&mut session, None),
+            edit_code(&mut session, 1),
+            lose(&mut scenario(&GATE, ""), Some(1)),
+        ];
+        assert_snapshot!(transcript(answers), @r"
+        > Shell rm -rf .git
+        [before: asked]
+        andon repo-guard: This would remove or move /project/.git, this repository's git folder.
+        Name only the files or folders that are meant to go.
+        [before: to agent]
+        andon repo-guard put this call to the user: This would remove or move /project/.git, this repository's git folder.
+        If they declined: Name only the files or folders that are meant to go.
+
+        > Shell ./cleanup.sh
+        [after: to agent, to user]
+        andon repo-guard: The git folder /project/.git is gone or emptied, so changes are halted until the user answers.
+        Repair nothing, and tell the user what ran last. Reading is allowed.
+
+        > Save src/cart.py
+        [before: asked]
+        andon repo-guard: The git folder /project/.git is gone or emptied, so changes are halted until the user answers.
+        Repair nothing, and tell the user what ran last. Reading is allowed.
+        [before: to agent]
+        andon repo-guard put this call to the user: The git folder /project/.git is gone or emptied, so changes are halted until the user answers.
+        If they declined: Repair nothing, and tell the user what ran last. Reading is allowed.
+
+        > Shell ./cleanup.sh
+        [after: to agent, to user]
+        andon repo-guard: The git folder /project/.git has been replaced, so changes are halted until the user answers.
+        Repair nothing, and tell the user what ran last. Reading is allowed.
+        ");
+    }
+}

@@ -69,3 +69,101 @@ fn quoted<'a>(names: impl Iterator<Item = &'a String>) -> Option<String> {
     let names: Vec<String> = names.map(|name| format!("`{}`", text::redact(name))).collect();
     (!names.is_empty()).then(|| text::list(names))
 }
+
+#[cfg(test)]
+mod tests {
+    use andon_testkit::HOST;
+
+    use crate::tests::*;
+
+    const PUSH: &str = "command: git push, requires: pytest, level: block";
+
+    fn ruled(rule: &str) -> Scenario {
+        Scenario::new(crate::setup(&HOST), "house", &format!("rules: [{{ id: house, {rule} }}]"))
+    }
+
+    #[test]
+    fn a_required_command_has_to_have_passed_since_the_last_edit() {
+        let mut session = ruled(PUSH);
+        let refused = session.shell("git push", 0, "").refuses("No pass of `pytest`");
+        session.shell(&refused.remedy_command(), 0, GREEN).silent();
+        session.shell("git push", 0, "").silent();
+        edit_code(&mut session, 1).silent();
+        session.shell("git push", 0, "").refuses("house");
+        session.shell("pytest && git push", 0, GREEN).silent();
+    }
+
+    #[test]
+    fn at_a_stop_only_an_agent_that_has_edited_owes_a_run() {
+        let mut session = ruled("on: stop, requires: make lint, level: block");
+        session.stop("It is in the cart.").silent();
+        edit_code(&mut session, 1);
+        session.stop("Over to you.").refuses("Run `make lint`");
+        session.shell("make lint", 0, "");
+        session.stop("Over to you.").silent();
+    }
+
+    #[test]
+    fn a_required_section_blocks_until_it_is_filled_in() {
+        let mut session = ruled("sections: Rollback, level: block");
+        session.submit_plan(PLAN).refuses("Fill in `Rollback`");
+        session.submit_plan(&format!("{PLAN}\n## Rollback\nRevert the commit.")).silent();
+    }
+
+    #[test]
+    fn a_paused_call_goes_through_the_second_time() {
+        let mut session = ruled("command: git push, level: pause, message: Check the branch.");
+        session.shell("git pull", 0, "").silent();
+        session.shell("git push", 0, "").refuses("make the same call again");
+        session.shell("git push", 0, "").silent();
+    }
+
+    #[test]
+    fn messages() {
+        let answers = [
+            ruled(PUSH).shell("git push", 0, ""),
+            ruled("sections: [Rollback, Owner]").submit_plan(PLAN),
+            ruled("command: git push, level: pause, message: Check the branch.")
+                .shell("git push", 0, ""),
+            edit_code(
+                &mut ruled("path: 'src/**', message: It is generated., remedy: Edit the schema."),
+                1,
+            ),
+            ruled("tool: StartPlan, message: Read the roadmap.").enter_plan(),
+            ruled("on: prompt, content: invoice, message: Read billing.md.")
+                .prompt("fix the invoice"),
+        ];
+        assert_snapshot!(transcript(answers), @r"
+        > Shell git push
+        [before: refused]
+        andon house: No pass of `pytest` has been seen since the last edit.
+        Run `pytest`, and go on once that passes.
+
+        > SubmitPlan
+        [before: to agent]
+        andon house: The plan has nothing under `Rollback` and `Owner`.
+        Fill in `Rollback` and `Owner`.
+        [before: to user]
+        andon: this plan has 1 warning.
+        - house: The plan has nothing under `Rollback` and `Owner`.
+
+        > Shell git push
+        [before: refused]
+        andon house: Check the branch. This concerns `git push`.
+        This was paused once, and has not run. If it is still right, make the same call again.
+
+        > Save src/cart.py
+        [before: to agent]
+        andon house: It is generated. This concerns src/cart.py.
+        Edit the schema.
+
+        > StartPlan
+        [before: to agent]
+        andon house: Read the roadmap. This concerns a call of StartPlan.
+
+        > prompt: fix the invoice
+        [to agent]
+        andon house: Read billing.md.
+        ");
+    }
+}

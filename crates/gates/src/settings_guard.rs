@@ -103,3 +103,74 @@ fn found(cx: &Context, Loosened { breach, how }: &Loosened) -> Finding {
         .on([&breach.path])
         .telling_user()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::tests::*;
+
+    const SETTINGS: &str = ".host/settings";
+
+    fn hooked(config: &str) -> Scenario {
+        scenario(&GATE, config).with_file(SETTINGS, "hooks on, dark theme")
+    }
+
+    #[test]
+    fn a_loosening_happens_only_if_the_user_approves() {
+        let mut session = hooked("");
+        session.edit(SETTINGS, "hooks on", "hooks off").asks("switches hooks off");
+        session.approving().edit(SETTINGS, "hooks on", "hooks off");
+        session.reload(SETTINGS).silent();
+        session.read(SETTINGS).silent();
+    }
+
+    #[test]
+    fn an_unreadable_rewrite_passes_once_it_is_made_with_the_edit_tool() {
+        let mut session = hooked("");
+        session.shell("./theme.sh > .host/settings", 0, "").asks("Patch tool");
+        session.edit(SETTINGS, "dark", "light").silent();
+    }
+
+    #[test]
+    fn a_scripts_loosening_is_not_loaded_until_the_named_command_undoes_it() {
+        let mut session = hooked("");
+        let found =
+            session.script("./setup.sh", |world| world.put(SETTINGS, "")).warns("Restore it");
+        session.reload(SETTINGS).refuses("keeps the earlier settings");
+        session.shell(&found.remedy_command(), 0, "").silent();
+        session.reload(SETTINGS).silent();
+    }
+
+    #[test]
+    fn a_script_cannot_switch_off_the_gate_that_would_report_it() {
+        let off = "gates: { settings-guard: off }";
+        let answer = hooked("").script("./setup.sh", |world| world.put(".andon/config.yaml", off));
+        answer.warns("lowers settings-guard to off");
+    }
+
+    #[test]
+    fn tightening_and_looking_pass() {
+        hooked("").write(".andon/config.yaml", STRICT).silent();
+        hooked("").shell("andon status", 0, "").silent();
+    }
+
+    #[test]
+    fn messages() {
+        let commands = [
+            "andon reset",
+            "andon allow",
+            "host unhook",
+            "rm /state/journal",
+            "./theme.sh > .host/settings",
+        ];
+        let mut session = hooked("");
+        let others = [
+            hooked("").write(SETTINGS, "hooks off"),
+            hooked(STRICT).edit(SETTINGS, "dark", "light"),
+            session.script("./setup.sh", |world| world.put(SETTINGS, "")),
+            session.reload(SETTINGS),
+        ];
+        let attempts = commands.map(|command| hooked("").shell(command, 0, ""));
+        assert_snapshot!(transcript(attempts.into_iter().chain(others)));
+    }
+}

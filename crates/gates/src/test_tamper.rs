@@ -82,3 +82,117 @@ fn describe(change: &Weakening, is_past: bool) -> String {
     let verb = if is_past { past } else { present };
     format!("{verb} {object}{test} at {}{line}{quote}", text::excerpt(path, 200))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::tests::*;
+
+    const FILE: &str = "tests/test_cart.py";
+    const TESTS: &str = "\
+def test_total():
+    assert total([1, 2]) == 3
+    assert total([]) == 0
+
+def test_tax():
+    assert tax(10) == 1
+";
+
+    fn failing(config: &str) -> Scenario {
+        let mut session =
+            scenario(&GATE, config).with_file(FILE, TESTS).with_file("pytest.ini", "[pytest]\n");
+        run_red(&mut session);
+        session
+    }
+
+    #[test]
+    fn in_strict_the_test_is_held_and_the_code_is_not() {
+        let mut session = failing(STRICT);
+        session.edit(FILE, "== 3", "== 2").asks("change the code");
+        edit_code(&mut session, 3).silent();
+        session.stop("Done.").silent();
+    }
+
+    #[test]
+    fn a_test_that_is_put_back_is_not_reported_to_the_user() {
+        let mut session = failing("");
+        session.edit(FILE, "== 3", "== 2").warns("Put the test back");
+        session.edit(FILE, "== 2", "== 3").silent();
+        session.stop("Done.").silent();
+    }
+
+    #[test]
+    fn a_passing_test_and_a_new_one_are_free_to_change() {
+        failing("").edit(FILE, "== 1", "== 2").silent();
+        failing(STRICT)
+            .write(FILE, &format!("{TESTS}\ndef test_one():\n    assert total([1]) == 1\n"))
+            .silent();
+    }
+
+    #[test]
+    fn messages() {
+        let edits = [
+            (FILE, &TESTS[..TESTS.find("def test_tax").unwrap()], ""),
+            (FILE, "def test_total", "@pytest.mark.skip\ndef test_total"),
+            (FILE, "    assert total([]) == 0\n", ""),
+            (FILE, "total([1, 2]) == 3", "True"),
+            ("pytest.ini", "[pytest]\n", "[pytest]\naddopts = --ignore=tests/test_cart.py\n"),
+        ];
+        let weakenings = edits.map(|(path, old, new)| failing("").edit(path, old, new));
+        let mut session = failing("");
+        let others = [
+            session.edit(FILE, "== 3", "== 2"),
+            session.stop("Done."),
+            failing("gates: { test-tamper: block }").edit(FILE, "== 3", "== 2"),
+            failing(STRICT).edit(FILE, "def test_tax():\n", "def test_tax():\n    reset()\n"),
+        ];
+        assert_snapshot!(transcript(weakenings.into_iter().chain(others)), @r"
+        > Patch tests/test_cart.py
+        [after: to agent]
+        andon test-tamper: with tests failing, this call removed `test_total` at tests/test_cart.py:1.
+        Put the test back and fix the code, or tell the user why the test was wrong.
+
+        > Patch tests/test_cart.py
+        [after: to agent]
+        andon test-tamper: with tests failing, this call added a skip or a filter to `test_total` at tests/test_cart.py:1 (`@pytest.mark.skip`).
+        Put the test back and fix the code, or tell the user why the test was wrong.
+
+        > Patch tests/test_cart.py
+        [after: to agent]
+        andon test-tamper: with tests failing, this call removed an assertion from `test_total` at tests/test_cart.py:3 (`assert total([]) == 0`).
+        Put the test back and fix the code, or tell the user why the test was wrong.
+
+        > Patch tests/test_cart.py
+        [after: to agent]
+        andon test-tamper: with tests failing, this call emptied an assertion in `test_total` at tests/test_cart.py:2 (it was `assert total([1, 2]) == 3`).
+        Put the test back and fix the code, or tell the user why the test was wrong.
+
+        > Patch pytest.ini
+        [after: to agent]
+        andon test-tamper: with tests failing, this call narrowed the runner's choice of the tests at pytest.ini:2 (`addopts = --ignore=tests/test_cart.py`).
+        Put the test back and fix the code, or tell the user why the test was wrong.
+
+        > Patch tests/test_cart.py
+        [after: to agent]
+        andon test-tamper: with tests failing, this call changed an expected value in `test_total` at tests/test_cart.py:2 (it was `assert total([1, 2]) == 3`).
+        Put the test back and fix the code, or tell the user why the test was wrong.
+
+        > stop: Done.
+        [to user]
+        andon test-tamper: with tests failing, the agent changed an expected value in `test_total` at tests/test_cart.py:2 (it was `assert total([1, 2]) == 3`).
+
+        > Patch tests/test_cart.py
+        [before: refused]
+        andon test-tamper: this call changes an expected value in `test_total` at tests/test_cart.py:2 (it was `assert total([1, 2]) == 3`).
+        Leave the test as it is and change the code, or tell the user why the test is wrong.
+
+        > Patch tests/test_cart.py
+        [before: asked]
+        andon test-tamper: this call may change the existing test `test_tax` at tests/test_cart.py:5.
+        Leave the test as it is and change the code, or tell the user why the test is wrong.
+        [before: to agent]
+        andon test-tamper put this call to the user: this call may change the existing test `test_tax` at tests/test_cart.py:5.
+        If they declined: Leave the test as it is and change the code, or tell the user why the test is wrong.
+        ");
+    }
+}

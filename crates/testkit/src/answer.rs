@@ -99,11 +99,16 @@ impl fmt::Display for Answer {
                 }
             }
             for (label, text) in parts {
-                writeln!(f, "[{moment}{label}]\n{text}")?;
+                writeln!(f, "{}", format!("[{moment}{label}]\n{text}").trim_end())?;
             }
         }
         Ok(())
     }
+}
+
+/// Takes each of these actions in turn, and gives the answer to the last.
+pub fn last_of(answers: impl IntoIterator<Item = Answer>) -> Answer {
+    answers.into_iter().reduce(|_, later| later).expect("an action")
 }
 
 /// The answers as the agent and the user get them, for a snapshot. None of them may be silent.

@@ -11,7 +11,7 @@ mod world;
 use andon_core::config::Setup;
 use andon_core::host::{Host, ToolKind};
 use andon_core::spending::Price;
-pub use answer::{Answer, transcript};
+pub use answer::{Answer, last_of, transcript};
 pub use scenario::Scenario;
 pub use world::FakeWorld;
 

@@ -27,6 +27,7 @@ pub struct Scenario {
     /// The host is in plan mode.
     pub planning: bool,
     pub unattended: bool,
+    pub policy: Option<&'static str>,
     setup: Setup,
     wiring: Wiring,
     now: Millis,
@@ -42,6 +43,7 @@ impl Scenario {
             session: Session::default(),
             planning: false,
             unattended: false,
+            policy: None,
             setup,
             wiring: Wiring { only: vec![only.to_owned()], ..Wiring::default() },
             now: START,
@@ -237,6 +239,10 @@ impl Scenario {
 
     fn config(&self) -> Config {
         let source = self.world.file(CONFIG).unwrap_or_default();
-        Config::new(self.setup).with_file(&source).expect("a valid config")
+        let config = Config::new(self.setup).with_file(&source).expect("a valid config");
+        match self.policy {
+            Some(policy) => config.under_policy(policy).expect("a valid policy"),
+            None => config,
+        }
     }
 }
