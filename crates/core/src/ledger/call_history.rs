@@ -3,7 +3,6 @@
 use andon_text::Fingerprint;
 use serde::{Deserialize, Serialize};
 
-use crate::is_default;
 use crate::recent::Recent;
 use crate::record::{Access, CallStep, Event, EventKind, StepResult};
 
@@ -13,21 +12,17 @@ const LONGEST_CYCLE: usize = 4;
 #[serde(transparent)]
 pub struct CallHistory(Recent<PastCall, 20>);
 
+#[serde_with::apply(_ => #[serde(default, skip_serializing_if = "crate::is_default")])]
 #[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
 struct PastCall {
     input: Fingerprint,
     /// `None` for a red run, which repeats nothing here.
     result: Option<Fingerprint>,
-    #[serde(skip_serializing_if = "is_default")]
     manner: Access,
-    #[serde(skip_serializing_if = "is_default")]
     edits: bool,
     /// Known only from the end of its reply, so no hook could stop its like.
-    #[serde(skip_serializing_if = "is_default")]
     listed: bool,
     /// Made in a turn that a timer began.
-    #[serde(skip_serializing_if = "is_default")]
     scheduled: bool,
 }
 

@@ -5,36 +5,31 @@ use serde::{Deserialize, Serialize};
 
 use super::{CallHistory, Circuit};
 use crate::input::Millis;
-use crate::is_default;
 use crate::recent::Recent;
 use crate::record::{Access, CallStep, Event, EventKind, Sender, StepResult, Subject};
 
+#[serde_with::apply(_ => #[serde(default, skip_serializing_if = "crate::is_default")])]
 #[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
 pub struct CallLedger {
     /// The agent that has been idle for longest is dropped first.
     pub agents: Recent<AgentCalls, 8>,
     /// A prompt that the agent scheduled began this turn.
-    #[serde(skip_serializing_if = "is_default")]
     scheduled: bool,
 }
 
+#[serde_with::apply(_ => #[serde(default, skip_serializing_if = "crate::is_default")])]
 #[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
 pub struct AgentCalls {
     /// Empty for the main agent.
     pub agent: String,
     /// When its counts last began afresh.
     pub began: Millis,
     pub history: CallHistory,
-    #[serde(skip_serializing_if = "is_default")]
     pub circuit: Option<Circuit>,
     tree: Fingerprint,
     /// The calls already counted in the reply under way, whose end will list them again.
-    #[serde(skip_serializing_if = "is_default")]
     heard: Recent<Fingerprint, 32>,
     /// The reply under way has been counted against the circuit.
-    #[serde(skip_serializing_if = "is_default")]
     counted: bool,
 }
 

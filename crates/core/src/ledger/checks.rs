@@ -4,37 +4,29 @@ use andon_testlog::TestResult;
 use andon_text::Fingerprint;
 use serde::{Deserialize, Serialize};
 
-use crate::is_default;
 use crate::recent::Recent;
 use crate::record::{CheckFact, CheckRun, CheckScope, Event};
 
+#[serde_with::apply(_ => #[serde(default, skip_serializing_if = "crate::is_default")])]
 #[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
 pub struct CheckLedger {
     /// The agents that have changed code in this turn.
-    #[serde(skip_serializing_if = "is_default")]
     editors: Recent<String, 16>,
     /// Whether code has changed in this session.
     edited: bool,
     /// Whether anything has been run to try the code since it last changed.
     pub tried: bool,
     /// The latest comes last.
-    #[serde(skip_serializing_if = "is_default")]
     runs: Recent<RunSummary, 4>,
     /// What was failing before the first edit.
-    #[serde(skip_serializing_if = "is_default")]
     baseline: Recent<RunSummary, 2>,
     /// The required commands that have passed since the code last changed.
-    #[serde(skip_serializing_if = "is_default")]
     passed: Recent<Fingerprint, 16>,
     /// The fullest account of each check that is still red.
-    #[serde(skip_serializing_if = "is_default")]
     red: Recent<CheckRun, 4>,
     /// The first few failures of the latest red runs, in words.
-    #[serde(skip_serializing_if = "is_default")]
     failures: Recent<NamedFailure, 8>,
     /// Checks going on in the background, by the call that began them.
-    #[serde(skip_serializing_if = "is_default")]
     background: Recent<(Fingerprint, CheckScope), 4>,
 }
 

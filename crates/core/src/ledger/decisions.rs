@@ -3,37 +3,28 @@
 use andon_text::Fingerprint;
 use serde::{Deserialize, Serialize};
 
-use crate::is_default;
 use crate::recent::Recent;
 use crate::record::{Action, Decision, Event, EventKind, Nature, PlanFact, Sender};
 
 /// The host's own cap starts again at every tool call, so it cannot be relied on.
 const MOST_SEND_BACKS: u8 = 2;
 
+#[serde_with::apply(_ => #[serde(default, skip_serializing_if = "crate::is_default")])]
 #[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
 pub struct DecisionLedger {
     /// The gates behind the latest block, until the user lifts it.
-    #[serde(skip_serializing_if = "is_default")]
     pub latest_block: Vec<String>,
     /// Those that a policy has locked, which are not among the above.
-    #[serde(skip_serializing_if = "is_default")]
     pub(crate) latest_locked: Vec<String>,
     /// Those whose block was a halt.
-    #[serde(skip_serializing_if = "is_default")]
     latest_halts: Vec<String>,
     said: Recent<Fingerprint, 256>,
     /// Each call put to the user, with a gate that asked.
-    #[serde(skip_serializing_if = "is_default")]
     asks: Recent<(Fingerprint, String), 16>,
     /// Each gate that has paused a call, with the call's [`Self::identity`].
-    #[serde(skip_serializing_if = "is_default")]
     pauses: Recent<(String, Fingerprint), 16>,
-    #[serde(skip_serializing_if = "is_default")]
     grants: Vec<Grant>,
-    #[serde(skip_serializing_if = "is_default")]
     send_backs: Recent<SendBack, 16>,
-    #[serde(skip_serializing_if = "is_default")]
     streaks: Recent<BlockStreak, 16>,
 }
 

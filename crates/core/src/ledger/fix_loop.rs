@@ -4,12 +4,11 @@ use andon_text::Fingerprint;
 use serde::{Deserialize, Serialize};
 
 use super::{Diagnosis, Trend};
-use crate::is_default;
 use crate::recent::Recent;
 use crate::record::{CheckRun, FailureKey, is_less};
 
+#[serde_with::apply(_ => #[serde(default, skip_serializing_if = "crate::is_default")])]
 #[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
 pub struct FixLoop {
     /// The latest run whose tests spoke, or the latest of all while none has.
     pub last: CheckRun,
@@ -18,51 +17,36 @@ pub struct FixLoop {
     /// Red runs that followed an edit, and the first one.
     pub iteration: u64,
     /// Attempts since the last sign of progress.
-    #[serde(skip_serializing_if = "is_default")]
     pub stalled: u64,
     /// Attempts since the last new lowest count, compile errors included.
-    #[serde(skip_serializing_if = "is_default")]
     pub failed_attempts: u64,
     /// Like red runs in a row with no edit between them.
     pub unedited_runs: u64,
     /// Whether the latest attempt left fewer failures than the run before.
-    #[serde(skip_serializing_if = "is_default")]
     pub fell: bool,
     /// The failure count of each recent iteration that gave one.
     pub counts: Recent<u32, 8>,
     /// The files changed in the attempts.
-    #[serde(skip_serializing_if = "is_default")]
     pub tried: Recent<String, 5>,
     /// How often the count has started again. A note is given once in each stretch.
-    #[serde(skip_serializing_if = "is_default")]
     pub stretch: u64,
     /// It has stalled far enough for a warning, so there is something to learn from it.
-    #[serde(skip_serializing_if = "is_default")]
     pub struggled: bool,
     /// A halt has been announced, and nobody has resumed it.
-    #[serde(skip_serializing_if = "is_default")]
     pub announced: bool,
     /// When it began, which tells it from an earlier loop over the same tests.
     pub began: u64,
     /// The subagent that ran it last, if one did.
-    #[serde(skip_serializing_if = "is_default")]
     pub(crate) agent: String,
-    #[serde(skip_serializing_if = "is_default")]
     change: LastChange,
-    #[serde(skip_serializing_if = "is_default")]
     lowest: Option<u32>,
     /// Stands in for `lowest` where the output gives no total.
-    #[serde(skip_serializing_if = "is_default")]
     fewest_named: Option<u32>,
-    #[serde(skip_serializing_if = "is_default")]
     fewest_errors: Option<u32>,
-    #[serde(skip_serializing_if = "is_default")]
     most_passed: Option<u32>,
     /// The files that have had a failure.
-    #[serde(skip_serializing_if = "is_default")]
     files: Recent<Fingerprint, 16>,
     /// Tests that failed before the last run, and not in it. Their return is no progress.
-    #[serde(skip_serializing_if = "is_default")]
     mended: Recent<Fingerprint, 8>,
 }
 

@@ -5,19 +5,17 @@ use andon_text::Fingerprint;
 use serde::{Deserialize, Serialize};
 
 use super::FixLoop;
-use crate::is_default;
 use crate::recent::Recent;
 use crate::record::{Call, CheckRun, CheckScope, Decision, Event, EventKind, Subject};
 
 const MOST_LOOPS: usize = 4;
 
+#[serde_with::apply(_ => #[serde(default, skip_serializing_if = "crate::is_default")])]
 #[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
 pub struct FixingLedger {
     /// The loop run last comes last.
     pub loops: Recent<FixLoop, MOST_LOOPS>,
     /// The command of the struggling loop that the latest event turned green.
-    #[serde(skip_serializing_if = "is_default")]
     pub just_solved: Option<String>,
 }
 

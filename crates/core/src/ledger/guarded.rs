@@ -6,19 +6,15 @@ use andon_text::Fingerprint;
 use serde::{Deserialize, Serialize};
 
 use crate::input::{Ending, Happening, Input, Millis};
-use crate::is_default;
 use crate::recent::Recent;
 use crate::record::{Event, EventKind, Loosened, PinSurvey, Sender};
 
+#[serde_with::apply(_ => #[serde(default, skip_serializing_if = "crate::is_default")])]
 #[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
 pub struct PinLedger {
-    #[serde(skip_serializing_if = "is_default")]
     pub(crate) calls: WatchedCalls,
-    #[serde(skip_serializing_if = "is_default")]
     pub(crate) survey: Option<PinSurvey>,
     /// The gate's latest word was on a breach, and not on a call.
-    #[serde(skip_serializing_if = "is_default")]
     pub(crate) holding: bool,
 }
 
@@ -35,13 +31,11 @@ impl PinLedger {
     }
 }
 
+#[serde_with::apply(_ => #[serde(default, skip_serializing_if = "crate::is_default")])]
 #[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
 pub struct SettingsLedger {
     /// There are only a handful of settings files.
-    #[serde(skip_serializing_if = "is_default")]
     pub loosened: Vec<Loosened>,
-    #[serde(skip_serializing_if = "is_default")]
     pub(crate) calls: WatchedCalls,
 }
 

@@ -3,25 +3,20 @@
 use andon_text::Fingerprint;
 use serde::{Deserialize, Serialize};
 
-use crate::is_default;
 use crate::recent::Recent;
 use crate::record::{
     Action, AssessedPlan, Call, Decision, Event, EventKind, PlanFact, PlanSummary, Ruling, Sender,
     Verdict,
 };
 
+#[serde_with::apply(_ => #[serde(default, skip_serializing_if = "crate::is_default")])]
 #[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
 pub struct PlanLedger {
-    #[serde(skip_serializing_if = "is_default")]
     pub in_force: Option<PlanSummary>,
     /// Put to the user, who has not answered yet.
-    #[serde(skip_serializing_if = "is_default")]
     pub pending: Option<PlanSummary>,
     /// The plan file last written.
-    #[serde(skip_serializing_if = "is_default")]
     pub draft: Option<String>,
-    #[serde(skip_serializing_if = "is_default")]
     pub draft_id: Fingerprint,
     /// How many plans have come into force. Notes on one plan do not silence those on the next.
     pub round: u32,
@@ -30,7 +25,6 @@ pub struct PlanLedger {
     /// Whether code has changed under the plan in force.
     pub work_began: bool,
     /// The code files changed with no plan in force.
-    #[serde(skip_serializing_if = "is_default")]
     pub unplanned: Recent<Fingerprint, 128>,
     /// The `andon plan store` under way has recorded its own result.
     pub(crate) store_recorded: bool,

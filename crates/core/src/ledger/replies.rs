@@ -7,19 +7,17 @@ use andon_text::Fingerprint;
 use serde::{Deserialize, Serialize};
 
 use crate::input::Millis;
-use crate::is_default;
 use crate::recent::Recent;
 use crate::record::{Decision, Event, EventKind, Verdict};
 
 /// A model takes longer than this to answer, and a host less to go on to a reply's next call.
 const SHORTEST_ANSWER: Millis = 1000;
 
+#[serde_with::apply(_ => #[serde(default, skip_serializing_if = "crate::is_default")])]
 #[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
 pub(crate) struct ReplyLedger {
     reports: Reports,
     /// The calls of each agent's reply under way, while ends are not reported.
-    #[serde(skip_serializing_if = "is_default")]
     calls: Recent<ReplyCall, 16>,
 }
 

@@ -3,19 +3,16 @@
 use andon_text::Fingerprint;
 use serde::{Deserialize, Serialize};
 
-use crate::is_default;
 use crate::recent::Recent;
 use crate::record::{Event, EventKind, GitFolder, Subject};
 
+#[serde_with::apply(_ => #[serde(default, skip_serializing_if = "crate::is_default")])]
 #[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
 pub struct GitFolderLedger {
     pub watched: Option<GitFolder>,
     /// It has vanished or been replaced, and no person has answered yet.
-    #[serde(skip_serializing_if = "is_default")]
     pub lost: bool,
     /// The user has allowed a removal, so a loss is no surprise.
-    #[serde(skip_serializing_if = "is_default")]
     expected: bool,
 }
 

@@ -11,61 +11,42 @@ use super::{
     TestLedger, VersionLedger,
 };
 use crate::input::{Millis, Start};
-use crate::is_default;
 use crate::recent::Recent;
 use crate::record::{Decision, Event, EventKind, Wiring};
 
+#[serde_with::apply(_ => #[serde(default, skip_serializing_if = "crate::is_default")])]
 #[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
 pub struct Session {
     /// The work tree of the latest event.
     pub root: String,
-    #[serde(skip_serializing_if = "is_default")]
     pub branch: String,
     /// The time of its first event.
     pub(crate) began: Option<Millis>,
     /// Nobody was watching at the latest hook.
-    #[serde(skip_serializing_if = "is_default")]
     pub(crate) unattended: bool,
     /// How many prompts the user has sent.
     pub turn: u32,
     /// How often the conversation has been compacted.
-    #[serde(skip_serializing_if = "is_default")]
     pub compactions: u32,
     /// The prompts that the agent has scheduled for itself.
-    #[serde(skip_serializing_if = "is_default")]
     pub(crate) scheduled: Recent<Fingerprint, 32>,
     /// Where each call under way began, if it changes folders.
-    #[serde(skip_serializing_if = "is_default")]
     starts: Recent<(Fingerprint, String), 8>,
     pub decisions: DecisionLedger,
     pub(crate) replies: ReplyLedger,
     pub plan: PlanLedger,
-    #[serde(skip_serializing_if = "is_default")]
     pub checks: CheckLedger,
-    #[serde(skip_serializing_if = "is_default")]
     pub fixing: FixingLedger,
-    #[serde(skip_serializing_if = "is_default")]
     pub calls: CallLedger,
-    #[serde(skip_serializing_if = "is_default")]
     pub versions: VersionLedger,
-    #[serde(skip_serializing_if = "is_default")]
     pub spending: SpendingLedger,
-    #[serde(skip_serializing_if = "is_default")]
     pub tests: TestLedger,
-    #[serde(skip_serializing_if = "is_default")]
     pub(crate) stubs: StubLedger,
-    #[serde(skip_serializing_if = "is_default")]
     pub goal: GoalLedger,
-    #[serde(skip_serializing_if = "is_default")]
     pub git_folder: GitFolderLedger,
-    #[serde(skip_serializing_if = "is_default")]
     pub(crate) branches: BranchLedger,
-    #[serde(skip_serializing_if = "is_default")]
     pub(crate) pins: PinLedger,
-    #[serde(skip_serializing_if = "is_default")]
     pub settings: SettingsLedger,
-    #[serde(skip_serializing_if = "is_default")]
     pub hooks: HookLedger,
 }
 
@@ -133,11 +114,10 @@ impl Session {
 }
 
 /// Which hooks are wired, as far as the journal shows.
+#[serde_with::apply(_ => #[serde(default, skip_serializing_if = "crate::is_default")])]
 #[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
 pub struct HookLedger {
     /// The payloads that an `--only` hook recorded first. The plugin's hook need look no further.
-    #[serde(skip_serializing_if = "is_default")]
     pub taken: Recent<Fingerprint, 32>,
     /// The latest record is from a hook that runs every gate.
     pub has_plugin: bool,

@@ -3,38 +3,29 @@
 use serde::{Deserialize, Serialize};
 
 use crate::input::{Millis, Start};
-use crate::is_default;
 use crate::record::{Action, Decision, Event, EventKind, Ruling, Sender, Subject};
 use crate::spending::{MeterProgress, Pace, Rate, TokensByModel};
 
 /// After a halt, this many replies may still read, which is enough to put a report together.
 const REPLIES_OF_GRACE: u8 = 3;
 
+#[serde_with::apply(_ => #[serde(default, skip_serializing_if = "crate::is_default")])]
 #[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
 pub struct SpendingLedger {
     /// The time of the latest event.
     clock: Millis,
     pub elapsed: Millis,
 
-    #[serde(skip_serializing_if = "is_default")]
     pub(crate) progress: MeterProgress,
-    #[serde(skip_serializing_if = "is_default")]
     pub spent: TokensByModel,
-    #[serde(skip_serializing_if = "is_default")]
     pub(crate) before_turn: TokensByModel,
-    #[serde(skip_serializing_if = "is_default")]
     pub(crate) lift: Option<CapLift>,
-    #[serde(skip_serializing_if = "is_default")]
     rate: Rate,
     /// The pace at which the run was halted, until a person resumes it.
-    #[serde(skip_serializing_if = "is_default")]
     pub surge: Option<Pace>,
     /// How many such halts have been resumed.
-    #[serde(skip_serializing_if = "is_default")]
     pub surges_resumed: u32,
     /// Replies since a halt: the main agent's, and those of all subagents.
-    #[serde(skip_serializing_if = "is_default")]
     overrun: [u8; 2],
 }
 

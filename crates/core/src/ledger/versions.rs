@@ -5,7 +5,6 @@ use andon_text::Fingerprint;
 use serde::{Deserialize, Serialize};
 
 use crate::input::Millis;
-use crate::is_default;
 use crate::recent::Recent;
 use crate::record::{Call, Event, EventKind, FileVersion, Likelihood, Subject};
 
@@ -13,26 +12,21 @@ use crate::record::{Call, Event, EventKind, FileVersion, Likelihood, Subject};
 #[serde(transparent)]
 pub struct VersionLedger(Recent<TreeVersions, 3>);
 
+#[serde_with::apply(_ => #[serde(default, skip_serializing_if = "crate::is_default")])]
 #[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
 pub struct TreeVersions {
     id: Fingerprint,
     /// When its counts last began afresh.
     pub began: Millis,
-    #[serde(skip_serializing_if = "is_default")]
     pub files: Recent<FileVersions, 6>,
     /// Attempts and forced turns in a row that ended on a version seen before.
-    #[serde(skip_serializing_if = "is_default")]
     pub idle: u64,
     /// The sum of all changes, so that undoing them in any order brings it back.
     version: Fingerprint,
     /// The version at each of the latest red runs and stops.
-    #[serde(skip_serializing_if = "is_default")]
     seen: Recent<Fingerprint, 8>,
-    #[serde(skip_serializing_if = "is_default")]
     edited: bool,
     /// The agent has stopped and had no prompt since: if it goes on, a hook has sent it back.
-    #[serde(skip_serializing_if = "is_default")]
     stopped: bool,
 }
 

@@ -4,39 +4,29 @@ use andon_text::Fingerprint;
 use serde::{Deserialize, Serialize};
 
 use crate::files::FileKind;
-use crate::is_default;
 
+#[serde_with::apply(_ => #[serde(default, skip_serializing_if = "crate::is_default")])]
 #[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
 pub struct Call {
     pub id: Fingerprint,
     pub tool: String,
     /// The tool and all that it was given. The same call made again has the same.
     pub input: Fingerprint,
     /// The start of a shell command, with its secrets hidden.
-    #[serde(skip_serializing_if = "is_default")]
     pub command: String,
     /// The folder that it starts in, if it is about to change folders.
-    #[serde(skip_serializing_if = "is_default")]
     pub(crate) leaves: Option<String>,
-    #[serde(skip_serializing_if = "is_default")]
     pub writes: Vec<Written>,
     /// Whether it changes files that could not be named.
-    #[serde(skip_serializing_if = "is_default")]
     pub unnamed_writes: Likelihood,
     /// It has changed code, and done more than format it or clear scratch files away.
-    #[serde(skip_serializing_if = "is_default")]
     pub(crate) edited_code: bool,
     /// It has only had git put files back.
-    #[serde(skip_serializing_if = "is_default")]
     pub(crate) restores: bool,
     /// It has run `andon reset`.
-    #[serde(skip_serializing_if = "is_default")]
     pub(crate) resets: bool,
     /// The prompt that it has the host send later.
-    #[serde(skip_serializing_if = "is_default")]
     pub(crate) schedules: Option<Fingerprint>,
-    #[serde(skip_serializing_if = "is_default")]
     pub failed: bool,
 }
 
@@ -89,13 +79,11 @@ pub enum Likelihood {
 }
 
 /// A file as a call leaves it or, before its first edit, as the call finds it.
+#[serde_with::apply(_ => #[serde(default, skip_serializing_if = "crate::is_default")])]
 #[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
 pub struct FileVersion {
     pub path: String,
-    #[serde(skip_serializing_if = "is_default")]
     pub content: Option<Fingerprint>,
     /// The old and new text of an edit, where the disk does not show the outcome.
-    #[serde(skip_serializing_if = "is_default")]
     pub swap: Option<(Fingerprint, Fingerprint)>,
 }

@@ -4,8 +4,6 @@ use andon_text as text;
 use andon_text::Fingerprint;
 use serde::{Deserialize, Serialize};
 
-use crate::is_default;
-
 /// Only the end of a longer output is compared.
 const MOST_LINES: usize = 200;
 const LONGEST_LINE: usize = 400;
@@ -37,12 +35,11 @@ const COMPLAINTS: &[&str] =
 const WAITING: &[&str] =
     &["pending", "in progress", "in_progress", "queued", "still running", "not ready"];
 
+#[serde_with::apply(_ => #[serde(default, skip_serializing_if = "crate::is_default")])]
 #[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
 pub struct CallError {
     /// Its class, exit code and words, without times, addresses and temporary paths.
     pub signature: Fingerprint,
-    #[serde(skip_serializing_if = "is_default")]
     pub class: ErrorClass,
     /// The line that says most, with its secrets hidden.
     pub excerpt: String,

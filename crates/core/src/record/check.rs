@@ -5,8 +5,6 @@ use andon_text as text;
 use andon_text::Fingerprint;
 use serde::{Deserialize, Serialize};
 
-use crate::is_default;
-
 const MOST_MARKS: usize = 16;
 const MOST_QUOTED: usize = 3;
 
@@ -21,8 +19,8 @@ pub enum CheckFact {
 }
 
 /// Which tests a command covers, however its output is filtered.
+#[serde_with::apply(_ => #[serde(default, skip_serializing_if = "crate::is_default")])]
 #[derive(Debug, Default, Clone, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default)]
 pub struct CheckScope {
     /// The command that last ran it, for messages.
     pub command: String,
@@ -30,13 +28,10 @@ pub struct CheckScope {
     /// Where it runs.
     pub folder: Fingerprint,
     /// Paths, packages and filters. Empty for the whole suite.
-    #[serde(skip_serializing_if = "is_default")]
     pub selectors: Vec<String>,
     /// Known from the output, and so only after a run.
-    #[serde(skip_serializing_if = "is_default")]
     pub runner: Option<String>,
     /// A build, or a script run by hand. It can loop like a test, but proves less.
-    #[serde(skip_serializing_if = "is_default")]
     pub informal: bool,
 }
 
@@ -92,31 +87,23 @@ fn family(runner: &str) -> &str {
     }
 }
 
+#[serde_with::apply(_ => #[serde(default, skip_serializing_if = "crate::is_default")])]
 #[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
 pub struct CheckRun {
     pub scope: CheckScope,
     pub result: TestResult,
-    #[serde(skip_serializing_if = "is_default")]
     pub passed: Option<u32>,
-    #[serde(skip_serializing_if = "is_default")]
     pub failed: Option<u32>,
     /// The code did not compile, or the environment failed: the tests themselves said nothing.
-    #[serde(skip_serializing_if = "is_default")]
     pub broken: bool,
     /// How many failures the output names. Cut output names only some, so this is no total.
-    #[serde(skip_serializing_if = "is_default")]
     pub named: u32,
-    #[serde(skip_serializing_if = "is_default")]
     pub marks: Vec<FailureKey>,
     /// The first few failures, in the order of `marks`.
-    #[serde(skip_serializing_if = "is_default")]
     pub quoted: Vec<Failure>,
     /// The output gave no result, but the command's own status was success.
-    #[serde(skip_serializing_if = "is_default")]
     pub succeeded: bool,
     /// The call that began it, if it ran in the background.
-    #[serde(skip_serializing_if = "is_default")]
     pub launched_by: Option<Fingerprint>,
 }
 

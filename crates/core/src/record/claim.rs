@@ -2,30 +2,22 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::is_default;
-
 /// In bytes. Of a longer message, only the beginning is read.
 const LONGEST_READ: usize = 64 * 1024;
 
+#[serde_with::apply(_ => #[serde(default, skip_serializing_if = "crate::is_default")])]
 #[derive(Debug, Default, Clone, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default)]
 pub struct Claim {
     /// It says that the work is done, fixed or passing.
-    #[serde(skip_serializing_if = "is_default")]
     pub done: bool,
-    #[serde(skip_serializing_if = "is_default")]
     pub tests: Passing,
     /// It says that something still fails, or has not been checked.
-    #[serde(skip_serializing_if = "is_default")]
     pub admits: bool,
     /// It ends with a question to the user.
-    #[serde(skip_serializing_if = "is_default")]
     pub asks: bool,
     /// Background work is still running.
-    #[serde(skip_serializing_if = "is_default")]
     pub waits: bool,
     /// It speaks of one step among several.
-    #[serde(skip_serializing_if = "is_default")]
     pub goes_on: bool,
 }
 

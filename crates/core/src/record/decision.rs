@@ -7,19 +7,15 @@ use super::{Group, Level, Subject};
 use crate::catalog::Report;
 use crate::is_default;
 
+#[serde_with::apply(_ => #[serde(default, skip_serializing_if = "crate::is_default")])]
 #[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
 pub struct Decision {
-    #[serde(skip_serializing_if = "is_default")]
     pub rulings: Vec<Ruling>,
     /// Troubles of andon's own that the user has not heard of yet.
-    #[serde(skip_serializing_if = "is_default")]
     pub notices: Vec<String>,
     /// Nobody is there and the agent will not stop, so its turn is ended.
-    #[serde(skip_serializing_if = "is_default")]
     pub ends_turn: bool,
     /// The agent has said that all the work is done, and that has been let stand.
-    #[serde(skip_serializing_if = "is_default")]
     pub accepts_done: bool,
 }
 

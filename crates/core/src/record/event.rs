@@ -10,75 +10,49 @@ use super::{
     SweptChanges, TestFacts, Wiring,
 };
 use crate::input::{Agent, Millis, Start};
-use crate::is_default;
 
+#[serde_with::apply(_ => #[serde(default, skip_serializing_if = "crate::is_default")])]
 #[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
 pub struct Event {
     pub at: Millis,
+    #[serde_with(skip_apply)]
+    #[serde(default)]
     pub kind: EventKind,
     /// The work tree, where it differs from the last event's. Paths are relative to it.
-    #[serde(skip_serializing_if = "is_default")]
     pub root: Option<String>,
     /// The branch, where it has been looked at and differs from the last one seen.
-    #[serde(skip_serializing_if = "is_default")]
     pub branch: Option<String>,
-    #[serde(skip_serializing_if = "is_default")]
     pub agent: Option<Agent>,
-    #[serde(skip_serializing_if = "is_default")]
     pub unattended: bool,
     /// The host has not reported the end of the agent's last reply, but this call is from a new one.
-    #[serde(skip_serializing_if = "is_default")]
     pub begins_reply: bool,
     /// The gates that asked about this call. It ran, so the user overrode them.
-    #[serde(skip_serializing_if = "is_default")]
     pub overridden: Vec<String>,
     /// The subjects of the gates that the user has just overridden or lifted.
-    #[serde(skip_serializing_if = "is_default")]
     pub lifted: Vec<Subject>,
     /// What andon could not do, for the user to hear once.
-    #[serde(skip_serializing_if = "is_default")]
     pub troubles: Vec<String>,
     /// The commands and searches that ran, so that a plan's quotes can be matched to them.
-    #[serde(skip_serializing_if = "is_default")]
     pub ran: Vec<Fingerprint>,
-    #[serde(skip_serializing_if = "is_default")]
     pub check: Option<CheckFact>,
     /// Each required command that the call ran, and whether it passed.
-    #[serde(skip_serializing_if = "is_default")]
     pub required: Vec<(Fingerprint, bool)>,
-    #[serde(skip_serializing_if = "is_default")]
     pub steps: Vec<CallStep>,
-    #[serde(skip_serializing_if = "is_default")]
     pub versions: Vec<FileVersion>,
-    #[serde(skip_serializing_if = "is_default")]
     pub spending: SpendingFacts,
-    #[serde(skip_serializing_if = "is_default")]
     pub plan: Option<PlanFact>,
     /// At a stop, the test files that the plan names and that do not exist.
-    #[serde(skip_serializing_if = "is_default")]
     pub undelivered: Vec<String>,
-    #[serde(skip_serializing_if = "is_default")]
     pub memory: MemoryFacts,
-    #[serde(skip_serializing_if = "is_default")]
     pub tests: TestFacts,
-    #[serde(skip_serializing_if = "is_default")]
     pub stubs: StubFacts,
-    #[serde(skip_serializing_if = "is_default")]
     pub goal: GoalFacts,
-    #[serde(skip_serializing_if = "is_default")]
     pub git_folder: GitFolderFacts,
-    #[serde(skip_serializing_if = "is_default")]
     pub swept: Option<SweptChanges>,
-    #[serde(skip_serializing_if = "is_default")]
     pub head: Option<BranchFact>,
-    #[serde(skip_serializing_if = "is_default")]
     pub pins: PinFacts,
-    #[serde(skip_serializing_if = "is_default")]
     pub settings: SettingsFacts,
-    #[serde(skip_serializing_if = "is_default")]
     pub rules: RuleFacts,
-    #[serde(skip_serializing_if = "is_default")]
     pub wiring: Wiring,
 }
 
@@ -161,13 +135,12 @@ pub enum Sender {
 }
 
 /// The user's lifting of the latest block.
+#[serde_with::apply(_ => #[serde(default, skip_serializing_if = "crate::is_default")])]
 #[derive(Debug, Default, Clone, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default)]
 pub struct Allowance {
     /// Empty if nothing was blocked.
     pub gates: Vec<String>,
     /// Those of the latest block that a policy keeps from being lifted.
-    #[serde(skip_serializing_if = "is_default")]
     pub locked: Vec<String>,
     pub for_session: bool,
     pub reason: String,

@@ -8,22 +8,16 @@ use andon_text::Fingerprint;
 use serde::{Deserialize, Serialize};
 
 use crate::input::Millis;
-use crate::is_default;
 
+#[serde_with::apply(_ => #[serde(default, skip_serializing_if = "crate::is_default")])]
 #[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
 pub struct PinFacts {
     /// The pinned files that the call would change.
-    #[serde(skip_serializing_if = "is_default")]
     pub threatened: Vec<String>,
     /// The first few that have been changed and not put back.
-    #[serde(skip_serializing_if = "is_default")]
     pub breaches: Vec<Breach>,
-    #[serde(skip_serializing_if = "is_default")]
     pub unlisted: usize,
-    #[serde(skip_serializing_if = "is_default")]
     pub(crate) watched: bool,
-    #[serde(skip_serializing_if = "is_default")]
     pub(crate) survey: Option<PinSurvey>,
 }
 
@@ -34,21 +28,16 @@ pub(crate) struct PinSurvey {
     pub(crate) few: bool,
 }
 
+#[serde_with::apply(_ => #[serde(default, skip_serializing_if = "crate::is_default")])]
 #[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
 pub struct SettingsFacts {
-    #[serde(skip_serializing_if = "is_default")]
     pub attempts: Vec<SettingsAttempt>,
     /// The file that the host is about to load again.
-    #[serde(skip_serializing_if = "is_default")]
     pub reloading: Option<String>,
     /// What stands loosened, if that is news.
-    #[serde(skip_serializing_if = "is_default")]
     pub(crate) loosened: Option<Vec<Loosened>>,
-    #[serde(skip_serializing_if = "is_default")]
     pub(crate) watched: bool,
     /// The attempts are of a kind that the gate speaks about.
-    #[serde(skip_serializing_if = "is_default")]
     pub(crate) questioned: bool,
 }
 

@@ -6,14 +6,12 @@ use serde::{Deserialize, Serialize};
 
 use crate::is_default;
 
+#[serde_with::apply(_ => #[serde(default, skip_serializing_if = "crate::is_default")])]
 #[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
 pub struct MemoryFacts {
     /// The categories and directives, for an agent whose context is new.
-    #[serde(skip_serializing_if = "is_default")]
     pub push: String,
     /// The lessons that apply, best first.
-    #[serde(skip_serializing_if = "is_default")]
     pub recalls: Vec<Recall>,
 }
 

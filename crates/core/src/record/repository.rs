@@ -3,8 +3,6 @@
 use andon_text::Fingerprint;
 use serde::{Deserialize, Serialize};
 
-use crate::is_default;
-
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct GitFolder {
     pub folder: String,
@@ -13,17 +11,14 @@ pub struct GitFolder {
     pub identity: Option<Fingerprint>,
 }
 
+#[serde_with::apply(_ => #[serde(default, skip_serializing_if = "crate::is_default")])]
 #[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
 pub struct GitFolderFacts {
     /// The git folder, where it is not as last seen.
-    #[serde(skip_serializing_if = "is_default")]
     pub seen: Option<GitFolder>,
     /// What the call would remove of the repository.
-    #[serde(skip_serializing_if = "is_default")]
     pub removes: Option<String>,
     /// The folder was lost, and this call would change more.
-    #[serde(skip_serializing_if = "is_default")]
     pub goes_on: bool,
 }
 
@@ -41,14 +36,13 @@ pub struct SweptChanges {
 }
 
 /// HEAD around a command that runs during a loop.
+#[serde_with::apply(_ => #[serde(default, skip_serializing_if = "crate::is_default")])]
 #[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
 pub struct BranchFact {
     /// Tells the loop from others.
     pub key: Fingerprint,
     /// The branch before the command. Empty if HEAD was detached.
     pub from: String,
-    #[serde(skip_serializing_if = "is_default")]
     pub switch: Option<Switch>,
 }
 

@@ -5,21 +5,17 @@ use andon_text::Fingerprint;
 use serde::{Deserialize, Serialize};
 
 use super::{CallError, Event};
-use crate::is_default;
 
+#[serde_with::apply(_ => #[serde(default, skip_serializing_if = "crate::is_default")])]
 #[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
 pub struct CallStep {
     /// What it asks for, without what cannot change the answer, such as a pause before it.
     pub input: Fingerprint,
     /// Shared with its variations: a command's programs and first operands, or else the tool.
     pub family: Fingerprint,
     /// The tool and its file. Empty for a command, which the event already quotes.
-    #[serde(skip_serializing_if = "is_default")]
     pub name: String,
-    #[serde(skip_serializing_if = "is_default")]
     pub manner: Access,
-    #[serde(skip_serializing_if = "is_default")]
     pub end: StepResult,
 }
 

@@ -7,22 +7,16 @@ use andon_text as text;
 use andon_text::Fingerprint;
 use serde::{Deserialize, Serialize};
 
-use crate::is_default;
-
+#[serde_with::apply(_ => #[serde(default, skip_serializing_if = "crate::is_default")])]
 #[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
 pub struct Wiring {
     /// What the host sent. `None` for andon's own commands.
-    #[serde(skip_serializing_if = "is_default")]
     pub payload: Option<Fingerprint>,
     /// The gates and groups that this hook runs. Empty stands for all.
-    #[serde(skip_serializing_if = "is_default")]
     pub only: Vec<String>,
     /// The same, of each hook that has answered already.
-    #[serde(skip_serializing_if = "is_default")]
     pub answered: Vec<Vec<String>>,
     /// One of those blocked it.
-    #[serde(skip_serializing_if = "is_default")]
     pub blocked: bool,
 }
 

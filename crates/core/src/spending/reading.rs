@@ -8,7 +8,6 @@ use serde::{Deserialize, Serialize};
 use super::{LogPosition, LogStamp, Meter, Rate, Tokens, TokensByModel, Usage};
 use crate::files::Unreadable;
 use crate::input::Millis;
-use crate::is_default;
 use crate::recent::Recent;
 
 /// Subagents' logs are watched while they grow, within these bounds.
@@ -28,16 +27,14 @@ type Counted = (Fingerprint, Tokens);
 type LatestCounted = Recent<Counted, 8>;
 
 /// How far the logs have been read. In a [`MeterReading`], only what has moved.
+#[serde_with::apply(_ => #[serde(default, skip_serializing_if = "crate::is_default")])]
 #[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
 pub(crate) struct MeterProgress {
     /// How many readings have been taken in.
     readings: u64,
     cursors: BTreeMap<String, Cursor>,
     counted: LatestCounted,
-    #[serde(skip_serializing_if = "is_default")]
     roster: u64,
-    #[serde(skip_serializing_if = "is_default")]
     horizon: Horizon,
 }
 
@@ -60,13 +57,11 @@ struct Horizon {
     dated: Millis,
 }
 
+#[serde_with::apply(_ => #[serde(default, skip_serializing_if = "crate::is_default")])]
 #[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
 pub(crate) struct MeterReading {
     moved: MeterProgress,
-    #[serde(skip_serializing_if = "is_default")]
     pub spent: TokensByModel,
-    #[serde(skip_serializing_if = "is_default")]
     pub rate: Rate,
 }
 
