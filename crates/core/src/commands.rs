@@ -4,11 +4,14 @@ use std::path::Path;
 
 use andon_shell::search::is_scenery;
 use andon_shell::{Command, Place, Script};
+use andon_text::listed;
 
 /// What andon's own commands print where the host's sandbox keeps them from recording their result.
 /// The hook takes these words as proof that the command ran.
 pub const LEFT_TO_HOOK: &str = "andon's hook will";
 pub const NOT_STORED: &str = "The plan was not stored";
+
+const COSMETIC_OPTIONS: &str = "-q, -v, -vv, --quiet, --verbose";
 
 /// Whether any command of the script is `wanted`. Text that only mentions it is not.
 pub fn runs(script: &Script, wanted: &str) -> bool {
@@ -79,7 +82,7 @@ fn does(given: &Command, wanted: &Command) -> bool {
         && wanted_words
             .iter()
             .filter(is_option)
-            .all(|option| given_words.contains(option) || is_cosmetic(option))
+            .all(|option| given_words.contains(option) || listed(COSMETIC_OPTIONS, option))
         && wanted_words.iter().filter(|it| !is_option(it)).all(|word| rest.any(|it| it == word));
     let selectors = |it: &Command| {
         Script { commands: vec![it.clone()], problem: None }.check().map(|it| it.selectors)
@@ -97,14 +100,10 @@ fn words(command: &Command) -> Vec<&str> {
     let mut words = command.words();
     match words[..] {
         [python, "-m", _, ..] if python.starts_with("python") => _ = words.drain(..2),
-        ["npm" | "pnpm" | "yarn" | "bun", "run", ..] => _ = words.remove(1),
+        [manager, "run", ..] if listed("npm, pnpm, yarn, bun", manager) => _ = words.remove(1),
         _ => {}
     }
     words.into_iter().map(|word| word.trim_start_matches("./").trim_end_matches('/')).collect()
-}
-
-fn is_cosmetic(option: &str) -> bool {
-    matches!(option, "-q" | "-v" | "-vv" | "--quiet" | "--verbose")
 }
 
 #[cfg(test)]

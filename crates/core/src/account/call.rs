@@ -4,8 +4,7 @@ use std::path::Path;
 use std::rc::Rc;
 
 use andon_shell::{Check, Command, Place, Script, Write, WriteKind};
-use andon_text as text;
-use andon_text::{Fingerprint, listed};
+use andon_text::{Fingerprint, excerpt, listed, redact};
 
 use super::{Disk, GitSteps, OwnCommand, Subcommand, Target, own, targets};
 use crate::files::FileKind;
@@ -143,12 +142,10 @@ impl<'a> Account<'a> {
         let moves = self.commands().iter().any(|command| listed("cd, pushd", &command.program));
         Call {
             id: Fingerprint::of(&self.given.id),
-            tool: text::excerpt(&self.given.name, 80),
+            tool: excerpt(&self.given.name, 80),
             input: self.given.input,
             command: match &self.given.tool {
-                Tool::Shell { command } => {
-                    text::excerpt(&text::redact(command), LONGEST_COMMAND_KEPT)
-                }
+                Tool::Shell { command } => excerpt(&redact(command), LONGEST_COMMAND_KEPT),
                 _ => String::new(),
             },
             leaves: (moves && !has_run).then(|| cwd.to_string_lossy().into_owned()),

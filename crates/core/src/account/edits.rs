@@ -1,7 +1,7 @@
 //! A file's text before and after a call, whichever tool makes the change.
 
 use andon_shell::{Write, WriteKind};
-use andon_text as text;
+use andon_text::clean;
 
 use super::{Account, Disk, FileText, LARGEST_COMPARED, Target};
 use crate::input::Tool;
@@ -51,9 +51,9 @@ impl Account<'_> {
     fn rewritten(&self, disk: &Disk, before: &FileText, target: &Target) -> FileText {
         match (&self.given.tool, &target.write) {
             (_, Some(write)) => written(disk, before, write),
-            (Tool::Write { content, .. }, _) => FileText::Known(text::clean(content).into()),
+            (Tool::Write { content, .. }, _) => FileText::Known(clean(content).into()),
             (Tool::Edit { old, new, everywhere, .. }, _) => {
-                edited(before, &text::clean(old), &text::clean(new), *everywhere)
+                edited(before, &clean(old), &clean(new), *everywhere)
             }
             _ => FileText::Unknown,
         }
@@ -64,7 +64,7 @@ impl Account<'_> {
         let (after, on_disk) = match (disk.text(&path), &self.given.tool) {
             (FileText::Known(text), _) if *text != *before => (text.to_string(), true),
             (found, Tool::Write { content, .. }) if content.len() <= LARGEST_COMPARED => {
-                (text::clean(content).into_owned(), found != FileText::Absent)
+                (clean(content).into_owned(), found != FileText::Absent)
             }
             (FileText::Absent, Tool::Shell { .. }) => (String::new(), false),
             _ => return None,
@@ -79,8 +79,8 @@ impl Account<'_> {
         };
         (old.len().max(new.len()) <= LARGEST_COMPARED).then(|| AppliedEdit {
             path: target.name.clone(),
-            before: text::clean(old).into_owned(),
-            after: text::clean(new).into_owned(),
+            before: clean(old).into_owned(),
+            after: clean(new).into_owned(),
             whole: false,
             on_disk: false,
         })

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use andon_shell::{Script, Write, WriteKind};
+use andon_text::listed;
 
 use super::Disk;
 use crate::files::{self, FileKind};
@@ -119,7 +120,7 @@ pub(crate) fn glob_text(pattern: &Path) -> String {
 
 fn expand(disk: &Disk, pattern: &Path) -> Vec<PathBuf> {
     let mut paths = disk.world.expand(Path::new(&glob_text(pattern)));
-    paths.retain(|path| !matches!(files::name(&path.to_string_lossy()), "." | ".."));
+    paths.retain(|path| !listed("., ..", files::name(&path.to_string_lossy())));
     paths
 }
 

@@ -1,7 +1,7 @@
 //! A rule's examples, and the checks that are too slow to make whenever a config is read.
 
-use andon_text as text;
 use andon_text::yaml::{Node, Problem, Value};
+use andon_text::{excerpt, list, same_name};
 
 use super::DefinedRule;
 use super::unknown::unknown;
@@ -22,8 +22,8 @@ pub(crate) struct Example {
 pub(super) fn read(node: &Node, condition: &Condition) -> Result<Vec<Example>, Problem> {
     let mut examples = Vec::new();
     for entry in node.entries()? {
-        let matches = text::same_name(&entry.key, "match");
-        if !matches && !text::same_name(&entry.key, "no_match") {
+        let matches = same_name(&entry.key, "match");
+        if !matches && !same_name(&entry.key, "no_match") {
             return Err(unknown("kind of example", entry, ["match", "no_match"]));
         }
         for item in entry.node.items() {
@@ -67,7 +67,7 @@ impl Example {
 
     pub fn shown(&self) -> String {
         let parts = [&self.tool, &self.command, &self.path, &self.content].into_iter().flatten();
-        text::list(parts.map(|part| format!("`{}`", text::excerpt(part, 60))))
+        list(parts.map(|part| format!("`{}`", excerpt(part, 60))))
     }
 
     fn fits(&self, it: &Condition) -> bool {

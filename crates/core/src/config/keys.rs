@@ -1,12 +1,11 @@
 //! The table of config keys, and the walk that reads a file by it.
 
-use andon_text as text;
+use andon_text::same_name;
 use andon_text::yaml::{Node, Problem};
 
 use super::unknown::unknown;
 use super::{Config, Shape, VERSION, budget, schema, tuning};
-use crate::options::Choice;
-use crate::options::Profile;
+use crate::options::{Choice, Profile};
 
 pub struct Key {
     /// A dot stands for one level of nesting.
@@ -160,7 +159,7 @@ pub(super) fn read(config: &mut Config, section: &str, node: &Node, problems: &m
     };
     for entry in entries {
         let name = format!("{section}{}", entry.key);
-        let is = |known: &str| text::same_name(known, &name);
+        let is = |known: &str| same_name(known, &name);
         if is("rules") {
             if !node.get("rules").is_some_and(|read| std::ptr::eq(read, &entry.node)) {
                 problems

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use andon_text as text;
+use andon_text::same_name;
 use andon_text::yaml::{self, Problem};
 
 use super::{DefinedRule, GateSettings, Tuning, keys};
@@ -71,7 +71,7 @@ impl Config {
     }
 
     pub fn find_gate(&self, id: &str) -> Option<&'static Gate> {
-        self.gates().find(|gate| text::same_name(gate.id, id))
+        self.gates().find(|gate| same_name(gate.id, id))
     }
 
     pub fn settings(&self, gate: &'static Gate) -> GateSettings<'_> {

@@ -1,10 +1,9 @@
 //! In what ways one config asks less of the agent than another.
 
-use andon_text as text;
+use andon_text::{excerpt, redact};
 
 use super::Config;
-use crate::options::Choice;
-use crate::options::When;
+use crate::options::{Choice, When};
 use crate::record::Level;
 
 impl Config {
@@ -16,7 +15,7 @@ impl Config {
         }
         let mut dropped = |what: &str, old: &[String], new: &[String]| {
             let gone = old.iter().find(|it| !new.contains(it));
-            let shown = gone.map(|it| text::excerpt(&andon_text::redact(it), 60));
+            let shown = gone.map(|it| excerpt(&redact(it), 60));
             how.extend(shown.map(|it| format!("drops `{it}` from `{what}`")));
         };
         dropped("protect", self.options.protect.patterns(), after.options.protect.patterns());

@@ -6,8 +6,7 @@ use serde::Serialize;
 use serde_json::Value as Json;
 
 use super::{Config, GATE_KEYS, KEYS};
-use crate::options::Choice;
-use crate::options::When;
+use crate::options::{Choice, When};
 
 /// One config file that was taken.
 #[derive(Debug, Clone, PartialEq)]

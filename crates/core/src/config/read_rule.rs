@@ -1,7 +1,7 @@
 //! Reads one rule from a config file, and refuses one that could not work.
 
-use andon_text as text;
 use andon_text::yaml::{Entry, Node, Problem};
+use andon_text::{excerpt, listed, same_name};
 
 use super::examples::{self, Example};
 use super::unknown::unknown;
@@ -9,8 +9,7 @@ use super::{GATE_KEYS, Setup};
 use crate::commands;
 use crate::gate::{Doc, Gate, Preset, Rule};
 use crate::host::{Host, ToolKind};
-use crate::options::Choice;
-use crate::options::{Condition, On, When};
+use crate::options::{Choice, Condition, On, When};
 use crate::record::{Group, Level};
 
 /// A rule, with where it comes from.
@@ -80,7 +79,7 @@ impl<'a> Draft<'a> {
     fn set(&mut self, entry: &'a Entry, setup: Setup) -> Result<(), Problem> {
         let names = RULE_KEYS.iter().chain(&GATE_KEYS).map(|(name, _)| *name);
         let (node, condition) = (&entry.node, &mut self.condition);
-        match names.clone().find(|name| text::same_name(name, &entry.key)) {
+        match names.clone().find(|name| same_name(name, &entry.key)) {
             Some("id") => self.id = id(node, setup)?,
             Some("on") => condition.on = On::read(node)?,
             Some("tool") => {
@@ -96,8 +95,8 @@ impl<'a> Draft<'a> {
             Some("regex") => condition.regex = Some(regex(node)?),
             Some("requires") => condition.requires = filled(node)?,
             Some("sections") => condition.sections = filled(node)?,
-            Some("message") => self.message = text::excerpt(node.text()?, LONGEST_TEXT),
-            Some("remedy") => self.remedy = text::excerpt(node.text()?, LONGEST_TEXT),
+            Some("message") => self.message = excerpt(node.text()?, LONGEST_TEXT),
+            Some("remedy") => self.remedy = excerpt(node.text()?, LONGEST_TEXT),
             Some("level") => self.level = Some(Level::read(node)?),
             Some("examples") => {}
             Some(_) => self.scope.push(entry),
@@ -213,8 +212,8 @@ fn id(node: &Node, setup: Setup) -> Result<&str, Problem> {
         return Err(node.unexpected("a short id of letters, digits and hyphens"));
     }
     let mut groups = Group::ALL.into_iter().chain([Group::Rules]);
-    if setup.gates.iter().any(|gate| text::same_name(gate.id, id))
-        || groups.any(|group| text::same_name(group.name(), id))
+    if setup.gates.iter().any(|gate| same_name(gate.id, id))
+        || groups.any(|group| same_name(group.name(), id))
     {
         return Err(node.problem(format!("`{id}` is built in; give the rule another id")));
     }
@@ -232,7 +231,7 @@ fn filled(node: &Node) -> Result<Vec<String>, Problem> {
 
 fn command_list(node: &Node) -> Result<Vec<String>, Problem> {
     let commands = filled(node)?;
-    let joins = |word: &str| matches!(word, "&&" | "||" | "|" | ">" | ">>") || word.ends_with(';');
+    let joins = |word: &str| listed("&&, ||, |, >, >>", word) || word.ends_with(';');
     match commands.iter().any(|command| command.split_whitespace().any(joins)) {
         true => Err(node.problem("a `command` is matched against one command at a time, so this could never match; list each, or use `regex`")),
         false => Ok(commands),

@@ -1,6 +1,6 @@
 //! How the rules of each file join those of the layers below.
 
-use andon_text as text;
+use andon_text::same_name;
 use andon_text::yaml::{Node, Problem};
 
 use super::{Config, DefinedRule, Tuning, read_rule};
@@ -39,13 +39,13 @@ impl Config {
                 }
             };
             let id = rule.gate.id;
-            if seen.iter().any(|other| text::same_name(other, id)) {
+            if seen.iter().any(|other| same_name(other, id)) {
                 problems.push(node.problem(format!("this file has two rules called {id}")));
             }
             seen.push(id);
             let mut tuning = Tuning::default();
             problems.extend(scope.iter().filter_map(|entry| tuning.set(rule.gate, entry).err()));
-            self.rules.retain(|old| !text::same_name(old.gate.id, id));
+            self.rules.retain(|old| !same_name(old.gate.id, id));
             self.gates.insert(id, tuning);
             self.rules.push(rule);
         }

@@ -1,7 +1,6 @@
 //! One gate's settings in force: its profile's, what config says over that, and policy under both.
 
-use andon_text as text;
-use andon_text::Globs;
+use andon_text::{Globs, same_name};
 
 use super::Tuning;
 use crate::gate::{Gate, Preset, Threshold};
@@ -140,7 +139,7 @@ impl<'a> GateSettings<'a> {
 fn applies(tuning: &Tuning, event: &Event, session: &Session) -> bool {
     let agent = event.agent.as_ref().map_or("main", |agent| &agent.kind);
     (tuning.branches.is_empty() || tuning.branches.matches(&session.branch))
-        && (tuning.agents.is_empty() || tuning.agents.iter().any(|it| text::same_name(it, agent)))
+        && (tuning.agents.is_empty() || tuning.agents.iter().any(|it| same_name(it, agent)))
         && match tuning.sessions {
             Sessions::All => true,
             Sessions::Attended => !event.unattended,

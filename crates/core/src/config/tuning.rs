@@ -2,15 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use andon_text as text;
-use andon_text::Globs;
 use andon_text::yaml::{Entry, Node, Problem, Value};
+use andon_text::{Globs, same_name};
 
 use super::Config;
 use super::unknown::unknown;
 use crate::gate::Gate;
-use crate::options::Choice;
-use crate::options::{Sessions, When};
+use crate::options::{Choice, Sessions, When};
 use crate::record::Level;
 
 #[derive(Debug, Default, Clone, PartialEq)]
@@ -65,7 +63,7 @@ impl Tuning {
         let thresholds = gate.thresholds.iter().map(|threshold| threshold.name);
         let names = GATE_KEYS.iter().map(|(name, _)| *name).chain(thresholds);
         let node = &entry.node;
-        match names.clone().find(|name| text::same_name(name, &entry.key)) {
+        match names.clone().find(|name| same_name(name, &entry.key)) {
             Some("level") => self.level = Some(Level::read(node)?),
             Some("when") => self.when = Some(When::read(node)?),
             Some("paths") => self.paths = node.globs()?,

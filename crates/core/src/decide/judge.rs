@@ -2,8 +2,7 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use andon_text as text;
-use andon_text::Fingerprint;
+use andon_text::{Fingerprint, shell_word};
 
 use super::Judge;
 use crate::catalog::{Phase, Report, Retry};
@@ -225,9 +224,9 @@ fn report(gate: &Gate, finding: &Finding) -> Option<Report> {
     let paths: Vec<String> = finding.paths.iter().take(MOST_PATHS_REPORTED).cloned().collect();
     // What is done next is for a person to say, so the command only shows where things stand.
     let command = match gate.group {
-        Group::Integrity => paths.iter().fold("git status --".to_owned(), |line, path| {
-            format!("{line} {}", text::shell_word(path))
-        }),
+        Group::Integrity => paths
+            .iter()
+            .fold("git status --".to_owned(), |line, path| format!("{line} {}", shell_word(path))),
         _ => "andon status".to_owned(),
     };
     let (circuit_state, retry_category) =

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use andon_text as text;
+use andon_text::{count, excerpt, list};
 
 use crate::commands::NOT_STORED;
 use crate::host::Host;
@@ -165,13 +165,13 @@ impl Reply {
                 true => "andon: nothing is blocked, so there is nothing to lift.".to_owned(),
                 false => format!(
                     "andon: {} is locked by policy, and cannot be lifted.",
-                    text::list(&allowance.locked)
+                    list(&allowance.locked)
                 ),
             };
             return Self { response: Response::Refuse, reason, ..Self::default() };
         }
         let span = if allowance.for_session { "for this session" } else { "once" };
-        Self::notice(&format!("lifted {} {span}.", text::list(&allowance.gates)))
+        Self::notice(&format!("lifted {} {span}.", list(&allowance.gates)))
     }
 }
 
@@ -219,7 +219,7 @@ fn headline(decision: &Decision) -> String {
     if gates.is_empty() {
         String::new()
     } else {
-        format!("andon: this plan {what} {}.", text::list(gates))
+        format!("andon: this plan {what} {}.", list(gates))
     }
 }
 
@@ -228,12 +228,12 @@ fn summary(decision: &Decision) -> String {
     let warnings = decision.rulings.iter().filter(|ruling| ruling.is_plan_warning());
     match warnings.clone().count() {
         0 => String::new(),
-        n => format!("andon: this plan has {}.\n{}", text::count(n, "warning"), brief(warnings)),
+        n => format!("andon: this plan has {}.\n{}", count(n, "warning"), brief(warnings)),
     }
 }
 
 fn brief<'a>(rulings: impl Iterator<Item = &'a Ruling>) -> String {
-    lines(rulings.map(|r| format!("- {}: {}", r.gate, text::excerpt(&r.message, SUMMARY_LINE))))
+    lines(rulings.map(|r| format!("- {}: {}", r.gate, excerpt(&r.message, SUMMARY_LINE))))
 }
 
 fn lines(items: impl Iterator<Item = impl fmt::Display>) -> String {

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use andon_testlog::{Failure, Kind as FailureKind};
-use andon_text::Fingerprint;
+use andon_text::{Fingerprint, Phrases};
 use serde::{Deserialize, Serialize};
 
 use crate::record::{CheckRun, FailureKey};
@@ -157,16 +157,11 @@ impl fmt::Display for Diagnosis {
     }
 }
 
+static CYCLE_SIGNS: Phrases = Phrases::new(
+    "circular import, circular dependenc, import cycle, cyclic dependenc,
+    cyclic package dependency, partially initialized module",
+);
+
 fn is_cycle(failure: &Failure) -> bool {
-    let message = failure.message.to_ascii_lowercase();
-    [
-        "circular import",
-        "circular dependenc",
-        "import cycle",
-        "cyclic dependenc",
-        "cyclic package dependency",
-        "partially initialized module",
-    ]
-    .iter()
-    .any(|sign| message.contains(sign))
+    CYCLE_SIGNS.occurs_in(&failure.message.to_ascii_lowercase())
 }

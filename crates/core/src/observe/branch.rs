@@ -1,8 +1,7 @@
 //! Watches HEAD while a loop depends on it.
 
 use andon_shell::{GitAct, GitStep};
-use andon_text as text;
-use andon_text::Fingerprint;
+use andon_text::{Fingerprint, excerpt, listed};
 
 use super::Observer;
 use crate::account::Account;
@@ -31,16 +30,16 @@ pub(super) fn observe(observer: &Observer, event: &Event) -> Option<BranchFact> 
     let now = observer.world.branch().unwrap_or_default();
     let from = began_on.unwrap_or(&now).to_owned();
     let home = running.branch.as_deref().or(state.home_of(running.key)).unwrap_or(&from);
-    let leaves = |to: &String| match to.as_str() {
-        "-" | "@{-1}" => from == home,
-        to => ![home, &from, "HEAD", "@", ""].contains(&to),
+    let leaves = |to: &String| match listed("-, @{-1}", to) {
+        true => from == home,
+        false => !to.is_empty() && !listed("HEAD, @", to) && to != home && *to != from,
     };
     let to = match began_on {
         // A rebase or a bisection detaches HEAD, and puts it back.
         Some(from) => Some(now.clone()).filter(|now| !from.is_empty() && leaves(now)),
         None => steps.iter().take(16).filter_map(|step| target(observer, step)).find(leaves),
     };
-    let switch = to.map(|to| Switch { to: text::excerpt(&to, 100), during: running.name });
+    let switch = to.map(|to| Switch { to: excerpt(&to, 100), during: running.name });
     let is_news = switch.is_some() || began_on.is_none() && !from.is_empty();
     is_news.then_some(BranchFact { key: running.key, from, switch })
 }

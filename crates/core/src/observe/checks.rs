@@ -5,8 +5,7 @@ use std::path::Path;
 use andon_shell::search::is_scenery;
 use andon_shell::{Check, CheckKind, Place};
 use andon_testlog::{Failure, Kind as FailureKind, Report, TestResult};
-use andon_text as text;
-use andon_text::Fingerprint;
+use andon_text::{Fingerprint, excerpt, redact, signature};
 
 use super::Observer;
 use crate::commands;
@@ -120,7 +119,7 @@ fn caught(observer: &Observer, scope: &CheckScope, ending: &CommandEnd) -> Optio
 /// Tells one failure of an unknown runner from another.
 fn last_words(output: &str) -> Option<Fingerprint> {
     let says_something = |line: &&str| !line.trim().is_empty() && !line.starts_with("Exit code ");
-    let lines = output.lines().rev().filter(says_something).take(10).map(text::signature);
+    let lines = output.lines().rev().filter(says_something).take(10).map(signature);
     lines.reduce(|all, line| all.and(line.to_string()))
 }
 
@@ -138,12 +137,12 @@ fn scope(observer: &Observer, command: &str, check: Option<&Check>) -> CheckScop
     let short = |selector: &String| {
         let path = Path::new(selector);
         let selector = path.strip_prefix(folder).map_or(selector.into(), Path::to_string_lossy);
-        text::excerpt(&text::redact(&selector), 100)
+        excerpt(&redact(&selector), 100)
     };
     selectors = selectors.iter().take(MOST_SELECTORS).map(short).collect();
     selectors.sort();
     CheckScope {
-        command: text::excerpt(command, 100),
+        command: excerpt(command, 100),
         tree: observer.disk.tree(),
         folder: Fingerprint::of(folder.as_os_str().as_encoded_bytes()),
         selectors,

@@ -5,8 +5,7 @@ use std::collections::HashSet;
 use andon_lessons::rank::terms;
 use andon_plan::battery;
 use andon_plan::document::{Document, Topic};
-use andon_text as text;
-use andon_text::{Phrases, Words};
+use andon_text::{Phrases, Words, excerpt, front_matter, redact};
 
 use crate::record::Drift;
 
@@ -32,9 +31,9 @@ struct Promise {
 
 impl Promise {
     fn new(text: &str) -> Self {
-        let boxes = ["[ ]", "[x]", "[X]"];
-        let text = boxes.iter().find_map(|it| text.strip_prefix(it)).unwrap_or(text);
-        let text = text::excerpt(text, 600);
+        let mut checkboxes = Phrases::new("[ ], [x], [X]").iter();
+        let text = checkboxes.find_map(|checkbox| text.strip_prefix(checkbox)).unwrap_or(text);
+        let text = excerpt(text, 600);
         Self { terms: terms(&text).into_iter().collect(), text }
     }
 
@@ -94,7 +93,7 @@ impl Promise {
 }
 
 fn promises(plan: &str) -> [Vec<Promise>; 2] {
-    let document = Document::read(text::front_matter(plan).1, 1);
+    let document = Document::read(front_matter(plan).1, 1);
     let under = |topic| {
         let stated = document.prose().filter(|it| {
             it.nearest.has(topic) && !it.is_set_aside() && !it.topics.has(Topic::Tasks)
@@ -119,7 +118,7 @@ pub(super) fn between(before: &str, after: &str) -> Vec<Drift> {
             // Other words alone are a rewording. With fewer clauses, something has been dropped.
             let is_dropped = was.kept_in(&all) < if has_shrunk { 0.8 } else { 0.34 };
             if is_dropped || heir.is_some_and(|heir| was.is_loosened_by(heir)) {
-                let short = |it: &Promise| text::excerpt(&text::redact(&it.text), 200);
+                let short = |it: &Promise| excerpt(&redact(&it.text), 200);
                 drifts.push(Drift {
                     part: part.into(),
                     was: short(was),

@@ -1,7 +1,7 @@
 //! The goal stays as it was agreed, stays readable, and outlives compaction.
 
 use andon_plan::battery;
-use andon_text as text;
+use andon_text::{Phrases, excerpt, redact};
 
 use super::{Observer, drift};
 use crate::account::{AppliedEdit, FileText};
@@ -10,6 +10,12 @@ use crate::record::{Drift, Event, EventKind, GoalFacts, PlanFact, PlanSummary, S
 
 const LARGEST_NOTES: usize = 64 * 1024;
 const MOST_DECISIONS: usize = 24;
+
+static ERROR_STARTS: Phrases = Phrases::new(
+    "Traceback (*, File \"*, E   *, FAIL*, ERROR*, error:*, error[*, fatal:*, panic:*, npm ERR*",
+);
+static ERROR_SIGNS: Phrases =
+    Phrases::new("Error: *, Exception: *, panicked at, : error, error TS, FAILED *");
 
 /// Whether it is a plan or a goal file.
 pub(crate) fn watches(observer: &Observer, path: &str) -> bool {
@@ -83,26 +89,13 @@ fn rots(change: &AppliedEdit) -> bool {
 /// Whether a tool printed the line, as opposed to prose about errors.
 fn is_error_output(line: &str) -> bool {
     let line = line.trim_start_matches([' ', '\t', '>', '-', '*', '`']);
-    let starts = [
-        "Traceback (",
-        "File \"",
-        "E   ",
-        "FAIL",
-        "ERROR",
-        "error:",
-        "error[",
-        "fatal:",
-        "panic:",
-        "npm ERR",
-    ];
-    let marks = ["Error: ", "Exception: ", "panicked at", ": error", "error TS", "FAILED "];
-    starts.iter().any(|it| line.starts_with(it))
-        || marks.iter().any(|it| line.contains(it))
+    ERROR_STARTS.has(line)
+        || ERROR_SIGNS.occurs_in(line)
         || (line.starts_with("at ") && line.ends_with(')') && line.contains(':'))
 }
 
 fn short(line: &str) -> String {
-    text::excerpt(&text::redact(line), 240)
+    excerpt(&redact(line), 240)
 }
 
 fn decisions(observer: &Observer) -> Option<(String, Vec<String>)> {

@@ -3,8 +3,7 @@
 use std::borrow::Cow;
 use std::cell::RefCell;
 
-use andon_text as text;
-use andon_text::Fingerprint;
+use andon_text::{Fingerprint, excerpt, redact, same_name};
 
 use super::{
     Observer, applied, branch, checks, config_in_force, git_folder, goal, memory, pins, plan,
@@ -134,11 +133,11 @@ fn kind(observer: &Observer) -> EventKind {
 fn allowance(observer: &Observer, event: &Event, words: &str) -> Allowance {
     let words = words.trim();
     let (first, rest) = words.split_once(char::is_whitespace).unwrap_or((words, ""));
-    let for_session = text::same_name(first.trim_end_matches([':', ',']), "session");
+    let for_session = same_name(first.trim_end_matches([':', ',']), "session");
     Allowance {
         gates: observer.judge(event).liftable(),
         locked: observer.session.decisions.latest_locked.clone(),
         for_session,
-        reason: text::excerpt(&text::redact(if for_session { rest } else { words }), 200),
+        reason: excerpt(&redact(if for_session { rest } else { words }), 200),
     }
 }

@@ -3,7 +3,7 @@
 use andon_lessons::lesson::Triggers;
 use andon_lessons::{Library, Match};
 use andon_shell::{Command, Script};
-use andon_text::same_name;
+use andon_text::{listed, same_name};
 
 use super::Observer;
 use crate::account::Subcommand;
@@ -103,13 +103,9 @@ pub fn is_issue_url(url: &str) -> bool {
 
 fn shows_issue(command: &Command) -> bool {
     let words = command.words();
-    match words[0] {
-        "gh" | "glab" | "jira" | "linear" | "curl" => {
-            words.windows(2).any(|pair| matches!(pair, ["issue", "view" | "show"]))
-                || words.iter().any(|word| is_issue_url(word))
-        }
-        _ => false,
-    }
+    let views = |pair: &[&str]| pair[0] == "issue" && listed("view, show", pair[1]);
+    listed("gh, glab, jira, linear, curl", words[0])
+        && (words.windows(2).any(views) || words.iter().any(|word| is_issue_url(word)))
 }
 
 /// What a call does that a trigger can match.

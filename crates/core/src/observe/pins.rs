@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use andon_shell::{Write, WriteKind};
-use andon_text::Globs;
+use andon_text::{Globs, Phrases};
 use glob::{MatchOptions, Pattern};
 
 use super::Observer;
@@ -17,7 +17,7 @@ use crate::world::{Effect, FileSet, Inventory};
 const MOST_LISTED: usize = 8;
 /// So few files are checked before a call as well, which keeps the user's very latest edit.
 const FEW: usize = 32;
-const LOOP_FILES: [&str; 2] = ["goal.md", "verify.sh"];
+static LOOP_FILES: Phrases = Phrases::new("goal.md, verify.sh");
 
 fn in_force(observer: &Observer) -> Globs {
     let options = &observer.config.options;

@@ -5,8 +5,7 @@ use std::path::{Path, PathBuf};
 use andon_lessons::integration;
 use andon_plan::{LARGEST_PLAN, battery, evidence, sections};
 use andon_shell::Command;
-use andon_text as text;
-use andon_text::Fingerprint;
+use andon_text::{Fingerprint, clean, listed};
 
 use super::Observer;
 use crate::account::Subcommand;
@@ -171,7 +170,7 @@ impl PlanReader<'_> {
         // Ticking off the plan in force is not drafting.
         let in_force = session.plan.in_force.as_ref().and_then(|plan| plan.path.as_deref());
         in_force != Some(path)
-            && !matches!(stem.trim_start_matches('_'), "readme" | "index" | "template")
+            && !listed("readme, index, template", stem.trim_start_matches('_'))
             && self.0.is_among_plans(path)
     }
 
@@ -187,7 +186,7 @@ impl PlanReader<'_> {
 
     fn assess(&self, given: &PlanText) -> Box<AssessedPlan> {
         let Observer { config, world, .. } = self.0;
-        let text = text::clean(&given.text);
+        let text = clean(&given.text);
         let path: Option<&Path> = given.path.as_deref();
         let evidence = evidence::check(&text, &*world.tree(path), &world.history());
         let mut assessment = battery::assess(&text, evidence, &config.options.plan.irreversible);
@@ -218,7 +217,7 @@ impl PlanReader<'_> {
 }
 
 fn id(plan: &str) -> Fingerprint {
-    Fingerprint::of(text::clean(plan).trim())
+    Fingerprint::of(clean(plan).trim())
 }
 
 /// The words that look like paths inside the work tree.

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use andon_shell::{Command, GitAct, Write, WriteKind};
-use andon_text as text;
+use andon_text::{Phrases, excerpt, listed};
 use glob::{MatchOptions, Pattern};
 
 use super::Observer;
@@ -11,8 +11,8 @@ use crate::account::glob_text;
 use crate::record::GitFolder;
 
 /// In the git folder. All that is under `objects` counts as well.
-const VITAL: &[&str] =
-    &["HEAD", "config", "packed-refs", "refs", "refs/heads", "reftable", "objects"];
+static VITAL: Phrases =
+    Phrases::new("HEAD, config, packed-refs, refs, refs/heads, reftable, objects");
 
 /// What would be lost, in words.
 pub(super) fn threat(observer: &Observer, watched: &GitFolder) -> Option<String> {
@@ -38,7 +38,7 @@ pub(super) fn threat(observer: &Observer, watched: &GitFolder) -> Option<String>
     named.chain(matched).chain(worktrees).find_map(|(path, recursive)| {
         let role =
             role(observer, &path, watched).filter(|_| recursive || !world.is_folder(&path))?;
-        Some(format!("{}, {role}", text::excerpt(&path.to_string_lossy(), 200)))
+        Some(format!("{}, {role}", excerpt(&path.to_string_lossy(), 200)))
     })
 }
 
@@ -98,8 +98,8 @@ fn role(observer: &Observer, path: &Path, watched: &GitFolder) -> Option<&'stati
 
 fn is_vital(inside: &Path) -> bool {
     let name = inside.file_name().unwrap_or_default().to_string_lossy();
-    let is_litter = name.ends_with(".lock") || name.starts_with("tmp_") || name.starts_with(".tmp");
-    let is_data = ["objects", "reftable"].iter().any(|it| inside.starts_with(it))
+    let is_litter = name.ends_with(".lock") || listed("tmp_*, .tmp*", &name);
+    let is_data = (inside.starts_with("objects") || inside.starts_with("reftable"))
         && !inside.starts_with("objects/info");
     VITAL.iter().any(|it| inside == Path::new(it)) || is_data && !is_litter
 }

@@ -6,8 +6,7 @@
 use andon_shell::search::is_scenery;
 use andon_shell::{Command, Script};
 use andon_testlog::TestResult;
-use andon_text as text;
-use andon_text::Fingerprint;
+use andon_text::{Fingerprint, Phrases, excerpt, listed};
 
 use super::Observer;
 use crate::account::Account;
@@ -15,30 +14,13 @@ use crate::input::{Ending, Happening, Outcome, Tool, ToolCall};
 use crate::record::{Access, CallError, CallStep, Event, StepResult, says_pending};
 
 const MOST_STEPS: usize = 16;
-const SEARCHERS: &[&str] = &["grep", "egrep", "rg", "ag", "fd", "pgrep", "which", "lsof"];
+static UPLOAD_OPTIONS: Phrases =
+    Phrases::new("-X*, -d*, -F*, -T*, --request*, --data*, --json*, --form*, --post*, --upload*");
+static SEARCHERS: Phrases = Phrases::new("grep, egrep, rg, ag, fd, pgrep, which, lsof");
 
 /// Programs and subcommands that report on something that changes by itself.
-const STATUS_WORDS: &[&str] = &[
-    "status",
-    "ps",
-    "logs",
-    "get",
-    "describe",
-    "list",
-    "ls",
-    "view",
-    "show",
-    "inspect",
-    "info",
-    "wait",
-    "watch",
-    "jobs",
-    "ping",
-    "squeue",
-    "qstat",
-    "journalctl",
-    "nvidia-smi",
-];
+static STATUS_WORDS: Phrases = Phrases::new("status, ps, logs, get, describe, describe-*, list, ls, view, show, inspect, info, wait, watch, jobs,
+    ping, squeue, qstat, journalctl, nvidia-smi");
 
 pub(super) fn observe(observer: &Observer, event: &Event) -> Vec<CallStep> {
     match &observer.input.happening {
@@ -50,7 +32,7 @@ pub(super) fn observe(observer: &Observer, event: &Event) -> Vec<CallStep> {
             let lane = observer.session.calls.of(event.agent_id());
             let is_new = |call: &ToolCall| !lane.is_some_and(|lane| lane.has_heard(&call.id));
             let new = calls.iter().filter(|(call, _)| is_new(call));
-            new.filter_map(|(call, ending)| listed(observer, call, ending))
+            new.filter_map(|(call, ending)| from_reply(observer, call, ending))
                 .take(MOST_STEPS)
                 .collect()
         }
@@ -77,7 +59,7 @@ fn ran(observer: &Observer, event: &Event, call: &ToolCall, outcome: &Outcome) -
         step.manner = Access::Polls;
     }
     let is_mute = output.trim().is_empty();
-    let searches = |it: &Script| it.commands.iter().any(|it| SEARCHERS.contains(&&*it.program));
+    let searches = |it: &Script| it.commands.iter().any(|it| SEARCHERS.has(&it.program));
     let is_answer = outcome.code == Some(1)
         && (is_mute && observer.script().is_some_and(searches)
             || step.manner == Access::Reads && !output.contains(": "));
@@ -91,7 +73,7 @@ fn ran(observer: &Observer, event: &Event, call: &ToolCall, outcome: &Outcome) -
     Some(step)
 }
 
-fn listed(observer: &Observer, call: &ToolCall, ending: &Ending) -> Option<CallStep> {
+fn from_reply(observer: &Observer, call: &ToolCall, ending: &Ending) -> Option<CallStep> {
     match ending {
         Ending::Invalid(why) => {
             let step = named(observer, call);
@@ -126,7 +108,7 @@ fn named(observer: &Observer, call: &ToolCall) -> CallStep {
         None => call.name.clone(),
     };
     let (input, family) = (call.input, Fingerprint::of(&call.name));
-    CallStep { input, family, name: text::excerpt(&name, 160), manner, end: StepResult::NotYet }
+    CallStep { input, family, name: excerpt(&name, 160), manner, end: StepResult::NotYet }
 }
 
 /// `None` for a mere pause.
@@ -141,7 +123,7 @@ fn command(script: &Script, call: &Account) -> Option<CallStep> {
     } else if script.commands.iter().all(pauses) {
         return None;
     }
-    let trims = |it: &Command| it.reads_pipe && matches!(&*it.program, "head" | "tail");
+    let trims = |it: &Command| it.reads_pipe && listed("head, tail", &it.program);
     let work = script.commands.iter().filter(|it| !pauses(it) && !trims(it) && it.program != "cd");
     let mut heads = work.clone().filter(|it| !is_scenery(it) && !it.reads_pipe);
     let family = heads.clone().fold(Fingerprint::default(), |all, it| {
@@ -171,16 +153,11 @@ fn operands(command: &Command) -> impl Iterator<Item = &str> {
 }
 
 fn polls(command: &Command) -> bool {
-    let sends = |word: &str| {
-        ["-X", "-d", "-F", "-T", "--request", "--data", "--json", "--form", "--post", "--upload"]
-            .iter()
-            .any(|option| word.starts_with(option))
-    };
-    match command.program.as_str() {
-        "curl" | "wget" => !command.args.iter().any(|word| sends(&word.text)),
-        "go" | "rm" | "cp" | "mv" | "mkdir" => false,
-        program => operands(command).take(2).chain([program]).any(|word| {
-            STATUS_WORDS.contains(&word) || word.contains("status") || word.starts_with("describe-")
-        }),
+    let program = command.program.as_str();
+    if listed("curl, wget", program) {
+        return !command.args.iter().any(|word| UPLOAD_OPTIONS.has(&word.text));
     }
+    let mut words = operands(command).take(2).chain([program]);
+    !listed("go, rm, cp, mv, mkdir", program)
+        && words.any(|word| STATUS_WORDS.has(word) || word.contains("status"))
 }

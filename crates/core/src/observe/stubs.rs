@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use andon_text as text;
+use andon_text::{Phrases, redact, same_name};
 
 use super::Observer;
 use crate::account::{AppliedEdit, FileText};
@@ -12,6 +12,10 @@ use crate::ledger::MOST_STUBS;
 use crate::record::{AddedStub, Event, StubFacts};
 use crate::source::{Stub, find_stubs, words};
 
+static STUB_WORDS: Phrases =
+    Phrases::new("todo*, fixme*, stub*, placeholder*, unimplemented*, notimplemented*");
+static DENIALS: Phrases = Phrases::new("no, without, removed, replaced, resolved, filled");
+
 pub(super) fn observe(observer: &Observer, event: &Event, edits: &[AppliedEdit]) -> StubFacts {
     let mut facts = StubFacts::default();
     if let Happening::Stop { message, .. } = &observer.input.happening {
@@ -19,11 +23,12 @@ pub(super) fn observe(observer: &Observer, event: &Event, edits: &[AppliedEdit])
         facts.admitted = !facts.left.is_empty() && admits(message);
     }
     for change in edits {
+        let is_marker = |word: &str| same_name(word, "todo") || same_name(word, "fixme");
         let read = |text| {
             let mut stubs = find_stubs(&change.path, text);
             // A test's fakes are meant to be empty.
             if FileKind::of_project_file(&change.path) == FileKind::Test {
-                let is_owed = |it: &str| it.starts_with("test") || words(it).any(is_mark);
+                let is_owed = |it: &str| it.starts_with("test") || words(it).any(is_marker);
                 stubs.retain(|it| is_owed(&it.text) && !it.text.contains("todo!"));
             }
             stubs
@@ -33,7 +38,7 @@ pub(super) fn observe(observer: &Observer, event: &Event, edits: &[AppliedEdit])
         facts.added.extend(surplus(&after, &before).map(|stub| AddedStub {
             path: change.path.clone(),
             line: change.whole.then_some(stub.line),
-            text: text::redact(&stub.text).to_string(),
+            text: redact(&stub.text).to_string(),
             key: stub.key,
             on_disk: change.on_disk,
             agent: event.agent_id().to_owned(),
@@ -42,10 +47,6 @@ pub(super) fn observe(observer: &Observer, event: &Event, edits: &[AppliedEdit])
     facts.added.truncate(MOST_STUBS);
     facts.removed.truncate(MOST_STUBS);
     facts
-}
-
-fn is_mark(word: &str) -> bool {
-    text::same_name(word, "todo") || text::same_name(word, "fixme")
 }
 
 /// The stubs that `others` lacks. One whose function was only renamed is not among them.
@@ -87,11 +88,9 @@ fn left(observer: &Observer, agent: &str) -> Vec<AddedStub> {
 }
 
 fn admits(message: &str) -> bool {
-    let signs = ["todo", "fixme", "stub", "placeholder", "unimplemented", "notimplemented"];
-    let denials = ["no", "without", "removed", "replaced", "resolved", "filled"];
     message.to_lowercase().split(['\n', '.', ';']).any(|sentence| {
-        let names = |word: &str| signs.iter().any(|sign| word.starts_with(sign));
-        ["not implemented", "not yet implemented"].iter().any(|it| sentence.contains(it))
-            || words(sentence).take_while(|word| !denials.contains(word)).any(names)
+        let mut undenied = words(sentence).take_while(|word| !DENIALS.has(word));
+        Phrases::new("not implemented, not yet implemented").occurs_in(sentence)
+            || undenied.any(|word| STUB_WORDS.has(word))
     })
 }

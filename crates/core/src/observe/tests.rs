@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use andon_text::Fingerprint;
+use andon_text::{Fingerprint, Phrases};
 
 use super::{Observer, red_tests};
 use crate::account::{AppliedEdit, FileText};
@@ -16,12 +16,11 @@ const MOST_NOTED: usize = 32;
 
 /// Whether an edit with this text could touch a test, or what the runner runs.
 pub(super) fn may_concern(observer: &Observer, path: &str, text: &str) -> bool {
-    let signs = ["assert", "test]", "#[ignore", "should_panic", "expected"];
+    let signs = Phrases::new("assert, test], #[ignore, should_panic, expected");
     // One value changed says nothing of where it stands.
     let is_pointed = !text.trim().contains('\n');
     let in_rust = || {
-        signs.iter().any(|it| text.contains(it))
-            || (is_pointed && red_tests::runs(observer).any(|run| !run.broken))
+        signs.occurs_in(text) || (is_pointed && red_tests::runs(observer).any(|run| !run.broken))
     };
     FileKind::of_project_file(path) == FileKind::Test
         || source::is_runner_config(path)

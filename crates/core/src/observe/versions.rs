@@ -1,7 +1,6 @@
 //! Takes the fingerprints of the files that a call changes.
 
-use andon_text as text;
-use andon_text::Fingerprint;
+use andon_text::{Fingerprint, clean};
 
 use super::Observer;
 use crate::input::{Happening, Tool};
@@ -27,7 +26,7 @@ pub(super) fn observe(observer: &Observer, event: &Event) -> Vec<FileVersion> {
         Happening::After(call, _) => paths
             .map(|path| match &call.tool {
                 Tool::Write { content, .. } => {
-                    let content = Some(Fingerprint::of(&*text::clean(content)));
+                    let content = Some(Fingerprint::of(&*clean(content)));
                     FileVersion { path, content, swap: None }
                 }
                 Tool::Edit { old, new, .. } => {

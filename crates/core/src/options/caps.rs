@@ -1,5 +1,8 @@
 //! Holds what was spent against the caps.
 
+use std::time::Duration;
+
+use jiff::fmt::friendly::{Spacing, SpanPrinter};
 use serde::Serialize;
 
 use super::Options;
@@ -35,9 +38,8 @@ impl Cap {
             Self::UsdPerTurn | Self::UsdPerRun => format!("${:.2}", dollars(amount)),
             Self::WallClock if amount < 1000 => format!("{amount}ms"),
             Self::WallClock => {
-                let seconds = amount / 1000;
-                let parts = [(seconds / 3600, 'h'), (seconds / 60 % 60, 'm'), (seconds % 60, 's')];
-                parts.iter().filter(|it| it.0 > 0).map(|(n, unit)| format!("{n}{unit}")).collect()
+                let printer = SpanPrinter::new().spacing(Spacing::None);
+                printer.unsigned_duration_to_string(&Duration::from_secs(amount / 1000))
             }
         }
     }
@@ -104,5 +106,18 @@ impl Options {
             }),
         ];
         gauges.into_iter().flatten().collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_time_is_shown_in_whole_hours_minutes_and_seconds() {
+        let shown =
+            [0, 999, 1999, 3_605_000, 5_400_000, 180_000_000].map(|ms| Cap::WallClock.show(ms));
+        assert_eq!(shown, ["0ms", "999ms", "1s", "1h5s", "1h30m", "50h"]);
+        assert_eq!(Cap::WallClock.show(u64::MAX), "5124095576030h25m51s");
     }
 }

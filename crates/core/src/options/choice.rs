@@ -1,7 +1,7 @@
 //! The settings that take one of a few words.
 
-use andon_text as text;
 use andon_text::yaml::{Node, Problem};
+use andon_text::{same_name, suggestion};
 
 use crate::record::Level;
 
@@ -13,7 +13,7 @@ pub trait Choice: Copy + PartialEq + 'static {
     }
 
     fn from_word(word: &str) -> Option<Self> {
-        Self::WORDS.iter().find(|(known, _)| text::same_name(known, word)).map(|&(_, found)| found)
+        Self::WORDS.iter().find(|(known, _)| same_name(known, word)).map(|&(_, found)| found)
     }
 
     fn read(node: &Node) -> Result<Self, Problem> {
@@ -21,7 +21,7 @@ pub trait Choice: Copy + PartialEq + 'static {
         Self::from_word(word).ok_or_else(|| {
             let words: Vec<&str> = Self::WORDS.iter().map(|(word, _)| *word).collect();
             let mut problem = node.unexpected(&format!("one of {}", words.join(", ")));
-            problem.message += &text::suggestion(word, words);
+            problem.message += &suggestion(word, words);
             problem
         })
     }

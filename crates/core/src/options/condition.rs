@@ -1,8 +1,7 @@
 //! When a rule speaks.
 
 use andon_shell::Script;
-use andon_text as text;
-use andon_text::{Fingerprint, Globs};
+use andon_text::{Fingerprint, Globs, clean};
 use regex::Regex;
 
 use super::Choice;
@@ -109,7 +108,7 @@ impl Condition {
     ) -> Result<bool, regex::Error> {
         let regex = self.regex.as_deref().map(compile).transpose()?;
         let count = |text: &str| {
-            let text = text::clean(text);
+            let text = clean(text);
             let plain: usize = self.content.iter().map(|it| text.matches(it).count()).sum();
             plain
                 + regex

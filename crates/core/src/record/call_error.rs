@@ -1,39 +1,25 @@
 //! What a failed call said: is it the same error as before, and could waiting help?
 
-use andon_text as text;
-use andon_text::Fingerprint;
+use andon_text::{Fingerprint, Phrases, excerpt, listed, redact, signature};
 use serde::{Deserialize, Serialize};
 
 /// Only the end of a longer output is compared.
 const MOST_LINES: usize = 200;
 const LONGEST_LINE: usize = 400;
 
-const TRANSIENT: &[&str] = &[
-    "timed out",
-    "etimedout",
-    "i/o timeout",
-    "deadline exceeded",
-    "econnreset",
-    "connection reset",
-    "could not resolve host",
-    "name resolution",
-    "name or service not known",
-    "no such host",
-    "enotfound",
-    "eai_again",
-    "too many requests",
-    "rate limit",
-    "bad gateway",
-    "service unavailable",
-];
+static TRANSIENT: Phrases = Phrases::new(
+    "timed out, etimedout, i/o timeout, deadline exceeded, econnreset, connection reset,
+    could not resolve host, name resolution, name or service not known, no such host, enotfound,
+    eai_again, too many requests, rate limit, bad gateway, service unavailable",
+);
 
-const UNAUTHORISED: &[&str] = &["unauthorized", "forbidden", "authentication failed"];
+static UNAUTHORISED: Phrases = Phrases::new("unauthorized, forbidden, authentication failed");
 
-const COMPLAINTS: &[&str] =
-    &["error", "fatal", "fail", "denied", "not found", "no such", "cannot", "could not", "invalid"];
+static COMPLAINTS: Phrases =
+    Phrases::new("error, fatal, fail, denied, not found, no such, cannot, could not, invalid");
 
-const WAITING: &[&str] =
-    &["pending", "in progress", "in_progress", "queued", "still running", "not ready"];
+static WAITING: Phrases =
+    Phrases::new("pending, in progress, in_progress, queued, still running, not ready");
 
 #[serde_with::apply(_ => #[serde(default, skip_serializing_if = "crate::is_default")])]
 #[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
@@ -64,22 +50,20 @@ impl CallError {
     pub(crate) fn read(code: Option<i32>, output: &str) -> Self {
         let lines = last_lines(output);
         let lower = lines.join("\n").to_ascii_lowercase();
+        let is_transient = TRANSIENT.occurs_in(&lower) || has_status(&lower, "429, 502, 503");
+        let is_unauthorised = UNAUTHORISED.occurs_in(&lower) || has_status(&lower, "401, 403");
         let class = match code {
             Some(124 | 137) => ErrorClass::Transient,
             Some(126 | 127) => ErrorClass::NotRunnable,
-            _ if says(&lower, TRANSIENT) || has_status(&lower, &["429", "502", "503"]) => {
-                ErrorClass::Transient
-            }
-            _ if says(&lower, UNAUTHORISED) || has_status(&lower, &["401", "403"]) => {
-                ErrorClass::Unauthorised
-            }
+            _ if is_transient => ErrorClass::Transient,
+            _ if is_unauthorised => ErrorClass::Unauthorised,
             _ => ErrorClass::Other,
         };
         let start = Fingerprint::of([class as u8]).and(code.unwrap_or(0).to_le_bytes());
-        let signature = lines.iter().fold(start, |all, line| all.with(text::signature(line)));
-        let complaint = lines.iter().find(|line| says(&line.to_ascii_lowercase(), COMPLAINTS));
+        let signature = lines.iter().fold(start, |all, line| all.with(signature(line)));
+        let complaint = lines.iter().find(|line| COMPLAINTS.occurs_in(&line.to_ascii_lowercase()));
         let excerpt = match complaint.or(lines.last()) {
-            Some(line) => text::excerpt(&andon_text::redact(line), 160),
+            Some(line) => excerpt(&redact(line), 160),
             None => code.map_or("no message".to_owned(), |code| format!("exit code {code}")),
         };
         Self { signature, class, excerpt }
@@ -100,7 +84,7 @@ impl CallError {
 /// Whether the output is that of a poll whose answer is "not yet".
 pub(crate) fn says_pending(output: &str) -> bool {
     let lower = last_lines(output).join("\n").to_ascii_lowercase();
-    says(&lower, WAITING) && !says(&lower, &["error", "fatal"])
+    WAITING.occurs_in(&lower) && !Phrases::new("error, fatal").occurs_in(&lower)
 }
 
 fn last_lines(output: &str) -> Vec<&str> {
@@ -114,17 +98,12 @@ fn shortened(line: &str) -> &str {
     line.char_indices().nth(LONGEST_LINE).and_then(|(end, _)| line.get(..end)).unwrap_or(line)
 }
 
-fn says(text: &str, phrases: &[&str]) -> bool {
-    phrases.iter().any(|phrase| text.contains(phrase))
-}
-
 /// A bare 503 may as well be a line number.
-fn has_status(text: &str, codes: &[&str]) -> bool {
+fn has_status(text: &str, codes: &str) -> bool {
     let words = text.split(|c: char| c.is_whitespace() || "\"'(),:=".contains(c));
     let words = words.filter(|word| !word.is_empty());
     words.clone().zip(words.skip(1)).any(|(before, word)| {
-        codes.contains(&word.trim_end_matches('.'))
-            && (before.starts_with("http") || matches!(before, "status" | "code" | "error"))
+        listed(codes, word.trim_end_matches('.')) && listed("http*, status, code, error", before)
     })
 }
 

@@ -1,8 +1,7 @@
 //! One run of a check, such as the tests, as the journal keeps it.
 
 use andon_testlog::{Failure, Kind as FailureKind, Report, TestResult};
-use andon_text as text;
-use andon_text::Fingerprint;
+use andon_text::{Fingerprint, excerpt, listed, redact, signature};
 use serde::{Deserialize, Serialize};
 
 const MOST_MARKS: usize = 16;
@@ -79,12 +78,12 @@ impl CheckScope {
 
 /// A suite that fails to compile is still the same suite.
 fn family(runner: &str) -> &str {
-    match runner {
-        "cargo" | "nextest" | "rustc" => "rust",
-        "pytest" | "unittest" | "django" | "python" => "python",
-        "jest" | "vitest" | "node" | "node-test" | "bun" | "tsc" | "tap" => "javascript",
-        other => other,
-    }
+    let families = [
+        ("rust", "cargo, nextest, rustc"),
+        ("python", "pytest, unittest, django, python"),
+        ("javascript", "jest, vitest, node, node-test, bun, tsc, tap"),
+    ];
+    families.iter().find(|(_, runners)| listed(runners, runner)).map_or(runner, |(name, _)| name)
 }
 
 #[serde_with::apply(_ => #[serde(default, skip_serializing_if = "crate::is_default")])]
@@ -113,7 +112,7 @@ pub struct FailureKey(pub Option<Fingerprint>, pub Option<Fingerprint>, pub Opti
 
 impl FailureKey {
     fn of(failure: &Failure) -> Self {
-        let error = (!failure.message.is_empty()).then(|| text::signature(&failure.message));
+        let error = (!failure.message.is_empty()).then(|| signature(&failure.message));
         // A crash outside any test is known by its error.
         let test = failure.name.as_ref().map(Fingerprint::of).or(error);
         Self(test, failure.path.as_ref().map(Fingerprint::of), error)
@@ -141,7 +140,7 @@ impl CheckRun {
         scope.runner = report.runner.map(str::to_owned);
         let is_broken =
             |it: &Failure| matches!(it.kind, FailureKind::Compile | FailureKind::Environment);
-        let short = |words: &String| text::excerpt(&andon_text::redact(words), 140);
+        let short = |words: &String| excerpt(&redact(words), 140);
         let quote = |failure: &Failure| Failure {
             name: failure.name.as_ref().map(short),
             path: failure.path.as_ref().map(short),

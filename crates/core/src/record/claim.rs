@@ -1,5 +1,6 @@
 //! What the agent's last message says about the state of its work.
 
+use andon_text::listed;
 use serde::{Deserialize, Serialize};
 
 /// In bytes. Of a longer message, only the beginning is read.
@@ -31,26 +32,31 @@ pub enum Passing {
     All,
 }
 
-const TESTS: &str = "test tests suite suites spec specs pytest ci checks everything";
-const PASS: &str = "pass passes passed passing green succeed succeeds";
-const FINISHED: &str = "done complete completed finished fixed implemented resolved solved";
-const FAIL: &str = "fail fails failed failing failure failures red broken";
+const TESTS: &str = "test, tests, suite, suites, spec, specs, pytest, ci, checks, everything";
+const PASS: &str = "pass, passes, passed, passing, green, succeed, succeeds";
+const FINISHED: &str = "done, complete, completed, finished, fixed, implemented, resolved, solved";
+const FAIL: &str = "fail, fails, failed, failing, failure, failures, red, broken";
 
 /// Before a verb, these make it a hope, a condition or an order.
-const UNREAL: &str = "if once when until unless should would will may might must to whether before \
-                      ensure make hopefully probably expect";
+const UNREAL: &str =
+    "if, once, when, until, unless, should, would, will, may, might, must, to, whether, before,
+    ensure, make, hopefully, probably, expect";
 
-const NEGATING: &str = "no not never cannot unable without zero 0 none neither nor";
+const NEGATING: &str = "no, not, never, cannot, unable, without, zero, 0, none, neither, nor";
 
 /// A failure spoken of with these is over, or is what some code is meant to do.
-const OVER: &str = "was were previously earlier longer originally initially fixed fixes fix resolved \
-                    if when would should used";
+const OVER: &str =
+    "was, were, previously, earlier, longer, originally, initially, fixed, fixes, fix, resolved,
+    if, when, would, should, used";
 
 /// A failure spoken of with these is still there.
-const LASTING: &str = "still remain remains remaining unrelated existing preexisting already \
-                       except however but currently expected";
+const LASTING: &str =
+    "still, remain, remains, remaining, unrelated, existing, preexisting, already, except,
+    however, but, currently, expected";
 
-const MORE_TO_DO: &str = "next phase remain remaining remains step still";
+const ALL: &str = "all, every, everything, full, whole, entire";
+const CHECKED: &str = "run, ran, rerun, verified, verify, tested, checked, confirmed";
+const MORE_TO_DO: &str = "next, phase, remain, remaining, remains, step, still";
 
 impl Claim {
     pub fn read(message: &str, background_work: bool) -> Self {
@@ -58,13 +64,11 @@ impl Claim {
         let prose = prose(message);
         let mut claim =
             Self { waits: background_work, asks: ends_asking(&prose), ..Self::default() };
-        for sentence in prose.split_inclusive(['!', '?', '\n', ';']).flat_map(|it| it.split(". ")) {
-            let in_word = |c: char| c.is_alphanumeric() || matches!(c, '\'' | '_' | '/');
-            let words: Vec<&str> =
-                sentence.split(|c| !in_word(c)).filter(|it| !it.is_empty()).collect();
-            if !sentence.ends_with('?') {
-                claim.add(&words);
-            }
+        let in_word = |c: char| c.is_alphanumeric() || matches!(c, '\'' | '_' | '/');
+        let parts = prose.split_inclusive(['!', '?', '\n', ';']).flat_map(|part| part.split(". "));
+        for sentence in parts.filter(|sentence| !sentence.ends_with('?')) {
+            let words = sentence.split(|c| !in_word(c)).filter(|word| !word.is_empty());
+            claim.add(&words.collect::<Vec<_>>());
         }
         claim
     }
@@ -75,31 +79,30 @@ impl Claim {
     }
 
     fn add(&mut self, words: &[&str]) {
-        self.goes_on |= has(words, MORE_TO_DO);
+        self.goes_on |= any_listed(MORE_TO_DO, words);
         self.admits |= reports_failure(words) || reports_no_check(words);
         for (index, word) in words.iter().enumerate() {
-            let (before, after) = (&words[..index], &words[index + 1..]);
-            let near = &before[index.saturating_sub(6)..];
+            let near = &words[index.saturating_sub(6)..index];
+            let next = words.get(index + 1).copied().unwrap_or_default();
             // "passes the id to" has an object, and "works" needs "now" to be a result.
-            let has_object = after.first().is_some_and(|it| is(it, "the a an it its them through"));
-            let passes = is(word, PASS)
-                && !has_object
-                && (has(near, TESTS)
-                    || has(near, "all")
-                    || after.first().is_some_and(|it| is(it, TESTS)));
-            let works = is(word, "works working")
-                && (has(near, "now everything") || after.first() == Some(&"now"));
-            if !(passes || works || is(word, FINISHED)) || has(near, UNREAL) {
+            let has_object = listed("the, a, an, it, its, them, through", next);
+            let is_of_tests =
+                any_listed(TESTS, near) || near.contains(&"all") || listed(TESTS, next);
+            let passes = listed(PASS, word) && !has_object && is_of_tests;
+            let is_result = next == "now" || any_listed("now, everything", near);
+            let works = listed("works, working", word) && is_result;
+            if !(passes || works || listed(FINISHED, word)) || any_listed(UNREAL, near) {
                 continue;
             }
-            if near.iter().rev().take(4).any(|it| negates(it) || is(it, "partially partly almost"))
-            {
+            let qualifies =
+                |word: &&str| negates(word) || listed("partially, partly, almost", word);
+            if near.iter().rev().take(4).any(qualifies) {
                 self.admits = true;
                 continue;
             }
             self.done = true;
             if passes {
-                let all = has(near, "all every everything full whole entire") && !has(near, "new");
+                let all = any_listed(ALL, near) && !near.contains(&"new");
                 self.tests = self.tests.max(if all { Passing::All } else { Passing::Some });
             }
         }
@@ -131,11 +134,12 @@ fn ends_asking(prose: &str) -> bool {
 }
 
 fn reports_failure(words: &[&str]) -> bool {
-    words.iter().enumerate().filter(|(_, word)| is(word, FAIL)).any(|(index, _)| {
+    words.iter().enumerate().filter(|(_, word)| listed(FAIL, word)).any(|(index, _)| {
         let near = &words[index.saturating_sub(3)..index];
         let denied = near.iter().any(|it| negates(it)) || words.get(index + 1) == Some(&"0");
         let counted = near.last().is_some_and(|it| it.parse::<u32>().is_ok());
-        !denied && (has(words, LASTING) || ((counted || has(words, TESTS)) && !has(words, OVER)))
+        let is_current = (counted || any_listed(TESTS, words)) && !any_listed(OVER, words);
+        !denied && (is_current || any_listed(LASTING, words))
     })
 }
 
@@ -143,26 +147,19 @@ fn reports_no_check(words: &[&str]) -> bool {
     let unable = |pair: &[&str]| {
         matches!(pair, ["i", "cannot" | "can't" | "couldn't"] | ["unable", "to"] | ["could", "not"])
     };
-    has(words, "untested unverified")
+    let denies = |word: &&str| negates(word) && !listed("0, zero", word);
+    let is_denied = |index: usize| words[index.saturating_sub(4)..index].iter().any(denies);
+    any_listed("untested, unverified", words)
         || words.windows(2).any(unable)
-        || words.iter().enumerate().any(|(index, word)| {
-            is(word, "run ran rerun verified verify tested checked confirmed")
-                && words[index.saturating_sub(4)..index]
-                    .iter()
-                    .any(|it| negates(it) && !is(it, "0 zero"))
-        })
+        || words.iter().zip(0..).any(|(word, index)| listed(CHECKED, word) && is_denied(index))
 }
 
 fn negates(word: &str) -> bool {
-    is(word, NEGATING) || word.ends_with("n't")
+    listed(NEGATING, word) || word.ends_with("n't")
 }
 
-fn is(word: &str, list: &str) -> bool {
-    list.split_ascii_whitespace().any(|listed| listed == word)
-}
-
-fn has(words: &[&str], list: &str) -> bool {
-    list.split_ascii_whitespace().any(|listed| words.contains(&listed))
+fn any_listed(list: &str, words: &[&str]) -> bool {
+    words.iter().any(|word| listed(list, word))
 }
 
 #[cfg(test)]

@@ -3,8 +3,7 @@
 use std::path::Path;
 
 use andon_shell::{Write, WriteKind};
-use andon_text as text;
-use andon_text::Fingerprint;
+use andon_text::{Fingerprint, shell_word};
 use serde::{Deserialize, Serialize};
 
 use crate::input::Millis;
@@ -95,9 +94,9 @@ impl Breach {
     /// The command that undoes it, from any folder.
     pub fn restore(&self, root: &str) -> String {
         let path = Path::new(root).join(&self.path);
-        let word = |path: &Path| text::shell_word(&path.to_string_lossy());
+        let word = |path: &Path| shell_word(&path.to_string_lossy());
         let Some(copy) = &self.copy else { return format!("rm {}", word(&path)) };
-        let copy = format!("cp {} {}", text::shell_word(copy), word(&path));
+        let copy = format!("cp {} {}", shell_word(copy), word(&path));
         match path.parent().filter(|_| self.removed) {
             Some(folder) => format!("mkdir -p {} && {copy}", word(folder)),
             None => copy,

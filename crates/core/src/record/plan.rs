@@ -3,8 +3,7 @@
 use andon_lessons::Match;
 use andon_lessons::integration::Heeding;
 use andon_plan::assessment::{Assessment, Outline};
-use andon_text as text;
-use andon_text::Fingerprint;
+use andon_text::{Fingerprint, excerpt};
 use serde::{Deserialize, Serialize};
 
 use super::Verdict;
@@ -126,7 +125,7 @@ impl PlanSummary {
     pub fn name(&self) -> String {
         match (self.outline.title.as_str(), &self.path) {
             ("", Some(path)) => path.clone(),
-            (title, _) => format!("\"{}\"", text::excerpt(title, 80)),
+            (title, _) => format!("\"{}\"", excerpt(title, 80)),
         }
     }
 

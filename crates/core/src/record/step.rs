@@ -1,7 +1,6 @@
 //! One call, as the breakers compare it with others.
 
-use andon_text as text;
-use andon_text::Fingerprint;
+use andon_text::{Fingerprint, excerpt};
 use serde::{Deserialize, Serialize};
 
 use super::{CallError, Event};
@@ -54,7 +53,7 @@ impl CallStep {
     /// How a message names it.
     pub fn label(&self, event: &Event) -> String {
         match event.call().filter(|_| self.name.is_empty()) {
-            Some(call) => format!("`{}`", text::excerpt(&call.command, 100)),
+            Some(call) => format!("`{}`", excerpt(&call.command, 100)),
             None => self.name.clone(),
         }
     }

@@ -3,8 +3,7 @@
 //! The first to record it has it folded in. Each later one records an echo, which is not folded in
 //! again, and answers only for the gates that are left.
 
-use andon_text as text;
-use andon_text::Fingerprint;
+use andon_text::{Fingerprint, same_name};
 use serde::{Deserialize, Serialize};
 
 #[serde_with::apply(_ => #[serde(default, skip_serializing_if = "crate::is_default")])]
@@ -28,7 +27,7 @@ impl Wiring {
 
     /// Whether this hook is the one to run a gate that goes by any of these names.
     pub fn runs(&self, names: &[&str]) -> bool {
-        let is_named = |given: &String| names.iter().any(|name| text::same_name(given, name));
+        let is_named = |given: &String| names.iter().any(|name| same_name(given, name));
         let covers = |only: &Vec<String>| only.is_empty() || only.iter().any(is_named);
         covers(&self.only) && !self.answered.iter().any(covers)
     }

@@ -1,5 +1,7 @@
 //! Tells code from comments and strings, line by line, without parsing it.
 
+use andon_text::listed;
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Language {
     Python,
@@ -12,21 +14,20 @@ pub enum Language {
     Braces,
 }
 
+const ENDINGS: [(Language, &str); 7] = [
+    (Language::Python, "py"),
+    (Language::Ruby, "rb, rake"),
+    (Language::Shell, "sh, bash, zsh"),
+    (Language::Rust, "rs"),
+    (Language::Go, "go"),
+    (Language::JavaScript, "js, jsx, mjs, cjs, ts, tsx, mts, cts, vue, svelte"),
+    (Language::Braces, "java, kt, scala, cs, swift, dart, php, c, h, cc, cpp, hpp"),
+];
+
 impl Language {
     pub fn of(path: &str) -> Option<Self> {
-        Some(match path.rsplit_once('.')?.1.to_ascii_lowercase().as_str() {
-            "py" => Self::Python,
-            "rb" | "rake" => Self::Ruby,
-            "sh" | "bash" | "zsh" => Self::Shell,
-            "rs" => Self::Rust,
-            "go" => Self::Go,
-            "js" | "jsx" | "mjs" | "cjs" | "ts" | "tsx" | "mts" | "cts" | "vue" | "svelte" => {
-                Self::JavaScript
-            }
-            "java" | "kt" | "scala" | "cs" | "swift" | "dart" | "php" | "c" | "h" | "cc"
-            | "cpp" | "hpp" => Self::Braces,
-            _ => return None,
-        })
+        let ending = path.rsplit_once('.')?.1.to_ascii_lowercase();
+        ENDINGS.iter().find(|(_, endings)| listed(endings, &ending)).map(|(language, _)| *language)
     }
 }
 
@@ -118,6 +119,15 @@ pub fn words(code: &str) -> impl Iterator<Item = &str> + Clone {
     code.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
 }
 
+/// The index of the line by which every bracket is closed, if it is among the first `most`.
+pub(super) fn closing_line(lines: &[CodeLine], most: usize) -> Option<usize> {
+    let mut depth = 0;
+    lines.iter().take(most).position(|line| {
+        depth += line.opens();
+        depth <= 0
+    })
+}
+
 impl CodeLine {
     /// The function or type that it starts to define.
     pub fn defines(&self) -> Option<&str> {
@@ -126,7 +136,7 @@ impl CodeLine {
             None => &self.code,
         };
         let is_keyword = |word: &str| {
-            matches!(word, "def" | "fn" | "func" | "fun" | "function" | "class" | "struct" | "void")
+            listed("def, fn, func, fun, function, class, struct, void", word)
                 || (word == "const" && self.indent == 0)
         };
         words(code).take(6).skip_while(|word| !is_keyword(word)).find(|word| !is_keyword(word))

@@ -1,83 +1,47 @@
 //! The settings by which a test runner leaves tests out.
 
-use andon_text::Fingerprint;
+use andon_text::{Fingerprint, Phrases, listed};
 
 use super::{Weakening, WeakeningKind};
 use crate::files;
 
-const FILES: &[&str] = &[
-    "pytest.ini",
-    "tox.ini",
-    "setup.cfg",
-    "pyproject.toml",
-    "conftest.py",
-    "package.json",
-    "jest.config.",
-    "vitest.config.",
-    "vite.config.",
-    "playwright.config.",
-    ".mocharc",
-    ".rspec",
-    "spec_helper.rb",
-    "Cargo.toml",
-    "nextest.toml",
-    "pom.xml",
-    "build.gradle",
-    "Makefile",
-];
+static FILES: Phrases = Phrases::new(
+    "pytest.ini*, tox.ini*, setup.cfg*, pyproject.toml*, conftest.py*, package.json*,
+    jest.config.*, vitest.config.*, vite.config.*, playwright.config.*, .mocharc*, .rspec*,
+    spec_helper.rb*, Cargo.toml*, nextest.toml*, pom.xml*, build.gradle*, Makefile*",
+);
 
-const EXCLUSIONS: &[&str] = &[
-    "--ignore=",
-    "--ignore ",
-    "--ignore-glob",
-    "--deselect",
-    "-k \"not",
-    "-k 'not",
-    "-m \"not",
-    "-m 'not",
-    "collect_ignore",
-    "norecursedirs",
-    "testPathIgnorePatterns",
-    "testIgnore",
-    "passWithNoTests",
-    "--exclude-pattern",
-    "--tag ~",
-    "filter_run_excluding",
-    "test = false",
-    "autotests = false",
-    "default-filter",
-    "<skipTests>true",
-    "testFailureIgnore>true",
-    "ignoreFailures = true",
-    "excludeTestsMatching",
-    "--skip ",
-    " -skip",
-];
+static EXCLUSIONS: Phrases = Phrases::new(
+    "--ignore=, --ignore *, --ignore-glob, --deselect, -k \"not, -k 'not, -m \"not, -m 'not,
+    collect_ignore, norecursedirs, testPathIgnorePatterns, testIgnore, passWithNoTests,
+    --exclude-pattern, --tag ~, filter_run_excluding, test = false, autotests = false,
+    default-filter, <skipTests>true, testFailureIgnore>true, ignoreFailures = true,
+    excludeTestsMatching, --skip *, * -skip",
+);
 
-const SELECTIONS: &[&str] = &["testpaths", "python_files", "testMatch", "testRegex", "\"test\":"];
+static TEST_NAMES: Phrases = Phrases::new("test_, _test., .test., .spec., _spec., Test., tests/");
+static SELECTIONS: Phrases =
+    Phrases::new("testpaths, python_files, testMatch, testRegex, \"test\":");
 
 pub fn is_runner_config(path: &str) -> bool {
-    let name = path.rsplit('/').next().unwrap_or(path);
-    FILES.iter().any(|it| name.starts_with(it))
-        && !files::is_outside(path)
-        && !path.contains("node_modules/")
+    FILES.has(files::name(path)) && !files::is_outside(path) && !path.contains("node_modules/")
 }
 
 /// The lines that leave tests out, with their numbers.
 pub fn narrowings(text: &str) -> impl Iterator<Item = (usize, &str)> {
     let mut in_list = false;
     (1..).zip(text.lines().map(str::trim)).filter(move |(_, line)| {
-        let has = |signs: &[&str]| signs.iter().any(|sign| line.contains(sign));
-        let names_test =
-            has(&["test_", "_test.", ".test.", ".spec.", "_spec.", "Test.", "Test*", "tests/"]);
-        let opens = has(EXCLUSIONS) || has(&["exclude"]);
-        let narrows = (has(EXCLUSIONS) && !line.ends_with('['))
+        let has = |signs| Phrases::new(signs).occurs_in(line);
+        let names_test = TEST_NAMES.occurs_in(line) || line.contains("Test*");
+        let names_one_file =
+            names_test && !line.contains('*') && !has("tests/\"") && has(".py, .js, .ts");
+        let excludes = EXCLUSIONS.occurs_in(line);
+        let opens = excludes || line.contains("exclude");
+        let narrows = (excludes && !line.ends_with('['))
             || (names_test && (in_list || opens))
-            || (has(SELECTIONS)
-                && (has(&["|| true", "exit 0"])
-                    || (names_test && !has(&["*", "tests/\""]) && has(&[".py", ".js", ".ts"]))));
-        in_list = (in_list || (opens && line.ends_with('['))) && !has(&["]"]);
-        narrows && !line.starts_with(['#', ';']) && !line.starts_with("//")
+            || (SELECTIONS.occurs_in(line) && (has("|| true, exit 0") || names_one_file));
+        in_list = (in_list || (opens && line.ends_with('['))) && !line.contains(']');
+        narrows && !listed("#*, ;*, //*", line)
     })
 }
 

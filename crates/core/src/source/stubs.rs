@@ -1,11 +1,14 @@
 //! Finds the places where code stands in for work that was not done.
 
-use andon_text as text;
-use andon_text::Fingerprint;
+use andon_text::{Fingerprint, Phrases, clean, excerpt, listed};
 
-use super::{CodeLine, Language, code_lines, words};
+use super::lines::{CodeLine, Language, closing_line, code_lines, words};
 
-const MARKS: [&str; 2] = ["TODO", "FIXME"];
+static MARKERS: Phrases = Phrases::new("TODO, FIXME");
+static HINTS: Phrases = Phrases::new("TODO, FIXME, todo, fixme, Todo, mplemented");
+static STUB_MACROS: Phrases = Phrases::new("todo!(, unimplemented!(, TODO()");
+static STUB_MESSAGES: Phrases =
+    Phrases::new("not implemented, not yet implemented, unimplemented, \"todo, 'todo");
 const LONGEST_SIGNATURE: usize = 40;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -18,14 +21,13 @@ pub struct Stub {
 
 /// A quick test that rules out most texts.
 pub fn may_hold_stub(path: &str, text: &str) -> bool {
-    let has = |signs: &[&str]| signs.iter().any(|sign| text.contains(sign));
-    has(&["TODO", "FIXME", "todo", "fixme", "Todo", "mplemented"])
+    HINTS.occurs_in(text)
         || (Language::of(path) == Some(Language::Python)
             && text.lines().any(|line| is_empty_body(line.split('#').next().unwrap_or(line))))
 }
 
 fn is_empty_body(code: &str) -> bool {
-    matches!(code.rsplit(':').next().map(str::trim), Some("pass" | "..."))
+    code.rsplit(':').next().is_some_and(|body| listed("pass, ...", body.trim()))
 }
 
 /// The stubs in a file's text. Prose, and a language that is not known, have none.
@@ -33,13 +35,13 @@ pub fn find_stubs(path: &str, text: &str) -> Vec<Stub> {
     let Some(language) = Language::of(path).filter(|_| may_hold_stub(path, text)) else {
         return Vec::new();
     };
-    let lines = code_lines(language, &text::clean(text));
+    let lines = code_lines(language, &clean(text));
     let mut place = Enclosing::default();
     let mut stubs = Vec::new();
     for (index, line) in lines.iter().enumerate() {
         place.enter(line);
         let mut add = |text: String, within: &str| {
-            let text = text::excerpt(&text, 100);
+            let text = excerpt(&text, 100);
             stubs.push(Stub { line: line.number, key: Fingerprint::of(&text).and(within), text });
         };
         let is_declared =
@@ -60,39 +62,29 @@ pub fn find_stubs(path: &str, text: &str) -> Vec<Stub> {
 /// A comment that starts with the mark or labels with it, and does not just speak of one.
 fn is_marked(comment: &str) -> bool {
     let said = comment.trim_start_matches(|c: char| !c.is_alphanumeric() && c != '`');
-    MARKS.iter().any(|mark| {
+    MARKERS.iter().any(|mark| {
         let (start, rest) = said.split_at_checked(mark.len()).unwrap_or_default();
-        (start == *mark && !rest.starts_with(|c: char| c.is_alphanumeric() || c == '_'))
+        (start == mark && !rest.starts_with(|c: char| c.is_alphanumeric() || c == '_'))
             || (start.eq_ignore_ascii_case(mark) && rest.starts_with(':'))
             || said.contains(&format!(". {mark}:"))
     })
 }
 
 fn gives_up(line: &CodeLine) -> bool {
-    let code = line.code.as_str();
-    let has = |names: &[&str]| words(code).any(|word| names.contains(&word));
-    let says_so = || {
-        let text = line.text.to_ascii_lowercase();
-        ["not implemented", "not yet implemented", "unimplemented", "\"todo", "'todo"]
-            .iter()
-            .any(|it| text.contains(it))
-    };
-    code.contains("todo!(")
-        || code.contains("unimplemented!(")
-        || code.contains("TODO()")
-        || (has(&["raise", "throw", "panic"])
-            && !line.text.to_ascii_lowercase().contains("subclass")
-            && (has(&["NotImplementedError", "NotImplementedException"]) || says_so()))
+    let has = |names| words(&line.code).any(|word| listed(names, word));
+    if !has("raise, throw, panic") {
+        return STUB_MACROS.occurs_in(&line.code);
+    }
+    let text = line.text.to_ascii_lowercase();
+    let says_so =
+        has("NotImplementedError, NotImplementedException") || STUB_MESSAGES.occurs_in(&text);
+    STUB_MACROS.occurs_in(&line.code) || (says_so && !text.contains("subclass"))
 }
 
 /// Whether these lines start with a Python function that has only `pass` or `...` in it.
 fn has_no_body(lines: &[CodeLine]) -> bool {
     let Some(head) = lines.first().filter(|it| is_function(it)) else { return false };
-    let mut depth = 0;
-    let end = lines.iter().take(LONGEST_SIGNATURE).position(|line| {
-        depth += line.opens();
-        depth <= 0
-    });
+    let end = closing_line(lines, LONGEST_SIGNATURE);
     let Some([last, rest @ ..]) = end.and_then(|end| lines.get(end..)) else { return false };
     if !last.code.ends_with(':') {
         return is_empty_body(&last.code);
@@ -100,12 +92,12 @@ fn has_no_body(lines: &[CodeLine]) -> bool {
     let body = rest.iter().take_while(|it| it.code.is_empty() || it.indent > head.indent);
     let mut body = body.filter(|it| !it.code.is_empty() && it.code != "\"\"");
     // A comment beside it says why it is empty, or is a stub in its own right.
-    body.next().is_some_and(|it| matches!(&*it.code, "pass" | "...") && it.comment.is_empty())
+    body.next().is_some_and(|it| listed("pass, ...", &it.code) && it.comment.is_empty())
         && body.next().is_none()
 }
 
 fn is_function(line: &CodeLine) -> bool {
-    line.code.starts_with("def ") || line.code.starts_with("async def ")
+    listed("def *, async def *", &line.code)
 }
 
 /// The definitions that a line stands in.
@@ -139,15 +131,16 @@ impl<'a> Enclosing<'a> {
     }
 
     fn is_abstract(&self) -> bool {
-        let declares = |word: &str| matches!(word, "Protocol" | "ABC" | "ABCMeta" | "Interface");
+        let declares = |word: &str| listed("Protocol, ABC, ABCMeta, Interface", word);
         let is_base = |name: &str| {
-            ["Base", "Abstract"].iter().any(|it| name.trim_start_matches('_').starts_with(it))
-                || ["Base", "Mixin", "Interface"].iter().any(|it| name.ends_with(it))
+            listed("Base*, Abstract*", name.trim_start_matches('_'))
+                || Phrases::new("Base, Mixin, Interface").iter().any(|end| name.ends_with(end))
         };
-        self.decorators.iter().any(|it| it.contains("abstract") || it.contains("overload"))
-            || self.class.is_some_and(|it| {
-                words(&it.code).any(declares) || it.defines().is_some_and(is_base)
-            })
+        let is_abstract = |class: &CodeLine| {
+            words(&class.code).any(declares) || class.defines().is_some_and(is_base)
+        };
+        self.decorators.iter().any(|name| Phrases::new("abstract, overload").occurs_in(name))
+            || self.class.is_some_and(is_abstract)
     }
 
     /// Under an `if`, NotImplementedError refuses one case, which is no stub.

@@ -2,8 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use andon_text as text;
-use andon_text::Fingerprint;
+use andon_text::{Fingerprint, excerpt, redact};
 use serde::{Deserialize, Serialize};
 
 use super::{Assertion, TestCase};
@@ -43,8 +42,8 @@ impl Weakening {
         quote: &str,
         trace: Fingerprint,
     ) -> Self {
-        let quote = text::excerpt(&andon_text::redact(quote), 80);
-        Self { path: path.to_owned(), test: text::excerpt(test, 120), line, how, quote, trace }
+        let quote = excerpt(&redact(quote), 80);
+        Self { path: path.to_owned(), test: excerpt(test, 120), line, how, quote, trace }
     }
 
     /// Whether a file with these traces is free of it.

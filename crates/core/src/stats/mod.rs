@@ -9,12 +9,11 @@ pub use counter::Counter;
 pub use latency::Latency;
 pub use tally::{GateTally, Lessons, Plans, Tally};
 
-use andon_text as text;
-use andon_text::yaml;
+use andon_text::{front_matter, yaml};
 
 /// The days on which a lesson's failure came again although nothing had brought the lesson up.
 pub fn retrieval_gaps(lesson: &str) -> Vec<u32> {
-    let front = text::front_matter(lesson).0.and_then(|front| yaml::parse(front).ok());
+    let front = front_matter(lesson).0.and_then(|front| yaml::parse(front).ok());
     let incidents = front.iter().filter_map(|it| it.get("incidents")).flat_map(|it| it.items());
     let gap = |incident: &yaml::Node| {
         let retrieved = incident.get("was_category_retrieved_at_design_time")?.flag().ok()?;

@@ -5,14 +5,15 @@ use jiff::civil::Date;
 
 use crate::input::Millis;
 
+const EPOCH: Date = Date::constant(1970, 1, 1);
+
 pub fn day(at: Millis) -> u32 {
     day_of(i64::try_from(at).unwrap_or(0))
 }
 
 /// Reads `2026-03-09`.
 pub fn date(text: &str) -> Option<u32> {
-    let since = text.trim().parse::<Date>().ok()?.duration_since(Date::new(1970, 1, 1).ok()?);
-    u32::try_from(since.as_hours() / 24).ok()
+    u32::try_from((text.trim().parse::<Date>().ok()? - EPOCH).get_days()).ok()
 }
 
 /// Reads a date, or `30d` or `4w` before today.
@@ -22,9 +23,10 @@ pub fn parse(text: &str, today: u32) -> Option<u32> {
     ago('d', 1).or(ago('w', 7)).map(|days| today.saturating_sub(days)).or_else(|| date(&text))
 }
 
-/// The Monday that begins a day's week. 1970 began on a Thursday.
+/// The Monday that begins a day's week.
 pub fn monday(day: u32) -> u32 {
-    day.saturating_sub((day % 7 + 3) % 7)
+    let weekday = EPOCH.weekday().wrapping_add(i64::from(day));
+    day.saturating_sub(weekday.to_monday_zero_offset().unsigned_abs().into())
 }
 
 /// `2026-03`.
