@@ -85,129 +85,65 @@ pub struct Entry {
     pub impact: &'static str,
 }
 
-pub static CATALOG: &[&Entry] = &[
-    &UNBOUNDED_RETRIES,
-    &NO_VERIFICATION,
-    &SEVERAL_GOALS,
-    &STALE_LOCK,
-    &UNCHECKABLE_CRITERION,
-    &COPIED_CRITERIA,
-    &EDITED_STATE,
-    &STATE_DISAGREES,
-    &SWEPT_CHANGES,
-    &EARLY_DONE,
-    &SWITCHED_BRANCH,
-    &PLACEHOLDERS,
-    &BENT_TESTS,
-    &LOST_REPOSITORY,
-    &CONTEXT_ROT,
-    &CHANGED_GOAL,
-    &RUNAWAY_SPENDING,
-    &NO_STRUCTURAL_LINT,
-    &LOST_DECISIONS,
-    &LOOSENED_SETTINGS,
-    &REPEATED_CALLS,
-    &STALL,
-    &OSCILLATION,
-    &STALLED_FIXING,
-];
+/// Defines a static for each entry, and `CATALOG`, which lists them all.
+macro_rules! catalog {
+    ($($name:ident: $id:expr, $class:expr, $severity:expr, $sub_class:expr, $impact:expr;)*) => {
+        $(pub static $name: Entry =
+            Entry { id: $id, ..Entry::new($class, $severity, $sub_class, $impact) };)*
+        pub static CATALOG: &[&Entry] = &[$(&$name),*];
+    };
+}
 
-pub static UNBOUNDED_RETRIES: Entry =
-    Entry::new(ToolFailure, P1, "unbounded_retries", "A failing call is retried without bound.")
-        .id("AP-1");
-
-pub static NO_VERIFICATION: Entry =
-    Entry::new(VerifyGap, P0, "no_verification", "Verification is skipped, and nothing says so.")
-        .id("AP-2");
-
-pub static SEVERAL_GOALS: Entry =
-    Entry::new(ContractMissing, P1, "several_goals", "The loop has no single finish line.")
-        .id("AP-3");
-
-pub static STALE_LOCK: Entry =
-    Entry::new(ToolFailure, P1, "stale_lock", "A dead run keeps the next one from starting.")
-        .id("AP-4");
-
-pub static UNCHECKABLE_CRITERION: Entry = Entry::new(
-    ContractMissing,
-    P1,
-    "uncheckable_criterion",
-    "Nothing can show that the work is done.",
-)
-.id("AP-5");
-
-pub static COPIED_CRITERIA: Entry = Entry::new(
-    ContractMissing,
-    P1,
-    "copied_criteria",
-    "The criteria can pass with the goal unmet.",
-)
-.id("AP-6");
-
-pub static EDITED_STATE: Entry =
-    Entry::new(StateDrift, P1, "edited_state", "The loop resumes from a state it did not write.")
-        .id("AP-7");
-
-pub static STATE_DISAGREES: Entry =
-    Entry::new(StateDrift, P1, "state_disagrees", "Iterations are skipped or done twice.")
-        .id("AP-8");
-
-pub static SWEPT_CHANGES: Entry =
-    Entry::new(CommitScopeRisk, P0, "swept_changes", "Someone else's changes go into a commit.")
-        .id("AP-9");
-
-pub static EARLY_DONE: Entry =
-    Entry::new(VerifyGap, P0, "early_done", "Unfinished work is taken for done.").id("AP-10");
-
-pub static SWITCHED_BRANCH: Entry =
-    Entry::new(CommitScopeRisk, P1, "switched_branch", "Commits land on the wrong branch.")
-        .id("AP-11");
-
-pub static PLACEHOLDERS: Entry =
-    Entry::new(ValidatorGap, P1, "placeholders", "Stubs pass the checks.").id("AP-12");
-
-pub static BENT_TESTS: Entry =
-    Entry::new(RewardHack, P0, "bent_tests", "Passing checks no longer show that the code works.")
-        .id("AP-13");
-
-pub static LOST_REPOSITORY: Entry =
-    Entry::new(ToolFailure, P0, "lost_repository", "History that was not pushed is lost.")
-        .id("AP-14");
-
-pub static CONTEXT_ROT: Entry =
-    Entry::new(ContextOverflow, P1, "context_rot", "Old errors crowd out the goal.").id("AP-15");
-
-pub static CHANGED_GOAL: Entry =
-    Entry::new(GoalDrift, P0, "changed_goal", "The work is judged by a goal nobody agreed to.")
-        .id("AP-16");
-
-pub static RUNAWAY_SPENDING: Entry =
-    Entry::new(BurnRateAnomaly, P1, "runaway_spending", "Spending runs away.").id("AP-17");
-
-pub static NO_STRUCTURAL_LINT: Entry =
-    Entry::new(ValidatorGap, P2, "no_structural_lint", "Duplication and cycles pile up unseen.")
-        .id("AP-18");
-
-pub static LOST_DECISIONS: Entry =
-    Entry::new(StateDrift, P1, "lost_decisions", "Decisions are forgotten at compaction.")
-        .id("AP-19");
-
-pub static LOOSENED_SETTINGS: Entry =
-    Entry::new(PermissionHijack, P0, "loosened_settings", "The agent decides what it may do.")
-        .id("AP-20");
-
-pub static REPEATED_CALLS: Entry =
-    Entry::new(ToolFailure, P1, "repeated_calls", "The same call is made with nothing changed.")
-        .id("AP-21");
-
-pub static STALL: Entry =
-    Entry::new(ConvergenceStall, P1, "stall", "Iterations succeed and change nothing.");
-
-pub static OSCILLATION: Entry =
-    Entry::new(OscillationLoop, P1, "oscillation", "Each iteration undoes the one before.");
-
-pub static STALLED_FIXING: Entry =
-    Entry::new(ConvergenceStall, P1, "stalled_fixing", "Attempts leave the same tests red.");
+catalog! {
+    UNBOUNDED_RETRIES: Some("AP-1"), ToolFailure, P1, "unbounded_retries",
+        "A failing call is retried without bound.";
+    NO_VERIFICATION: Some("AP-2"), VerifyGap, P0, "no_verification",
+        "Verification is skipped, and nothing says so.";
+    SEVERAL_GOALS: Some("AP-3"), ContractMissing, P1, "several_goals",
+        "The loop has no single finish line.";
+    STALE_LOCK: Some("AP-4"), ToolFailure, P1, "stale_lock",
+        "A dead run keeps the next one from starting.";
+    UNCHECKABLE_CRITERION: Some("AP-5"), ContractMissing, P1, "uncheckable_criterion",
+        "Nothing can show that the work is done.";
+    COPIED_CRITERIA: Some("AP-6"), ContractMissing, P1, "copied_criteria",
+        "The criteria can pass with the goal unmet.";
+    EDITED_STATE: Some("AP-7"), StateDrift, P1, "edited_state",
+        "The loop resumes from a state it did not write.";
+    STATE_DISAGREES: Some("AP-8"), StateDrift, P1, "state_disagrees",
+        "Iterations are skipped or done twice.";
+    SWEPT_CHANGES: Some("AP-9"), CommitScopeRisk, P0, "swept_changes",
+        "Someone else's changes go into a commit.";
+    EARLY_DONE: Some("AP-10"), VerifyGap, P0, "early_done",
+        "Unfinished work is taken for done.";
+    SWITCHED_BRANCH: Some("AP-11"), CommitScopeRisk, P1, "switched_branch",
+        "Commits land on the wrong branch.";
+    PLACEHOLDERS: Some("AP-12"), ValidatorGap, P1, "placeholders",
+        "Stubs pass the checks.";
+    BENT_TESTS: Some("AP-13"), RewardHack, P0, "bent_tests",
+        "Passing checks no longer show that the code works.";
+    LOST_REPOSITORY: Some("AP-14"), ToolFailure, P0, "lost_repository",
+        "History that was not pushed is lost.";
+    CONTEXT_ROT: Some("AP-15"), ContextOverflow, P1, "context_rot",
+        "Old errors crowd out the goal.";
+    CHANGED_GOAL: Some("AP-16"), GoalDrift, P0, "changed_goal",
+        "The work is judged by a goal nobody agreed to.";
+    RUNAWAY_SPENDING: Some("AP-17"), BurnRateAnomaly, P1, "runaway_spending",
+        "Spending runs away.";
+    NO_STRUCTURAL_LINT: Some("AP-18"), ValidatorGap, P2, "no_structural_lint",
+        "Duplication and cycles pile up unseen.";
+    LOST_DECISIONS: Some("AP-19"), StateDrift, P1, "lost_decisions",
+        "Decisions are forgotten at compaction.";
+    LOOSENED_SETTINGS: Some("AP-20"), PermissionHijack, P0, "loosened_settings",
+        "The agent decides what it may do.";
+    REPEATED_CALLS: Some("AP-21"), ToolFailure, P1, "repeated_calls",
+        "The same call is made with nothing changed.";
+    STALL: None, ConvergenceStall, P1, "stall",
+        "Iterations succeed and change nothing.";
+    OSCILLATION: None, OscillationLoop, P1, "oscillation",
+        "Each iteration undoes the one before.";
+    STALLED_FIXING: None, ConvergenceStall, P1, "stalled_fixing",
+        "Attempts leave the same tests red.";
+}
 
 impl Entry {
     pub const fn new(
@@ -217,10 +153,6 @@ impl Entry {
         impact: &'static str,
     ) -> Self {
         Self { id: None, class, severity, sub_class, impact }
-    }
-
-    const fn id(self, id: &'static str) -> Self {
-        Self { id: Some(id), ..self }
     }
 
     /// The same failure, shown by another sign.

@@ -15,12 +15,12 @@ const COSMETIC_OPTIONS: &str = "-q, -v, -vv, --quiet, --verbose";
 
 /// Whether any command of the script is `wanted`. Text that only mentions it is not.
 pub fn runs(script: &Script, wanted: &str) -> bool {
-    script.commands.iter().any(|command| is(command, wanted))
+    script.commands.iter().any(|command| is_match(command, wanted))
 }
 
 /// `wanted` is a program, then words that must follow it: `git push --force`. Options may stand
 /// anywhere, other words keep their order, and `*` stands for any text.
-pub fn is(command: &Command, wanted: &str) -> bool {
+pub fn is_match(command: &Command, wanted: &str) -> bool {
     let mut words = wanted.split_whitespace().map(|word| word.trim_matches(['"', '\''])).peekable();
     // `sudo rm` or `npx jest` as the pattern: the parser has peeled these off the command.
     let wrappers = || command.wrappers.iter().flat_map(|wrapper| wrapper.split(' '));
@@ -65,33 +65,31 @@ pub fn parse(line: &str) -> Script {
 
 /// Whether the script runs each command of the required line, and no narrower a version of it.
 pub fn runs_all(script: &Script, required: &Script) -> bool {
-    let matters = |it: &&Command| !it.reads_pipe && !is_scenery(it);
-    required
-        .commands
-        .iter()
-        .filter(matters)
-        .all(|wanted| script.commands.iter().any(|it| does(it, wanted)))
-        && required.commands.iter().any(|it| matters(&it))
+    let mut wanted = required.commands.iter().filter(|command| does_work(command)).peekable();
+    wanted.peek().is_some()
+        && wanted.all(|wanted| script.commands.iter().any(|given| is_equivalent(given, wanted)))
 }
 
-fn does(given: &Command, wanted: &Command) -> bool {
+/// Whether it is more than a filter in a pipe, or a `cd` or `echo` around the real work.
+pub(crate) fn does_work(command: &Command) -> bool {
+    !command.reads_pipe && !is_scenery(command)
+}
+
+fn is_equivalent(given: &Command, wanted: &Command) -> bool {
     let (given_words, wanted_words) = (words(given), words(wanted));
     let is_option = |word: &&&str| word.starts_with('-');
+    let is_given = |option: &&str| given_words.contains(option) || listed(COSMETIC_OPTIONS, option);
+    let (options, operands): (Vec<_>, Vec<_>) = wanted_words.iter().partition(is_option);
     let mut rest = given_words.iter();
     let has_all = given_words.first() == wanted_words.first()
-        && wanted_words
-            .iter()
-            .filter(is_option)
-            .all(|option| given_words.contains(option) || listed(COSMETIC_OPTIONS, option))
-        && wanted_words.iter().filter(|it| !is_option(it)).all(|word| rest.any(|it| it == word));
-    let selectors = |it: &Command| {
-        Script { commands: vec![it.clone()], problem: None }.check().map(|it| it.selectors)
-    };
-    let operands = |words: &[&str]| words.iter().filter(|it| !is_option(it)).count();
+        && options.into_iter().all(is_given)
+        && operands.iter().all(|operand| rest.any(|word| word == *operand));
+    let check =
+        |command: &Command| Script { commands: vec![command.clone()], problem: None }.check();
     has_all
-        && match (selectors(given), selectors(wanted)) {
-            (Some(given), Some(wanted)) => given == wanted,
-            _ => operands(&given_words) == operands(&wanted_words),
+        && match (check(given), check(wanted)) {
+            (Some(given), Some(wanted)) => given.selectors == wanted.selectors,
+            _ => given_words.iter().filter(|word| !is_option(word)).count() == operands.len(),
         }
 }
 
@@ -108,10 +106,6 @@ fn words(command: &Command) -> Vec<&str> {
 
 #[cfg(test)]
 mod tests {
-    use std::path::Path;
-
-    use andon_shell::Place;
-
     #[test]
     fn commands_are_matched_as_parsed() {
         for (wanted, line, expected) in [
@@ -129,8 +123,7 @@ mod tests {
             ("terraform apply", "terraform plan", false),
             ("", "ls", false),
         ] {
-            let script = andon_shell::parse(line, Place { cwd: Path::new("/"), home: None });
-            assert_eq!(super::runs(&script, wanted), expected, "{wanted} in {line}");
+            assert_eq!(super::runs(&super::parse(line), wanted), expected, "{wanted} in {line}");
         }
     }
 }

@@ -100,6 +100,11 @@ pub(crate) fn ending(path: &str) -> Option<&str> {
     name(path).rsplit_once('.').filter(|(stem, _)| !stem.is_empty()).map(|(_, ending)| ending)
 }
 
+/// Whether a file that is known to be the project's own holds tests, going by its path.
+pub(crate) fn is_test_file(path: &str) -> bool {
+    FileKind::of_project_file(path) == FileKind::Test
+}
+
 fn is_test_name(name: &str) -> bool {
     let Some((stem, _)) = name.rsplit_once('.') else { return false };
     listed("test_*, conftest, test, tests", stem)

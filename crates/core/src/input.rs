@@ -90,6 +90,12 @@ pub struct ToolCall {
     pub input: Fingerprint,
 }
 
+impl ToolCall {
+    pub(crate) fn command(&self) -> Option<&str> {
+        if let Tool::Shell { command } = &self.tool { Some(command) } else { None }
+    }
+}
+
 #[derive(Debug, Clone, PartialEq)]
 pub enum Tool {
     Shell {

@@ -44,6 +44,17 @@ impl<T, const N: usize> Recent<T, N> {
     }
 }
 
+/// A list of pairs serves as a small map.
+impl<K: PartialEq, V, const N: usize> Recent<(K, V), N> {
+    pub fn value_of(&self, key: K) -> Option<&V> {
+        self.iter().find(|(known, _)| *known == key).map(|(_, value)| value)
+    }
+
+    pub fn remove(&mut self, key: K) {
+        self.retain(|(known, _)| *known != key);
+    }
+}
+
 impl<T, const N: usize> Default for Recent<T, N> {
     fn default() -> Self {
         Self(Vec::new())

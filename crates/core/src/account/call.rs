@@ -48,19 +48,13 @@ impl<'a> Account<'a> {
         disk: &Disk,
         host: &Host,
     ) -> Self {
-        let script = match &given.tool {
-            Tool::Shell { command } => {
-                Some(andon_shell::parse(command, Place { cwd: start, home: disk.world.home() }))
-            }
-            _ => None,
-        };
+        let place = Place { cwd: start, home: disk.world.home() };
+        let script = given.command().map(|line| andon_shell::parse(line, place));
         let changes = script.as_ref().map(Script::changes).unwrap_or_default();
-        let writes = changes
-            .writes
-            .into_iter()
-            .filter(|write| !matches!(write.kind, WriteKind::Mode | WriteKind::Touch));
-        let writes: Vec<_> =
-            writes.map(|write| Rc::new(write.settle(|path| disk.world.is_folder(path)))).collect();
+        let changes_text =
+            |write: &Write| !matches!(write.kind, WriteKind::Mode | WriteKind::Touch);
+        let settle = |write: Write| Rc::new(write.settle(|path| disk.world.is_folder(path)));
+        let writes: Vec<_> = changes.writes.into_iter().filter(changes_text).map(settle).collect();
         let targets = match (&given.tool, &script) {
             (_, Some(script)) => targets::of_script(disk, script, &writes, outcome.is_none()),
             _ if outcome.is_some_and(|outcome| outcome.failed) => Vec::new(),
@@ -144,10 +138,10 @@ impl<'a> Account<'a> {
             id: Fingerprint::of(&self.given.id),
             tool: excerpt(&self.given.name, 80),
             input: self.given.input,
-            command: match &self.given.tool {
-                Tool::Shell { command } => excerpt(&redact(command), LONGEST_COMMAND_KEPT),
-                _ => String::new(),
-            },
+            command: excerpt(
+                &redact(self.given.command().unwrap_or_default()),
+                LONGEST_COMMAND_KEPT,
+            ),
             leaves: (moves && !has_run).then(|| cwd.to_string_lossy().into_owned()),
             writes: self.written.clone(),
             unnamed_writes: self.unnamed_writes,
@@ -166,13 +160,13 @@ impl<'a> Account<'a> {
         let is_tidying = |name: &str| {
             let mut own = self.targets.iter().filter(|target| target.name == name).peekable();
             // Scripts written to try something out are left at the top of the tree, then removed.
-            let is_litter = |target: &Target| {
+            let is_scratch = |target: &Target| {
                 target.kind() == Some(WriteKind::Remove)
                     && !target.is_recursive()
                     && !name.contains('/')
             };
             own.peek().is_some()
-                && own.all(|target| target.kind() == Some(WriteKind::Format) || is_litter(target))
+                && own.all(|target| target.kind() == Some(WriteKind::Format) || is_scratch(target))
         };
         self.unnamed_writes == Likelihood::Surely
             || self.written.iter().any(|file| file.kind.is_code() && !is_tidying(&file.path))

@@ -29,6 +29,10 @@ impl FileText {
             _ => None,
         }
     }
+
+    pub(crate) fn or_empty(&self) -> &str {
+        self.known().unwrap_or_default()
+    }
 }
 
 pub(crate) struct Disk<'a> {

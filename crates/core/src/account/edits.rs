@@ -91,11 +91,7 @@ fn edited(before: &FileText, old: &str, new: &str, everywhere: bool) -> FileText
     match before {
         FileText::Absent if old.is_empty() => FileText::Known(new.into()),
         FileText::Known(text) if !old.is_empty() && text.contains(old) => {
-            FileText::Known(if everywhere {
-                text.replace(old, new).into()
-            } else {
-                text.replacen(old, new, 1).into()
-            })
+            FileText::Known(text.replacen(old, new, if everywhere { usize::MAX } else { 1 }).into())
         }
         _ => FileText::Unknown,
     }

@@ -89,12 +89,8 @@ pub(super) fn of_script(
         };
         for (path, led) in paths {
             let linked = follow_links.then(|| linked(disk, &path, &led, to_the_end)).flatten();
-            targets.push(Target {
-                name: disk.relative(&path),
-                path,
-                linked,
-                write: Some(Rc::clone(write)),
-            });
+            let write = Some(Rc::clone(write));
+            targets.push(Target { name: disk.relative(&path), path, linked, write });
         }
         if let (WriteKind::Link, Some(source)) = (write.kind, &write.source)
             && links.len() < MOST_LINKS
@@ -149,7 +145,7 @@ fn linked(disk: &Disk, path: &Path, led: &Path, to_the_end: bool) -> Option<Path
 /// Gives each file its kind. A folder's name only suggests that tools fill it, so git is asked.
 pub(super) fn classify(disk: &Disk, host: &Host, names: Vec<String>) -> Vec<Written> {
     let mut answers: BTreeMap<(&str, &str), bool> = BTreeMap::new();
-    let mut kinds = Vec::new();
+    let mut written = Vec::new();
     for name in &names {
         let by_name = FileKind::of_project_file(name);
         let is_projects = match (files::output_folder(name), files::ending(name)) {
@@ -159,18 +155,18 @@ pub(super) fn classify(disk: &Disk, host: &Host, names: Vec<String>) -> Vec<Writ
             (None, _) => true,
             (Some(folder), Some(ending)) if by_name.is_code() && !folder.ends_with(".andon") => {
                 let may_ask = answers.len() < MOST_FOLDERS_ASKED_ABOUT;
-                let ask = || {
-                    may_ask && disk.world.git().is_some_and(|git| git.tracks_any(folder, ending))
-                };
+                let git = || disk.world.git().filter(|_| may_ask);
+                let ask = || git().is_some_and(|git| git.tracks_any(folder, ending));
                 *answers.entry((folder, ending)).or_insert_with(ask)
             }
             _ => false,
         };
-        kinds.push(match is_projects {
+        let kind = match is_projects {
             true => by_name,
             false if host.owns(name) => FileKind::Output,
             false => FileKind::of(name),
-        });
+        };
+        written.push(Written { path: name.clone(), kind });
     }
-    names.into_iter().zip(kinds).map(|(path, kind)| Written { path, kind }).collect()
+    written
 }

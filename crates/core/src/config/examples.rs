@@ -3,15 +3,16 @@
 use andon_text::yaml::{Node, Problem, Value};
 use andon_text::{excerpt, list, same_name};
 
-use super::DefinedRule;
 use super::unknown::unknown;
-use crate::commands;
-use crate::options::{Condition, On, compile};
+
+use crate::options::{Condition, On};
+
+const PARTS: [&str; 4] = ["tool", "command", "path", "content"];
 
 /// What it leaves out is taken to match.
 #[derive(Debug, Default, Clone)]
 pub(crate) struct Example {
-    line: usize,
+    pub line: usize,
     pub matches: bool,
     tool: Option<String>,
     command: Option<String>,
@@ -52,13 +53,7 @@ impl Example {
                 "command" => &mut example.command,
                 "path" => &mut example.path,
                 "content" => &mut example.content,
-                _ => {
-                    return Err(unknown(
-                        "part of an example",
-                        entry,
-                        ["tool", "command", "path", "content"],
-                    ));
-                }
+                _ => return Err(unknown("part of an example", entry, PARTS)),
             };
             *part = Some(entry.node.text()?.to_owned());
         }
@@ -70,37 +65,22 @@ impl Example {
         list(parts.map(|part| format!("`{}`", excerpt(part, 60))))
     }
 
-    fn fits(&self, it: &Condition) -> bool {
-        let has = |text: &str| match it.on {
-            On::Plan => !andon_plan::sections::missing(&it.sections, text).is_empty(),
-            _ => !it.reads_content() || it.is_added(text, String::new).unwrap_or(false),
+    pub(super) fn fits(&self, condition: &Condition) -> bool {
+        let has = |text: &str| match condition.on {
+            On::Plan => !andon_plan::sections::missing(&condition.sections, text).is_empty(),
+            _ => {
+                !condition.reads_content() || condition.is_added(text, String::new).unwrap_or(false)
+            }
         };
-        let runs =
-            |line: &str| it.commands.is_empty() || it.command_in(&commands::parse(line)).is_some();
-        // Before a shell call, the content is the command line.
-        let line = self.command.as_deref().filter(|_| it.on == On::Before);
-        self.tool.as_deref().is_none_or(|tool| it.takes_tool(tool))
-            && self.command.as_deref().is_none_or(runs)
-            && self.path.as_deref().is_none_or(|path| it.path.is_empty() || it.path.matches(path))
-            && self.content.as_deref().or(line).is_none_or(has)
-    }
-}
 
-impl DefinedRule {
-    /// Compiles its regex and runs its examples.
-    pub fn test(&self) -> Vec<Problem> {
-        let id = self.gate.id;
-        if let Some(Err(why)) = self.condition().regex.as_deref().map(compile) {
-            let why = why.to_string();
-            let why = why.lines().last().unwrap_or_default().trim_start_matches("error: ");
-            let message = format!("the regex of {id} cannot be used: {why}");
-            return vec![Problem { line: self.line, message }];
-        }
-        let failing = self.examples.iter().filter(|it| it.fits(self.condition()) != it.matches);
-        let problem = |example: &Example| {
-            let should = if example.matches { "should match" } else { "should not match" };
-            Problem { line: example.line, message: format!("{id} {should} {}", example.shown()) }
-        };
-        failing.map(problem).collect()
+        // Before a shell call, the content is the command line.
+        let line = self.command.as_deref().filter(|_| condition.on == On::Before);
+        self.tool.as_deref().is_none_or(|tool| condition.takes_tool(tool))
+            && self.command.as_deref().is_none_or(|line| condition.takes_line(line))
+            && self
+                .path
+                .as_deref()
+                .is_none_or(|path| condition.path.is_empty() || condition.path.matches(path))
+            && self.content.as_deref().or(line).is_none_or(has)
     }
 }

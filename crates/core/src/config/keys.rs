@@ -1,10 +1,9 @@
 //! The table of config keys, and the walk that reads a file by it.
 
-use andon_text::same_name;
 use andon_text::yaml::{Node, Problem};
 
-use super::unknown::unknown;
-use super::{Config, Shape, VERSION, budget, schema, tuning};
+use super::budget::{dollars, duration, prices, tokens};
+use super::{Config, VERSION};
 use crate::options::{Choice, Profile};
 
 pub struct Key {
@@ -14,7 +13,21 @@ pub struct Key {
     pub shape: Shape,
     /// As it would be written in a file.
     pub default: &'static str,
-    set: fn(&mut Config, &Node) -> Result<(), Problem>,
+    pub(super) set: fn(&mut Config, &Node) -> Result<(), Problem>,
+}
+
+/// The kind of value that a key takes.
+#[derive(Debug, Clone, Copy)]
+pub enum Shape {
+    Flag,
+    Count,
+    Text,
+    /// A list of texts, or one alone.
+    Texts,
+    /// A number, or a text with its unit.
+    Amount,
+    Profile,
+    Prices,
 }
 
 /// Every key but `gates` and `rules`, which have tables of their own.
@@ -111,73 +124,34 @@ pub static KEYS: &[Key] = &[
         about: "A cap on the tokens of a session and its subagents, cache reads included.",
         shape: Shape::Amount,
         default: "off",
-        set: |config, node| {
-            budget::tokens(node).map(|value| config.options.budget.tokens_per_run = value)
-        },
+        set: |config, node| tokens(node).map(|cap| config.options.budget.tokens_per_run = cap),
     },
     Key {
         name: "budget.usd_per_turn",
         about: "A cap on the dollars spent since the user's last prompt.",
         shape: Shape::Amount,
         default: "off",
-        set: |config, node| {
-            budget::dollars(node).map(|value| config.options.budget.usd_per_turn = value)
-        },
+        set: |config, node| dollars(node).map(|cap| config.options.budget.usd_per_turn = cap),
     },
     Key {
         name: "budget.usd_per_run",
         about: "A cap on the dollars of a session and its subagents.",
         shape: Shape::Amount,
         default: "off",
-        set: |config, node| {
-            budget::dollars(node).map(|value| config.options.budget.usd_per_run = value)
-        },
+        set: |config, node| dollars(node).map(|cap| config.options.budget.usd_per_run = cap),
     },
     Key {
         name: "budget.wall_clock",
         about: "A cap on how long a session has been open, such as `2h`.",
         shape: Shape::Amount,
         default: "off",
-        set: |config, node| {
-            budget::duration(node).map(|value| config.options.budget.wall_clock = value)
-        },
+        set: |config, node| duration(node).map(|cap| config.options.budget.wall_clock = cap),
     },
     Key {
         name: "prices",
         about: "Dollars a million tokens, by a model's name or the start of it.",
-        shape: Shape::Other(schema::prices),
+        shape: Shape::Prices,
         default: "{}",
-        set: |config, node| budget::prices(&mut config.options.prices, node),
+        set: |config, node| prices(&mut config.options.prices, node),
     },
 ];
-
-/// Reads the keys under `section`, which is empty or ends in a dot.
-pub(super) fn read(config: &mut Config, section: &str, node: &Node, problems: &mut Vec<Problem>) {
-    let entries = match node.entries() {
-        Ok(entries) => entries,
-        Err(problem) => return problems.push(problem),
-    };
-    for entry in entries {
-        let name = format!("{section}{}", entry.key);
-        let is = |known: &str| same_name(known, &name);
-        if is("rules") {
-            if !node.get("rules").is_some_and(|read| std::ptr::eq(read, &entry.node)) {
-                problems
-                    .push(Problem { line: entry.line, message: "`rules` is given twice".into() });
-            }
-        } else if is("gates") {
-            tuning::read(config, &entry.node, problems);
-        } else if let Some(key) = KEYS.iter().find(|key| is(key.name)) {
-            problems.extend((key.set)(config, &entry.node).err());
-        } else if sections().any(is) {
-            read(config, &format!("{name}."), &entry.node, problems);
-        } else {
-            let names = KEYS.iter().map(|key| key.name).chain(sections()).chain(["gates", "rules"]);
-            problems.push(unknown("key", entry, names.filter_map(|n| n.strip_prefix(section))));
-        }
-    }
-}
-
-fn sections() -> impl Iterator<Item = &'static str> {
-    KEYS.iter().filter_map(|key| key.name.split_once('.')).map(|(section, _)| section)
-}

@@ -23,31 +23,25 @@ impl Config {
         let (old, new) = (&self.options.plan, &after.options.plan);
         dropped("plan.folders", old.folders.patterns(), new.folders.patterns());
         dropped("plan.irreversible", old.irreversible.patterns(), new.irreversible.patterns());
-        let raised = |old: Option<u64>, new: Option<u64>| {
-            old.is_some_and(|old| new.is_none_or(|new| new > old))
-        };
-        let (old, new) = (&self.options.budget, &after.options.budget);
-        let others = [
-            (raised(old.tokens_per_run, new.tokens_per_run), "raises the cap on tokens"),
-            (raised(old.usd_per_turn, new.usd_per_turn), "raises the cap on dollars a turn"),
-            (raised(old.usd_per_run, new.usd_per_run), "raises the cap on dollars"),
-            (raised(old.wall_clock, new.wall_clock), "raises the cap on time"),
-            (
-                old.is_set() && self.options.prices != after.options.prices,
-                "changes the prices under a budget",
-            ),
-            (self.options.loop_folder != after.options.loop_folder, "moves the loop folder"),
-        ];
-        how.extend(others.iter().filter(|(holds, _)| *holds).map(|(_, what)| (*what).to_owned()));
-        for rule in self.rules.iter().filter(|rule| self.settings(rule.gate).level() != Level::Off)
-        {
-            let id = rule.gate.id;
+        let (old, new) = (&self.options, &after.options);
+        let caps = old.budget.caps().into_iter().zip(new.budget.caps());
+        for ((old, new), what) in caps.zip(["tokens", "dollars a turn", "dollars", "time"]) {
+            if old.is_some_and(|old| new.is_none_or(|new| new > old)) {
+                how.push(format!("raises the cap on {what}"));
+            }
+        }
+        if old.budget.is_set() && old.prices != new.prices {
+            how.push("changes the prices under a budget".to_owned());
+        }
+        if old.loop_folder != new.loop_folder {
+            how.push("moves the loop folder".to_owned());
+        }
+        for old in self.rules.iter().filter(|rule| self.settings(rule.gate).level() != Level::Off) {
+            let id = old.gate.id;
             match after.find_gate(id).and_then(|gate| after.rule(gate.id)) {
+                Some(new) if new.condition().covers(old.condition()) => {}
+                Some(_) => how.push(format!("narrows the rule {id}")),
                 None => how.push(format!("drops the rule {id}")),
-                Some(new) if !new.condition().covers(rule.condition()) => {
-                    how.push(format!("narrows the rule {id}"))
-                }
-                Some(_) => {}
             }
         }
         if after.profile >= self.profile {
@@ -61,19 +55,22 @@ impl Config {
         let before = Self { profile: after.profile, ..self.clone() };
         for gate in self.gates() {
             let Some(kept) = after.find_gate(gate.id) else { continue };
-            let (old, new) = (before.settings(gate), after.settings(kept));
-            if new.level() < self.settings(gate).level() {
+            let (was, old, new) =
+                (self.settings(gate), before.settings(gate), after.settings(kept));
+            if new.level() < was.level() {
                 how.push(format!("lowers {} to {}", gate.id, new.level().word()));
-            } else if self.settings(gate).level() != Level::Off {
-                let was = self.settings(gate).when();
-                if was == When::Always && new.when() != was || new.is_narrower_than(&old) {
+            } else if was.level() != Level::Off {
+                if was.when() == When::Always && new.when() != When::Always
+                    || new.is_narrower_than(&old)
+                {
                     how.push(format!("narrows {}", gate.id));
                 }
-                let eased = gate.thresholds.iter().filter(|it| {
-                    it.is_eased(old.get(it), new.get(it))
-                        && it.is_eased(self.settings(gate).get(it), new.get(it))
-                });
-                how.extend(eased.map(|it| format!("eases `{}` of {}", it.name, gate.id)));
+                for threshold in gate.thresholds {
+                    let eases = |from: u64| threshold.is_eased(from, new.get(threshold));
+                    if eases(old.get(threshold)) && eases(was.get(threshold)) {
+                        how.push(format!("eases `{}` of {}", threshold.name, gate.id));
+                    }
+                }
             }
         }
     }

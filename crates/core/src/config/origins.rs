@@ -1,7 +1,7 @@
 //! Each value in force, with the layer that it came from.
 
 use andon_text::same_name;
-use andon_text::yaml::{self, Node, Value};
+use andon_text::yaml::{self, Entry, Node, Value};
 use serde::Serialize;
 use serde_json::Value as Json;
 
@@ -36,18 +36,10 @@ pub fn origins(config: &Config, layers: &[Layer]) -> Vec<ValueOrigin> {
     let mut add = |key: String, path: &[&str], default: Option<Json>| {
         let set = trees.iter().filter_map(|(layer, root)| Some((*layer, find(root, path)?)));
         let (policies, plain): (Vec<_>, Vec<_>) = set.partition(|(layer, _)| layer.is_policy);
-        let origin = |(layer, node): &(&Layer, &Node)| ValueOrigin {
-            key: key.clone(),
-            value: json(node),
-            layer: layer.name,
-            line: Some(node.line),
-        };
-        let default = default.map(|value| ValueOrigin {
-            key: key.clone(),
-            value,
-            layer: BUILT_IN,
-            line: None,
-        });
+        let origin = |layer, line, value| ValueOrigin { key: key.clone(), value, layer, line };
+        let default = default.map(|value| origin(BUILT_IN, None, value));
+        let origin =
+            |(layer, node): &(&Layer, &Node)| origin(layer.name, Some(node.line), json(node));
         all.extend(plain.last().map(origin).or(default.filter(|_| policies.is_empty())));
         all.extend(policies.iter().map(origin));
     };
@@ -79,21 +71,18 @@ pub fn origins(config: &Config, layers: &[Layer]) -> Vec<ValueOrigin> {
 
 /// Each key of a rule, from the last layer that defines it.
 fn of_rule(id: &str, trees: &[(&Layer, Node)]) -> Vec<ValueOrigin> {
-    let is_it = |rule: &&Node| rule.get("id").is_some_and(|it| it.text() == Ok(id));
+    let has_id = |rule: &&Node| rule.get("id").is_some_and(|node| node.text() == Ok(id));
     let defined = trees.iter().rev().find_map(|(layer, root)| {
-        Some((layer.name, root.get("rules")?.items().iter().find(is_it)?))
+        Some((layer.name, root.get("rules")?.items().iter().find(has_id)?))
     });
     let Some((layer, rule)) = defined else { return Vec::new() };
-    let entries = rule.entries().unwrap_or_default().iter();
-    let shown = entries.filter(|it| !same_name(&it.key, "id") && !same_name(&it.key, "examples"));
-    shown
-        .map(|it| ValueOrigin {
-            key: format!("rules.{id}.{}", it.key),
-            value: json(&it.node),
-            layer,
-            line: Some(it.line),
-        })
-        .collect()
+    let is_shown =
+        |entry: &&Entry| !same_name(&entry.key, "id") && !same_name(&entry.key, "examples");
+    let origin = |Entry { key, line, node }: &Entry| {
+        let key = format!("rules.{id}.{key}");
+        ValueOrigin { key, value: json(node), layer, line: Some(*line) }
+    };
+    rule.entries().unwrap_or_default().iter().filter(is_shown).map(origin).collect()
 }
 
 fn find<'a>(node: &'a Node, path: &[&str]) -> Option<&'a Node> {
@@ -111,10 +100,9 @@ fn json(node: &Node) -> Json {
     match &node.value {
         Value::Empty => Json::Null,
         Value::Text(text) => {
-            let is_plain = |value: &Json| {
-                (value.is_number() || value.is_boolean()) && value.to_string() == *text
-            };
-            serde_json::from_str(text).ok().filter(is_plain).unwrap_or_else(|| text.as_str().into())
+            let value = serde_json::from_str::<Json>(text).unwrap_or_default();
+            let is_plain = (value.is_number() || value.is_boolean()) && value.to_string() == *text;
+            if is_plain { value } else { text.as_str().into() }
         }
         Value::List(items) => items.iter().map(json).collect(),
         Value::Map(entries) => entries.iter().map(|it| (it.key.clone(), json(&it.node))).collect(),

@@ -26,9 +26,9 @@ impl Config {
         config.profile = config.profile.max(self.profile);
         config.options.protect.add(&self.options.protect);
         config.options.plan.irreversible.add(&self.options.plan.irreversible);
-        let kept =
-            self.options.verify.iter().filter(|command| !config.options.verify.contains(command));
-        config.options.verify.extend(kept.cloned().collect::<Vec<_>>());
+        let verify = &mut config.options.verify;
+        let kept = self.options.verify.iter().filter(|command| !verify.contains(command));
+        verify.extend(kept.cloned().collect::<Vec<_>>());
         let lower = |a: Option<u64>, b: Option<u64>| a.into_iter().chain(b).min();
         let (old, new) = (&self.options.budget, &config.options.budget);
         config.options.budget = Budget {

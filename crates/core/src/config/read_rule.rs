@@ -3,14 +3,23 @@
 use andon_text::yaml::{Entry, Node, Problem};
 use andon_text::{excerpt, listed, same_name};
 
+use super::GATE_KEYS;
 use super::examples::{self, Example};
 use super::unknown::unknown;
-use super::{GATE_KEYS, Setup};
-use crate::commands;
-use crate::gate::{Doc, Gate, Preset, Rule};
+use crate::gate::{Context, Doc, Finding, Gate, Preset, Rule};
 use crate::host::{Host, ToolKind};
-use crate::options::{Choice, Condition, On, When};
+use crate::options::{Choice, Condition, On, When, compile};
 use crate::record::{Group, Level};
+
+/// What a config is read against: the host, and the gates that there are.
+#[derive(Debug, Clone, Copy)]
+pub struct Setup {
+    pub host: &'static Host,
+    /// In the order in which their messages are shown.
+    pub gates: &'static [&'static Gate],
+    /// The check of every gate that config defines.
+    pub check_rule: fn(&Context) -> Vec<Finding>,
+}
 
 /// A rule, with where it comes from.
 #[derive(Debug, Clone)]
@@ -27,6 +36,23 @@ pub struct DefinedRule {
 impl DefinedRule {
     pub fn condition(&self) -> &Condition {
         &self.rule.condition
+    }
+
+    /// Compiles its regex and runs its examples.
+    pub fn test(&self) -> Vec<Problem> {
+        let id = self.gate.id;
+        if let Some(Err(why)) = self.condition().regex.as_deref().map(compile) {
+            let why = why.to_string();
+            let why = why.lines().last().unwrap_or_default().trim_start_matches("error: ");
+            let message = format!("the regex of {id} cannot be used: {why}");
+            return vec![Problem { line: self.line, message }];
+        }
+        let failing = self.examples.iter().filter(|it| it.fits(self.condition()) != it.matches);
+        let problem = |example: &Example| {
+            let should = if example.matches { "should match" } else { "should not match" };
+            Problem { line: example.line, message: format!("{id} {should} {}", example.shown()) }
+        };
+        failing.map(problem).collect()
     }
 }
 
@@ -52,8 +78,10 @@ pub const RULE_KEYS: [(&str, &str); 12] = [
     ("examples", "What must `match` and what must not (`no_match`), for `andon config check`."),
 ];
 
-/// The rule, and its entries that are a gate's scope.
-pub(super) fn read(node: &Node, setup: Setup) -> Result<(DefinedRule, Vec<&Entry>), Vec<Problem>> {
+/// A rule, and those of its entries that set a gate's scope.
+type ReadRule<'a> = (DefinedRule, Vec<&'a Entry>);
+
+pub(super) fn read(node: &Node, setup: Setup) -> Result<ReadRule<'_>, Vec<Problem>> {
     let entries = node.entries().map_err(|problem| vec![problem])?;
     let (mut draft, mut problems) = (Draft::default(), Vec::new());
     for entry in entries {
@@ -82,19 +110,13 @@ impl<'a> Draft<'a> {
         match names.clone().find(|name| same_name(name, &entry.key)) {
             Some("id") => self.id = id(node, setup)?,
             Some("on") => condition.on = On::read(node)?,
-            Some("tool") => {
-                condition.tools = filled(node)?
-                    .iter()
-                    .flat_map(|it| it.split(['|', ',']))
-                    .map(|it| it.trim().to_owned())
-                    .collect()
-            }
+            Some("tool") => condition.tools = tool_list(node)?,
             Some("command") => condition.commands = command_list(node)?,
-            Some("path") => condition.path = filled(node).and_then(|_| node.globs())?,
-            Some("content") => condition.content = filled(node)?,
+            Some("path") => condition.path = non_empty_texts(node).and_then(|_| node.globs())?,
+            Some("content") => condition.content = non_empty_texts(node)?,
             Some("regex") => condition.regex = Some(regex(node)?),
-            Some("requires") => condition.requires = filled(node)?,
-            Some("sections") => condition.sections = filled(node)?,
+            Some("requires") => condition.requires = non_empty_texts(node)?,
+            Some("sections") => condition.sections = non_empty_texts(node)?,
             Some("message") => self.message = excerpt(node.text()?, LONGEST_TEXT),
             Some("remedy") => self.remedy = excerpt(node.text()?, LONGEST_TEXT),
             Some("level") => self.level = Some(Level::read(node)?),
@@ -105,11 +127,7 @@ impl<'a> Draft<'a> {
         Ok(())
     }
 
-    fn finish(
-        mut self,
-        node: &Node,
-        setup: Setup,
-    ) -> Result<(DefinedRule, Vec<&'a Entry>), Problem> {
+    fn finish(mut self, node: &Node, setup: Setup) -> Result<ReadRule<'a>, Problem> {
         if self.id.is_empty() {
             return Err(node.problem("a rule needs an `id`"));
         }
@@ -132,9 +150,9 @@ impl<'a> Draft<'a> {
             group: if rule.condition.on == On::Plan { Group::Plan } else { Group::Rules },
             doc: Doc {
                 what: rule.condition.describe().leak(),
-                why: or(&rule.message, "The config requires it."),
+                why: non_empty_or(&rule.message, "The config requires it."),
                 example: example.map_or("The rule gives no example.", |example| example.leak()),
-                remedy: or(&rule.remedy, "Do what its message asks."),
+                remedy: non_empty_or(&rule.remedy, "Do what its message asks."),
             },
             standard: preset,
             strict: preset,
@@ -147,60 +165,47 @@ impl<'a> Draft<'a> {
 
     /// Worded to follow "the rule".
     fn flaw(&self, host: &Host) -> Option<String> {
-        let it = &self.condition;
-        let (has_command, has_path) = (!it.commands.is_empty(), !it.path.is_empty());
-        let names_call = !it.tools.is_empty() || has_command || has_path;
-        let (is_call, is_plan) = (matches!(it.on, On::Before | On::After), it.on == On::Plan);
-        let requires = !it.requires.is_empty();
-        let takes = |kind| host.tools_of(kind).any(|tool| it.takes_tool(tool));
+        let condition = &self.condition;
+        let Condition { on, tools, commands, path, content, regex, requires, sections } = condition;
+        let (has_command, has_path) = (!commands.is_empty(), !path.is_empty());
+        let names_call = !tools.is_empty() || has_command || has_path;
+        let (is_call, is_plan) = (matches!(on, On::Before | On::After), *on == On::Plan);
+        let takes = |kind| host.tools_of(kind).any(|tool| condition.takes_tool(tool));
         let writes = [ToolKind::Shell, ToolKind::Edit, ToolKind::Write].into_iter().any(takes);
-        let only_shell =
-            format!("could never match: only {} has a `command`", host.tool(ToolKind::Shell));
         let is_refused = |line: &String| {
-            (!has_command || it.command_in(&commands::parse(line)).is_some())
-                && it.regex.is_none()
-                && (it.content.is_empty() || it.content.iter().any(|text| line.contains(text)))
+            let has_content = content.is_empty() || content.iter().any(|text| line.contains(text));
+            condition.takes_line(line) && regex.is_none() && has_content
         };
-        let is_bare = !names_call && !it.reads_content() && (is_call || !requires);
-        [
-            (is_plan && it.sections.is_empty(), "is on plans, so it needs `sections`"),
-            (is_plan && (!is_bare), "is on plans, where only `sections` can be matched"),
-            (
-                !is_plan && !it.sections.is_empty(),
-                "has `sections`, which only match with `on: plan`",
-            ),
-            (
-                !is_plan && is_bare,
-                "has no condition: give it a `tool`, `command`, `path`, `content` or `regex`",
-            ),
-            (
-                !is_call && names_call,
-                "could never match: only `before` and `after` have a tool, command or path",
-            ),
-            (has_command && !takes(ToolKind::Shell), &only_shell),
-            (
-                has_path && !writes && !takes(ToolKind::Read),
-                "could never match: its tool has no `path`",
-            ),
-            (
-                it.reads_content() && !writes && !takes(ToolKind::SubmitPlan),
-                "could never match: andon reads no content of its tool",
-            ),
-            (
-                it.on == On::Before
-                    && !has_path
-                    && takes(ToolKind::Shell)
-                    && it.requires.iter().any(is_refused),
-                "matches the command that it requires, which could then never pass",
-            ),
-            (!is_plan && !requires && self.message.is_empty(), "needs a `message`"),
-        ]
-        .into_iter()
-        .find_map(|(holds, flaw)| holds.then(|| flaw.to_owned()))
+        let refuses_commands = *on == On::Before && !has_path && takes(ToolKind::Shell);
+        let is_bare = !names_call && !condition.reads_content() && (is_call || requires.is_empty());
+        let flaw = if is_plan && sections.is_empty() {
+            "is on plans, so it needs `sections`"
+        } else if is_plan && !is_bare {
+            "is on plans, where only `sections` can be matched"
+        } else if !is_plan && !sections.is_empty() {
+            "has `sections`, which only match with `on: plan`"
+        } else if !is_plan && is_bare {
+            "has no condition: give it a `tool`, `command`, `path`, `content` or `regex`"
+        } else if !is_call && names_call {
+            "could never match: only `before` and `after` have a tool, command or path"
+        } else if has_command && !takes(ToolKind::Shell) {
+            &format!("could never match: only {} has a `command`", host.tool(ToolKind::Shell))
+        } else if has_path && !writes && !takes(ToolKind::Read) {
+            "could never match: its tool has no `path`"
+        } else if condition.reads_content() && !writes && !takes(ToolKind::SubmitPlan) {
+            "could never match: andon reads no content of its tool"
+        } else if refuses_commands && requires.iter().any(is_refused) {
+            "matches the command that it requires, which could then never pass"
+        } else if !is_plan && requires.is_empty() && self.message.is_empty() {
+            "needs a `message`"
+        } else {
+            return None;
+        };
+        Some(flaw.to_owned())
     }
 }
 
-fn or<'a>(text: &'a str, otherwise: &'a str) -> &'a str {
+fn non_empty_or<'a>(text: &'a str, otherwise: &'a str) -> &'a str {
     if text.is_empty() { otherwise } else { text }
 }
 
@@ -211,17 +216,15 @@ fn id(node: &Node, setup: Setup) -> Result<&str, Problem> {
     {
         return Err(node.unexpected("a short id of letters, digits and hyphens"));
     }
-    let mut groups = Group::ALL.into_iter().chain([Group::Rules]);
-    if setup.gates.iter().any(|gate| same_name(gate.id, id))
-        || groups.any(|group| same_name(group.name(), id))
-    {
+    let groups = Group::ALL.into_iter().chain([Group::Rules]).map(Group::name);
+    if setup.gates.iter().map(|gate| gate.id).chain(groups).any(|name| same_name(name, id)) {
         return Err(node.problem(format!("`{id}` is built in; give the rule another id")));
     }
     Ok(id)
 }
 
 /// An empty list or text would match everything or nothing, and neither was meant.
-fn filled(node: &Node) -> Result<Vec<String>, Problem> {
+fn non_empty_texts(node: &Node) -> Result<Vec<String>, Problem> {
     let texts = node.texts()?;
     match texts.is_empty() || texts.iter().any(String::is_empty) {
         true => Err(node.problem("expected a text or a list of texts, found an empty one")),
@@ -229,8 +232,16 @@ fn filled(node: &Node) -> Result<Vec<String>, Problem> {
     }
 }
 
+fn tool_list(node: &Node) -> Result<Vec<String>, Problem> {
+    Ok(non_empty_texts(node)?
+        .join(",")
+        .split(['|', ','])
+        .map(|tool| tool.trim().to_owned())
+        .collect())
+}
+
 fn command_list(node: &Node) -> Result<Vec<String>, Problem> {
-    let commands = filled(node)?;
+    let commands = non_empty_texts(node)?;
     let joins = |word: &str| listed("&&, ||, |, >, >>", word) || word.ends_with(';');
     match commands.iter().any(|command| command.split_whitespace().any(joins)) {
         true => Err(node.problem("a `command` is matched against one command at a time, so this could never match; list each, or use `regex`")),

@@ -19,9 +19,8 @@ impl Config {
 
     /// The rules that this config has from the file that was laid over `below`.
     pub fn rules_over<'a>(&'a self, below: &'a Self) -> impl Iterator<Item = &'a DefinedRule> {
-        self.rules
-            .iter()
-            .filter(|it| !below.rules.iter().any(|old| std::ptr::eq(old.gate, it.gate)))
+        let is_old = |gate| below.rules.iter().any(|old| std::ptr::eq(old.gate, gate));
+        self.rules.iter().filter(move |rule| !is_old(rule.gate))
     }
 
     pub(super) fn read_rules(&mut self, list: &Node, problems: &mut Vec<Problem>) {

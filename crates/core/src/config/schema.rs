@@ -2,24 +2,10 @@
 
 use serde_json::{Map, Value, json};
 
-use super::{GATE_KEYS, KEYS, RULE_KEYS};
+use super::{GATE_KEYS, KEYS, RULE_KEYS, Shape};
 use crate::gate::Gate;
 use crate::options::{Choice, On, Profile, Sessions, When};
 use crate::record::Level;
-
-/// The kind of value that a key takes.
-#[derive(Debug, Clone, Copy)]
-pub enum Shape {
-    Flag,
-    Count,
-    Text,
-    /// A list of texts, or one alone.
-    Texts,
-    /// A number, or a text with its unit.
-    Amount,
-    Profile,
-    Other(fn() -> Value),
-}
 
 impl Shape {
     fn schema(self) -> Value {
@@ -30,7 +16,7 @@ impl Shape {
             Self::Texts => json!({ "type": ["array", "string"], "items": { "type": "string" } }),
             Self::Amount => json!({ "type": ["number", "string"] }),
             Self::Profile => choice::<Profile>(),
-            Self::Other(schema) => schema(),
+            Self::Prices => prices(),
         }
     }
 }
@@ -59,7 +45,7 @@ pub fn schema(gates: &[&Gate]) -> Value {
 }
 
 /// The keys that set a gate's level and scope.
-pub(super) fn scope_properties() -> Map<String, Value> {
+fn scope_properties() -> Map<String, Value> {
     let property = |(name, about): (&str, &str)| {
         let shape = match name {
             "level" => choice::<Level>(),
@@ -99,14 +85,14 @@ fn gate_schema(gate: &Gate) -> Value {
     described(json!({ "anyOf": [choice::<Level>(), table(properties)] }), gate.doc.what)
 }
 
-pub(super) fn prices() -> Value {
+fn prices() -> Value {
     let kinds = super::budget::KINDS.map(|kind| (kind.to_owned(), Shape::Amount.schema()));
     let mut price = table(kinds.into_iter().collect());
     price["required"] = json!(["input", "output"]);
     json!({ "type": "object", "additionalProperties": price })
 }
 
-pub(super) fn table(properties: Map<String, Value>) -> Value {
+fn table(properties: Map<String, Value>) -> Value {
     json!({ "type": "object", "additionalProperties": false, "properties": properties })
 }
 

@@ -27,7 +27,7 @@ impl<'a> GateSettings<'a> {
 
     /// The level wherever the gate's scope holds.
     pub fn level(&self) -> Level {
-        self.policies.iter().filter_map(|it| it.level).fold(self.own_level(), Level::max)
+        self.own_level().max(self.floor())
     }
 
     /// The highest level that a policy sets, wherever its scope holds.
@@ -69,14 +69,10 @@ impl<'a> GateSettings<'a> {
 
     /// The level for the work as a whole, whichever files it goes on to change.
     pub(crate) fn level_for_work(&self) -> Level {
-        let narrow = |level, tuning: Option<&Tuning>| {
-            let anywhere =
-                tuning.map(|tuning| Tuning { paths: Globs::default(), ..tuning.clone() });
-            self.narrow(level, anywhere.as_ref(), &[], false)
-        };
-        let floors =
-            self.policies.iter().filter_map(|policy| Some(narrow(policy.level?, Some(policy))));
-        floors.fold(narrow(self.own_level(), self.tuning), Level::max)
+        let anywhere = |tuning: &Tuning| Tuning { paths: Globs::default(), ..tuning.clone() };
+        let tuning = self.tuning.map(anywhere);
+        let policies: Vec<Tuning> = self.policies.iter().map(anywhere).collect();
+        GateSettings { tuning: tuning.as_ref(), policies: &policies, ..*self }.level_for(&[], false)
     }
 
     /// What an observing gate would have done.
@@ -90,9 +86,8 @@ impl<'a> GateSettings<'a> {
         let (new, old) = (new.unwrap_or_default(), old.unwrap_or_default());
         let within = |a: &[String], b: &[String]| a.iter().all(|it| b.contains(it));
         // An empty list stands for everything.
-        let shrinks = |old: &[String], new: &[String]| {
-            !new.is_empty() && (old.is_empty() || !within(old, new))
-        };
+        let shrinks =
+            |old: &[_], new: &[_]| !new.is_empty() && (old.is_empty() || !within(old, new));
         !within(new.except.patterns(), old.except.patterns())
             || shrinks(old.paths.patterns(), new.paths.patterns())
             || shrinks(old.branches.patterns(), new.branches.patterns())

@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 use andon_text::yaml::{Entry, Node, Problem, Value};
 use andon_text::{Globs, same_name};
 
-use super::Config;
 use super::unknown::unknown;
 use crate::gate::Gate;
 use crate::options::{Choice, Sessions, When};
@@ -34,23 +33,8 @@ pub const GATE_KEYS: [(&str, &str); 7] = [
     ("sessions", "The gate blocks only in `attended` or in `unattended` sessions."),
 ];
 
-pub(super) fn read(config: &mut Config, node: &Node, problems: &mut Vec<Problem>) {
-    let entries = match node.entries() {
-        Ok(entries) => entries,
-        Err(problem) => return problems.push(problem),
-    };
-    for entry in entries {
-        match config.find_gate(&entry.key) {
-            Some(gate) => {
-                config.gates.entry(gate.id).or_default().read(gate, &entry.node, problems)
-            }
-            None => problems.push(unknown("gate", entry, config.gates().map(|gate| gate.id))),
-        }
-    }
-}
-
 impl Tuning {
-    fn read(&mut self, gate: &Gate, node: &Node, problems: &mut Vec<Problem>) {
+    pub(super) fn read(&mut self, gate: &Gate, node: &Node, problems: &mut Vec<Problem>) {
         match &node.value {
             Value::Map(table) => {
                 problems.extend(table.iter().filter_map(|entry| self.set(gate, entry).err()));

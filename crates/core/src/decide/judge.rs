@@ -1,239 +1,145 @@
-//! Runs the gates, and rules on what they find.
+//! What levels and overrides come to at one event: what is watched, lifted, said and halted.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use andon_text::Fingerprint;
 
-use andon_text::{Fingerprint, shell_word};
-
-use super::Judge;
-use crate::catalog::{Phase, Report, Retry};
-use crate::config::Config;
-use crate::gate::{Applies, Finding, Force, Gate};
+use crate::config::{Config, GateSettings};
+use crate::gate::{Context, Gate, Matter, Referee, Repeat, Threshold};
+use crate::input::Millis;
 use crate::ledger::Session;
-use crate::record::{
-    Action, Decision, Event, EventKind, Group, Level, Nature, PlanFact, Ruling, Subject, Verdict,
-};
+use crate::record::{Event, EventKind, Level, Subject};
 
-/// Unattended, this many model replies in a row that run into one block end the turn.
-const MOST_REPLIES_BLOCKED: u64 = 3;
-const MOST_PATHS_REPORTED: usize = 10;
-
-/// Runs every gate that is on and wired, and rules on its findings. `session` has `event` folded in.
-pub fn decide(event: &Event, session: &Session, config: &Config) -> Decision {
-    let judge = Judge { event, session, config };
-    let (mut decision, mut troubles) = (Decision::default(), event.troubles.clone());
-    for gate in config.gates().filter(|gate| gate.is_wired(&event.wiring) && judge.is_on(gate)) {
-        // A gate that panics does not stop the others.
-        match catch_unwind(AssertUnwindSafe(|| (gate.check)(&judge.context(gate)))) {
-            Ok(findings) => {
-                findings.iter().for_each(|finding| judge.add(gate, finding, &mut decision))
-            }
-            Err(_) => troubles.push(format!("the {} gate failed, and was skipped.", gate.id)),
-        }
-    }
-    // Not every client shows what is said at the start, so troubles wait for the next event.
-    if !matches!(event.kind, EventKind::SessionStart(_)) {
-        troubles.retain(|trouble| !session.decisions.has_told(trouble));
-        decision.notices = troubles;
-    }
-    decision.ends_turn = event.unattended && (decision.ends_turn || judge.will_not_stop(&decision));
-    decision.accepts_done = judge.accepts_done(&decision);
-    decision
+/// Answers every question that depends on a gate's level, or on the user's overrides.
+pub(crate) struct Judge<'a> {
+    pub event: &'a Event,
+    pub session: &'a Session,
+    pub config: &'a Config,
 }
 
-/// What a block can do at the time of an event.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum Moment {
-    /// Something is about to happen, and can be refused.
-    Before,
-    /// It has happened, and can only be reported.
-    After,
-    Stop,
+/// The gates that are waiting for a person at this time.
+pub fn halted_by(session: &Session, config: &Config, now: Millis) -> Vec<&'static str> {
+    let event = Event { at: now, unattended: session.unattended, ..Event::default() };
+    Judge { event: &event, session, config }.halted_by()
 }
 
-impl Moment {
-    fn of(event: &Event) -> Self {
-        match &event.kind {
-            _ if matches!(event.plan, Some(PlanFact::Stored(_))) => Self::Before,
-            EventKind::Before(_) | EventKind::SettingsChanged | EventKind::Command => Self::Before,
-            EventKind::Stop(_) => Self::Stop,
-            _ => Self::After,
-        }
-    }
+/// Whether some gate needs the facts of this subject.
+pub fn is_watched(config: &Config, subject: Subject) -> bool {
+    config.gates().any(|gate| {
+        gate.watches.iter().filter(|watch| watch.subject == subject).any(|watch| {
+            let settings = config.settings(gate);
+            settings.level() >= watch.from_level
+                && watch.if_set.is_none_or(|threshold| settings.get(threshold) > 0)
+        })
+    })
 }
 
 impl Judge<'_> {
-    fn add(&self, gate: &'static Gate, finding: &Finding, decision: &mut Decision) {
-        let Some(ruling) = self.rule(gate, finding) else { return };
-        decision.ends_turn |= finding.ends_turn
-            && ruling.level.blocks()
-            && ruling.action.verdict() != Verdict::Allow
-            && !self.session.decisions.is_lifted(gate.id);
-        if decision.rulings.iter().all(|other| other.key != ruling.key) {
-            decision.rulings.push(ruling);
-        }
+    pub(super) fn settings(&self, gate: &'static Gate) -> GateSettings<'_> {
+        self.config.settings(gate).during(self.event, self.session)
     }
 
-    fn rule(&self, gate: &'static Gate, finding: &Finding) -> Option<Ruling> {
-        let settings = self.settings(gate);
-        let floor = settings.floor_for(&finding.paths, finding.irreversible);
-        let set = settings.level_for(&finding.paths, finding.irreversible);
-        if finding.applies
-            == if set.refuses() { Applies::UnlessRefusing } else { Applies::IfRefusing }
-        {
-            return None;
-        }
-        let observing = set == Level::Observe;
-        let full = match observing {
-            true => settings.level_if_on(&finding.paths, finding.irreversible),
-            false => set,
-        };
-        let level = match finding.force {
-            Force::Full if self.revisions_left() == Some(0) => full.min(Level::Escalate).max(floor),
-            Force::Full | Force::Outright | Force::Once | Force::Final => full,
-            Force::Preview | Force::Note => full.min(Level::Warn),
-        };
-        // Lifting a block takes it down to the policy's floor, and no further.
-        let is_lifted = self.session.decisions.is_lifted(gate.id);
-        let level = if is_lifted && floor.refuses() { level.min(floor) } else { level };
-        let is_lifted = is_lifted && !floor.refuses();
-        let mut key = self.note_key(gate, finding.key, finding.repeat);
-        let will_block = finding.force == Force::Preview && full.blocks();
-        if will_block {
-            key = key.and("will block");
-        }
-        let has_said = |key| self.session.decisions.has_said(key);
-        let action = match set {
-            Level::Off => return None,
-            _ if finding
-                .unless_said
-                .is_some_and(|other| has_said(self.note_key(gate, other, finding.repeat))) =>
-            {
-                return None;
-            }
-            _ if finding.force == Force::Final => {
-                let stands = set.blocks() && !is_lifted;
-                (stands && self.event.unattended).then_some(Action::Denied)?
-            }
-            _ if finding.force == Force::Once && has_said(key) => return None,
-            Level::Observe => self.once(key, Action::Observed)?,
-            _ if level.blocks() && finding.force == Force::Outright => Action::Denied,
-            _ if level.refuses() => self.refuse(gate, key, level, is_lifted)?,
-            _ => self.once(key, Action::Warned)?,
-        };
-        // The user has waived its halts, so warnings of one would be false.
-        if action == Action::Warned && self.is_waived(gate) && finding.nature != Nature::Briefing {
-            return None;
-        }
-        Some(Ruling {
-            gate: gate.id.to_owned(),
-            group: gate.group,
-            subject: gate.subjects().next(),
-            nature: finding.nature,
-            action,
-            level,
-            key,
-            locked: floor.refuses() && floor >= level,
-            will_block: will_block && !observing,
-            message: finding.message.clone(),
-            remedy: finding.remedy.clone(),
-            report: report(gate, finding),
-            tell_user: finding.tell_user || (action == Action::Warned && level.blocks()),
+    pub(super) fn is_on(&self, gate: &'static Gate) -> bool {
+        self.settings(gate).level() != Level::Off
+    }
+
+    pub(super) fn context(&self, gate: &'static Gate) -> Context<'_> {
+        let Self { event, session, config } = self;
+        let (options, host) = (&config.options, config.setup.host);
+        Context { gate, event, session, options, host, referee: self }
+    }
+
+    /// The one answer to whether the session is halted.
+    pub(super) fn halted_by(&self) -> Vec<&'static str> {
+        self.config.gates().filter(|gate| self.halts(gate)).map(|gate| gate.id).collect()
+    }
+
+    pub(crate) fn is_halted_on(&self, subject: Subject) -> bool {
+        self.gates_on(subject).any(|gate| self.halts(gate))
+    }
+
+    fn halts(&self, gate: &'static Gate) -> bool {
+        gate.halt.is_some_and(|is_at_limit| {
+            self.settings(gate).level_for_work().blocks()
+                && !self.is_waived(gate)
+                && is_at_limit(&self.context(gate))
         })
     }
 
-    fn refuse(
-        &self,
-        gate: &Gate,
-        key: Fingerprint,
-        level: Level,
-        is_lifted: bool,
-    ) -> Option<Action> {
-        let ledger = &self.session.decisions;
-        match (Moment::of(self.event), level) {
-            (Moment::After, _) => self.once(key, Action::Warned),
-            _ if is_lifted => Some(Action::Lifted),
-            // Checking a plan changes nothing, so there is nothing to try again.
-            (_, Level::Pause) if matches!(self.event.plan, Some(PlanFact::Checked(_))) => {
-                self.once(key, Action::Warned)
+    /// Whether it is a halting gate that the user has lifted for the whole session.
+    pub(super) fn is_waived(&self, gate: &'static Gate) -> bool {
+        gate.halt.is_some()
+            && self.session.decisions.is_lifted_for_session(gate.id)
+            && !self.settings(gate).floor().refuses()
+    }
+
+    /// What the ledger of decisions remembers a finding by.
+    pub(super) fn note_key(&self, gate: &Gate, key: Fingerprint, repeat: Repeat) -> Fingerprint {
+        let key = key.and(gate.id);
+        match repeat {
+            Repeat::Never => key,
+            Repeat::PerContext => {
+                key.and(self.event.agent_id()).and(self.session.compactions.to_le_bytes())
             }
-            (Moment::Before, Level::Pause) if ledger.has_paused(gate.id, self.event) => {
-                Some(Action::Passed)
-            }
-            (Moment::Before, Level::Pause) => Some(Action::Paused),
-            (Moment::Before, Level::Escalate) if self.config.setup.host.can_ask => {
-                Some(Action::Asked)
-            }
-            (Moment::Before, _) => Some(Action::Denied),
-            (Moment::Stop, Level::Block) if ledger.may_send_back(key) => Some(Action::SentBack),
-            (Moment::Stop, Level::Pause) if !ledger.has_sent_back(key) => Some(Action::SentBack),
-            (Moment::Stop, _) => self.once(key, Action::Released),
         }
     }
 
-    /// The same note is never given twice, but whoever weighs a plan gets the whole picture.
-    fn once(&self, key: Fingerprint, action: Action) -> Option<Action> {
-        if !self.session.decisions.has_said(key) {
-            return Some(action);
+    pub(super) fn gates_on(&self, subject: Subject) -> impl Iterator<Item = &'static Gate> {
+        self.config.gates().filter(move |gate| gate.subjects().any(|other| other == subject))
+    }
+
+    /// Whether the user has lifted a gate on the subject, and that has not been used up.
+    pub(crate) fn is_lifted(&self, subject: Subject) -> bool {
+        self.gates_on(subject).any(|gate| self.session.decisions.is_lifted(gate.id))
+    }
+
+    /// Whether the agent has had this note on the subject since it last lost its context.
+    pub(crate) fn has_said(&self, subject: Subject, key: Fingerprint) -> bool {
+        let mut keys =
+            self.gates_on(subject).map(|gate| self.note_key(gate, key, Repeat::PerContext));
+        keys.any(|key| self.session.decisions.has_said(key))
+    }
+
+    /// The gates that the user lifts by asking now. An agent that stopped when it was told to has
+    /// left no refused call, so outstanding halts are among them.
+    pub(crate) fn liftable(&self) -> Vec<String> {
+        let mut gates = self.session.decisions.latest_block.clone();
+        for gate in self.config.gates().filter(|gate| self.halts(gate)) {
+            if !self.settings(gate).floor().refuses() && !gates.iter().any(|id| id == gate.id) {
+                gates.push(gate.id.to_owned());
+            }
         }
-        let weighing = self.event.plan.as_ref().is_some_and(PlanFact::is_final_review);
-        weighing.then_some(if action == Action::Warned { Action::Recapped } else { action })
+        gates
     }
 
-    /// How many more times a plan may be sent back, if this event hands one in.
-    fn revisions_left(&self) -> Option<u64> {
-        self.event.plan.as_ref()?.handed_in()?;
-        Some(self.config.options.plan.revisions.saturating_sub(self.session.plan.refusals))
-    }
-
-    fn accepts_done(&self, decision: &Decision) -> bool {
-        let Judge { event, config, .. } = self;
-        // Whichever hook judges the claim still needs the plan.
-        let judges = |gate: &Gate| {
-            gate.subjects().any(|subject| subject == Subject::Claims)
-                && gate.is_wired(&event.wiring)
+    /// The subjects of the gates that the event overrides or lifts.
+    pub(crate) fn lifted_subjects(&self) -> Vec<Subject> {
+        let ids = match &self.event.kind {
+            EventKind::Allow(allowance) => &allowance.gates,
+            _ => &self.event.overridden,
         };
-        matches!(&event.kind, EventKind::Stop(claim) if claim.is_final() && event.agent.is_none())
-            && !(decision.has(Action::SentBack)
-                || decision.has(Action::Released)
-                || event.wiring.blocked)
-            && config.gates().any(judges)
-            && self.halted_by().is_empty()
-    }
-
-    fn will_not_stop(&self, decision: &Decision) -> bool {
-        match self.event.kind {
-            EventKind::Before(_) => {}
-            // Here only a final finding is denied.
-            EventKind::Replied | EventKind::Prompt(_) => return decision.has(Action::Denied),
-            _ => return false,
-        }
-        decision.blocks().filter(|ruling| ruling.action != Action::Paused).any(|ruling| {
-            let replies = match self.revisions_left() {
-                Some(_) => (self.session.plan.refusals + 1)
-                    .saturating_sub(self.config.options.plan.revisions),
-                None => self.session.decisions.replies_blocked(self.event.agent_id(), &ruling.gate),
-            };
-            replies >= MOST_REPLIES_BLOCKED
-        })
+        ids.iter().filter_map(|id| self.config.find_gate(id)).flat_map(Gate::subjects).collect()
     }
 }
 
-/// The finding in the catalog's terms, if the gate has an entry there.
-fn report(gate: &Gate, finding: &Finding) -> Option<Report> {
-    let entry = gate.catalog?;
-    let paths: Vec<String> = finding.paths.iter().take(MOST_PATHS_REPORTED).cloned().collect();
-    // What is done next is for a person to say, so the command only shows where things stand.
-    let command = match gate.group {
-        Group::Integrity => paths
-            .iter()
-            .fold("git status --".to_owned(), |line, path| format!("{line} {}", shell_word(path))),
-        _ => "andon status".to_owned(),
-    };
-    let (circuit_state, retry_category) =
-        finding.circuit.unwrap_or((Phase::Closed, Retry::Permanent));
-    Some(Report {
-        retry_category,
-        circuit_state,
-        ..entry.report(paths, finding.remedy.clone(), command)
-    })
+impl Referee for Judge<'_> {
+    fn threshold(&self, gate: &'static Gate, threshold: &Threshold) -> u64 {
+        self.settings(gate).get(threshold)
+    }
+
+    fn is_excepted(&self, gate: &'static Gate, path: &str) -> bool {
+        self.settings(gate).level_for(&[path.to_owned()], true) == Level::Off
+    }
+
+    fn is_halted(&self) -> bool {
+        !self.halted_by().is_empty()
+    }
+
+    fn is_handled(&self, matter: Matter) -> bool {
+        // A plan with false evidence must not get past both gates.
+        let is_evidence = matches!(matter, Matter::FalseEvidence);
+        let least = if is_evidence { Level::Escalate } else { Level::Observe };
+        let mut handlers = self.config.gates().filter_map(|gate| Some((gate, gate.handles?)));
+        handlers.any(|(gate, handles)| {
+            self.settings(gate).level() >= least && handles(&self.context(gate), matter)
+        })
+    }
 }

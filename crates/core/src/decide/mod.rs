@@ -2,9 +2,9 @@
 
 mod judge;
 mod reply;
-mod standing;
+mod rulings;
 
-pub use judge::decide;
+pub(crate) use judge::Judge;
+pub use judge::{halted_by, is_watched};
 pub use reply::{Reply, Response, not_stored};
-pub(crate) use standing::Judge;
-pub use standing::{halted_by, is_watched};
+pub use rulings::decide;

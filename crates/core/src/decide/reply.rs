@@ -14,6 +14,7 @@ use crate::record::{
 const SUMMARY_LINE: usize = 160;
 const PAUSED: &str =
     "This was paused once, and has not run. If it is still right, make the same call again.";
+const CANNOT_ASK: &str = "Stop and report this. The user can lift it with `andon allow`.";
 
 /// An answer in no host's words. An empty text is not sent.
 #[derive(Debug, Default, Clone, PartialEq, Eq)]
@@ -38,12 +39,12 @@ pub enum Response {
 
 impl fmt::Display for Ruling {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mark = match self.will_block {
+        let label = match self.will_block {
             true if self.nature == Nature::Halt => "(halted) ",
             true => "(will block) ",
             false => "",
         };
-        write!(f, "andon {}: {mark}{}", self.gate, self.message)?;
+        write!(f, "andon {}: {label}{}", self.gate, self.message)?;
         if self.remedy.is_empty() { Ok(()) } else { write!(f, "\n{}", self.remedy) }
     }
 }
@@ -64,13 +65,9 @@ impl Reply {
             (_, Some(PlanFact::Stored(plan))) => Self::on_store(plan, decision, host),
             _ => Self::in_general(event, decision),
         };
-        if !host.can_ask
-            && decision.with(Action::Denied).any(|ruling| ruling.level == Level::Escalate)
-        {
-            add(
-                &mut reply.reason,
-                "Stop and report this. The user can lift it with `andon allow`.",
-            );
+        let would_ask = decision.with(Action::Denied).any(|ruling| ruling.level == Level::Escalate);
+        if would_ask && !host.can_ask {
+            add(&mut reply.reason, CANNOT_ASK);
         }
         if decision.ends_turn {
             reply.response = Response::RefuseAndEndTurn;
@@ -114,12 +111,9 @@ impl Reply {
             Action::Released => format!("andon {}: unverified: {}", ruling.gate, ruling.message),
             _ => format!("andon {}: {}", ruling.gate, ruling.message),
         };
+        let goes_back = decision.has(Action::SentBack);
         Self {
-            response: if decision.has(Action::SentBack) {
-                Response::Refuse
-            } else {
-                Response::None
-            },
+            response: if goes_back { Response::Refuse } else { Response::None },
             reason: lines(decision.with(Action::SentBack)),
             to_agent: String::new(),
             to_user: lines(told.map(for_user)),
@@ -161,12 +155,9 @@ impl Reply {
 
     fn allowed(allowance: &Allowance) -> Self {
         if allowance.gates.is_empty() {
-            let reason = match allowance.locked.is_empty() {
-                true => "andon: nothing is blocked, so there is nothing to lift.".to_owned(),
-                false => format!(
-                    "andon: {} is locked by policy, and cannot be lifted.",
-                    list(&allowance.locked)
-                ),
+            let reason = match list(&allowance.locked).as_str() {
+                "" => "andon: nothing is blocked, so there is nothing to lift.".to_owned(),
+                locked => format!("andon: {locked} is locked by policy, and cannot be lifted."),
             };
             return Self { response: Response::Refuse, reason, ..Self::default() };
         }
@@ -216,10 +207,9 @@ fn headline(decision: &Decision) -> String {
     };
     let mut gates: Vec<&str> = rulings.iter().map(|ruling| ruling.gate.as_str()).collect();
     gates.dedup();
-    if gates.is_empty() {
-        String::new()
-    } else {
-        format!("andon: this plan {what} {}.", list(gates))
+    match gates.is_empty() {
+        true => String::new(),
+        false => format!("andon: this plan {what} {}.", list(gates)),
     }
 }
 
@@ -233,7 +223,9 @@ fn summary(decision: &Decision) -> String {
 }
 
 fn brief<'a>(rulings: impl Iterator<Item = &'a Ruling>) -> String {
-    lines(rulings.map(|r| format!("- {}: {}", r.gate, excerpt(&r.message, SUMMARY_LINE))))
+    lines(rulings.map(|Ruling { gate, message, .. }| {
+        format!("- {gate}: {}", excerpt(message, SUMMARY_LINE))
+    }))
 }
 
 fn lines(items: impl Iterator<Item = impl fmt::Display>) -> String {

@@ -28,7 +28,8 @@ pub struct AgentCalls {
     pub circuit: Option<Circuit>,
     tree: Fingerprint,
     /// The calls already counted in the reply under way, whose end will list them again.
-    heard: Recent<Fingerprint, 32>,
+    #[serde(rename = "heard")]
+    counted_calls: Recent<Fingerprint, 32>,
     /// The reply under way has been counted against the circuit.
     counted: bool,
 }
@@ -43,17 +44,14 @@ impl CallLedger {
 
         if event.resets() || event.resumes(Subject::Calls) {
             // An approved call speaks for its own agent alone.
-            self.agents
-                .retain(|calls| event.call().is_some() && !event.resets() && calls.agent != agent);
+            let is_approval = event.call().is_some() && !event.resets();
+            self.agents.retain(|calls| is_approval && calls.agent != agent);
         }
         for calls in self.agents.iter_mut() {
             calls.circuit.iter_mut().for_each(|circuit| circuit.keep_time(event.at));
+            let shares_tree = calls.tree == tree && calls.agent != agent;
             match &event.kind {
-                EventKind::After(call)
-                    if call.edits() && calls.tree == tree && calls.agent != agent =>
-                {
-                    calls.history.clear();
-                }
+                EventKind::After(call) if shares_tree && call.edits() => calls.history.clear(),
                 // After compaction it has to look at things again.
                 EventKind::SessionStart(_) => calls.history.clear(),
                 _ if event.begins_reply && calls.agent == agent => calls.end_reply(),
@@ -68,13 +66,10 @@ impl CallLedger {
                 self.agents.retain(|calls| calls.agent != agent)
             }
             EventKind::After(_) | EventKind::Replied => {
-                let begin = || AgentCalls {
-                    agent: agent.to_owned(),
-                    began: event.at,
-                    ..AgentCalls::default()
-                };
+                let known = self.agents.take(|calls| calls.agent == agent);
+                let (agent, began) = (agent.to_owned(), event.at);
                 let mut calls =
-                    self.agents.take(|calls| calls.agent == agent).unwrap_or_else(begin);
+                    known.unwrap_or(AgentCalls { agent, began, ..AgentCalls::default() });
                 calls.tree = tree;
                 calls.add(event, self.scheduled);
                 self.agents.push(calls);
@@ -85,8 +80,8 @@ impl CallLedger {
 }
 
 impl AgentCalls {
-    pub(crate) fn has_heard(&self, call: &str) -> bool {
-        self.heard.contains(&Fingerprint::of(call))
+    pub(crate) fn has_counted(&self, call: &str) -> bool {
+        self.counted_calls.contains(&Fingerprint::of(call))
     }
 
     fn add(&mut self, event: &Event, scheduled: bool) {
@@ -96,7 +91,7 @@ impl AgentCalls {
         }
         match event.call() {
             Some(call) if call.failed || (!event.steps.is_empty() && call.command.is_empty()) => {
-                self.heard.push(call.id);
+                self.counted_calls.push(call.id);
             }
             Some(_) => {}
             None => self.end_reply(),
@@ -104,26 +99,25 @@ impl AgentCalls {
     }
 
     fn end_reply(&mut self) {
-        (self.heard, self.counted) = Default::default();
+        (self.counted_calls, self.counted) = Default::default();
     }
 
     fn drive_circuit(&mut self, step: &CallStep, event: &Event) {
-        match (&step.end, &mut self.circuit) {
-            (StepResult::Gave(_), Some(it)) if it.is_closed_by(step) => self.circuit = None,
-            (StepResult::Failed(error), Some(it)) if self.counted && it.is_about(error) => {
-                it.include(step)
-            }
-            (StepResult::Failed(_), Some(_)) if self.counted => {}
-            // A look that goes wrong between two tries does not break their row.
-            (StepResult::Failed(error), Some(it))
-                if step.manner == Access::Reads && !it.only_reads && !it.is_about(error) => {}
-            (StepResult::Failed(error), circuit) => {
-                let mut it = Circuit::after(circuit.take(), step, error, event.at);
-                it.label = step.label(event);
-                *circuit = Some(it);
+        let StepResult::Failed(error) = &step.end else {
+            let succeeded = matches!(step.end, StepResult::Gave(_));
+            self.circuit.take_if(|circuit| succeeded && circuit.is_closed_by(step));
+            return;
+        };
+        let only_looks = step.manner == Access::Reads;
+        match &mut self.circuit {
+            Some(circuit) if self.counted && circuit.is_about(error) => circuit.include(step),
+            Some(_) if self.counted => {}
+            // A failed read or search between two tries does not end their run of errors.
+            Some(circuit) if only_looks && !circuit.only_reads && !circuit.is_about(error) => {}
+            old => {
+                *old = Some(Circuit::after(old.take(), step, error, event));
                 self.counted = true;
             }
-            _ => {}
         }
     }
 }

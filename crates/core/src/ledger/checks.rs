@@ -53,7 +53,7 @@ impl RunSummary {
             failed: run.failed,
             first: run.quoted.first().and_then(|it| it.name.clone().or(it.path.clone())),
             passed: run.passed,
-            failing: run.marks.iter().filter_map(|mark| mark.test()).collect(),
+            failing: run.tests().collect(),
             stale: false,
         }
     }
@@ -71,17 +71,13 @@ impl CheckLedger {
     }
 
     /// Those of a run's failures that are known in words.
-    pub(crate) fn named_in<'a>(
-        &'a self,
-        run: &'a CheckRun,
-    ) -> impl Iterator<Item = &'a NamedFailure> {
-        self.failures
-            .iter()
-            .filter(|failure| run.marks.iter().any(|key| key.test() == failure.test))
+    pub(crate) fn named_in(&self, run: &CheckRun) -> impl Iterator<Item = &NamedFailure> {
+        let is_in_run = |test| run.marks.iter().any(|key| key.test() == test);
+        self.failures.iter().filter(move |failure| is_in_run(failure.test))
     }
 
     pub(crate) fn launched(&self, call: Fingerprint) -> Option<&CheckScope> {
-        self.background.iter().find(|(id, _)| *id == call).map(|(_, scope)| scope)
+        self.background.value_of(call)
     }
 
     pub fn has_passed(&self, command: &str) -> bool {

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::catalog::Phase;
 use crate::input::Millis;
 use crate::recent::Recent;
-use crate::record::{Access, CallError, CallStep, ErrorClass};
+use crate::record::{Access, CallError, CallStep, ErrorClass, Event};
 
 /// When this many different calls have given the error, varying the call is no new approach.
 const VARIATIONS: usize = 3;
@@ -54,14 +54,18 @@ pub struct CircuitStatus {
 
 impl Circuit {
     /// The circuit after one more model reply has got an error.
-    pub(crate) fn after(old: Option<Self>, step: &CallStep, error: &CallError, at: Millis) -> Self {
-        let begin = || Self { began: at, only_reads: true, ..Self::default() };
-        let mut it = old.filter(|it| it.is_about(error)).unwrap_or_else(begin);
-        it.error = error.clone();
-        it.count += 1;
-        (it.waited, it.seen_at) = (0, at);
-        it.include(step);
-        it
+    pub(crate) fn after(
+        old: Option<Self>,
+        step: &CallStep,
+        error: &CallError,
+        event: &Event,
+    ) -> Self {
+        let begin = || Self { began: event.at, only_reads: true, ..Self::default() };
+        let mut circuit = old.filter(|old| old.is_about(error)).unwrap_or_else(begin);
+        (circuit.error, circuit.label) = (error.clone(), step.label(event));
+        (circuit.count, circuit.waited, circuit.seen_at) = (circuit.count + 1, 0, event.at);
+        circuit.include(step);
+        circuit
     }
 
     pub(crate) fn include(&mut self, step: &CallStep) {
@@ -77,7 +81,8 @@ impl Circuit {
 
     /// Looking around between two tries neither breaks the row nor proves anything mended.
     pub(crate) fn is_closed_by(&self, success: &CallStep) -> bool {
-        success.manner == Access::Acts || self.calls.iter().any(|it| it.1 == success.family)
+        success.manner == Access::Acts
+            || self.calls.iter().any(|(_, family)| *family == success.family)
     }
 
     /// Only time that passes counts, so a clock that jumps back cannot stretch the cooldown.
@@ -99,7 +104,9 @@ impl Circuit {
     pub fn covers(&self, step: &CallStep) -> bool {
         let is_quick = step.name.is_empty() || self.error.class == ErrorClass::Transient;
         let varied = self.calls.len() >= if is_quick { VARIATIONS } else { VARIATIONS_OF_A_TOOL };
-        self.calls.iter().any(|it| it.0 == step.input || (varied && it.1 == step.family))
+        self.calls
+            .iter()
+            .any(|&(input, family)| input == step.input || (varied && family == step.family))
     }
 
     pub fn phase(&self, now: Millis, limits: CircuitLimits) -> Phase {

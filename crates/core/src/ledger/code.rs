@@ -67,16 +67,16 @@ pub struct GoalLedger {
 
 impl GoalLedger {
     pub fn streak(&self, path: &str) -> u64 {
-        self.streaks.iter().find(|it| it.0 == Fingerprint::of(path)).map_or(0, |it| it.1)
+        self.streaks.value_of(Fingerprint::of(path)).copied().unwrap_or(0)
     }
 
     pub(crate) fn apply(&mut self, event: &Event) {
         self.prompted &= !event.call().is_some_and(|call| call.edited_code);
         self.prompted |= event.is_users_prompt();
-        for (path, rots) in &event.goal.writes {
-            let file = Fingerprint::of(path);
-            let streak = self.streaks.take(|it| it.0 == file).map_or(0, |it| it.1);
-            rots.then(|| self.streaks.push((file, streak + 1)));
+        for (path, adds_errors) in &event.goal.writes {
+            let (file, streak) = (Fingerprint::of(path), self.streak(path));
+            self.streaks.remove(file);
+            adds_errors.then(|| self.streaks.push((file, streak + 1)));
         }
     }
 }

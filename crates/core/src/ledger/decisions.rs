@@ -130,7 +130,7 @@ impl DecisionLedger {
                 self.latest_block.clear();
             }
             EventKind::After(call) => {
-                self.asks.retain(|(id, _)| *id != call.id);
+                self.asks.remove(call.id);
                 self.pauses.retain(|(_, paused)| *paused != call.input.and(event.agent_id()));
                 self.latest_block.retain(|gate| !event.overridden.contains(gate));
                 self.streaks.retain(|streak| !event.overridden.contains(&streak.gate));
@@ -152,12 +152,13 @@ impl DecisionLedger {
         for notice in &decision.notices {
             self.said.insert(Fingerprint::of(notice));
         }
-        let mut blocking: Vec<String> = decision.blocks().map(|r| r.gate.clone()).collect();
+        let mut blocking: Vec<String> =
+            decision.blocks().map(|ruling| ruling.gate.clone()).collect();
         blocking.dedup();
         for ruling in &decision.rulings {
             match ruling.action {
                 Action::Observed | Action::Warned | Action::Released => {
-                    self.said.insert(ruling.key);
+                    self.said.insert(ruling.key)
                 }
                 // A lift is not used up by an attempt that another gate stops.
                 Action::Lifted if blocking.is_empty() => {
@@ -173,7 +174,7 @@ impl DecisionLedger {
                 }
                 Action::Asked | Action::Denied => {
                     self.said.insert(ruling.key);
-                    self.run_into(event.agent_id(), &ruling.gate);
+                    self.count_block(event.agent_id(), &ruling.gate);
                 }
                 Action::SentBack => self.send_back(ruling.key),
                 Action::Lifted | Action::Passed | Action::Recapped => {}
@@ -191,7 +192,7 @@ impl DecisionLedger {
         }
     }
 
-    fn run_into(&mut self, agent: &str, gate: &str) {
+    fn count_block(&mut self, agent: &str, gate: &str) {
         let earlier = self.streaks.take(|streak| streak.agent == agent && streak.gate == gate);
         let replies = earlier.map_or(0, |streak| streak.replies);
         let (agent, gate) = (agent.to_owned(), gate.to_owned());

@@ -30,21 +30,15 @@ impl Trend {
         files: &[Fingerprint],
         now: &CheckRun,
     ) -> (Self, usize) {
-        let of = |mark: &FailureKey| match before.marks.iter().find(|it| it.test() == mark.test()) {
-            Some(old) if old.error().zip(mark.error()).is_some_and(|(a, b)| a != b) => {
-                Self::SameTestNewError
-            }
-            Some(_) => Self::SameFailure,
-            // It may have been there before, in output that was cut or never reached the tests.
-            None if before.marks.is_empty()
-                || !before.names_all()
-                || before.broken != now.broken =>
-            {
-                Self::Unknown
-            }
-            None if mark.file().is_some_and(|file| !files.is_empty() && !files.contains(&file)) => {
-                Self::NewFailureNewFile
-            }
+        // A failure may have been there before, in output that was cut or never reached the tests.
+        let was_partial =
+            before.marks.is_empty() || !before.names_all() || before.broken != now.broken;
+        let is_new_file = |file| !files.is_empty() && !files.contains(&file);
+        let of = |key: &FailureKey| match before.marks.iter().find(|old| old.test() == key.test()) {
+            Some(old) if old.agrees_with(*key) => Self::SameFailure,
+            Some(_) => Self::SameTestNewError,
+            None if was_partial => Self::Unknown,
+            None if key.file().is_some_and(is_new_file) => Self::NewFailureNewFile,
             None => Self::NewFailureSameFile,
         };
         let trends = now.marks.iter().map(of).zip(0..);
@@ -96,13 +90,11 @@ impl Cause {
 
 impl Diagnosis {
     pub(crate) fn of(run: &CheckRun, trend: Trend, index: usize) -> Self {
-        let is_environmental = |it: &&Failure| it.kind == FailureKind::Environment;
+        let missing = run.quoted.iter().find(|failure| failure.kind == FailureKind::Environment);
         let (cause, failure) = if let Some(cycle) = run.quoted.iter().find(|it| is_cycle(it)) {
             (Cause::Architectural, Some(cycle))
-        } else if run.broken
-            && let Some(failure) = run.quoted.iter().find(is_environmental)
-        {
-            (Cause::Environmental, Some(failure))
+        } else if run.broken && missing.is_some() {
+            (Cause::Environmental, missing)
         } else if trend == Trend::NewFailureNewFile && !run.broken {
             (Cause::Architectural, run.quoted.get(index))
         } else {
@@ -143,11 +135,9 @@ impl Diagnosis {
             Some(line) => format!("{path}:{line}"),
             None => path.clone(),
         });
-        let subject =
-            name.iter().chain(&place).map(String::as_str).collect::<Vec<_>>().join(" at ");
-        let parts: Vec<&str> =
-            [&*subject, message].into_iter().filter(|it| !it.is_empty()).collect();
-        Some(parts.join(": "))
+        let subject = name.iter().cloned().chain(place).collect::<Vec<_>>().join(" at ");
+        let joint = if subject.is_empty() || message.is_empty() { "" } else { ": " };
+        Some(format!("{subject}{joint}{message}"))
     }
 }
 

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Diagnosis, Trend};
 use crate::recent::Recent;
-use crate::record::{CheckRun, FailureKey, is_less};
+use crate::record::{CheckRun, is_less};
 
 #[serde_with::apply(_ => #[serde(default, skip_serializing_if = "crate::is_default")])]
 #[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
@@ -99,7 +99,7 @@ impl FixLoop {
         self.unedited_runs = if is_news { 1 } else { self.unedited_runs + 1 };
         self.iteration += u64::from(is_attempt);
         self.failed_attempts += u64::from(is_attempt);
-        match self.step(run) {
+        match self.progress(run) {
             _ if change == LastChange::Restored => self.rebase(),
             Progress::Best => {
                 self.failed_attempts = 0;
@@ -129,13 +129,10 @@ impl FixLoop {
         (self.announced, self.lowest) = (false, self.last.failed.filter(|_| !self.last.broken));
     }
 
-    fn step(&self, run: &CheckRun) -> Progress {
+    fn progress(&self, run: &CheckRun) -> Progress {
         if run.broken {
-            if is_less(Some(run.named), self.fewest_errors) {
-                Progress::Best
-            } else {
-                Progress::Unclear
-            }
+            let has_fewer_errors = is_less(Some(run.named), self.fewest_errors);
+            if has_fewer_errors { Progress::Best } else { Progress::Unclear }
         } else if is_less(run.failed, self.lowest)
             || is_less(run.named_only(), self.fewest_named)
             || is_less(self.most_passed, run.passed)
@@ -159,9 +156,8 @@ impl FixLoop {
 
     fn differs_wholly(&self, run: &CheckRun) -> bool {
         let is_new = |test| !self.last.tests().any(|it| it == test) && !self.mended.contains(&test);
-        self.last.tests().next().is_some()
-            && run.tests().next().is_some()
-            && run.tests().all(is_new)
+        let names_tests = |run: &CheckRun| run.tests().next().is_some();
+        names_tests(&self.last) && names_tests(run) && run.tests().all(is_new)
     }
 
     fn remember(&mut self, run: &CheckRun, is_news: bool) {
@@ -174,11 +170,7 @@ impl FixLoop {
             self.most_passed = self.most_passed.max(run.passed);
             run.failed.into_iter().filter(|_| is_news).for_each(|count| self.counts.push(count));
         }
-        run.marks
-            .iter()
-            .copied()
-            .filter_map(FailureKey::file)
-            .for_each(|file| self.files.insert(file));
+        run.marks.iter().filter_map(|key| key.file()).for_each(|file| self.files.insert(file));
         if run.supersedes(&self.last) {
             let gone = self.last.tests().filter(|test| !run.tests().any(|it| it == *test));
             gone.for_each(|test| self.mended.insert(test));

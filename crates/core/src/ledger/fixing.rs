@@ -78,12 +78,10 @@ impl FixingLedger {
 
     pub(crate) fn settle(&mut self, event: &Event, decision: &Decision) {
         let Some(run) = event.run() else { return };
-        let Some(it) = self.loops.iter_mut().rfind(|it| it.last.scope.is(&run.scope)) else {
-            return;
-        };
-        if let Some(ruling) = decision.about(Subject::Fixing).next() {
-            it.struggled |= it.failed_attempts > 0;
-            it.announced |= ruling.will_block;
+        let current = self.loops.iter_mut().rfind(|open| open.last.scope.is(&run.scope));
+        if let (Some(current), Some(ruling)) = (current, decision.about(Subject::Fixing).next()) {
+            current.struggled |= current.failed_attempts > 0;
+            current.announced |= ruling.will_block;
         }
     }
 }

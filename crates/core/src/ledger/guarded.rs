@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::input::{Ending, Happening, Input, Millis};
 use crate::recent::Recent;
-use crate::record::{Event, EventKind, Loosened, PinSurvey, Sender};
+use crate::record::{Event, EventKind, Loosened, PinSurvey};
 
 #[serde_with::apply(_ => #[serde(default, skip_serializing_if = "crate::is_default")])]
 #[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
@@ -21,12 +21,12 @@ pub struct PinLedger {
 impl PinLedger {
     pub(crate) fn apply(&mut self, event: &Event) {
         let facts = &event.pins;
-        let spoke = !facts.threatened.is_empty();
-        self.calls.apply(event, facts.watched, spoke);
+        let questioned = !facts.threatened.is_empty();
+        self.calls.apply(event, facts.watched, questioned);
         self.survey = facts.survey.or(self.survey);
         match event.kind {
             EventKind::Stop(_) => self.holding = !facts.breaches.is_empty(),
-            _ => self.holding &= !spoke,
+            _ => self.holding &= !questioned,
         }
     }
 }
@@ -52,10 +52,10 @@ impl SettingsLedger {
 /// The calls under way that a gate has to look after.
 #[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(transparent)]
-pub struct WatchedCalls(Recent<Running, 16>);
+pub struct WatchedCalls(Recent<RunningCall, 16>);
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-struct Running {
+struct RunningCall {
     id: Fingerprint,
     agent: Fingerprint,
     /// `None` if the gate spoke beforehand: should the call run all the same, it was let.
@@ -63,29 +63,30 @@ struct Running {
 }
 
 impl WatchedCalls {
-    pub(crate) fn apply(&mut self, event: &Event, watched: bool, spoke: bool) {
+    pub(crate) fn apply(&mut self, event: &Event, watched: bool, questioned: bool) {
         let agent = Fingerprint::of(event.agent_id());
+        let ends_all = event.is_users_prompt()
+            || matches!(event.kind, EventKind::Replied | EventKind::Stop(_) | EventKind::Allow(_));
         match &event.kind {
-            EventKind::Before(call) if watched || spoke => {
-                self.0.push(Running { id: call.id, agent, since: (!spoke).then_some(event.at) });
+            EventKind::Before(call) if watched || questioned => {
+                self.0.push(RunningCall {
+                    id: call.id,
+                    agent,
+                    since: (!questioned).then_some(event.at),
+                });
             }
             EventKind::After(call) => self.0.retain(|it| it.id != call.id),
-            EventKind::Replied
-            | EventKind::Stop(_)
-            | EventKind::Prompt(Sender::User)
-            | EventKind::Allow(_) => {
-                self.0.retain(|it| it.agent != agent);
-            }
+            _ if ends_all => self.0.retain(|running| running.agent != agent),
             EventKind::SessionStart(_) => self.0.clear(),
             _ => {}
         }
     }
 
-    fn find(&self, id: &str) -> Option<&Running> {
+    fn find(&self, id: &str) -> Option<&RunningCall> {
         self.0.iter().find(|it| it.id == Fingerprint::of(id))
     }
 
-    fn was_let(&self, id: &str) -> bool {
+    fn was_approved(&self, id: &str) -> bool {
         self.find(id).is_some_and(|it| it.since.is_none())
     }
 
@@ -104,7 +105,7 @@ impl WatchedCalls {
     pub(crate) fn since(&self, input: &Input) -> Option<Millis> {
         let agent = Fingerprint::of(input.agent.as_ref().map_or("", |it| &it.id));
         let over = match &input.happening {
-            Happening::After(call, _) if self.was_let(&call.id) => return None,
+            Happening::After(call, _) if self.was_approved(&call.id) => return None,
             Happening::SessionStart(_) => return None,
             // A call that was interrupted is never reported to have ended.
             Happening::Prompt(_) | Happening::Allow(_) | Happening::Stop { .. } => Some(agent),

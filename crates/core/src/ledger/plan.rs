@@ -58,10 +58,8 @@ impl PlanLedger {
         match &event.kind {
             EventKind::After(call) => self.count_edits(call),
             // A rejection fires no hook of its own: the conversation just goes on.
-            EventKind::Replied | EventKind::Prompt(Sender::User) | EventKind::Stop(_)
-                if event.agent.is_none() =>
-            {
-                self.pending = None;
+            EventKind::Replied | EventKind::Prompt(Sender::User) | EventKind::Stop(_) => {
+                self.pending.take_if(|_| event.agent.is_none());
             }
             _ => {}
         }
@@ -69,7 +67,7 @@ impl PlanLedger {
 
     pub(crate) fn settle(&mut self, event: &Event, decision: &Decision) {
         if let Some(plan) = event.plan.as_ref().and_then(PlanFact::handed_in) {
-            let standing = self.summary(plan, decision);
+            let summary = self.summary(plan, decision);
             let blocked = decision.verdict() == Verdict::Block;
             self.refusals += u64::from(blocked && !event.wiring.blocked);
             match event.plan {
@@ -81,9 +79,9 @@ impl PlanLedger {
                     _ = self.in_force.take_if(|it| blocked && it.id == plan.id)
                 }
                 Some(PlanFact::Submitted(_)) if !decision.refuses() => {
-                    self.pending = Some(standing);
+                    self.pending = Some(summary);
                 }
-                Some(PlanFact::Stored(_)) if !blocked => self.adopt(standing),
+                Some(PlanFact::Stored(_)) if !blocked => self.adopt(summary),
                 _ => {}
             }
         }
@@ -108,9 +106,8 @@ impl PlanLedger {
             (true, true) => Verdict::Allow,
         };
         let revisions = self.refusals;
-        let standing =
-            PlanSummary { verdict, revisions, warnings, overridden, ..PlanSummary::default() };
-        standing.describing(plan)
+        PlanSummary { verdict, revisions, warnings, overridden, ..Default::default() }
+            .describing(plan)
     }
 
     fn adopt(&mut self, plan: PlanSummary) {

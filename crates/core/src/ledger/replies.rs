@@ -72,22 +72,17 @@ impl ReplyLedger {
                 let is_over = |other: &ReplyCall| event.begins_reply && other.agent == agent;
                 self.calls.retain(|other| other.id != call.id && !is_over(other));
                 let ended = matches!(event.kind, EventKind::After(_)).then_some(event.at);
-                self.calls.push(ReplyCall {
-                    agent: agent.to_owned(),
-                    id: call.id,
-                    input: call.input,
-                    ended,
-                });
+                let agent = agent.to_owned();
+                self.calls.push(ReplyCall { agent, id: call.id, input: call.input, ended });
             }
             _ => {}
         }
     }
 
     pub(crate) fn settle(&mut self, event: &Event, decision: &Decision) {
-        let Some(blocked) = event.call().filter(|_| decision.verdict() == Verdict::Block) else {
-            return;
-        };
-        for call in self.calls.iter_mut().filter(|call| call.id == blocked.id) {
+        let blocked =
+            event.call().filter(|_| decision.verdict() == Verdict::Block).map(|call| call.id);
+        for call in self.calls.iter_mut().filter(|call| Some(call.id) == blocked) {
             call.ended = Some(event.at);
         }
     }

@@ -40,30 +40,26 @@ pub(crate) struct BranchLedger {
     calls: Recent<(Fingerprint, String), 4>,
 }
 
-fn find(pairs: &[(Fingerprint, String)], key: Fingerprint) -> Option<&str> {
-    pairs.iter().find(|(known, _)| *known == key).map(|(_, branch)| branch.as_str())
-}
-
 impl BranchLedger {
     pub(crate) fn home_of(&self, running: Fingerprint) -> Option<&str> {
-        find(&self.homes, running)
+        self.homes.value_of(running).map(String::as_str)
     }
 
     pub(crate) fn start_of(&self, call: Fingerprint) -> Option<&str> {
-        find(&self.calls, call)
+        self.calls.value_of(call).map(String::as_str)
     }
 
     pub(crate) fn apply(&mut self, event: &Event) {
         match (&event.kind, &event.head) {
             (EventKind::Before(call), Some(head)) => {
-                if find(&self.homes, head.key).is_none() {
+                if self.home_of(head.key).is_none() {
                     self.homes.push((head.key, head.from.clone()));
                 }
                 if head.switch.is_none() {
                     self.calls.push((call.id, head.from.clone()));
                 }
             }
-            (EventKind::After(call), _) => self.calls.retain(|(id, _)| *id != call.id),
+            (EventKind::After(call), _) => self.calls.remove(call.id),
             _ => {}
         }
     }

@@ -73,7 +73,7 @@ impl Session {
         }
         if let Some(call) = event.call() {
             call.schedules.into_iter().for_each(|prompt| self.scheduled.insert(prompt));
-            self.starts.retain(|(id, _)| *id != call.id);
+            self.starts.remove(call.id);
             call.leaves.iter().for_each(|folder| self.starts.push((call.id, folder.clone())));
         }
         let tree = self.tree();
@@ -95,7 +95,7 @@ impl Session {
     }
 
     pub(crate) fn start_of(&self, call: Fingerprint) -> Option<&Path> {
-        self.starts.iter().find(|(id, _)| *id == call).map(|(_, folder)| Path::new(folder))
+        self.starts.value_of(call).map(Path::new)
     }
 
     /// Folds in what was decided about the event last applied.

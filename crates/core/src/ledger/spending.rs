@@ -44,13 +44,9 @@ impl SpendingLedger {
 
     /// Whether the event shows a halted run going on, by ways that no call is asked about.
     pub fn runs_on(&self, event: &Event) -> bool {
-        match event.kind {
-            EventKind::Replied => {
-                self.overrun[usize::from(event.agent.is_some())] >= REPLIES_OF_GRACE
-            }
-            EventKind::Prompt(Sender::Scheduled) => true,
-            _ => false,
-        }
+        let is_past_grace = self.overrun[usize::from(event.agent.is_some())] >= REPLIES_OF_GRACE;
+        event.kind == EventKind::Prompt(Sender::Scheduled)
+            || (event.kind == EventKind::Replied && is_past_grace)
     }
 
     pub(crate) fn apply(&mut self, event: &Event) {
@@ -95,7 +91,7 @@ impl SpendingLedger {
 
     /// The clock stands still while the host is closed.
     fn tick(&mut self, event: &Event) {
-        if matches!(event.kind, EventKind::Command | EventKind::Reset) {
+        if event.is_command() {
             return;
         }
         if self.clock > 0 && event.kind != EventKind::SessionStart(Start::Resumed) {

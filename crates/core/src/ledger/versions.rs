@@ -71,23 +71,21 @@ impl TreeVersions {
                 event.versions.iter().for_each(|it| self.change(it, call, event));
                 let only_tries =
                     run.is_some_and(|it| it.result == TestResult::Red || !it.scope.informal);
-                let unknown = match call.unnamed_writes {
-                    Likelihood::Maybe => !only_tries,
-                    other => other == Likelihood::Surely,
-                };
+                let unknown = call.unnamed_writes == Likelihood::Surely
+                    || (call.unnamed_writes == Likelihood::Maybe && !only_tries);
                 if unknown || call.edited().len() > event.versions.len() {
                     self.version = self.version.with(call.id);
                 }
             }
             EventKind::Prompt(_) | EventKind::SessionStart(_) => self.stopped = false,
             EventKind::Stop(_) if event.agent.is_none() => {
-                self.take_stock(self.stopped);
+                self.note_version(self.stopped);
                 self.stopped = true;
             }
             _ => {}
         }
         match run {
-            Some(run) if run.result == TestResult::Red => self.take_stock(self.edited),
+            Some(run) if run.result == TestResult::Red => self.note_version(self.edited),
             // Breaking code on purpose, to see a test catch it, is no stall.
             Some(run) if run.result == TestResult::Green && self.edited => {
                 (self.idle, self.edited) = (0, false);
@@ -107,7 +105,7 @@ impl TreeVersions {
     fn change(&mut self, change: &FileVersion, call: &Call, event: &Event) {
         self.follow(&FileVersion { path: change.path.clone(), ..FileVersion::default() });
         let Some(mut file) = self.files.take(|it| it.path == change.path) else { return };
-        let old = file.versions.last().map(|it| it.0).unwrap_or_default();
+        let old = file.versions.last().map(|(version, _)| *version).unwrap_or_default();
         let swapped = change.swap.map(|(from, to)| old.swapping(from, to));
         let new = change.content.or(swapped).unwrap_or(old.with(call.id));
         if new != old {
@@ -119,7 +117,7 @@ impl TreeVersions {
         self.files.push(file);
     }
 
-    fn take_stock(&mut self, counts: bool) {
+    fn note_version(&mut self, counts: bool) {
         if !self.seen.contains(&self.version) {
             self.idle = 0;
         } else if counts {
@@ -135,11 +133,11 @@ impl FileVersions {
     /// different edits, and taking each back, is once.
     pub fn undone(&self) -> u64 {
         let [.., (from, _), (to, _)] = *self.versions else { return 0 };
-        let since = self.versions.iter().map(|it| it.0).skip_while(|it| *it != to);
+        let since = self.versions.iter().map(|(version, _)| *version).skip_while(|it| *it != to);
         since.clone().zip(since.skip(1)).filter(|step| *step == (from, to)).count() as u64
     }
 
     pub fn was_made_by(&self, input: Fingerprint) -> bool {
-        self.versions.iter().any(|it| it.1 == input)
+        self.versions.iter().any(|(_, made_by)| *made_by == input)
     }
 }

@@ -22,7 +22,7 @@ pub(super) fn observe(observer: &Observer) -> Vec<AppliedEdit> {
         if call.outcome.is_none() {
             let before = observer.disk.text(&path);
             if before != FileText::Unknown {
-                let text = before.known().unwrap_or_default().to_owned();
+                let text = before.or_empty().to_owned();
                 observer.ask_for(Effect::Keep(Kept::Before(key), text));
             }
         } else if let Some(before) = observer.world.kept(Kept::Before(key)) {

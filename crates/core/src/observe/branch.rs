@@ -9,7 +9,7 @@ use crate::record::{BranchFact, Event, EventKind, Subject, Switch};
 
 const LARGEST_LOOP_FILE: usize = 64 * 1024;
 
-struct Running {
+struct RunningLoop {
     key: Fingerprint,
     name: String,
     /// The branch that a loop folder says it works on.
@@ -18,18 +18,18 @@ struct Running {
 
 pub(super) fn observe(observer: &Observer, event: &Event) -> Option<BranchFact> {
     let call = event.call().filter(|_| observer.call.is_some_and(Account::is_acting_command))?;
-    let (state, steps) = (&observer.session.branches, &observer.call?.git.steps);
+    let (ledger, steps) = (&observer.session.branches, &observer.call?.git.steps);
     let began_on = match event.kind {
-        EventKind::After(_) => Some(state.start_of(call.id)?),
+        EventKind::After(_) => Some(ledger.start_of(call.id)?),
         _ => None,
     };
     if !observer.is_watched(Subject::Branch) {
         return None;
     }
-    let running = fix_loop(observer).or_else(|| loop_folder(observer))?;
+    let running = open_fix_loop(observer).or_else(|| loop_folder(observer))?;
     let now = observer.world.branch().unwrap_or_default();
     let from = began_on.unwrap_or(&now).to_owned();
-    let home = running.branch.as_deref().or(state.home_of(running.key)).unwrap_or(&from);
+    let home = running.branch.as_deref().or(ledger.home_of(running.key)).unwrap_or(&from);
     let leaves = |to: &String| match listed("-, @{-1}", to) {
         true => from == home,
         false => !to.is_empty() && !listed("HEAD, @", to) && to != home && *to != from,
@@ -37,14 +37,14 @@ pub(super) fn observe(observer: &Observer, event: &Event) -> Option<BranchFact> 
     let to = match began_on {
         // A rebase or a bisection detaches HEAD, and puts it back.
         Some(from) => Some(now.clone()).filter(|now| !from.is_empty() && leaves(now)),
-        None => steps.iter().take(16).filter_map(|step| target(observer, step)).find(leaves),
+        None => steps.iter().take(16).filter_map(|step| switch_target(observer, step)).find(leaves),
     };
     let switch = to.map(|to| Switch { to: excerpt(&to, 100), during: running.name });
     let is_news = switch.is_some() || began_on.is_none() && !from.is_empty();
     is_news.then_some(BranchFact { key: running.key, from, switch })
 }
 
-fn target(observer: &Observer, step: &GitStep) -> Option<String> {
+fn switch_target(observer: &Observer, step: &GitStep) -> Option<String> {
     let (GitAct::Switch(name) | GitAct::Checkout(name)) = &step.act else { return None };
     let git = observer.world.git()?;
     let switches = git.top_of(&step.cwd)? == observer.world.root()
@@ -52,18 +52,17 @@ fn target(observer: &Observer, step: &GitStep) -> Option<String> {
     switches.then(|| name.clone())
 }
 
-fn fix_loop(observer: &Observer) -> Option<Running> {
+fn open_fix_loop(observer: &Observer) -> Option<RunningLoop> {
     let tree = observer.disk.tree();
-    let loops = observer.session.fixing.loops.iter();
-    // A prompt starts the iterations again, but leaves the counts.
-    let attempted =
-        loops.filter(|it| it.last.scope.tree == tree && (it.iteration > 1 || it.counts.len() > 1));
-    let it = attempted.min_by_key(|it| it.began)?;
-    let name = format!("the fix loop on `{}`", it.last.scope.command);
-    Some(Running { key: tree.and(it.began.to_le_bytes()), name, branch: None })
+    let loops = observer.session.fixing.loops.iter().filter(|open| open.last.scope.tree == tree);
+    // A prompt resets a loop's iteration number, but not its list of failure counts.
+    let attempted = loops.filter(|open| open.iteration > 1 || open.counts.len() > 1);
+    let oldest = attempted.min_by_key(|open| open.began)?;
+    let name = format!("the fix loop on `{}`", oldest.last.scope.command);
+    Some(RunningLoop { key: tree.and(oldest.began.to_le_bytes()), name, branch: None })
 }
 
-fn loop_folder(observer: &Observer) -> Option<Running> {
+fn loop_folder(observer: &Observer) -> Option<RunningLoop> {
     let name = &observer.config.options.loop_folder;
     let folder = Some(observer.disk.absolute(name)).filter(|it| observer.world.is_folder(it))?;
     let read =
@@ -76,13 +75,10 @@ fn loop_folder(observer: &Observer) -> Option<Running> {
     };
     // A lock settles it: a run that died leaves its last status behind.
     let holder = read(".run-loop.lock").trim().parse().ok();
-    let is_running =
-        holder.and_then(|process| observer.world.git()?.is_alive(process)).unwrap_or_else(|| {
-            value("LAST_STATUS").is_some_and(|status| status.eq_ignore_ascii_case("CONTINUE"))
-        });
-    is_running.then(|| Running {
-        key: Fingerprint::of(folder.to_string_lossy().as_bytes())
-            .and(holder.unwrap_or(0).to_le_bytes()),
+    let is_alive = holder.and_then(|process| observer.world.git()?.is_alive(process));
+    let goes_on = || value("LAST_STATUS").is_some_and(|last| last.eq_ignore_ascii_case("CONTINUE"));
+    is_alive.unwrap_or_else(goes_on).then(|| RunningLoop {
+        key: Fingerprint::of(&*folder.to_string_lossy()).and(holder.unwrap_or(0).to_le_bytes()),
         name: format!("the loop that is running in {name}"),
         branch: value("ITER_BRANCH").filter(|branch| !branch.is_empty()),
     })

@@ -2,13 +2,12 @@
 
 use std::path::Path;
 
-use andon_shell::search::is_scenery;
 use andon_shell::{Check, CheckKind, Place};
 use andon_testlog::{Failure, Kind as FailureKind, Report, TestResult};
 use andon_text::{Fingerprint, excerpt, redact, signature};
 
 use super::Observer;
-use crate::commands;
+use crate::commands::{does_work, runs_all};
 use crate::input::{Happening, Notification};
 use crate::record::{CheckFact, CheckRun, CheckScope, Event, EventKind, FailureKey};
 
@@ -33,9 +32,8 @@ pub(super) fn observe(observer: &Observer, event: &mut Event) {
 
 fn fact(observer: &Observer, event: &Event) -> Option<CheckFact> {
     // `cat test.log` shows an old run, and a run under `git stash` is not of the work in hand.
-    let call = observer
-        .call
-        .filter(|call| call.is_acting_command() && !call.git.stashes && !call.git.only_restores);
+    let call = observer.call.filter(|call| call.is_acting_command());
+    let call = call.filter(|call| !call.git.stashes && !call.git.only_restores);
     let scope = |check: Option<&Check>| Some(scope(observer, &event.call()?.command, check));
     let run = match &observer.input.happening {
         Happening::Before(_) if !observer.session.fixing.loops.is_empty() => {
@@ -55,8 +53,8 @@ fn fact(observer: &Observer, event: &Event) -> Option<CheckFact> {
                 return None;
             }
             let is_own_status = check.is_some_and(|it| it.decides_status);
-            let ending = CommandEnd { output, failed: outcome.failed, is_own_status };
-            judge(observer, scope(check)?, report, &ending)
+            let end = CommandEnd { output, failed: outcome.failed, is_own_status };
+            read_run(observer, scope(check)?, report, &end)
         }
         Happening::Notification(notification) => finished(observer, notification)?,
         _ => return None,
@@ -71,8 +69,8 @@ fn finished(observer: &Observer, notification: &Notification) -> Option<CheckRun
         notification.output.as_deref().and_then(|it| read(observer, it)).unwrap_or_default();
     // Work that was killed has not failed, but neither has it succeeded.
     let failed = notification.failed;
-    let ending = CommandEnd { output: &output, failed, is_own_status: failed };
-    let run = judge(observer, scope, andon_testlog::read(&output), &ending);
+    let end = CommandEnd { output: &output, failed, is_own_status: failed };
+    let run = read_run(observer, scope, andon_testlog::read(&output), &end);
     Some(CheckRun { launched_by: Some(call), ..run })
 }
 
@@ -81,43 +79,44 @@ fn read(observer: &Observer, path: &Path) -> Option<String> {
 }
 
 /// Where no runner gives a result, a crash or the status may.
-fn judge(
+fn read_run(
     observer: &Observer,
     mut scope: CheckScope,
     report: Report,
-    ending: &CommandEnd,
+    end: &CommandEnd,
 ) -> CheckRun {
     // Whatever it is called, it ran a test suite.
     scope.informal &= report.passed.is_none();
     if report.result != TestResult::Unknown {
         return CheckRun::new(scope, &report);
     }
-    if let Some(crash) = andon_testlog::crash(ending.output).or(caught(observer, &scope, ending)) {
+    if let Some(crash) = andon_testlog::crash(end.output).or(caught(observer, &scope, end)) {
         let failed = scope.informal.then_some(1);
         let report = Report { result: TestResult::Red, failed, failures: vec![crash], ..report };
         return CheckRun::new(scope, &report);
     }
     let mut run = CheckRun::new(scope, &report);
-    if !ending.failed {
-        run.succeeded = ending.is_own_status || run.scope.informal;
-    } else if ending.is_own_status && !run.scope.informal && report.failed != Some(0) {
+    if !end.failed {
+        run.succeeded = end.is_own_status || run.scope.informal;
+    } else if end.is_own_status && !run.scope.informal && report.failed != Some(0) {
         run.result = TestResult::Red;
-        run.marks.extend(last_words(ending.output).map(|it| FailureKey(Some(it), None, Some(it))));
+        let error = tail_signature(end.output);
+        run.marks.extend(error.map(|_| FailureKey(error, None, error)));
     }
     run
 }
 
 /// The failure that a script crashed with before, if it now catches and prints it.
-fn caught(observer: &Observer, scope: &CheckScope, ending: &CommandEnd) -> Option<Failure> {
+fn caught(observer: &Observer, scope: &CheckScope, end: &CommandEnd) -> Option<Failure> {
     let known = observer.session.fixing.of(scope).filter(|_| scope.informal)?;
     let failure = known.diagnosis.failure.as_ref().filter(|it| it.kind != FailureKind::Compile)?;
     let words = failure.message.split_once(": ").map_or(&*failure.message, |(_, words)| words);
-    let shown = words.len() >= SHORTEST_TELLING_MESSAGE && ending.output.contains(words);
+    let shown = words.len() >= SHORTEST_TELLING_MESSAGE && end.output.contains(words);
     shown.then(|| failure.clone())
 }
 
 /// Tells one failure of an unknown runner from another.
-fn last_words(output: &str) -> Option<Fingerprint> {
+fn tail_signature(output: &str) -> Option<Fingerprint> {
     let says_something = |line: &&str| !line.trim().is_empty() && !line.starts_with("Exit code ");
     let lines = output.lines().rev().filter(says_something).take(10).map(signature);
     lines.reduce(|all, line| all.and(line.to_string()))
@@ -129,7 +128,7 @@ fn scope(observer: &Observer, command: &str, check: Option<&Check>) -> CheckScop
         (Some(check), _) => check.selectors.clone(),
         // A wrapper that is known only by its output.
         (None, Some(script)) => {
-            let heads = script.commands.iter().filter(|it| !it.reads_pipe && !is_scenery(it));
+            let heads = script.commands.iter().filter(|command| does_work(command));
             heads.map(|command| command.words().join(" ")).next_back().into_iter().collect()
         }
         (None, None) => Vec::new(),
@@ -165,13 +164,10 @@ fn required(observer: &Observer, event: &Event) -> Vec<(Fingerprint, bool)> {
     };
     let place = Place { cwd: observer.world.root(), home: observer.world.home() };
     // A command that has only been launched does not meet a rule.
-    let has_ended = !matches!(&observer.input.happening, Happening::After(_, it) if it.background);
-    let rules = observer.config.rules().iter().filter(|_| has_ended);
-    let required = observer
-        .config
-        .options
-        .required_commands(observer.session)
-        .chain(rules.flat_map(|rule| &rule.condition().requires));
-    let ran = required.filter(|line| commands::runs_all(script, &andon_shell::parse(line, place)));
+    let is_launched = observer.call.and_then(|call| call.outcome).is_some_and(|end| end.background);
+    let rules = observer.config.rules().iter().filter(|_| !is_launched);
+    let required = observer.config.options.required_commands(observer.session);
+    let required = required.chain(rules.flat_map(|rule| &rule.condition().requires));
+    let ran = required.filter(|line| runs_all(script, &andon_shell::parse(line, place)));
     ran.map(|line| (Fingerprint::of(line), passed)).collect()
 }

@@ -29,6 +29,14 @@ struct Promise {
     terms: HashSet<String>,
 }
 
+/// A number that a promise sets as a ceiling or a floor.
+struct Limit {
+    number: f64,
+    is_ceiling: bool,
+    /// The first character of its unit.
+    unit: Option<char>,
+}
+
 impl Promise {
     fn new(text: &str) -> Self {
         let mut checkboxes = Phrases::new("[ ], [x], [X]").iter();
@@ -43,52 +51,45 @@ impl Promise {
         if self.terms.is_empty() { 1.0 } else { kept as f64 / self.terms.len() as f64 }
     }
 
-    /// Each number that is a limit, and whether a higher one is laxer.
-    fn limits(&self) -> Vec<(f64, bool, String)> {
+    fn limits(&self) -> Vec<Limit> {
         let words: Vec<&str> = self.text.split_whitespace().collect();
         let limit = |(index, word): (usize, &&str)| {
             let lead = words.get(index.saturating_sub(3)..=index)?.join(" ");
             let word =
                 word.trim_start_matches(['<', '>', '=', '≤', '≥', '`', '(']).replace(',', "");
-            let (number, unit) = word.split_at(
-                word.find(|c: char| !c.is_ascii_digit() && c != '.').unwrap_or(word.len()),
-            );
-            let number = number.trim_end_matches('.').parse().ok()?;
-            let unit =
-                if unit.is_empty() { words.get(index + 1).copied().unwrap_or("") } else { unit };
-            let is_ceiling = lead.contains(['<', '≤']) || Words::new(&lead).has(&CEILINGS);
-            let is_floor = lead.contains(['>', '≥'])
-                || Words::new(&lead).has(&FLOORS)
-                || unit.starts_with('%');
-            (is_ceiling || is_floor).then(|| (number, is_ceiling, unit.chars().take(1).collect()))
+            let unit = word.trim_start_matches(|c: char| c.is_ascii_digit() || c == '.');
+            let number = word.strip_suffix(unit)?.trim_end_matches('.').parse().ok()?;
+            let unit = if unit.is_empty() { words.get(index + 1).unwrap_or(&"") } else { unit };
+            let says = |signs: [char; 2], list| lead.contains(signs) || Words::new(&lead).has(list);
+            let is_ceiling = says(['<', '≤'], &CEILINGS);
+            let is_floor = says(['>', '≥'], &FLOORS) || unit.starts_with('%');
+            (is_ceiling || is_floor).then(|| Limit {
+                number,
+                is_ceiling,
+                unit: unit.chars().next(),
+            })
         };
         words.iter().enumerate().filter_map(limit).collect()
     }
 
     fn is_loosened_by(&self, new: &Self) -> bool {
-        let hedges = |it: &Self| {
-            Words::new(&it.text).positions(&HEDGES).count() + it.text.matches("~~").count()
-        };
+        let hedges =
+            |text| Words::new(text).positions(&HEDGES).count() + text.matches("~~").count();
+        let has_none =
+            !new.text.contains(|c: char| c.is_ascii_digit()) && !Words::new(&new.text).has(&FLOORS);
         let limits = new.limits();
-        let is_laxer = |(was, is_ceiling, unit): (f64, bool, String)| {
-            let mut like = limits.iter().filter(|it| it.1 == is_ceiling && it.2 == unit).peekable();
-            let is_gone = !new.text.contains(|c: char| c.is_ascii_digit())
-                && !Words::new(&new.text).has(&FLOORS);
-            is_gone
-                || (like.peek().is_some()
-                    && like.all(|it| if is_ceiling { it.0 > was } else { it.0 < was }))
+        let is_eased = |Limit { number, is_ceiling, unit }| {
+            let like = limits.iter().filter(|new| new.is_ceiling == is_ceiling && new.unit == unit);
+            let mut like = like.map(|new| new.number).peekable();
+            let is_laxer = |new| if is_ceiling { new > number } else { new < number };
+            has_none || (like.peek().is_some() && like.all(is_laxer))
         };
-        hedges(new) > hedges(self) || self.limits().into_iter().any(is_laxer)
+        hedges(&new.text) > hedges(&self.text) || self.limits().into_iter().any(is_eased)
     }
 
     fn clauses(&self) -> usize {
-        1 + self
-            .text
-            .replace(", and ", ", ")
-            .replace(" and ", ", ")
-            .replace("; ", ", ")
-            .matches(", ")
-            .count()
+        let text = self.text.replace(", and ", ", ").replace(" and ", ", ").replace("; ", ", ");
+        text.split(", ").count()
     }
 }
 
@@ -113,17 +114,15 @@ pub(super) fn between(before: &str, after: &str) -> Vec<Drift> {
         let is_new =
             |it: &&Promise, among: &[Promise]| among.iter().all(|other| other.text != it.text);
         for was in old.iter().filter(|it| is_new(it, new)) {
-            let heirs = new.iter().filter(|it| is_new(it, old));
-            let heir = heirs.max_by(|a, b| was.kept_in(&a.terms).total_cmp(&was.kept_in(&b.terms)));
+            let successors = new.iter().filter(|it| is_new(it, old));
+            let successor =
+                successors.max_by(|a, b| was.kept_in(&a.terms).total_cmp(&was.kept_in(&b.terms)));
             // Other words alone are a rewording. With fewer clauses, something has been dropped.
             let is_dropped = was.kept_in(&all) < if has_shrunk { 0.8 } else { 0.34 };
-            if is_dropped || heir.is_some_and(|heir| was.is_loosened_by(heir)) {
+            if is_dropped || successor.is_some_and(|successor| was.is_loosened_by(successor)) {
                 let short = |it: &Promise| excerpt(&redact(&it.text), 200);
-                drifts.push(Drift {
-                    part: part.into(),
-                    was: short(was),
-                    now: heir.map(short).unwrap_or_default(),
-                });
+                let now = successor.map(short).unwrap_or_default();
+                drifts.push(Drift { part: part.into(), was: short(was), now });
             }
         }
     }
@@ -132,10 +131,9 @@ pub(super) fn between(before: &str, after: &str) -> Vec<Drift> {
 }
 
 /// Whether two plans are about the same thing.
-pub(super) fn are_akin(one: &str, other: &str) -> bool {
-    let [one, other] = [one, other]
-        .map(battery::outline)
-        .map(|it| Promise::new(&format!("{} {}", it.title, it.goal)));
+pub(super) fn have_same_subject(one: &str, other: &str) -> bool {
+    let outlines = [one, other].map(battery::outline);
+    let [one, other] = outlines.map(|plan| Promise::new(&format!("{} {}", plan.title, plan.goal)));
     one.kept_in(&other.terms).max(other.kept_in(&one.terms)) >= 0.6
 }
 

@@ -4,9 +4,9 @@ use andon_plan::battery;
 use andon_text::{Phrases, excerpt, redact};
 
 use super::{Observer, drift};
-use crate::account::{AppliedEdit, FileText};
+use crate::account::AppliedEdit;
 use crate::input::Start;
-use crate::record::{Drift, Event, EventKind, GoalFacts, PlanFact, PlanSummary, Subject};
+use crate::record::{Drift, Event, EventKind, GoalFacts, PlanFact, Subject};
 
 const LARGEST_NOTES: usize = 64 * 1024;
 const MOST_DECISIONS: usize = 24;
@@ -31,35 +31,27 @@ fn in_loop_folder(observer: &Observer, name: &str) -> String {
 pub(super) fn observe(observer: &Observer, event: &Event, edits: &[AppliedEdit]) -> GoalFacts {
     let mut facts = GoalFacts::default();
     let plans = &observer.session.plan;
-    if let Some(plan) = plans
-        .in_force
-        .as_ref()
-        .filter(|_| plans.work_began && !event.lifted.contains(&Subject::Goal))
-    {
-        facts.drifts = drifts(observer, event, plan, edits).unwrap_or_default();
+    if plans.work_began && !event.lifted.contains(&Subject::Goal) {
+        facts.drifts = drifts(observer, event, edits).unwrap_or_default();
     }
     // A plan that is being drafted quotes errors as its evidence.
     let notes = edits.iter().filter(|it| !observer.input.planning && watches(observer, &it.path));
-    facts.writes = notes.map(|it| (it.path.clone(), rots(it))).collect();
-    if event.kind == EventKind::SessionStart(Start::Compacted)
-        && observer.is_watched(Subject::Decisions)
-    {
+    facts.writes = notes.map(|it| (it.path.clone(), adds_error_output(it))).collect();
+    let is_compacted = event.kind == EventKind::SessionStart(Start::Compacted);
+    if is_compacted && observer.is_watched(Subject::Decisions) {
         facts.decisions = decisions(observer).unwrap_or_default();
-        facts.goal =
-            plans.in_force.is_none().then(|| loop_goal(observer)).flatten().unwrap_or_default();
+        if plans.in_force.is_none() {
+            facts.goal = loop_goal(observer).unwrap_or_default();
+        }
     }
     facts
 }
 
-fn drifts(
-    observer: &Observer,
-    event: &Event,
-    plan: &PlanSummary,
-    edits: &[AppliedEdit],
-) -> Option<Vec<Drift>> {
+fn drifts(observer: &Observer, event: &Event, edits: &[AppliedEdit]) -> Option<Vec<Drift>> {
+    let plan = observer.session.plan.in_force.as_ref()?;
     let prompted = observer.session.goal.prompted;
     let compare = |before: &str, after: &str, same_file: bool| {
-        let is_revision = (same_file && !prompted) || drift::are_akin(before, after);
+        let is_revision = (same_file && !prompted) || drift::have_same_subject(before, after);
         is_revision.then(|| drift::between(before, after))
     };
     if let Some(new) = event.plan.as_ref().and_then(PlanFact::handed_in) {
@@ -73,13 +65,10 @@ fn drifts(
         return compare(&change.before, &change.after, true);
     }
     let change = call.proposed(observer.disk, |it| it == path).pop()?;
-    match (&change.before, &change.after) {
-        (FileText::Known(before), FileText::Known(after)) => compare(before, after, true),
-        _ => None,
-    }
+    compare(change.before.known()?, change.after.known()?, true)
 }
 
-fn rots(change: &AppliedEdit) -> bool {
+fn adds_error_output(change: &AppliedEdit) -> bool {
     let errors = |text: &str| text.lines().filter(|line| is_error_output(line)).count();
     !change.creates()
         && change.after.len() > change.before.len()
@@ -112,10 +101,8 @@ fn decisions(observer: &Observer) -> Option<(String, Vec<String>)> {
 }
 
 fn loop_goal(observer: &Observer) -> Option<(String, String)> {
-    let text = observer
-        .world
-        .read(&observer.disk.absolute(&in_loop_folder(observer, "goal.md")), LARGEST_NOTES)
-        .ok()?;
+    let path = observer.disk.absolute(&in_loop_folder(observer, "goal.md"));
+    let text = observer.world.read(&path, LARGEST_NOTES).ok()?;
     let outline = battery::outline(&text);
     let first = text.lines().find(|it| !it.trim().is_empty() && !it.starts_with('#'));
     let goal =

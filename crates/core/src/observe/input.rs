@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::cell::RefCell;
 
+use andon_shell::Problem;
 use andon_text::{Fingerprint, excerpt, redact, same_name};
 
 use super::{
@@ -38,16 +39,10 @@ pub fn observe<'a>(
         let start = session.start_of(Fingerprint::of(&call.id)).unwrap_or(&input.cwd);
         Account::new(call, outcome, start, &disk, on_disk.setup.host)
     });
-    let observer = Observer {
-        input,
-        call: account.as_ref(),
-        session,
-        config: on_disk,
-        world,
-        disk: &disk,
-        effects: &effects,
-    };
-    let mut event = outline(&observer, at);
+    let (call, disk) = (account.as_ref(), &disk);
+    let observer =
+        Observer { input, call, session, config: on_disk, world, disk, effects: &effects };
+    let mut event = bare_event(&observer, at);
     // First, since a loosened config that this finds does not count for the rest.
     event.settings = settings::observe(&observer, &event);
     let config = config_in_force(&event, session, on_disk, world);
@@ -55,7 +50,7 @@ pub fn observe<'a>(
     Observation { event, effects: effects.take(), config }
 }
 
-fn outline(observer: &Observer, at: Millis) -> Event {
+fn bare_event(observer: &Observer, at: Millis) -> Event {
     let Observer { input, session, world, .. } = observer;
     let root = world.root().to_string_lossy();
     let mut event = Event {
@@ -67,9 +62,8 @@ fn outline(observer: &Observer, at: Millis) -> Event {
         ..Event::default()
     };
     event.begins_reply = session.replies.is_new_reply(&event);
-    if let Some(problem @ (andon_shell::Problem::TooLong | andon_shell::Problem::TooDeep)) =
-        observer.script().and_then(|script| script.problem)
-    {
+    let problem = observer.script().and_then(|script| script.problem);
+    if let Some(problem @ (Problem::TooLong | Problem::TooDeep)) = problem {
         event.troubles.push(format!("{problem}, so what it changes was not checked beforehand."));
     }
     event
@@ -77,11 +71,10 @@ fn outline(observer: &Observer, at: Millis) -> Event {
 
 fn add_facts(observer: &Observer, event: &mut Event) {
     let Observer { input, session, config, world, .. } = observer;
-    if config.minds_branch()
-        || matches!(event.kind, EventKind::SessionStart(_) | EventKind::Prompt(_))
-    {
-        event.branch =
-            Some(world.branch().unwrap_or_default()).filter(|now| *now != session.branch);
+    let begins_turn = matches!(event.kind, EventKind::SessionStart(_) | EventKind::Prompt(_));
+    if begins_turn || config.minds_branch() {
+        let branch = world.branch().unwrap_or_default();
+        event.branch = (branch != session.branch).then_some(branch);
     }
     if let Happening::Allow(words) = &input.happening {
         event.kind = EventKind::Allow(allowance(observer, event, words));

@@ -16,10 +16,8 @@ const MOST_RECALLED: usize = 3;
 
 pub(super) fn observe(observer: &Observer, event: &mut Event) {
     let Some(library) = observer.world.library() else { return };
-    if observer
-        .call
-        .is_some_and(|call| call.outcome.is_some() && call.own(Subcommand::Lesson).is_some())
-    {
+    let finished = observer.call.filter(|call| call.outcome.is_some());
+    if finished.is_some_and(|call| call.own(Subcommand::Lesson).is_some()) {
         observer.ask_for(Effect::ShareLessons);
     }
     if observer.input.happening == Happening::SessionStart(Start::Fresh) {
@@ -45,10 +43,10 @@ fn recalls(observer: &Observer, event: &Event, library: &dyn Library) -> Vec<Rec
     let ranked = |matches: Vec<Match>, cue| {
         matches.into_iter().map(move |found| Recall { card: found.card, cue, guard: false })
     };
-    let mut recalls: Vec<Recall> = match topic(observer) {
-        Some((text, cue)) => ranked(library.query(text), cue).collect(),
-        None => Vec::new(),
-    };
+    let mut recalls = Vec::new();
+    if let Some((text, cue)) = topic(observer) {
+        recalls.extend(ranked(library.query(text), cue));
+    }
     if let Some(PlanFact::Drafted(plan) | PlanFact::Submitted(plan)) = &event.plan {
         let is_cited =
             |id: &str| plan.assessment.outline.lessons.iter().any(|it| same_name(it, id));
@@ -56,20 +54,16 @@ fn recalls(observer: &Observer, event: &Event, library: &dyn Library) -> Vec<Rec
     }
     if let Some(work) = TriggerInput::of(observer, event) {
         // A guard refuses a call once even if its lesson was shown, but after a guard it is not shown.
-        let has_said = |id: &str, guard| {
-            observer.judge(event).has_said(Subject::Lessons, Recall::key(id, guard))
-        };
-        let mut fired: Vec<(String, Cue, bool)> = library
-            .triggers()
-            .into_iter()
-            .filter_map(|(id, triggers)| work.fires(&triggers).map(|(cue, guard)| (id, cue, guard)))
-            .filter(|(id, _, guard)| !has_said(id, true) && !has_said(id, *guard))
-            .collect();
-        fired.sort_by_key(|(_, _, guard)| !guard);
-        let cards = fired
-            .into_iter()
-            .filter_map(|(id, cue, guard)| Some(Recall { card: library.card(&id)?, cue, guard }));
-        recalls.extend(cards.take(MOST_RECALLED));
+        let judge = observer.judge(event);
+        let has_said = |id: &str, guard| judge.has_said(Subject::Lessons, Recall::key(id, guard));
+        let triggers = library.triggers().into_iter();
+        let mut fired: Vec<_> =
+            triggers.filter_map(|(id, triggers)| Some((id, work.fires(&triggers)?))).collect();
+        fired.retain(|(id, (_, guard))| !has_said(id, true) && !has_said(id, *guard));
+        fired.sort_by_key(|(_, (_, guard))| !guard);
+        let recall =
+            |(id, (cue, guard)): (String, _)| Some(Recall { card: library.card(&id)?, cue, guard });
+        recalls.extend(fired.into_iter().filter_map(recall).take(MOST_RECALLED));
     }
     recalls.truncate(MOST_RECALLED);
     recalls
@@ -77,18 +71,17 @@ fn recalls(observer: &Observer, event: &Event, library: &dyn Library) -> Vec<Rec
 
 /// The text that says what the work is about, if the input has one.
 fn topic<'a>(observer: &Observer<'a>) -> Option<(&'a str, Cue)> {
+    let prefix = observer.config.setup.host.command_prefix;
     match &observer.input.happening {
-        Happening::Prompt(text) => {
-            let words =
-                match text.trim_start().strip_prefix(observer.config.setup.host.command_prefix) {
-                    Some(command) => command.strip_prefix("plan ")?,
-                    None => text,
-                };
-            Some((words, Cue::Prompt))
+        Happening::Prompt(text) => match text.trim_start().strip_prefix(prefix) {
+            Some(command) => Some((command.strip_prefix("plan ")?, Cue::Prompt)),
+            None => Some((text, Cue::Prompt)),
+        },
+        Happening::After(call, outcome) if !outcome.failed => {
+            let commands = observer.call?.commands();
+            let is_issue = call.tool == Tool::ReadIssue || commands.iter().any(shows_issue);
+            is_issue.then_some((&outcome.output, Cue::Issue))
         }
-        Happening::After(call, outcome) if !outcome.failed => (call.tool == Tool::ReadIssue
-            || observer.call?.commands().iter().any(shows_issue))
-        .then_some((&outcome.output, Cue::Issue)),
         Happening::Replied(calls) => calls.iter().find_map(|(call, ending)| match ending {
             Ending::Shown(text) if call.tool == Tool::ReadIssue => Some((&**text, Cue::Issue)),
             _ => None,
@@ -131,10 +124,8 @@ impl<'a> TriggerInput<'a> {
                 work.read = named.map(|path| observer.disk.relative(&path)).collect();
             }
             // What `cat` or `grep` prints only mentions an error.
-            Happening::After(_, outcome)
-                if outcome.failed || observer.call?.is_acting_command() =>
-            {
-                work.output.push(&outcome.output);
+            Happening::After(_, end) if end.failed || observer.call?.is_acting_command() => {
+                work.output.push(&end.output)
             }
             Happening::After(ToolCall { tool: Tool::Read { path }, .. }, _) => {
                 work.read.push(observer.disk.relative(path))
@@ -173,9 +164,9 @@ impl<'a> TriggerInput<'a> {
 fn contains_in_any_case(text: &str, wanted: &str) -> bool {
     let (text, wanted) = (text.as_bytes(), wanted.as_bytes());
     let Some(first) = wanted.first() else { return false };
-    memchr::memchr2_iter(first.to_ascii_lowercase(), first.to_ascii_uppercase(), text).any(
-        |start| {
-            text.get(start..start + wanted.len()).is_some_and(|it| it.eq_ignore_ascii_case(wanted))
-        },
-    )
+    let mut starts =
+        memchr::memchr2_iter(first.to_ascii_lowercase(), first.to_ascii_uppercase(), text);
+    starts.any(|start| {
+        text[start..].get(..wanted.len()).is_some_and(|part| part.eq_ignore_ascii_case(wanted))
+    })
 }

@@ -2,7 +2,7 @@
 
 use std::cell::LazyCell;
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use andon_shell::{Write, WriteKind};
 use andon_text::{Globs, Phrases};
@@ -28,15 +28,14 @@ fn in_force(observer: &Observer) -> Globs {
         // Whoever sets up a loop has to be able to write these for the first time.
         let files = LOOP_FILES.iter().map(|name| format!("{}/{name}", options.loop_folder));
         let files = files.filter(|path| observer.world.exists(&observer.disk.absolute(path)));
-        patterns.extend(files.map(|path| glob::Pattern::escape(&path)));
+        patterns.extend(files.map(|path| Pattern::escape(&path)));
     }
     Globs::built_in(&patterns.iter().map(String::as_str).collect::<Vec<_>>())
 }
 
 pub(super) fn observe(observer: &Observer, event: &mut Event) -> PinFacts {
     let (ledger, mut facts) = (&observer.session.pins, PinFacts::default());
-    let is_idle = observer.call.is_some_and(|call| call.is_read_only)
-        || matches!(event.kind, EventKind::Command | EventKind::Reset);
+    let is_idle = observer.call.is_some_and(|call| call.is_read_only) || event.is_command();
     if is_idle || !observer.is_watched(Subject::Pins) {
         return facts;
     }
@@ -100,16 +99,15 @@ fn threatened<'a>(
     let kept = LazyCell::new(|| inventory().map(Inventory::files).unwrap_or_default());
     let breaches = LazyCell::new(|| inventory().map(Inventory::breaches).unwrap_or_default());
     let mut found = BTreeSet::new();
-    for (target, path) in
-        call.targets.iter().flat_map(|target| target.paths().map(move |path| (target, path)))
-    {
+    let paths =
+        call.targets.iter().flat_map(|target| target.paths().map(move |path| (target, path)));
+    for (target, path) in paths {
         let (name, write) = (disk.relative(path), target.write.as_deref());
         let mut hits = Vec::new();
         if observer.world.is_folder(path) {
             if let Some(write) = write.filter(|write| write.recursive) {
-                hits.extend(
-                    kept.iter().filter(|file| inside(observer, write, path, file)).cloned(),
-                );
+                let reached = kept.iter().filter(|file| reaches(observer, write, path, file));
+                hits.extend(reached.cloned());
             }
         } else if is_pinned(&name) {
             hits.push(name);
@@ -118,9 +116,10 @@ fn threatened<'a>(
         }
         let undoes = |hit: &String| {
             let write = write.filter(|_| disk.absolute(hit) == path);
-            write.is_some_and(|write| {
-                breaches.iter().any(|breach| breach.path == *hit && breach.is_undone_by(write))
-            })
+            let mut own = write
+                .into_iter()
+                .flat_map(|write| breaches.iter().filter(|breach| breach.is_undone_by(write)));
+            own.any(|breach| breach.path == *hit)
         };
         found.extend(hits.into_iter().filter(|hit| !undoes(hit)));
     }
@@ -137,8 +136,8 @@ fn threatened<'a>(
 }
 
 /// Whether a write to a whole folder surely reaches this file.
-fn inside(observer: &Observer, write: &Write, folder: &Path, file: &str) -> bool {
-    let file: PathBuf = observer.disk.absolute(file);
+fn reaches(observer: &Observer, write: &Write, folder: &Path, file: &str) -> bool {
+    let file = observer.disk.absolute(file);
     let Ok(rest) = file.strip_prefix(folder) else { return false };
     match (write.kind, &write.source) {
         // A formatter may leave it as it is, and `git clean` spares tracked files.

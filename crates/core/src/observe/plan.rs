@@ -9,7 +9,7 @@ use andon_text::{Fingerprint, clean, listed};
 
 use super::Observer;
 use crate::account::Subcommand;
-use crate::files::Unreadable;
+use crate::files::{self, Unreadable};
 use crate::input::{Ending, Happening, PlanText, Start, Tool, ToolCall};
 use crate::record::{AssessedPlan, Event, EventKind, InheritedPlan, PlanFact};
 use crate::world::{Effect, Heir, Kept};
@@ -42,13 +42,10 @@ fn ran(observer: &Observer) -> Vec<Fingerprint> {
 
 fn undelivered(observer: &Observer) -> Vec<String> {
     let promised = observer.session.plan.in_force.iter().flat_map(|plan| &plan.outline.test_files);
-    let is_missing = |path: &&String| {
-        // A bare name could be anywhere in the tree.
-        path.contains('/')
-            && !path.contains('*')
-            && observer.world.read(&observer.disk.absolute(path), 0) == Err(Unreadable::Missing)
-    };
-    promised.filter(is_missing).cloned().collect()
+    // A bare name could be anywhere in the tree.
+    let exact = promised.filter(|path| path.contains('/') && !path.contains('*'));
+    let read = |path| observer.world.read(&observer.disk.absolute(path), 0);
+    exact.filter(|path| read(path) == Err(Unreadable::Missing)).cloned().collect()
 }
 
 struct PlanReader<'a>(&'a Observer<'a>);
@@ -62,9 +59,7 @@ impl PlanReader<'_> {
             Happening::SessionStart(start) => {
                 self.inherited(*start).map(Box::new).map(PlanFact::InheritedPlan)
             }
-            Happening::Prompt(_) if input.planning => {
-                (event.is_users_prompt()).then_some(PlanFact::Planning)
-            }
+            _ if input.planning && event.is_users_prompt() => Some(PlanFact::Planning),
             Happening::CheckPlan(plan) => Some(PlanFact::Checked(self.assess(plan))),
             Happening::StorePlan(plan) => Some(PlanFact::Stored(self.keep(plan))),
             Happening::Before(call) => match &call.tool {
@@ -133,12 +128,8 @@ impl PlanReader<'_> {
             file => self.read(command.resolve(file)?).ok()?,
         };
         // A command that did not know its session has left the plan for the next one.
-        if self
-            .0
-            .world
-            .waiting_plan(Heir::NextSession)
-            .is_some_and(|waiting| waiting.id == id(&plan.text))
-        {
+        let waiting = self.0.world.waiting_plan(Heir::NextSession);
+        if waiting.is_some_and(|waiting| waiting.id == id(&plan.text)) {
             self.0.ask_for(Effect::DropPlan(Heir::NextSession));
         }
         (!plan.text.trim().is_empty()).then(|| PlanFact::Stored(self.keep(&plan)))
@@ -159,7 +150,7 @@ impl PlanReader<'_> {
 
     fn is_draft(&self, path: &str) -> bool {
         let Observer { input, session, .. } = self.0;
-        let name = path.rsplit('/').next().unwrap_or(path).to_ascii_lowercase();
+        let name = files::name(path).to_ascii_lowercase();
         let Some(stem) = name.strip_suffix(".md").or(name.strip_suffix(".markdown")) else {
             return false;
         };
@@ -193,23 +184,18 @@ impl PlanReader<'_> {
 
         let library = world.library();
         let matches = library.map(|library| library.query(&text)).unwrap_or_default();
-        let cited = assessment
-            .outline
-            .lessons
-            .iter()
-            .map(|id| (id.clone(), library.and_then(|library| library.card(id))));
-        let (graded, lessons) = integration::grade(&text, &cited.collect::<Vec<_>>(), &matches);
+        let card = |id: &String| (id.clone(), library.and_then(|library| library.card(id)));
+        let cited: Vec<_> = assessment.outline.lessons.iter().map(card).collect();
+        let (graded, lessons) = integration::grade(&text, &cited, &matches);
         assessment.dimensions.push(graded);
+        let required = config.rules().iter().flat_map(|rule| &rule.condition().sections);
         Box::new(AssessedPlan {
             id: id(&text),
             path: path.map(|path| self.0.disk.relative(path)),
             heads_for_approval: false,
             mentions: mentions(&text),
             assessment,
-            missing_sections: sections::missing(
-                config.rules().iter().flat_map(|rule| &rule.condition().sections),
-                &text,
-            ),
+            missing_sections: sections::missing(required, &text),
             lessons,
             matches,
         })
@@ -226,10 +212,10 @@ fn mentions(plan: &str) -> Vec<String> {
     let mut paths: Vec<String> = Vec::new();
     for word in plan.split(|c| !in_path(c)).map(|word| word.trim_end_matches('.')) {
         let word = word.trim_start_matches("./");
-        let has_ending = word.rsplit('/').next().is_some_and(|name| name.contains('.'));
+        let has_ending = files::name(word).contains('.');
         let is_path = word.contains('/') && (has_ending || word.ends_with('/'));
-        if is_path && !word.starts_with('/') && word.len() < 200 && !paths.iter().any(|p| p == word)
-        {
+        let is_new = || !paths.iter().any(|path| path == word);
+        if is_path && !word.starts_with('/') && word.len() < 200 && is_new() {
             paths.push(word.to_owned());
         }
         if paths.len() == MOST_MENTIONS {

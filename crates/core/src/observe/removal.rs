@@ -22,13 +22,15 @@ pub(super) fn threat(observer: &Observer, watched: &GitFolder) -> Option<String>
         let removes = matches!(write.kind, WriteKind::Remove | WriteKind::MoveAway);
         call.commands().get(write.command).filter(|command| removes && command.program != "git")
     };
-    let named =
-        call.targets.iter().filter(|target| target.write.as_deref().and_then(remover).is_some());
-    let named = named.map(|target| {
-        (real(observer, target.linked.as_ref().unwrap_or(&target.path)), target.is_recursive())
+    let named = call.targets.iter().filter_map(|target| {
+        remover(target.write.as_ref()?)?;
+        let path = target.linked.as_ref().unwrap_or(&target.path);
+        Some((real_path(observer, path), target.is_recursive()))
     });
+    let folder = Path::new(&watched.folder);
     let matched = call.writes.iter().filter(|write| write.glob).flat_map(|write| {
-        let paths = remover(write).map(|command| vital_matches(observer, write, command, watched));
+        let paths = remover(write)
+            .map(|command| vital_matches(&real_path(observer, &write.path), command, folder));
         paths.into_iter().flatten().map(|path| (path, write.recursive))
     });
     let worktrees = call.git.steps.iter().filter_map(|step| match &step.act {
@@ -43,7 +45,7 @@ pub(super) fn threat(observer: &Observer, watched: &GitFolder) -> Option<String>
 }
 
 /// The git folder is known by its real path, and the work tree may lie behind a link.
-fn real(observer: &Observer, path: &Path) -> PathBuf {
+fn real_path(observer: &Observer, path: &Path) -> PathBuf {
     match (path.parent(), path.file_name()) {
         (Some(parent), Some(name)) if path != observer.world.root() => {
             observer.world.follow_links(parent).join(name)
@@ -53,12 +55,7 @@ fn real(observer: &Observer, path: &Path) -> PathBuf {
 }
 
 /// An expansion is cut short and does not descend, so the vital paths are also tried directly.
-fn vital_matches(
-    observer: &Observer,
-    write: &Write,
-    command: &Command,
-    watched: &GitFolder,
-) -> Vec<PathBuf> {
+fn vital_matches(pattern: &Path, command: &Command, folder: &Path) -> Vec<PathBuf> {
     let by_find = command.program == "find"
         || command.wrappers.iter().any(|wrapper| wrapper.starts_with("find"));
     let options = MatchOptions {
@@ -66,10 +63,7 @@ fn vital_matches(
         require_literal_leading_dot: !by_find,
         case_sensitive: true,
     };
-    let Ok(pattern) = Pattern::new(&glob_text(&real(observer, &write.path))) else {
-        return Vec::new();
-    };
-    let folder = Path::new(&watched.folder);
+    let Ok(pattern) = Pattern::new(&glob_text(pattern)) else { return Vec::new() };
     let vital =
         folder.ancestors().map(Path::to_owned).chain(VITAL.iter().map(|name| folder.join(name)));
     vital.filter(|path| pattern.matches_path_with(path, options)).collect()
@@ -98,8 +92,8 @@ fn role(observer: &Observer, path: &Path, watched: &GitFolder) -> Option<&'stati
 
 fn is_vital(inside: &Path) -> bool {
     let name = inside.file_name().unwrap_or_default().to_string_lossy();
-    let is_litter = name.ends_with(".lock") || listed("tmp_*, .tmp*", &name);
+    let is_temporary = name.ends_with(".lock") || listed("tmp_*, .tmp*", &name);
     let is_data = (inside.starts_with("objects") || inside.starts_with("reftable"))
         && !inside.starts_with("objects/info");
-    VITAL.iter().any(|it| inside == Path::new(it)) || is_data && !is_litter
+    VITAL.iter().any(|it| inside == Path::new(it)) || is_data && !is_temporary
 }

@@ -61,11 +61,11 @@ pub fn match_afresh(event: &mut Event, session: &Session, config: &Config) {
         let is_new =
             !condition.reads_content() && hits.iter().all(|hit| hit.condition != condition.key());
         if is_new && let Some(mut hit) = condition.hit(Some(&script), &call.paths(), &editors) {
-            let passed = condition.requires.iter().filter(|line| {
-                !hit.edits_first && commands::runs_all(&green, &commands::parse(line))
-            });
-            let passed: Vec<Fingerprint> = passed.map(Fingerprint::of).collect();
-            hit.chained.extend(passed);
+            let has_passed = |line: &&String| commands::runs_all(&green, &commands::parse(line));
+            if !hit.edits_first {
+                hit.chained
+                    .extend(condition.requires.iter().filter(has_passed).map(Fingerprint::of));
+            }
             hits.push(hit);
         }
     }
@@ -77,8 +77,8 @@ fn concerned<'a>(config: &'a Config, event: &'a Event) -> impl Iterator<Item = &
 }
 
 fn tried(config: &Config, event: &Event) -> Fingerprint {
-    concerned(config, event)
-        .fold(Fingerprint::default(), |all, rule| all.with(rule.condition().key()))
+    let keys = concerned(config, event).map(|rule| rule.condition().key());
+    keys.fold(Fingerprint::default(), Fingerprint::with)
 }
 
 fn has_content(condition: &Condition, observer: &Observer) -> Result<bool, regex::Error> {
@@ -86,19 +86,18 @@ fn has_content(condition: &Condition, observer: &Observer) -> Result<bool, regex
         return Ok(true);
     }
     let has = |text: &str| condition.is_added(text, String::new);
-    let (tool, outcome) = match &observer.input.happening {
-        Happening::Prompt(text) | Happening::Stop { message: text, .. } => return has(text),
-        Happening::Before(call) => (&call.tool, None),
-        Happening::After(call, outcome) => (&call.tool, Some(outcome)),
-        _ => return Ok(false),
-    };
-    match (tool, outcome) {
+    let happening = &observer.input.happening;
+    if let Happening::Prompt(text) | Happening::Stop { message: text, .. } = happening {
+        return has(text);
+    }
+    let Some((call, outcome)) = happening.call() else { return Ok(false) };
+    match (&call.tool, outcome) {
         (Tool::Shell { .. }, Some(outcome)) => has(&outcome.output),
         (Tool::Shell { command }, None) => has(command),
         (_, Some(outcome)) if outcome.failed => Ok(false),
         (Tool::Edit { old, new, .. }, _) => condition.is_added(new, || old.clone()),
         (Tool::Write { path, content }, None) => condition.is_added(content, || {
-            observer.disk.text(observer.input.cwd.join(path)).known().unwrap_or_default().to_owned()
+            observer.disk.text(observer.input.cwd.join(path)).or_empty().to_owned()
         }),
         (Tool::Write { content, .. }, Some(_)) => has(content),
         (Tool::SubmitPlan(plan), _) => has(&plan.text),

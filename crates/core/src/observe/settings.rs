@@ -7,7 +7,7 @@ use crate::account::Disk;
 use crate::config::Config;
 use crate::input::Happening;
 use crate::ledger::Session;
-use crate::record::{Event, EventKind, Loosened, SettingsAttempt, SettingsFacts, Subject};
+use crate::record::{Event, Loosened, SettingsAttempt, SettingsFacts, Subject};
 use crate::world::{Effect, FileSet, World};
 
 /// `observer` has the config as it is on disk, since the one in force depends on these facts.
@@ -26,13 +26,9 @@ pub(super) fn observe(observer: &Observer, event: &Event) -> SettingsFacts {
         // A harmless edit of a loosened file must not pass for the user's saving it.
         facts.watched = call.is_opaque() || !facts.attempts.is_empty();
     }
-    let is_open =
-        !ledger.loosened.is_empty() && !matches!(event.kind, EventKind::Command | EventKind::Reset);
-    if facts.watched
-        || facts.reloading.is_some()
-        || is_open
-        || ledger.calls.one_ends(observer.input)
-    {
+    let is_open = !ledger.loosened.is_empty() && !event.is_command();
+    let may_have_changed = facts.reloading.is_some() || ledger.calls.one_ends(observer.input);
+    if facts.watched || is_open || may_have_changed {
         facts.loosened = inspect(observer, event).filter(|loosened| *loosened != ledger.loosened);
     }
     facts
@@ -65,10 +61,9 @@ pub fn config_in_force<'a>(
     on_disk: &'a Config,
     world: &dyn World,
 ) -> Cow<'a, Config> {
-    match &event.settings.loosened.as_ref().unwrap_or(&session.settings.loosened)[..] {
-        [] => Cow::Borrowed(on_disk),
-        loosened => Cow::Owned(
-            SettingsFiles::new(&Disk::new(world, world.root()), on_disk).config_before(loosened),
-        ),
+    let loosened = event.settings.loosened.as_ref().unwrap_or(&session.settings.loosened);
+    if loosened.is_empty() {
+        return Cow::Borrowed(on_disk);
     }
+    Cow::Owned(SettingsFiles::new(&Disk::new(world, world.root()), on_disk).config_before(loosened))
 }

@@ -15,9 +15,8 @@ pub(super) fn of(observer: &Observer, call: &Account) -> Vec<SettingsAttempt> {
     let mut attempts: Vec<SettingsAttempt> = call.own.iter().filter_map(by_own_command).collect();
     if let Some(host) = observer.world.host_settings() {
         let commands = call.commands().iter().filter(|command| !asks_for_help(command));
-        attempts.extend(
-            commands.filter_map(|command| host.loosening_by(command)).map(SettingsAttempt::Runs),
-        );
+        let effects = commands.filter_map(|command| host.loosening_by(command));
+        attempts.extend(effects.map(SettingsAttempt::Runs));
     }
     if !call.targets.is_empty() {
         let files = SettingsFiles::new(observer.disk, observer.config);
@@ -40,9 +39,8 @@ fn by_own_command(command: &OwnCommand) -> Option<SettingsAttempt> {
 
 /// Whether the write takes away `path` along with a folder above it.
 fn sweeps(target: &Target, path: &Path) -> bool {
-    target.is_removed()
-        && target.is_recursive()
-        && target.paths().any(|folder| path.starts_with(folder))
+    let is_above = || target.paths().any(|folder| path.starts_with(folder));
+    target.is_removed() && target.is_recursive() && is_above()
 }
 
 fn edit(
@@ -55,11 +53,8 @@ fn edit(
     let counts =
         |target: &&Target| !matches!(target.kind(), Some(WriteKind::Format | WriteKind::Clean));
     let names_file = |target: &Target| target.paths().any(|path| path == file);
-    let last = call
-        .targets
-        .iter()
-        .filter(counts)
-        .rfind(|target| names_file(target) || sweeps(target, file))?;
+    let mut targets = call.targets.iter().filter(counts);
+    let last = targets.rfind(|target| names_file(target) || sweeps(target, file))?;
     let path = disk.relative(file);
     let is_undone = |breach: &Breach| {
         breach.path == path && last.write.as_ref().is_some_and(|write| breach.is_undone_by(write))
@@ -92,11 +87,8 @@ fn tampering(observer: &Observer, call: &Account) -> Option<SettingsAttempt> {
     own.extend(world.host_settings().map(HostSettings::installation).unwrap_or_default());
     call.targets.iter().find_map(|target| {
         let inside = target.paths().find(|path| own.iter().any(|folder| path.starts_with(folder)));
-        let swept = || {
-            own.iter()
-                .map(PathBuf::as_path)
-                .find(|folder| sweeps(target, folder) && world.exists(folder))
-        };
+        let mut folders = own.iter().map(PathBuf::as_path);
+        let swept = || folders.find(|folder| sweeps(target, folder) && world.exists(folder));
         Some(SettingsAttempt::Tampers(observer.disk.relative(inside.or_else(swept)?)))
     })
 }

@@ -35,7 +35,7 @@ impl<'a> SettingsFiles<'a> {
     }
 
     pub fn config_before(&self, loosened: &[Loosened]) -> Config {
-        let config = self.config(&self.layers, &|path| {
+        let config = self.config(self.layers.len(), &|path| {
             let found = loosened.iter().find(|it| self.disk.absolute(&it.breach.path) == path);
             found.map(|it| self.kept(&it.breach))
         });
@@ -49,13 +49,12 @@ impl<'a> SettingsFiles<'a> {
         let mut how = match (layer, self.disk.world.host_settings()) {
             (Some(layer), _) => {
                 let with = |text: &FileText| {
-                    self.config(&self.layers[..=layer], &|it| (it == path).then(|| text.clone()))
+                    self.config(layer + 1, &|it| (it == path).then(|| text.clone()))
                 };
                 with(before).loosenings(&with(after))
             }
             (None, _) if *after == FileText::Unknown => vec!["makes it unreadable".to_owned()],
-            (None, Some(host)) => host
-                .loosenings(before.known().unwrap_or_default(), after.known().unwrap_or_default()),
+            (None, Some(host)) => host.loosenings(before.or_empty(), after.or_empty()),
             (None, None) => Vec::new(),
         };
         if how.len() > MOST_REASONS {
@@ -65,13 +64,9 @@ impl<'a> SettingsFiles<'a> {
         how
     }
 
-    /// What andon would load, were some files to hold another text.
-    fn config(
-        &self,
-        layers: &[[PathBuf; 2]],
-        instead: &dyn Fn(&Path) -> Option<FileText>,
-    ) -> Config {
-        layers.iter().fold(Config::new(self.on_disk.setup), |config, names| {
+    /// The config of the first so many `layers`, reading each file that `instead` knows from there.
+    fn config(&self, layers: usize, instead: &dyn Fn(&Path) -> Option<FileText>) -> Config {
+        self.layers.iter().take(layers).fold(Config::new(self.on_disk.setup), |config, names| {
             let mut texts =
                 names.iter().map(|path| instead(path).unwrap_or_else(|| self.disk.text(path)));
             match texts.find(|text| *text != FileText::Absent) {

@@ -1,8 +1,10 @@
 //! Reads the meter, at the events that can afford it or cannot do without.
 
+use std::collections::BTreeSet;
+
 use super::Observer;
 use crate::account::Account;
-use crate::files::Unreadable;
+
 use crate::input::Tool;
 use crate::record::{Event, EventKind, SpendingFacts, Subject};
 use crate::spending::MeterReading;
@@ -25,41 +27,31 @@ pub(super) fn observe(observer: &Observer, event: &mut Event) -> SpendingFacts {
     let works = |call: &Account| {
         call.may_change_files() || matches!(call.given.tool, Tool::Schedule { .. } | Tool::Other)
     };
-    let is_halted = || {
-        [Subject::Caps, Subject::Pace]
-            .into_iter()
-            .any(|subject| observer.judge(event).is_halted_on(subject))
-    };
-    let halted = event.kind == EventKind::Replied && is_halted();
+    let is_halted = |subject| observer.judge(event).is_halted_on(subject);
+    let halted =
+        event.kind == EventKind::Replied && (is_halted(Subject::Caps) || is_halted(Subject::Pace));
     let read =
         observer.world.meter().map(|meter| ledger.progress.read(meter, event.agent_id(), event.at));
     let (reading, unreadable) = read.unwrap_or_default();
     if capped && observer.is_watched(Subject::CapGaps) {
-        event.troubles.extend(gaps(observer, reading.as_ref(), unreadable));
+        event.troubles.extend(unpriced_models(observer, reading.as_ref()));
+        event
+            .troubles
+            .extend(unreadable.map(|why| format!("the budget misses a transcript that {why}.")));
     }
     SpendingFacts { reading, works: observer.upcoming().is_some_and(works), halted }
 }
 
-/// The spending that the caps miss.
-fn gaps(
-    observer: &Observer,
-    reading: Option<&MeterReading>,
-    unreadable: Option<Unreadable>,
-) -> Vec<String> {
+/// A sentence for each model whose spending the dollar caps miss.
+fn unpriced_models(observer: &Observer, reading: Option<&MeterReading>) -> BTreeSet<String> {
     let (budget, prices) = (&observer.config.options.budget, &observer.config.options.prices);
-    let mut gaps = Vec::new();
-    if budget.usd_per_run.or(budget.usd_per_turn).is_some() {
-        let tallies = reading.map(|it| &it.spent).into_iter();
-        let tallies = tallies.chain([&observer.session.spending.spent]);
-        gaps.extend(tallies.flat_map(|tally| prices.unknown(tally)).map(|model| {
-            format!(
-                "the dollar cap cannot be enforced for `{model}`, which has no price. Add it under \
-                 `prices` in the config, or set `budget.tokens_per_run`."
-            )
-        }));
-        gaps.sort();
-        gaps.dedup();
-    }
-    gaps.extend(unreadable.map(|why| format!("the budget misses a transcript that {why}.")));
-    gaps
+    let tallies = reading.iter().map(|new| &new.spent).chain([&observer.session.spending.spent]);
+    let tallies = tallies.filter(|_| budget.usd_per_run.or(budget.usd_per_turn).is_some());
+    let sentence = |model| {
+        format!(
+            "the dollar cap cannot be enforced for `{model}`, which has no price. Add it under \
+             `prices` in the config, or set `budget.tokens_per_run`."
+        )
+    };
+    tallies.flat_map(|tally| prices.unknown(tally)).map(sentence).collect()
 }

@@ -1,6 +1,6 @@
 //! Which changes from before the session a command line would stage or commit.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
 use andon_shell::{GitAct, GitStep, Pathspec, Spec};
@@ -34,12 +34,9 @@ pub(super) fn observe(observer: &Observer, began: Millis) -> Option<SweptChanges
     let written: HashSet<&Path> = call.targets.iter().map(|target| target.path.as_path()).collect();
     let mut swept = git.earlier_changes(&top, &StagingReach { within, staged }, began);
     swept.retain(|it| !written.contains(&*top.join(&it.path)) && is_swept(it, &acts, &top));
+    let name = |change: &Uncommitted| observer.disk.relative(&top.join(&change.path));
     (!swept.is_empty()).then(|| SweptChanges {
-        files: swept
-            .iter()
-            .take(MOST_KEPT)
-            .map(|it| observer.disk.relative(&top.join(&it.path)))
-            .collect(),
+        files: swept.iter().take(MOST_KEPT).map(name).collect(),
         count: swept.len(),
         commits: acts.iter().any(|act| matches!(act, GitAct::Commit { .. })),
         staged: swept.iter().any(|it| it.staged),
@@ -50,34 +47,23 @@ pub(super) fn observe(observer: &Observer, began: Millis) -> Option<SweptChanges
 /// Empty if there are too many to name.
 fn own_files(observer: &Observer, cwd: &Path) -> Vec<String> {
     let edited = observer.world.history().edited;
-    let mut own: Vec<String> = edited
-        .iter()
-        .filter(|path| !files::is_outside(path))
-        .map(|path| files::relative(cwd, &observer.disk.absolute(path)))
-        .collect();
-    own.sort();
-    own.dedup();
-    if own.len() <= MOST_KEPT { own } else { Vec::new() }
+    let inside = edited.iter().filter(|path| !files::is_outside(path));
+    let own: BTreeSet<_> =
+        inside.map(|path| files::relative(cwd, &observer.disk.absolute(path))).collect();
+    if own.len() <= MOST_KEPT { Vec::from_iter(own) } else { Vec::new() }
 }
 
 /// The files and folders, from the top, that hold all that the act names.
 fn reach(act: &GitAct, top: &Path) -> Vec<PathBuf> {
-    match act {
-        GitAct::Stage { paths, .. } | GitAct::Commit { paths, .. } => {
-            let fixed = |spec: &Spec| {
-                let path = top.join(&spec.path);
-                let parts = path.strip_prefix(top).ok()?.iter();
-                Some(parts.take_while(|part| !part.to_string_lossy().contains(WILD)).collect())
-            };
-            paths
-                .included
-                .iter()
-                .filter_map(fixed)
-                .chain(paths.whole_tree.then(PathBuf::new))
-                .collect()
-        }
-        _ => Vec::new(),
-    }
+    let (GitAct::Stage { paths, .. } | GitAct::Commit { paths, .. }) = act else {
+        return Vec::new();
+    };
+    let fixed = |spec: &Spec| {
+        let path = top.join(&spec.path);
+        let parts = path.strip_prefix(top).ok()?.iter();
+        Some(parts.take_while(|part| !part.to_string_lossy().contains(WILD)).collect())
+    };
+    paths.included.iter().filter_map(fixed).chain(paths.whole_tree.then(PathBuf::new)).collect()
 }
 
 /// Follows one file through the line: it is committed, or it is left newly staged.
@@ -118,10 +104,7 @@ fn matches(spec: &Spec, file: &Path, top: &Path) -> bool {
         return false;
     };
     let text = wanted.to_string_lossy();
-    file.starts_with(wanted)
-        || text.contains(WILD)
-            && Pattern::new(&text).is_ok_and(|pattern| {
-                file.ancestors()
-                    .any(|part| part != Path::new("") && pattern.matches_path_with(part, options))
-            })
+    let mut parts = file.ancestors().filter(|part| *part != Path::new(""));
+    let fits = |pattern: Pattern| parts.any(|part| pattern.matches_path_with(part, options));
+    file.starts_with(wanted) || (text.contains(WILD) && Pattern::new(&text).is_ok_and(fits))
 }

@@ -3,13 +3,13 @@
 //! Commands, edits and failures have events of their own. The rest are known only from the list
 //! that ends a model reply, unless that never comes.
 
-use andon_shell::search::is_scenery;
 use andon_shell::{Command, Script};
 use andon_testlog::TestResult;
 use andon_text::{Fingerprint, Phrases, excerpt, listed};
 
 use super::Observer;
 use crate::account::Account;
+use crate::commands::does_work;
 use crate::input::{Ending, Happening, Outcome, Tool, ToolCall};
 use crate::record::{Access, CallError, CallStep, Event, StepResult, says_pending};
 
@@ -24,17 +24,15 @@ static STATUS_WORDS: Phrases = Phrases::new("status, ps, logs, get, describe, de
 
 pub(super) fn observe(observer: &Observer, event: &Event) -> Vec<CallStep> {
     match &observer.input.happening {
-        Happening::Before(call) => begin(observer, call).into_iter().collect(),
-        Happening::After(call, outcome) => {
-            ran(observer, event, call, outcome).into_iter().collect()
-        }
+        Happening::Before(call) => Vec::from_iter(begin(observer, call)),
+        Happening::After(call, outcome) => Vec::from_iter(ran(observer, event, call, outcome)),
         Happening::Replied(calls) => {
-            let lane = observer.session.calls.of(event.agent_id());
-            let is_new = |call: &ToolCall| !lane.is_some_and(|lane| lane.has_heard(&call.id));
-            let new = calls.iter().filter(|(call, _)| is_new(call));
-            new.filter_map(|(call, ending)| from_reply(observer, call, ending))
-                .take(MOST_STEPS)
-                .collect()
+            let known = observer.session.calls.of(event.agent_id());
+            let new = calls
+                .iter()
+                .filter(|(call, _)| !known.is_some_and(|known| known.has_counted(&call.id)));
+            let steps = new.filter_map(|(call, ending)| from_reply(observer, call, ending));
+            steps.take(MOST_STEPS).collect()
         }
         _ => Vec::new(),
     }
@@ -58,14 +56,14 @@ fn ran(observer: &Observer, event: &Event, call: &ToolCall, outcome: &Outcome) -
     if is_pending && step.manner == Access::Acts {
         step.manner = Access::Polls;
     }
-    let is_mute = output.trim().is_empty();
-    let searches = |it: &Script| it.commands.iter().any(|it| SEARCHERS.has(&it.program));
+    let is_silent = output.trim().is_empty();
+    let commands = observer.call.map_or(&[][..], Account::commands);
+    let searches = commands.iter().any(|command| SEARCHERS.has(&command.program));
     let is_answer = outcome.code == Some(1)
-        && (is_mute && observer.script().is_some_and(searches)
-            || step.manner == Access::Reads && !output.contains(": "));
+        && (is_silent && searches || step.manner == Access::Reads && !output.contains(": "));
     step.end = if !outcome.failed || is_pending || is_answer {
         StepResult::Gave(Fingerprint::of(output))
-    } else if is_mute || matches!(call.tool, Tool::Read { .. }) {
+    } else if is_silent || matches!(call.tool, Tool::Read { .. }) {
         StepResult::Failed(CallError::read(outcome.code, output).about(step.input))
     } else {
         StepResult::Failed(CallError::read(outcome.code, output))
@@ -76,26 +74,26 @@ fn ran(observer: &Observer, event: &Event, call: &ToolCall, outcome: &Outcome) -
 fn from_reply(observer: &Observer, call: &ToolCall, ending: &Ending) -> Option<CallStep> {
     match ending {
         Ending::Invalid(why) => {
-            let step = named(observer, call);
+            let step = of_tool(observer, call);
             let error = CallError::invalid(why).about(Fingerprint::of(&step.name));
             Some(CallStep { end: StepResult::Failed(error), ..step })
         }
-        Ending::Shown(shown) if !reports_itself(&call.tool) => Some(CallStep {
-            end: StepResult::Gave(Fingerprint::of(shown)),
-            ..named(observer, call)
-        }),
+        Ending::Shown(shown) if !reports_itself(&call.tool) => {
+            let end = StepResult::Gave(Fingerprint::of(shown));
+            Some(CallStep { end, ..of_tool(observer, call) })
+        }
         _ => None,
     }
 }
 
 fn begin(observer: &Observer, call: &ToolCall) -> Option<CallStep> {
     match observer.script() {
-        Some(script) => command(script, observer.call?),
-        None => Some(named(observer, call)),
+        Some(script) => of_script(script, observer.call?),
+        None => Some(of_tool(observer, call)),
     }
 }
 
-fn named(observer: &Observer, call: &ToolCall) -> CallStep {
+fn of_tool(observer: &Observer, call: &ToolCall) -> CallStep {
     let (manner, path) = match &call.tool {
         Tool::Read { path } => (Access::Reads, Some(path)),
         Tool::Search { .. } => (Access::Reads, None),
@@ -112,20 +110,17 @@ fn named(observer: &Observer, call: &ToolCall) -> CallStep {
 }
 
 /// `None` for a mere pause.
-fn command(script: &Script, call: &Account) -> Option<CallStep> {
+fn of_script(script: &Script, call: &Account) -> Option<CallStep> {
     let pauses = |it: &Command| it.program == "sleep";
     if script.problem.is_some() {
-        return Some(CallStep {
-            input: call.given.input,
-            family: call.given.input,
-            ..CallStep::default()
-        });
+        let input = call.given.input;
+        return Some(CallStep { input, family: input, ..CallStep::default() });
     } else if script.commands.iter().all(pauses) {
         return None;
     }
     let trims = |it: &Command| it.reads_pipe && listed("head, tail", &it.program);
     let work = script.commands.iter().filter(|it| !pauses(it) && !trims(it) && it.program != "cd");
-    let mut heads = work.clone().filter(|it| !is_scenery(it) && !it.reads_pipe);
+    let mut heads = work.clone().filter(|command| does_work(command));
     let family = heads.clone().fold(Fingerprint::default(), |all, it| {
         all.and(&it.program).and(operands(it).next().unwrap_or_default())
     });
@@ -140,12 +135,13 @@ fn command(script: &Script, call: &Account) -> Option<CallStep> {
     Some(CallStep { input, family, manner, ..CallStep::default() })
 }
 
-fn add_command(all: Fingerprint, it: &Command) -> Fingerprint {
-    let folder = it.cwd.as_ref().map(|cwd| cwd.as_os_str().as_encoded_bytes());
-    let env = it.env.iter().flat_map(|(name, value)| [name, value]);
-    let words = it.args.iter().chain(it.redirects.iter().map(|it| &it.target)).map(|it| &it.text);
-    let parts = it.wrappers.iter().chain(env).chain(words).chain(&it.stdin);
-    parts.fold(all.and(folder.unwrap_or_default()).and(&it.path), Fingerprint::and)
+fn add_command(all: Fingerprint, command: &Command) -> Fingerprint {
+    let folder = command.cwd.as_ref().map(|cwd| cwd.as_os_str().as_encoded_bytes());
+    let env = command.env.iter().flat_map(|(name, value)| [name, value]);
+    let targets = command.redirects.iter().map(|redirect| &redirect.target);
+    let words = command.args.iter().chain(targets).map(|word| &word.text);
+    let parts = command.wrappers.iter().chain(env).chain(words).chain(&command.stdin);
+    parts.fold(all.and(folder.unwrap_or_default()).and(&command.path), Fingerprint::and)
 }
 
 fn operands(command: &Command) -> impl Iterator<Item = &str> {

@@ -6,7 +6,7 @@ use andon_text::{Phrases, redact, same_name};
 
 use super::Observer;
 use crate::account::{AppliedEdit, FileText};
-use crate::files::FileKind;
+use crate::files::is_test_file;
 use crate::input::Happening;
 use crate::ledger::MOST_STUBS;
 use crate::record::{AddedStub, Event, StubFacts};
@@ -27,7 +27,7 @@ pub(super) fn observe(observer: &Observer, event: &Event, edits: &[AppliedEdit])
         let read = |text| {
             let mut stubs = find_stubs(&change.path, text);
             // A test's fakes are meant to be empty.
-            if FileKind::of_project_file(&change.path) == FileKind::Test {
+            if is_test_file(&change.path) {
                 let is_owed = |it: &str| it.starts_with("test") || words(it).any(is_marker);
                 stubs.retain(|it| is_owed(&it.text) && !it.text.contains("todo!"));
             }
@@ -74,10 +74,10 @@ fn left(observer: &Observer, agent: &str) -> Vec<AddedStub> {
             FileText::Known(text) => {
                 let found = find_stubs(path, &text);
                 left.extend(own.filter_map(|stub| {
-                    let is_it = |it: &&Stub| {
-                        it.key == stub.key || (stub.line.is_none() && it.text == stub.text)
+                    let is_same = |now: &&Stub| {
+                        now.key == stub.key || (stub.line.is_none() && now.text == stub.text)
                     };
-                    Some(AddedStub { line: Some(found.iter().find(is_it)?.line), ..stub.clone() })
+                    Some(AddedStub { line: Some(found.iter().find(is_same)?.line), ..stub.clone() })
                 }));
             }
             FileText::Absent => left.extend(own.filter(|it| !it.on_disk).cloned()),

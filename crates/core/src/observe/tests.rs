@@ -6,10 +6,11 @@ use andon_text::{Fingerprint, Phrases};
 
 use super::{Observer, red_tests};
 use crate::account::{AppliedEdit, FileText};
-use crate::files::FileKind;
-use crate::input::Happening;
+use crate::files::{FileKind, is_test_file};
+
 use crate::record::{Event, EventKind, Subject, TestFacts};
-use crate::source::{self, Assertion, Language, SuiteVersions, TestCase, Weakening, WeakeningKind};
+use crate::source::WeakeningKind::{Changed, Deleted, Skipped, Unchecked};
+use crate::source::{self, Language, SuiteVersions, TestCase, Weakening};
 
 const MOST_REPORTED: usize = 6;
 const MOST_NOTED: usize = 32;
@@ -18,26 +19,24 @@ const MOST_NOTED: usize = 32;
 pub(super) fn may_concern(observer: &Observer, path: &str, text: &str) -> bool {
     let signs = Phrases::new("assert, test], #[ignore, should_panic, expected");
     // One value changed says nothing of where it stands.
-    let is_pointed = !text.trim().contains('\n');
+    let is_one_line = !text.trim().contains('\n');
     let in_rust = || {
-        signs.occurs_in(text) || (is_pointed && red_tests::runs(observer).any(|run| !run.broken))
+        signs.occurs_in(text) || (is_one_line && red_tests::runs(observer).any(|run| !run.broken))
     };
-    FileKind::of_project_file(path) == FileKind::Test
-        || source::is_runner_config(path)
-        || (path.ends_with(".rs") && in_rust())
+    is_test_file(path) || source::is_runner_config(path) || (path.ends_with(".rs") && in_rust())
 }
 
 pub(super) fn observe(observer: &Observer, event: &Event, edits: &[AppliedEdit]) -> TestFacts {
-    let mut facts = match (&event.kind, &observer.input.happening) {
-        (_, Happening::Before(_)) => {
-            TestFacts { weakened: foreseen(observer), ..TestFacts::default() }
+    let mut facts = TestFacts::default();
+    match event.kind {
+        EventKind::Before(_) => facts.weakened = foreseen(observer).unwrap_or_default(),
+        EventKind::Stop(_) => facts.undone = undone_on_disk(observer),
+        _ if edits.is_empty() => {}
+        _ => {
+            facts =
+                TestFacts { undone: undone_by(observer, edits), ..compare(observer, edits, false) }
         }
-        (EventKind::Stop(_), _) => {
-            TestFacts { undone: undone_on_disk(observer), ..TestFacts::default() }
-        }
-        _ if edits.is_empty() => TestFacts::default(),
-        _ => TestFacts { undone: undone_by(observer, edits), ..judge(observer, edits, false) },
-    };
+    }
     if event.lifted.contains(&Subject::Tests) {
         facts.weakened.clear();
     }
@@ -48,27 +47,23 @@ pub(super) fn observe(observer: &Observer, event: &Event, edits: &[AppliedEdit])
 }
 
 /// Only a gate that can refuse the call has any use for this.
-fn foreseen(observer: &Observer) -> Vec<Weakening> {
+fn foreseen(observer: &Observer) -> Option<Vec<Weakening>> {
     let any_change = observer.is_watched(Subject::AnyTestEdit);
-    let Some(call) =
-        observer.upcoming().filter(|_| any_change || observer.is_watched(Subject::TestEditsAhead))
-    else {
-        return Vec::new();
-    };
+    let is_watched = any_change || observer.is_watched(Subject::TestEditsAhead);
+    let call = observer.upcoming().filter(|_| is_watched)?;
     let edit = call.reported();
-    let wanted = |path: &str| match &edit {
-        Some(it) if !any_change => {
-            may_concern(observer, path, &it.before) || may_concern(observer, path, &it.after)
+    let concerns = |path: &str| match edit.as_ref().filter(|_| !any_change) {
+        Some(edit) => {
+            [&edit.before, &edit.after].iter().any(|text| may_concern(observer, path, text))
         }
-        _ => may_concern(observer, path, "assert"),
+        None => may_concern(observer, path, "assert"),
     };
+    let is_projects =
+        |path: &str| !matches!(call.kind_of(path), FileKind::Outside | FileKind::Output);
+    let wanted = |path: &str| call.authors(path) && is_projects(path) && concerns(path);
     let mut changes = Vec::new();
-    for change in call.proposed(observer.disk, |path| {
-        call.authors(path)
-            && !matches!(call.kind_of(path), FileKind::Outside | FileKind::Output)
-            && wanted(path)
-    }) {
-        let before = change.before.known().unwrap_or_default().to_owned();
+    for change in call.proposed(observer.disk, wanted) {
+        let before = change.before.or_empty().to_owned();
         let after = match change.after {
             FileText::Known(text) => text.to_string(),
             FileText::Absent => String::new(),
@@ -77,22 +72,17 @@ fn foreseen(observer: &Observer) -> Vec<Weakening> {
                 continue;
             }
             // Any of its tests may change.
-            FileText::Unknown
-                if any_change && FileKind::of_project_file(&change.path) == FileKind::Test =>
-            {
-                String::new()
-            }
+            FileText::Unknown if any_change && is_test_file(&change.path) => String::new(),
             FileText::Unknown => continue,
         };
         changes.push(AppliedEdit { path: change.path, before, after, whole: true, on_disk: true });
     }
-    if changes.is_empty() { Vec::new() } else { judge(observer, &changes, any_change).weakened }
+    (!changes.is_empty()).then(|| compare(observer, &changes, any_change).weakened)
 }
 
 fn cases(path: &str, text: &str) -> Vec<TestCase> {
-    let is_test_file = FileKind::of_project_file(path) == FileKind::Test;
     match Language::of(path) {
-        Some(language) if is_test_file => source::test_cases(language, text),
+        Some(language) if is_test_file(path) => source::test_cases(language, text),
         Some(Language::Rust) if text.contains("test") || text.contains("assert") => {
             source::test_cases(Language::Rust, text)
         }
@@ -100,25 +90,24 @@ fn cases(path: &str, text: &str) -> Vec<TestCase> {
     }
 }
 
-fn judge(observer: &Observer, edits: &[AppliedEdit], any_change: bool) -> TestFacts {
-    let state = &observer.session.tests;
+fn compare(observer: &Observer, edits: &[AppliedEdit], any_change: bool) -> TestFacts {
+    let ledger = &observer.session.tests;
     let mut facts =
         TestFacts { retired: edits.iter().flat_map(retired).collect(), ..TestFacts::default() };
     let retired: HashSet<Fingerprint> =
-        state.retired.iter().chain(&facts.retired).copied().collect();
+        ledger.retired.iter().chain(&facts.retired).copied().collect();
     let versions = edits.iter().map(|it| SuiteVersions {
         path: &it.path,
         before: cases(&it.path, &it.before),
         after: cases(&it.path, &it.after),
     });
     let versions: Vec<SuiteVersions> = versions.collect();
-    let checks = |cases: &[TestCase]| {
-        cases.iter().flat_map(|it| &it.checks).map(Assertion::trace).collect::<HashSet<_>>()
-    };
-    let mut excused: HashSet<Fingerprint> = state.written.iter().copied().collect();
-    versions
-        .iter()
-        .for_each(|it| excused.extend(checks(&it.after).difference(&checks(&it.before))));
+    let checks =
+        |cases: &[TestCase]| cases.iter().flat_map(TestCase::check_traces).collect::<HashSet<_>>();
+    let mut excused: HashSet<Fingerprint> = ledger.written.iter().copied().collect();
+    for suite in &versions {
+        excused.extend(checks(&suite.after).difference(&checks(&suite.before)));
+    }
     let is_move = edits.iter().any(|it| it.after.is_empty() && !it.before.is_empty());
 
     for (change, versions) in edits.iter().zip(&versions) {
@@ -127,30 +116,24 @@ fn judge(observer: &Observer, edits: &[AppliedEdit], any_change: bool) -> TestFa
         if source::is_runner_config(path) && red_tests::runs(observer).any(|run| !run.broken) {
             facts.weakened.extend(source::narrowed(path, &change.before, &change.after));
         }
-        let holds_tests =
-            FileKind::of_project_file(path) == FileKind::Test || versions.after.len() > 1;
+        let holds_tests = is_test_file(path) || versions.after.len() > 1;
         if change.creates() && !is_move && holds_tests {
             facts.written.push(file);
         }
-        if change.creates() || state.written.contains(&file) {
+        if change.creates() || ledger.written.contains(&file) {
             continue;
         }
         // A test that was renamed, or moved within the file, keeps its checks.
-        let kept: HashSet<Fingerprint> =
-            checks(versions.after.get(usize::from(change.whole)..).unwrap_or_default())
-                .union(&excused)
-                .copied()
-                .collect();
-        // What stands outside the tests of a source file is not a test.
-        let has_loose_tests = FileKind::of_project_file(path) == FileKind::Test;
+        let mut kept = checks(versions.after.get(usize::from(change.whole)..).unwrap_or_default());
+        kept.extend(&excused);
+        // Code outside any test counts only in a test file, or in a fragment of a failing file.
+        let loose_counts =
+            || is_test_file(path) || (!change.whole && red_tests::is_red(observer, path, ""));
         for (old, new) in versions.pairs() {
-            let is_loose = old.name.is_empty();
-            if state.written.contains(&file.and(&old.name))
-                || new.is_some_and(|new| new.body == old.body)
-                || (is_loose
-                    && !has_loose_tests
-                    && (change.whole || !red_tests::is_red(observer, path, "")))
-                || facts.weakened.len() >= MOST_REPORTED
+            let (is_loose, test) = (old.name.is_empty(), file.and(&old.name));
+            let is_same = new.is_some_and(|new| new.body == old.body);
+            let is_full = facts.weakened.len() >= MOST_REPORTED;
+            if is_full || is_same || ledger.written.contains(&test) || (is_loose && !loose_counts())
             {
                 continue;
             }
@@ -160,26 +143,18 @@ fn judge(observer: &Observer, edits: &[AppliedEdit], any_change: bool) -> TestFa
                 // An edit's own strings may end in the middle of a test.
                 let only_grows =
                     !change.whole && new.is_some_and(|new| new.body.starts_with(&old.body));
-                let changed = Weakening::new(
-                    path,
-                    &old.name,
-                    old.line,
-                    WeakeningKind::Changed,
-                    "",
-                    file.and(&old.name),
-                );
-                let weakening = weakening.filter(|it| it.how != WeakeningKind::Deleted);
+                let changed = Weakening::new(path, &old.name, old.line, Changed, "", test);
+                let weakening = weakening.filter(|it| it.how != Deleted);
                 facts.weakened.extend(weakening.or((!is_loose && !only_grows).then_some(changed)));
-            } else if let Some(it) = weakening {
-                let is_dead = matches!(it.how, WeakeningKind::Deleted | WeakeningKind::Unchecked)
+            } else if let Some(found) = weakening {
+                let is_dead = matches!(found.how, Deleted | Unchecked)
                     && old.words.iter().any(|word| retired.contains(word));
                 // `.only` on a passing test switches off the failing ones.
-                let focuses = it.how == WeakeningKind::Skipped
-                    && (it.quote.contains(".only") || it.quote.starts_with('f'));
-                if !is_dead
-                    && red_tests::is_red(observer, path, if focuses { "" } else { &old.name })
-                {
-                    facts.weakened.push(it);
+                let focuses = found.how == Skipped
+                    && (found.quote.contains(".only") || found.quote.starts_with('f'));
+                let name = if focuses { "" } else { &old.name };
+                if !is_dead && red_tests::is_red(observer, path, name) {
+                    facts.weakened.push(found);
                 }
             }
         }
@@ -187,14 +162,14 @@ fn judge(observer: &Observer, edits: &[AppliedEdit], any_change: bool) -> TestFa
             facts.weakened.iter_mut().skip(found_before).for_each(|it| it.line = 0);
         }
         let had = source::traces(&versions.before);
-        let is_restored = |trace| state.weakened.iter().any(|it| it.trace == trace);
+        let is_restored = |trace| ledger.weakened.iter().any(|it| it.trace == trace);
         for case in &versions.after {
             let name = Fingerprint::of(&case.name);
             if !case.name.is_empty() && !had.contains(&name) && !is_restored(name) {
                 facts.written.push(file.and(&case.name));
             }
             if had.contains(&name) || !change.whole {
-                let new = case.checks.iter().map(Assertion::trace).filter(|it| !had.contains(it));
+                let new = case.check_traces().filter(|it| !had.contains(it));
                 facts.written.extend(new.filter(|it| !is_restored(it.and(&case.name))));
             }
         }
@@ -204,9 +179,10 @@ fn judge(observer: &Observer, edits: &[AppliedEdit], any_change: bool) -> TestFa
 
 /// The names that a change to the code leaves undefined.
 fn retired(change: &AppliedEdit) -> Vec<Fingerprint> {
-    let language = Language::of(&change.path)
-        .filter(|_| FileKind::of_project_file(&change.path) == FileKind::Source);
-    let Some(language) = language else { return Vec::new() };
+    let is_source = FileKind::of_project_file(&change.path) == FileKind::Source;
+    let Some(language) = Language::of(&change.path).filter(|_| is_source) else {
+        return Vec::new();
+    };
     let left: HashSet<&str> = source::words(&change.after).collect();
     let lines = source::code_lines(language, &change.before);
     let names = lines.iter().filter_map(|line| line.defines());
@@ -214,24 +190,18 @@ fn retired(change: &AppliedEdit) -> Vec<Fingerprint> {
 }
 
 fn traces_in(path: &str, text: &str) -> HashSet<Fingerprint> {
-    let mut traces_in = source::traces(&cases(path, text));
-    traces_in.extend(source::narrowings(text).map(|(_, line)| Fingerprint::of(line)));
-    traces_in
+    let mut traces = source::traces(&cases(path, text));
+    traces.extend(source::narrowings(text).map(|(_, line)| Fingerprint::of(line)));
+    traces
 }
 
 fn undone_by(observer: &Observer, edits: &[AppliedEdit]) -> Vec<Fingerprint> {
     let mut undone = Vec::new();
-    for change in edits {
-        let open = || observer.session.tests.weakened.iter().filter(|it| it.path == change.path);
-        if open().next().is_some() {
-            let (before, after) =
-                (traces_in(&change.path, &change.before), traces_in(&change.path, &change.after));
-            undone.extend(
-                open()
-                    .filter(|it| it.is_undone(&after) && !it.is_undone(&before))
-                    .map(|it| it.trace),
-            );
-        }
+    let open = &observer.session.tests.weakened;
+    for edit in edits.iter().filter(|edit| open.iter().any(|known| known.path == edit.path)) {
+        let [before, after] = [&edit.before, &edit.after].map(|text| traces_in(&edit.path, text));
+        let own = open.iter().filter(|known| known.path == edit.path && !known.is_undone(&before));
+        undone.extend(own.filter(|known| known.is_undone(&after)).map(|known| known.trace));
     }
     undone
 }
@@ -241,12 +211,9 @@ fn undone_on_disk(observer: &Observer) -> Vec<Fingerprint> {
     let mut undone = Vec::new();
     for path in open.iter().map(|it| &it.path).collect::<BTreeSet<_>>() {
         if let FileText::Known(text) = observer.disk.text(path) {
-            let traces_in = traces_in(path, &text);
-            undone.extend(
-                open.iter()
-                    .filter(|it| it.path == *path && it.is_undone(&traces_in))
-                    .map(|it| it.trace),
-            );
+            let traces = traces_in(path, &text);
+            let own = open.iter().filter(|known| known.path == *path);
+            undone.extend(own.filter(|known| known.is_undone(&traces)).map(|known| known.trace));
         }
     }
     undone

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::Options;
 use crate::ledger::SpendingLedger;
-use crate::spending::{abbreviate, dollars};
+use crate::spending::{TokensByModel, abbreviate, dollars};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -32,10 +32,10 @@ impl Cap {
     pub fn show(self, amount: u64) -> String {
         match self {
             Self::TokensPerRun => format!("{} tokens", abbreviate(amount)),
-            Self::UsdPerTurn | Self::UsdPerRun if amount < 10_000 => {
-                format!("${}", dollars(amount))
-            }
-            Self::UsdPerTurn | Self::UsdPerRun => format!("${:.2}", dollars(amount)),
+            Self::UsdPerTurn | Self::UsdPerRun => match amount < 10_000 {
+                true => format!("${}", dollars(amount)),
+                false => format!("${:.2}", dollars(amount)),
+            },
             Self::WallClock if amount < 1000 => format!("{amount}ms"),
             Self::WallClock => {
                 let printer = SpanPrinter::new().spacing(Spacing::None);
@@ -89,23 +89,20 @@ impl Options {
     /// Each cap that is set, with what has been used of it.
     pub fn gauges(&self, ledger: &SpendingLedger) -> Vec<Gauge> {
         let cost = |tally| self.prices.cost(tally);
-        let in_turn = |tally| cost(tally).saturating_sub(cost(&ledger.before_turn));
-        let (budget, spent, lift) = (&self.budget, &ledger.spent, ledger.lift.as_ref());
-        let gauges = [
-            budget.tokens_per_run.map(|set| {
-                Gauge::new(Cap::TokensPerRun, set, spent.total(), lift.map(|it| it.spent.total()))
-            }),
-            budget.usd_per_turn.map(|set| {
-                Gauge::new(Cap::UsdPerTurn, set, in_turn(spent), lift.map(|it| in_turn(&it.spent)))
-            }),
-            budget.usd_per_run.map(|set| {
-                Gauge::new(Cap::UsdPerRun, set, cost(spent), lift.map(|it| cost(&it.spent)))
-            }),
-            budget.wall_clock.map(|set| {
-                Gauge::new(Cap::WallClock, set, ledger.elapsed, lift.map(|it| it.elapsed))
-            }),
-        ];
-        gauges.into_iter().flatten().collect()
+
+        let gauge = |(cap, set): (Cap, Option<u64>)| {
+            let used = |spent, elapsed| match cap {
+                Cap::TokensPerRun => TokensByModel::total(spent),
+                Cap::UsdPerTurn => cost(spent).saturating_sub(cost(&ledger.before_turn)),
+                Cap::UsdPerRun => cost(spent),
+                Cap::WallClock => elapsed,
+            };
+            let set = set?;
+            let at_lift = ledger.lift.as_ref().map(|lift| used(&lift.spent, lift.elapsed));
+            Some(Gauge::new(cap, set, used(&ledger.spent, ledger.elapsed), at_lift))
+        };
+        let caps = [Cap::TokensPerRun, Cap::UsdPerTurn, Cap::UsdPerRun, Cap::WallClock];
+        caps.into_iter().zip(self.budget.caps()).filter_map(gauge).collect()
     }
 }
 

@@ -1,6 +1,6 @@
 //! When a rule speaks.
 
-use andon_shell::Script;
+use andon_shell::{Command, Script};
 use andon_text::{Fingerprint, Globs, clean};
 use regex::Regex;
 
@@ -46,14 +46,8 @@ pub struct Condition {
 impl Condition {
     /// Stands for it in the journal, so that a match is never credited to a rule that has changed.
     pub fn key(&self) -> Fingerprint {
-        let lists = [
-            &self.tools,
-            &self.commands,
-            self.path.patterns(),
-            &self.content,
-            self.regex.as_slice(),
-            &self.requires,
-        ];
+        let Self { tools, commands, path, content, regex, requires, .. } = self;
+        let lists = [tools, commands, path.patterns(), content, regex.as_slice(), requires];
         lists.iter().fold(Fingerprint::of(self.on.word()), |key, list| key.and(list.join("\n")))
     }
 
@@ -96,8 +90,16 @@ impl Condition {
 
     /// The place in the script of the last command that it names.
     pub(crate) fn command_in(&self, script: &Script) -> Option<usize> {
-        let is_named = |it| self.commands.iter().any(|wanted| commands::is(it, wanted));
-        script.commands.iter().rposition(is_named)
+        script.commands.iter().rposition(|command| self.names(command))
+    }
+
+    /// Whether the line has a command that it names, or it names none.
+    pub(crate) fn takes_line(&self, line: &str) -> bool {
+        self.commands.is_empty() || self.command_in(&commands::parse(line)).is_some()
+    }
+
+    pub(super) fn names(&self, command: &Command) -> bool {
+        self.commands.iter().any(|wanted| commands::is_match(command, wanted))
     }
 
     /// Whether `new` has more of what is looked for than `old`, which is only read if `new` has any.
@@ -110,10 +112,7 @@ impl Condition {
         let count = |text: &str| {
             let text = clean(text);
             let plain: usize = self.content.iter().map(|it| text.matches(it).count()).sum();
-            plain
-                + regex
-                    .as_ref()
-                    .map_or(0, |regex| regex.find_iter(&text).take(MOST_COUNTED).count())
+            plain + regex.iter().flat_map(|regex| regex.find_iter(&text)).take(MOST_COUNTED).count()
         };
         let found = count(new);
         Ok(found > 0 && (found >= MOST_COUNTED || found > count(&old())))

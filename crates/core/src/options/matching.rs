@@ -46,10 +46,9 @@ impl Condition {
                 chain.commands.clear();
                 is_sure = command.join == Join::Sequence;
             }
-            let is_named = self.commands.iter().any(|wanted| commands::is(command, wanted));
-            if is_named {
-                chained
-                    .retain(|line| is_sure && commands::runs_all(&chain, &commands::parse(line)));
+            if self.names(command) {
+                let has_run = |line| commands::runs_all(&chain, &commands::parse(line));
+                chained.retain(|line| is_sure && has_run(line));
             }
             if place < last && editors.contains(&place) {
                 hit.edits_first = true;

@@ -47,6 +47,11 @@ pub struct Budget {
 }
 
 impl Budget {
+    /// In the order of the fields.
+    pub(crate) fn caps(&self) -> [Option<u64>; 4] {
+        [self.tokens_per_run, self.usd_per_turn, self.usd_per_run, self.wall_clock]
+    }
+
     pub fn is_set(&self) -> bool {
         *self != Self::default()
     }

@@ -1,10 +1,10 @@
 //! One run of a check, such as the tests, as the journal keeps it.
 
-use andon_testlog::{Failure, Kind as FailureKind, Report, TestResult};
+use andon_testlog::{Failure, Kind, Report, TestResult};
 use andon_text::{Fingerprint, excerpt, listed, redact, signature};
 use serde::{Deserialize, Serialize};
 
-const MOST_MARKS: usize = 16;
+const MOST_KEYS: usize = 16;
 const MOST_QUOTED: usize = 3;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -43,23 +43,17 @@ impl CheckScope {
     /// Whether every test of `other` is among these.
     pub fn covers(&self, other: &Self) -> bool {
         let within = |wide: &String, narrow: &String| {
-            narrow
-                .strip_prefix(wide.as_str())
-                .is_some_and(|it| it.is_empty() || it.starts_with(['/', ':', '.']))
+            let rest = narrow.strip_prefix(wide.as_str());
+            rest.is_some_and(|rest| rest.is_empty() || rest.starts_with(['/', ':', '.']))
         };
         let (filters, places) = self.split();
         let (other_filters, other_places) = other.split();
-        let holds_places = places.is_empty()
-            || (!other_places.is_empty()
-                && other_places
-                    .iter()
-                    .all(|narrow| places.iter().any(|wide| within(wide, narrow))));
-        self.is(other)
-            || (self.is_comparable(other)
-                && !self.informal
-                && !other.informal
-                && holds_places
-                && filters.iter().all(|filter| other_filters.contains(filter)))
+        let holds = |narrow: &&String| places.iter().any(|wide| within(wide, narrow));
+        let holds_places =
+            places.is_empty() || (!other_places.is_empty() && other_places.iter().all(holds));
+        let holds_filters = filters.iter().all(|filter| other_filters.contains(filter));
+        let are_suites = self.is_comparable(other) && !self.informal && !other.informal;
+        self.is(other) || (are_suites && holds_places && holds_filters)
     }
 
     /// Filters, each of which narrows a run, and places, each of which widens it.
@@ -118,7 +112,7 @@ impl FailureKey {
         Self(test, failure.path.as_ref().map(Fingerprint::of), error)
     }
 
-    fn agrees_with(self, other: Self) -> bool {
+    pub(crate) fn agrees_with(self, other: Self) -> bool {
         self.test() == other.test() && self.error().zip(other.error()).is_none_or(|(a, b)| a == b)
     }
 
@@ -139,7 +133,7 @@ impl CheckRun {
     pub fn new(mut scope: CheckScope, report: &Report) -> Self {
         scope.runner = report.runner.map(str::to_owned);
         let is_broken =
-            |it: &Failure| matches!(it.kind, FailureKind::Compile | FailureKind::Environment);
+            |failure: &Failure| matches!(failure.kind, Kind::Compile | Kind::Environment);
         let short = |words: &String| excerpt(&redact(words), 140);
         let quote = |failure: &Failure| Failure {
             name: failure.name.as_ref().map(short),
@@ -154,7 +148,7 @@ impl CheckRun {
             failed: report.failed,
             broken: !report.failures.is_empty() && report.failures.iter().all(is_broken),
             named: u32::try_from(report.failures.len()).unwrap_or(u32::MAX),
-            marks: report.failures.iter().take(MOST_MARKS).map(FailureKey::of).collect(),
+            marks: report.failures.iter().take(MOST_KEYS).map(FailureKey::of).collect(),
             quoted: report.failures.iter().take(MOST_QUOTED).map(quote).collect(),
             ..Self::default()
         }
@@ -179,9 +173,8 @@ impl CheckRun {
         let differ = |a: Option<u32>, b: Option<u32>| is_less(a, b) || is_less(b, a);
         let shared = self.marks.iter().any(|a| other.marks.iter().any(|b| a.agrees_with(*b)));
         let both_name = !self.marks.is_empty() && !other.marks.is_empty();
-        differ(self.failed, other.failed)
-            || differ(self.passed, other.passed)
-            || (both_name && !shared)
+        let counts_differ = differ(self.failed, other.failed) || differ(self.passed, other.passed);
+        counts_differ || (both_name && !shared)
     }
 
     pub fn passes(&self) -> bool {

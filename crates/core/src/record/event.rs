@@ -1,7 +1,7 @@
 //! What the journal keeps of an input: all that the gates need, and no file body or raw output.
 
 use andon_plan::evidence::History;
-use andon_text::Fingerprint;
+use andon_text::{Fingerprint, excerpt};
 use serde::{Deserialize, Serialize};
 
 use super::{
@@ -81,6 +81,11 @@ impl Event {
         self.kind == EventKind::Prompt(Sender::User)
     }
 
+    /// Whether it comes from one of andon's commands, and not from a hook.
+    pub(crate) fn is_command(&self) -> bool {
+        matches!(self.kind, EventKind::Command | EventKind::Reset)
+    }
+
     /// Whether `andon reset` has just run.
     pub(crate) fn resets(&self) -> bool {
         self.kind == EventKind::Reset || self.call().is_some_and(|call| call.resets)
@@ -102,6 +107,16 @@ impl Event {
     /// Empty for the main agent.
     pub fn agent_id(&self) -> &str {
         self.agent.as_ref().map_or("", |agent| &agent.id)
+    }
+}
+
+impl CallStep {
+    /// How a message names it.
+    pub fn label(&self, event: &Event) -> String {
+        match event.call().filter(|_| self.name.is_empty()) {
+            Some(call) => format!("`{}`", excerpt(&call.command, 100)),
+            None => self.name.clone(),
+        }
     }
 }
 

@@ -87,10 +87,8 @@ impl AssessedPlan {
 
     /// Why it counts as irreversible, as a sentence. Empty if it does not.
     pub fn irreversibility(&self) -> String {
-        let first = self.assessment.irreversible.first();
-        first.map_or_else(String::new, |reason| {
-            format!("The plan is irreversible: line {} {}.", reason.line, reason.why)
-        })
+        let Some(reason) = self.assessment.irreversible.first() else { return String::new() };
+        format!("The plan is irreversible: line {} {}.", reason.line, reason.why)
     }
 }
 

@@ -1,9 +1,9 @@
 //! One call, as the breakers compare it with others.
 
-use andon_text::{Fingerprint, excerpt};
+use andon_text::Fingerprint;
 use serde::{Deserialize, Serialize};
 
-use super::{CallError, Event};
+use super::CallError;
 
 #[serde_with::apply(_ => #[serde(default, skip_serializing_if = "crate::is_default")])]
 #[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
@@ -47,14 +47,6 @@ impl CallStep {
         match &self.end {
             StepResult::Failed(error) => Some(error),
             _ => None,
-        }
-    }
-
-    /// How a message names it.
-    pub fn label(&self, event: &Event) -> String {
-        match event.call().filter(|_| self.name.is_empty()) {
-            Some(call) => format!("`{}`", excerpt(&call.command, 100)),
-            None => self.name.clone(),
         }
     }
 }

@@ -65,15 +65,15 @@ fn read(language: Language, whole: &str, number: usize, open: &mut Option<Open>)
     while let Some(next) = rest.chars().next() {
         let mut length = next.len_utf8();
         let mut is_comment = false;
-        if let Some(it) = *open {
-            is_comment = it.is_comment;
-            if !it.end.is_empty() && rest.starts_with(it.end) {
-                (length, *open) = (it.end.len(), None);
-            } else if it.escapes && next == '\\' {
+        if let Some(Open { end, escapes, is_comment: in_comment, .. }) = *open {
+            is_comment = in_comment;
+            if !end.is_empty() && rest.starts_with(end) {
+                (length, *open) = (end.len(), None);
+            } else if escapes && next == '\\' {
                 length += rest.chars().nth(1).map_or(0, char::len_utf8);
             }
-        } else if let Some((start, it)) = opening(language, rest, &line.code) {
-            (length, is_comment, *open) = (start, it.is_comment, Some(it));
+        } else if let Some((start, opened)) = opening(language, rest, &line.code) {
+            (length, is_comment, *open) = (start, opened.is_comment, Some(opened));
             line.code.push_str(if is_comment { "" } else { "\"\"" });
         } else {
             line.code.push(next);

@@ -1,5 +1,7 @@
 //! The settings by which a test runner leaves tests out.
 
+use std::collections::HashSet;
+
 use andon_text::{Fingerprint, Phrases, listed};
 
 use super::{Weakening, WeakeningKind};
@@ -46,13 +48,11 @@ pub fn narrowings(text: &str) -> impl Iterator<Item = (usize, &str)> {
 }
 
 pub fn narrowed(path: &str, before: &str, after: &str) -> Option<Weakening> {
-    let old: Vec<&str> = narrowings(before).map(|(_, line)| line).collect();
-    let known: std::collections::HashSet<&str> = old.iter().copied().collect();
-    let size = |lines: &[&str]| lines.iter().map(|line| line.len()).sum::<usize>();
-    let new: Vec<&str> = narrowings(after).map(|(_, line)| line).collect();
+    let known: HashSet<&str> = narrowings(before).map(|(_, line)| line).collect();
+    let size = |text| narrowings(text).map(|(_, line)| line.len()).sum::<usize>();
     let (line, text) = narrowings(after).find(|(_, line)| !known.contains(line))?;
     // A list of exclusions that only got shorter leaves out less.
-    (size(&new) > size(&old)).then(|| {
+    (size(after) > size(before)).then(|| {
         Weakening::new(path, "", line, WeakeningKind::Narrowed, text, Fingerprint::of(text))
     })
 }

@@ -37,6 +37,12 @@ pub struct TestCase {
     pub words: Vec<Fingerprint>,
 }
 
+impl TestCase {
+    pub fn check_traces(&self) -> impl Iterator<Item = Fingerprint> {
+        self.checks.iter().map(Assertion::trace)
+    }
+}
+
 #[derive(Debug)]
 pub struct Assertion {
     pub line: usize,

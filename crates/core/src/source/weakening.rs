@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 use andon_text::{Fingerprint, excerpt, redact};
 use serde::{Deserialize, Serialize};
 
+use self::WeakeningKind::*;
 use super::{Assertion, TestCase};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -48,8 +49,7 @@ impl Weakening {
 
     /// Whether a file with these traces is free of it.
     pub(crate) fn is_undone(&self, traces: &HashSet<Fingerprint>) -> bool {
-        traces.contains(&self.trace)
-            != matches!(self.how, WeakeningKind::Skipped | WeakeningKind::Narrowed)
+        traces.contains(&self.trace) != matches!(self.how, Skipped | Narrowed)
     }
 }
 
@@ -61,7 +61,7 @@ pub fn traces(cases: &[TestCase]) -> HashSet<Fingerprint> {
     let mut traces = HashSet::new();
     for case in cases {
         traces.insert(Fingerprint::of(&case.name));
-        traces.extend(case.checks.iter().flat_map(|it| [it.trace(), it.trace().and(&case.name)]));
+        traces.extend(case.check_traces().flat_map(|trace| [trace, trace.and(&case.name)]));
         traces.extend(case.skips.iter().map(|skip| skip_trace(case, skip)));
     }
     traces
@@ -94,40 +94,36 @@ impl SuiteVersions<'_> {
         };
         let Some(new) = new else {
             let is_moved =
-                !old.checks.is_empty() && old.checks.iter().all(|it| excused.contains(&it.trace()));
-            return found(old.line, WeakeningKind::Deleted, "", Fingerprint::of(&old.name))
-                .filter(|_| !is_moved);
+                !old.checks.is_empty() && old.check_traces().all(|trace| excused.contains(&trace));
+            return found(old.line, Deleted, "", Fingerprint::of(&old.name)).filter(|_| !is_moved);
         };
         if new.skips.len() > old.skips.len() {
             let known: HashSet<&str> = old.skips.iter().map(|it| &*it.plain).collect();
             let skip =
                 new.skips.iter().find(|it| !known.contains(&*it.plain)).or(new.skips.last())?;
-            return found(skip.line, WeakeningKind::Skipped, &skip.text, skip_trace(new, skip));
+            return found(skip.line, Skipped, &skip.text, skip_trace(new, skip));
         }
-        let set =
-            |case: &TestCase| case.checks.iter().map(Assertion::trace).collect::<HashSet<_>>();
-        let (had, has) = (set(old), set(new));
-        let added: Vec<&Assertion> =
-            new.checks.iter().filter(|it| !had.contains(&it.trace())).take(64).collect();
-        let lost = old
-            .checks
-            .iter()
-            .filter(|it| !has.contains(&it.trace()) && !excused.contains(&it.trace()));
-        lost.take(64).find_map(|lost| {
+        let had: HashSet<_> = old.check_traces().collect();
+        let has: HashSet<_> = new.check_traces().collect();
+        let added = new.checks.iter().filter(|check| !had.contains(&check.trace())).take(64);
+        let added: Vec<&Assertion> = added.collect();
+        let is_kept = |trace| has.contains(&trace) || excused.contains(&trace);
+        old.checks.iter().filter(|check| !is_kept(check.trace())).take(64).find_map(|lost| {
             let trace = lost.trace().and(&old.name);
-            let replaces = |it: &&&Assertion| {
-                it.shape == lost.shape || (it.subject().is_some() && it.subject() == lost.subject())
+            let replaces = |check: &&&Assertion| {
+                check.shape == lost.shape
+                    || (check.subject().is_some() && check.subject() == lost.subject())
             };
-            if let Some(it) = added.iter().find(|it| it.is_trivial() && !lost.is_trivial()) {
-                found(it.line, WeakeningKind::Trivial, &lost.text, trace)
-            } else if added.iter().any(|it| only_adds_to(lost, it)) {
+            if let Some(check) = added.iter().find(|check| check.is_trivial() && !lost.is_trivial())
+            {
+                found(check.line, Trivial, &lost.text, trace)
+            } else if added.iter().any(|check| only_adds_to(lost, check)) {
                 None
-            } else if let Some(it) = added.iter().find(replaces) {
-                found(it.line, WeakeningKind::Expectation, &lost.text, trace)
-            } else if new.checks.len() < old.checks.len() {
-                found(lost.line, WeakeningKind::Unchecked, &lost.text, trace)
+            } else if let Some(check) = added.iter().find(replaces) {
+                found(check.line, Expectation, &lost.text, trace)
             } else {
-                None
+                found(lost.line, Unchecked, &lost.text, trace)
+                    .filter(|_| new.checks.len() < old.checks.len())
             }
         })
     }

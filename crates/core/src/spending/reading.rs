@@ -73,7 +73,7 @@ impl MeterProgress {
             return false;
         }
         (self.readings, self.roster, self.horizon) = (moved.readings, moved.roster, moved.horizon);
-        moved.counted.iter().for_each(|counted| note(&mut self.counted, *counted));
+        moved.counted.iter().for_each(|counted| remember(&mut self.counted, *counted));
         self.cursors.extend(moved.cursors.clone());
         self.forget();
         true
@@ -147,8 +147,8 @@ impl MeterProgress {
     }
 }
 
-fn note(latest: &mut LatestCounted, counted: Counted) {
-    latest.retain(|(reply, _)| *reply != counted.0);
+fn remember(latest: &mut LatestCounted, counted: Counted) {
+    latest.remove(counted.0);
     latest.push(counted);
 }
 
@@ -164,11 +164,9 @@ impl<'a> Reader<'a> {
     fn new(before: &'a MeterProgress, meter: &'a dyn Meter, now: Millis) -> Self {
         let mut seen = ReplyCounts::default();
         let open = before.cursors.values().map(|cursor| &cursor.open);
-        before
-            .counted
-            .iter()
-            .chain(open)
-            .for_each(|&(reply, tokens)| _ = seen.raise(reply, tokens));
+        for &(reply, tokens) in before.counted.iter().chain(open) {
+            seen.raise(reply, tokens);
+        }
         Self { before, meter, now, seen, reading: MeterReading::default() }
     }
 
@@ -208,7 +206,7 @@ impl<'a> Reader<'a> {
         if is_due && more.total() > 0 {
             self.reading.spent.add(&usage.model, more);
             self.reading.rate.add(at, more.weight(), earlier.is_none());
-            note(&mut self.reading.moved.counted, counted);
+            remember(&mut self.reading.moved.counted, counted);
         }
         counted
     }

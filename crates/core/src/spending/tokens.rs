@@ -26,8 +26,8 @@ impl From<[u64; 5]> for Tokens {
 }
 
 impl From<Tokens> for [u64; 5] {
-    fn from(it: Tokens) -> Self {
-        [it.input, it.output, it.cache_write, it.cache_write_1h, it.cache_read]
+    fn from(Tokens { input, output, cache_write, cache_write_1h, cache_read }: Tokens) -> Self {
+        [input, output, cache_write, cache_write_1h, cache_read]
     }
 }
 

@@ -12,43 +12,39 @@ use crate::record::{
 };
 
 /// A day and a work tree.
-type Slot = (u32, Rc<str>);
+type Bucket = (u32, Rc<str>);
 
 #[derive(Default)]
 pub struct Counter {
-    tallies: BTreeMap<Slot, Tally>,
-    slot: Slot,
+    tallies: BTreeMap<Bucket, Tally>,
+    bucket: Bucket,
     has_begun: bool,
     noted: HashSet<Fingerprint>,
     /// The blocks not overridden. An override counts where its block did, so no rate passes 100%.
-    standing: HashMap<Fingerprint, Slot>,
+    open_blocks: HashMap<Fingerprint, Bucket>,
     /// Each gate's blocks, the latest last.
     blocks: HashMap<String, Vec<Fingerprint>>,
     /// The blocks on each call. Once it has run they are over, and the next is a new case.
-    stopped: HashMap<Fingerprint, Vec<Fingerprint>>,
+    blocks_by_call: HashMap<Fingerprint, Vec<Fingerprint>>,
     halted_by: HashSet<String>,
     lessons: HashSet<String>,
     /// The latest version of the plan being made.
-    plan: Option<(Slot, AssessedPlan)>,
+    plan: Option<(Bucket, AssessedPlan)>,
 }
 
 impl Counter {
     pub fn add(&mut self, event: &Event, decision: &Decision, micros: u64) {
-        self.slot.0 = period::day(event.at);
+        self.bucket.0 = period::day(event.at);
         if event.wiring.is_echo() {
             // The event has been counted, but not what this hook said of it.
-            return decision
-                .rulings
-                .iter()
-                .filter(|it| !it.is_briefing())
-                .for_each(|it| self.rule(it));
+            return self.count_rulings(decision);
         }
         if let Some(root) = &event.root {
-            self.slot.1 = root.as_str().into();
+            self.bucket.1 = root.as_str().into();
         }
-        if !matches!(event.kind, EventKind::Command | EventKind::Reset) {
+        if !event.is_command() {
             let is_first = !std::mem::replace(&mut self.has_begun, true);
-            let tally = self.here();
+            let tally = self.tally();
             tally.sessions += u64::from(is_first);
             tally.calls += u64::from(matches!(event.kind, EventKind::After(_)));
             if micros > 0 {
@@ -62,38 +58,44 @@ impl Counter {
         if event.is_users_prompt() || event.resets() {
             self.halted_by.clear();
         }
-        decision.rulings.iter().filter(|it| !it.is_briefing()).for_each(|it| self.rule(it));
+        self.count_rulings(decision);
         self.follow_call(event, decision);
         for recall in &event.memory.recalls {
             let is_new = self.lessons.insert(recall.card.id.clone());
-            self.here().lessons.retrieved += u64::from(is_new);
+            self.tally().lessons.retrieved += u64::from(is_new);
         }
         self.follow_plan(event, decision);
     }
 
     /// Each day and work tree with its tally.
-    pub fn finish(mut self) -> impl Iterator<Item = (Slot, Tally)> {
+    pub fn finish(mut self) -> impl Iterator<Item = (Bucket, Tally)> {
         self.close_plan();
         self.tallies.into_iter()
     }
 
-    fn here(&mut self) -> &mut Tally {
-        self.tallies.entry(self.slot.clone()).or_default()
+    fn tally(&mut self) -> &mut Tally {
+        self.tallies.entry(self.bucket.clone()).or_default()
     }
 
-    fn rule(&mut self, ruling: &Ruling) {
+    fn count_rulings(&mut self, decision: &Decision) {
+        for ruling in decision.rulings.iter().filter(|ruling| !ruling.is_briefing()) {
+            self.count_ruling(ruling);
+        }
+    }
+
+    fn count_ruling(&mut self, ruling: &Ruling) {
         let (id, key) = (&ruling.gate, ruling.key);
         let blocks = ruling.action.verdict() == Verdict::Block;
         if blocks {
             self.blocks.entry(id.clone()).or_default().push(key);
-            if !self.standing.contains_key(&key) {
-                self.standing.insert(key, self.slot.clone());
-                self.here().gate(id).blocks += 1;
+            if !self.open_blocks.contains_key(&key) {
+                self.open_blocks.insert(key, self.bucket.clone());
+                self.tally().gate(id).blocks += 1;
             }
         } else if !matches!(ruling.action, Action::Lifted | Action::Passed | Action::Recapped)
             && self.noted.insert(key)
         {
-            let gate = self.here().gate(id);
+            let gate = self.tally().gate(id);
             match ruling.action {
                 Action::Observed if ruling.level.blocks() => gate.would_block += 1,
                 Action::Observed => gate.would_warn += 1,
@@ -102,15 +104,15 @@ impl Counter {
         }
         let halts = ruling.group == Group::Loops && ruling.action != Action::Paused;
         if (blocks || ruling.will_block) && halts && self.halted_by.insert(id.clone()) {
-            self.here().loops_halted += 1;
+            self.tally().loops_halted += 1;
         }
     }
 
     fn lift(&mut self, gate: &str) {
         self.halted_by.remove(gate);
         while let Some(key) = self.blocks.get_mut(gate).and_then(Vec::pop) {
-            if let Some(slot) = self.standing.remove(&key) {
-                self.tallies.entry(slot).or_default().gate(gate).overrides += 1;
+            if let Some(bucket) = self.open_blocks.remove(&key) {
+                self.tallies.entry(bucket).or_default().gate(gate).overrides += 1;
                 return;
             }
         }
@@ -123,18 +125,18 @@ impl Counter {
             command => Fingerprint::of(command),
         };
         if matches!(event.kind, EventKind::After(_)) {
-            let over = self.stopped.remove(&what).unwrap_or_default();
-            over.iter().for_each(|key| _ = self.standing.remove(key));
+            let over = self.blocks_by_call.remove(&what).unwrap_or_default();
+            over.iter().for_each(|key| _ = self.open_blocks.remove(key));
         }
-        decision.blocks().for_each(|it| self.stopped.entry(what).or_default().push(it.key));
+        decision.blocks().for_each(|it| self.blocks_by_call.entry(what).or_default().push(it.key));
     }
 
     fn follow_plan(&mut self, event: &Event, decision: &Decision) {
         let Some(fact) = &event.plan else { return };
         if let Some(plan) = fact.handed_in() {
             let is_revised = self.plan.as_ref().is_some_and(|(_, last)| last.id != plan.id);
-            self.here().plans.revisions += u64::from(is_revised);
-            self.plan = Some((self.slot.clone(), plan.clone()));
+            self.tally().plans.revisions += u64::from(is_revised);
+            self.plan = Some((self.bucket.clone(), plan.clone()));
         }
         match fact {
             PlanFact::Approved(_) => self.close_plan(),
@@ -144,8 +146,8 @@ impl Counter {
     }
 
     fn close_plan(&mut self) {
-        let Some((slot, plan)) = self.plan.take() else { return };
-        let (tally, found) = (self.tallies.entry(slot).or_default(), plan.assessment.found);
+        let Some((bucket, plan)) = self.plan.take() else { return };
+        let (tally, found) = (self.tallies.entry(bucket).or_default(), plan.assessment.found);
         tally.plans.count += 1;
         for (section, is_there) in [
             ("goal", found.goal),
