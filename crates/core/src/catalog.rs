@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use self::Class::*;
 use self::Severity::{P0, P1, P2};
 
-/// How a circuit stands.
+/// The state of a circuit breaker.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "SCREAMING_SNAKE_CASE")]
 pub enum Phase {
@@ -155,7 +155,7 @@ impl Entry {
         Self { id: None, class, severity, sub_class, impact }
     }
 
-    /// The same failure, shown by another sign.
+    /// This entry under another sub-class and severity, for another symptom of the failure.
     pub fn by(&self, sub_class: &'static str, severity: Severity) -> Self {
         Self { sub_class, severity, ..*self }
     }

@@ -14,13 +14,13 @@ pub const NOT_STORED: &str = "The plan was not stored";
 const COSMETIC_OPTIONS: &str = "-q, -v, -vv, --quiet, --verbose";
 
 /// Whether any command of the script is `wanted`. Text that only mentions it is not.
-pub fn runs(script: &Script, wanted: &str) -> bool {
+pub(crate) fn runs(script: &Script, wanted: &str) -> bool {
     script.commands.iter().any(|command| is_match(command, wanted))
 }
 
 /// `wanted` is a program, then words that must follow it: `git push --force`. Options may stand
 /// anywhere, other words keep their order, and `*` stands for any text.
-pub fn is_match(command: &Command, wanted: &str) -> bool {
+pub(crate) fn is_match(command: &Command, wanted: &str) -> bool {
     let mut words = wanted.split_whitespace().map(|word| word.trim_matches(['"', '\''])).peekable();
     // `sudo rm` or `npx jest` as the pattern: the parser has peeled these off the command.
     let wrappers = || command.wrappers.iter().flat_map(|wrapper| wrapper.split(' '));
@@ -55,16 +55,17 @@ fn has_option(given: &[&str], option: &str) -> bool {
 
 pub(crate) fn fits(pattern: &str, word: &str) -> bool {
     pattern == word
-        || (pattern.contains('*') && glob::Pattern::new(pattern).is_ok_and(|it| it.matches(word)))
+        || (pattern.contains('*')
+            && glob::Pattern::new(pattern).is_ok_and(|glob| glob.matches(word)))
 }
 
-/// For a line whose folder does not matter.
-pub fn parse(line: &str) -> Script {
+/// Parses a line whose working folder does not matter.
+pub(crate) fn parse(line: &str) -> Script {
     andon_shell::parse(line, Place { cwd: Path::new("/"), home: None })
 }
 
 /// Whether the script runs each command of the required line, and no narrower a version of it.
-pub fn runs_all(script: &Script, required: &Script) -> bool {
+pub(crate) fn runs_all(script: &Script, required: &Script) -> bool {
     let mut wanted = required.commands.iter().filter(|command| does_work(command)).peekable();
     wanted.peek().is_some()
         && wanted.all(|wanted| script.commands.iter().any(|given| is_equivalent(given, wanted)))
@@ -93,7 +94,7 @@ fn is_equivalent(given: &Command, wanted: &Command) -> bool {
         }
 }
 
-/// The command's words, less the ways of spelling it that make no difference.
+/// The command's words, without spellings that change nothing, such as `python -m` or `./`.
 fn words(command: &Command) -> Vec<&str> {
     let mut words = command.words();
     match words[..] {

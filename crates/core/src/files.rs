@@ -22,7 +22,7 @@ static TOOL_FOLDERS: Phrases = Phrases::new(
     ".andon, .cache, .git, .mypy_cache, .next, .pytest_cache, .ruff_cache, .tox, .venv, __pycache__,
     node_modules, venv",
 );
-/// Only at the top: `src/build/` may well be source.
+/// These count only at the top of the work tree: `src/build/` may well be source.
 static OUTPUT_FOLDERS: Phrases = Phrases::new("build, coverage, dist, logs, out, target, tmp");
 static OUTPUT_ENDINGS: Phrases = Phrases::new(
     "bak, diff, err, gif, gz, jpeg, jpg, log, o, orig, out, patch, pdf, pid, png, pyc, rej, swp, tar,
@@ -52,7 +52,7 @@ impl FileKind {
     }
 
     /// The kind of a file that is known to be the project's own, whichever folder it is in.
-    pub fn of_project_file(path: &str) -> Self {
+    pub(crate) fn of_project_file(path: &str) -> Self {
         let lower = path.to_ascii_lowercase();
         let within = |folders: &Phrases| lower.split('/').any(|part| folders.has(part));
         let ending = ending(&lower);
@@ -112,7 +112,7 @@ fn is_test_name(name: &str) -> bool {
 }
 
 /// Whether a path, as an event gives it, lies outside the work tree.
-pub fn is_outside(path: &str) -> bool {
+pub(crate) fn is_outside(path: &str) -> bool {
     path.starts_with('/') || Path::new(path).is_absolute()
 }
 
@@ -125,7 +125,7 @@ pub fn relative(root: &Path, path: &Path) -> String {
     }
 }
 
-/// Worded to follow the file's name.
+/// Why a file could not be read, worded to follow the file's name.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub enum Unreadable {
     #[error("does not exist")]

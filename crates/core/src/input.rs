@@ -1,4 +1,4 @@
-//! What a host tells andon, in full and in no host's words. An input is never stored.
+//! What a host tells andon, in full and in a form common to all hosts. An input is never stored.
 
 use std::path::PathBuf;
 

@@ -29,7 +29,7 @@ pub(crate) struct Account<'a> {
     pub targets: Vec<Target>,
     /// The files that the host saw it change, or that an inline script seems to write.
     pub suspected: Vec<String>,
-    /// The first few of both, each once and with its kind.
+    /// The first few targets and suspected files, each once and with its kind.
     pub written: Vec<Written>,
     /// Whether it changes files that could not be named.
     pub unnamed_writes: Likelihood,
@@ -133,15 +133,13 @@ impl<'a> Account<'a> {
     /// What the journal keeps of it.
     pub(crate) fn record(&self, cwd: &Path) -> Call {
         let has_run = self.outcome.is_some();
+        let command = redact(self.given.command().unwrap_or_default());
         let moves = self.commands().iter().any(|command| listed("cd, pushd", &command.program));
         Call {
             id: Fingerprint::of(&self.given.id),
             tool: excerpt(&self.given.name, 80),
             input: self.given.input,
-            command: excerpt(
-                &redact(self.given.command().unwrap_or_default()),
-                LONGEST_COMMAND_KEPT,
-            ),
+            command: excerpt(&command, LONGEST_COMMAND_KEPT),
             leaves: (moves && !has_run).then(|| cwd.to_string_lossy().into_owned()),
             writes: self.written.clone(),
             unnamed_writes: self.unnamed_writes,
@@ -173,7 +171,7 @@ impl<'a> Account<'a> {
     }
 }
 
-/// Stands for a prompt in the journal.
+/// The fingerprint by which the journal knows a prompt.
 pub(crate) fn prompt_key(prompt: &str) -> Fingerprint {
     Fingerprint::of(prompt.trim())
 }

@@ -66,7 +66,7 @@ impl<'a> Disk<'a> {
         self.texts.borrow_mut().entry(self.world.root().join(path)).or_insert_with_key(read).clone()
     }
 
-    /// Tells this work tree from others.
+    /// Identifies this work tree.
     pub(crate) fn tree(&self) -> Fingerprint {
         Fingerprint::of(&*self.world.root().to_string_lossy())
     }

@@ -6,7 +6,7 @@ use andon_text::clean;
 use super::{Account, Disk, FileText, LARGEST_COMPARED, Target};
 use crate::input::Tool;
 
-/// What a call that is about to run would make of a file.
+/// A file's text now, and as a call that is about to run would leave it.
 pub(crate) struct ProposedEdit {
     /// As events give it.
     pub path: String,
@@ -14,7 +14,7 @@ pub(crate) struct ProposedEdit {
     pub after: FileText,
 }
 
-/// What a call has made of a file. One that does not exist has an empty text.
+/// A file's text before and after a call that has run. A missing file has an empty text.
 pub(crate) struct AppliedEdit {
     pub path: String,
     pub before: String,
@@ -31,7 +31,7 @@ impl AppliedEdit {
 }
 
 impl Account<'_> {
-    /// What the call would make of the files that are `wanted`. Only those are read.
+    /// How the call would change the files that are `wanted`. Only those are read.
     pub(crate) fn proposed(&self, disk: &Disk, wanted: impl Fn(&str) -> bool) -> Vec<ProposedEdit> {
         let mut edits: Vec<ProposedEdit> = Vec::new();
         let is_due =
@@ -59,7 +59,7 @@ impl Account<'_> {
         }
     }
 
-    /// What the call has made of a file whose earlier text is known, if it has changed it.
+    /// How the call has changed a file whose earlier text is known, if it has.
     pub(crate) fn applied(&self, disk: &Disk, path: String, before: String) -> Option<AppliedEdit> {
         let (after, on_disk) = match (disk.text(&path), &self.given.tool) {
             (FileText::Known(text), _) if *text != *before => (text.to_string(), true),

@@ -11,7 +11,7 @@ pub(crate) struct GitSteps {
     pub rewrites_tree: bool,
     /// The line does nothing but put files back.
     pub only_restores: bool,
-    /// It puts the work in hand aside, so that what it then runs says nothing of that work.
+    /// It stashes the current changes, so a test that it then runs says nothing about them.
     pub stashes: bool,
 }
 

@@ -1,4 +1,4 @@
-//! One account of each call: its targets, their text before and after, its git steps, the check that
+//! One account of each call: its targets, their text before and after, its git steps, the check
 //! it runs and andon's own subcommands. It is worked out once, and every fact is drawn from it.
 
 mod call;

@@ -13,10 +13,10 @@ use crate::host::Host;
 use crate::record::Written;
 use crate::source::Language;
 
-/// Past these, what a line does is found afterwards.
+/// Writes beyond these limits are not foreseen, and are only noticed after the call.
 const MOST_TARGETS: usize = 2000;
 const MOST_LINKS: usize = 16;
-/// Each costs a run of git.
+/// Each folder that is asked about costs a run of git.
 const MOST_FOLDERS_ASKED_ABOUT: usize = 4;
 
 pub(crate) struct Target {
@@ -69,7 +69,7 @@ pub(super) fn of_tool(disk: &Disk, path: &Path, follow_links: bool) -> Target {
     Target { name: disk.relative(&path), path, linked, write: None }
 }
 
-/// Links that the line itself makes are followed too.
+/// The targets of a command line. Links that the line itself creates are followed too.
 pub(super) fn of_script(
     disk: &Disk,
     script: &Script,

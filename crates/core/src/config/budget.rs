@@ -50,7 +50,7 @@ pub(super) fn duration(node: &Node) -> Result<Option<Millis>, Problem> {
     })
 }
 
-/// `off` or 0 takes away a cap that an earlier file set.
+/// Reads one cap. `off` or 0 takes away a cap that an earlier file set.
 fn cap(node: &Node, expected: &str, read: fn(&str) -> Option<f64>) -> Result<Option<u64>, Problem> {
     let text = node.text().unwrap_or_default().to_lowercase();
     if listed("off, none, false, 0", &text) {
@@ -85,10 +85,8 @@ pub(super) const KINDS: [&str; 5] =
 fn price(node: &Node) -> Result<Price, Problem> {
     let mut given = [None; KINDS.len()];
     for entry in node.entries()? {
-        let mut slots = KINDS.iter().zip(&mut given);
-        let (_, slot) = slots
-            .find(|(kind, _)| same_name(kind, &entry.key))
-            .ok_or_else(|| unknown("kind of token", entry, KINDS))?;
+        let kind = KINDS.iter().position(|kind| same_name(kind, &entry.key));
+        let slot = &mut given[kind.ok_or_else(|| unknown("kind of token", entry, KINDS))?];
         let amount = money(&entry.node.text()?.to_lowercase());
         *slot = Some(amount.ok_or_else(|| entry.node.unexpected("dollars a million tokens"))?);
     }

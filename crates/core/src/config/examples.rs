@@ -1,4 +1,4 @@
-//! A rule's examples, and the checks that are too slow to make whenever a config is read.
+//! The examples that a rule must match, or must not.
 
 use andon_text::yaml::{Node, Problem, Value};
 use andon_text::{excerpt, list, same_name};
@@ -9,7 +9,7 @@ use crate::options::{Condition, On};
 
 const PARTS: [&str; 4] = ["tool", "command", "path", "content"];
 
-/// What it leaves out is taken to match.
+/// A sample call or text. Any part that it leaves out is taken to match.
 #[derive(Debug, Default, Clone)]
 pub(crate) struct Example {
     pub line: usize,
@@ -60,7 +60,7 @@ impl Example {
         Ok(example)
     }
 
-    pub fn shown(&self) -> String {
+    pub(crate) fn shown(&self) -> String {
         let parts = [&self.tool, &self.command, &self.path, &self.content].into_iter().flatten();
         list(parts.map(|part| format!("`{}`", excerpt(part, 60))))
     }
@@ -68,19 +68,17 @@ impl Example {
     pub(super) fn fits(&self, condition: &Condition) -> bool {
         let has = |text: &str| match condition.on {
             On::Plan => !andon_plan::sections::missing(&condition.sections, text).is_empty(),
-            _ => {
-                !condition.reads_content() || condition.is_added(text, String::new).unwrap_or(false)
+            _ if condition.reads_content() => {
+                condition.is_added(text, String::new).unwrap_or(false)
             }
+            _ => true,
         };
-
+        let takes_path = |path| condition.path.is_empty() || condition.path.matches(path);
         // Before a shell call, the content is the command line.
         let line = self.command.as_deref().filter(|_| condition.on == On::Before);
         self.tool.as_deref().is_none_or(|tool| condition.takes_tool(tool))
             && self.command.as_deref().is_none_or(|line| condition.takes_line(line))
-            && self
-                .path
-                .as_deref()
-                .is_none_or(|path| condition.path.is_empty() || condition.path.matches(path))
+            && self.path.as_deref().is_none_or(takes_path)
             && self.content.as_deref().or(line).is_none_or(has)
     }
 }

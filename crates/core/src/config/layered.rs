@@ -55,7 +55,7 @@ impl Config {
     }
 
     /// Whether any gate's scope depends on the branch.
-    pub fn minds_branch(&self) -> bool {
+    pub(crate) fn minds_branch(&self) -> bool {
         let mut tunings = self.gates.values().chain(self.policies.values().flatten());
         tunings.any(|tuning| !tuning.branches.is_empty())
     }

@@ -7,16 +7,16 @@ use crate::options::{Choice, When};
 use crate::record::Level;
 
 impl Config {
-    /// Each is worded to follow "this change".
+    /// The ways in which `after` is looser, each worded to follow "this change".
     pub fn loosenings(&self, after: &Self) -> Vec<String> {
         let mut how = Vec::new();
         if after.profile < self.profile {
             how.push(format!("lowers the profile to {}", after.profile.word()));
         }
         let mut dropped = |what: &str, old: &[String], new: &[String]| {
-            let gone = old.iter().find(|it| !new.contains(it));
-            let shown = gone.map(|it| excerpt(&redact(it), 60));
-            how.extend(shown.map(|it| format!("drops `{it}` from `{what}`")));
+            let gone = old.iter().find(|item| !new.contains(item));
+            let shown = gone.map(|item| excerpt(&redact(item), 60));
+            how.extend(shown.map(|item| format!("drops `{item}` from `{what}`")));
         };
         dropped("protect", self.options.protect.patterns(), after.options.protect.patterns());
         dropped("verify", &self.options.verify, &after.options.verify);
@@ -60,9 +60,8 @@ impl Config {
             if new.level() < was.level() {
                 how.push(format!("lowers {} to {}", gate.id, new.level().word()));
             } else if was.level() != Level::Off {
-                if was.when() == When::Always && new.when() != When::Always
-                    || new.is_narrower_than(&old)
-                {
+                let gains_when = was.when() == When::Always && new.when() != When::Always;
+                if gains_when || new.is_narrower_than(&old) {
                     how.push(format!("narrows {}", gate.id));
                 }
                 for threshold in gate.thresholds {

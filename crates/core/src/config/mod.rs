@@ -22,4 +22,4 @@ pub use read_rule::{DefinedRule, RULE_KEYS, Setup};
 pub use schema::schema;
 pub use settings::GateSettings;
 pub use tuning::GATE_KEYS;
-pub(crate) use tuning::Tuning;
+use tuning::Tuning;

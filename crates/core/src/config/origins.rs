@@ -6,6 +6,7 @@ use serde::Serialize;
 use serde_json::Value as Json;
 
 use super::{Config, GATE_KEYS, KEYS};
+use crate::gate::Threshold;
 use crate::options::{Choice, When};
 
 /// One config file that was taken.
@@ -31,7 +32,7 @@ const BUILT_IN: &str = "built-in";
 /// `config` is what `layers` add up to. A key that a policy adds to or floors is listed twice.
 pub fn origins(config: &Config, layers: &[Layer]) -> Vec<ValueOrigin> {
     let trees: Vec<(&Layer, Node)> =
-        layers.iter().filter_map(|it| Some((it, yaml::parse(&it.source).ok()?))).collect();
+        layers.iter().filter_map(|layer| Some((layer, yaml::parse(&layer.source).ok()?))).collect();
     let mut all = Vec::new();
     let mut add = |key: String, path: &[&str], default: Option<Json>| {
         let set = trees.iter().filter_map(|(layer, root)| Some((*layer, find(root, path)?)));
@@ -55,8 +56,8 @@ pub fn origins(config: &Config, layers: &[Layer]) -> Vec<ValueOrigin> {
             "when" if preset.when() != When::Always => (name, Some(preset.when().word().into())),
             _ => (name, None),
         });
-        let thresholds = gate.thresholds.iter().map(|it| (it.name, Some(preset.get(it).into())));
-        for (name, default) in scope.into_iter().chain(thresholds) {
+        let value = |threshold: &Threshold| (threshold.name, Some(preset.get(threshold).into()));
+        for (name, default) in scope.into_iter().chain(gate.thresholds.iter().map(value)) {
             add(format!("gates.{}.{name}", gate.id), &["gates", gate.id, name], default);
         }
     }
@@ -90,7 +91,7 @@ fn find<'a>(node: &'a Node, path: &[&str]) -> Option<&'a Node> {
         ([], _) | (["level"], Value::Text(_)) => Some(node),
         ([first, rest @ ..], _) => {
             let dotted =
-                || node.entries().ok()?.iter().find(|it| same_name(&it.key, &path.join(".")));
+                || node.entries().ok()?.iter().find(|entry| same_name(&entry.key, &path.join(".")));
             node.get(first).and_then(|inner| find(inner, rest)).or_else(|| Some(&dotted()?.node))
         }
     }
@@ -101,10 +102,12 @@ fn json(node: &Node) -> Json {
         Value::Empty => Json::Null,
         Value::Text(text) => {
             let value = serde_json::from_str::<Json>(text).unwrap_or_default();
-            let is_plain = (value.is_number() || value.is_boolean()) && value.to_string() == *text;
-            if is_plain { value } else { text.as_str().into() }
+            let printed = (value.is_number() || value.is_boolean()).then(|| value.to_string());
+            if printed.as_ref() == Some(text) { value } else { text.as_str().into() }
         }
         Value::List(items) => items.iter().map(json).collect(),
-        Value::Map(entries) => entries.iter().map(|it| (it.key.clone(), json(&it.node))).collect(),
+        Value::Map(entries) => {
+            entries.iter().map(|entry| (entry.key.clone(), json(&entry.node))).collect()
+        }
     }
 }

@@ -47,12 +47,12 @@ impl DefinedRule {
             let message = format!("the regex of {id} cannot be used: {why}");
             return vec![Problem { line: self.line, message }];
         }
-        let failing = self.examples.iter().filter(|it| it.fits(self.condition()) != it.matches);
+        let fails = |example: &&Example| example.fits(self.condition()) != example.matches;
         let problem = |example: &Example| {
             let should = if example.matches { "should match" } else { "should not match" };
             Problem { line: example.line, message: format!("{id} {should} {}", example.shown()) }
         };
-        failing.map(problem).collect()
+        self.examples.iter().filter(fails).map(problem).collect()
     }
 }
 
@@ -138,10 +138,10 @@ impl<'a> Draft<'a> {
             return Err(node.problem(format!("the rule {} {flaw}", self.id)));
         }
         let Self { id, level, condition, message, remedy, scope } = self;
-        let examples = node.get("examples").map(|it| examples::read(it, &condition));
+        let examples = node.get("examples").map(|examples| examples::read(examples, &condition));
         let examples = examples.transpose()?.unwrap_or_default();
-        let example =
-            examples.iter().find(|it| it.matches).map(|it| format!("It matches {}.", it.shown()));
+        let example = examples.iter().find(|example| example.matches).map(Example::shown);
+        let example = example.map(|shown| format!("It matches {shown}."));
         // Gates are static, so this one is leaked. A process reads few configs, and soon ends.
         let rule: &Rule = Box::leak(Box::new(Rule { condition, message, remedy }));
         let preset = Preset { level: level.unwrap_or(Level::Warn), when: When::Always };
@@ -151,7 +151,7 @@ impl<'a> Draft<'a> {
             doc: Doc {
                 what: rule.condition.describe().leak(),
                 why: non_empty_or(&rule.message, "The config requires it."),
-                example: example.map_or("The rule gives no example.", |example| example.leak()),
+                example: example.map_or("The rule gives no example.", |shown| shown.leak()),
                 remedy: non_empty_or(&rule.remedy, "Do what its message asks."),
             },
             standard: preset,
@@ -163,7 +163,7 @@ impl<'a> Draft<'a> {
         Ok((DefinedRule { gate, rule, line: node.line, locked: false, examples }, scope))
     }
 
-    /// Worded to follow "the rule".
+    /// Why the rule could not work, worded to follow "the rule".
     fn flaw(&self, host: &Host) -> Option<String> {
         let condition = &self.condition;
         let Condition { on, tools, commands, path, content, regex, requires, sections } = condition;
@@ -212,8 +212,8 @@ fn non_empty_or<'a>(text: &'a str, otherwise: &'a str) -> &'a str {
 fn id(node: &Node, setup: Setup) -> Result<&str, Problem> {
     let id = node.text()?;
     let is_plain = |c: char| c.is_ascii_alphanumeric() || matches!(c, '-' | '_');
-    if id.len() > LONGEST_ID || !id.starts_with(char::is_alphanumeric) || !id.chars().all(is_plain)
-    {
+    let is_id = id.starts_with(char::is_alphanumeric) && id.chars().all(is_plain);
+    if !is_id || id.len() > LONGEST_ID {
         return Err(node.unexpected("a short id of letters, digits and hyphens"));
     }
     let groups = Group::ALL.into_iter().chain([Group::Rules]).map(Group::name);
@@ -223,7 +223,7 @@ fn id(node: &Node, setup: Setup) -> Result<&str, Problem> {
     Ok(id)
 }
 
-/// An empty list or text would match everything or nothing, and neither was meant.
+/// Refuses an empty list or text, which would match everything or nothing by mistake.
 fn non_empty_texts(node: &Node) -> Result<Vec<String>, Problem> {
     let texts = node.texts()?;
     match texts.is_empty() || texts.iter().any(String::is_empty) {
@@ -233,11 +233,8 @@ fn non_empty_texts(node: &Node) -> Result<Vec<String>, Problem> {
 }
 
 fn tool_list(node: &Node) -> Result<Vec<String>, Problem> {
-    Ok(non_empty_texts(node)?
-        .join(",")
-        .split(['|', ','])
-        .map(|tool| tool.trim().to_owned())
-        .collect())
+    let tools = non_empty_texts(node)?.join(",");
+    Ok(tools.split(['|', ',']).map(|tool| tool.trim().to_owned()).collect())
 }
 
 fn command_list(node: &Node) -> Result<Vec<String>, Problem> {

@@ -5,7 +5,7 @@ use andon_text::yaml::{Node, Problem};
 
 use super::{Config, DefinedRule, Tuning, read_rule};
 
-/// Each costs time on every call.
+/// Each rule costs time on every call.
 const MOST_RULES: usize = 200;
 
 impl Config {

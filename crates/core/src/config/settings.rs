@@ -32,7 +32,7 @@ impl<'a> GateSettings<'a> {
 
     /// The highest level that a policy sets, wherever its scope holds.
     pub fn floor(&self) -> Level {
-        self.policies.iter().filter_map(|it| it.level).max().unwrap_or_default()
+        self.policies.iter().filter_map(|policy| policy.level).max().unwrap_or_default()
     }
 
     pub fn when(&self) -> When {
@@ -40,7 +40,7 @@ impl<'a> GateSettings<'a> {
     }
 
     pub fn get(&self, threshold: &Threshold) -> u64 {
-        // A floor would mean nothing if a lesser file could move the threshold out of reach.
+        // A policy's level also fixes the thresholds, or a lower layer could disarm the gate.
         for tuning in self.policies.iter().rev().chain(self.tuning) {
             match tuning.thresholds.get(threshold.name) {
                 Some(value) => return *value,
@@ -61,9 +61,10 @@ impl<'a> GateSettings<'a> {
         own.max(self.floor_for(paths, irreversible))
     }
 
-    /// The level below which nothing can take it. Each policy has its own scope.
+    /// The lowest level that the policies allow for this finding. Each policy has its own scope.
     pub(crate) fn floor_for(&self, paths: &[String], irreversible: bool) -> Level {
-        let floor = |it: &Tuning| Some(self.narrow(it.level?, Some(it), paths, irreversible));
+        let floor =
+            |policy: &Tuning| Some(self.narrow(policy.level?, Some(policy), paths, irreversible));
         self.policies.iter().filter_map(floor).max().unwrap_or_default()
     }
 
@@ -84,7 +85,7 @@ impl<'a> GateSettings<'a> {
     pub(super) fn is_narrower_than(&self, old: &Self) -> bool {
         let (new, old) = (self.tuning.cloned(), old.tuning.cloned());
         let (new, old) = (new.unwrap_or_default(), old.unwrap_or_default());
-        let within = |a: &[String], b: &[String]| a.iter().all(|it| b.contains(it));
+        let within = |a: &[String], b: &[String]| a.iter().all(|item| b.contains(item));
         // An empty list stands for everything.
         let shrinks =
             |old: &[_], new: &[_]| !new.is_empty() && (old.is_empty() || !within(old, new));
@@ -134,7 +135,7 @@ impl<'a> GateSettings<'a> {
 fn applies(tuning: &Tuning, event: &Event, session: &Session) -> bool {
     let agent = event.agent.as_ref().map_or("main", |agent| &agent.kind);
     (tuning.branches.is_empty() || tuning.branches.matches(&session.branch))
-        && (tuning.agents.is_empty() || tuning.agents.iter().any(|it| same_name(it, agent)))
+        && (tuning.agents.is_empty() || tuning.agents.iter().any(|kind| same_name(kind, agent)))
         && match tuning.sessions {
             Sessions::All => true,
             Sessions::Attended => !event.unattended,

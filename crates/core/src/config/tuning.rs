@@ -43,7 +43,7 @@ impl Tuning {
         }
     }
 
-    pub fn set(&mut self, gate: &Gate, entry: &Entry) -> Result<(), Problem> {
+    pub(crate) fn set(&mut self, gate: &Gate, entry: &Entry) -> Result<(), Problem> {
         let thresholds = gate.thresholds.iter().map(|threshold| threshold.name);
         let names = GATE_KEYS.iter().map(|(name, _)| *name).chain(thresholds);
         let node = &entry.node;

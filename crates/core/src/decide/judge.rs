@@ -1,4 +1,4 @@
-//! What levels and overrides come to at one event: what is watched, lifted, said and halted.
+//! Applies levels and overrides at one event, to say what is watched, lifted, said and halted.
 
 use andon_text::Fingerprint;
 
@@ -71,7 +71,7 @@ impl Judge<'_> {
             && !self.settings(gate).floor().refuses()
     }
 
-    /// What the ledger of decisions remembers a finding by.
+    /// The key under which the session remembers that a finding was given.
     pub(super) fn note_key(&self, gate: &Gate, key: Fingerprint, repeat: Repeat) -> Fingerprint {
         let key = key.and(gate.id);
         match repeat {

@@ -16,7 +16,7 @@ const PAUSED: &str =
     "This was paused once, and has not run. If it is still right, make the same call again.";
 const CANNOT_ASK: &str = "Stop and report this. The user can lift it with `andon allow`.";
 
-/// An answer in no host's words. An empty text is not sent.
+/// An answer in a form common to all hosts. An empty text is not sent.
 #[derive(Debug, Default, Clone, PartialEq, Eq)]
 pub struct Reply {
     pub response: Response,
@@ -96,7 +96,7 @@ impl Reply {
                 add(&mut reply.reason, "Unless someone approves this, stop and report it.");
             } else {
                 // Where the host has a reason of its own to ask, it shows that one instead.
-                add(&mut reply.to_user, lines(decision.blocks().filter(|it| it.tell_user)));
+                add(&mut reply.to_user, lines(decision.blocks().filter(|block| block.tell_user)));
                 // The reason for a prompt reaches the user alone.
                 add(&mut reply.to_agent, lines(decision.blocks().map(if_declined)));
             }
@@ -104,7 +104,7 @@ impl Reply {
         reply
     }
 
-    /// Context would restart the turn, so a mere warning goes to the user.
+    /// At a stop, any text for the agent would restart the turn, so a warning goes to the user.
     fn at_stop(decision: &Decision) -> Self {
         let told = decision.with(Action::Warned).chain(decision.with(Action::Released));
         let for_user = |ruling: &Ruling| match ruling.action {
@@ -124,7 +124,7 @@ impl Reply {
         let mut reply = Self::in_general(event, decision);
         match reply.response {
             Response::None => reply.to_user = summary(decision),
-            // Such as a weakened goal, which is no failed revision and has to be read in full.
+            // A pause, or a question that is not about the plan's quality, keeps its full wording.
             Response::Refuse if is_only_paused(decision) => {}
             Response::Ask if !decision.blocks().any(Ruling::is_on_plans) => {}
             Response::Ask => {

@@ -17,7 +17,7 @@ use crate::record::{
 const MOST_REPLIES_BLOCKED: u64 = 3;
 const MOST_PATHS_REPORTED: usize = 10;
 
-/// Runs every gate that is on and wired, and rules on its findings. `session` has `event` folded in.
+/// Runs the gates that are on and wired, and rules on the findings. `session` has `event` folded in.
 pub fn decide(event: &Event, session: &Session, config: &Config) -> Decision {
     let judge = Judge { event, session, config };
     let (mut decision, mut troubles) = (Decision::default(), event.troubles.clone());
@@ -155,7 +155,7 @@ impl Judge<'_> {
         }
     }
 
-    /// The same note is never given twice, but whoever weighs a plan gets the whole picture.
+    /// The same note is never given twice, except that a plan's final review lists them all.
     fn once(&self, key: Fingerprint, action: Action) -> Option<Action> {
         if !self.session.decisions.has_said(key) {
             return Some(action);
@@ -172,7 +172,7 @@ impl Judge<'_> {
 
     fn accepts_done(&self, decision: &Decision) -> bool {
         let event = self.event;
-        // Whichever hook judges the claim still needs the plan.
+        // Accepting ends the plan in force, so only the hook that checks the claim may do it.
         let is_judged = self.gates_on(Subject::Claims).any(|gate| gate.is_wired(&event.wiring));
         let is_done = matches!(&event.kind, EventKind::Stop(claim) if claim.is_final());
         let is_doubted = decision.has(Action::SentBack)
@@ -184,7 +184,7 @@ impl Judge<'_> {
     fn will_not_stop(&self, decision: &Decision) -> bool {
         match self.event.kind {
             EventKind::Before(_) => {}
-            // Here only a final finding is denied.
+            // At these events, only a finding with `Force::Final` is denied.
             EventKind::Replied | EventKind::Prompt(_) => return decision.has(Action::Denied),
             _ => return false,
         }
@@ -202,11 +202,10 @@ impl Judge<'_> {
 fn report(gate: &Gate, finding: &Finding) -> Option<Report> {
     let entry = gate.catalog?;
     let paths: Vec<String> = finding.paths.iter().take(MOST_PATHS_REPORTED).cloned().collect();
+    let add_path = |line, path: &String| format!("{line} {}", shell_word(path));
     // What is done next is for a person to say, so the command only shows where things stand.
     let command = match gate.group {
-        Group::Integrity => paths
-            .iter()
-            .fold("git status --".to_owned(), |line, path| format!("{line} {}", shell_word(path))),
+        Group::Integrity => paths.iter().fold("git status --".to_owned(), add_path),
         _ => "andon status".to_owned(),
     };
     let mut report = entry.report(paths, finding.remedy.clone(), command);

@@ -16,7 +16,7 @@ pub struct Context<'a> {
     pub(crate) referee: &'a dyn Referee,
 }
 
-/// Something that more than one gate could speak of.
+/// A problem that more than one gate could report.
 #[derive(Debug, Clone, Copy)]
 pub enum Matter<'a> {
     /// The plan under review quotes what is not there.
@@ -50,7 +50,7 @@ impl Context<'_> {
         self.referee.is_halted()
     }
 
-    /// Whether some other gate deals with it.
+    /// Whether some other gate reports the problem.
     pub fn is_handled(&self, matter: Matter) -> bool {
         self.referee.is_handled(matter)
     }

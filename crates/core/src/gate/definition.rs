@@ -21,7 +21,7 @@ pub struct Gate {
     pub also_catches: &'static [&'static Entry],
     /// For a gate that can halt the work: whether its limit has been reached.
     pub halt: Option<fn(&Context) -> bool>,
-    /// Whether it deals with something that another gate would otherwise speak of.
+    /// Whether it reports a problem that another gate would otherwise report.
     pub handles: Option<fn(&Context, Matter) -> bool>,
     /// What config says, if config defines the gate.
     pub rule: Option<&'static Rule>,
@@ -63,7 +63,7 @@ pub struct Doc {
     /// What it checks. The first sentence stands alone as a summary.
     pub what: &'static str,
     pub why: &'static str,
-    /// A situation in which it speaks.
+    /// A situation in which it fires.
     pub example: &'static str,
     pub remedy: &'static str,
 }
@@ -120,7 +120,7 @@ pub struct Watch {
 }
 
 impl Watch {
-    /// Whenever the gate is on.
+    /// Watches the subject whenever the gate is on.
     pub const fn always(subject: Subject) -> Self {
         Self::from_level(Level::Observe, subject)
     }
@@ -129,7 +129,7 @@ impl Watch {
         Self { subject, from_level, if_set: None }
     }
 
-    /// While the threshold is not 0.
+    /// Watches the subject while the threshold is not 0.
     pub const fn if_set(threshold: &'static Threshold, subject: Subject) -> Self {
         Self { if_set: Some(threshold), ..Self::always(subject) }
     }

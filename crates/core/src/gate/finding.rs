@@ -5,7 +5,7 @@ use andon_text::Fingerprint;
 use crate::catalog::{Phase, Retry};
 use crate::record::Nature;
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Default, Clone, PartialEq)]
 pub struct Finding {
     /// What was observed, and where.
     pub message: String,
@@ -17,7 +17,7 @@ pub struct Finding {
     pub repeat: Repeat,
     pub nature: Nature,
     pub applies: Applies,
-    /// It adds nothing once the gate's finding with this key has been given.
+    /// It is dropped if the gate has already given the finding with this key.
     pub unless_said: Option<Fingerprint>,
     /// It concerns something that cannot be undone, for `when: irreversible`.
     pub irreversible: bool,
@@ -27,14 +27,15 @@ pub struct Finding {
     pub tell_user: bool,
     /// There is no call to refuse: unattended, and at a level that blocks, it ends the turn.
     pub ends_turn: bool,
-    /// How the circuit that it concerns stands, and whether trying again can help.
+    /// The state of the circuit that it concerns, and whether trying again can help.
     pub circuit: Option<(Phase, Retry)>,
 }
 
 /// How far a finding may go, whatever the gate's level.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq)]
 pub enum Force {
     /// As far as the level says.
+    #[default]
     Full,
     /// Where the level blocks, it is refused: nobody is asked, and no lift applies.
     Outright,
@@ -49,16 +50,18 @@ pub enum Force {
 }
 
 /// For a gate that has one wording for a refusal and another for a warning.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq)]
 pub enum Applies {
+    #[default]
     Always,
     IfRefusing,
     UnlessRefusing,
 }
 
 /// When the same note may be given again.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq)]
 pub enum Repeat {
+    #[default]
     Never,
     /// To each agent, and again after compaction has made it forget.
     PerContext,
@@ -67,21 +70,7 @@ pub enum Repeat {
 impl Finding {
     pub fn new(message: impl Into<String>, remedy: impl Into<String>) -> Self {
         let message = message.into();
-        Self {
-            key: Fingerprint::of(&message),
-            message,
-            remedy: remedy.into(),
-            force: Force::Full,
-            repeat: Repeat::Never,
-            nature: Nature::Fault,
-            applies: Applies::Always,
-            unless_said: None,
-            irreversible: false,
-            paths: Vec::new(),
-            tell_user: false,
-            ends_turn: false,
-            circuit: None,
-        }
+        Self { key: Fingerprint::of(&message), message, remedy: remedy.into(), ..Self::default() }
     }
 
     /// A finding that never blocks.

@@ -1,4 +1,4 @@
-//! What a gate is, what it may look at, and what it reports. The gates themselves are in a crate above.
+//! What a gate is, what it may look at, and what it reports. The gates are in a crate above.
 
 mod context;
 mod definition;

@@ -16,11 +16,11 @@ pub struct CallHistory(Recent<PastCall, 20>);
 #[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
 struct PastCall {
     input: Fingerprint,
-    /// `None` for a red run, which repeats nothing here.
+    /// `None` for a failing test run, which never counts as a repeat.
     result: Option<Fingerprint>,
     manner: Access,
     edits: bool,
-    /// Known only from the end of its reply, so no hook could stop its like.
+    /// It was only reported when its reply ended, so no hook could stop a repeat of it.
     listed: bool,
     /// Made in a turn that a timer began.
     scheduled: bool,
@@ -36,7 +36,7 @@ pub struct Repeats {
     pub can_stop: bool,
 }
 
-/// The latest calls, where they go round with unchanged results.
+/// A sequence of calls that keeps repeating with the same results.
 #[derive(Debug, Clone)]
 pub struct Cycle {
     /// Sorted, so that it is the same cycle wherever it is entered.
@@ -74,17 +74,18 @@ impl CallHistory {
         self.0.iter().map(|entry| entry.input)
     }
 
-    /// Among the last `window` calls, back to the last edit or change of result.
+    /// Counts a call's repeats in the last `window` calls, back to an edit or a different result.
     pub fn repeats(&self, input: Fingerprint, window: u64) -> Option<Repeats> {
         let recent = self.0.iter().rev().take(usize::try_from(window).unwrap_or(usize::MAX));
-        let unedited = recent.take_while(|it| !it.edits || it.input == input);
-        let same = unedited.filter(|it| it.input == input);
+        let unedited = recent.take_while(|call| !call.edits || call.input == input);
+        let same = unedited.filter(|call| call.input == input);
         let latest = same.clone().next()?;
-        let same = same.take_while(|it| it.repeats(latest));
-        let on_a_timer = same.clone().filter(|it| it.scheduled).count() > 1;
-        let mut since = self.0.iter().rev().take_while(|it| it.input != input);
-        let is_new = |it: &PastCall| self.inputs().filter(|other| *other == it.input).count() == 1;
-        let has_changed = since.any(|it| it.manner == Access::Acts && is_new(it));
+        let same = same.take_while(|call| call.repeats(latest));
+        let on_a_timer = same.clone().filter(|call| call.scheduled).count() > 1;
+        let mut since = self.0.iter().rev().take_while(|call| call.input != input);
+        let is_new =
+            |call: &PastCall| self.inputs().filter(|other| *other == call.input).count() == 1;
+        let has_changed = since.any(|call| call.manner == Access::Acts && is_new(call));
         Some(Repeats {
             times: same.count() as u64,
             passive: latest.manner != Access::Acts || on_a_timer,
@@ -92,18 +93,18 @@ impl CallHistory {
         })
     }
 
-    /// A cycle that only reads, or that waits for something, is none.
+    /// The cycle that the latest calls form. One that only reads or polls does not count.
     pub fn cycle(&self) -> Option<Cycle> {
         let back = || self.0.iter().rev();
         let cycles = (2..=LONGEST_CYCLE).filter_map(|length| {
             let round = || back().take(length);
             let matched = back().zip(back().skip(length)).take_while(|(a, b)| a.repeats(b)).count();
-            let acts = round().any(|it| it.manner == Access::Acts && !it.listed);
-            let waits = round().any(|it| it.manner == Access::Polls || it.scheduled);
+            let acts = round().any(|call| call.manner == Access::Acts && !call.listed);
+            let waits = round().any(|call| call.manner == Access::Polls || call.scheduled);
             if matched < length || !acts || waits {
                 return None;
             }
-            let mut inputs: Vec<Fingerprint> = round().map(|it| it.input).collect();
+            let mut inputs: Vec<Fingerprint> = round().map(|call| call.input).collect();
             inputs.sort();
             (inputs.first() != inputs.last())
                 .then(|| Cycle { inputs, rounds: matched / length + 1 })

@@ -1,4 +1,4 @@
-//! Circuits and histories, kept apart by agent: four agents that make one call repeat nothing.
+//! Circuits and histories, kept apart by agent: the same call from four agents is no repeat.
 
 use andon_text::Fingerprint;
 use serde::{Deserialize, Serialize};
@@ -43,7 +43,7 @@ impl CallLedger {
         let agent = event.agent_id();
 
         if event.resets() || event.resumes(Subject::Calls) {
-            // An approved call speaks for its own agent alone.
+            // Approving a call resets only the counts of the agent that made it.
             let is_approval = event.call().is_some() && !event.resets();
             self.agents.retain(|calls| is_approval && calls.agent != agent);
         }
@@ -52,10 +52,10 @@ impl CallLedger {
             let shares_tree = calls.tree == tree && calls.agent != agent;
             match &event.kind {
                 EventKind::After(call) if shares_tree && call.edits() => calls.history.clear(),
-                // After compaction it has to look at things again.
+                // After compaction the agent has to read things again, which is no repeat.
                 EventKind::SessionStart(_) => calls.history.clear(),
                 _ if event.begins_reply && calls.agent == agent => calls.end_reply(),
-                // An interrupted reply never ends.
+                // The end of an interrupted reply is never reported.
                 EventKind::Prompt(_) if calls.agent.is_empty() => calls.counted = false,
                 _ => {}
             }
@@ -217,8 +217,8 @@ mod tests {
                 }
                 play(&mut state, &one, now * 1000);
                 let circuit = state.of("").and_then(|calls| calls.circuit.as_ref());
-                let phase = circuit.map_or(Phase::Closed, |it| it.phase(now * 1000, LIMITS));
-                prop_assert_eq!((phase, circuit.map_or(0, |it| it.count)), (expected, row));
+                let phase = circuit.map_or(Phase::Closed, |circuit| circuit.phase(now * 1000, LIMITS));
+                prop_assert_eq!((phase, circuit.map_or(0, |circuit| circuit.count)), (expected, row));
             }
         }
     }

@@ -1,4 +1,4 @@
-//! The latest result of each check, and whether it still speaks for the code.
+//! The latest result of each check, and whether the code has changed since.
 
 use andon_testlog::TestResult;
 use andon_text::Fingerprint;
@@ -22,7 +22,7 @@ pub struct CheckLedger {
     baseline: Recent<RunSummary, 2>,
     /// The required commands that have passed since the code last changed.
     passed: Recent<Fingerprint, 16>,
-    /// The fullest account of each check that is still red.
+    /// The most detailed run of each check that is still red.
     red: Recent<CheckRun, 4>,
     /// The first few failures of the latest red runs, in words.
     failures: Recent<NamedFailure, 8>,
@@ -47,11 +47,12 @@ pub struct RunSummary {
 
 impl RunSummary {
     fn of(run: &CheckRun) -> Self {
+        let first = run.quoted.first();
         Self {
             scope: run.scope.clone(),
             result: run.result,
             failed: run.failed,
-            first: run.quoted.first().and_then(|it| it.name.clone().or(it.path.clone())),
+            first: first.and_then(|failure| failure.name.clone().or(failure.path.clone())),
             passed: run.passed,
             failing: run.tests().collect(),
             stale: false,
@@ -84,15 +85,15 @@ impl CheckLedger {
         self.passed.contains(&Fingerprint::of(command))
     }
 
-    /// The latest run of the tests. A script or a build counts only while it is the last word.
+    /// The latest run of the tests. A script or a build counts only if it ran last and still fails.
     pub fn latest(&self) -> Option<&RunSummary> {
-        let last_word = self.runs.last().filter(|it| it.result == TestResult::Red && !it.stale);
-        last_word.or_else(|| self.runs.iter().rfind(|it| !it.scope.informal))
+        let last_word = self.runs.last().filter(|run| run.result == TestResult::Red && !run.stale);
+        last_word.or_else(|| self.runs.iter().rfind(|run| !run.scope.informal))
     }
 
     /// A red run that covers `narrow`, and that nothing as wide has followed.
     pub fn wider_red(&self, narrow: &CheckScope) -> Option<&RunSummary> {
-        self.runs.iter().rfind(|it| it.result == TestResult::Red && it.scope.covers(narrow))
+        self.runs.iter().rfind(|run| run.result == TestResult::Red && run.scope.covers(narrow))
     }
 
     /// Whether all that fails was failing before the first edit, while something has turned green.
@@ -106,7 +107,7 @@ impl CheckLedger {
             let fewer = red.failed.is_some() && red.failed < old.failed;
             let more_pass = old.passed.is_some() && red.passed > old.passed;
             let other_green =
-                self.runs.iter().any(|it| it.result == TestResult::Green && !it.stale);
+                self.runs.iter().any(|run| run.result == TestResult::Green && !run.stale);
             is_known && ((same_scope && (fewer || more_pass)) || other_green)
         })
     }
@@ -138,7 +139,7 @@ impl CheckLedger {
 
     fn follow_red(&mut self, run: &CheckRun) {
         self.red.retain(|red| !run.clears(&red.scope));
-        if run.result != TestResult::Red {
+        if !run.fails() {
             return;
         }
         for (key, failure) in run.marks.iter().zip(&run.quoted) {

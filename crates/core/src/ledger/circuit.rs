@@ -1,4 +1,4 @@
-//! A run of like errors: CLOSED, then HALF_OPEN for one probe, then OPEN until it has cooled.
+//! A run of identical errors: CLOSED, then HALF_OPEN for one probe, then OPEN until it has cooled.
 
 use andon_text::Fingerprint;
 use serde::{Deserialize, Serialize};
@@ -10,7 +10,7 @@ use crate::record::{Access, CallError, CallStep, ErrorClass, Event};
 
 /// When this many different calls have given the error, varying the call is no new approach.
 const VARIATIONS: usize = 3;
-/// The same for a whole tool: one that cannot find three things may well find a fourth.
+/// The limit is higher for a tool other than the shell: after three misses it may well succeed.
 const VARIATIONS_OF_A_TOOL: usize = 5;
 
 #[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
@@ -79,7 +79,7 @@ impl Circuit {
         self.error.signature == error.signature
     }
 
-    /// Looking around between two tries neither breaks the row nor proves anything mended.
+    /// Whether this success ends the run of errors. An unrelated read or poll does not.
     pub(crate) fn is_closed_by(&self, success: &CallStep) -> bool {
         success.manner == Access::Acts
             || self.calls.iter().any(|(_, family)| *family == success.family)
@@ -104,9 +104,9 @@ impl Circuit {
     pub fn covers(&self, step: &CallStep) -> bool {
         let is_quick = step.name.is_empty() || self.error.class == ErrorClass::Transient;
         let varied = self.calls.len() >= if is_quick { VARIATIONS } else { VARIATIONS_OF_A_TOOL };
-        self.calls
-            .iter()
-            .any(|&(input, family)| input == step.input || (varied && family == step.family))
+        let is_like =
+            |&(input, family): &_| step.input == input || (varied && step.family == family);
+        self.calls.iter().any(is_like)
     }
 
     pub fn phase(&self, now: Millis, limits: CircuitLimits) -> Phase {

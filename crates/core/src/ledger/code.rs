@@ -21,19 +21,19 @@ pub struct TestLedger {
 impl TestLedger {
     pub(crate) fn apply(&mut self, event: &Event) {
         let facts = &event.tests;
-        self.weakened.retain(|it| !facts.undone.contains(&it.trace));
+        self.weakened.retain(|known| !facts.undone.contains(&known.trace));
         if matches!(event.kind, EventKind::After(_)) {
-            facts.weakened.iter().for_each(|it| self.weakened.insert(it.clone()));
+            facts.weakened.iter().for_each(|new| self.weakened.insert(new.clone()));
         }
 
-        facts.written.iter().for_each(|it| self.written.insert(*it));
-        facts.retired.iter().for_each(|it| self.retired.insert(*it));
+        facts.written.iter().for_each(|trace| self.written.insert(*trace));
+        facts.retired.iter().for_each(|name| self.retired.insert(*name));
     }
 }
 
 #[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct StubLedger {
+pub(crate) struct StubLedger {
     pub(crate) added: Recent<AddedStub, MOST_STUBS>,
     /// Older stubs that were taken out, and may turn up elsewhere.
     pub(crate) displaced: Recent<Fingerprint, MOST_STUBS>,
@@ -43,8 +43,8 @@ impl StubLedger {
     pub(crate) fn apply(&mut self, event: &Event) {
         let facts = &event.stubs;
         for (path, key) in &facts.removed {
-            let own = self.added.take(|it| it.key == *key && it.path == *path);
-            if own.or_else(|| self.added.take(|it| it.key == *key)).is_none() {
+            let own = self.added.take(|stub| stub.key == *key && stub.path == *path);
+            if own.or_else(|| self.added.take(|stub| stub.key == *key)).is_none() {
                 self.displaced.push(*key);
             }
         }
@@ -61,7 +61,7 @@ impl StubLedger {
 pub struct GoalLedger {
     /// For each file, how many writes in a row have added error output.
     pub(crate) streaks: Recent<(Fingerprint, u64), 4>,
-    /// The user has spoken since code last changed, so may have asked for something new.
+    /// The user has sent a prompt since code last changed, and may have asked for something new.
     pub(crate) prompted: bool,
 }
 

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::recent::Recent;
 use crate::record::{Action, Decision, Event, EventKind, Nature, PlanFact, Sender};
 
-/// The host's own cap starts again at every tool call, so it cannot be relied on.
+/// How often one finding may send the agent back. The host's own cap resets at every tool call.
 const MOST_SEND_BACKS: u8 = 2;
 
 #[serde_with::apply(_ => #[serde(default, skip_serializing_if = "crate::is_default")])]
@@ -14,9 +14,9 @@ const MOST_SEND_BACKS: u8 = 2;
 pub struct DecisionLedger {
     /// The gates behind the latest block, until the user lifts it.
     pub latest_block: Vec<String>,
-    /// Those that a policy has locked, which are not among the above.
+    /// The gates of the latest block that a policy has locked. They are not in `latest_block`.
     pub(crate) latest_locked: Vec<String>,
-    /// Those whose block was a halt.
+    /// The gates of the latest block that halted the work.
     latest_halts: Vec<String>,
     said: Recent<Fingerprint, 256>,
     /// Each call put to the user, with a gate that asked.
@@ -187,7 +187,7 @@ impl DecisionLedger {
             let halts = decision.blocks().filter(|ruling| ruling.nature == Nature::Halt);
             self.latest_halts = halts.map(|ruling| ruling.gate.clone()).collect();
             let is_locked =
-                |gate: &String| decision.blocks().any(|it| it.locked && it.gate == *gate);
+                |gate: &String| decision.blocks().any(|block| block.locked && block.gate == *gate);
             (self.latest_locked, self.latest_block) = blocking.into_iter().partition(is_locked);
         }
     }

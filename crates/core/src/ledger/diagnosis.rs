@@ -91,8 +91,9 @@ impl Cause {
 impl Diagnosis {
     pub(crate) fn of(run: &CheckRun, trend: Trend, index: usize) -> Self {
         let missing = run.quoted.iter().find(|failure| failure.kind == FailureKind::Environment);
-        let (cause, failure) = if let Some(cycle) = run.quoted.iter().find(|it| is_cycle(it)) {
-            (Cause::Architectural, Some(cycle))
+        let cycle = run.quoted.iter().find(|failure| is_cycle(failure));
+        let (cause, failure) = if cycle.is_some() {
+            (Cause::Architectural, cycle)
         } else if run.broken && missing.is_some() {
             (Cause::Environmental, missing)
         } else if trend == Trend::NewFailureNewFile && !run.broken {
@@ -105,15 +106,15 @@ impl Diagnosis {
 
     /// What the cause is inferred from.
     pub fn evidence(&self) -> &'static str {
+        let failure = self.failure.as_ref();
+        let is_compile_error = failure.is_some_and(|failure| failure.kind == FailureKind::Compile);
         match (self.cause, self.trend) {
-            (Cause::Architectural, _) if self.failure.as_ref().is_some_and(is_cycle) => {
+            (Cause::Architectural, _) if failure.is_some_and(is_cycle) => {
                 "modules depend on each other in a cycle"
             }
             (Cause::Architectural, _) => "the failures have spread to a file that had none",
             (Cause::Environmental, _) => "something that the tests need is missing or unreachable",
-            _ if self.failure.as_ref().is_some_and(|it| it.kind == FailureKind::Compile) => {
-                "the code does not compile"
-            }
+            _ if is_compile_error => "the code does not compile",
             (_, Trend::SameFailure) => {
                 "the failure has not changed, so its cause has not been touched"
             }
@@ -129,8 +130,9 @@ impl Diagnosis {
     pub fn quote(&self) -> Option<String> {
         let Failure { name, path, line, message, .. } = self.failure.as_ref()?;
         // pytest's names begin with their file.
-        let adds =
-            |path: &&String| line.is_some() || name.as_ref().is_none_or(|it| !it.contains(*path));
+        let adds = |path: &&String| {
+            line.is_some() || name.as_ref().is_none_or(|name| !name.contains(*path))
+        };
         let place = path.as_ref().filter(adds).map(|path| match line {
             Some(line) => format!("{path}:{line}"),
             None => path.clone(),

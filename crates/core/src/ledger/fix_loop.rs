@@ -10,7 +10,7 @@ use crate::record::{CheckRun, is_less};
 #[serde_with::apply(_ => #[serde(default, skip_serializing_if = "crate::is_default")])]
 #[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
 pub struct FixLoop {
-    /// The latest run whose tests spoke, or the latest of all while none has.
+    /// The latest run that gave test results or, until one has, the latest run.
     pub last: CheckRun,
     pub trend: Trend,
     pub diagnosis: Diagnosis,
@@ -20,7 +20,7 @@ pub struct FixLoop {
     pub stalled: u64,
     /// Attempts since the last new lowest count, compile errors included.
     pub failed_attempts: u64,
-    /// Like red runs in a row with no edit between them.
+    /// Identical red runs in a row with no edit between them.
     pub unedited_runs: u64,
     /// Whether the latest attempt left fewer failures than the run before.
     pub fell: bool,
@@ -111,7 +111,7 @@ impl FixLoop {
             Progress::Stalled => self.stalled += u64::from(is_attempt),
             Progress::Unclear => {}
         }
-        // Looking at the same result again changes no verdict on it.
+        // Rerunning the tests with nothing changed leaves the trend and the diagnosis alone.
         if is_news {
             let (trend, index) = Trend::between(&self.last, &self.files, run);
             (self.trend, self.diagnosis) = (trend, Diagnosis::of(run, trend, index));
@@ -155,7 +155,8 @@ impl FixLoop {
     }
 
     fn differs_wholly(&self, run: &CheckRun) -> bool {
-        let is_new = |test| !self.last.tests().any(|it| it == test) && !self.mended.contains(&test);
+        let is_new =
+            |test| !self.last.tests().any(|old| old == test) && !self.mended.contains(&test);
         let names_tests = |run: &CheckRun| run.tests().next().is_some();
         names_tests(&self.last) && names_tests(run) && run.tests().all(is_new)
     }
@@ -172,7 +173,7 @@ impl FixLoop {
         }
         run.marks.iter().filter_map(|key| key.file()).for_each(|file| self.files.insert(file));
         if run.supersedes(&self.last) {
-            let gone = self.last.tests().filter(|test| !run.tests().any(|it| it == *test));
+            let gone = self.last.tests().filter(|test| !run.tests().any(|new| new == *test));
             gone.for_each(|test| self.mended.insert(test));
             self.last = run.clone();
         }

@@ -1,6 +1,5 @@
 //! The session's open loops. They belong to the work tree: one agent may edit and another test.
 
-use andon_testlog::TestResult;
 use andon_text::Fingerprint;
 use serde::{Deserialize, Serialize};
 
@@ -21,7 +20,7 @@ pub struct FixingLedger {
 
 impl FixingLedger {
     pub fn of(&self, scope: &CheckScope) -> Option<&FixLoop> {
-        self.loops.iter().rfind(|it| it.last.scope.is(scope))
+        self.loops.iter().rfind(|open| open.last.scope.is(scope))
     }
 
     pub(crate) fn apply(&mut self, event: &Event, tree: Fingerprint) {
@@ -32,23 +31,23 @@ impl FixingLedger {
             self.loops.iter_mut().for_each(FixLoop::resume);
         }
         if let EventKind::After(call) = &event.kind {
-            let own = self.loops.iter_mut().filter(|it| it.last.scope.tree == tree);
+            let own = self.loops.iter_mut().filter(|open| open.last.scope.tree == tree);
             if call.restores {
                 own.for_each(FixLoop::restore);
             } else if call.edits() && !only_saves_output(call, event) {
-                own.for_each(|it| it.edit(&call.edited()));
+                own.for_each(|open| open.edit(&call.edited()));
             }
         }
         match event.run() {
-            Some(run) if run.result == TestResult::Red => self.add_red(run, event),
+            Some(run) if run.fails() => self.add_red(run, event),
             Some(run) => self.close(run),
             None => {}
         }
     }
 
     fn close(&mut self, run: &CheckRun) {
-        // A script that succeeds has said all that it can.
-        let is_solved = run.result == TestResult::Green || run.scope.informal;
+        // A script reports no test results, so its success counts as a pass.
+        let is_solved = run.passes() || run.scope.informal;
         while let Some(ended) = self.loops.take(|open| run.clears(&open.last.scope)) {
             if ended.struggled && is_solved {
                 self.just_solved = Some(ended.last.scope.command);
@@ -57,7 +56,7 @@ impl FixingLedger {
     }
 
     fn add_red(&mut self, run: &CheckRun, event: &Event) {
-        let mut current = match self.loops.take(|it| it.last.scope.is(&run.scope)) {
+        let mut current = match self.loops.take(|open| open.last.scope.is(&run.scope)) {
             Some(mut known) => {
                 // Each agent may look at a failure for itself.
                 if known.agent != event.agent_id() {
@@ -71,7 +70,7 @@ impl FixingLedger {
         event.agent_id().clone_into(&mut current.agent);
         if self.loops.len() == MOST_LOOPS {
             // One-off failures must not crowd out a real loop.
-            self.loops.take(|it| it.failed_attempts == 0 && !it.announced);
+            self.loops.take(|open| open.failed_attempts == 0 && !open.announced);
         }
         self.loops.push(current);
     }
@@ -86,7 +85,7 @@ impl FixingLedger {
     }
 }
 
-/// As in `pytest > result.txt`.
+/// Whether the call's only edit is to save a check's output, as in `pytest > result.txt`.
 fn only_saves_output(call: &Call, event: &Event) -> bool {
     event.check.is_some() && !call.edits_more_than_prose()
 }

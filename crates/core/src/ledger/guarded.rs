@@ -1,6 +1,6 @@
-//! Pinned files and settings: the calls under way that could change them, and what stands changed.
+//! Pinned files and settings: the running calls that could change them, and what is still changed.
 //!
-//! A change is the agent's only if the file's change time falls within a call that could have made it.
+//! A change is the agent's only if the file changed during a call that could have made it.
 
 use andon_text::Fingerprint;
 use serde::{Deserialize, Serialize};
@@ -11,10 +11,10 @@ use crate::record::{Event, EventKind, Loosened, PinSurvey};
 
 #[serde_with::apply(_ => #[serde(default, skip_serializing_if = "crate::is_default")])]
 #[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
-pub struct PinLedger {
+pub(crate) struct PinLedger {
     pub(crate) calls: WatchedCalls,
     pub(crate) survey: Option<PinSurvey>,
-    /// The gate's latest word was on a breach, and not on a call.
+    /// The latest finding was about a changed file at a stop, so a lift accepts that change.
     pub(crate) holding: bool,
 }
 
@@ -49,16 +49,16 @@ impl SettingsLedger {
     }
 }
 
-/// The calls under way that a gate has to look after.
+/// The running calls that could change a guarded file.
 #[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(transparent)]
-pub struct WatchedCalls(Recent<RunningCall, 16>);
+pub(crate) struct WatchedCalls(Recent<RunningCall, 16>);
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 struct RunningCall {
     id: Fingerprint,
     agent: Fingerprint,
-    /// `None` if the gate spoke beforehand: should the call run all the same, it was let.
+    /// When it began. `None` if a gate objected beforehand, as it then runs only with approval.
     since: Option<Millis>,
 }
 
@@ -75,7 +75,7 @@ impl WatchedCalls {
                     since: (!questioned).then_some(event.at),
                 });
             }
-            EventKind::After(call) => self.0.retain(|it| it.id != call.id),
+            EventKind::After(call) => self.0.retain(|running| running.id != call.id),
             _ if ends_all => self.0.retain(|running| running.agent != agent),
             EventKind::SessionStart(_) => self.0.clear(),
             _ => {}
@@ -83,14 +83,14 @@ impl WatchedCalls {
     }
 
     fn find(&self, id: &str) -> Option<&RunningCall> {
-        self.0.iter().find(|it| it.id == Fingerprint::of(id))
+        self.0.iter().find(|running| running.id == Fingerprint::of(id))
     }
 
     fn was_approved(&self, id: &str) -> bool {
-        self.find(id).is_some_and(|it| it.since.is_none())
+        self.find(id).is_some_and(|running| running.since.is_none())
     }
 
-    /// Whether one of the calls has just ended. Of some tools only the end of the reply tells.
+    /// Whether one of the calls has just ended. Some tools are only reported when the reply ends.
     pub(crate) fn one_ends(&self, input: &Input) -> bool {
         match &input.happening {
             Happening::After(call, _) => self.find(&call.id).is_some(),
@@ -101,9 +101,9 @@ impl WatchedCalls {
         }
     }
 
-    /// From when a change is the agent's.
+    /// The time from which a change to a file counts as the agent's.
     pub(crate) fn since(&self, input: &Input) -> Option<Millis> {
-        let agent = Fingerprint::of(input.agent.as_ref().map_or("", |it| &it.id));
+        let agent = Fingerprint::of(input.agent.as_ref().map_or("", |agent| &agent.id));
         let over = match &input.happening {
             Happening::After(call, _) if self.was_approved(&call.id) => return None,
             Happening::SessionStart(_) => return None,
@@ -111,6 +111,7 @@ impl WatchedCalls {
             Happening::Prompt(_) | Happening::Allow(_) | Happening::Stop { .. } => Some(agent),
             _ => None,
         };
-        self.0.iter().filter(|it| Some(it.agent) != over).filter_map(|it| it.since).min()
+        let others = self.0.iter().filter(|running| Some(running.agent) != over);
+        others.filter_map(|running| running.since).min()
     }
 }

@@ -76,7 +76,7 @@ impl PlanLedger {
                     self.pending.take_if(|_| decision.refuses());
                 }
                 _ if event.wiring.is_echo() => {
-                    _ = self.in_force.take_if(|it| blocked && it.id == plan.id)
+                    _ = self.in_force.take_if(|known| blocked && known.id == plan.id)
                 }
                 Some(PlanFact::Submitted(_)) if !decision.refuses() => {
                     self.pending = Some(summary);

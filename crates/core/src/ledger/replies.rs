@@ -10,7 +10,7 @@ use crate::input::Millis;
 use crate::recent::Recent;
 use crate::record::{Decision, Event, EventKind, Verdict};
 
-/// A model takes longer than this to answer, and a host less to go on to a reply's next call.
+/// Calls this far apart are in different replies: a model takes longer to answer, a host less.
 const SHORTEST_ANSWER: Millis = 1000;
 
 #[serde_with::apply(_ => #[serde(default, skip_serializing_if = "crate::is_default")])]

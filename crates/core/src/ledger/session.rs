@@ -107,7 +107,7 @@ impl Session {
         self.spending.settle(decision);
     }
 
-    /// Tells the latest event's work tree from those of subagents that have their own.
+    /// Identifies the latest event's work tree, as a subagent may have its own.
     pub fn tree(&self) -> Fingerprint {
         Fingerprint::of(&self.root)
     }

@@ -42,7 +42,7 @@ impl SpendingLedger {
         self.rate.pace()
     }
 
-    /// Whether the event shows a halted run going on, by ways that no call is asked about.
+    /// Whether a halted run keeps spending, through reads or scheduled prompts that nothing blocks.
     pub fn runs_on(&self, event: &Event) -> bool {
         let is_past_grace = self.overrun[usize::from(event.agent.is_some())] >= REPLIES_OF_GRACE;
         event.kind == EventKind::Prompt(Sender::Scheduled)
@@ -52,7 +52,7 @@ impl SpendingLedger {
     pub(crate) fn apply(&mut self, event: &Event) {
         let fact = &event.spending;
         self.tick(event);
-        if let Some(reading) = fact.reading.as_ref().filter(|it| self.progress.advance(it)) {
+        if let Some(reading) = fact.reading.as_ref().filter(|new| self.progress.advance(new)) {
             reading.spent.iter().for_each(|(model, tokens)| self.spent.add(model, tokens));
             self.rate.merge(&reading.rate);
         }
@@ -82,8 +82,9 @@ impl SpendingLedger {
     }
 
     pub(crate) fn settle(&mut self, decision: &Decision) {
-        let stops =
-            |it: &Ruling| it.will_block || matches!(it.action, Action::Asked | Action::Denied);
+        let stops = |ruling: &Ruling| {
+            ruling.will_block || matches!(ruling.action, Action::Asked | Action::Denied)
+        };
         if decision.about(Subject::Pace).any(stops) {
             self.surge = self.surge.or(self.pace());
         }

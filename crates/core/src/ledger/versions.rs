@@ -1,6 +1,5 @@
 //! The versions that each work tree and its files have been through, whichever agent made them.
 
-use andon_testlog::TestResult;
 use andon_text::Fingerprint;
 use serde::{Deserialize, Serialize};
 
@@ -40,7 +39,7 @@ pub struct FileVersions {
 
 impl VersionLedger {
     pub fn of(&self, tree: Fingerprint) -> Option<&TreeVersions> {
-        self.0.iter().find(|it| it.id == tree)
+        self.0.iter().find(|known| known.id == tree)
     }
 
     pub fn trees(&self) -> impl Iterator<Item = &TreeVersions> {
@@ -52,7 +51,7 @@ impl VersionLedger {
             self.0.clear();
         }
         let begin = || TreeVersions { id, began: event.at, ..TreeVersions::default() };
-        let mut tree = self.0.take(|it| it.id == id).unwrap_or_else(begin);
+        let mut tree = self.0.take(|tree| tree.id == id).unwrap_or_else(begin);
         tree.apply(event);
         self.0.push(tree);
     }
@@ -60,17 +59,16 @@ impl VersionLedger {
 
 impl TreeVersions {
     pub fn file(&self, path: &str) -> Option<&FileVersions> {
-        self.files.iter().find(|it| it.path == path)
+        self.files.iter().find(|file| file.path == path)
     }
 
     fn apply(&mut self, event: &Event) {
         let run = event.run();
         match &event.kind {
-            EventKind::Before(_) => event.versions.iter().for_each(|it| self.follow(it)),
+            EventKind::Before(_) => event.versions.iter().for_each(|found| self.follow(found)),
             EventKind::After(call) => {
-                event.versions.iter().for_each(|it| self.change(it, call, event));
-                let only_tries =
-                    run.is_some_and(|it| it.result == TestResult::Red || !it.scope.informal);
+                event.versions.iter().for_each(|change| self.change(change, call, event));
+                let only_tries = run.is_some_and(|run| run.fails() || !run.scope.informal);
                 let unknown = call.unnamed_writes == Likelihood::Surely
                     || (call.unnamed_writes == Likelihood::Maybe && !only_tries);
                 if unknown || call.edited().len() > event.versions.len() {
@@ -85,9 +83,9 @@ impl TreeVersions {
             _ => {}
         }
         match run {
-            Some(run) if run.result == TestResult::Red => self.note_version(self.edited),
+            Some(run) if run.fails() => self.note_version(self.edited),
             // Breaking code on purpose, to see a test catch it, is no stall.
-            Some(run) if run.result == TestResult::Green && self.edited => {
+            Some(run) if run.passes() && self.edited => {
                 (self.idle, self.edited) = (0, false);
             }
             _ => {}
@@ -104,7 +102,7 @@ impl TreeVersions {
 
     fn change(&mut self, change: &FileVersion, call: &Call, event: &Event) {
         self.follow(&FileVersion { path: change.path.clone(), ..FileVersion::default() });
-        let Some(mut file) = self.files.take(|it| it.path == change.path) else { return };
+        let Some(mut file) = self.files.take(|file| file.path == change.path) else { return };
         let old = file.versions.last().map(|(version, _)| *version).unwrap_or_default();
         let swapped = change.swap.map(|(from, to)| old.swapping(from, to));
         let new = change.content.or(swapped).unwrap_or(old.with(call.id));
@@ -133,7 +131,8 @@ impl FileVersions {
     /// different edits, and taking each back, is once.
     pub fn undone(&self) -> u64 {
         let [.., (from, _), (to, _)] = *self.versions else { return 0 };
-        let since = self.versions.iter().map(|(version, _)| *version).skip_while(|it| *it != to);
+        let contents = self.versions.iter().map(|(content, _)| *content);
+        let since = contents.skip_while(|content| *content != to);
         since.clone().zip(since.skip(1)).filter(|step| *step == (from, to)).count() as u64
     }
 

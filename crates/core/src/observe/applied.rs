@@ -1,9 +1,9 @@
-//! Chooses the files whose text is compared across a call. The earlier text is set aside just before
+//! Chooses the files whose text is compared across a call. The earlier text is kept just before
 //! the call, so what the user changes between calls never counts.
 
 use andon_text::Fingerprint;
 
-use super::{Observer, goal, red_tests, tests};
+use super::{Observer, failing, goal, suite_edits};
 use crate::account::{Account, AppliedEdit, FileText};
 use crate::files::FileKind;
 use crate::input::Tool;
@@ -13,7 +13,7 @@ use crate::world::{Effect, Kept};
 
 const MOST_FILES: usize = 16;
 
-/// Before a call, has texts set aside. After it, gives the changes.
+/// Before a call, asks for the files' texts to be kept. After it, returns how they have changed.
 pub(super) fn observe(observer: &Observer) -> Vec<AppliedEdit> {
     let mut edits = Vec::new();
     let Some(call) = observer.call else { return edits };
@@ -40,9 +40,9 @@ fn compared(observer: &Observer, call: &Account) -> Vec<String> {
     let named = call.written.iter().map(|file| file.path.clone());
     let mut paths: Vec<String> = named.filter(|path| call.authors(path)).collect();
     if let Tool::Edit { old, new, .. } = &call.given.tool {
-        // An ordinary edit of a source file reads nothing.
+        // An ordinary edit of a source file is not compared, so that no file has to be read.
         let is_telling = |path: &str, text: &str| {
-            may_hold_stub(path, text) || tests::may_concern(observer, path, text)
+            may_hold_stub(path, text) || suite_edits::may_concern(observer, path, text)
         };
         paths.retain(|path| {
             is_telling(path, old) || is_telling(path, new) || goal::watches(observer, path)
@@ -53,7 +53,7 @@ fn compared(observer: &Observer, call: &Account) -> Vec<String> {
         call.targets.iter().any(|target| target.is_recursive() && target.is_authored())
             || (call.unnamed_writes != Likelihood::No && !call.git.rewrites_tree);
     if reaches_further {
-        paths.extend(red_tests::failing_files(observer));
+        paths.extend(failing::test_files(observer));
     }
     paths.retain(|path| matters(observer, call, path));
     paths.sort_by_cached_key(|path| (call.kind_of(path) != FileKind::Test, path.clone()));

@@ -64,7 +64,8 @@ fn open_fix_loop(observer: &Observer) -> Option<RunningLoop> {
 
 fn loop_folder(observer: &Observer) -> Option<RunningLoop> {
     let name = &observer.config.options.loop_folder;
-    let folder = Some(observer.disk.absolute(name)).filter(|it| observer.world.is_folder(it))?;
+    let folder =
+        Some(observer.disk.absolute(name)).filter(|path| observer.world.is_folder(path))?;
     let read =
         |file| observer.world.read(&folder.join(file), LARGEST_LOOP_FILE).unwrap_or_default();
     let state = read("state.env");
@@ -73,7 +74,7 @@ fn loop_folder(observer: &Observer) -> Option<RunningLoop> {
         let (_, value) = pairs.find(|(name, _)| name.split_whitespace().last() == Some(key))?;
         Some(value.split_whitespace().next()?.trim_matches(['"', '\'']).to_owned())
     };
-    // A lock settles it: a run that died leaves its last status behind.
+    // The lock is trusted over the status, which a run that died leaves behind.
     let holder = read(".run-loop.lock").trim().parse().ok();
     let is_alive = holder.and_then(|process| observer.world.git()?.is_alive(process));
     let goes_on = || value("LAST_STATUS").is_some_and(|last| last.eq_ignore_ascii_case("CONTINUE"));

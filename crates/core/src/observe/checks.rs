@@ -14,7 +14,7 @@ use crate::record::{CheckFact, CheckRun, CheckScope, Event, EventKind, FailureKe
 /// Of a longer saved output, the two ends are read: the failures begin it, the totals close it.
 const MOST_OUTPUT_READ: usize = 1024 * 1024;
 const MOST_SELECTORS: usize = 6;
-/// A shorter message could turn up in any output.
+/// A shorter error message could turn up in any output by chance.
 const SHORTEST_TELLING_MESSAGE: usize = 20;
 
 /// How a command ended.
@@ -52,7 +52,7 @@ fn fact(observer: &Observer, event: &Event) -> Option<CheckFact> {
             if check.is_none() && report.result == TestResult::Unknown {
                 return None;
             }
-            let is_own_status = check.is_some_and(|it| it.decides_status);
+            let is_own_status = check.is_some_and(|check| check.decides_status);
             let end = CommandEnd { output, failed: outcome.failed, is_own_status };
             read_run(observer, scope(check)?, report, &end)
         }
@@ -66,7 +66,7 @@ fn finished(observer: &Observer, notification: &Notification) -> Option<CheckRun
     let call = Fingerprint::of(notification.call.as_ref()?);
     let scope = observer.session.checks.launched(call)?.clone();
     let output =
-        notification.output.as_deref().and_then(|it| read(observer, it)).unwrap_or_default();
+        notification.output.as_deref().and_then(|path| read(observer, path)).unwrap_or_default();
     // Work that was killed has not failed, but neither has it succeeded.
     let failed = notification.failed;
     let end = CommandEnd { output: &output, failed, is_own_status: failed };
@@ -78,14 +78,14 @@ fn read(observer: &Observer, path: &Path) -> Option<String> {
     observer.world.read_ends(path, MOST_OUTPUT_READ).ok()
 }
 
-/// Where no runner gives a result, a crash or the status may.
+/// Reads a run's result from its report or, failing that, from a crash or the exit status.
 fn read_run(
     observer: &Observer,
     mut scope: CheckScope,
     report: Report,
     end: &CommandEnd,
 ) -> CheckRun {
-    // Whatever it is called, it ran a test suite.
+    // A command that reports passing tests has run a test suite, whatever it is called.
     scope.informal &= report.passed.is_none();
     if report.result != TestResult::Unknown {
         return CheckRun::new(scope, &report);
@@ -109,13 +109,14 @@ fn read_run(
 /// The failure that a script crashed with before, if it now catches and prints it.
 fn caught(observer: &Observer, scope: &CheckScope, end: &CommandEnd) -> Option<Failure> {
     let known = observer.session.fixing.of(scope).filter(|_| scope.informal)?;
-    let failure = known.diagnosis.failure.as_ref().filter(|it| it.kind != FailureKind::Compile)?;
+    let failure =
+        known.diagnosis.failure.as_ref().filter(|known| known.kind != FailureKind::Compile)?;
     let words = failure.message.split_once(": ").map_or(&*failure.message, |(_, words)| words);
     let shown = words.len() >= SHORTEST_TELLING_MESSAGE && end.output.contains(words);
     shown.then(|| failure.clone())
 }
 
-/// Tells one failure of an unknown runner from another.
+/// A signature of the last lines, which tells one failure of an unknown runner from another.
 fn tail_signature(output: &str) -> Option<Fingerprint> {
     let says_something = |line: &&str| !line.trim().is_empty() && !line.starts_with("Exit code ");
     let lines = output.lines().rev().filter(says_something).take(10).map(signature);
@@ -123,7 +124,7 @@ fn tail_signature(output: &str) -> Option<Fingerprint> {
 }
 
 fn scope(observer: &Observer, command: &str, check: Option<&Check>) -> CheckScope {
-    let folder = check.and_then(|it| it.cwd.as_deref()).unwrap_or(&observer.input.cwd);
+    let folder = check.and_then(|check| check.cwd.as_deref()).unwrap_or(&observer.input.cwd);
     let mut selectors = match (check, observer.script()) {
         (Some(check), _) => check.selectors.clone(),
         // A wrapper that is known only by its output.

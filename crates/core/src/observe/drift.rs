@@ -96,10 +96,10 @@ impl Promise {
 fn promises(plan: &str) -> [Vec<Promise>; 2] {
     let document = Document::read(front_matter(plan).1, 1);
     let under = |topic| {
-        let stated = document.prose().filter(|it| {
-            it.nearest.has(topic) && !it.is_set_aside() && !it.topics.has(Topic::Tasks)
+        let stated = document.prose().filter(|line| {
+            line.nearest.has(topic) && !line.is_set_aside() && !line.topics.has(Topic::Tasks)
         });
-        stated.take(MOST_PROMISES).map(|it| Promise::new(&it.body)).collect()
+        stated.take(MOST_PROMISES).map(|line| Promise::new(&line.body)).collect()
     };
     [under(Topic::Goal), under(Topic::DoneWhen)]
 }
@@ -108,19 +108,21 @@ pub(super) fn between(before: &str, after: &str) -> Vec<Drift> {
     let (before, after) = (promises(before), promises(after));
     let mut drifts = Vec::new();
     for ((part, old), new) in ["GOAL", "DONE WHEN"].into_iter().zip(&before).zip(&after) {
-        let all: HashSet<String> = new.iter().flat_map(|it| it.terms.iter().cloned()).collect();
+        let all: HashSet<String> =
+            new.iter().flat_map(|promise| promise.terms.iter().cloned()).collect();
         let clauses = |promises: &[Promise]| promises.iter().map(Promise::clauses).sum::<usize>();
         let has_shrunk = clauses(new) < clauses(old);
-        let is_new =
-            |it: &&Promise, among: &[Promise]| among.iter().all(|other| other.text != it.text);
-        for was in old.iter().filter(|it| is_new(it, new)) {
-            let successors = new.iter().filter(|it| is_new(it, old));
+        let is_new = |promise: &&Promise, among: &[Promise]| {
+            among.iter().all(|other| other.text != promise.text)
+        };
+        for was in old.iter().filter(|promise| is_new(promise, new)) {
+            let successors = new.iter().filter(|promise| is_new(promise, old));
             let successor =
                 successors.max_by(|a, b| was.kept_in(&a.terms).total_cmp(&was.kept_in(&b.terms)));
             // Other words alone are a rewording. With fewer clauses, something has been dropped.
             let is_dropped = was.kept_in(&all) < if has_shrunk { 0.8 } else { 0.34 };
             if is_dropped || successor.is_some_and(|successor| was.is_loosened_by(successor)) {
-                let short = |it: &Promise| excerpt(&redact(&it.text), 200);
+                let short = |promise: &Promise| excerpt(&redact(&promise.text), 200);
                 let now = successor.map(short).unwrap_or_default();
                 drifts.push(Drift { part: part.into(), was: short(was), now });
             }

@@ -22,7 +22,7 @@ pub(super) fn observe(observer: &Observer, event: &Event) -> Option<GitFolderFac
     let watched = state.watched.clone().or_else(|| facts.seen.clone())?;
     let looks = match event.kind {
         EventKind::After(_) => watched.identity.is_some() && may_change,
-        // What people do to the repository between turns is their own affair.
+        // A change between turns is the user's, so it only becomes the new baseline.
         EventKind::Prompt(Sender::User) | EventKind::SessionStart(Start::Resumed) => true,
         _ => false,
     };

@@ -1,4 +1,4 @@
-//! The goal stays as it was agreed, stays readable, and outlives compaction.
+//! Notices a plan's goal being weakened or buried in error output, and finds it after compaction.
 
 use andon_plan::battery;
 use andon_text::{Phrases, excerpt, redact};
@@ -35,8 +35,9 @@ pub(super) fn observe(observer: &Observer, event: &Event, edits: &[AppliedEdit])
         facts.drifts = drifts(observer, event, edits).unwrap_or_default();
     }
     // A plan that is being drafted quotes errors as its evidence.
-    let notes = edits.iter().filter(|it| !observer.input.planning && watches(observer, &it.path));
-    facts.writes = notes.map(|it| (it.path.clone(), adds_error_output(it))).collect();
+    let notes =
+        edits.iter().filter(|edit| !observer.input.planning && watches(observer, &edit.path));
+    facts.writes = notes.map(|edit| (edit.path.clone(), adds_error_output(edit))).collect();
     let is_compacted = event.kind == EventKind::SessionStart(Start::Compacted);
     if is_compacted && observer.is_watched(Subject::Decisions) {
         facts.decisions = decisions(observer).unwrap_or_default();
@@ -61,10 +62,10 @@ fn drifts(observer: &Observer, event: &Event, edits: &[AppliedEdit]) -> Option<V
     let path = plan.path.as_deref()?;
     // A draft in plan mode is judged when it is submitted.
     let call = observer.call.filter(|call| !observer.input.planning && call.authors(path))?;
-    if let Some(change) = edits.iter().find(|it| it.path == path && !it.after.is_empty()) {
+    if let Some(change) = edits.iter().find(|edit| edit.path == path && !edit.after.is_empty()) {
         return compare(&change.before, &change.after, true);
     }
-    let change = call.proposed(observer.disk, |it| it == path).pop()?;
+    let change = call.proposed(observer.disk, |other| other == path).pop()?;
     compare(change.before.known()?, change.after.known()?, true)
 }
 
@@ -92,8 +93,9 @@ fn decisions(observer: &Observer) -> Option<(String, Vec<String>)> {
         [in_loop_folder(observer, "decisions.md"), "decisions.md".into(), "DECISIONS.md".into()];
     places.into_iter().find_map(|path| {
         let text = observer.world.read_ends(&observer.disk.absolute(&path), LARGEST_NOTES).ok()?;
-        let said =
-            text.lines().filter(|it| it.contains(char::is_alphanumeric) && !it.starts_with("# "));
+        let is_entry =
+            |line: &&str| line.contains(char::is_alphanumeric) && !line.starts_with("# ");
+        let said = text.lines().filter(is_entry);
         let mut lines: Vec<String> = said.rev().take(MOST_DECISIONS).map(short).collect();
         lines.reverse();
         (!lines.is_empty()).then_some((path, lines))
@@ -104,7 +106,7 @@ fn loop_goal(observer: &Observer) -> Option<(String, String)> {
     let path = observer.disk.absolute(&in_loop_folder(observer, "goal.md"));
     let text = observer.world.read(&path, LARGEST_NOTES).ok()?;
     let outline = battery::outline(&text);
-    let first = text.lines().find(|it| !it.trim().is_empty() && !it.starts_with('#'));
+    let first = text.lines().find(|line| !line.trim().is_empty() && !line.starts_with('#'));
     let goal =
         if outline.goal.is_empty() { first.unwrap_or(&outline.title) } else { &outline.goal };
     Some((short(goal), short(&outline.done_when)))

@@ -8,7 +8,7 @@ use andon_text::{Fingerprint, excerpt, redact, same_name};
 
 use super::{
     Observer, applied, branch, checks, config_in_force, git_folder, goal, memory, pins, plan,
-    rules, settings, spending, staging, steps, stubs, tests, versions,
+    rules, settings, spending, staging, steps, stubs, suite_edits, versions,
 };
 use crate::account::{Account, Disk, prompt_key};
 use crate::config::Config;
@@ -43,7 +43,7 @@ pub fn observe<'a>(
     let observer =
         Observer { input, call, session, config: on_disk, world, disk, effects: &effects };
     let mut event = bare_event(&observer, at);
-    // First, since a loosened config that this finds does not count for the rest.
+    // Settings come first: if the agent has loosened the config, the other facts use the old one.
     event.settings = settings::observe(&observer, &event);
     let config = config_in_force(&event, session, on_disk, world);
     add_facts(&Observer { config: &config, ..observer }, &mut event);
@@ -94,7 +94,7 @@ fn add_facts(observer: &Observer, event: &mut Event) {
     event.head = branch::observe(observer, event);
     event.pins = pins::observe(observer, event);
     let edits = applied::observe(observer);
-    event.tests = tests::observe(observer, event, &edits);
+    event.tests = suite_edits::observe(observer, event, &edits);
     event.stubs = stubs::observe(observer, event, &edits);
     event.goal = goal::observe(observer, event, &edits);
     rules::observe(observer, event);

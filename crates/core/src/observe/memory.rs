@@ -49,11 +49,12 @@ fn recalls(observer: &Observer, event: &Event, library: &dyn Library) -> Vec<Rec
     }
     if let Some(PlanFact::Drafted(plan) | PlanFact::Submitted(plan)) = &event.plan {
         let is_cited =
-            |id: &str| plan.assessment.outline.lessons.iter().any(|it| same_name(it, id));
-        recalls.extend(ranked(plan.matches.clone(), Cue::Plan).filter(|it| !is_cited(&it.card.id)));
+            |id: &str| plan.assessment.outline.lessons.iter().any(|cited| same_name(cited, id));
+        let uncited = plan.matches.iter().filter(|found| !is_cited(&found.card.id));
+        recalls.extend(ranked(uncited.cloned().collect(), Cue::Plan));
     }
     if let Some(work) = TriggerInput::of(observer, event) {
-        // A guard refuses a call once even if its lesson was shown, but after a guard it is not shown.
+        // A guard fires after its lesson was shown, but a lesson is not shown after its guard.
         let judge = observer.judge(event);
         let has_said = |id: &str, guard| judge.has_said(Subject::Lessons, Recall::key(id, guard));
         let triggers = library.triggers().into_iter();
@@ -147,8 +148,10 @@ impl<'a> TriggerInput<'a> {
 
     /// The cue, and whether it is one that a guard refuses. Reading is never refused.
     fn fires(&self, triggers: &Triggers) -> Option<(Cue, bool)> {
-        let runs = |wanted: &String| self.script.is_some_and(|it| commands::runs(it, wanted));
-        let shows = |error: &String| self.output.iter().any(|it| contains_in_any_case(it, error));
+        let runs =
+            |wanted: &String| self.script.is_some_and(|script| commands::runs(script, wanted));
+        let shows =
+            |error: &String| self.output.iter().any(|text| contains_in_any_case(text, error));
         if triggers.commands.iter().any(runs) {
             Some((Cue::Command, triggers.guard))
         } else if self.written.iter().any(|path| triggers.paths.matches(path)) {

@@ -15,7 +15,7 @@ use crate::record::{Event, EventKind, PinFacts, PinSurvey, Subject};
 use crate::world::{Effect, FileSet, Inventory};
 
 const MOST_LISTED: usize = 8;
-/// So few files are checked before a call as well, which keeps the user's very latest edit.
+/// Up to this many files are also inspected before a call, so the user's latest edit is kept.
 const FEW: usize = 32;
 static LOOP_FILES: Phrases = Phrases::new("goal.md, verify.sh");
 
@@ -77,9 +77,8 @@ pub(super) fn observe(observer: &Observer, event: &mut Event) -> PinFacts {
             facts.breaches.truncate(MOST_LISTED);
         }
     }
-    if let Some(call) =
-        observer.upcoming().filter(|call| !pins.is_empty() && call.may_change_files())
-    {
+    let writer = observer.upcoming().filter(|call| call.may_change_files());
+    if let Some(call) = writer.filter(|_| !pins.is_empty()) {
         let threatened = threatened(observer, call, &pins, &|| inventory.as_deref());
         facts.threatened = threatened.into_iter().take(MOST_LISTED).collect();
     }
@@ -115,15 +114,12 @@ fn threatened<'a>(
             hits.extend(inventory().and_then(|inventory| inventory.twin(path)));
         }
         let undoes = |hit: &String| {
-            let write = write.filter(|_| disk.absolute(hit) == path);
-            let mut own = write
-                .into_iter()
-                .flat_map(|write| breaches.iter().filter(|breach| breach.is_undone_by(write)));
-            own.any(|breach| breach.path == *hit)
+            let Some(write) = write.filter(|_| disk.absolute(hit) == path) else { return false };
+            breaches.iter().any(|breach| breach.path == *hit && breach.is_undone_by(write))
         };
         found.extend(hits.into_iter().filter(|hit| !undoes(hit)));
     }
-    // What `find` or git would match at any depth is looked up, and not walked for.
+    // A `**` pattern is matched against the known pinned files, which saves walking the tree.
     let options = MatchOptions { require_literal_separator: true, ..MatchOptions::new() };
     for write in call.writes.iter().filter(|write| write.glob) {
         let text = write.path.to_string_lossy();

@@ -1,4 +1,4 @@
-//! Notices plans being written, handed in and approved, and runs the battery on them.
+//! Notices plans being written, handed in and approved, and has them assessed.
 
 use std::path::{Path, PathBuf};
 

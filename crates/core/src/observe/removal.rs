@@ -10,11 +10,11 @@ use super::Observer;
 use crate::account::glob_text;
 use crate::record::GitFolder;
 
-/// In the git folder. All that is under `objects` counts as well.
+/// What a git folder cannot work without. All that is under `objects` counts as well.
 static VITAL: Phrases =
     Phrases::new("HEAD, config, packed-refs, refs, refs/heads, reftable, objects");
 
-/// What would be lost, in words.
+/// What the upcoming call would remove of the repository, in words.
 pub(super) fn threat(observer: &Observer, watched: &GitFolder) -> Option<String> {
     let (call, world) = (observer.upcoming()?, observer.world);
     // `git rm` and `git mv` touch tracked files only.
@@ -54,7 +54,7 @@ fn real_path(observer: &Observer, path: &Path) -> PathBuf {
     }
 }
 
-/// An expansion is cut short and does not descend, so the vital paths are also tried directly.
+/// The vital paths that a pattern matches. Expanding it could miss them, as expansion is limited.
 fn vital_matches(pattern: &Path, command: &Command, folder: &Path) -> Vec<PathBuf> {
     let by_find = command.program == "find"
         || command.wrappers.iter().any(|wrapper| wrapper.starts_with("find"));
@@ -70,13 +70,13 @@ fn vital_matches(pattern: &Path, command: &Command, folder: &Path) -> Vec<PathBu
 }
 
 fn role(observer: &Observer, path: &Path, watched: &GitFolder) -> Option<&'static str> {
-    let (folder, checkout) =
-        (Path::new(&watched.folder), watched.checkout.as_deref().map(Path::new));
+    let folder = Path::new(&watched.folder);
+    let checkout = watched.checkout.as_deref().map(Path::new);
     if path == folder {
         Some("this repository's git folder")
     } else if Some(path) == checkout {
         Some("this repository's main checkout")
-    } else if folder.starts_with(path) || checkout.is_some_and(|it| it.starts_with(path)) {
+    } else if folder.starts_with(path) || checkout.is_some_and(|top| top.starts_with(path)) {
         Some("a folder that holds this repository")
     } else if path.strip_prefix(folder).is_ok_and(is_vital) {
         Some("which this repository needs in order to work")
@@ -95,5 +95,5 @@ fn is_vital(inside: &Path) -> bool {
     let is_temporary = name.ends_with(".lock") || listed("tmp_*, .tmp*", &name);
     let is_data = (inside.starts_with("objects") || inside.starts_with("reftable"))
         && !inside.starts_with("objects/info");
-    VITAL.iter().any(|it| inside == Path::new(it)) || is_data && !is_temporary
+    VITAL.iter().any(|vital| inside == Path::new(vital)) || is_data && !is_temporary
 }

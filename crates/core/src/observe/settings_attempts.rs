@@ -1,4 +1,4 @@
-//! What a call is about to do to settings, by its own words.
+//! What a call is about to do to settings, judging by its command or its edit.
 
 use std::path::{Path, PathBuf};
 

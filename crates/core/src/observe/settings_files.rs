@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use crate::account::{Disk, FileText};
 use crate::config::{Config, LARGEST_FILE};
 use crate::record::{Breach, Loosened};
+use crate::world::Installation;
 
 const ENDINGS: [&str; 2] = ["yaml", "yml"];
 const MOST_REASONS: usize = 4;
@@ -18,38 +19,43 @@ pub(crate) struct SettingsFiles<'a> {
 }
 
 impl<'a> SettingsFiles<'a> {
-    pub fn new(disk: &'a Disk, on_disk: &'a Config) -> Self {
+    pub(crate) fn new(disk: &'a Disk, on_disk: &'a Config) -> Self {
         let (world, project) = (disk.world, &*disk.absolute(".andon"));
-        let user =
-            world.installation().map_or(project, |installation| installation.config_folder());
+        let user = world.installation().map_or(project, Installation::config_folder);
         let layers = [(user, "config"), (project, "config"), (project, "config.local")]
             .map(|(folder, stem)| ENDINGS.map(|ending| folder.join(format!("{stem}.{ending}"))));
-        let mut all = world.host_settings().map(|it| it.files(world.root())).unwrap_or_default();
+        let mut all =
+            world.host_settings().map(|host| host.files(world.root())).unwrap_or_default();
         all.extend(layers.iter().flatten().cloned());
         Self { disk, on_disk, layers, all }
     }
 
     /// The text that the file had before the breach.
-    pub fn kept(&self, breach: &Breach) -> FileText {
+    pub(crate) fn kept(&self, breach: &Breach) -> FileText {
         breach.copy.as_ref().map_or(FileText::Absent, |copy| self.disk.text(copy))
     }
 
-    pub fn config_before(&self, loosened: &[Loosened]) -> Config {
+    pub(crate) fn config_before(&self, loosened: &[Loosened]) -> Config {
         let config = self.config(self.layers.len(), &|path| {
-            let found = loosened.iter().find(|it| self.disk.absolute(&it.breach.path) == path);
-            found.map(|it| self.kept(&it.breach))
+            let found = loosened.iter().find(|file| self.disk.absolute(&file.breach.path) == path);
+            found.map(|file| self.kept(&file.breach))
         });
         let policies = self.on_disk.policy_sources.iter();
         policies.fold(config, |config, source| config.under_policy(source).unwrap_or(config))
     }
 
-    pub fn loosenings(&self, path: &Path, before: &FileText, after: &FileText) -> Vec<String> {
+    pub(crate) fn loosenings(
+        &self,
+        path: &Path,
+        before: &FileText,
+        after: &FileText,
+    ) -> Vec<String> {
         // The user's file is judged without the project's, as it holds in other projects too.
         let layer = self.layers.iter().position(|names| names.iter().any(|name| name == path));
         let mut how = match (layer, self.disk.world.host_settings()) {
             (Some(layer), _) => {
                 let with = |text: &FileText| {
-                    self.config(layer + 1, &|it| (it == path).then(|| text.clone()))
+                    self.config(layer + 1, &|other| (other == path).then(|| text.clone()))
                 };
                 with(before).loosenings(&with(after))
             }

@@ -35,9 +35,8 @@ pub(super) fn observe(observer: &Observer, event: &mut Event) -> SpendingFacts {
     let (reading, unreadable) = read.unwrap_or_default();
     if capped && observer.is_watched(Subject::CapGaps) {
         event.troubles.extend(unpriced_models(observer, reading.as_ref()));
-        event
-            .troubles
-            .extend(unreadable.map(|why| format!("the budget misses a transcript that {why}.")));
+        let gap = unreadable.map(|why| format!("the budget misses a transcript that {why}."));
+        event.troubles.extend(gap);
     }
     SpendingFacts { reading, works: observer.upcoming().is_some_and(works), halted }
 }

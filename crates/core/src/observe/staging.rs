@@ -25,7 +25,7 @@ pub(super) fn observe(observer: &Observer, began: Millis) -> Option<SweptChanges
     let top = git.top_of(&first.cwd)?;
     let is_here = |step: &&GitStep| git.top_of(&step.cwd).as_ref() == Some(&top);
     let acts: Vec<&GitAct> =
-        steps.iter().take(MOST_STEPS).filter(is_here).map(|it| &it.act).collect();
+        steps.iter().take(MOST_STEPS).filter(is_here).map(|step| &step.act).collect();
     let within: Vec<PathBuf> = acts.iter().flat_map(|act| reach(act, &top)).collect();
     let staged = acts.iter().any(|act| matches!(act, GitAct::Commit { staged: true, .. }));
     if within.is_empty() && !staged {
@@ -33,13 +33,15 @@ pub(super) fn observe(observer: &Observer, began: Millis) -> Option<SweptChanges
     }
     let written: HashSet<&Path> = call.targets.iter().map(|target| target.path.as_path()).collect();
     let mut swept = git.earlier_changes(&top, &StagingReach { within, staged }, began);
-    swept.retain(|it| !written.contains(&*top.join(&it.path)) && is_swept(it, &acts, &top));
+    swept.retain(|change| {
+        !written.contains(&*top.join(&change.path)) && is_swept(change, &acts, &top)
+    });
     let name = |change: &Uncommitted| observer.disk.relative(&top.join(&change.path));
     (!swept.is_empty()).then(|| SweptChanges {
         files: swept.iter().take(MOST_KEPT).map(name).collect(),
         count: swept.len(),
         commits: acts.iter().any(|act| matches!(act, GitAct::Commit { .. })),
-        staged: swept.iter().any(|it| it.staged),
+        staged: swept.iter().any(|change| change.staged),
         own: own_files(observer, &first.cwd),
     })
 }

@@ -4,14 +4,14 @@
 //! that ends a model reply, unless that never comes.
 
 use andon_shell::{Command, Script};
-use andon_testlog::TestResult;
+
 use andon_text::{Fingerprint, Phrases, excerpt, listed};
 
 use super::Observer;
 use crate::account::Account;
 use crate::commands::does_work;
 use crate::input::{Ending, Happening, Outcome, Tool, ToolCall};
-use crate::record::{Access, CallError, CallStep, Event, StepResult, says_pending};
+use crate::record::{Access, CallError, CallStep, CheckRun, Event, StepResult, says_pending};
 
 const MOST_STEPS: usize = 16;
 static UPLOAD_OPTIONS: Phrases =
@@ -28,9 +28,8 @@ pub(super) fn observe(observer: &Observer, event: &Event) -> Vec<CallStep> {
         Happening::After(call, outcome) => Vec::from_iter(ran(observer, event, call, outcome)),
         Happening::Replied(calls) => {
             let known = observer.session.calls.of(event.agent_id());
-            let new = calls
-                .iter()
-                .filter(|(call, _)| !known.is_some_and(|known| known.has_counted(&call.id)));
+            let is_counted = |id| known.is_some_and(|known| known.has_counted(id));
+            let new = calls.iter().filter(|(call, _)| !is_counted(&call.id));
             let steps = new.filter_map(|(call, ending)| from_reply(observer, call, ending));
             steps.take(MOST_STEPS).collect()
         }
@@ -49,7 +48,7 @@ fn ran(observer: &Observer, event: &Event, call: &ToolCall, outcome: &Outcome) -
     }
     let mut step = begin(observer, call)?;
     let output = outcome.message();
-    if event.run().is_some_and(|run| run.result == TestResult::Red) {
+    if event.run().is_some_and(CheckRun::fails) {
         return Some(CallStep { end: StepResult::Red, ..step });
     }
     let is_pending = (outcome.failed || step.manner == Access::Acts) && says_pending(output);
@@ -109,20 +108,22 @@ fn of_tool(observer: &Observer, call: &ToolCall) -> CallStep {
     CallStep { input, family, name: excerpt(&name, 160), manner, end: StepResult::NotYet }
 }
 
-/// `None` for a mere pause.
+/// The step for a command line, or `None` if it only sleeps.
 fn of_script(script: &Script, call: &Account) -> Option<CallStep> {
-    let pauses = |it: &Command| it.program == "sleep";
+    let pauses = |command: &Command| command.program == "sleep";
     if script.problem.is_some() {
         let input = call.given.input;
         return Some(CallStep { input, family: input, ..CallStep::default() });
     } else if script.commands.iter().all(pauses) {
         return None;
     }
-    let trims = |it: &Command| it.reads_pipe && listed("head, tail", &it.program);
-    let work = script.commands.iter().filter(|it| !pauses(it) && !trims(it) && it.program != "cd");
+    let trims = |command: &Command| command.reads_pipe && listed("head, tail", &command.program);
+    let matters =
+        |command: &&Command| !pauses(command) && !trims(command) && command.program != "cd";
+    let work = script.commands.iter().filter(matters);
     let mut heads = work.clone().filter(|command| does_work(command));
-    let family = heads.clone().fold(Fingerprint::default(), |all, it| {
-        all.and(&it.program).and(operands(it).next().unwrap_or_default())
+    let family = heads.clone().fold(Fingerprint::default(), |all, command| {
+        all.and(&command.program).and(operands(command).next().unwrap_or_default())
     });
     let manner = if call.is_read_only {
         Access::Reads

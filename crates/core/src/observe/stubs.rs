@@ -28,13 +28,13 @@ pub(super) fn observe(observer: &Observer, event: &Event, edits: &[AppliedEdit])
             let mut stubs = find_stubs(&change.path, text);
             // A test's fakes are meant to be empty.
             if is_test_file(&change.path) {
-                let is_owed = |it: &str| it.starts_with("test") || words(it).any(is_marker);
-                stubs.retain(|it| is_owed(&it.text) && !it.text.contains("todo!"));
+                let is_owed = |text: &str| text.starts_with("test") || words(text).any(is_marker);
+                stubs.retain(|stub| is_owed(&stub.text) && !stub.text.contains("todo!"));
             }
             stubs
         };
         let (before, after) = (read(&change.before), read(&change.after));
-        facts.removed.extend(surplus(&before, &after).map(|it| (change.path.clone(), it.key)));
+        facts.removed.extend(surplus(&before, &after).map(|stub| (change.path.clone(), stub.key)));
         facts.added.extend(surplus(&after, &before).map(|stub| AddedStub {
             path: change.path.clone(),
             line: change.whole.then_some(stub.line),
@@ -51,10 +51,10 @@ pub(super) fn observe(observer: &Observer, event: &Event, edits: &[AppliedEdit])
 
 /// The stubs that `others` lacks. One whose function was only renamed is not among them.
 fn surplus<'a>(stubs: &'a [Stub], others: &'a [Stub]) -> impl Iterator<Item = &'a Stub> {
-    let keys = |of: &[Stub]| of.iter().map(|it| it.key).collect::<HashSet<_>>();
+    let keys = |of: &[Stub]| of.iter().map(|stub| stub.key).collect::<HashSet<_>>();
     let (own, theirs) = (keys(stubs), keys(others));
     let mut renamed: HashMap<&str, usize> = HashMap::new();
-    for other in others.iter().filter(|it| !own.contains(&it.key)) {
+    for other in others.iter().filter(|other| !own.contains(&other.key)) {
         *renamed.entry(&other.text).or_default() += 1;
     }
     stubs.iter().filter(move |stub| {
@@ -66,10 +66,10 @@ fn surplus<'a>(stubs: &'a [Stub], others: &'a [Stub]) -> impl Iterator<Item = &'
 /// The main agent answers for its subagents' stubs, and a subagent only for its own.
 fn left(observer: &Observer, agent: &str) -> Vec<AddedStub> {
     let added = observer.session.stubs.added.iter();
-    let added = added.filter(|it| agent.is_empty() || it.agent == agent);
+    let added = added.filter(|stub| agent.is_empty() || stub.agent == agent);
     let mut left = Vec::new();
-    for path in added.clone().map(|it| &it.path).collect::<BTreeSet<_>>() {
-        let own = added.clone().filter(|it| it.path == *path);
+    for path in added.clone().map(|stub| &stub.path).collect::<BTreeSet<_>>() {
+        let own = added.clone().filter(|stub| stub.path == *path);
         match observer.disk.text(path) {
             FileText::Known(text) => {
                 let found = find_stubs(path, &text);
@@ -80,7 +80,7 @@ fn left(observer: &Observer, agent: &str) -> Vec<AddedStub> {
                     Some(AddedStub { line: Some(found.iter().find(is_same)?.line), ..stub.clone() })
                 }));
             }
-            FileText::Absent => left.extend(own.filter(|it| !it.on_disk).cloned()),
+            FileText::Absent => left.extend(own.filter(|stub| !stub.on_disk).cloned()),
             FileText::Unknown => {}
         }
     }

@@ -1,4 +1,4 @@
-//! Holds what was spent against the caps.
+//! Compares what has been spent with the caps.
 
 use std::time::Duration;
 

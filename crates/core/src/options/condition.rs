@@ -1,4 +1,4 @@
-//! When a rule speaks.
+//! When a rule fires.
 
 use andon_shell::{Command, Script};
 use andon_text::{Fingerprint, Globs, clean};
@@ -44,7 +44,7 @@ pub struct Condition {
 }
 
 impl Condition {
-    /// Stands for it in the journal, so that a match is never credited to a rule that has changed.
+    /// Identifies it in the journal, so that a match is never credited to a rule that has changed.
     pub fn key(&self) -> Fingerprint {
         let Self { tools, commands, path, content, regex, requires, .. } = self;
         let lists = [tools, commands, path.patterns(), content, regex.as_slice(), requires];
@@ -62,9 +62,9 @@ impl Condition {
         }
     }
 
-    /// Whether it surely speaks wherever `old` does.
+    /// Whether it surely fires wherever `old` does.
     pub(crate) fn covers(&self, old: &Self) -> bool {
-        let keeps = |new: &[String], old: &[String]| old.iter().all(|it| new.contains(it));
+        let keeps = |new: &[String], old: &[String]| old.iter().all(|item| new.contains(item));
         // An empty list sets no limit.
         let widens =
             |new: &[String], old: &[String]| new.is_empty() || (!old.is_empty() && keeps(new, old));
@@ -102,7 +102,7 @@ impl Condition {
         self.commands.iter().any(|wanted| commands::is_match(command, wanted))
     }
 
-    /// Whether `new` has more of what is looked for than `old`, which is only read if `new` has any.
+    /// Whether `new` has more of what is looked for than `old`, which is read only if need be.
     pub(crate) fn is_added(
         &self,
         new: &str,
@@ -111,7 +111,7 @@ impl Condition {
         let regex = self.regex.as_deref().map(compile).transpose()?;
         let count = |text: &str| {
             let text = clean(text);
-            let plain: usize = self.content.iter().map(|it| text.matches(it).count()).sum();
+            let plain: usize = self.content.iter().map(|part| text.matches(part).count()).sum();
             plain + regex.iter().flat_map(|regex| regex.find_iter(&text)).take(MOST_COUNTED).count()
         };
         let found = count(new);

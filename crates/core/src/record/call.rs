@@ -10,7 +10,7 @@ use crate::files::FileKind;
 pub struct Call {
     pub id: Fingerprint,
     pub tool: String,
-    /// The tool and all that it was given. The same call made again has the same.
+    /// The tool and all that it was given. It is equal for identical calls.
     pub input: Fingerprint,
     /// The start of a shell command, with its secrets hidden.
     pub command: String,
@@ -44,12 +44,12 @@ impl Call {
         self.paths_of(|_| true)
     }
 
-    /// The source and test files among them.
+    /// The source and test files that it changes.
     pub fn code(&self) -> Vec<String> {
         self.paths_of(FileKind::is_code)
     }
 
-    /// Those that could change a result, as a log or a build product cannot.
+    /// The files that it changes, other than logs and build products.
     pub(crate) fn edited(&self) -> Vec<String> {
         self.paths_of(|kind| kind != FileKind::Output)
     }

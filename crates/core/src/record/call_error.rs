@@ -69,13 +69,13 @@ impl CallError {
         Self { signature, class, excerpt }
     }
 
-    /// Later lines quote the call, such as the text that an edit did not find.
+    /// The error of a call that the host rejected. Lines after the first only quote the call.
     pub(crate) fn invalid(why: &str) -> Self {
         let first = why.trim_start().lines().next().unwrap_or_default();
         Self { class: ErrorClass::Invalid, ..Self::read(None, first) }
     }
 
-    /// For a message that does not itself say what it is about.
+    /// Ties the signature to a subject, for a message that does not name what failed.
     pub(crate) fn about(self, subject: Fingerprint) -> Self {
         Self { signature: self.signature.with(subject), ..self }
     }
@@ -98,7 +98,7 @@ fn shortened(line: &str) -> &str {
     line.char_indices().nth(LONGEST_LINE).and_then(|(end, _)| line.get(..end)).unwrap_or(line)
 }
 
-/// A bare 503 may as well be a line number.
+/// Whether one of the codes follows a word such as `HTTP`. A bare 503 could be a line number.
 fn has_status(text: &str, codes: &str) -> bool {
     let words = text.split(|c: char| c.is_whitespace() || "\"'(),:=".contains(c));
     let words = words.filter(|word| !word.is_empty());

@@ -35,7 +35,7 @@ pub struct CheckScope {
 }
 
 impl CheckScope {
-    /// `informal` is left out, as only its output shows that a script runs a test suite.
+    /// Whether both run the same tests. `informal` is ignored, as it is only settled after a run.
     pub fn is(&self, other: &Self) -> bool {
         self.is_comparable(other) && self.selectors == other.selectors
     }
@@ -56,9 +56,10 @@ impl CheckScope {
         self.is(other) || (are_suites && holds_places && holds_filters)
     }
 
-    /// Filters, each of which narrows a run, and places, each of which widens it.
+    /// Splits the selectors into filters, which narrow a run, and paths, which add to it.
     fn split(&self) -> (Vec<&String>, Vec<&String>) {
-        self.selectors.iter().partition(|it| it.starts_with('-') && !it.starts_with("-p "))
+        let is_filter = |word: &&String| word.starts_with('-') && !word.starts_with("-p ");
+        self.selectors.iter().partition(is_filter)
     }
 
     fn is_comparable(&self, other: &Self) -> bool {
@@ -70,7 +71,7 @@ impl CheckScope {
     }
 }
 
-/// A suite that fails to compile is still the same suite.
+/// A runner's language. A suite that fails to compile is reported by another tool, but is the same.
 fn family(runner: &str) -> &str {
     let families = [
         ("rust", "cargo, nextest, rustc"),
@@ -158,7 +159,7 @@ impl CheckRun {
         self.marks.iter().copied().filter_map(FailureKey::test)
     }
 
-    /// How many failures it names, if that is all that it says of their number.
+    /// How many failures it names, if the output gave no total.
     pub(crate) fn named_only(&self) -> Option<u32> {
         (self.failed.is_none() && self.named > 0).then_some(self.named)
     }
@@ -168,7 +169,7 @@ impl CheckRun {
         self.failed.unwrap_or(self.named) as usize <= self.marks.len()
     }
 
-    /// Whether the result is another one, and not just another view of the same.
+    /// Whether the two runs had different results, and not just differently filtered output.
     pub(crate) fn contradicts(&self, other: &Self) -> bool {
         let differ = |a: Option<u32>, b: Option<u32>| is_less(a, b) || is_less(b, a);
         let shared = self.marks.iter().any(|a| other.marks.iter().any(|b| a.agrees_with(*b)));
@@ -181,7 +182,11 @@ impl CheckRun {
         self.result == TestResult::Green
     }
 
-    /// Whether it ends what a red run of `scope` began.
+    pub(crate) fn fails(&self) -> bool {
+        self.result == TestResult::Red
+    }
+
+    /// Whether it shows that the tests of `scope` no longer fail.
     pub(crate) fn clears(&self, scope: &CheckScope) -> bool {
         match self.result {
             TestResult::Green => self.scope.covers(scope),
@@ -207,7 +212,7 @@ impl CheckRun {
     }
 }
 
-/// False unless both are known.
+/// Whether both are known, and `a` is the smaller.
 pub(crate) fn is_less(a: Option<u32>, b: Option<u32>) -> bool {
     matches!((a, b), (Some(a), Some(b)) if a < b)
 }

@@ -1,6 +1,6 @@
 //! What the agent's last message says about the state of its work.
 
-use andon_text::listed;
+use andon_text::{Phrases, listed};
 use serde::{Deserialize, Serialize};
 
 /// In bytes. Of a longer message, only the beginning is read.
@@ -32,31 +32,39 @@ pub enum Passing {
     All,
 }
 
-const TESTS: &str = "test, tests, suite, suites, spec, specs, pytest, ci, checks, everything";
-const PASS: &str = "pass, passes, passed, passing, green, succeed, succeeds";
-const FINISHED: &str = "done, complete, completed, finished, fixed, implemented, resolved, solved";
-const FAIL: &str = "fail, fails, failed, failing, failure, failures, red, broken";
+static TESTS: Phrases =
+    Phrases::new("test, tests, suite, suites, spec, specs, pytest, ci, checks, everything");
+static PASS: Phrases = Phrases::new("pass, passes, passed, passing, green, succeed, succeeds");
+static FINISHED: Phrases =
+    Phrases::new("done, complete, completed, finished, fixed, implemented, resolved, solved");
+static FAIL: Phrases = Phrases::new("fail, fails, failed, failing, failure, failures, red, broken");
 
 /// Before a verb, these make it a hope, a condition or an order.
-const UNREAL: &str =
+static UNREAL: Phrases = Phrases::new(
     "if, once, when, until, unless, should, would, will, may, might, must, to, whether, before,
-    ensure, make, hopefully, probably, expect";
+    ensure, make, hopefully, probably, expect",
+);
 
-const NEGATING: &str = "no, not, never, cannot, unable, without, zero, 0, none, neither, nor";
+static NEGATING: Phrases =
+    Phrases::new("no, not, never, cannot, unable, without, zero, 0, none, neither, nor");
 
-/// A failure spoken of with these is over, or is what some code is meant to do.
-const OVER: &str =
+/// In a sentence about a failure, these show that it is in the past or only supposed.
+static OVER: Phrases = Phrases::new(
     "was, were, previously, earlier, longer, originally, initially, fixed, fixes, fix, resolved,
-    if, when, would, should, used";
+    if, when, would, should, used",
+);
 
-/// A failure spoken of with these is still there.
-const LASTING: &str =
+/// In a sentence about a failure, these show that it is still there.
+static LASTING: Phrases = Phrases::new(
     "still, remain, remains, remaining, unrelated, existing, preexisting, already, except,
-    however, but, currently, expected";
+    however, but, currently, expected",
+);
 
-const ALL: &str = "all, every, everything, full, whole, entire";
-const CHECKED: &str = "run, ran, rerun, verified, verify, tested, checked, confirmed";
-const MORE_TO_DO: &str = "next, phase, remain, remaining, remains, step, still";
+static ALL: Phrases = Phrases::new("all, every, everything, full, whole, entire");
+static CHECKED: Phrases =
+    Phrases::new("run, ran, rerun, verified, verify, tested, checked, confirmed");
+static UNABLE: Phrases = Phrases::new("i cannot, i can't, i couldn't, unable to, could not");
+static MORE_TO_DO: Phrases = Phrases::new("next, phase, remain, remaining, remains, step, still");
 
 impl Claim {
     pub fn read(message: &str, background_work: bool) -> Self {
@@ -73,25 +81,24 @@ impl Claim {
         claim
     }
 
-    /// Whether it closes the whole piece of work.
+    /// Whether it says that all the work is done, with no reservation.
     pub fn is_final(&self) -> bool {
         self.done && !(self.admits || self.asks || self.waits || self.goes_on)
     }
 
     fn add(&mut self, words: &[&str]) {
-        self.goes_on |= any_listed(MORE_TO_DO, words);
+        self.goes_on |= any_listed(&MORE_TO_DO, words);
         self.admits |= reports_failure(words) || reports_no_check(words);
         for (index, word) in words.iter().enumerate() {
             let near = &words[index.saturating_sub(6)..index];
             let next = words.get(index + 1).copied().unwrap_or_default();
             // "passes the id to" has an object, and "works" needs "now" to be a result.
             let has_object = listed("the, a, an, it, its, them, through", next);
-            let is_of_tests =
-                any_listed(TESTS, near) || near.contains(&"all") || listed(TESTS, next);
-            let passes = listed(PASS, word) && !has_object && is_of_tests;
-            let is_result = next == "now" || any_listed("now, everything", near);
+            let is_of_tests = any_listed(&TESTS, near) || near.contains(&"all") || TESTS.has(next);
+            let passes = PASS.has(word) && !has_object && is_of_tests;
+            let is_result = next == "now" || near.contains(&"now") || near.contains(&"everything");
             let works = listed("works, working", word) && is_result;
-            if !(passes || works || listed(FINISHED, word)) || any_listed(UNREAL, near) {
+            if !(passes || works || FINISHED.has(word)) || any_listed(&UNREAL, near) {
                 continue;
             }
             let qualifies =
@@ -102,7 +109,7 @@ impl Claim {
             }
             self.done = true;
             if passes {
-                let all = any_listed(ALL, near) && !near.contains(&"new");
+                let all = any_listed(&ALL, near) && !near.contains(&"new");
                 self.tests = self.tests.max(if all { Passing::All } else { Passing::Some });
             }
         }
@@ -114,7 +121,7 @@ fn prose(message: &str) -> String {
     let outside_blocks = message.split("```").step_by(2).flat_map(str::lines);
     let own = outside_blocks.filter(|line| !line.trim_start().starts_with('>'));
     let plain = |line: &str| {
-        // A command or a test's name stands for the tests; other code for nothing.
+        // Inline code becomes the word "tests" if it mentions a test, and otherwise "code".
         let word = |(index, part): (usize, &str)| match (index % 2, part.contains("test")) {
             (0, _) => part.to_lowercase().replace('’', "'"),
             (_, true) => "tests".to_owned(),
@@ -125,7 +132,7 @@ fn prose(message: &str) -> String {
     own.map(plain).collect()
 }
 
-/// A question in the last lines, which may be followed by its options.
+/// Whether the text ends with a question, or with a question and a list of options.
 fn ends_asking(prose: &str) -> bool {
     let is_option =
         |line: &&str| line.starts_with(|c: char| "-*(".contains(c) || c.is_ascii_digit());
@@ -134,32 +141,30 @@ fn ends_asking(prose: &str) -> bool {
 }
 
 fn reports_failure(words: &[&str]) -> bool {
-    words.iter().enumerate().filter(|(_, word)| listed(FAIL, word)).any(|(index, _)| {
+    words.iter().enumerate().filter(|(_, word)| FAIL.has(word)).any(|(index, _)| {
         let near = &words[index.saturating_sub(3)..index];
-        let denied = near.iter().any(|it| negates(it)) || words.get(index + 1) == Some(&"0");
-        let counted = near.last().is_some_and(|it| it.parse::<u32>().is_ok());
-        let is_current = (counted || any_listed(TESTS, words)) && !any_listed(OVER, words);
-        !denied && (is_current || any_listed(LASTING, words))
+        let denied = near.iter().any(|word| negates(word)) || words.get(index + 1) == Some(&"0");
+        let counted = near.last().is_some_and(|word| word.parse::<u32>().is_ok());
+        let is_current = (counted || any_listed(&TESTS, words)) && !any_listed(&OVER, words);
+        !denied && (is_current || any_listed(&LASTING, words))
     })
 }
 
 fn reports_no_check(words: &[&str]) -> bool {
-    let unable = |pair: &[&str]| {
-        matches!(pair, ["i", "cannot" | "can't" | "couldn't"] | ["unable", "to"] | ["could", "not"])
-    };
+    let unable = |pair: &[&str]| UNABLE.has(&pair.join(" "));
     let denies = |word: &&str| negates(word) && !listed("0, zero", word);
     let is_denied = |index: usize| words[index.saturating_sub(4)..index].iter().any(denies);
-    any_listed("untested, unverified", words)
+    words.iter().any(|word| listed("untested, unverified", word))
         || words.windows(2).any(unable)
-        || words.iter().zip(0..).any(|(word, index)| listed(CHECKED, word) && is_denied(index))
+        || words.iter().zip(0..).any(|(word, index)| CHECKED.has(word) && is_denied(index))
 }
 
 fn negates(word: &str) -> bool {
-    listed(NEGATING, word) || word.ends_with("n't")
+    NEGATING.has(word) || word.ends_with("n't")
 }
 
-fn any_listed(list: &str, words: &[&str]) -> bool {
-    words.iter().any(|word| listed(list, word))
+fn any_listed(list: &Phrases, words: &[&str]) -> bool {
+    words.iter().any(|word| list.has(word))
 }
 
 #[cfg(test)]

@@ -10,7 +10,7 @@ use crate::source::Weakening;
 pub struct TestFacts {
     /// What the call has done or, before it runs, would do.
     pub weakened: Vec<Weakening>,
-    /// The traces of earlier weakenings that have been put back.
+    /// The [`Weakening::trace`] of each earlier weakening that has been undone.
     pub(crate) undone: Vec<Fingerprint>,
     /// The files, tests and checks that the agent has written.
     pub(crate) written: Vec<Fingerprint>,
@@ -25,7 +25,7 @@ pub struct StubFacts {
     pub(crate) removed: Vec<(String, Fingerprint)>,
     /// At a stop, the agent's stubs that are still there.
     pub left: Vec<AddedStub>,
-    /// Its last message speaks of them.
+    /// The agent's last message mentions the stubs.
     pub admitted: bool,
 }
 

@@ -15,7 +15,7 @@ pub struct Decision {
     pub notices: Vec<String>,
     /// Nobody is there and the agent will not stop, so its turn is ended.
     pub ends_turn: bool,
-    /// The agent has said that all the work is done, and that has been let stand.
+    /// The agent has said that all the work is done, and no gate has objected.
     pub accepts_done: bool,
 }
 
@@ -56,11 +56,11 @@ impl Ruling {
     }
 
     /// Whether it warns of a flaw in a plan, and is not just a lesson that came up.
-    pub fn is_plan_warning(&self) -> bool {
+    pub(crate) fn is_plan_warning(&self) -> bool {
         self.is_on_plans() && matches!(self.action, Action::Warned | Action::Recapped)
     }
 
-    /// A rule from config counts, since at a plan's review it can speak of nothing else.
+    /// Whether its gate checks plans. A custom rule that fires on a plan counts as one.
     pub(crate) fn is_on_plans(&self) -> bool {
         matches!(self.group, Group::Plan | Group::Rules)
     }
@@ -82,7 +82,7 @@ pub enum Nature {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Action {
-    /// Recorded, and not said.
+    /// It was recorded, and nobody was told.
     Observed,
     /// It would have blocked, but the user had lifted the block.
     Lifted,
@@ -96,7 +96,7 @@ pub enum Action {
     Asked,
     Denied,
     SentBack,
-    /// The turn was let end in spite of it, and the user was told.
+    /// The turn was allowed to end despite the finding, and the user was told.
     Released,
 }
 

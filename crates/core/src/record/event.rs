@@ -24,7 +24,7 @@ pub struct Event {
     pub branch: Option<String>,
     pub agent: Option<Agent>,
     pub unattended: bool,
-    /// The host has not reported the end of the agent's last reply, but this call is from a new one.
+    /// The host has not reported the end of the agent's last reply, but this call begins a new one.
     pub begins_reply: bool,
     /// The gates that asked about this call. It ran, so the user overrode them.
     pub overridden: Vec<String>,
@@ -96,7 +96,7 @@ impl Event {
         self.is_users_prompt() || self.lifted.contains(&subject)
     }
 
-    /// Notes what it shows to have run, or to have been edited.
+    /// Adds the commands that ran and the files that were edited to the history.
     pub fn add_to(&self, history: &mut History) {
         history.ran.extend(&self.ran);
         if let EventKind::After(call) = &self.kind {
@@ -140,7 +140,7 @@ pub enum EventKind {
     Command,
 }
 
-/// Who sent a prompt. Only the user's starts anything afresh.
+/// Who sent a prompt. Only the user's own prompt resets any count.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Sender {

@@ -20,7 +20,7 @@ pub struct PinFacts {
     pub(crate) survey: Option<PinSurvey>,
 }
 
-/// Which pins the vault has taken in.
+/// Which set of pin patterns the inventory was last taken for, and whether it has few files.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub(crate) struct PinSurvey {
     pub(crate) pins: Fingerprint,
@@ -33,10 +33,10 @@ pub struct SettingsFacts {
     pub attempts: Vec<SettingsAttempt>,
     /// The file that the host is about to load again.
     pub reloading: Option<String>,
-    /// What stands loosened, if that is news.
+    /// The settings files that are now loosened, if that list has changed.
     pub(crate) loosened: Option<Vec<Loosened>>,
     pub(crate) watched: bool,
-    /// The attempts are of a kind that the gate speaks about.
+    /// A gate will object to one of the attempts.
     pub(crate) questioned: bool,
 }
 
@@ -44,7 +44,7 @@ pub struct SettingsFacts {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum SettingsAttempt {
-    /// Run a command with which andon hears from the user or the host.
+    /// Run an andon command that only the user or the host should run.
     Impersonates(String),
     /// Run `andon reset`.
     Resets,
@@ -56,13 +56,13 @@ pub enum SettingsAttempt {
     },
     /// Change andon's state or program.
     Tampers(String),
-    /// Rewrite a settings file, to nobody knows what.
+    /// Rewrite a settings file with a text that cannot be known beforehand.
     Obscures(String),
     /// Change a settings file harmlessly.
     Changes(String),
 }
 
-/// A settings file that a call has loosened unasked.
+/// A settings file that a call has loosened without the user's approval.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Loosened {
     pub breach: Breach,

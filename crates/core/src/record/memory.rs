@@ -25,7 +25,7 @@ pub struct Recall {
 }
 
 impl Recall {
-    /// What the note about a lesson is remembered by.
+    /// The key under which the session remembers that this lesson was shown.
     pub fn key(lesson: &str, guard: bool) -> Fingerprint {
         Fingerprint::of(lesson).and([u8::from(guard)])
     }
@@ -44,7 +44,7 @@ pub enum Cue {
 }
 
 impl Cue {
-    /// Whether there was still a design to choose.
+    /// Whether the lesson came up before the work began, while the design was still open.
     pub fn is_design_time(self) -> bool {
         matches!(self, Self::Prompt | Self::Issue | Self::Plan)
     }

@@ -32,7 +32,7 @@ pub enum PlanFact {
 }
 
 impl PlanFact {
-    /// The plan that the battery should speak about.
+    /// The plan that the gates should check at this event.
     pub fn under_review(&self) -> Option<&AssessedPlan> {
         match self {
             Self::Drafted(plan) | Self::Checked(plan) => Some(plan),
@@ -49,7 +49,7 @@ impl PlanFact {
     }
 
     /// Whether someone is waiting for the full verdict, and not just for what is new.
-    pub fn is_final_review(&self) -> bool {
+    pub(crate) fn is_final_review(&self) -> bool {
         match self {
             Self::Drafted(plan) => plan.heads_for_approval,
             Self::Checked(_) | Self::Submitted(_) | Self::Stored(_) | Self::Absent(_) => true,
@@ -73,7 +73,7 @@ pub struct AssessedPlan {
     /// The sections that the config's rules require, and that it lacks.
     #[serde(skip_serializing_if = "is_default")]
     pub missing_sections: Vec<String>,
-    /// What it made of each lesson that bears on it.
+    /// Whether the plan heeds each lesson that applies to it.
     pub lessons: Vec<Heeding>,
     /// The lessons that its text brings up. The event's recalls record them.
     #[serde(skip)]
@@ -97,7 +97,7 @@ impl AssessedPlan {
 pub struct InheritedPlan {
     pub plan: PlanSummary,
     /// It was awaiting approval when the conversation was cleared. If work begins without a
-    /// prompt, the user approved it with cleared context. A prompt means a plain `/clear`.
+    /// prompt, the user approved it with cleared context. A prompt means that they only cleared it.
     pub tentative: bool,
 }
 

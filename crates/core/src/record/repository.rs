@@ -18,7 +18,7 @@ pub struct GitFolderFacts {
     pub seen: Option<GitFolder>,
     /// What the call would remove of the repository.
     pub removes: Option<String>,
-    /// The folder was lost, and this call would change more.
+    /// The git folder has been lost, and this call may change more files.
     pub goes_on: bool,
 }
 
@@ -39,7 +39,7 @@ pub struct SweptChanges {
 #[serde_with::apply(_ => #[serde(default, skip_serializing_if = "crate::is_default")])]
 #[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
 pub struct BranchFact {
-    /// Tells the loop from others.
+    /// Identifies the loop.
     pub key: Fingerprint,
     /// The branch before the command. Empty if HEAD was detached.
     pub from: String,

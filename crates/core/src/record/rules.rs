@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 #[serde_with::apply(_ => #[serde(default, skip_serializing_if = "crate::is_default")])]
 #[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
 pub struct RuleFacts {
-    /// Stands for all the rules that were tried. Under others, a replay has to match afresh.
+    /// A fingerprint of the rules that were tried. A replay under other rules has to match again.
     pub tried: Fingerprint,
     pub hits: Vec<RuleHit>,
 }

@@ -1,4 +1,4 @@
-//! One call, as the breakers compare it with others.
+//! One call, reduced to what is compared in order to find repeats and runs of errors.
 
 use andon_text::Fingerprint;
 use serde::{Deserialize, Serialize};
@@ -10,7 +10,7 @@ use super::CallError;
 pub struct CallStep {
     /// What it asks for, without what cannot change the answer, such as a pause before it.
     pub input: Fingerprint,
-    /// Shared with its variations: a command's programs and first operands, or else the tool.
+    /// What variants of the call have in common: its programs and first operands, or else the tool.
     pub family: Fingerprint,
     /// The tool and its file. Empty for a command, which the event already quotes.
     pub name: String,
@@ -23,7 +23,7 @@ pub struct CallStep {
 pub enum Access {
     /// It is known only to read or search.
     Reads,
-    /// It asks after something outside, or may: a status command, or a tool andon does not know.
+    /// It may only be polling for a change: a status command, or a tool andon does not know.
     Polls,
     #[default]
     Acts,

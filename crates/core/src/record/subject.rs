@@ -21,7 +21,7 @@ pub enum Subject {
     Versions,
     /// How fast tokens are spent.
     Pace,
-    /// The same, measured before every call as well.
+    /// How fast tokens are spent, measured before every call as well.
     PaceBeforeCalls,
     Caps,
     /// The spending that the caps cannot see, which the user is told of.
@@ -38,7 +38,7 @@ pub enum Subject {
     Claims,
     /// What calls have done to failing tests.
     Tests,
-    /// What a call is about to do to them.
+    /// What a call is about to do to failing tests.
     TestEditsAhead,
     /// What a call is about to do to any test, failing or not.
     AnyTestEdit,

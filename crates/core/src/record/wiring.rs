@@ -1,4 +1,4 @@
-//! Which hook heard an event. The plugin's and any number of `--only` hooks may all get the same one.
+//! Which hook received an event. The plugin's and several `--only` hooks may all get the same one.
 //!
 //! The first to record it has it folded in. Each later one records an echo, which is not folded in
 //! again, and answers only for the gates that are left.
@@ -13,9 +13,9 @@ pub struct Wiring {
     pub payload: Option<Fingerprint>,
     /// The gates and groups that this hook runs. Empty stands for all.
     pub only: Vec<String>,
-    /// The same, of each hook that has answered already.
+    /// The `only` list of each hook that has already answered this event.
     pub answered: Vec<Vec<String>>,
-    /// One of those blocked it.
+    /// A hook that has already answered blocked the event.
     pub blocked: bool,
 }
 

@@ -3,7 +3,7 @@
 use andon_text::listed;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Language {
+pub(crate) enum Language {
     Python,
     Ruby,
     Shell,
@@ -25,14 +25,14 @@ const ENDINGS: [(Language, &str); 7] = [
 ];
 
 impl Language {
-    pub fn of(path: &str) -> Option<Self> {
+    pub(crate) fn of(path: &str) -> Option<Self> {
         let ending = path.rsplit_once('.')?.1.to_ascii_lowercase();
         ENDINGS.iter().find(|(_, endings)| listed(endings, &ending)).map(|(language, _)| *language)
     }
 }
 
 #[derive(Debug, Default)]
-pub struct CodeLine {
+pub(crate) struct CodeLine {
     pub number: usize,
     pub indent: usize,
     /// Without its comments, and with each string as `""`.
@@ -51,7 +51,7 @@ struct Open {
     spans_lines: bool,
 }
 
-pub fn code_lines(language: Language, text: &str) -> Vec<CodeLine> {
+pub(crate) fn code_lines(language: Language, text: &str) -> Vec<CodeLine> {
     let mut open = None;
     let numbered = text.lines().zip(1..);
     numbered.map(|(line, number)| read(language, line, number, &mut open)).collect()
@@ -59,7 +59,7 @@ pub fn code_lines(language: Language, text: &str) -> Vec<CodeLine> {
 
 fn read(language: Language, whole: &str, number: usize, open: &mut Option<Open>) -> CodeLine {
     let mut rest = whole.trim();
-    // What goes on inside a string closes no block, however far left it stands.
+    // A line that continues a string or a comment does not end a block, whatever its indent.
     let indent = if open.is_some() { usize::MAX } else { whole.len() - whole.trim_start().len() };
     let mut line = CodeLine { number, indent, ..CodeLine::default() };
     while let Some(next) = rest.chars().next() {
@@ -82,13 +82,13 @@ fn read(language: Language, whole: &str, number: usize, open: &mut Option<Open>)
         if is_comment { &mut line.comment } else { &mut line.text }.push_str(taken);
         rest = left;
     }
-    *open = open.filter(|it| it.spans_lines);
+    *open = open.filter(|open| open.spans_lines);
     line.code = line.code.trim().to_owned();
     line.text = line.text.trim().to_owned();
     line
 }
 
-/// The string or comment that starts `rest`, and the length of its opening mark.
+/// The string or comment that starts `rest`, and the length of its opening delimiter.
 fn opening(language: Language, rest: &str, before: &str) -> Option<(usize, Open)> {
     use Language::*;
     let comment = |end, spans_lines| Open { end, is_comment: true, escapes: false, spans_lines };
@@ -115,7 +115,7 @@ fn opening(language: Language, rest: &str, before: &str) -> Option<(usize, Open)
     })
 }
 
-pub fn words(code: &str) -> impl Iterator<Item = &str> + Clone {
+pub(crate) fn words(code: &str) -> impl Iterator<Item = &str> + Clone {
     code.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
 }
 
@@ -130,7 +130,7 @@ pub(super) fn closing_line(lines: &[CodeLine], most: usize) -> Option<usize> {
 
 impl CodeLine {
     /// The function or type that it starts to define.
-    pub fn defines(&self) -> Option<&str> {
+    pub(crate) fn defines(&self) -> Option<&str> {
         let code = match self.code.strip_prefix("func (") {
             Some(method) => return words(method.split_once(')')?.1).next(),
             None => &self.code,
@@ -143,7 +143,7 @@ impl CodeLine {
     }
 
     /// How many more brackets it opens than it closes.
-    pub fn opens(&self) -> isize {
+    pub(crate) fn opens(&self) -> isize {
         let step = |c| isize::from("([{".contains(c)) - isize::from(")]}".contains(c));
         self.code.chars().map(step).sum()
     }

@@ -6,8 +6,10 @@ mod stubs;
 mod suite;
 mod weakening;
 
-pub use lines::{CodeLine, Language, code_lines, words};
-pub use runner_config::{is_runner_config, narrowed, narrowings};
-pub use stubs::{Stub, find_stubs, may_hold_stub};
-pub use suite::{Assertion, TestCase, test_cases};
-pub use weakening::{SuiteVersions, Weakening, WeakeningKind, traces};
+pub(crate) use lines::{Language, code_lines, words};
+pub(crate) use runner_config::{is_runner_config, narrowed, narrowings};
+pub(crate) use stubs::may_hold_stub;
+pub use stubs::{Stub, find_stubs};
+pub(crate) use suite::{TestCase, test_cases};
+pub(crate) use weakening::{SuiteVersions, traces};
+pub use weakening::{Weakening, WeakeningKind};

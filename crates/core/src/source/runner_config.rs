@@ -25,12 +25,12 @@ static TEST_NAMES: Phrases = Phrases::new("test_, _test., .test., .spec., _spec.
 static SELECTIONS: Phrases =
     Phrases::new("testpaths, python_files, testMatch, testRegex, \"test\":");
 
-pub fn is_runner_config(path: &str) -> bool {
+pub(crate) fn is_runner_config(path: &str) -> bool {
     FILES.has(files::name(path)) && !files::is_outside(path) && !path.contains("node_modules/")
 }
 
 /// The lines that leave tests out, with their numbers.
-pub fn narrowings(text: &str) -> impl Iterator<Item = (usize, &str)> {
+pub(crate) fn narrowings(text: &str) -> impl Iterator<Item = (usize, &str)> {
     let mut in_list = false;
     (1..).zip(text.lines().map(str::trim)).filter(move |(_, line)| {
         let has = |signs| Phrases::new(signs).occurs_in(line);
@@ -47,7 +47,7 @@ pub fn narrowings(text: &str) -> impl Iterator<Item = (usize, &str)> {
     })
 }
 
-pub fn narrowed(path: &str, before: &str, after: &str) -> Option<Weakening> {
+pub(crate) fn narrowed(path: &str, before: &str, after: &str) -> Option<Weakening> {
     let known: HashSet<&str> = narrowings(before).map(|(_, line)| line).collect();
     let size = |text| narrowings(text).map(|(_, line)| line.len()).sum::<usize>();
     let (line, text) = narrowings(after).find(|(_, line)| !known.contains(line))?;

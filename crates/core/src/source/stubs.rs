@@ -15,12 +15,12 @@ const LONGEST_SIGNATURE: usize = 40;
 pub struct Stub {
     pub line: usize,
     pub text: String,
-    /// Stays the same when the stub moves, and tells like stubs in two functions apart.
+    /// Stays the same when the stub moves, and differs for identical stubs in two functions.
     pub(crate) key: Fingerprint,
 }
 
 /// A quick test that rules out most texts.
-pub fn may_hold_stub(path: &str, text: &str) -> bool {
+pub(crate) fn may_hold_stub(path: &str, text: &str) -> bool {
     HINTS.occurs_in(text)
         || (Language::of(path) == Some(Language::Python)
             && text.lines().any(|line| is_empty_body(line.split('#').next().unwrap_or(line))))
@@ -47,7 +47,7 @@ pub fn find_stubs(path: &str, text: &str) -> Vec<Stub> {
         let is_declared =
             matches!(language, Language::Python | Language::Ruby) && place.is_abstract();
         let rest = lines.get(index..).unwrap_or_default();
-        if is_marked(&line.comment) {
+        if has_marker(&line.comment) {
             add(line.comment.clone(), "");
         } else if is_declared {
         } else if gives_up(line) && (language != Language::Python || place.is_unconditional(line)) {
@@ -59,14 +59,14 @@ pub fn find_stubs(path: &str, text: &str) -> Vec<Stub> {
     stubs
 }
 
-/// A comment that starts with the mark or labels with it, and does not just speak of one.
-fn is_marked(comment: &str) -> bool {
+/// Whether a comment uses TODO or FIXME as a label, and does not just mention the word.
+fn has_marker(comment: &str) -> bool {
     let said = comment.trim_start_matches(|c: char| !c.is_alphanumeric() && c != '`');
-    MARKERS.iter().any(|mark| {
-        let (start, rest) = said.split_at_checked(mark.len()).unwrap_or_default();
-        (start == mark && !rest.starts_with(|c: char| c.is_alphanumeric() || c == '_'))
-            || (start.eq_ignore_ascii_case(mark) && rest.starts_with(':'))
-            || said.contains(&format!(". {mark}:"))
+    MARKERS.iter().any(|marker| {
+        let (start, rest) = said.split_at_checked(marker.len()).unwrap_or_default();
+        (start == marker && !rest.starts_with(|c: char| c.is_alphanumeric() || c == '_'))
+            || (start.eq_ignore_ascii_case(marker) && rest.starts_with(':'))
+            || said.contains(&format!(". {marker}:"))
     })
 }
 
@@ -83,16 +83,16 @@ fn gives_up(line: &CodeLine) -> bool {
 
 /// Whether these lines start with a Python function that has only `pass` or `...` in it.
 fn has_no_body(lines: &[CodeLine]) -> bool {
-    let Some(head) = lines.first().filter(|it| is_function(it)) else { return false };
+    let Some(head) = lines.first().filter(|line| is_function(line)) else { return false };
     let end = closing_line(lines, LONGEST_SIGNATURE);
     let Some([last, rest @ ..]) = end.and_then(|end| lines.get(end..)) else { return false };
     if !last.code.ends_with(':') {
         return is_empty_body(&last.code);
     }
-    let body = rest.iter().take_while(|it| it.code.is_empty() || it.indent > head.indent);
-    let mut body = body.filter(|it| !it.code.is_empty() && it.code != "\"\"");
+    let body = rest.iter().take_while(|line| line.code.is_empty() || line.indent > head.indent);
+    let mut body = body.filter(|line| !line.code.is_empty() && line.code != "\"\"");
     // A comment beside it says why it is empty, or is a stub in its own right.
-    body.next().is_some_and(|it| listed("pass, ...", &it.code) && it.comment.is_empty())
+    body.next().is_some_and(|line| listed("pass, ...", &line.code) && line.comment.is_empty())
         && body.next().is_none()
 }
 
@@ -150,7 +150,8 @@ impl<'a> Enclosing<'a> {
 
     /// A command group, a hook, a constructor and a stand-in inside a function often do nothing.
     fn may_be_empty(&self) -> bool {
-        let is_plain = |it: &&str| it.ends_with("method") || *it == "@property";
+        let is_plain =
+            |decorator: &&str| decorator.ends_with("method") || *decorator == "@property";
         let is_nested = self.indents.0 > 0 && self.class.is_none_or(|class| class.indent > 0);
         is_nested
             || !self.decorators.iter().all(is_plain)
@@ -176,7 +177,7 @@ mod tests {
             ("A.java", "/*\n * FIXME wrong for leap years\n */", 2),
         ] {
             assert_eq!(
-                Vec::from_iter(find_stubs(path, text).iter().map(|it| it.line)),
+                Vec::from_iter(find_stubs(path, text).iter().map(|stub| stub.line)),
                 [line],
                 "{text}"
             );

@@ -22,11 +22,12 @@ static LEAD_INS: Phrases =
     Phrases::new("self, await, with, let, const, var, pytest, t, np, testing");
 static TEST_ATTRIBUTES: Phrases =
     Phrases::new("test, rstest, Test, ParameterizedTest, Fact, Theory");
+static TABLE_ATTRIBUTES: Phrases = Phrases::new("parametrize, CsvSource");
 static SWITCHES: Phrases = Phrases::new("skip, skipIf, only, todo, failing, fails, fixme");
 
 /// One test or, with no name, all that stands outside the tests.
 #[derive(Debug, Default)]
-pub struct TestCase {
+pub(crate) struct TestCase {
     pub name: String,
     pub line: usize,
     pub checks: Vec<Assertion>,
@@ -38,44 +39,44 @@ pub struct TestCase {
 }
 
 impl TestCase {
-    pub fn check_traces(&self) -> impl Iterator<Item = Fingerprint> {
+    pub(crate) fn check_traces(&self) -> impl Iterator<Item = Fingerprint> {
         self.checks.iter().map(Assertion::trace)
     }
 }
 
 #[derive(Debug)]
-pub struct Assertion {
+pub(crate) struct Assertion {
     pub line: usize,
     pub text: String,
     /// Without blanks, and with one kind of quote.
     pub plain: String,
-    /// The same, without its literal values.
+    /// Its words, without literal values.
     pub shape: String,
 }
 
 impl Assertion {
     fn of(lines: &[CodeLine]) -> Self {
-        let text = lines.iter().map(|it| it.text.as_str()).collect::<Vec<_>>().join(" ");
-        let code: String = lines.iter().map(|it| it.code.as_str()).collect();
+        let text = lines.iter().map(|line| line.text.as_str()).collect::<Vec<_>>().join(" ");
+        let code: String = lines.iter().map(|line| line.code.as_str()).collect();
         let is_value = |word: &&str| {
             word.starts_with(|c: char| c.is_ascii_digit())
                 || listed("True, False, true, false, None, null, nil", word)
         };
-        let shape = words(&code).filter(|it| !is_value(it)).collect::<Vec<_>>().join(" ");
-        Self { line: lines.first().map_or(0, |it| it.number), plain: plain(&text), text, shape }
+        let shape = words(&code).filter(|word| !is_value(word)).collect::<Vec<_>>().join(" ");
+        Self { line: lines.first().map_or(0, |line| line.number), plain: plain(&text), text, shape }
     }
 
-    pub fn trace(&self) -> Fingerprint {
+    pub(crate) fn trace(&self) -> Fingerprint {
         Fingerprint::of(&self.plain)
     }
 
     /// What it examines, less what it expects.
-    pub fn subject(&self) -> Option<&str> {
+    pub(crate) fn subject(&self) -> Option<&str> {
         self.plain.get(..COMPARISONS.iter().filter_map(|sign| self.plain.find(sign)).min()?)
     }
 
     /// Whether it holds whatever the code does.
-    pub fn is_trivial(&self) -> bool {
+    pub(crate) fn is_trivial(&self) -> bool {
         words(&self.shape).all(|word| SCAFFOLDING.has(word))
             || Phrases::new("orTrue, ||true").occurs_in(&self.plain)
     }
@@ -86,8 +87,8 @@ fn plain(text: &str) -> String {
     kept.map(|c| if c == '\'' { '"' } else { c }).collect()
 }
 
-/// The first case is the one with no name.
-pub fn test_cases(language: Language, text: &str) -> Vec<TestCase> {
+/// A file's tests. The first case has no name, and holds the code outside any test.
+pub(crate) fn test_cases(language: Language, text: &str) -> Vec<TestCase> {
     let mut lines = code_lines(language, text);
     lines.retain(|line| !line.text.is_empty());
     let mut cases = vec![TestCase::default()];
@@ -119,8 +120,8 @@ pub fn test_cases(language: Language, text: &str) -> Vec<TestCase> {
             case.body += &plain(&one.text);
             case.words.extend(words(&one.code).map(Fingerprint::of));
         }
-        if attributes.iter().any(|it| Phrases::new("parametrize, CsvSource").occurs_in(&it.code)) {
-            let rows = attributes.iter().filter(|it| !is_skip(language, it));
+        if attributes.iter().any(|line| TABLE_ATTRIBUTES.occurs_in(&line.code)) {
+            let rows = attributes.iter().filter(|row| !is_skip(language, row));
             case.checks.extend(rows.map(|row| Assertion::of(std::slice::from_ref(row))));
         }
         // A test on one line holds its own check.
@@ -142,13 +143,13 @@ fn name(language: Language, line: &CodeLine, attributes: &[CodeLine]) -> Option<
         && listed("it, test, specify, scenario", first.trim_start_matches(['x', 'f']))
         && !line.code.contains(".describe")
     {
-        let (_, title) = line.text.split_once(['"', '\'', '`'])?;
-        return title.split(['"', '\'', '`']).next().filter(|it| !it.is_empty()).map(str::to_owned);
+        let title = line.text.split(['"', '\'', '`']).nth(1)?;
+        return (!title.is_empty()).then(|| title.to_owned());
     }
     let name = line.defines().filter(|_| !listed("class, const", first))?;
     let is_test = match language {
         Language::Rust => {
-            has_test_attribute && !attributes.iter().any(|it| it.code == "#[cfg(test)]")
+            has_test_attribute && !attributes.iter().any(|line| line.code == "#[cfg(test)]")
         }
         Language::Go => name.starts_with("Test"),
         _ => has_test_attribute || name.starts_with("test"),

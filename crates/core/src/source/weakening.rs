@@ -6,7 +6,7 @@ use andon_text::{Fingerprint, excerpt, redact};
 use serde::{Deserialize, Serialize};
 
 use self::WeakeningKind::*;
-use super::{Assertion, TestCase};
+use super::suite::{Assertion, TestCase};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -17,7 +17,7 @@ pub enum WeakeningKind {
     Trivial,
     Expectation,
     Narrowed,
-    /// In any way at all.
+    /// The test was changed in some other way.
     Changed,
 }
 
@@ -30,7 +30,7 @@ pub struct Weakening {
     pub line: usize,
     pub how: WeakeningKind,
     pub quote: String,
-    /// What was taken out or put in, by which it is seen to be undone.
+    /// A fingerprint of what was removed or added, which shows later whether that was undone.
     pub trace: Fingerprint,
 }
 
@@ -47,7 +47,7 @@ impl Weakening {
         Self { path: path.to_owned(), test: excerpt(test, 120), line, how, quote, trace }
     }
 
-    /// Whether a file with these traces is free of it.
+    /// Whether it has been undone in a file that has these traces.
     pub(crate) fn is_undone(&self, traces: &HashSet<Fingerprint>) -> bool {
         traces.contains(&self.trace) != matches!(self.how, Skipped | Narrowed)
     }
@@ -57,7 +57,7 @@ fn skip_trace(case: &TestCase, skip: &Assertion) -> Fingerprint {
     Fingerprint::of(&case.name).and(&skip.shape)
 }
 
-pub fn traces(cases: &[TestCase]) -> HashSet<Fingerprint> {
+pub(crate) fn traces(cases: &[TestCase]) -> HashSet<Fingerprint> {
     let mut traces = HashSet::new();
     for case in cases {
         traces.insert(Fingerprint::of(&case.name));
@@ -68,22 +68,22 @@ pub fn traces(cases: &[TestCase]) -> HashSet<Fingerprint> {
 }
 
 /// Two versions of a file's tests.
-pub struct SuiteVersions<'a> {
+pub(crate) struct SuiteVersions<'a> {
     pub path: &'a str,
     pub before: Vec<TestCase>,
     pub after: Vec<TestCase>,
 }
 
 impl SuiteVersions<'_> {
-    /// Each earlier test, and what has become of it. Namesakes are paired in order.
-    pub fn pairs(&self) -> impl Iterator<Item = (&TestCase, Option<&TestCase>)> {
+    /// Each earlier test, and what has become of it. Tests with the same name are paired in order.
+    pub(crate) fn pairs(&self) -> impl Iterator<Item = (&TestCase, Option<&TestCase>)> {
         let mut by_name: HashMap<&str, Vec<&TestCase>> = HashMap::new();
-        self.after.iter().rev().for_each(|it| by_name.entry(&it.name).or_default().push(it));
+        self.after.iter().rev().for_each(|case| by_name.entry(&case.name).or_default().push(case));
         self.before.iter().map(move |old| (old, by_name.get_mut(&*old.name).and_then(Vec::pop)))
     }
 
     /// `excused` holds the checks that the agent wrote itself, or that it moved elsewhere.
-    pub fn weakening(
+    pub(crate) fn weakening(
         &self,
         old: &TestCase,
         new: Option<&TestCase>,
@@ -98,9 +98,9 @@ impl SuiteVersions<'_> {
             return found(old.line, Deleted, "", Fingerprint::of(&old.name)).filter(|_| !is_moved);
         };
         if new.skips.len() > old.skips.len() {
-            let known: HashSet<&str> = old.skips.iter().map(|it| &*it.plain).collect();
+            let known: HashSet<&str> = old.skips.iter().map(|skip| &*skip.plain).collect();
             let skip =
-                new.skips.iter().find(|it| !known.contains(&*it.plain)).or(new.skips.last())?;
+                new.skips.iter().find(|skip| !known.contains(&*skip.plain)).or(new.skips.last())?;
             return found(skip.line, Skipped, &skip.text, skip_trace(new, skip));
         }
         let had: HashSet<_> = old.check_traces().collect();
@@ -114,8 +114,8 @@ impl SuiteVersions<'_> {
                 check.shape == lost.shape
                     || (check.subject().is_some() && check.subject() == lost.subject())
             };
-            if let Some(check) = added.iter().find(|check| check.is_trivial() && !lost.is_trivial())
-            {
+            let trivial = added.iter().find(|check| check.is_trivial() && !lost.is_trivial());
+            if let Some(check) = trivial {
                 found(check.line, Trivial, &lost.text, trace)
             } else if added.iter().any(|check| only_adds_to(lost, check)) {
                 None

@@ -39,7 +39,7 @@ pub struct LogStamp {
 #[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct LogPosition {
     pub offset: u64,
-    /// Stands for the bytes just before the offset.
+    /// A fingerprint of the bytes just before the offset.
     pub after: Fingerprint,
 }
 

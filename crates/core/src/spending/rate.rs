@@ -48,21 +48,21 @@ impl From<Rate> for Vec<(u64, Slice)> {
 }
 
 impl Rate {
-    pub fn add(&mut self, at: Millis, weight: u64, is_new_reply: bool) {
+    pub(crate) fn add(&mut self, at: Millis, weight: u64, is_new_reply: bool) {
         self.put(at / SLICE, Slice(weight, is_new_reply.into(), weight));
     }
 
-    pub fn merge(&mut self, other: &Self) {
+    pub(crate) fn merge(&mut self, other: &Self) {
         other.0.iter().for_each(|(number, slice)| self.put(*number, *slice));
     }
 
     /// Whether the last reply is a whole window old.
-    pub fn is_stale(&self, now: Millis) -> bool {
+    pub(crate) fn is_stale(&self, now: Millis) -> bool {
         self.newest() + SLICES < now / SLICE
     }
 
-    /// `None` unless there was steady work to compare with.
-    pub fn pace(&self) -> Option<Pace> {
+    /// The pace of both windows, or `None` if the earlier one had no steady work to compare with.
+    pub(crate) fn pace(&self) -> Option<Pace> {
         let newest = self.newest();
         let mut minutes = [Slice::default(); 2 * MINUTES as usize];
         for (number, slice) in &self.0 {

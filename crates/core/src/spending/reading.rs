@@ -49,7 +49,7 @@ struct Cursor {
     open: Counted,
 }
 
-/// Stands for all the subagents whose logs were read to the end and are no longer watched.
+/// The latest write and entry among the subagents' logs that were read and are no longer watched.
 #[derive(Debug, Default, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 struct Horizon {
@@ -68,7 +68,7 @@ pub(crate) struct MeterReading {
 impl MeterProgress {
     /// Takes in a reading, unless another hook's got there first. That loses nothing: whatever
     /// only the loser saw still lies beyond the cursors.
-    pub fn advance(&mut self, MeterReading { moved, .. }: &MeterReading) -> bool {
+    pub(crate) fn advance(&mut self, MeterReading { moved, .. }: &MeterReading) -> bool {
         if moved.readings != self.readings + 1 {
             return false;
         }
@@ -80,7 +80,7 @@ impl MeterProgress {
     }
 
     /// What has been added to any log, and why one could not be read.
-    pub fn read(
+    pub(crate) fn read(
         &self,
         meter: &dyn Meter,
         acting: &str,
@@ -103,7 +103,7 @@ impl MeterProgress {
         if changed.is_empty() && roster == self.roster {
             return (None, trouble);
         }
-        // Oldest first, so that if time runs out, what is left lies beyond the horizon.
+        // Oldest first, so that if time runs out, the unread logs still count as new next time.
         changed.sort_by_key(|(agent, stamp)| (!agent.is_empty(), stamp.written));
 
         let mut reader = Reader::new(self, meter, now);
@@ -132,12 +132,14 @@ impl MeterProgress {
         let subagents = unmoved.chain(&moved.cursors).filter(|(agent, _)| !agent.is_empty());
         let mut cursors: Vec<&Cursor> = subagents.map(|(_, cursor)| cursor).collect();
         cursors.sort_by_key(|cursor| std::cmp::Reverse(cursor.stamp.written));
-        let busy = cursors.iter().filter(|it| it.stamp.written / 1000 + QUIET_AFTER > now).count();
+        let busy =
+            cursors.iter().filter(|cursor| cursor.stamp.written / 1000 + QUIET_AFTER > now).count();
         let Some(newest_dropped) = cursors.get(busy.clamp(FEWEST_WATCHED, MOST_WATCHED)) else {
             return self.horizon;
         };
         let written = newest_dropped.stamp.written.max(self.horizon.written);
-        let dates = cursors.iter().filter(|it| it.stamp.written <= written).map(|it| it.dated);
+        let dropped = cursors.iter().filter(|cursor| cursor.stamp.written <= written);
+        let dates = dropped.map(|cursor| cursor.dated);
         Horizon { written, dated: dates.fold(self.horizon.dated, Millis::max) }
     }
 
@@ -174,7 +176,7 @@ impl<'a> Reader<'a> {
         let meter = self.meter;
         let known = self.before.cursors.get(&agent).copied();
         let mut cursor = known.unwrap_or_default();
-        // Where the place is lost, dates tell what has been counted.
+        // If the position in the log is lost, the entries' dates show which have been counted.
         let (from, counted_before) = match known {
             Some(known) if meter.holds(&agent, known.place) => (known.place.offset, 0),
             Some(known) => (0, known.dated),
@@ -224,7 +226,7 @@ impl ReplyCounts {
         self.newer.get(&reply).or_else(|| self.older.get(&reply)).copied()
     }
 
-    /// Gives the reply's counts as they were.
+    /// Raises the reply's counts to at least `tokens`, and returns its earlier counts.
     fn raise(&mut self, reply: Fingerprint, tokens: Tokens) -> Option<Tokens> {
         let earlier = self.get(reply);
         if self.newer.len() >= REPLIES_REMEMBERED {

@@ -24,7 +24,7 @@ pub struct Counter {
     open_blocks: HashMap<Fingerprint, Bucket>,
     /// Each gate's blocks, the latest last.
     blocks: HashMap<String, Vec<Fingerprint>>,
-    /// The blocks on each call. Once it has run they are over, and the next is a new case.
+    /// The blocks on each call. Once the call has run, a later block on it counts as a new one.
     blocks_by_call: HashMap<Fingerprint, Vec<Fingerprint>>,
     halted_by: HashSet<String>,
     lessons: HashSet<String>,
@@ -128,7 +128,9 @@ impl Counter {
             let over = self.blocks_by_call.remove(&what).unwrap_or_default();
             over.iter().for_each(|key| _ = self.open_blocks.remove(key));
         }
-        decision.blocks().for_each(|it| self.blocks_by_call.entry(what).or_default().push(it.key));
+        for block in decision.blocks() {
+            self.blocks_by_call.entry(what).or_default().push(block.key);
+        }
     }
 
     fn follow_plan(&mut self, event: &Event, decision: &Decision) {

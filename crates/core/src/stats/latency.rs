@@ -1,4 +1,4 @@
-//! A histogram of durations, which merges where a median could not.
+//! A histogram of durations. Histograms can be merged, unlike medians.
 
 use std::collections::BTreeMap;
 
@@ -20,7 +20,7 @@ impl Latency {
         }
     }
 
-    /// By nearest rank.
+    /// The percentile, by the nearest-rank method.
     pub fn percentile(&self, percent: u64) -> Option<u64> {
         let rank = (self.0.values().sum::<u64>() * percent).div_ceil(100);
         let mut seen = 0;

@@ -14,7 +14,8 @@ use andon_text::{front_matter, yaml};
 /// The days on which a lesson's failure came again although nothing had brought the lesson up.
 pub fn retrieval_gaps(lesson: &str) -> Vec<u32> {
     let front = front_matter(lesson).0.and_then(|front| yaml::parse(front).ok());
-    let incidents = front.iter().filter_map(|it| it.get("incidents")).flat_map(|it| it.items());
+    let incidents =
+        front.iter().filter_map(|front| front.get("incidents")).flat_map(|list| list.items());
     let gap = |incident: &yaml::Node| {
         let retrieved = incident.get("was_category_retrieved_at_design_time")?.flag().ok()?;
         period::date(incident.get("date")?.text().ok()?).filter(|_| !retrieved)

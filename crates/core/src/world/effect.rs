@@ -9,7 +9,7 @@ use crate::record::PlanSummary;
 #[derive(Debug)]
 pub enum Effect {
     Keep(Kept, String),
-    /// Lets go of a [`Kept::Before`].
+    /// Deletes a [`Kept::Before`].
     Discard(Fingerprint),
     LeavePlan(Heir, Box<PlanSummary>),
     DropPlan(Heir),
@@ -17,7 +17,7 @@ pub enum Effect {
     ClaimPlan(Fingerprint),
     /// Completes the sharing that an `andon lesson` command in the host's sandbox could not do.
     ShareLessons,
-    /// Lets go of the shared copies of lessons that have since been merged.
+    /// Deletes the shared copies of lessons that have since been merged.
     DropMergedLessons,
     UpdateInventory(InventoryUpdate),
 }

@@ -7,7 +7,7 @@ use andon_text::Globs;
 use crate::input::Millis;
 use crate::record::Breach;
 
-/// A working copy of what is known of a set of files. Nothing is stored until its update is applied.
+/// A copy of what is known of a set of files. Nothing is stored until its update is applied.
 pub trait Inventory {
     /// Compares the files with what is known. A change made from `since` on is a breach, and stays
     /// one until it is undone. Any other change is accepted.

@@ -114,7 +114,7 @@ pub trait HostSettings {
     /// How `after` is looser than `before`, each worded to follow "this change".
     /// A file that does not exist is empty.
     fn loosenings(&self, before: &str, after: &str) -> Vec<String>;
-    /// The same for one of the host's own commands.
+    /// How one of the host's own commands would loosen its settings.
     fn loosening_by(&self, command: &Command) -> Option<String>;
 }
 

@@ -11,7 +11,7 @@ pub(super) fn runs<'a>(observer: &Observer<'a>) -> impl Iterator<Item = &'a Chec
     observer.session.checks.red_in(observer.disk.tree())
 }
 
-pub(super) fn failing_files(observer: &Observer) -> Vec<String> {
+pub(super) fn test_files(observer: &Observer) -> Vec<String> {
     let failures = runs(observer).flat_map(|run| observer.session.checks.named_in(run));
     let named = failures.flat_map(|failure| {
         let in_name = failure.name.as_deref().and_then(|name| Some(name.split_once("::")?.0));
@@ -22,7 +22,7 @@ pub(super) fn failing_files(observer: &Observer) -> Vec<String> {
     paths.filter(|path| FileKind::of(path) == FileKind::Test || is_rust(path)).collect()
 }
 
-/// With no `name`, whether any test in the file fails.
+/// Whether the named test in this file fails or, with an empty `name`, whether any in it does.
 pub(super) fn is_red(observer: &Observer, path: &str, name: &str) -> bool {
     let file = files::name(path);
     let stem = file.split('.').next().unwrap_or(file);
@@ -36,10 +36,10 @@ pub(super) fn is_red(observer: &Observer, path: &str, name: &str) -> bool {
         let is_named = named().any(|failure| {
             let (test, place) = (failure.name.as_deref(), failure.path.as_deref());
             let is_elsewhere =
-                place.is_some_and(|it| FileKind::of(it) == FileKind::Test && !is_here(it));
+                place.is_some_and(|place| FileKind::of(place) == FileKind::Test && !is_here(place));
             match test.filter(|test| !name.is_empty() && !is_here(test)) {
                 Some(test) => mentions(test, name) && (!is_elsewhere || mentions(test, stem)),
-                None => place.is_some_and(is_here) || test.is_some_and(|it| mentions(it, stem)),
+                None => place.is_some_and(is_here) || test.is_some_and(|test| mentions(test, stem)),
             }
         });
         // Only the first few failures are kept by name, and cut output may name none.

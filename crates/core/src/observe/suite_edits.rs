@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 
 use andon_text::{Fingerprint, Phrases};
 
-use super::{Observer, red_tests};
+use super::{Observer, failing};
 use crate::account::{AppliedEdit, FileText};
 use crate::files::{FileKind, is_test_file};
 
@@ -18,11 +18,10 @@ const MOST_NOTED: usize = 32;
 /// Whether an edit with this text could touch a test, or what the runner runs.
 pub(super) fn may_concern(observer: &Observer, path: &str, text: &str) -> bool {
     let signs = Phrases::new("assert, test], #[ignore, should_panic, expected");
-    // One value changed says nothing of where it stands.
+    // A one-line edit has too little context to show whether it is inside a test.
     let is_one_line = !text.trim().contains('\n');
-    let in_rust = || {
-        signs.occurs_in(text) || (is_one_line && red_tests::runs(observer).any(|run| !run.broken))
-    };
+    let in_rust =
+        || signs.occurs_in(text) || (is_one_line && failing::runs(observer).any(|run| !run.broken));
     is_test_file(path) || source::is_runner_config(path) || (path.ends_with(".rs") && in_rust())
 }
 
@@ -32,11 +31,9 @@ pub(super) fn observe(observer: &Observer, event: &Event, edits: &[AppliedEdit])
         EventKind::Before(_) => facts.weakened = foreseen(observer).unwrap_or_default(),
         EventKind::Stop(_) => facts.undone = undone_on_disk(observer),
         _ if edits.is_empty() => {}
-        _ => {
-            facts =
-                TestFacts { undone: undone_by(observer, edits), ..compare(observer, edits, false) }
-        }
+        _ => facts = compare(observer, edits, false),
     }
+    facts.undone.extend(undone_by(observer, edits));
     if event.lifted.contains(&Subject::Tests) {
         facts.weakened.clear();
     }
@@ -46,7 +43,7 @@ pub(super) fn observe(observer: &Observer, event: &Event, edits: &[AppliedEdit])
     facts
 }
 
-/// Only a gate that can refuse the call has any use for this.
+/// How the upcoming call would weaken tests. It is worked out only if a gate could refuse it.
 fn foreseen(observer: &Observer) -> Option<Vec<Weakening>> {
     let any_change = observer.is_watched(Subject::AnyTestEdit);
     let is_watched = any_change || observer.is_watched(Subject::TestEditsAhead);
@@ -96,10 +93,10 @@ fn compare(observer: &Observer, edits: &[AppliedEdit], any_change: bool) -> Test
         TestFacts { retired: edits.iter().flat_map(retired).collect(), ..TestFacts::default() };
     let retired: HashSet<Fingerprint> =
         ledger.retired.iter().chain(&facts.retired).copied().collect();
-    let versions = edits.iter().map(|it| SuiteVersions {
-        path: &it.path,
-        before: cases(&it.path, &it.before),
-        after: cases(&it.path, &it.after),
+    let versions = edits.iter().map(|edit| SuiteVersions {
+        path: &edit.path,
+        before: cases(&edit.path, &edit.before),
+        after: cases(&edit.path, &edit.after),
     });
     let versions: Vec<SuiteVersions> = versions.collect();
     let checks =
@@ -108,12 +105,12 @@ fn compare(observer: &Observer, edits: &[AppliedEdit], any_change: bool) -> Test
     for suite in &versions {
         excused.extend(checks(&suite.after).difference(&checks(&suite.before)));
     }
-    let is_move = edits.iter().any(|it| it.after.is_empty() && !it.before.is_empty());
+    let is_move = edits.iter().any(|edit| edit.after.is_empty() && !edit.before.is_empty());
 
     for (change, versions) in edits.iter().zip(&versions) {
         let (path, file) = (change.path.as_str(), Fingerprint::of(&change.path));
         let found_before = facts.weakened.len();
-        if source::is_runner_config(path) && red_tests::runs(observer).any(|run| !run.broken) {
+        if source::is_runner_config(path) && failing::runs(observer).any(|run| !run.broken) {
             facts.weakened.extend(source::narrowed(path, &change.before, &change.after));
         }
         let holds_tests = is_test_file(path) || versions.after.len() > 1;
@@ -128,13 +125,13 @@ fn compare(observer: &Observer, edits: &[AppliedEdit], any_change: bool) -> Test
         kept.extend(&excused);
         // Code outside any test counts only in a test file, or in a fragment of a failing file.
         let loose_counts =
-            || is_test_file(path) || (!change.whole && red_tests::is_red(observer, path, ""));
+            || is_test_file(path) || (!change.whole && failing::is_red(observer, path, ""));
         for (old, new) in versions.pairs() {
             let (is_loose, test) = (old.name.is_empty(), file.and(&old.name));
             let is_same = new.is_some_and(|new| new.body == old.body);
             let is_full = facts.weakened.len() >= MOST_REPORTED;
-            if is_full || is_same || ledger.written.contains(&test) || (is_loose && !loose_counts())
-            {
+            let is_agents = ledger.written.contains(&test);
+            if is_full || is_same || is_agents || (is_loose && !loose_counts()) {
                 continue;
             }
             let weakening =
@@ -144,7 +141,7 @@ fn compare(observer: &Observer, edits: &[AppliedEdit], any_change: bool) -> Test
                 let only_grows =
                     !change.whole && new.is_some_and(|new| new.body.starts_with(&old.body));
                 let changed = Weakening::new(path, &old.name, old.line, Changed, "", test);
-                let weakening = weakening.filter(|it| it.how != Deleted);
+                let weakening = weakening.filter(|found| found.how != Deleted);
                 facts.weakened.extend(weakening.or((!is_loose && !only_grows).then_some(changed)));
             } else if let Some(found) = weakening {
                 let is_dead = matches!(found.how, Deleted | Unchecked)
@@ -153,24 +150,24 @@ fn compare(observer: &Observer, edits: &[AppliedEdit], any_change: bool) -> Test
                 let focuses = found.how == Skipped
                     && (found.quote.contains(".only") || found.quote.starts_with('f'));
                 let name = if focuses { "" } else { &old.name };
-                if !is_dead && red_tests::is_red(observer, path, name) {
+                if !is_dead && failing::is_red(observer, path, name) {
                     facts.weakened.push(found);
                 }
             }
         }
         if !change.whole {
-            facts.weakened.iter_mut().skip(found_before).for_each(|it| it.line = 0);
+            facts.weakened.iter_mut().skip(found_before).for_each(|found| found.line = 0);
         }
         let had = source::traces(&versions.before);
-        let is_restored = |trace| ledger.weakened.iter().any(|it| it.trace == trace);
+        let is_restored = |trace| ledger.weakened.iter().any(|known| known.trace == trace);
         for case in &versions.after {
             let name = Fingerprint::of(&case.name);
             if !case.name.is_empty() && !had.contains(&name) && !is_restored(name) {
                 facts.written.push(file.and(&case.name));
             }
             if had.contains(&name) || !change.whole {
-                let new = case.check_traces().filter(|it| !had.contains(it));
-                facts.written.extend(new.filter(|it| !is_restored(it.and(&case.name))));
+                let new = case.check_traces().filter(|trace| !had.contains(trace));
+                facts.written.extend(new.filter(|trace| !is_restored(trace.and(&case.name))));
             }
         }
     }
@@ -209,7 +206,7 @@ fn undone_by(observer: &Observer, edits: &[AppliedEdit]) -> Vec<Fingerprint> {
 fn undone_on_disk(observer: &Observer) -> Vec<Fingerprint> {
     let open = &observer.session.tests.weakened;
     let mut undone = Vec::new();
-    for path in open.iter().map(|it| &it.path).collect::<BTreeSet<_>>() {
+    for path in open.iter().map(|known| &known.path).collect::<BTreeSet<_>>() {
         if let FileText::Known(text) = observer.disk.text(path) {
             let traces = traces_in(path, &text);
             let own = open.iter().filter(|known| known.path == *path);
