@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::path::Path;
 
+use andon_claude::HOST;
 use andon_plan::battery;
 use andon_plan::evidence::{self, History, Hit, Looked, Place, Tree};
 use andon_shell::search::Search;
@@ -31,7 +32,7 @@ impl Tree for Uniform {
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let plan = andon_text::decode(bytes);
-    let evidence = evidence::check(&plan, &Uniform, &History::default());
-    assert!(evidence.iter().all(|it| (1..=plan.lines().count()).contains(&it.line)));
+    let evidence = evidence::check(&plan, &Uniform, &History::default(), HOST.read_search);
+    assert!(evidence.iter().all(|entry| (1..=plan.lines().count()).contains(&entry.line)));
     battery::assess(&plan, evidence, &Globs::built_in(&["migrations"]));
 });

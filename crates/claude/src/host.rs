@@ -22,4 +22,5 @@ pub static HOST: Host = Host {
     command_prefix: "/andon:",
     can_ask: true,
     list_price: crate::prices::list_price,
+    read_search: crate::quoted_search::parse,
 };

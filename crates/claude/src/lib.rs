@@ -7,6 +7,7 @@ pub mod instructions;
 pub mod memories;
 mod payload;
 mod prices;
+mod quoted_search;
 mod reply;
 mod settings;
 pub mod simulation;

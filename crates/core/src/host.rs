@@ -1,5 +1,7 @@
 //! What andon has to know of the coding agent's client that it runs in.
 
+use andon_shell::search::ReadToolSearch;
+
 use crate::spending::Price;
 
 /// A host, as its own crate describes it.
@@ -16,6 +18,8 @@ pub struct Host {
     pub can_ask: bool,
     /// A model's published price.
     pub list_price: fn(&str) -> Option<Price>,
+    /// Reads a call of one of its search tools, as a plan quotes it.
+    pub read_search: ReadToolSearch,
 }
 
 /// What a tool does.

@@ -32,6 +32,7 @@ pub static HOST: Host = Host {
     command_prefix: "/host-",
     can_ask: true,
     list_price: |model| (model == "model").then(|| Price::new(10.0, 50.0)),
+    read_search: |_| None,
 };
 
 /// For a test that needs a config, and no gate.

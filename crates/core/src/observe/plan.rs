@@ -179,7 +179,8 @@ impl PlanReader<'_> {
         let Observer { config, world, .. } = self.0;
         let text = clean(&given.text);
         let path: Option<&Path> = given.path.as_deref();
-        let evidence = evidence::check(&text, &*world.tree(path), &world.history());
+        let read_tool = config.setup.host.read_search;
+        let evidence = evidence::check(&text, &*world.tree(path), &world.history(), read_tool);
         let mut assessment = battery::assess(&text, evidence, &config.options.plan.irreversible);
 
         let library = world.library();

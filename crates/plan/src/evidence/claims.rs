@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::rc::Rc;
 use std::slice::Iter;
 
-use andon_shell::search::{Output, Search};
+use andon_shell::search::{Output, ReadToolSearch, Search};
 use andon_text::Phrases;
 
 use super::layout::{Form, Line};
@@ -64,10 +64,16 @@ impl Certainty {
     }
 }
 
-pub(super) fn find(lines: &[Line]) -> Vec<Claim> {
+pub(super) fn find(lines: &[Line], read_tool: ReadToolSearch) -> Vec<Claim> {
     let run_reports = lines.iter().filter(|line| output::reports_a_run(line.text));
-    let mut finder =
-        Finder { run_reports: run_reports.filter_map(block).collect(), ..Finder::default() };
+    let mut finder = Finder {
+        run_reports: run_reports.filter_map(block).collect(),
+        read_tool,
+        claims: Vec::new(),
+        commands: 0,
+        running: None,
+        awaits_validation: false,
+    };
     let mut lines = lines.iter();
     while let Some(line) = lines.next() {
         if finder.claims.len() >= MOST_CLAIMS || finder.commands >= MOST_COMMANDS {
@@ -97,8 +103,8 @@ struct OpenCommand {
     file: Option<String>,
 }
 
-#[derive(Default)]
 struct Finder {
+    read_tool: ReadToolSearch,
     claims: Vec<Claim>,
     commands: usize,
     running: Option<OpenCommand>,
@@ -182,7 +188,7 @@ impl Finder {
 
     fn claim_validation(&mut self, line: &Line, command: &str, certainty: Certainty) {
         self.commands += 1;
-        let command = Some(Rc::new(QuotedCommand::command(command)));
+        let command = Some(Rc::new(QuotedCommand::command(command, self.read_tool)));
         self.claims.push(Claim {
             line: line.number,
             command,
@@ -214,12 +220,12 @@ impl Finder {
         }
         let (command, result) = split_result(&whole);
         let command = match prompted {
-            Some(_) => QuotedCommand::command(command),
+            Some(_) => QuotedCommand::command(command, self.read_tool),
             // In prose, "find the caller" is no command.
             None if line.form == Form::Prose && !command.contains(['-', '"', '\'']) => {
                 return false;
             }
-            None => match QuotedCommand::search(command) {
+            None => match QuotedCommand::search(command, self.read_tool) {
                 Some(search) => search,
                 None => return false,
             },
@@ -243,7 +249,9 @@ impl Finder {
             let prompted = after_prompt(span);
             // In a table, `\|` is how a pipe is written, and may or may not be meant as one.
             let is_ambiguous = text.starts_with('|') && span.contains("\\|");
-            if let Some(mut search) = QuotedCommand::search(prompted.unwrap_or(span)) {
+            if let Some(mut search) =
+                QuotedCommand::search(prompted.unwrap_or(span), self.read_tool)
+            {
                 if is_ambiguous {
                     search.search = Some(Err("a table hides what its `\\|` means".into()));
                 }

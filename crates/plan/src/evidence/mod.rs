@@ -14,6 +14,7 @@ mod quoted;
 mod tree;
 mod wording;
 
+use andon_shell::search::ReadToolSearch;
 use serde::{Deserialize, Serialize};
 
 pub use history::{History, command_keys, search_tool_keys};
@@ -22,10 +23,15 @@ pub use tree::{Hit, Looked, Place, Tree};
 const MOST_ENTRIES: usize = 50;
 
 /// The evidence in `plan`, in the order of its lines. `plan` is the whole text, with front matter.
-pub fn check(plan: &str, tree: &dyn Tree, history: &History) -> Vec<Evidence> {
+pub fn check(
+    plan: &str,
+    tree: &dyn Tree,
+    history: &History,
+    read_tool: ReadToolSearch,
+) -> Vec<Evidence> {
     let plan = andon_text::clean(plan);
     let lines = layout::lines(&plan);
-    let mut evidence = judge::judge(&claims::find(&lines), &lines, tree, history);
+    let mut evidence = judge::judge(&claims::find(&lines, read_tool), &lines, tree, history);
     // Over the limit, contradictions are kept first, and then one entry of each kind and status.
     let mut seen = std::collections::HashSet::new();
     evidence.sort_by_cached_key(|entry| {

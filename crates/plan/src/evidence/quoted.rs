@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use andon_shell::search::{self, Repeatable, ToolCall};
+use andon_shell::search::{self, ReadToolSearch, Repeatable};
 use andon_shell::{Place, parse};
 use andon_text::{Fingerprint, Phrases};
 
@@ -22,11 +22,11 @@ pub(super) struct QuotedCommand {
 
 impl QuotedCommand {
     /// Text that is known to be a command, as what follows a prompt is.
-    pub(crate) fn command(text: &str) -> Self {
+    pub(crate) fn command(text: &str, read_tool: ReadToolSearch) -> Self {
         let text = text.trim();
         let (search, keys) = if text.len() > LONGEST_COMMAND {
             (None, Vec::new())
-        } else if let Some(call) = ToolCall::parse(text) {
+        } else if let Some(call) = read_tool(text) {
             (Some(call.search), search_tool_keys(&call.pattern))
         } else {
             // Only the tree knows the real folder. A `cd` out of this one leads outside the tree.
@@ -38,10 +38,10 @@ impl QuotedCommand {
     }
 
     /// Text that may be anything, if it is a search.
-    pub(crate) fn search(text: &str) -> Option<Self> {
+    pub(crate) fn search(text: &str, read_tool: ReadToolSearch) -> Option<Self> {
         let (first, _) = text.split_once([' ', '(', ':'])?;
-        let likely = SEARCH_PROGRAMS.has(first) || ToolCall::parse(text).is_some();
-        likely.then(|| Self::command(text)).filter(|quoted| quoted.search.is_some())
+        let likely = SEARCH_PROGRAMS.has(first) || read_tool(text).is_some();
+        likely.then(|| Self::command(text, read_tool)).filter(|quoted| quoted.search.is_some())
     }
 
     /// Whether the session ran it. A `grep` also counts if the host's search tool had its pattern.

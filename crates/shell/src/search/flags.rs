@@ -26,7 +26,7 @@ pub(super) fn operand(word: &Word) -> Result<Operand, String> {
     Ok(Operand { text: word.text.clone(), glob: word.glob })
 }
 
-pub(super) fn unknown(flag: &str) -> String {
+pub fn unknown(flag: &str) -> String {
     format!("{flag} is not a flag that andon repeats")
 }
 

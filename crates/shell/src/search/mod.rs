@@ -7,17 +7,26 @@ mod flags;
 mod grep;
 mod names;
 mod ripgrep;
-mod tool;
 
 use std::path::{Path, PathBuf};
 
 use andon_text::listed;
-pub use tool::ToolCall;
+pub use flags::unknown as unknown_flag;
 
 use crate::{Command, Script, Word};
 
 /// A search, or why it cannot be repeated, worded to follow "because ".
 pub type Repeatable = Result<Search, String>;
+
+/// Reads a plan's quotation of one of the host's own search tools, if the text is one.
+pub type ReadToolSearch = fn(&str) -> Option<ToolSearch>;
+
+/// A search that is made with a host's tool, and not on a command line.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct ToolSearch {
+    pub pattern: String,
+    pub search: Repeatable,
+}
 
 #[derive(Debug, Default, Clone, PartialEq, Eq)]
 pub struct Search {

@@ -70,21 +70,3 @@ fn other_commands_are_not_searches() {
         assert_eq!(read(line), None, "{line}");
     }
 }
-
-#[test]
-fn tool_calls_read_the_same_however_they_are_quoted() {
-    let expected = ToolCall::parse(r#"Grep(pattern: "a\.b", path: "src")"#).unwrap();
-    assert_eq!(expected.pattern, r"a\.b");
-    for text in [
-        r#"Grep pattern="a\.b" path=src"#,
-        r#"Grep({"pattern": "a\\.b", "path": "src"})"#,
-        r#"Search(pattern: "a\.b", path: "src")"#,
-        r"Grep for 'a\.b' in src",
-    ] {
-        assert_eq!(ToolCall::parse(text).as_ref(), Some(&expected), "{text}");
-    }
-    for text in ["Grep for the callers", "Grepping \"x\"", "Grep \"x\" and remove it", "Grep(\"x"] {
-        assert_eq!(ToolCall::parse(text), None, "{text}");
-    }
-    assert!(ToolCall::parse("Grep(pattern: 'x', multiline: true)").unwrap().search.is_err());
-}

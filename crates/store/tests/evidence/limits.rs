@@ -11,7 +11,7 @@ fn a_plan_does_not_contradict_itself() {
     let (repository, plan) = (Repository::new(), "`grep -r checkpoint .` → no matches");
     repository.write("PLAN.md", plan);
     repository.write("docs/plans/draft.md", plan);
-    let check = |tree| statuses(&evidence::check(plan, &tree, &History::default()));
+    let check = |tree| statuses(&evidence::check(plan, &tree, &History::default(), |_| None));
     let tree = || repository.tree().excluding("PLAN.md".as_ref());
     assert_eq!(check(tree()), [Status::Contradicted]);
     assert_eq!(
@@ -26,7 +26,7 @@ fn a_spent_budget_gives_unverified() {
     let tree = WorkTree::new(repository.0.path(), repository.0.path(), Duration::ZERO);
     let plan = "```\nsrc/export.py:1:import os\n$ rg flush\n(no matches)\n```";
     assert_eq!(
-        statuses(&evidence::check(plan, &tree, &History::default())),
+        statuses(&evidence::check(plan, &tree, &History::default(), |_| None)),
         [Status::Unverified; 2]
     );
 }
@@ -37,7 +37,7 @@ fn paths_may_start_at_the_session_folder_or_the_root() {
     let root = repository.0.path();
     let tree = WorkTree::new(root, &root.join("web"), Duration::from_secs(600));
     let plan = "`rg flush` → no matches\n\n`rg flush tests` → no matches";
-    let found = evidence::check(plan, &tree, &History::default());
+    let found = evidence::check(plan, &tree, &History::default(), |_| None);
     assert_eq!(statuses(&found), [Status::Confirmed, Status::Contradicted]);
 }
 
@@ -79,7 +79,7 @@ fn a_long_report_keeps_its_contradictions() {
 #[test]
 fn any_text_gives_entries_on_its_own_lines() {
     let repository = Repository::new();
-    let pieces = "\n¦\n¦\n```\n¦`¦$ ¦grep -rn ¦rg ¦Grep(¦\"¦'¦src/export.py¦:4:¦é¦ → ¦no matches¦ \\¦# ¦> ¦- ¦\
+    let pieces = "\n¦\n¦\n```\n¦`¦$ ¦grep -rn ¦rg ¦(¦\"¦'¦src/export.py¦:4:¦é¦ → ¦no matches¦ \\¦# ¦> ¦- ¦\
                   ---¦VALIDATION:¦ (¦)¦…¦**¦    ¦x";
     let plan =
         prop::collection::vec(prop::sample::select(Vec::from_iter(pieces.split('¦'))), 0..30);

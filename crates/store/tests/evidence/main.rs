@@ -74,7 +74,7 @@ impl Repository {
     }
 
     fn check(&self, plan: &str) -> Vec<Evidence> {
-        evidence::check(plan, &self.tree(), &History::default())
+        evidence::check(plan, &self.tree(), &History::default(), |_| None)
     }
 
     /// What becomes of the claim that `command` finds nothing.

@@ -1,6 +1,6 @@
 //! What a plan's words are taken to claim.
 
-use andon_plan::evidence::{command_keys, search_tool_keys};
+use andon_plan::evidence::command_keys;
 use andon_shell::{Place, parse};
 
 use super::Status::{Confirmed, Contradicted, Unverified};
@@ -65,7 +65,6 @@ fn invented_output_is_caught_in_any_format() {
             "```\n$ grep -rl flush .\nREADME.md\n```",
             "```\n$ grep -rc flush src\nsrc/export.py:0\n```",
             "```\n$ find src -name '*.py'\nsrc/cursor.py\n```",
-            "```\nGlob(pattern: \"**/*.py\")\nsrc/cursor.py\n```",
             "## Notes\n```\n$ grep -rn flush \\\n  src\nsrc/export.py:41:def flush(x):\n```",
             "## Survey\nThe retry must be safe after a crash, so I searched.\n```\n$ grep -rn flush src\nsrc/export.py:41:def flush(x):\n```",
             "## Survey\n```\n$ grep -rn flush src\nsrc/export.py:41:def flush(x):\n```\n## Tasks\n1. Add a cursor to src/export.py",
@@ -122,8 +121,6 @@ fn no_matches_is_repeated_in_any_format() {
         "- grep -rn WORD src -> **no hits**",
         "There are no matches for `git grep WORD`.",
         "| Search | Result |\n|---|---|\n| `rg WORD` | none |",
-        "Grep(pattern: \"WORD\", path: \"src\", glob: \"*.py\")\n  ⎿  No files found",
-        "Search(pattern: \"WORD\", path: \"src\")\n  ⎿  Found 0 files",
         "**Success Criteria**\n\nIt works.\n\n**Information Retrieved**\n\n`rg WORD`: no matches",
         "## Notes\nTest summary:\n\n    ok\n\nSearch summary:\n\n    $ rg WORD\n    (no matches)",
         "## Notes\nI ran `rg WORD` and it found nothing.",
@@ -228,7 +225,7 @@ fn a_file_edited_in_the_session_contradicts_nothing() {
     let plan = "```\n$ rg flush src\n(no matches)\n$ rg -n flush\nsrc/export.py:4:def flush(x):\n\
                 $ rg flush\n(no matches)\n```";
     let repository = Repository::new();
-    let found = evidence::check(plan, &repository.tree(), &history);
+    let found = evidence::check(plan, &repository.tree(), &history, |_| None);
     assert_eq!(statuses(&found), [Unverified, Unverified, Contradicted]);
     assert!(found[2].detail.ends_with("but it finds tests/test_export.py:1"));
 }
@@ -239,16 +236,14 @@ fn a_command_that_ran_is_recognised_however_it_is_quoted() {
     let place = Place { cwd: repository.0.path(), home: None };
     let mut history = History::default();
     history.ran.extend(command_keys(&parse("cd . && pytest -k 'a b' 2>&1 | tail -5", place)));
-    history.ran.extend(search_tool_keys("checkpoint"));
     for (plan, status, ran) in [
         ("VALIDATION: `pytest -k \"a b\"` fails.", Confirmed, true),
         ("VALIDATION: pytest -k 'a b' fails with an empty file", Confirmed, true),
         ("- **Validation:**\n```\n$ pytest -k 'a b'\n1 failed\n```", Confirmed, true),
         ("VALIDATION: `pytest -k other`", Unverified, false),
-        ("`Grep(pattern: \"checkpoint\")` → no matches", Confirmed, true),
         ("`rg resume` → no matches", Confirmed, false),
     ] {
-        let found = evidence::check(plan, &repository.tree(), &history);
+        let found = evidence::check(plan, &repository.tree(), &history, |_| None);
         let found: Vec<_> = found.iter().map(|entry| (entry.status, entry.ran)).collect();
         assert_eq!(found, [(status, ran)], "{plan}");
     }

@@ -1,39 +1,30 @@
 //! A search that a plan writes as a call and not as a command line:
 //! `Grep(pattern: "x", path: "src")`, `Grep pattern="x"`, `Grep("x")`, `Glob "**/*.py" in src`.
 
-use andon_text::{Phrases, listed};
-
-use super::flags;
-use super::{
-    Binary, Case, Filter, Operand, Output, Query, Repeatable, Scope, Search, Syntax, Walk,
+use andon_shell::search::{
+    Binary, Case, Filter, Operand, Output, Query, Repeatable, Scope, Search, Syntax, ToolSearch,
+    Walk, unknown_flag,
 };
+use andon_text::{Phrases, listed};
 
 /// The verbs that open a call: for text, for file names, and for whichever the pattern looks like.
 static VERBS: Phrases = Phrases::new("Grep, Glob, Search");
 
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct ToolCall {
-    pub pattern: String,
-    pub search: Repeatable,
-}
-
-impl ToolCall {
-    /// `None` unless all of `text` reads as a call, so a sentence that starts with "Grep" is none.
-    pub fn parse(text: &str) -> Option<Self> {
-        let (tool, rest) =
-            VERBS.iter().find_map(|tool| Some((tool, text.trim().strip_prefix(tool)?)))?;
-        if !rest.starts_with(['(', ' ', ':']) || (tool == "Search" && !rest.starts_with('(')) {
-            return None;
-        }
-        let rest = rest.trim_start_matches([' ', ':']);
-        let inside = |text, open, close| str::strip_prefix(text, open)?.trim().strip_suffix(close);
-        let rest = inside(rest, '(', ')').unwrap_or(rest);
-        let arguments = arguments(inside(rest, '{', '}').unwrap_or(rest))?;
-        let pattern = arguments.iter().find(|(key, _)| key == "pattern")?.1.clone();
-        let names_only = tool == "Glob" || (tool == "Search" && looks_like_glob(&pattern));
-        let search = if names_only { glob(&pattern, &arguments) } else { grep(&arguments) };
-        Some(Self { pattern, search })
+/// `None` unless all of `text` reads as a call, so a sentence that starts with "Grep" is none.
+pub(crate) fn parse(text: &str) -> Option<ToolSearch> {
+    let (tool, rest) =
+        VERBS.iter().find_map(|tool| Some((tool, text.trim().strip_prefix(tool)?)))?;
+    if !rest.starts_with(['(', ' ', ':']) || (tool == "Search" && !rest.starts_with('(')) {
+        return None;
     }
+    let rest = rest.trim_start_matches([' ', ':']);
+    let inside = |text, open, close| str::strip_prefix(text, open)?.trim().strip_suffix(close);
+    let rest = inside(rest, '(', ')').unwrap_or(rest);
+    let arguments = arguments(inside(rest, '{', '}').unwrap_or(rest))?;
+    let pattern = arguments.iter().find(|(key, _)| key == "pattern")?.1.clone();
+    let names_only = tool == "Glob" || (tool == "Search" && looks_like_glob(&pattern));
+    let search = if names_only { glob(&pattern, &arguments) } else { grep(&arguments) };
+    Some(ToolSearch { pattern, search })
 }
 
 fn looks_like_glob(pattern: &str) -> bool {
@@ -107,7 +98,7 @@ fn grep(arguments: &[(String, String)]) -> Repeatable {
             "-i" | "case_insensitive" if on => query.case = Case::Insensitive,
             "-i" | "case_insensitive" | "multiline" if !on => {}
             _ if listed("output_mode, -n, -o, -A, -B, -C, context, head_limit", key) => {}
-            _ => return Err(flags::unknown(key)),
+            _ => return Err(unknown_flag(key)),
         }
     }
     let mode = arguments.iter().find(|(key, _)| key == "output_mode");
@@ -132,8 +123,33 @@ fn glob(pattern: &str, arguments: &[(String, String)]) -> Repeatable {
         match key.as_str() {
             "pattern" => {}
             "path" => scope.folder = value.into(),
-            _ => return Err(flags::unknown(key)),
+            _ => return Err(unknown_flag(key)),
         }
     }
     Ok(Search { query: None, scope, output: Output::Paths })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn tool_calls_read_the_same_however_they_are_quoted() {
+        let expected = parse(r#"Grep(pattern: "a\.b", path: "src")"#).unwrap();
+        assert_eq!(expected.pattern, r"a\.b");
+        for text in [
+            r#"Grep pattern="a\.b" path=src"#,
+            r#"Grep({"pattern": "a\\.b", "path": "src"})"#,
+            r#"Search(pattern: "a\.b", path: "src")"#,
+            r"Grep for 'a\.b' in src",
+        ] {
+            assert_eq!(parse(text).as_ref(), Some(&expected), "{text}");
+        }
+        for text in
+            ["Grep for the callers", "Grepping \"x\"", "Grep \"x\" and remove it", "Grep(\"x"]
+        {
+            assert_eq!(parse(text), None, "{text}");
+        }
+        assert!(parse("Grep(pattern: 'x', multiline: true)").unwrap().search.is_err());
+    }
 }
