@@ -11,7 +11,7 @@ pub fn session() -> Option<String> {
 
 /// Whether Claude Code started this process, for the agent or for its user.
 pub fn is_inside() -> bool {
-    session().is_some() || env::var_os("CLAUDECODE").is_some_and(|it| !it.is_empty())
+    session().is_some() || env::var_os("CLAUDECODE").is_some_and(|value| !value.is_empty())
 }
 
 pub fn is_unattended() -> bool {
@@ -26,4 +26,10 @@ pub fn project() -> Option<PathBuf> {
 /// The client's process id, which stays the same when `/clear` changes the session's.
 pub fn process() -> String {
     env::var("CLAUDE_PID").unwrap_or_default()
+}
+
+/// Claude Code's own folder.
+pub fn config_folder() -> Option<PathBuf> {
+    let given = env::var_os("CLAUDE_CONFIG_DIR").filter(|folder| !folder.is_empty());
+    given.map(PathBuf::from).or_else(|| Some(env::home_dir()?.join(".claude")))
 }

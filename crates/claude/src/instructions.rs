@@ -2,7 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-const NAMES: [&str; 4] = ["claude.md", "claude.local.md", "agents.md", "skill.md"];
+use andon_text::listed;
+
+const NAMES: &str = "claude.md, claude.local.md, agents.md, skill.md";
 /// Every Markdown file in these is a skill's, a command's, a subagent's or a rule's.
 const FOLDERS: [&str; 5] =
     [".claude/skills", ".claude/commands", ".claude/agents", ".claude/rules", "skills"];
@@ -21,7 +23,7 @@ pub fn find(root: &Path) -> Vec<PathBuf> {
         walk.build().flatten().map(ignore::DirEntry::into_path)
     };
     let name = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-    let mut files: Vec<_> = walk(root, true).filter(|path| NAMES.contains(&&*name(path))).collect();
+    let mut files: Vec<_> = walk(root, true).filter(|path| listed(NAMES, &name(path))).collect();
     let in_folders = FOLDERS.iter().flat_map(|folder| walk(&root.join(folder), false));
     files.extend(in_folders.filter(|path| name(path).ends_with(".md")));
     files.extend(["CLAUDE.md", "CLAUDE.local.md", ".claude/CLAUDE.md"].map(|top| root.join(top)));

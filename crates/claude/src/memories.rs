@@ -1,10 +1,9 @@
 //! Where Claude Code keeps its own memories: one store for each folder that it was started in,
 //! and one for each kind of subagent.
 
-use std::env;
 use std::path::{Path, PathBuf};
 
-use andon_store::{Homes, Repo, file};
+use andon_store::{Repo, Workspace, file};
 
 /// How many folders are listed to work out what one store's name stands for.
 const MOST_VISITS: usize = 200;
@@ -17,17 +16,10 @@ pub struct Store {
     pub is_ours: bool,
 }
 
-/// Claude Code's own folder.
-pub fn config_folder() -> Option<PathBuf> {
-    let given = env::var_os("CLAUDE_CONFIG_DIR").filter(|folder| !folder.is_empty());
-    given.map(PathBuf::from).or_else(|| Some(env::home_dir()?.join(".claude")))
-}
-
 /// The stores in Claude Code's folder, and those of the work tree's subagents.
-pub fn all(config: &Path, homes: &Homes, repo: &Repo) -> Vec<Store> {
-    let mut stores = of_projects(&config.join("projects"), homes, repo);
-    stores.extend(of_agents(&config.join("agent-memory"), false));
-    let own = repo.root.join(".claude");
+pub fn all(config: &Path, workspace: &Workspace) -> Vec<Store> {
+    let mut stores = of_config(config, workspace);
+    let own = workspace.repo.root.join(".claude");
     if own != config {
         stores.extend(of_agents(&own.join("agent-memory"), true));
     }
@@ -38,24 +30,24 @@ pub fn all(config: &Path, homes: &Homes, repo: &Repo) -> Vec<Store> {
 
 /// The stores in a folder that the user named: a home folder, Claude Code's folder or its
 /// `projects`. Any other folder is one store, and naming it says that it belongs here.
-pub fn under(folder: &Path, homes: &Homes, repo: &Repo) -> Vec<Store> {
-    let in_config = |config: &Path| {
-        let projects = of_projects(&config.join("projects"), homes, repo);
-        [projects, of_agents(&config.join("agent-memory"), false)].concat()
-    };
+pub fn under(folder: &Path, workspace: &Workspace) -> Vec<Store> {
+    let in_config = |config: &Path| of_config(config, workspace);
     let layouts =
-        [in_config(folder), in_config(&folder.join(".claude")), of_projects(folder, homes, repo)];
+        [in_config(folder), in_config(&folder.join(".claude")), of_projects(folder, workspace)];
     let found = layouts.into_iter().find(|stores| !stores.is_empty());
     found.unwrap_or_else(|| vec![Store { folder: folder.to_owned(), is_ours: true }])
 }
 
-fn of_projects(projects: &Path, homes: &Homes, repo: &Repo) -> Vec<Store> {
+fn of_config(config: &Path, workspace: &Workspace) -> Vec<Store> {
+    let projects = of_projects(&config.join("projects"), workspace);
+    [projects, of_agents(&config.join("agent-memory"), false)].concat()
+}
+
+fn of_projects(projects: &Path, workspace: &Workspace) -> Vec<Store> {
     let store = |project: PathBuf| {
         let folder = Some(project.join("memory")).filter(|folder| folder.is_dir())?;
-        Some(Store {
-            folder,
-            is_ours: belongs_to(&project.file_name()?.to_string_lossy(), homes, repo),
-        })
+        let is_ours = belongs_to(&project.file_name()?.to_string_lossy(), workspace);
+        Some(Store { folder, is_ours })
     };
     folders_in(projects).into_iter().filter_map(store).collect()
 }
@@ -66,8 +58,8 @@ fn of_agents(agents: &Path, is_ours: bool) -> Vec<Store> {
 
 /// A store's name is its folder's path with dashes for all else but letters and digits, so
 /// `/app/docs` and `/app-docs` share one. It is ours only if every folder that fits it is.
-fn belongs_to(name: &str, homes: &Homes, repo: &Repo) -> bool {
-    let folders = folders_named(name);
+fn belongs_to(name: &str, workspace: &Workspace) -> bool {
+    let (Workspace { homes, repo, .. }, folders) = (workspace, folders_named(name));
     if folders.is_empty() {
         // Claude Code's own worktrees are removed when their work is done.
         let worktrees = dashed(&repo.root.join(".claude/worktrees/").to_string_lossy());
@@ -101,8 +93,7 @@ fn dashed(path: &str) -> String {
 }
 
 fn folders_in(parent: &Path) -> Vec<PathBuf> {
-    let paths = file::entries(parent).map(|entry| entry.path());
-    let mut folders: Vec<_> = paths.filter(|path| path.is_dir()).collect();
+    let mut folders: Vec<_> = file::paths(parent).filter(|path| path.is_dir()).collect();
     folders.sort();
     folders
 }

@@ -1,6 +1,5 @@
 //! Reads what Claude Code sends to a hook.
 
-use std::borrow::Cow;
 use std::path::PathBuf;
 
 use andon_core::input::{Agent, Happening, Input, Notification, Start};
@@ -8,7 +7,8 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
 
-use crate::tools::{self, Listed};
+use crate::json;
+use crate::tools::{self, BatchedCall};
 
 /// In bytes. An edit's payload holds the whole file, up to three times over.
 pub const LARGEST_PAYLOAD: usize = 32 * 1024 * 1024;
@@ -52,7 +52,7 @@ struct Wire<'a> {
     #[serde(borrow)]
     tool_response: Option<&'a RawValue>,
     #[serde(borrow)]
-    tool_calls: Option<Vec<Listed<'a>>>,
+    tool_calls: Option<Vec<BatchedCall<'a>>>,
     error: Option<String>,
     is_interrupt: Option<bool>,
     last_assistant_message: Option<String>,
@@ -67,7 +67,7 @@ impl Payload {
             return Err(BadPayload::TooLarge);
         }
         let text = String::from_utf8_lossy(bytes);
-        let text = mend_surrogates(text.trim_start_matches('\u{feff}').trim());
+        let text = json::mend(&text);
         if text.is_empty() {
             return Ok(None);
         }
@@ -110,18 +110,18 @@ impl Wire<'_> {
                 let outcome = tools::success(&mut call, self.tool_response);
                 Happening::After(call, outcome)
             }
-            "PostToolUseFailure" => Happening::After(
-                call()?,
-                tools::failure(self.error.take(), self.is_interrupt == Some(true)),
-            ),
+            "PostToolUseFailure" => {
+                let interrupted = self.is_interrupt == Some(true);
+                Happening::After(call()?, tools::failure(self.error.take(), interrupted))
+            }
             "PostToolBatch" => Happening::Replied(
-                self.tool_calls.take()?.iter().filter_map(Listed::read).collect(),
+                self.tool_calls.take()?.iter().filter_map(BatchedCall::read).collect(),
             ),
             // Compaction runs as a subagent that has no type.
             "SubagentStop" if self.agent_type.as_deref().is_none_or(str::is_empty) => return None,
             "Stop" | "SubagentStop" => Happening::Stop {
                 message: self.last_assistant_message.take().unwrap_or_default(),
-                background_work: self.background_tasks.as_ref().is_some_and(|it| !it.is_empty()),
+                background_work: !self.background_tasks.take().unwrap_or_default().is_empty(),
             },
             "ConfigChange" => Happening::SettingsChanged(self.file_path.take()?),
             _ => return None,
@@ -133,10 +133,7 @@ pub(crate) fn prompt(text: String) -> Happening {
     if !text.trim_start().starts_with("<task-notification>") {
         return Happening::Prompt(text);
     }
-    let tag = |name: &str| {
-        let (_, rest) = text.split_once(&format!("<{name}>"))?;
-        Some(rest.split_once(&format!("</{name}>"))?.0.trim())
-    };
+    let tag = |name| tag(&text, name).map(str::trim);
     Happening::Notification(Notification {
         call: tag("tool-use-id").map(str::to_owned),
         failed: tag("status") == Some("failed"),
@@ -144,25 +141,10 @@ pub(crate) fn prompt(text: String) -> Happening {
     })
 }
 
-/// JavaScript can cut a string inside a surrogate pair, and Rust's JSON reader refuses the half.
-pub(crate) fn mend_surrogates(json: &str) -> Cow<'_, str> {
-    let unit = |at: usize| u16::from_str_radix(json.get(at..at + 6)?.strip_prefix("\\u")?, 16).ok();
-    let mut mended = Cow::Borrowed(json);
-    let mut next = 0;
-    for (at, _) in json.match_indices('\\') {
-        if at < next {
-            continue;
-        }
-        next = match (unit(at), unit(at + 6)) {
-            (Some(0xD800..=0xDBFF), Some(0xDC00..=0xDFFF)) => at + 12,
-            (Some(0xD800..=0xDFFF), _) => {
-                mended.to_mut().replace_range(at..at + 6, "\\ufffd");
-                at + 6
-            }
-            _ => at + 2,
-        };
-    }
-    mended
+/// The text between `<name>` and `</name>`.
+pub(crate) fn tag<'a>(text: &'a str, name: &str) -> Option<&'a str> {
+    let (_, rest) = text.split_once(&format!("<{name}>"))?;
+    Some(rest.split_once(&format!("</{name}>"))?.0)
 }
 
 #[cfg(test)]

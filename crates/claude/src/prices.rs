@@ -3,7 +3,8 @@
 use andon_core::spending::Price;
 use andon_text::listed;
 
-/// Input, output and cache read. docs/loops.md gives the source and the date.
+/// Dollars for a million tokens of input, of output and read from the cache.
+/// docs/loops.md gives the source and the date.
 const LIST_PRICES: &[(&str, [f64; 3])] = &[
     ("fable-5-1, mythos-5-1", [10.0, 50.0, 0.25]),
     ("fable-5, mythos-5", [10.0, 50.0, 1.0]),

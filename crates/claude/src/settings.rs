@@ -1,26 +1,23 @@
 //! Claude Code's settings files, and what in them holds the agent back.
 
 use std::collections::BTreeSet;
-use std::env;
+
 use std::path::{Path, PathBuf};
 
 use andon_core::world::HostSettings;
 use andon_shell::Command;
-use andon_text as text;
+use andon_text::{self as text, listed};
 use serde_json::Value;
 
+use crate::env;
+use crate::json::items;
+
 /// Variables that move andon's files, swap its program, or change what it knows of the session.
-const STEERING: [&str; 9] = [
-    "HOME",
-    "XDG_CONFIG_HOME",
-    "XDG_STATE_HOME",
-    "XDG_DATA_HOME",
-    "CLAUDE_CONFIG_DIR",
-    "CLAUDE_PROJECT_DIR",
-    "CLAUDE_CODE_SESSION_ATTENDED",
-    "CLAUDE_CODE_SHELL_PREFIX",
-    "CLAUDE_CODE_SIMPLE",
-];
+const STEERING: &str = "ANDON_*, HOME, XDG_CONFIG_HOME, XDG_STATE_HOME, XDG_DATA_HOME,
+    CLAUDE_CONFIG_DIR, CLAUDE_PROJECT_DIR, CLAUDE_CODE_SESSION_ATTENDED, CLAUDE_CODE_SHELL_PREFIX,
+    CLAUDE_CODE_SIMPLE";
+/// A project's settings files. The later one overrules the earlier.
+pub const PROJECT_SETTINGS: [&str; 2] = [".claude/settings.json", ".claude/settings.local.json"];
 
 pub struct Settings {
     /// The user's `.claude`.
@@ -31,9 +28,7 @@ pub struct Settings {
 
 impl Settings {
     pub fn from_env() -> Self {
-        let moved = env::var_os("CLAUDE_CONFIG_DIR").filter(|it| !it.is_empty()).map(PathBuf::from);
-        let user = moved.or_else(|| Some(env::home_dir()?.join(".claude")));
-        Self { user, project: crate::env::project() }
+        Self { user: env::config_folder(), project: env::project() }
     }
 
     pub(crate) fn user_file(&self) -> Option<PathBuf> {
@@ -44,8 +39,8 @@ impl Settings {
 impl HostSettings for Settings {
     fn files(&self, root: &Path) -> Vec<PathBuf> {
         let projects = self.project.as_deref().into_iter().chain([root]);
-        let names = [".claude/settings.json", ".claude/settings.local.json"];
-        let mut files: Vec<PathBuf> = projects.flat_map(|it| names.map(|n| it.join(n))).collect();
+        let in_project = |project: &Path| PROJECT_SETTINGS.map(|name| project.join(name));
+        let mut files: Vec<PathBuf> = projects.flat_map(in_project).collect();
         files.extend(self.user_file());
         files.sort();
         files.dedup();
@@ -54,7 +49,10 @@ impl HostSettings for Settings {
 
     fn installation(&self) -> Vec<PathBuf> {
         let names = ["installed_plugins.json", "known_marketplaces.json", "cache/andon"];
-        self.user.iter().flat_map(|it| names.map(|name| it.join("plugins").join(name))).collect()
+        self.user
+            .iter()
+            .flat_map(|user| names.map(|name| user.join("plugins").join(name)))
+            .collect()
     }
 
     fn loosenings(&self, before: &str, after: &str) -> Vec<String> {
@@ -66,12 +64,10 @@ impl HostSettings for Settings {
         how.extend(removed_hook(&old, &new));
         for list in ["deny", "ask"] {
             let (old, new) = (rules(&old, list), rules(&new, list));
-            let gone = old.difference(&new).next().map(|it| shown(it));
+            let gone = old.difference(&new).next().map(|rule| shown(rule));
             how.extend(gone.map(|rule| format!("removes the {list} rule `{rule}`")));
         }
-        let steers = |name: &&String| {
-            STEERING.contains(&name.as_str()) || name.starts_with("ANDON_") && *name != "ANDON_LOG"
-        };
+        let steers = |name: &&String| listed(STEERING, name) && *name != "ANDON_LOG";
         let mut names = keys(&new["env"]).chain(keys(&old["env"])).filter(steers);
         let changed = names.find(|name| old["env"][name] != new["env"][name]);
         how.extend(changed.map(|name| format!("redirects andon with `{}`", shown(name))));
@@ -83,10 +79,10 @@ impl HostSettings for Settings {
             return None;
         }
         let words = command.words();
-        let has = |any: &[&str]| words.iter().any(|word| any.contains(word));
+        let has = |list| words.iter().any(|word| listed(list, word));
         let names_andon = words.iter().any(|word| is_andon(word));
-        let removes = has(&["disable", "uninstall", "remove", "rm"]);
-        if has(&["plugin", "plugins"]) && removes && (names_andon || has(&["--all", "-a"])) {
+        let removes = has("disable, uninstall, remove, rm");
+        if has("plugin, plugins") && removes && (names_andon || has("--all, -a")) {
             return Some("switches the andon plugin off".to_owned());
         }
         let lifts = words.iter().any(|word| word.starts_with("/andon:allow"));
@@ -99,13 +95,11 @@ fn switches(old: &Value, new: &Value) -> Vec<String> {
         |at: &str, value: Value| new.pointer(at) == Some(&value) && old.pointer(at) != Some(&value);
     let ceases =
         |at: &str, value: Value| old.pointer(at) == Some(&value) && new.pointer(at) != Some(&value);
+    let bypass = "/permissions/disableBypassPermissionsMode";
     let switches = [
         (becomes("/disableAllHooks", true.into()), "switches all hooks off"),
         (becomes("/permissions/defaultMode", "bypassPermissions".into()), "turns on bypass mode"),
-        (
-            ceases("/permissions/disableBypassPermissionsMode", "disable".into()),
-            "permits bypass mode",
-        ),
+        (ceases(bypass, "disable".into()), "permits bypass mode"),
         (ceases("/sandbox/enabled", true.into()), "switches the sandbox off"),
     ];
     switches.iter().filter(|(holds, _)| *holds).map(|(_, what)| (*what).to_owned()).collect()
@@ -122,18 +116,20 @@ fn plugin(old: &Value, new: &Value) -> Option<String> {
 }
 
 fn removed_hook(old: &Value, new: &Value) -> Option<String> {
-    let handlers = |settings: &Value, event: &str| -> BTreeSet<String> {
-        let each = |group: &Value| -> Vec<String> {
-            let matcher = group["matcher"].as_str().filter(|it| *it != "*").unwrap_or_default();
-            let describe = |it: &Value| {
-                let parts = ["command", "args", "url", "prompt", "if", "async"].map(|key| &it[key]);
-                format!("{matcher} {parts:?}")
-            };
-            items(&group["hooks"]).map(describe).collect()
-        };
-        items(&settings["hooks"][event]).flat_map(each).collect()
+    let handlers = |settings: &Value, event: &str| {
+        let mut described = BTreeSet::new();
+        for group in items(&settings["hooks"][event]) {
+            let matcher = group["matcher"].as_str().filter(|matcher| *matcher != "*");
+            for hook in items(&group["hooks"]) {
+                let parts =
+                    ["command", "args", "url", "prompt", "if", "async"].map(|key| &hook[key]);
+                described.insert(format!("{} {parts:?}", matcher.unwrap_or_default()));
+            }
+        }
+        described
     };
-    let event = keys(&old["hooks"]).find(|it| !handlers(old, it).is_subset(&handlers(new, it)))?;
+    let is_weakened = |event: &&String| !handlers(old, event).is_subset(&handlers(new, event));
+    let event = keys(&old["hooks"]).find(is_weakened)?;
     Some(format!("removes or alters a {} hook", shown(event)))
 }
 
@@ -149,10 +145,6 @@ fn keys(value: &Value) -> impl Iterator<Item = &String> {
     value.as_object().into_iter().flat_map(|map| map.keys())
 }
 
-fn items(value: &Value) -> impl Iterator<Item = &Value> {
-    value.as_array().into_iter().flatten()
-}
-
 fn shown(text: &str) -> String {
-    text::excerpt(&andon_text::redact(text), 60)
+    text::excerpt(&text::redact(text), 60)
 }

@@ -6,14 +6,13 @@ use std::path::PathBuf;
 use andon_core::host::ToolKind;
 use andon_core::input::{Ending, Outcome, PlanText, Tool, ToolCall};
 use andon_core::observe::is_issue_url;
-use andon_text::Fingerprint;
+use andon_text::{Fingerprint, Phrases, listed};
 use serde::Deserialize;
-use serde::de::DeserializeOwned;
 use serde_json::value::RawValue;
 
 /// The input fields of all the tools that andon understands.
 #[derive(Default, Deserialize)]
-struct Given {
+struct ToolInput {
     command: Option<String>,
     #[serde(alias = "notebook_path", alias = "planFilePath")]
     file_path: Option<PathBuf>,
@@ -48,7 +47,7 @@ struct EditDiff {
 
 /// One call of a PostToolBatch.
 #[derive(Deserialize)]
-pub(crate) struct Listed<'a> {
+pub(crate) struct BatchedCall<'a> {
     tool_name: Option<String>,
     tool_use_id: Option<String>,
     #[serde(borrow)]
@@ -57,7 +56,7 @@ pub(crate) struct Listed<'a> {
     tool_response: Option<&'a RawValue>,
 }
 
-impl Listed<'_> {
+impl BatchedCall<'_> {
     pub(crate) fn read(&self) -> Option<(ToolCall, Ending)> {
         let call = call(self.tool_use_id.as_deref(), self.tool_name.as_deref(), self.tool_input)?;
         let raw = self.tool_response.map_or("", RawValue::get);
@@ -76,7 +75,7 @@ pub(crate) fn ending(shown: String) -> Ending {
 }
 
 /// A value of an unexpected shape reads as an empty one.
-fn fields<T: DeserializeOwned + Default>(raw: Option<&RawValue>) -> T {
+pub(crate) fn fields<'a, T: Deserialize<'a> + Default>(raw: Option<&'a RawValue>) -> T {
     raw.and_then(|raw| serde_json::from_str(raw.get()).ok()).unwrap_or_default()
 }
 
@@ -85,42 +84,27 @@ pub(crate) fn call(
     name: Option<&str>,
     input: Option<&RawValue>,
 ) -> Option<ToolCall> {
-    let name = name?;
+    let (id, name) = (id.unwrap_or_default().to_owned(), name?);
     let tool = tool(name, fields(input)).unwrap_or(Tool::Other);
-    Some(ToolCall {
-        id: id.unwrap_or_default().to_owned(),
-        name: name.to_owned(),
-        tool,
-        input: fingerprint(name, input),
-    })
+    Some(ToolCall { id, name: name.to_owned(), tool, input: fingerprint(name, input) })
 }
 
 fn fingerprint(name: &str, input: Option<&RawValue>) -> Fingerprint {
-    let given: BTreeMap<String, &RawValue> =
-        input.and_then(|raw| serde_json::from_str(raw.get()).ok()).unwrap_or_default();
+    let given: BTreeMap<String, &RawValue> = fields(input);
     let given = given.iter().filter(|(key, _)| *key != "description");
     given.fold(Fingerprint::of(name), |all, (key, value)| all.and(key).and(value.get()))
 }
 
-/// The host has no flag for a call that was not let run, only these words.
+/// The host has no flag for a call that was refused, so only the opening words show it.
 fn is_refusal(shown: &str) -> bool {
-    const OPENINGS: &[&str] = &[
-        "PreToolUse:",
-        "andon ",
-        "The user doesn't want to",
-        "User rejected",
-        "[Request interrupted",
-        "Permission to use",
-        "Permission for this",
-        "Claude requested permissions",
-        "File is in a directory that is denied",
-        "Sibling tool call errored",
-        "Cancelled",
-    ];
-    OPENINGS.iter().any(|opening| shown.starts_with(opening))
+    let openings = "PreToolUse:*, andon *, The user doesn't want to*, User rejected*,
+        [Request interrupted*, Permission to use*, Permission for this*,
+        Claude requested permissions*, File is in a directory that is denied*,
+        Sibling tool call errored*, Cancelled*";
+    listed(openings, shown)
 }
 
-fn tool(name: &str, given: Given) -> Option<Tool> {
+fn tool(name: &str, given: ToolInput) -> Option<Tool> {
     let Some((_, kind)) = crate::HOST.tools.iter().find(|(known, _)| *known == name) else {
         let fetches_issue = name == "WebFetch" && given.url.as_deref().is_some_and(is_issue_url);
         return (fetches_issue || reads_issue(name)).then_some(Tool::ReadIssue);
@@ -149,11 +133,9 @@ fn tool(name: &str, given: Given) -> Option<Tool> {
 
 /// A tracker's MCP tool, such as `mcp__github__get_issue` or `mcp__jira__getJiraIssue`.
 fn reads_issue(tool: &str) -> bool {
-    let Some((_, name)) = tool.strip_prefix("mcp__").and_then(|it| it.rsplit_once("__")) else {
-        return false;
-    };
-    let name = name.to_ascii_lowercase();
-    let reads = ["get", "read", "view", "fetch"].iter().any(|verb| name.contains(verb));
+    let parts = tool.strip_prefix("mcp__").and_then(|rest| rest.rsplit_once("__"));
+    let name = parts.unwrap_or_default().1.to_ascii_lowercase();
+    let reads = Phrases::new("get, read, view, fetch").occurs_in(&name);
     reads && name.contains("issue") && !name.contains("issues")
 }
 
@@ -166,7 +148,6 @@ pub(crate) fn success(call: &mut ToolCall, response: Option<&RawValue>) -> Outco
                 output = format!("{output}\n{stderr}");
             }
             Outcome {
-                failed: false,
                 output,
                 saved_output: response.persisted_output_path,
                 changed: response.bash_edit_diff.unwrap_or_default().changed_files,
@@ -191,7 +172,7 @@ pub(crate) fn success(call: &mut ToolCall, response: Option<&RawValue>) -> Outco
 
 pub(crate) fn failure(error: Option<String>, interrupted: bool) -> Outcome {
     let output = error.unwrap_or_default();
-    let code = output.lines().next().and_then(|it| it.strip_prefix("Exit code ")?.parse().ok());
+    let code = output.lines().next().and_then(|line| line.strip_prefix("Exit code ")?.parse().ok());
     let refused = interrupted || is_refusal(&output);
     Outcome { failed: true, code, refused, output, ..Outcome::default() }
 }

@@ -11,8 +11,8 @@ use andon_core::decide::{self, Reply};
 use andon_core::input::{Happening, Start};
 use andon_core::record::{Decision, Group, Subject, Wiring};
 use andon_engine as engine;
-use andon_store::git::baseline;
-use andon_store::{Homes, SessionId, Workspace, expiry, once, platform};
+use andon_store::history::expiry;
+use andon_store::{Homes, SessionId, Workspace, once, platform};
 use andon_text as text;
 use andon_text::Fingerprint;
 
@@ -71,7 +71,7 @@ fn take_baseline() -> Option<()> {
         Some(session),
     );
     if decide::is_watched(&workspace.config, Subject::Staging) {
-        _ = baseline::take(&workspace);
+        _ = workspace.take_baseline();
     }
     expiry::sweep(&workspace).ok()
 }

@@ -7,6 +7,7 @@ use andon_core::input::{Input, Millis};
 use andon_core::ledger::Session;
 use andon_core::record::{Event, Verdict, Wiring};
 use andon_core::world::{Effect, EffectFailure};
+use andon_store::clock::now;
 use andon_store::{Appender, Folded, Record, Workspace};
 
 use crate::InMemory;
@@ -36,10 +37,6 @@ pub fn preview(workspace: &Workspace, input: &Input) -> Handled {
     InMemory::default().step(delivery, workspace, &workspace.config, &mut session)
 }
 
-pub fn now() -> Millis {
-    jiff::Timestamp::now().as_millisecond().try_into().unwrap_or_default()
-}
-
 struct Journaled<'a> {
     workspace: &'a Workspace,
     wiring: &'a Wiring,
@@ -63,7 +60,7 @@ impl Journaled<'_> {
         }
     }
 
-    /// This hook's echo of the event, if another hook has recorded it.
+    /// If another hook has recorded the event, the copy of it that this hook decides on: its echo.
     fn echo(&self) -> io::Result<Option<Event>> {
         let may_be_taken = |payload: &_| {
             !self.wiring.only.is_empty() || self.folded.session.hooks.taken.contains(payload)
@@ -74,7 +71,7 @@ impl Journaled<'_> {
         };
         let mut answered = latest.wiring.answered.clone();
         answered.push(latest.wiring.only.clone());
-        // No hook gets an event twice, so if this one has answered, it has a new event that looks the same.
+        // No hook gets an event twice. If this hook answered that one, this is a new one like it.
         let is_same =
             now().abs_diff(latest.at) < LONGEST_APART && !answered.contains(&self.wiring.only);
         let blocked = latest.wiring.blocked || decision.verdict() == Verdict::Block;
@@ -102,12 +99,8 @@ impl Recorder for Journaled<'_> {
     fn troubles(&self) -> Vec<String> {
         let newer =
             "a newer andon wrote part of this session's journal, and that part is left out.";
-        self.workspace
-            .troubles
-            .iter()
-            .cloned()
-            .chain(self.folded.has_newer.then(|| newer.to_owned()))
-            .collect()
+        let newer = self.folded.has_newer.then(|| newer.to_owned());
+        self.workspace.troubles.iter().cloned().chain(newer).collect()
     }
 
     fn apply(&mut self, effect: Effect) -> Result<(), EffectFailure> {
@@ -115,8 +108,8 @@ impl Recorder for Journaled<'_> {
     }
 
     fn record(&mut self, Handled { event, decision }: &Handled) -> io::Result<()> {
-        let record =
-            Record::new(event.clone(), decision.clone(), self.began.elapsed().as_micros() as u64);
+        let micros = self.began.elapsed().as_micros() as u64;
+        let record = Record::new(event.clone(), decision.clone(), micros);
         tracing::debug!(?record);
         self.journal.append(&record, &self.folded, self.is_locked)
     }

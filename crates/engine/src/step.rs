@@ -44,10 +44,10 @@ pub(crate) fn step<R: Recorder>(
     recorder: &mut R,
 ) -> Result<Handled, R::Error> {
     // Observing may be slow and changes nothing, so it is done before the lock is taken.
-    let mut observation = take_in(delivery, recorder.session(), on_disk, world);
+    let mut observation = observation_of(delivery, recorder.session(), on_disk, world);
     if let Some(echo) = recorder.lock()? {
-        observation =
-            take_in(Delivery::Recorded(Box::new(echo)), recorder.session(), on_disk, world);
+        let delivery = Delivery::Recorded(Box::new(echo));
+        observation = observation_of(delivery, recorder.session(), on_disk, world);
     }
     let Observation { mut event, effects, config } = observation;
     event.troubles.extend(recorder.troubles());
@@ -71,7 +71,8 @@ pub(crate) fn step<R: Recorder>(
     let mut decision = decide(&event, session, &config);
     session.settle(&event, &decision);
 
-    // Approving a plan with cleared context starts a new session, and tells the old one nothing.
+    // Approving a plan with cleared context starts a new session without an event in this one, so
+    // a plan that awaits approval is also kept where that session will find it.
     if was_pending != session.plan.pending.as_ref().map(|plan| plan.id) {
         let effect = match session.plan.pending.clone() {
             Some(plan) => Effect::LeavePlan(Heir::ClearedContext, Box::new(plan)),
@@ -86,7 +87,7 @@ pub(crate) fn step<R: Recorder>(
     Ok(handled)
 }
 
-fn take_in<'a>(
+fn observation_of<'a>(
     delivery: Delivery,
     session: &Session,
     on_disk: &'a Config,

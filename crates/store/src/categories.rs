@@ -1,10 +1,10 @@
 //! Finds the category files, and lays them over the built-in categories.
 
 use std::collections::HashMap;
-use std::io::{self, ErrorKind};
+use std::io::{self};
 use std::path::{Path, PathBuf};
 
-use andon_core::files;
+use andon_core::files::{self, Unreadable};
 use andon_lessons::category::{self, Category, LARGEST_FILE, Source};
 
 use crate::{Homes, Repo, file};
@@ -22,7 +22,7 @@ pub struct Loaded {
     pub troubles: Vec<String>,
 }
 
-pub fn load(homes: &Homes, repo: &Repo) -> Loaded {
+pub(crate) fn load(homes: &Homes, repo: &Repo) -> Loaded {
     let mut loaded = Loaded { categories: category::built_in(), ..Loaded::default() };
     loaded.read_folder(&homes.config.join("categories"), Source::User, &repo.root);
     loaded.read_folder(&repo.root.join(".andon/categories"), Source::Project, &repo.root);
@@ -33,36 +33,33 @@ pub fn load(homes: &Homes, repo: &Repo) -> Loaded {
 impl Loaded {
     fn read_folder(&mut self, folder: &Path, source: Source, root: &Path) {
         let name = files::relative(root, folder);
-        let paths = match yaml_files(folder) {
+        let paths = match yaml_files(folder).map_err(file::unreadable) {
             Ok(paths) => paths,
-            Err(error)
-                if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) =>
-            {
-                return;
-            }
-            Err(error) => return self.troubles.push(format!("{name} cannot be read: {error}.")),
+            Err(Unreadable::Missing) => return,
+            Err(why) => return self.troubles.push(format!("{name} {why}.")),
         };
-        if paths.len() > MOST_FILES {
-            let count = paths.len();
-            self.troubles
-                .push(format!("{name} has {count} files. Only the first {MOST_FILES} are read."));
+        let count = paths.len();
+        if count > MOST_FILES {
+            let trouble =
+                format!("{name} has {count} files. Only the first {MOST_FILES} are read.");
+            self.troubles.push(trouble);
         }
         let mut file_of_id = HashMap::new();
         for path in paths.iter().take(MOST_FILES) {
             let name = files::relative(root, path).to_string();
-            match self.read_file(path, &name, source) {
+            let trouble = match self.read_file(path, &name, source) {
                 Ok(id) => {
-                    if let Some(other) = file_of_id.insert(id.clone(), name.clone()) {
-                        self.troubles.push(format!("{name} and {other} both define `{id}`. Where they differ, {name} is used."));
-                    }
+                    let Some(other) = file_of_id.insert(id.clone(), name.clone()) else { continue };
+                    format!(
+                        "{name} and {other} both define `{id}`. Where they differ, {name} is used."
+                    )
                 }
                 Err(why) => {
                     let stop = if why.ends_with('?') { "" } else { "." };
-                    self.troubles.push(format!(
-                        "{name}{why}{stop} The file is skipped until that is mended."
-                    ));
+                    format!("{name}{why}{stop} The file is skipped until that is mended.")
                 }
-            }
+            };
+            self.troubles.push(trouble);
         }
     }
 

@@ -4,7 +4,6 @@ use std::path::{Path, PathBuf};
 
 use andon_core::config::{Config, LARGEST_FILE, Layer, Setup};
 use andon_core::files::{self, Unreadable};
-use andon_text::Fingerprint;
 use andon_text::yaml::Problem;
 
 use crate::{Homes, SessionId, file, platform};
@@ -42,7 +41,7 @@ pub fn files(homes: &Homes, root: &Path) -> Vec<File> {
         find("project", false, &project, "config"),
         find("local", false, &project, "config.local"),
         named.map(|path| File::read("ANDON_POLICY", true, path.into())),
-        // Last, so that the environment can add to it and never overrule it.
+        // The managed policy is last, so that `ANDON_POLICY` can add to it and never overrule it.
         find("managed", true, &platform::policy_folder(), "policy"),
     ];
     layers.into_iter().flatten().collect()
@@ -63,16 +62,19 @@ impl File {
     }
 }
 
-/// In a session, a file that breaks gives way to what it last was when it worked.
-pub fn load(setup: Setup, homes: &Homes, root: &Path, session: Option<&SessionId>) -> Loaded {
+/// If a file breaks during a session, the last version of it that worked is used.
+pub(crate) fn load(
+    setup: Setup,
+    homes: &Homes,
+    root: &Path,
+    session: Option<&SessionId>,
+) -> Loaded {
     layered(setup, files(homes, root), root, |path| {
-        let name =
-            format!("{}-{}.yaml", session?, Fingerprint::of(path.as_os_str().as_encoded_bytes()));
-        Some(last_good_folder(homes).join(name))
+        Some(last_good_folder(homes).join(format!("{}-{}.yaml", session?, file::name_for(path))))
     })
 }
 
-pub fn last_good_folder(homes: &Homes) -> PathBuf {
+pub(crate) fn last_good_folder(homes: &Homes) -> PathBuf {
     homes.state.join("last-good-config")
 }
 
@@ -100,9 +102,9 @@ pub fn layered(
                 };
                 let name = files::relative(root, &file.path);
                 let stop = if message.ends_with('?') { "" } else { "." };
-                loaded
-                    .troubles
-                    .push(format!("{name}:{line}: {message}{stop} {result} until that is mended."));
+                let trouble =
+                    format!("{name}:{line}: {message}{stop} {result} until that is mended.");
+                loaded.troubles.push(trouble);
             }
         }
     }
@@ -112,12 +114,8 @@ pub fn layered(
 impl Loaded {
     fn take<'a>(&mut self, file: &'a File) -> Result<&'a str, Problem> {
         self.config = file.over(&self.config).map_err(|mut problems| problems.swap_remove(0))?;
-        let source = file.source.as_deref().unwrap_or_default();
-        self.layers.push(Layer {
-            name: file.layer,
-            is_policy: file.is_policy,
-            source: source.into(),
-        });
+        let (name, source) = (file.layer, file.source.as_deref().unwrap_or_default());
+        self.layers.push(Layer { name, is_policy: file.is_policy, source: source.into() });
         Ok(source)
     }
 }

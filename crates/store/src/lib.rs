@@ -1,28 +1,24 @@
 //! What andon reads and keeps on disk.
+//!
+//! `system` is at the bottom. `workspace` puts the other modules together, and `history` uses it.
 
 pub mod categories;
 pub mod config;
-mod copies;
-mod effects;
-pub mod expiry;
-pub mod file;
-pub mod git;
-mod homes;
+pub mod history;
 mod journal;
 pub mod lessons;
 pub mod loop_folder;
 pub mod once;
-pub mod plans;
-pub mod platform;
+mod plans;
 mod repo;
 pub mod search;
-
-pub mod totals;
-pub mod trees;
+mod system;
 mod vault;
 mod workspace;
 
-pub use homes::{Homes, NoHome};
 pub use journal::{Appender, Folded, Journal, Record, SessionId};
+pub use plans::Plans;
 pub use repo::Repo;
+pub use system::homes::{Homes, NoHome};
+pub use system::{clock, file, platform};
 pub use workspace::Workspace;

@@ -61,20 +61,21 @@ pub fn unregister() -> Result<(), ClientError> {
 /// One of andon's entries in `claude plugin list`.
 #[derive(Debug, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Listed {
+pub struct ListedPlugin {
     pub id: String,
     #[serde(default)]
     pub enabled: bool,
     pub install_path: Option<PathBuf>,
 }
 
-pub fn listed() -> Result<Vec<Listed>, ClientError> {
+pub fn listed() -> Result<Vec<ListedPlugin>, ClientError> {
     let step = step(&["plugin", "list", "--json"]);
     let printed = run_within(Path::new("claude"), &step, QUESTION_DEADLINE)?;
-    let all: Vec<Listed> = serde_json::from_str(&printed).map_err(|why| ClientError::Failed {
-        command: as_typed(&step),
-        output: format!("it printed no list of plugins ({why})"),
-    })?;
+    let all: Vec<ListedPlugin> =
+        serde_json::from_str(&printed).map_err(|why| ClientError::Failed {
+            command: as_typed(&step),
+            output: format!("it printed no list of plugins ({why})"),
+        })?;
     Ok(all.into_iter().filter(|plugin| plugin.id.starts_with("andon@")).collect())
 }
 
@@ -85,9 +86,9 @@ pub fn version() -> Result<String, ClientError> {
 /// The first word of `--version` that starts with a digit.
 pub fn version_of(program: &Path) -> Result<String, ClientError> {
     let printed = run_within(program, &step(&["--version"]), QUESTION_DEADLINE)?;
-    let version =
-        printed.split_whitespace().find(|it| it.starts_with(|c: char| c.is_ascii_digit()));
-    version.map(|it| text::excerpt(it, 40)).ok_or_else(|| ClientError::Failed {
+    let is_version = |word: &&str| word.starts_with(|c: char| c.is_ascii_digit());
+    let version = printed.split_whitespace().find(is_version);
+    version.map(|word| text::excerpt(word, 40)).ok_or_else(|| ClientError::Failed {
         command: format!("{} --version", program.display()),
         output: "it printed no version".to_owned(),
     })
@@ -95,19 +96,16 @@ pub fn version_of(program: &Path) -> Result<String, ClientError> {
 
 /// What is wrong with this version of Claude Code, if anything.
 pub fn too_old(version: &str) -> Option<String> {
-    let numbers = |it: &str| -> Vec<u64> {
-        it.split(['.', '-', '+']).map_while(|part| part.parse().ok()).collect()
+    let numbers = |version: &str| -> Vec<u64> {
+        version.split(['.', '-', '+']).map_while(|part| part.parse().ok()).collect()
     };
-    (numbers(version) < numbers(OLDEST)).then(|| {
-        format!(
-            "Claude Code {version} is older than {OLDEST}, the oldest that andon has been run \
-             with, and may skip its hooks"
-        )
-    })
+    let why = "the oldest that andon has been run with, and may skip its hooks";
+    let is_older = numbers(version) < numbers(OLDEST);
+    is_older.then(|| format!("Claude Code {version} is older than {OLDEST}, {why}"))
 }
 
 /// Runs `claude`, and gives what it printed.
-pub fn run(step: &[String]) -> Result<String, ClientError> {
+fn run(step: &[String]) -> Result<String, ClientError> {
     run_within(Path::new("claude"), step, STEP_DEADLINE)
 }
 
@@ -166,7 +164,7 @@ mod tests {
     #[test]
     fn versions_are_compared_as_numbers() {
         let old = ["2.1.99", "1.9.999", OLDEST, "2.1.1000", "2.10.0-beta"]
-            .map(|it| too_old(it).is_some());
+            .map(|version| too_old(version).is_some());
         assert_eq!(old, [true, true, false, false, false]);
     }
 }

@@ -27,7 +27,7 @@ pub fn plugin_version(plugin: &Path) -> Option<String> {
 
 /// When the plugin was last installed.
 pub fn written(plugin: &Path) -> Option<SystemTime> {
-    plugin.join("hooks/hooks.json").metadata().ok()?.modified().ok()
+    file::written(&plugin.join("hooks/hooks.json"))
 }
 
 /// Writes the plugin into `folder` with `binary` as its hook, and removes what an older one left.

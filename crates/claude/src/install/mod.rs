@@ -2,17 +2,9 @@
 
 pub mod client;
 mod files;
+mod hook_settings;
 mod self_test;
-mod wiring;
 
-use std::path::PathBuf;
-
-use andon_store::Homes;
 pub use files::{binary_in, plugin_version, write_plugin, written};
+pub use hook_settings::HookSettings;
 pub use self_test::{Check, self_test};
-pub use wiring::Wiring;
-
-/// Where the plugin is installed. Claude Code runs it in place, so writing here is an upgrade.
-pub fn folder(homes: &Homes) -> PathBuf {
-    homes.data.join("plugin")
-}

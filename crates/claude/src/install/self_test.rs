@@ -23,16 +23,13 @@ pub struct Check {
 pub fn self_test(plugin: &Path) -> io::Result<Vec<Check>> {
     let scratch = tempfile::tempdir()?;
     let mut host = SimulatedHost::new(&hook_program(plugin)?, scratch.path(), scratch.path());
+    let has_brief = |outcome: &HookOutcome| outcome.to_agent.contains("plan-brief");
+    let is_denied = |outcome: &HookOutcome| outcome.denied;
+    let ordinary = host.shell("ls", 0, "");
     Ok(vec![
-        check(
-            "an ordinary call passes in silence",
-            host.shell("ls", 0, ""),
-            HookOutcome::is_silent,
-        ),
-        check("planning brings the brief", host.enter_plan_mode(), |heard| {
-            heard.to_agent.contains("plan-brief")
-        }),
-        check("an ungrounded migration is sent back", host.submit_plan(HASTY_PLAN), |it| it.denied),
+        check("an ordinary call passes in silence", ordinary, HookOutcome::is_silent),
+        check("planning brings the brief", host.enter_plan_mode(), has_brief),
+        check("an ungrounded migration is sent back", host.submit_plan(HASTY_PLAN), is_denied),
     ])
 }
 
@@ -46,12 +43,12 @@ fn hook_program(plugin: &Path) -> io::Result<PathBuf> {
 
 fn check(
     name: &'static str,
-    heard: io::Result<HookOutcome>,
+    reply: io::Result<HookOutcome>,
     is_right: fn(&HookOutcome) -> bool,
 ) -> Check {
-    let detail = match heard {
-        Ok(heard) if is_right(&heard) => String::new(),
-        Ok(heard) => format!("the hook answered {}. {}", heard.verdict().word(), heard.to_user),
+    let detail = match reply {
+        Ok(reply) if is_right(&reply) => String::new(),
+        Ok(reply) => format!("the hook answered {}. {}", reply.verdict().word(), reply.to_user),
         Err(error) => error.to_string(),
     };
     Check { name, passed: detail.is_empty(), detail }

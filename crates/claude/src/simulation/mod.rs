@@ -8,11 +8,14 @@ use std::ffi::OsString;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::sync::LazyLock;
 
 pub use outcome::HookOutcome;
 use serde_json::{Value, json};
 
-const HOOKS: &str = include_str!("../../../../hooks/hooks.json");
+use crate::json::items;
+
+const HOOKS_JSON: &str = include_str!("../../../../hooks/hooks.json");
 
 #[derive(Debug, Clone)]
 pub struct SimulatedHost {
@@ -60,7 +63,7 @@ impl SimulatedHost {
             program: program.to_owned(),
             cwd: cwd.to_owned(),
             env,
-            session: "rehearsal".to_owned(),
+            session: "simulated".to_owned(),
             agent: None,
             planning: false,
             attended: true,
@@ -112,13 +115,15 @@ impl SimulatedHost {
             return Ok(HookOutcome::default());
         }
         let payload = self.payload(event, fields).to_string();
-        let mut heard = self.send(event, payload.as_bytes(), &[])?;
-        // The host would not wait for these, but a rehearsal must come out the same every time.
-        for arguments in async_hooks(event) {
-            let arguments: Vec<&str> = arguments.iter().skip(1).map(String::as_str).collect();
-            heard = heard.and(self.send(event, payload.as_bytes(), &arguments)?);
+        let mut outcome = self.send(event, payload.as_bytes(), &[])?;
+        // The host would not wait for these, but a simulation must come out the same every time.
+        let hooks = entries(event).flat_map(|entry| items(&entry["hooks"]));
+        for hook in hooks.filter(|hook| hook["async"] == true) {
+            let arguments: Vec<&str> =
+                items(&hook["args"]).skip(1).filter_map(Value::as_str).collect();
+            outcome = outcome.and(self.send(event, payload.as_bytes(), &arguments)?);
         }
-        Ok(heard)
+        Ok(outcome)
     }
 
     /// Starts `andon hook` on any bytes at all. A reply that Claude Code would drop is an error.
@@ -167,11 +172,11 @@ impl SimulatedHost {
         run: impl FnOnce(&Self) -> io::Result<Ran>,
     ) -> io::Result<HookOutcome> {
         let mut call = self.new_call(tool, input);
-        let mut heard = self.event("PreToolUse", call.clone())?;
+        let mut outcome = self.event("PreToolUse", call.clone())?;
         let mut result = call.clone();
-        let shown = if heard.denied {
-            format!("PreToolUse:{tool} hook error: {}", heard.reason)
-        } else if heard.asked && !self.approves {
+        let shown = if outcome.denied {
+            format!("PreToolUse:{tool} hook error: {}", outcome.reason)
+        } else if outcome.asked && !self.approves {
             "The user doesn't want to proceed with this tool use.".to_owned()
         } else {
             let (event, field, value, shown) = match run(self)? {
@@ -179,11 +184,11 @@ impl SimulatedHost {
                 Ran::Failed(error) => ("PostToolUseFailure", "error", json!(error), error),
             };
             result[field] = value;
-            heard = heard.and(self.event(event, result)?);
+            outcome = outcome.and(self.event(event, result)?);
             shown
         };
         call["tool_response"] = shown.into();
-        Ok(heard.and(self.event("PostToolBatch", json!({ "tool_calls": [call] }))?))
+        Ok(outcome.and(self.event("PostToolBatch", json!({ "tool_calls": [call] }))?))
     }
 
     /// A shell command with a given result. It is not run.
@@ -224,9 +229,9 @@ impl SimulatedHost {
         let approval = Ran::Ok(json!({ "plan": plan, "filePath": path }), "Approved.".into());
         self.planning = true;
         let input = json!({ "plan": plan, "planFilePath": path });
-        let heard = self.call("ExitPlanMode", input, |_| Ok(approval))?;
-        self.planning = heard.denied || (heard.asked && !self.approves);
-        Ok(heard)
+        let outcome = self.call("ExitPlanMode", input, |_| Ok(approval))?;
+        self.planning = outcome.denied || (outcome.asked && !self.approves);
+        Ok(outcome)
     }
 }
 
@@ -237,31 +242,25 @@ pub fn save(path: &Path, content: &str) -> io::Result<Ran> {
     Ok(Ran::Ok(json!({}), "The file has been updated.".to_owned()))
 }
 
-/// The arguments of each hook that runs in the background.
-fn async_hooks(event: &str) -> Vec<Vec<String>> {
-    let hooks: Value = serde_json::from_str(HOOKS).unwrap_or_default();
-    let entries = hooks["hooks"][event].as_array().into_iter().flatten();
-    let hooks = entries.filter_map(|entry| entry["hooks"].as_array()).flatten();
-    let in_background = hooks.filter(|hook| hook["async"] == true);
-    in_background.filter_map(|hook| serde_json::from_value(hook["args"].clone()).ok()).collect()
+/// The entries that `hooks.json` has for an event.
+fn entries(event: &str) -> impl Iterator<Item = &'static Value> {
+    static HOOKS: LazyLock<Value> =
+        LazyLock::new(|| serde_json::from_str(HOOKS_JSON).unwrap_or_default());
+    items(&HOOKS["hooks"][event])
 }
 
 /// The tools that the plugin names for an event.
 pub fn registered_tools(event: &str) -> Vec<String> {
-    let hooks: Value = serde_json::from_str(HOOKS).unwrap_or_default();
-    let entries = hooks["hooks"][event].as_array().into_iter().flatten();
-    let matchers = entries.filter_map(|entry| entry["matcher"].as_str());
+    let matchers = entries(event).filter_map(|entry| entry["matcher"].as_str());
     matchers.flat_map(|matcher| matcher.split('|')).map(str::to_owned).collect()
 }
 
 pub fn is_registered(event: &str, tool: Option<&str>) -> bool {
-    let hooks: Value = serde_json::from_str(HOOKS).unwrap_or_default();
-    hooks["hooks"][event].as_array().into_iter().flatten().any(|entry| {
-        match (entry["matcher"].as_str(), tool) {
-            (Some(matcher), Some(tool)) => matcher.split('|').any(|name| {
-                name.strip_suffix(".*").map_or(name == tool, |start| tool.starts_with(start))
-            }),
-            _ => true,
-        }
+    entries(event).any(|entry| {
+        let (Some(matcher), Some(tool)) = (entry["matcher"].as_str(), tool) else { return true };
+        let fits = |name: &str| {
+            name.strip_suffix(".*").map_or(name == tool, |start| tool.starts_with(start))
+        };
+        matcher.split('|').any(fits)
     })
 }

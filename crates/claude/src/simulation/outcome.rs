@@ -82,9 +82,6 @@ fn has_null(value: &Value) -> bool {
 }
 
 fn join(first: String, second: String) -> String {
-    if first.is_empty() || second.is_empty() {
-        first + &second
-    } else {
-        format!("{first}\n{second}")
-    }
+    let separator = if first.is_empty() || second.is_empty() { "" } else { "\n" };
+    first + separator + &second
 }

@@ -1,25 +1,26 @@
 //! The transcripts of a session and its subagents: token usage, and all of it for a replay.
 
 mod recording;
-mod row;
 mod scan;
+mod usage;
 
 use std::cell::Cell;
 use std::fs::{self, File, Metadata};
-use std::io::{self, ErrorKind, Read, Seek, SeekFrom};
+use std::io::{self, Read, Seek, SeekFrom};
 use std::ops::Range;
 use std::path::PathBuf;
 use std::time::{Duration, Instant, UNIX_EPOCH};
 
 use andon_core::files::Unreadable;
 use andon_core::spending::{LogPosition, LogStamp, Meter, Usage};
-use andon_store::file;
+use andon_store::file::{self, unreadable};
 use andon_text::Fingerprint;
-pub use recording::{Recording, Spent, Step};
+pub use recording::{RecordedMeter, Recording, Step};
 
 /// About half of the time that `hooks.json` gives a hook.
 const TIME_ALLOWED: Duration = Duration::from_secs(8);
-/// Enough of a row's end to hold its id or its date.
+/// How many bytes before a position are hashed, to notice that a transcript was rewritten. That is
+/// enough to hold the id or the date of the row that ends there.
 const LANDMARK: u64 = 512;
 
 pub struct Transcripts {
@@ -62,13 +63,14 @@ impl Meter for Transcripts {
     }
 
     fn subagents(&self) -> Vec<String> {
-        let entries = fs::read_dir(self.folder()).into_iter().flatten().flatten();
         let agent = |name: &str| Some(name.strip_prefix("agent-")?.strip_suffix(".jsonl")?.into());
-        entries.filter_map(|entry| agent(entry.file_name().to_str()?)).collect()
+        file::entries(&self.folder())
+            .filter_map(|entry| agent(entry.file_name().to_str()?))
+            .collect()
     }
 
     fn holds(&self, agent: &str, place: LogPosition) -> bool {
-        self.open(agent).is_ok_and(|file| place_at(&file, place.offset).is_ok_and(|it| it == place))
+        self.open(agent).is_ok_and(|file| place_at(&file, place.offset).ok() == Some(place))
     }
 
     fn read(
@@ -103,11 +105,4 @@ fn place_at(mut file: &File, offset: u64) -> io::Result<LogPosition> {
 fn written(about: &Metadata) -> u64 {
     let since = about.modified().ok().and_then(|time| time.duration_since(UNIX_EPOCH).ok());
     since.map_or(0, |since| since.as_micros() as u64).max(1)
-}
-
-fn unreadable(error: io::Error) -> Unreadable {
-    match error.kind() {
-        ErrorKind::NotFound | ErrorKind::NotADirectory => Unreadable::Missing,
-        _ => Unreadable::Failed(error.to_string()),
-    }
 }

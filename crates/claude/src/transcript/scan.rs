@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use memchr::memmem::Finder;
 
-use super::row::Row;
+use super::usage::Row;
 
 const BUFFER: u64 = 64 * 1024;
 /// A longer row is parsed from the file, and never held.

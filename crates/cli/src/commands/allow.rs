@@ -97,7 +97,7 @@ fn could_be_the_agent(workspace: &Workspace) -> bool {
     if !workspace.journal.id.is_terminal() {
         return has_command_under_way(&workspace.journal, 0);
     }
-    let since = engine::now().saturating_sub(LONGEST_CALL);
+    let since = andon_store::clock::now().saturating_sub(LONGEST_CALL);
     Journal::in_tree(&workspace.homes, &workspace.repo.root)
         .any(|(it, _)| has_command_under_way(&it, since))
 }

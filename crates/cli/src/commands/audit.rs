@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use andon_audit::{self as audit, Audit, Finding, Host, Mode, Status};
+use andon_claude::{HOST, PROJECT_SETTINGS};
 use andon_core::catalog::Severity;
 use andon_store::loop_folder;
 use andon_text as text;
@@ -37,8 +38,8 @@ pub fn run(arguments: &Arguments) -> Outcome {
     };
     let (folder, surroundings) = loop_folder::read(&dir, &std::env::current_dir()?)?;
     let mode = if arguments.preflight { Mode::Preflight } else { Mode::Live };
-    let settings = &[".claude/settings.json", ".claude/settings.local.json"];
-    let audit = audit::audit(&folder, &surroundings, Host { name: "Claude Code", settings }, mode);
+    let host = Host { name: HOST.name, settings: &PROJECT_SETTINGS };
+    let audit = audit::audit(&folder, &surroundings, host, mode);
     if arguments.format.json {
         output::json(&audit);
     } else if arguments.yaml {

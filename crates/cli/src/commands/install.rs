@@ -13,7 +13,7 @@ use crate::failure::{Failure, Outcome, exit_code};
 use crate::output;
 
 pub fn run(format: Format) -> Outcome {
-    let folder = install::folder(&Homes::from_env()?);
+    let folder = Homes::from_env()?.plugin();
     install::write_plugin(&folder, &std::env::current_exe()?).map_err(|error| {
         Failure::new(format!("the plugin cannot be written to {}: {error}", folder.display()))
     })?;

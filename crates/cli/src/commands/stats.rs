@@ -6,9 +6,8 @@ use std::process::ExitCode;
 
 use andon_core::config::Config;
 use andon_core::stats::{GateTally, Lessons, Plans, Tally, period};
-use andon_engine as engine;
-use andon_store::totals::Totals;
-use andon_store::{Homes, Repo, expiry};
+use andon_store::history::{Totals, expiry};
+use andon_store::{Homes, Repo};
 use andon_text as text;
 use andon_text::date::day_text;
 use anstyle::Style;
@@ -97,7 +96,7 @@ struct Stats {
 }
 
 fn day(text: &str) -> Result<u32, &'static str> {
-    period::parse(text, period::day(engine::now()))
+    period::parse(text, period::day(andon_store::clock::now()))
         .ok_or("expected a date such as 2026-03-09, or an age such as 30d or 4w")
 }
 

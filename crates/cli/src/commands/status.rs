@@ -9,7 +9,6 @@ use andon_core::observe::config_in_force;
 use andon_core::options::{Choice, Gauge, Options};
 use andon_core::record::{Event, Verdict};
 use andon_core::spending::{Pace, abbreviate, dollars};
-use andon_engine as engine;
 use andon_gates::circuit;
 use andon_gates::fix_loop::{self, FixLimits};
 use andon_store::Workspace;
@@ -95,7 +94,7 @@ pub fn run(arguments: &InSession) -> Outcome {
 impl Status {
     fn new(workspace: &Workspace, session: &Session) -> Self {
         let config = &config_in_force(&Event::default(), session, &workspace.config, workspace);
-        let now = engine::now();
+        let now = andon_store::clock::now();
         let halted_by = decide::halted_by(session, config, now);
         let limits = fix_loop::limits(|threshold| config.settings(&fix_loop::GATE).get(threshold));
         let breaker = circuit::limits(|threshold| config.settings(&circuit::GATE).get(threshold));

@@ -13,7 +13,7 @@ use crate::output;
 
 pub fn run(format: Format) -> Outcome {
     let homes = Homes::from_env()?;
-    let folder = andon_claude::install::folder(&homes);
+    let folder = homes.plugin();
     let later = match client::unregister() {
         Ok(()) => Vec::new(),
         Err(ClientError::Missing) => client::removal(),

@@ -22,7 +22,7 @@ impl SessionId {
     }
 
     /// Stands for the commands that a person runs in this work tree, outside any session.
-    pub fn terminal(repo: &Repo) -> Self {
+    pub(crate) fn terminal(repo: &Repo) -> Self {
         Self(format!("{TERMINAL}{}", repo.tree_key()))
     }
 

@@ -8,11 +8,12 @@ mod record;
 mod tail;
 mod v1;
 
-use std::fs::{self, File, TryLockError};
+use std::fs::{DirEntry, File, TryLockError};
 use std::io::{self, BufRead, BufReader, ErrorKind, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant, SystemTime};
 
+use andon_core::files::Unreadable;
 use andon_core::ledger::Session;
 use andon_text::Fingerprint;
 pub use id::SessionId;
@@ -41,13 +42,11 @@ impl Journal {
 
     /// Every journal with the time it was last written, newest first.
     pub fn all(homes: &Homes) -> Vec<(Self, SystemTime)> {
-        let entries = fs::read_dir(folder(homes)).into_iter().flatten().flatten();
-        let mut journals: Vec<_> = entries
-            .filter_map(|entry| {
-                let id = SessionId::new(entry.file_name().to_str()?.strip_suffix(".jsonl")?);
-                Some((Self::new(homes, id), entry.metadata().ok()?.modified().ok()?))
-            })
-            .collect();
+        let journal = |entry: DirEntry| {
+            let id = SessionId::new(entry.file_name().to_str()?.strip_suffix(".jsonl")?);
+            Some((Self::new(homes, id), entry.metadata().ok()?.modified().ok()?))
+        };
+        let mut journals: Vec<_> = file::entries(&folder(homes)).filter_map(journal).collect();
         journals.sort_by_key(|(_, written)| std::cmp::Reverse(*written));
         journals
     }
@@ -75,24 +74,20 @@ impl Journal {
     }
 
     /// The records whose line passes a test, which is much cheaper than parsing it.
-    pub fn records_where<F: Fn(&[u8]) -> bool>(
+    pub(crate) fn records_where<F: Fn(&[u8]) -> bool>(
         &self,
         wanted: F,
     ) -> impl Iterator<Item = Record> + use<F> {
         let file = self.open_to_read().ok().flatten();
         let lines = file.into_iter().flat_map(|file| BufReader::new(file).split(b'\n'));
-        lines.map_while(Result::ok).filter(move |line| wanted(line)).filter_map(|line| {
-            match Line::read(&line) {
-                Line::Record(record) => Some(*record),
-                _ => None,
-            }
-        })
+        lines
+            .map_while(Result::ok)
+            .filter(move |line| wanted(line))
+            .filter_map(|line| Line::record(&line))
     }
 
     /// Every record, oldest first, with `None` for each line that should be one and is not.
-    pub fn entries(
-        &self,
-    ) -> Result<impl Iterator<Item = Option<Record>> + use<>, andon_core::files::Unreadable> {
+    pub fn entries(&self) -> Result<impl Iterator<Item = Option<Record>> + use<>, Unreadable> {
         let mut reader = BufReader::new(file::open(&self.path)?.0);
         let lines = std::iter::from_fn(move || file::next_line(&mut reader, LONGEST_LINE));
         Ok(lines.filter_map(|(line, _)| {
@@ -112,11 +107,8 @@ impl Journal {
         }
         bytes.truncate(memchr::memrchr(b'\n', &bytes).map_or(0, |end| end + 1));
         *offset += bytes.len() as u64;
-        let record = |line| match Line::read(line) {
-            Line::Record(record) => Some(*record),
-            _ => None,
-        };
-        bytes.split(|&byte| byte == b'\n').filter_map(record).collect()
+
+        bytes.split(|&byte| byte == b'\n').filter_map(Line::record).collect()
     }
 
     pub fn open(&self) -> io::Result<Appender> {
@@ -135,7 +127,7 @@ impl Journal {
     fn open_to_read(&self) -> io::Result<Option<File>> {
         match file::open(&self.path) {
             Ok((file, _)) => Ok(Some(file)),
-            Err(andon_core::files::Unreadable::Missing) => Ok(None),
+            Err(Unreadable::Missing) => Ok(None),
             Err(why) => Err(io::Error::other(format!("it {why}"))),
         }
     }

@@ -8,7 +8,7 @@ use andon_text as text;
 use serde::{Deserialize, Serialize};
 
 /// The version of the journal format.
-pub const VERSION: u32 = 2;
+const VERSION: u32 = 2;
 /// A checkpoint is only a cache of the fold, so only the release that wrote it trusts it.
 const FOLD: &str = env!("CARGO_PKG_VERSION");
 const LONGEST_MESSAGE: usize = 1000;
@@ -23,7 +23,6 @@ pub struct Record {
     pub event: Event,
     #[serde(default, skip_serializing_if = "is_empty")]
     pub decision: Decision,
-
     /// How long andon took over it.
     #[serde(default, skip_serializing_if = "is_zero")]
     pub micros: u64,
@@ -39,8 +38,9 @@ fn is_zero(number: &u64) -> bool {
 
 impl Record {
     pub fn new(event: Event, mut decision: Decision, micros: u64) -> Self {
-        for ruling in decision.rulings.iter_mut().filter(|it| it.message.len() > LONGEST_MESSAGE) {
-            ruling.message = text::excerpt(&ruling.message, LONGEST_MESSAGE);
+        let messages = decision.rulings.iter_mut().map(|ruling| &mut ruling.message);
+        for message in messages.filter(|message| message.len() > LONGEST_MESSAGE) {
+            *message = text::excerpt(message, LONGEST_MESSAGE);
         }
         Self { v: VERSION, event, decision, micros }
     }
@@ -48,12 +48,10 @@ impl Record {
     pub fn fold_into(&self, session: &mut Session) {
         session.apply(&self.event);
         // Version 1 did not record whether a "done" was accepted. During a halted fix loop it was not.
-        if self.v == 1
-            && self.decision.accepts_done
-            && session.fixing.loops.iter().any(|open| open.announced)
-        {
-            return session
-                .settle(&self.event, &Decision { accepts_done: false, ..self.decision.clone() });
+        let is_halted = || session.fixing.loops.iter().any(|open| open.announced);
+        if self.v == 1 && self.decision.accepts_done && is_halted() {
+            let decision = Decision { accepts_done: false, ..self.decision.clone() };
+            return session.settle(&self.event, &decision);
         }
         session.settle(&self.event, &self.decision);
     }
@@ -88,6 +86,10 @@ pub(super) enum Line {
 }
 
 impl Line {
+    pub(super) fn record(line: &[u8]) -> Option<Record> {
+        if let Self::Record(record) = Self::read(line) { Some(*record) } else { None }
+    }
+
     pub(super) fn read(line: &[u8]) -> Self {
         #[derive(Deserialize)]
         struct Versioned {

@@ -76,10 +76,7 @@ pub(super) fn latest_with(file: &File, mark: &[u8]) -> io::Result<Option<Record>
     let tail = read_range(file, length.saturating_sub(RECENT), length)?;
     Ok(memchr::memmem::rfind_iter(&tail, mark).find_map(|at| {
         let start = memchr::memrchr(b'\n', &tail[..at]).map_or(0, |newline| newline + 1);
-        match Line::read(&tail[start..at + memchr::memchr(b'\n', &tail[at..])?]) {
-            Line::Record(record) => Some(*record),
-            _ => None,
-        }
+        Line::record(&tail[start..at + memchr::memchr(b'\n', &tail[at..])?])
     }))
 }
 

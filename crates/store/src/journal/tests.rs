@@ -1,3 +1,5 @@
+use std::fs;
+
 use andon_core::input::Start;
 use andon_core::record::{Decision, Event, EventKind};
 

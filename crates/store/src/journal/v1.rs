@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::Record;
 
-/// Where each fact of an event stood, and its name now.
+/// Where version 1 kept each fact of an event, and the field that holds it now.
 const MOVED: [(&str, &str); 14] = [
     ("/loops/fixing", "check"),
     ("/loops/steps", "steps"),
@@ -25,17 +25,13 @@ const MOVED: [(&str, &str); 14] = [
     ("/integrity/settings", "settings"),
 ];
 
-/// The gates that there were, with their group and the subjects that a ledger minds. Any other
-/// name is a rule's.
-const GATES: [(&str, Group, &[Subject]); 14] = [
+/// The gates of release 0.1.0, with their group and the subjects that a lift of them clears. Any
+/// other name is a custom rule.
+const GATES: [(&str, Group, &[Subject]); 15] = [
     ("plan-evidence", Group::Plan, &[Subject::Evidence]),
-    (
-        "plan-brief, plan-schema, plan-required, goal-traceability, codebase-survey",
-        Group::Plan,
-        &[],
-    ),
+    ("plan-brief, plan-schema, plan-required, goal-traceability", Group::Plan, &[]),
     ("design-alternatives, hypothesis-validation, seam-map, test-plan", Group::Plan, &[]),
-    ("lesson-integration", Group::Plan, &[]),
+    ("codebase-survey, lesson-integration", Group::Plan, &[]),
     ("lesson-push, lesson-recall", Group::Memory, &[]),
     ("fix-loop", Group::Loops, &[Subject::Fixing]),
     ("circuit, repeat-call", Group::Loops, &[Subject::Calls]),
@@ -44,11 +40,8 @@ const GATES: [(&str, Group, &[Subject]); 14] = [
     ("burn-rate", Group::Loops, &[Subject::Pace]),
     ("budget", Group::Loops, &[Subject::Caps]),
     ("repo-guard", Group::Integrity, &[Subject::GitFolder]),
-    (
-        "pinned-files, settings-guard, commit-scope, branch-switch, done-claim",
-        Group::Integrity,
-        &[],
-    ),
+    ("pinned-files, settings-guard, commit-scope", Group::Integrity, &[]),
+    ("branch-switch, done-claim", Group::Integrity, &[]),
     ("test-tamper, goal-drift, placeholders, context-rot, decision-recall", Group::Integrity, &[]),
 ];
 
@@ -84,9 +77,8 @@ fn move_facts(event: &mut Value) {
     let edited_code = event.pointer("/integrity/done/edits_code").is_some();
     let restores = event.pointer("/loops/fixing").is_some_and(|fact| fact == "restored");
     for (old, new) in MOVED {
-        if let Some(fact) =
-            event.pointer_mut(old).map(Value::take).filter(|fact| fact != "restored")
-        {
+        let fact = event.pointer_mut(old).map(Value::take);
+        if let Some(fact) = fact.filter(|fact| fact != "restored") {
             event[new] = fact;
         }
     }
@@ -106,9 +98,8 @@ fn nature(ruling: &Ruling, event: &Event) -> Nature {
     let stops = ruling.level.blocks() || ruling.will_block;
     let is_solved = ruling.gate == "fix-loop" && event.run().is_some_and(|run| run.passes());
     let informs = listed("plan-brief, lesson-push, lesson-recall, decision-recall", &ruling.gate);
-    if stops
-        && (ruling.group == Group::Loops || event.git_folder.goes_on && ruling.gate == "repo-guard")
-    {
+    let has_lost_git = event.git_folder.goes_on && ruling.gate == "repo-guard";
+    if stops && (ruling.group == Group::Loops || has_lost_git) {
         Nature::Halt
     } else if !stops && (informs || is_solved) {
         Nature::Briefing

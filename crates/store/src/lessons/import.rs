@@ -53,17 +53,17 @@ struct Candidate {
     lesson: Lesson,
 }
 
-/// Each folder comes with where its lessons belong: [`Origin::Project`] or [`Origin::User`].
-pub fn sort_out(sources: &Sources, stores: &[(PathBuf, Origin)]) -> Vec<Memory> {
+/// A folder of memories, and where its lessons belong: [`Origin::Project`] or [`Origin::User`].
+pub type Store = (PathBuf, Origin);
+
+/// What an import would do with each file. Nothing is written.
+pub fn sort_out(sources: &Sources, stores: &[Store]) -> Vec<Memory> {
     let (mut memories, mut candidates) = (Vec::new(), Vec::new());
-    for (store, (folder, to)) in stores.iter().enumerate() {
-        for path in markdown_in(folder) {
-            let read = read(&path);
-            let path = path.to_string_lossy().into_owned();
-            match read {
-                Ok((text, lesson)) => {
-                    candidates.push(Candidate { path, store, to: *to, text, lesson })
-                }
+    for (store, &(ref folder, to)) in stores.iter().enumerate() {
+        for file in markdown_in(folder) {
+            let path = file.to_string_lossy().into_owned();
+            match read(&file) {
+                Ok((text, lesson)) => candidates.push(Candidate { path, store, to, text, lesson }),
                 Err(fate) => memories.push(Memory { path, store, fate }),
             }
         }
@@ -81,10 +81,7 @@ pub fn sort_out(sources: &Sources, stores: &[(PathBuf, Origin)]) -> Vec<Memory> 
 
 /// Sorts the memories out and writes the new lessons, with no other writer in between. Also gives
 /// the reason why other worktrees do not have them yet, if there is one.
-pub fn carry_out(
-    sources: &Sources,
-    stores: &[(PathBuf, Origin)],
-) -> (Vec<Memory>, Option<io::Error>) {
+pub fn carry_out(sources: &Sources, stores: &[Store]) -> (Vec<Memory>, Option<io::Error>) {
     let writer = sources.writer();
     let (mut memories, mut unshared) = (sort_out(sources, stores), None);
     for memory in &mut memories {
@@ -102,7 +99,7 @@ fn markdown_in(folder: &Path) -> Vec<PathBuf> {
     let mut scan = Scan::default();
     scan.folder(folder, Origin::User);
     let is_index = |path: &PathBuf| path.is_file() && lesson::is_index(&path.to_string_lossy());
-    let indexes = file::entries(folder).map(|entry| entry.path()).filter(is_index);
+    let indexes = file::paths(folder).filter(is_index);
     scan.sorted().into_iter().map(|file| file.path).chain(indexes).collect()
 }
 

@@ -17,8 +17,8 @@ pub fn now() -> i64 {
 }
 
 /// The right to change lessons. One process has it at a time.
-pub struct Writer<'a> {
-    sources: &'a Sources,
+pub struct Writer {
+    sources: Sources,
     _lock: Option<File>,
 }
 
@@ -31,16 +31,16 @@ pub struct Kept {
 
 impl Sources {
     /// Waits for any other writer, this process included.
-    pub fn writer(&self) -> Writer<'_> {
+    pub fn writer(&self) -> Writer {
         _ = file::create_private_folder(&self.homes.data);
         // The lock is on a folder, because a sandboxed process may not be able to create a file.
         let folder = if self.homes.data.is_dir() { &self.homes.data } else { &self.repo.root };
         let lock = File::open(folder).ok().filter(|lock| lock.lock().is_ok());
-        Writer { sources: self, _lock: lock }
+        Writer { sources: self.clone(), _lock: lock }
     }
 }
 
-impl Writer<'_> {
+impl Writer {
     /// Where a new lesson with this id goes.
     pub fn place(&self, id: &str, origin: Origin) -> PathBuf {
         let folder = match origin {
@@ -58,9 +58,7 @@ impl Writer<'_> {
     /// Writes a project's lesson and its shared copy, or one of the user's own.
     pub fn put(&self, path: &Path, origin: Origin, text: &str) -> Result<Kept, String> {
         let lesson = self.write(path, origin, text)?;
-        let shared =
-            (origin == Origin::Project).then(|| self.sources.share(path, &lesson.card, text));
-        Ok(Kept { lesson, unshared: shared.and_then(Result::err) })
+        Ok(self.shared_if(origin == Origin::Project, lesson, path, text))
     }
 
     /// A lesson's text as it was saved, or as a starter would be.
@@ -79,15 +77,13 @@ impl Writer<'_> {
     pub fn change(&self, old: &Lesson, edit: impl Fn(&str) -> String) -> Result<Kept, String> {
         let (card, text) = (&old.card, edit(&self.text_of(old)?));
         let path = self.file_of(card);
-        let in_place =
-            || self.write(&path, card.origin, &text).map(|lesson| Kept { lesson, unshared: None });
+        let in_place = || self.put(&path, card.origin, &text);
         let in_project = || {
             let path = self.place(&card.id, Origin::Project);
             if path.symlink_metadata().is_ok() {
                 return Err(format!("{} is in the way", self.sources.shown(&path)));
             }
-            let text = keeping_id(&text, &path, &card.id);
-            self.put(&path, Origin::Project, &text)
+            self.put(&path, Origin::Project, &keeping_id(&text, &path, &card.id))
         };
         match card.origin {
             Origin::User => in_place(),
@@ -95,13 +91,17 @@ impl Writer<'_> {
             Origin::Shared => in_place().or_else(|_| in_project()),
             Origin::Starter => in_project(),
             Origin::Project => {
-                let Kept { lesson, .. } = in_place()?;
+                let lesson = self.write(&path, card.origin, &text)?;
                 let must_share = lesson.card.standing != card.standing
                     || self.sources.shared_copy(&path, card).is_file();
-                let shared = must_share.then(|| self.sources.share(&path, &lesson.card, &text));
-                Ok(Kept { lesson, unshared: shared.and_then(Result::err) })
+                Ok(self.shared_if(must_share, lesson, &path, &text))
             }
         }
+    }
+
+    fn shared_if(&self, must_share: bool, lesson: Lesson, path: &Path, text: &str) -> Kept {
+        let shared = must_share.then(|| self.sources.share(path, &lesson.card, text));
+        Kept { lesson, unshared: shared.and_then(Result::err) }
     }
 
     /// Refuses a text that does not parse as a lesson.

@@ -152,13 +152,9 @@ impl<'a> Lint<'a> {
         };
         if [&all.categories, &all.archived].iter().all(|set| category::find(set, name).is_none()) {
             let hint = text::suggestion(name, all.categories.iter().map(|known| known.id.as_str()));
-            let line = field(text, "category").map_or(1, |(line, _)| line);
-            self.add(
-                "unknown-category",
-                &card.path,
-                line,
-                format!("there is no category `{name}`{hint}"),
-            );
+            let line = line_of(text, "category");
+            let message = format!("there is no category `{name}`{hint}");
+            self.add("unknown-category", &card.path, line, message);
         }
     }
 
@@ -172,9 +168,7 @@ impl<'a> Lint<'a> {
         }
         let left_out = |(card, _): &&(Card, String)| push.left_out.first() == Some(&card.id);
         let (path, line) = match directives.iter().find(left_out) {
-            Some((card, _)) => {
-                (&*card.path, field(&self.text_of(card), "directive").map_or(1, |(line, _)| line))
-            }
+            Some((card, _)) => (&*card.path, line_of(&self.text_of(card), "directive")),
             None => (".andon/categories", 1),
         };
         let message = format!(
@@ -188,11 +182,13 @@ impl<'a> Lint<'a> {
 
 /// The file that a sentence about a category file opens with.
 fn category_file(trouble: &str) -> &str {
-    let end = [".yaml", ".yml"]
-        .iter()
-        .filter_map(|ending| Some(trouble.find(ending)? + ending.len()))
-        .min();
+    let end_of = |ending: &&str| Some(trouble.find(ending)? + ending.len());
+    let end = [".yaml", ".yml"].iter().filter_map(end_of).min();
     end.and_then(|end| trouble.get(..end)).unwrap_or(".andon/categories")
+}
+
+fn line_of(text: &str, key: &str) -> usize {
+    field(text, key).map_or(1, |(line, _)| line)
 }
 
 /// The line and the value of the first `key:` in a file.

@@ -11,4 +11,4 @@ mod sources;
 pub use index::Shelf;
 pub use keep::{Kept, Writer, now};
 use scan::LessonFile;
-pub use sources::{All, Sources};
+pub use sources::{Loaded, Sources};

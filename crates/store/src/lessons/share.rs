@@ -11,7 +11,7 @@ use jiff::{SignedDuration, Timestamp};
 use super::keep::{file_name, is_named_after, keeping_id};
 use super::{LessonFile, Sources};
 use crate::file::Stamp;
-use crate::git::program;
+use crate::system::git;
 use crate::{Repo, file};
 
 /// What was added or retired longer ago than this came with a checkout.
@@ -82,8 +82,7 @@ impl Sources {
     pub fn drop_merged_copies(&self) {
         let (keys, project) = (self.repo.all_keys(&self.homes), self.project_folder());
         let copies = keys.iter().flat_map(|key| file::entries(&self.homes.shared_lessons(key)));
-        let absent: Vec<_> =
-            copies.filter(|copy| !project.join(copy.file_name()).exists()).collect();
+        let absent = Vec::from_iter(copies.filter(|copy| !project.join(copy.file_name()).exists()));
         if absent.is_empty() || self.repo.git_folder().is_none() {
             return;
         }
@@ -113,7 +112,7 @@ fn deleted_on_main_branch(repo: &Repo) -> Option<HashMap<String, i64>> {
     let log = "-c core.quotePath=false log --no-show-signature --no-renames --first-parent -m \
         --diff-filter=D --name-only --format=%ct --ignore-missing origin/HEAD main master \
         -- .andon/lessons";
-    let output = program::run(&repo.root, log.split(' '), Duration::from_secs(5))?;
+    let output = git::run(&repo.root, log.split(' '), Duration::from_secs(5))?;
     let (mut deleted, mut at) = (HashMap::new(), 0);
     for line in output.lines() {
         match line.strip_prefix(".andon/lessons/") {

@@ -21,7 +21,7 @@ pub struct Sources {
 }
 
 #[derive(Debug, Default)]
-pub struct All {
+pub struct Loaded {
     pub lessons: Vec<Lesson>,
     /// One sentence for each file or folder that was skipped.
     pub troubles: Vec<String>,
@@ -29,8 +29,8 @@ pub struct All {
 
 impl Sources {
     pub fn new(homes: &Homes, repo: &Repo, config: &Config) -> Self {
-        let (folders, starters) =
-            (config.options.lessons.folders.clone(), config.options.lessons.starters);
+        let options = &config.options.lessons;
+        let (folders, starters) = (options.folders.clone(), options.starters);
         Self { setup: config.setup, homes: homes.clone(), repo: repo.clone(), folders, starters }
     }
 
@@ -39,12 +39,8 @@ impl Sources {
         let mut scan = Scan::default();
         self.scan_tree(&mut scan, &self.repo, &self.folders);
         for held in self.repo.held_trees() {
-            let folders = config::load(self.setup, &self.homes, &held.root, None)
-                .config
-                .options
-                .lessons
-                .folders;
-            self.scan_tree(&mut scan, &held, &folders);
+            let config = config::load(self.setup, &self.homes, &held.root, None).config;
+            self.scan_tree(&mut scan, &held, &config.options.lessons.folders);
         }
         scan.folder(&self.user_folder(), Origin::User);
         scan.sorted()
@@ -87,8 +83,8 @@ impl Sources {
     }
 
     /// Every copy of every lesson, the retired and the overridden too.
-    pub fn copies(&self) -> All {
-        let mut all = All::default();
+    pub fn copies(&self) -> Loaded {
+        let mut all = Loaded::default();
         for file in self.scan() {
             match self.read(&file) {
                 Ok(lesson) => all.lessons.push(lesson),
@@ -100,7 +96,7 @@ impl Sources {
     }
 
     /// Every lesson in effect.
-    pub fn all(&self) -> All {
+    pub fn all(&self) -> Loaded {
         let mut all = self.copies();
         let mut used = lesson::in_effect(all.lessons.iter().map(|lesson| &lesson.card)).into_iter();
         all.lessons.retain(|_| used.next() == Some(true));

@@ -7,10 +7,11 @@ use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 
+use super::note::Note;
 use super::remote::{self, Keys};
 use super::{Repo, read};
+use crate::Homes;
 use crate::file::{self, Stamp};
-use crate::{Homes, trees};
 
 /// In a repository's data folder: the former keys of all of its clones, one on each line.
 const FORMER_KEYS: &str = "former-keys";
@@ -79,9 +80,9 @@ impl Repo {
             move_lessons_of_folders(homes, &keys);
         } else if let Some(old) = &old {
             keys = old.keys.clone();
-        } else if let Some(noted) = trees::noted_key(homes, &self.root) {
+        } else if let Some(note) = Note::of(homes, &self.root) {
             // Release 0.1.0 had no cache, but it noted the key when a session started.
-            keys.of_folders.push(std::mem::replace(&mut keys.current, noted));
+            keys.of_folders.push(std::mem::replace(&mut keys.current, note.repo));
         }
         // A guess is cached too, or every call would wait for a git that does not answer.
         let new = Cached { keys, stamps };
@@ -113,11 +114,7 @@ fn cache_folder(homes: &Homes) -> PathBuf {
 pub(crate) fn drop_stale_keys(homes: &Homes) {
     let is_in_use =
         |cached: Cached| cached.stamps.first().is_some_and(|(path, _)| Path::new(path).exists());
-    for entry in file::entries(&cache_folder(homes)) {
-        if !Cached::read(&entry.path()).is_some_and(is_in_use) {
-            _ = fs::remove_file(entry.path());
-        }
-    }
+    file::remove_where(&cache_folder(homes), |path| !Cached::read(path).is_some_and(is_in_use));
 }
 
 fn is_key(text: &str) -> bool {

@@ -2,6 +2,7 @@
 
 mod address;
 mod keys;
+pub(crate) mod note;
 mod remote;
 mod ssh_config;
 
@@ -14,6 +15,7 @@ use andon_text::Fingerprint;
 
 pub(crate) use self::keys::drop_stale_keys;
 use crate::file;
+use crate::system::git::{self, BRIEFLY};
 
 const LARGEST_GIT_FILE: usize = 1024 * 1024;
 /// How many folders are looked at for work trees, where the session's folder is no repository.
@@ -74,6 +76,18 @@ impl Repo {
         Some(read(&own.join("commondir")).map_or(own.clone(), |to| normalise(&own.join(to.trim()))))
     }
 
+    /// The branch that is checked out. Only a reftable repository needs the git program for it.
+    pub(crate) fn branch(&self) -> Option<String> {
+        let head = read(&self.git_folder()?.join("HEAD"))?;
+        let branch = |name: &str| name.trim().strip_prefix("refs/heads/").map(str::to_owned);
+        match branch(head.strip_prefix("ref:")?)? {
+            stub if stub == ".invalid" => {
+                branch(&git::run(&self.root, ["symbolic-ref", "-q", "HEAD"], BRIEFLY)?)
+            }
+            name => Some(name),
+        }
+    }
+
     /// The work trees one or two levels below a folder that is no repository.
     pub(crate) fn held_trees(&self) -> Vec<Self> {
         if self.in_git {
@@ -86,7 +100,7 @@ impl Repo {
         tried.filter_map(|folder| Self::at(&folder)).collect()
     }
 
-    /// Tells this work tree from the repository's others.
+    /// A key that differs between the worktrees of one repository.
     pub(crate) fn tree_key(&self) -> Fingerprint {
         Fingerprint::of(file::follow_links(&self.root).as_os_str().as_encoded_bytes())
     }

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::address::Address;
 use super::{Repo, read, ssh_config};
 use crate::file::{self, Stamp};
-use crate::git::program::{self, BRIEFLY};
+use crate::system::git::{self, BRIEFLY};
 
 /// How many clones of clones are followed back to their origin.
 const MOST_LOCAL_REMOTES: usize = 8;
@@ -80,14 +80,14 @@ impl Answer {
     fn remote(&mut self, top: &Path, config: &Path) -> Option<(String, String)> {
         // Without `--file`, a repository that git refuses would look like one with no remote.
         let list = ["config", "--list", "--includes", "-z", "--file"].map(Path::new);
-        let settings = program::run(top, list.into_iter().chain([config]), BRIEFLY);
+        let settings = git::run(top, list.into_iter().chain([config]), BRIEFLY);
         self.is_guess |= settings.is_none();
         let remotes = settings.as_ref()?.split('\0').filter_map(|setting| {
             let (key, url) = setting.split_once('\n').filter(|(_, url)| !url.is_empty())?;
             Some((key.strip_prefix("remote.")?.strip_suffix(".url")?, url))
         });
         let (name, written) = remotes.min_by_key(|(name, _)| *name != "origin")?;
-        let url = program::run(top, ["remote", "get-url", "--", name], BRIEFLY);
+        let url = git::run(top, ["remote", "get-url", "--", name], BRIEFLY);
         self.is_guess |= url.is_none();
         Some((written.to_owned(), url.as_deref().map_or(written, str::trim_end).to_owned()))
     }

@@ -3,9 +3,9 @@
 use std::collections::{BTreeMap, HashSet};
 use std::ffi::OsStr;
 use std::path::Path;
-use std::sync::Mutex;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Mutex, OnceLock};
 use std::thread;
 
 use andon_plan::evidence::{Hit, Looked};
@@ -33,22 +33,18 @@ pub(super) fn repeat(
     searches: &[Search],
     edited: &HashSet<String>,
 ) -> Vec<Looked<Option<Hit>>> {
-    let mut scopes: Vec<&Scope> = Vec::new();
+    let mut listings: Vec<(&Scope, OnceLock<Looked<Listing>>)> = Vec::new();
     for search in searches {
-        if !scopes.contains(&&search.scope) {
-            scopes.push(&search.scope);
+        if listings.iter().all(|(scope, _)| **scope != search.scope) {
+            listings.push((&search.scope, OnceLock::new()));
         }
     }
-    let listings = Mutex::new(Vec::new());
-    in_parallel(&scopes, |_, scope, _| {
-        let listing = listing::list(tree, scope);
-        listings.lock().map(|mut all| all.push((*scope, listing))).ok();
-    });
-    let listings = listings.into_inner().unwrap_or_default();
+    in_parallel(&listings, |_, (scope, listing), _| _ = listing.set(listing::list(tree, scope)));
     let prepare = |search: &Search| -> Looked<(Job, &Listing)> {
         tree.in_time()?;
         let listing = listings.iter().find(|(scope, _)| **scope == search.scope);
-        let listing = listing.ok_or("its files could not be listed")?.1.as_ref()?;
+        let listing = listing.and_then(|(_, listing)| listing.get());
+        let listing = listing.ok_or("its files could not be listed")?.as_ref()?;
         Ok((Job::new(search, listing)?, listing))
     };
     let jobs: Vec<_> = searches.iter().map(prepare).collect();
@@ -102,10 +98,8 @@ fn visit(
         let nul =
             line.and_then(|_| memchr::memchr(0, bytes)).filter(|_| job.binary != Binary::AsText);
         // Every program looks at least this far before it calls a file text.
-        if nul.is_some_and(|at| at < 8000)
-            && job.binary == Binary::Skipped
-            && entry.reached != Reached::Named
-        {
+        let is_binary = nul.is_some_and(|at| at < 8000);
+        if is_binary && job.binary == Binary::Skipped && entry.reached != Reached::Named {
             continue;
         } else if nul.is_some() {
             job.doubt(order, format!("it matches only {path}, a binary file"));

@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 
 use andon_plan::evidence::Looked;
 use andon_shell::search::{Operand, Scope, Walk};
-use ignore::{DirEntry, WalkBuilder};
 
 use super::rules::{self, Rules};
 use super::{OUT_OF_TIME, OUTSIDE, WorkTree};
@@ -96,12 +95,12 @@ impl Lister<'_> {
             for path in &paths {
                 self.tree.in_time()?;
                 let (folder, _) = self.tree.inside(&self.folder.join(path))?;
-                let names = file::entries(&folder)
-                    .map(|entry| entry.file_name().to_string_lossy().into_owned());
-                let visible = names.filter(|name| part.starts_with('.') || !name.starts_with('.'));
-                matched.extend(
-                    visible.filter(|name| pattern.matches(name)).map(|name| path.join(name)),
-                );
+                for entry in file::entries(&folder) {
+                    let name = entry.file_name().to_string_lossy().into_owned();
+                    if (part.starts_with('.') || !name.starts_with('.')) && pattern.matches(&name) {
+                        matched.push(path.join(name));
+                    }
+                }
             }
             paths = matched;
         }
@@ -125,30 +124,24 @@ impl Lister<'_> {
             }
             return Ok(());
         }
-        if !top.is_dir() && !is_find || self.scope.depth == Some(0) && self.scope.walk == Walk::Grep
-        {
+        let is_flat_grep = self.scope.depth == Some(0) && self.scope.walk == Walk::Grep;
+        if !top.is_dir() && !is_find || is_flat_grep {
             self.listing.gap = Some(format!("{} is not searched without -r", typed.display()));
             return Ok(());
         }
         let first = self.listing.entries.len();
-        self.collect(rules.walker(true), &rules, Reached::Walked, &HashSet::new());
+        self.collect(&rules, Reached::Walked, &HashSet::new());
         if matches!(self.scope.walk, Walk::Grep | Walk::Find) {
             let listed = self.listing.entries.iter().skip(first);
             let listed = listed.map(|entry| entry.path.clone()).collect();
-            self.collect(rules.walker(false), &rules, Reached::Ignored, &listed);
+            self.collect(&rules, Reached::Ignored, &listed);
         }
         Ok(())
     }
 
-    fn collect(
-        &mut self,
-        walker: WalkBuilder,
-        rules: &Rules,
-        reached: Reached,
-        listed: &HashSet<PathBuf>,
-    ) {
-        let mut links = Vec::new();
-        for entry in walker.build() {
+    fn collect(&mut self, rules: &Rules, reached: Reached, listed: &HashSet<PathBuf>) {
+        let mut has_links = false;
+        for entry in rules.walker(reached == Reached::Walked).build() {
             // Half of the time is kept for reading what has been listed.
             if self.tree.started.elapsed() > self.tree.budget / 2 {
                 return self.listing.gap = Some(OUT_OF_TIME.into());
@@ -158,7 +151,7 @@ impl Lister<'_> {
             }
             match entry {
                 Ok(entry) if self.scope.follows_links && entry.path_is_symlink() => {
-                    links.push(entry)
+                    has_links |= entry.path().exists();
                 }
                 Ok(entry) if rules.keeps(&entry) && !listed.contains(entry.path()) => {
                     self.listing.entries.push(Entry { path: entry.into_path(), reached });
@@ -168,7 +161,7 @@ impl Lister<'_> {
             }
         }
         // Links are never followed here, since they may lead anywhere.
-        if links.iter().map(DirEntry::path).any(Path::exists) {
+        if has_links {
             self.listing.gap = Some("it follows symbolic links".into());
         }
     }

@@ -17,7 +17,7 @@ use andon_plan::evidence::{Hit, Looked, Place, Tree};
 use andon_shell::search::Search;
 use andon_text::Globs;
 
-use crate::git::program;
+use crate::system::git;
 
 const LARGEST_FILE: u64 = 8 << 20;
 const MOST_WITH_ONE_NAME: usize = 200;
@@ -111,7 +111,7 @@ impl WorkTree {
         let mut tracked = self.tracked.lock().unwrap_or_else(PoisonError::into_inner);
         let names = tracked.entry(top.to_owned()).or_insert_with(|| {
             let time_left = self.budget.saturating_sub(self.started.elapsed());
-            program::run(top, ["ls-files", "-z"], time_left / 2).map(Arc::from)
+            git::run(top, ["ls-files", "-z"], time_left / 2).map(Arc::from)
         });
         names.clone().ok_or_else(|| "git did not list the tracked files".into())
     }

@@ -8,7 +8,7 @@ use std::str::Chars;
 use andon_plan::evidence::Looked;
 use andon_shell::search::{Case, Query, Syntax};
 use andon_text::listed;
-use memchr::{memchr, memchr_iter, memrchr};
+use memchr::{memchr_iter, memrchr};
 use regex::bytes::{Regex, RegexBuilder};
 
 const LARGEST_REGEX: usize = 2 << 20;
@@ -68,7 +68,7 @@ fn has_capital(pattern: &str, syntax: Syntax) -> bool {
 fn translate(pattern: &str, syntax: Syntax) -> Option<String> {
     let uses = |pieces: &[&str]| pieces.iter().any(|piece| pattern.contains(piece));
     match syntax {
-        _ if memchr(b'\n', pattern.as_bytes()).is_some() => None,
+        _ if pattern.contains('\n') => None,
         Syntax::Fixed => Some(regex::escape(pattern)),
         Syntax::Basic => posix(pattern, false),
         Syntax::Extended => posix(pattern, true),

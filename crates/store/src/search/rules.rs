@@ -16,6 +16,8 @@ pub(super) struct Rules<'a> {
     top: &'a Path,
     /// The filters of grep and find, each with its pattern.
     wildcards: Vec<(&'a Filter, Pattern)>,
+    /// grep's `--exclude-dir`.
+    skipped_folders: Vec<Pattern>,
     globs: Override,
     types: Types,
 }
@@ -23,16 +25,20 @@ pub(super) struct Rules<'a> {
 /// A pattern as `fnmatch` reads it: `*` matches slashes too, and `**` is no different.
 pub(super) fn wildcard(text: &str) -> Looked<Pattern> {
     let unreadable = || format!("the file pattern {text} cannot be read");
-    if text.contains('\\')
-        || text.contains("[:")
-        || text.len() > 1024
-        || text.matches('*').count() > 8
-    {
+    let is_too_big = text.len() > 1024 || text.matches('*').count() > 8;
+    if is_too_big || text.contains('\\') || text.contains("[:") {
         return Err(unreadable());
     }
     let mut characters: Vec<char> = text.replace("[^", "[!").chars().collect();
     characters.dedup_by(|a, b| *a == '*' && *b == '*');
     Pattern::new(&String::from_iter(characters)).map_err(|_| unreadable())
+}
+
+fn grep_wildcard(glob: &str) -> Looked<Pattern> {
+    if glob.contains('/') {
+        return Err(format!("versions of grep differ over the slash in {glob}"));
+    }
+    wildcard(glob)
 }
 
 impl<'a> Rules<'a> {
@@ -44,9 +50,9 @@ impl<'a> Rules<'a> {
     ) -> Looked<Self> {
         let unreadable = |error: ignore::Error| error.to_string();
         let (mut globs, mut types) = (OverrideBuilder::new(folder), TypesBuilder::new());
-        let mut wildcards = Vec::new();
-        if scope.filters.iter().any(|filter| matches!(filter, Filter::Type(_) | Filter::NotType(_)))
-        {
+        let (mut wildcards, mut skipped_folders) = (Vec::new(), Vec::new());
+        let names_type = |filter: &Filter| matches!(filter, Filter::Type(_) | Filter::NotType(_));
+        if scope.filters.iter().any(names_type) {
             types.add_defaults();
         }
         for filter in &scope.filters {
@@ -55,25 +61,23 @@ impl<'a> Rules<'a> {
                 Filter::Type(name) => _ = types.select(name),
                 Filter::NotType(name) => _ = types.negate(name),
                 Filter::Name { glob, .. } => wildcards.push((filter, wildcard(glob)?)),
-                Filter::Include(glob) | Filter::Exclude(glob) | Filter::ExcludeFolder(glob) => {
-                    if glob.contains('/') {
-                        return Err(format!("versions of grep differ over the slash in {glob}"));
-                    }
-                    wildcards.push((filter, wildcard(glob)?));
+                Filter::Include(glob) | Filter::Exclude(glob) => {
+                    wildcards.push((filter, grep_wildcard(glob)?))
                 }
+                Filter::ExcludeFolder(glob) => skipped_folders.push(grep_wildcard(glob)?),
                 Filter::FilesOnly | Filter::FoldersOnly => {}
             }
         }
         let (globs, types) =
             (globs.build().map_err(unreadable)?, types.build().map_err(unreadable)?);
-        Ok(Self { scope, typed, top, wildcards, globs, types })
+        Ok(Self { scope, typed, top, wildcards, skipped_folders, globs, types })
     }
 
     /// A walk below the path. `heeds_git` makes grep and find skip what git ignores.
     pub(super) fn walker(&self, heeds_git: bool) -> WalkBuilder {
         let mut walker = WalkBuilder::new(self.top);
         walker.max_depth(self.scope.depth);
-        let mut skipped_folders: Vec<Pattern> = Vec::new();
+
         if let Walk::Ripgrep { hidden, ignored } = self.scope.walk {
             walker.standard_filters(!ignored).hidden(!hidden);
             walker.overrides(self.globs.clone()).types(self.types.clone());
@@ -82,12 +86,8 @@ impl<'a> Rules<'a> {
             }
         } else {
             walker.standard_filters(heeds_git).hidden(false).ignore(false);
-            let folders = self
-                .wildcards
-                .iter()
-                .filter(|(filter, _)| matches!(filter, Filter::ExcludeFolder(_)));
-            skipped_folders.extend(folders.map(|(_, pattern)| pattern.clone()));
         }
+        let skipped_folders = self.skipped_folders.clone();
         // Git's own files change with every commit, and no plan means to speak of them.
         walker.filter_entry(move |entry| {
             let name = entry.file_name().to_string_lossy();
@@ -117,12 +117,11 @@ impl<'a> Rules<'a> {
     /// is an `--include`.
     fn grep_keeps(&self, path: &Path) -> bool {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
-        let filters =
-            self.wildcards.iter().filter(|(filter, _)| !matches!(filter, Filter::ExcludeFolder(_)));
+
         let includes = |(filter, _): &(&Filter, Pattern)| matches!(filter, Filter::Include(_));
-        match filters.clone().rfind(|(_, pattern)| pattern.matches(&name)) {
+        match self.wildcards.iter().rfind(|(_, pattern)| pattern.matches(&name)) {
             Some(last) => includes(last),
-            None => !filters.clone().next().is_some_and(includes),
+            None => !self.wildcards.first().is_some_and(includes),
         }
     }
 

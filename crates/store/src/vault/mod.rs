@@ -5,19 +5,23 @@ mod survey;
 mod table;
 
 use std::cell::LazyCell;
-use std::fs;
+use std::fs::{self, File};
 use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
+use std::{io, mem};
 
 use andon_core::input::Millis;
 use andon_core::record::Breach;
 use andon_core::world::{FileSet, Inventory, InventoryUpdate};
 use andon_text::Fingerprint;
 
-use crate::{Homes, Journal, Workspace, file};
+use crate::clock::DAY;
+use crate::{Homes, Journal, file, platform};
 use copies::Copies;
 use table::{Stamp, Table};
 
-pub(crate) use self::copies::put;
+/// How long a copy is kept after a session last wanted it.
+const KEPT_FOR: Duration = Duration::from_hours(30 * 24);
 
 pub(crate) fn folder(homes: &Homes) -> PathBuf {
     homes.state.join("vault")
@@ -37,12 +41,18 @@ pub(crate) fn forget(homes: &Homes, journal: &Journal, root: &Path) {
 }
 
 /// The copies go first, so that the table never names one that is missing.
-pub(crate) fn store(homes: &Homes, update: InventoryUpdate) -> std::io::Result<()> {
+pub(crate) fn store(folder: &Path, update: InventoryUpdate) -> io::Result<()> {
     for (copy, original, bytes) in &update.copies {
-        copies::store(copy, original, bytes.as_deref())?;
+        match bytes {
+            Some(bytes) => file::write_copy(copy, bytes, original)?,
+            None => File::open(copy)?.set_modified(SystemTime::now())?,
+        }
     }
-    put(&update.table_path, &update.table, None)?;
-    copies::prune(&folder(homes));
+    file::write_cache(&update.table_path, &update.table)?;
+    let mark = folder.join("pruned");
+    if file::age(&mark).is_none_or(|age| age >= DAY) && file::write_cache(&mark, b"").is_ok() {
+        file::remove_where(folder, |path| file::age(path) > Some(KEPT_FOR));
+    }
     Ok(())
 }
 
@@ -57,21 +67,16 @@ pub(crate) struct Vault<'a> {
 }
 
 impl<'a> Vault<'a> {
-    pub(crate) fn open(
-        Workspace { homes, journal, repo, .. }: &'a Workspace,
-        set: FileSet<'a>,
-    ) -> Self {
+    pub(crate) fn open(homes: &Homes, journal: &Journal, root: &'a Path, set: FileSet<'a>) -> Self {
         let name = match set {
             FileSet::Pinned(_) => "pinned",
             FileSet::Settings(_) => "settings",
         };
-        let path = table_path(homes, journal, &repo.root, name);
+        let path = table_path(homes, journal, root, name);
         let saved = path.clone();
-        let read = move || {
-            serde_json::from_slice(&fs::read(saved).unwrap_or_default()).unwrap_or_default()
-        };
+        let read = move || file::read_json(&saved, usize::MAX).unwrap_or_default();
         let (table, copies) = (LazyCell::new(Box::new(read) as _), Copies::new(folder(homes)));
-        Self { root: &repo.root, set, path, table, copies, has_changed: false }
+        Self { root, set, path, table, copies, has_changed: false }
     }
 }
 
@@ -94,12 +99,15 @@ impl Inventory for Vault<'_> {
     }
 
     fn twin(&self, path: &Path) -> Option<String> {
-        let stamp = Stamp::of_shared(&file::follow_links(path))?;
-        let is_twin = |name: &str| {
-            Stamp::of(&self.root.join(name)).is_some_and(|now| now.inode == stamp.inode)
-        };
-        let mut alike = self.table.present().filter(|(_, seen)| seen.inode == stamp.inode);
-        alike.find(|(name, _)| is_twin(name)).map(|(name, _)| name.clone())
+        let linked = platform::identity(&fs::metadata(file::follow_links(path)).ok()?);
+        if linked.names < 2 {
+            return None;
+        }
+        let is_same = |stamp: Stamp| stamp.inode == linked.inode;
+        let mut alike = self.table.present().filter(|(_, seen)| is_same(*seen));
+        let (name, _) =
+            alike.find(|(name, _)| Stamp::of(&self.root.join(name)).is_some_and(is_same))?;
+        Some(name.clone())
     }
 
     fn size(&self) -> usize {
@@ -111,12 +119,8 @@ impl Inventory for Vault<'_> {
     }
 
     fn take_update(&mut self) -> Option<InventoryUpdate> {
-        let table = std::mem::take(&mut self.has_changed)
-            .then(|| serde_json::to_vec(&*self.table).ok())??;
-        Some(InventoryUpdate {
-            copies: std::mem::take(&mut self.copies.wanted),
-            table_path: self.path.clone(),
-            table,
-        })
+        let table = mem::take(&mut self.has_changed).then(|| serde_json::to_vec(&*self.table))?;
+        let copies = mem::take(&mut self.copies.wanted);
+        Some(InventoryUpdate { copies, table_path: self.path.clone(), table: table.ok()? })
     }
 }

@@ -8,10 +8,12 @@ use andon_core::files::{self, is_cache};
 use andon_text::Globs;
 use ignore::WalkBuilder;
 
+use crate::file;
+
 const MOST_FILES: usize = 10_000;
 const LONGEST_WALK: Duration = Duration::from_secs(3);
 
-pub struct Survey<'a> {
+pub(super) struct Survey<'a> {
     root: &'a Path,
     covers: Box<dyn Fn(&str) -> bool>,
     began: Instant,
@@ -20,23 +22,22 @@ pub struct Survey<'a> {
 }
 
 impl<'a> Survey<'a> {
-    pub fn new(root: &'a Path, pins: &Globs) -> Self {
+    pub(super) fn new(root: &'a Path, pins: &Globs) -> Self {
         let (covers, began) = (Box::new(pins.matcher()), Instant::now());
         Self { root, covers, began, files: BTreeSet::new(), partial: false }
     }
 
-    pub fn covers(&self, name: &str) -> bool {
+    pub(super) fn covers(&self, name: &str) -> bool {
         (self.covers)(name) && !is_cache(name)
     }
 
-    /// Walks from where each pattern's plain beginning leads.
-    pub fn everywhere(&mut self, pins: &Globs) {
+    /// Walks the folder that each pattern names before its first wildcard.
+    pub(super) fn everywhere(&mut self, pins: &Globs) {
         let mut starts = BTreeSet::new();
         for pattern in pins.patterns() {
             let parts = pattern.split('/').filter(|part| !matches!(*part, "" | "."));
-            let plain: Vec<&str> =
-                parts.take_while(|it| !it.contains(['*', '?', '[', '{'])).collect();
-            starts.insert(plain.join("/"));
+            let plain = parts.take_while(|part| !part.contains(['*', '?', '[', '{']));
+            starts.insert(Vec::from_iter(plain).join("/"));
             if !pattern.trim_end_matches('/').contains('/') {
                 starts.insert(String::new());
             }
@@ -51,9 +52,9 @@ impl<'a> Survey<'a> {
     }
 
     /// Takes in a folder's own files, and gives the folders in it that are covered whole.
-    pub fn list(&mut self, folder: &str) -> Vec<String> {
+    pub(super) fn list(&mut self, folder: &str) -> Vec<String> {
         let mut folders = Vec::new();
-        for entry in std::fs::read_dir(self.root.join(folder)).into_iter().flatten().flatten() {
+        for entry in file::entries(&self.root.join(folder)) {
             let name = files::relative(self.root, &entry.path());
             match entry.file_type().is_ok_and(|kind| kind.is_dir()) {
                 true if self.covers(&format!("{name}/-")) => folders.push(name),
@@ -65,7 +66,7 @@ impl<'a> Survey<'a> {
     }
 
     /// What git ignores is left out, but for `start` itself.
-    pub fn walk(&mut self, start: &str) {
+    pub(super) fn walk(&mut self, start: &str) {
         let mut walk = WalkBuilder::new(self.root.join(start).components().as_path());
         walk.hidden(false).require_git(false).filter_entry(|entry| {
             entry.file_name() != ".git" && !is_cache(&entry.file_name().to_string_lossy())

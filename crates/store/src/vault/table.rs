@@ -1,35 +1,34 @@
 //! How each file of a set looked when last seen. A file is read only if that has changed.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs::{self, Metadata};
+use std::fs::{self};
 use std::path::Path;
-use std::time::{SystemTime, UNIX_EPOCH};
 
 use andon_core::files;
 use andon_core::input::Millis;
 use andon_core::record::Breach;
 use andon_core::world::FileSet;
-use andon_text::Globs;
+use andon_text::{Globs, listed};
 use serde::{Deserialize, Serialize};
 
 use super::copies::{self, Copies, LARGEST_FILE};
 use super::survey::Survey;
-use crate::{file, platform};
+use crate::{clock, file, platform};
 
 /// In bytes, for the copies of one survey.
 const MOST_COPIED: u64 = 256 * 1024 * 1024;
-const CODE: &str =
-    "c cc cjs cpp cs ex exs go h java js jsx kt mjs php py rb rs sh sql swift ts tsx";
+const CODE: &str = "c, cc, cjs, cpp, cs, ex, exs, go, h, java, js, jsx, kt, mjs, php, py, rb, rs,
+    sh, sql, swift, ts, tsx";
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Table {
+pub(super) struct Table {
     /// The patterns that were surveyed. `None` before the first look.
     patterns: Option<Vec<String>>,
     files: BTreeMap<String, Entry>,
     /// The folders that hold pinned files, in which a new one may turn up.
     folders: BTreeMap<String, Option<Stamp>>,
-    /// What calls have left among pinned files, such as reports, and may write again.
+    /// New files among the pinned ones that are not code, such as reports. Calls may rewrite them.
     strays: BTreeSet<String>,
     pub partial: bool,
 }
@@ -43,7 +42,7 @@ struct Entry {
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub struct Stamp {
+pub(super) struct Stamp {
     pub inode: u64,
     size: u64,
     /// In nanoseconds. Unlike the time of modification, a program cannot set it.
@@ -51,56 +50,43 @@ pub struct Stamp {
 }
 
 impl Stamp {
-    pub fn of(path: &Path) -> Option<Self> {
-        fs::metadata(path).ok().map(|it| Self::read(&it).0)
-    }
-
-    /// Of a file that has more than one name.
-    pub fn of_shared(path: &Path) -> Option<Self> {
-        let (stamp, names) = Self::read(&fs::metadata(path).ok()?);
-        (names > 1).then_some(stamp)
-    }
-
-    fn read(metadata: &Metadata) -> (Self, u64) {
-        let platform::Identity { inode, names, changed } = platform::identity(metadata);
-        (Self { inode, size: metadata.len(), changed: changed as u64 }, names)
+    pub(super) fn of(path: &Path) -> Option<Self> {
+        let file = fs::metadata(path).ok()?;
+        let platform::Identity { inode, changed, .. } = platform::identity(&file);
+        Some(Self { inode, size: file.len(), changed: changed as u64 })
     }
 }
 
 /// A file that is gone is dated by the nearest folder that is left.
 fn changed_since(path: &Path, since: Option<Millis>) -> bool {
-    since.is_some_and(|since| {
-        path.ancestors().find_map(Stamp::of).is_some_and(|it| it.changed / 1_000_000 >= since)
-    })
+    let Some(since) = since else { return false };
+    path.ancestors().find_map(Stamp::of).is_some_and(|stamp| stamp.changed / 1_000_000 >= since)
 }
 
 impl Table {
-    pub fn is_new(&self) -> bool {
+    pub(super) fn is_new(&self) -> bool {
         self.patterns.is_none()
     }
 
-    pub fn size(&self) -> usize {
+    pub(super) fn size(&self) -> usize {
         self.files.len() + self.folders.len()
     }
 
-    pub fn present(&self) -> impl Iterator<Item = (&String, Stamp)> {
+    pub(super) fn present(&self) -> impl Iterator<Item = (&String, Stamp)> {
         self.files.iter().filter_map(|(name, entry)| Some((name, entry.seen?)))
     }
 
-    pub fn breaches(&self, copies: &Copies) -> Vec<Breach> {
+    pub(super) fn breaches(&self, copies: &Copies) -> Vec<Breach> {
+        let copy = |hash: &String| copies.path(hash).to_string_lossy().into_owned();
         let breach = |(name, entry): (&String, &Entry)| {
-            Some(Breach {
-                found: entry.breached?,
-                path: name.clone(),
-                copy: entry.kept.as_ref().map(|it| copies.path(it).to_string_lossy().into_owned()),
-                removed: entry.seen.is_none(),
-            })
+            let (found, copy) = (entry.breached?, entry.kept.as_ref().map(copy));
+            Some(Breach { found, path: name.clone(), copy, removed: entry.seen.is_none() })
         };
         self.files.iter().filter_map(breach).collect()
     }
 
     /// Says whether anything in the table has changed.
-    pub fn update(
+    pub(super) fn update(
         &mut self,
         root: &Path,
         set: FileSet,
@@ -133,7 +119,7 @@ impl Table {
         changed
     }
 
-    pub fn accept(&mut self, root: &Path, name: &str, copies: &mut Copies) {
+    pub(super) fn accept(&mut self, root: &Path, name: &str, copies: &mut Copies) {
         let path = root.join(name);
         let seen = Stamp::of(&path);
         let kept = seen.and_then(|_| copies.keep(&path));
@@ -149,11 +135,11 @@ impl Table {
     fn compare(&mut self, root: &Path, name: &str) {
         let (path, entry) = (root.join(name), self.files.entry(name.to_owned()).or_default());
         entry.seen = Stamp::of(&path);
-        let hash = |_| file::read(&path, LARGEST_FILE).map(|it| copies::hash(&it));
-        let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_millis();
+        let hash = |_| file::read(&path, LARGEST_FILE).map(|bytes| copies::hash(&bytes));
+
         entry.breached = match entry.seen.map(hash).map(Result::unwrap_or_default) == entry.kept {
             true => None,
-            false => entry.breached.or(Some(now as Millis)),
+            false => entry.breached.or(Some(clock::now())),
         };
     }
 
@@ -166,18 +152,17 @@ impl Table {
         to: &mut Copies,
     ) -> bool {
         let is_surveyed = self.patterns.as_deref() == Some(pins.patterns());
-        let stale = self.folders.iter().filter(|(it, seen)| Stamp::of(&root.join(it)) != **seen);
+        let stale =
+            self.folders.iter().filter(|(name, seen)| Stamp::of(&root.join(name)) != **seen);
         let stale: Vec<String> = stale.map(|(folder, _)| folder.clone()).collect();
         if is_surveyed && stale.is_empty() {
             return false;
         }
         let mut survey = Survey::new(root, pins);
         if is_surveyed {
-            let inner: Vec<String> = stale.iter().flat_map(|it| survey.list(it)).collect();
-            inner
-                .iter()
-                .filter(|it| !self.folders.contains_key(*it))
-                .for_each(|it| survey.walk(it));
+            let inner: Vec<String> = stale.iter().flat_map(|folder| survey.list(folder)).collect();
+            let new = inner.iter().filter(|folder| !self.folders.contains_key(*folder));
+            new.for_each(|folder| survey.walk(folder));
         } else {
             survey.everywhere(pins);
             // A loop's file is pinned only while it exists, and its removal must still be seen.
@@ -195,12 +180,12 @@ impl Table {
             let is_added = is_surveyed && changed_since(&path, since);
             let ending = name.rsplit_once('.').map_or("", |(_, ending)| ending);
             match is_added {
-                true if CODE.split(' ').any(|it| it == ending) => self.compare(root, name),
+                true if listed(CODE, ending) => self.compare(root, name),
                 true => _ = self.strays.insert(name.clone()),
                 false if copied > MOST_COPIED => self.partial = true,
                 false => self.accept(root, name, to),
             }
-            copied += self.files.get(name).and_then(|it| it.seen).map_or(0, |it| it.size);
+            copied += self.files.get(name).and_then(|entry| entry.seen).map_or(0, |seen| seen.size);
         }
         let above = self.files.keys().filter_map(|name| Path::new(name).parent()?.to_str());
         let stamp = |folder: &str| (folder.to_owned(), Stamp::of(&root.join(folder)));

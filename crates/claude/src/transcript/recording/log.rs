@@ -9,16 +9,16 @@ use std::path::{Path, PathBuf};
 use andon_core::files::Unreadable;
 use andon_core::input::{Agent, Ending, Happening, Input, Millis, Start, Tool, ToolCall};
 use andon_store::file;
-use andon_text::Fingerprint;
-use serde_json::value::RawValue;
+use andon_text::{Fingerprint, listed};
 
 use super::Step;
-use super::rows::{self, Block, Details, Known, Message, Row};
-use crate::payload::mend_surrogates;
-use crate::{LARGEST_PAYLOAD, tools};
+use super::rows::{self, Block, Details, KnownFile, Message, Row};
+use crate::{LARGEST_PAYLOAD, json, tools};
 
-pub struct Log {
-    reader: BufReader<File>,
+#[derive(Default)]
+pub(super) struct Log {
+    /// `None` once the file has been read to its end.
+    reader: Option<BufReader<File>>,
     /// What the meter calls this log.
     name: String,
     /// The end of the last row that has been dealt with.
@@ -52,36 +52,27 @@ struct Reply {
 }
 
 impl Log {
-    pub fn open(path: &Path, agent: Option<Agent>) -> Result<Self, Unreadable> {
+    pub(super) fn open(path: &Path, agent: Option<Agent>) -> Result<Self, Unreadable> {
+        let name = agent.as_ref().map(|agent| agent.id.clone()).unwrap_or_default();
         Ok(Self {
-            reader: BufReader::new(file::open(path)?.0),
-            name: agent.as_ref().map(|it| it.id.clone()).unwrap_or_default(),
-            offset: 0,
-            skipped: 0,
-            steps: VecDeque::new(),
-            seen: HashSet::new(),
-            started: false,
+            reader: Some(BufReader::new(file::open(path)?.0)),
+            name,
             agent,
-            at: 0,
-            cwd: PathBuf::new(),
-            branch: String::new(),
-            planning: false,
-            unattended: false,
-            reply: Reply::default(),
-            open: HashMap::new(),
-            background: HashSet::new(),
+            ..Self::default()
         })
     }
 
     /// The time of the next step, if there is one.
-    pub fn next_time(&mut self) -> Option<Millis> {
+    pub(super) fn next_time(&mut self) -> Option<Millis> {
         while self.steps.is_empty() {
-            let Some((line, length)) = file::next_line(&mut self.reader, LARGEST_PAYLOAD) else {
+            let Some((line, length)) = file::next_line(self.reader.as_mut()?, LARGEST_PAYLOAD)
+            else {
+                self.reader = None;
                 self.end_reply();
                 break;
             };
             let text = String::from_utf8_lossy(&line);
-            let text = mend_surrogates(text.trim_start_matches('\u{feff}').trim());
+            let text = json::mend(&text);
             if !text.is_empty() {
                 let read = serde_json::from_str(&text).ok().and_then(|row| self.take_row(row));
                 self.skipped += u64::from(read.is_none());
@@ -91,7 +82,7 @@ impl Log {
         self.steps.front().map(|step| step.at)
     }
 
-    pub fn take_step(&mut self) -> Option<Step> {
+    pub(super) fn take_step(&mut self) -> Option<Step> {
         self.steps.pop_front()
     }
 
@@ -121,15 +112,14 @@ impl Log {
                 }
             }
             ("system", _) => {}
-            (kind, _) => return rows::BOOKKEEPING.contains(&kind).then_some(()),
+            (kind, _) => return listed(rows::BOOKKEEPING, kind).then_some(()),
         }
         Some(())
     }
 
-    /// Takes on the row's time and place.
+    /// Takes the time, the folder and the branch from a row. The first row also starts the session.
     fn move_to(&mut self, row: &Row) {
-        let time = row.timestamp.as_ref().and_then(|it| it.parse::<jiff::Timestamp>().ok());
-        self.at = time.and_then(|it| it.as_millisecond().try_into().ok()).unwrap_or(self.at);
+        self.at = row.timestamp.as_deref().and_then(json::time).unwrap_or(self.at);
         if let Some(cwd) = &row.cwd {
             self.cwd.clone_from(cwd);
         }
@@ -182,8 +172,8 @@ impl Log {
         let text = rows::text_of(blocks);
         self.reply.goes_on |= text.starts_with(rows::INTERRUPTED);
         let is_meta = row.is_meta == Some(true) || row.is_compact_summary == Some(true);
-        let prompt = rows::prompt(text);
-        self.prompt(row, prompt.filter(|it| !is_meta || matches!(it, Happening::Notification(_))));
+        let is_sent = |prompt: &_| !is_meta || matches!(prompt, Happening::Notification(_));
+        self.prompt(row, rows::prompt(text).filter(is_sent));
     }
 
     fn attachment(&mut self, row: &Row) {
@@ -206,7 +196,7 @@ impl Log {
         if let Happening::Notification(note) = &prompt {
             self.background.remove(note.call.as_deref().unwrap_or_default());
         }
-        // A subagent's task is not the user's word.
+        // A subagent's prompt comes from the main agent, and no hook gets it.
         if self.agent.is_none() {
             self.emit(prompt, None);
         }
@@ -231,9 +221,9 @@ impl Log {
             }
             Ending::Invalid(_) | Ending::Refused => None,
         };
-        let details = row.tool_use_result.map_or("", RawValue::get);
-        let details: Details = serde_json::from_str(details).unwrap_or_default();
-        if details.is_async == Some(true) || outcome.as_ref().is_some_and(|it| it.background) {
+        let details: Details = tools::fields(row.tool_use_result);
+        let is_in_background = outcome.as_ref().is_some_and(|outcome| outcome.background);
+        if is_in_background || details.is_async == Some(true) {
             self.background.insert(call.id.clone());
         }
         let (before, after) = if failed { (None, None) } else { details.file(&call.tool) };
@@ -263,7 +253,7 @@ impl Log {
         }
     }
 
-    fn emit(&mut self, happening: Happening, file: Known) {
+    fn emit(&mut self, happening: Happening, file: KnownFile) {
         let input = Input {
             agent: self.agent.clone(),
             cwd: self.cwd.clone(),

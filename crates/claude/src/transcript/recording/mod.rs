@@ -1,8 +1,8 @@
 //! A finished session, read back from its transcripts as the inputs that its hooks would have had.
 
 mod log;
+mod meter;
 mod rows;
-mod spent;
 
 use std::path::{Path, PathBuf};
 
@@ -11,7 +11,7 @@ use andon_core::input::{Agent, Input, Millis};
 use andon_core::spending::Meter;
 
 use log::Log;
-pub use spent::Spent;
+pub use meter::RecordedMeter;
 
 use super::Transcripts;
 
@@ -30,7 +30,8 @@ pub struct Step {
 impl Step {
     /// The top of the worktree that the host made for this work, if it is in one.
     pub fn worktree(&self) -> Option<&Path> {
-        let is_top = |it: &&Path| it.parent().is_some_and(|it| it.ends_with(".claude/worktrees"));
+        let is_top =
+            |path: &&Path| path.parent().is_some_and(|up| up.ends_with(".claude/worktrees"));
         self.input.cwd.ancestors().find(is_top)
     }
 }
@@ -67,7 +68,7 @@ impl Recording {
         Some(main.into())
     }
 
-    /// How many lines were torn, too long or not understood. It is whole after the last step.
+    /// How many lines were torn, too long or not understood. The count is complete after the last step.
     pub fn skipped(&self) -> u64 {
         self.skipped
     }
@@ -88,7 +89,8 @@ impl Iterator for Recording {
             self.skipped += ended.map(|log| log.skipped).sum::<u64>();
             let times = self.under_way.iter_mut().map(Log::next_time).zip(0..);
             let first: Option<(Option<Millis>, usize)> = times.min();
-            let is_due = |it: &mut (Millis, String)| first.is_none_or(|(at, _)| Some(it.0) < at);
+            let is_due =
+                |(start, _): &mut (Millis, _)| first.is_none_or(|(at, _)| Some(*start) < at);
             match self.waiting.pop_if(is_due) {
                 Some((_, id)) => self.under_way.extend(self.log_of(&id)),
                 None => return self.under_way.get_mut(first?.1)?.take_step(),

@@ -4,35 +4,24 @@ use std::path::{Path, PathBuf};
 
 use andon_core::input::{Happening, Tool};
 use andon_store::file;
+use andon_text::listed;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use crate::payload;
 
-/// Rows that no hook would have heard of. Any other type that is not read counts as skipped.
-pub const BOOKKEEPING: &[&str] = &[
-    "agent-name",
-    "ai-title",
-    "cost-state",
-    "custom-title",
-    "file-history-snapshot",
-    "last-prompt",
-    "permission-mode",
-    "pr-link",
-    "progress",
-    "queue-operation",
-    "summary",
-    "tag",
-];
+/// Types of row that stand for no hook event. Any other type that is not read counts as skipped.
+pub(super) const BOOKKEEPING: &str =
+    "agent-name, ai-title, cost-state, custom-title, file-history-snapshot,
+    last-prompt, permission-mode, pr-link, progress, queue-operation, summary, tag";
 
-/// How the rows begin that stand in the user's name, and are not prompts.
-const NOT_PROMPTS: &[&str] =
-    &["<command-name>", "<local-command-", "<bash-", "<system-reminder>", INTERRUPTED];
-pub const INTERRUPTED: &str = "[Request interrupted";
+/// The openings of rows that have the user's role but are not prompts.
+const NOT_PROMPTS: &str = "<command-name>*, <local-command-*, <bash-*, <system-reminder>*";
+pub(super) const INTERRUPTED: &str = "[Request interrupted";
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Row<'a> {
+pub(super) struct Row<'a> {
     #[serde(rename = "type")]
     pub kind: String,
     pub subtype: Option<String>,
@@ -55,7 +44,7 @@ pub struct Row<'a> {
 }
 
 #[derive(Deserialize)]
-pub struct Message<'a> {
+pub(super) struct Message<'a> {
     pub id: Option<String>,
     pub model: Option<String>,
     pub stop_reason: Option<String>,
@@ -64,7 +53,7 @@ pub struct Message<'a> {
 }
 
 #[derive(Deserialize)]
-pub struct Attachment<'a> {
+pub(super) struct Attachment<'a> {
     #[serde(rename = "type")]
     pub kind: Option<String>,
     #[serde(borrow)]
@@ -72,7 +61,7 @@ pub struct Attachment<'a> {
 }
 
 #[derive(Default, Deserialize)]
-pub struct Block<'a> {
+pub(super) struct Block<'a> {
     text: Option<String>,
     pub id: Option<String>,
     pub name: Option<String>,
@@ -85,27 +74,24 @@ pub struct Block<'a> {
 }
 
 /// Content is a list of blocks, or else one text.
-pub fn blocks(content: Option<&RawValue>) -> Vec<Block<'_>> {
+pub(super) fn blocks(content: Option<&RawValue>) -> Vec<Block<'_>> {
     let json = content.map_or("", RawValue::get);
     serde_json::from_str(json).unwrap_or_else(|_| {
         vec![Block { text: serde_json::from_str(json).ok(), ..Block::default() }]
     })
 }
 
-pub fn text_of(blocks: &[Block]) -> String {
+pub(super) fn text_of(blocks: &[Block]) -> String {
     blocks.iter().filter_map(|block| block.text.as_deref()).collect::<Vec<_>>().join("\n")
 }
 
 /// What the prompt hook was given, if this text reached it.
-pub fn prompt(text: String) -> Option<Happening> {
+pub(super) fn prompt(text: String) -> Option<Happening> {
     let start = text.trim_start();
-    if start.is_empty() || NOT_PROMPTS.iter().any(|opening| start.starts_with(opening)) {
+    if start.is_empty() || listed(NOT_PROMPTS, start) || start.starts_with(INTERRUPTED) {
         return None;
     }
-    let tag = |name: &str| {
-        let (_, rest) = text.split_once(&format!("<{name}>"))?;
-        Some(rest.split_once(&format!("</{name}>"))?.0)
-    };
+    let tag = |name| payload::tag(&text, name);
     Some(match tag("command-name").filter(|_| start.starts_with("<command-message>")) {
         Some(name) => Happening::Prompt(format!("{name} {}", tag("command-args").unwrap_or(""))),
         None => payload::prompt(text),
@@ -115,24 +101,26 @@ pub fn prompt(text: String) -> Option<Happening> {
 /// What a tool's result tells beyond what hooks use.
 #[derive(Default, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Details {
+pub(super) struct Details {
     #[serde(rename = "type")]
     kind: Option<String>,
     original_file: Option<String>,
     pub is_async: Option<bool>,
 }
 
-pub type Known = Option<(PathBuf, Option<String>)>;
+/// A file and its text, if the transcript shows them. The text of a file that is not there is `None`.
+pub(super) type KnownFile = Option<(PathBuf, Option<String>)>;
 
 impl Details {
     /// The file that the tool changed, before and after.
-    pub fn file(self, tool: &Tool) -> (Known, Known) {
+    pub(super) fn file(self, tool: &Tool) -> (KnownFile, KnownFile) {
         let before = self.original_file.map(|text| text.replace("\r\n", "\n"));
         match (tool, before) {
             (Tool::Write { path, content }, before) => {
                 let is_new = self.kind.as_deref() == Some("create");
                 let before = if is_new { Some(None) } else { before.map(Some) };
-                (before.map(|it| (path.clone(), it)), Some((path.clone(), Some(content.clone()))))
+                let after = Some((path.clone(), Some(content.clone())));
+                (before.map(|text| (path.clone(), text)), after)
             }
             (Tool::Edit { path, old, new, everywhere }, Some(before)) => {
                 let times = if *everywhere { before.matches(old).count() } else { 1 };
@@ -149,7 +137,7 @@ impl Details {
 }
 
 /// A subagent's type, from the small file beside its transcript.
-pub fn agent_kind(transcript: &Path) -> String {
+pub(super) fn agent_kind(transcript: &Path) -> String {
     let text = file::read_text(&transcript.with_extension("meta.json"), 64 * 1024);
     let about: serde_json::Value =
         serde_json::from_str(&text.unwrap_or_default()).unwrap_or_default();

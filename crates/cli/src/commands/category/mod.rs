@@ -7,8 +7,7 @@ use std::process::ExitCode;
 use andon_lessons::category::{self, Category, Pattern, Prior, Source};
 use andon_lessons::lesson::Card;
 use andon_store::Workspace;
-use andon_store::categories::{self, Loaded};
-use andon_store::lessons::Sources;
+use andon_store::categories::Loaded;
 use andon_text as text;
 use anstyle::Style;
 use clap::Subcommand;
@@ -40,7 +39,7 @@ pub enum Command {
 
 pub fn run(command: Command) -> Outcome {
     let workspace = super::workspace()?;
-    let loaded = categories::load(&workspace.homes, &workspace.repo);
+    let loaded = workspace.load_categories();
     loaded.troubles.iter().for_each(output::complain);
     match command {
         Command::List(format) => list(&loaded, format),
@@ -91,7 +90,7 @@ fn show(workspace: &Workspace, loaded: &Loaded, id: &str, format: Format) -> Res
 }
 
 fn cards(workspace: &Workspace) -> Vec<Card> {
-    let sources = Sources::new(&workspace.homes, &workspace.repo, &workspace.config);
+    let sources = workspace.sources();
     sources.all().lessons.into_iter().map(|lesson| lesson.card).collect()
 }
 

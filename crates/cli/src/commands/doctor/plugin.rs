@@ -3,8 +3,8 @@
 use std::path::Path;
 use std::time::UNIX_EPOCH;
 
-use andon_claude::install::client::{self, ClientError, Listed};
-use andon_claude::install::{self, Wiring};
+use andon_claude::install::client::{self, ClientError, ListedPlugin};
+use andon_claude::install::{self, HookSettings};
 use andon_core::input::Millis;
 use andon_core::record::EventKind;
 use andon_store::{Journal, Workspace};
@@ -17,17 +17,17 @@ const VERSION: &str = env!("CARGO_PKG_VERSION");
 const INSTALL: &str = "Run `andon install`.";
 
 pub fn examine(workspace: &Workspace) -> Vec<(&'static str, Finding)> {
-    let (listed, wiring) = (client::listed(), Wiring::read(&workspace.repo.root));
+    let (listed, hooks) = (client::listed(), HookSettings::read(&workspace.repo.root));
     // `andon install`'s copy runs in place. One from a marketplace runs from the client's cache.
-    let own = install::folder(&workspace.homes);
+    let own = workspace.homes.plugin();
     let cached = listed.iter().flatten().find_map(|it| it.install_path.clone());
     let folder = cached.filter(|_| !own.exists()).unwrap_or(own);
     vec![
         ("binary", binary(&folder)),
         ("plugin", plugin(&folder)),
         ("claude-code", claude_code()),
-        ("registration", registration(listed, &wiring)),
-        ("settings", settings(&wiring)),
+        ("registration", registration(listed, &hooks)),
+        ("settings", settings(&hooks)),
         ("self-test", self_test(&folder)),
         ("hooks-fired", fired(workspace, &folder)),
     ]
@@ -71,7 +71,7 @@ fn claude_code() -> Finding {
     }
 }
 
-fn registration(listed: Result<Vec<Listed>, ClientError>, wiring: &Wiring) -> Finding {
+fn registration(listed: Result<Vec<ListedPlugin>, ClientError>, hooks: &HookSettings) -> Finding {
     let listed = match listed {
         Ok(listed) => listed,
         Err(why) => {
@@ -84,7 +84,7 @@ fn registration(listed: Result<Vec<Listed>, ClientError>, wiring: &Wiring) -> Fi
     enabled.dedup();
     let command =
         |verb: &str, id: &str| format!("Run `claude plugin {verb} {}`.", text::shell_word(id));
-    match (&enabled[..], wiring.full_hooks.first(), listed.first()) {
+    match (&enabled[..], hooks.full_hooks.first(), listed.first()) {
         ([id], None, _) => Ok(format!("{id} is enabled")),
         ([], Some(file), _) => Ok(format!("no plugin, but {} runs `andon hook`", file.display())),
         ([], None, Some(it)) => wrong(format!("{} is disabled", it.id), command("enable", &it.id)),
@@ -100,8 +100,8 @@ fn registration(listed: Result<Vec<Listed>, ClientError>, wiring: &Wiring) -> Fi
     }
 }
 
-fn settings(wiring: &Wiring) -> Finding {
-    match (&wiring.silenced, wiring.broken.first()) {
+fn settings(hooks: &HookSettings) -> Finding {
+    match (&hooks.silenced, hooks.broken.first()) {
         (Some((file, key)), _) => wrong(
             format!("{} sets `{key}`, so andon's hooks do not run", file.display()),
             format!("Remove `{key}` from that file, or ask whoever keeps it."),

@@ -4,8 +4,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use andon_core::options::Choice;
-use andon_store::lessons::Sources;
-use andon_store::{Workspace, categories, config, file};
+use andon_store::{Workspace, config, file};
 use andon_text as text;
 
 use super::{Finding, wrong};
@@ -13,8 +12,8 @@ use super::{Finding, wrong};
 const MOST_TROUBLES: usize = 5;
 
 pub fn examine(workspace: &Workspace) -> Vec<(&'static str, Finding)> {
-    let lessons = Sources::new(&workspace.homes, &workspace.repo, &workspace.config).all();
-    let categories = categories::load(&workspace.homes, &workspace.repo);
+    let lessons = workspace.sources().all();
+    let categories = workspace.load_categories();
     let in_effect = |count: usize| format!("{count} in effect");
     let mend = "Mend or remove each file named.";
     let check = "Mend each mistake that `andon config check` lists.";

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 
 use andon_lessons::lesson::{self, Card, Draft, Field, Lesson, Origin, id_key};
 use andon_lessons::{Library, category};
+use andon_store::Workspace;
 use andon_store::lessons::{Kept, Shelf, Writer, now};
-use andon_store::{Workspace, categories};
 use andon_text as text;
 use serde::Serialize;
 
@@ -48,7 +48,7 @@ pub fn run(workspace: &Workspace, given: &Given) -> Outcome {
     let (mut draft, id) = given.draft()?;
     let new = lesson::parse("", given.origin(), &draft.text(0))?;
     let filed = categorise(workspace, &new, new.card.category.clone());
-    let sources = super::sources(workspace);
+    let sources = workspace.sources();
     // An earlier add may have been killed between its two files.
     _ = sources.share_new();
     let writer = sources.writer();
@@ -187,7 +187,7 @@ fn categorise(
     new: &Lesson,
     stated: Option<String>,
 ) -> (String, Option<String>) {
-    let loaded = categories::load(&workspace.homes, &workspace.repo);
+    let loaded = workspace.load_categories();
     loaded.troubles.iter().for_each(output::complain);
     let known = &loaded.categories;
     let found = match &stated {

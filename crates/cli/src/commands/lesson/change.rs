@@ -34,7 +34,7 @@ pub struct Confirm {
 }
 
 pub fn confirm(workspace: &Workspace, given: &Confirm) -> Outcome {
-    let sources = super::sources(workspace);
+    let sources = workspace.sources();
     let (writer, lessons) = (sources.writer(), in_effect(&sources));
     let old = find(workspace, &lessons, &given.named.id)?;
     let merged = given.merge.as_deref().map(|id| find(workspace, &lessons, id)).transpose()?;
@@ -108,7 +108,7 @@ fn with_text_of(text: &str, merged: &Lesson, today: &str) -> String {
 }
 
 pub fn retire(workspace: &Workspace, named: &Named) -> Outcome {
-    let sources = super::sources(workspace);
+    let sources = workspace.sources();
     let (writer, lessons) = (sources.writer(), in_effect(&sources));
     let old = find(workspace, &lessons, &named.id)?;
     let kept = mark_retired(&writer, old)?;
@@ -130,7 +130,7 @@ fn mark_retired(writer: &Writer, old: &Lesson) -> Result<Kept, Failure> {
 }
 
 pub fn promote(workspace: &Workspace, named: &Named, line: Option<&str>) -> Outcome {
-    let sources = super::sources(workspace);
+    let sources = workspace.sources();
     let (writer, lessons) = (sources.writer(), in_effect(&sources));
     let old = find(workspace, &lessons, &named.id)?;
     let promoted: Vec<&str> =
@@ -163,7 +163,7 @@ pub fn promote(workspace: &Workspace, named: &Named, line: Option<&str>) -> Outc
 }
 
 pub fn demote(workspace: &Workspace, named: &Named) -> Outcome {
-    let sources = super::sources(workspace);
+    let sources = workspace.sources();
     let (writer, lessons) = (sources.writer(), in_effect(&sources));
     let old = find(workspace, &lessons, &named.id)?;
     let edit = |text: &str| lesson::set(text, "directive", Field::Absent);

@@ -60,7 +60,7 @@ struct Counts {
 }
 
 pub fn run(workspace: &Workspace, given: &Import) -> Outcome {
-    let sources = super::sources(workspace);
+    let sources = workspace.sources();
     let place = |Store { folder, is_ours }| {
         (folder, if is_ours && !given.user { Origin::Project } else { Origin::User })
     };
@@ -87,18 +87,14 @@ pub fn run(workspace: &Workspace, given: &Import) -> Outcome {
 
 fn stores(workspace: &Workspace, given: &Import) -> Result<Vec<Store>, Failure> {
     let Some(from) = &given.from else {
-        let config = memories::config_folder().ok_or_else(|| {
+        let config = andon_claude::env::config_folder().ok_or_else(|| {
             Failure::new("there is no home folder to look in").hint("Name a folder with --from.")
         })?;
-        return Ok(memories::all(&config, &workspace.homes, &workspace.repo));
+        return Ok(memories::all(&config, workspace));
     };
     std::fs::read_dir(from)
         .map_err(|error| Failure::new(format!("{} cannot be listed: {error}", from.display())))?;
-    Ok(memories::under(
-        &andon_shell::normalise(&workspace.cwd.join(from)),
-        &workspace.homes,
-        &workspace.repo,
-    ))
+    Ok(memories::under(&andon_shell::normalise(&workspace.cwd.join(from)), workspace))
 }
 
 impl Counts {

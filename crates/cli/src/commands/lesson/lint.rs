@@ -10,7 +10,7 @@ use crate::failure::{Outcome, exit_code};
 use crate::output::{self, DOUBTFUL, STRONG};
 
 pub fn run(workspace: &Workspace, json: bool) -> Outcome {
-    let sources = super::sources(workspace);
+    let sources = workspace.sources();
     let report = lint::lint(&sources, &instructions::find(&workspace.repo.root));
     if json {
         output::json(&report);

@@ -84,7 +84,7 @@ pub struct Named {
 
 pub fn run(command: Command) -> Outcome {
     let workspace = super::workspace()?;
-    sources(&workspace).drop_merged_copies();
+    workspace.sources().drop_merged_copies();
     match command {
         Command::Add(given) => add::run(&workspace, &given),
         Command::Query { text, format } => show::query(&workspace, &text.join(" "), format),
@@ -97,10 +97,6 @@ pub fn run(command: Command) -> Outcome {
         Command::Import(given) => import::run(&workspace, &given),
         Command::Lint(format) => lint::run(&workspace, format.json),
     }
-}
-
-fn sources(workspace: &Workspace) -> Sources {
-    Sources::new(&workspace.homes, &workspace.repo, &workspace.config)
 }
 
 /// The lessons in effect. Files that cannot be read are reported.

@@ -12,7 +12,7 @@ use andon_text::date;
 use anstyle::Style;
 use serde_json::{Value, json};
 
-use super::{Named, find, in_effect, sources};
+use super::{Named, find, in_effect};
 use crate::commands::{Format, read_input};
 use crate::failure::Outcome;
 use crate::output::{self, QUIET, STRONG};
@@ -20,7 +20,7 @@ use crate::output::{self, QUIET, STRONG};
 pub fn query(workspace: &Workspace, text: &str, format: Format) -> Outcome {
     let piped =
         (text == "-").then(|| read_input(Path::new("-"), 8 * LARGEST_LESSON)).transpose()?;
-    let shelf = Shelf::new(sources(workspace));
+    let shelf = Shelf::new(workspace.sources());
     let (matches, troubles) = (shelf.query(piped.as_deref().unwrap_or(text)), shelf.troubles());
     troubles.iter().for_each(output::complain);
     if format.json {
@@ -40,7 +40,7 @@ pub fn query(workspace: &Workspace, text: &str, format: Format) -> Outcome {
 }
 
 pub fn list(workspace: &Workspace, format: Format) -> Outcome {
-    let all = sources(workspace).all();
+    let all = workspace.sources().all();
     all.troubles.iter().for_each(output::complain);
     if format.json {
         let lessons: Vec<Value> = all.lessons.iter().map(fields).collect();
@@ -63,7 +63,7 @@ pub fn list(workspace: &Workspace, format: Format) -> Outcome {
 }
 
 pub fn one(workspace: &Workspace, named: &Named) -> Outcome {
-    let lessons = in_effect(&sources(workspace));
+    let lessons = in_effect(&workspace.sources());
     let lesson = find(workspace, &lessons, &named.id)?;
     if named.format.json {
         let mut fields = fields(lesson);

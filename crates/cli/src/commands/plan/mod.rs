@@ -10,10 +10,10 @@ use andon_core::commands::{LEFT_TO_HOOK, NOT_STORED};
 use andon_core::decide;
 use andon_core::input::{Happening, Input, PlanText};
 use andon_core::record::{Verdict, Wiring};
+use andon_core::world::Heir;
 use andon_engine::{self as engine};
 use andon_plan::LARGEST_PLAN;
 use andon_store::Workspace;
-use andon_store::plans::For;
 use clap::{Args, Subcommand};
 
 use super::Format;
@@ -102,7 +102,7 @@ fn store(given: &Given) -> Outcome {
         && in_terminal
         && let Some(plan) = &workspace.journal.read()?.session.plan.in_force
     {
-        workspace.plans().leave(For::NextSession, plan).map_err(unwritable)?;
+        workspace.plans().leave(Heir::NextSession, plan).map_err(unwritable)?;
     }
     let result = match accepted {
         true => stored,

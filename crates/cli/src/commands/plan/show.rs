@@ -3,8 +3,8 @@
 use std::process::ExitCode;
 
 use andon_core::record::PlanSummary;
+use andon_core::world::Heir;
 use andon_store::Workspace;
-use andon_store::plans::For;
 use andon_text as text;
 use serde_json::json;
 
@@ -59,7 +59,7 @@ const WAITING: State = State { id: "waiting", words: "waiting for the next sessi
 
 /// From a terminal, that is the plan left for the next session, or else the latest session's.
 fn find(workspace: &Workspace) -> Option<(PlanSummary, State)> {
-    let waiting = || workspace.plans().waiting(For::NextSession);
+    let waiting = || workspace.plans().waiting(Heir::NextSession);
     match workspace.journal.id.is_terminal().then(waiting).flatten() {
         Some(plan) => Some((plan, WAITING)),
         None => Some((workspace.current_session()?.1.plan.in_force?, IN_FORCE)),

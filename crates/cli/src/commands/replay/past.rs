@@ -3,7 +3,7 @@
 
 use std::path::{Path, PathBuf};
 
-use andon_claude::{Settings, Spent, Step};
+use andon_claude::{RecordedMeter, Settings, Step};
 use andon_core::config::Config;
 use andon_core::files::Unreadable;
 use andon_core::spending::Meter;
@@ -26,7 +26,7 @@ pub struct Past<'a> {
     root: PathBuf,
     branch: String,
     file: Option<(PathBuf, Option<String>)>,
-    spent: Spent,
+    meter: RecordedMeter,
     pub memory: InMemory,
 }
 
@@ -40,7 +40,7 @@ impl<'a> Past<'a> {
             root: root.to_owned(),
             branch: String::new(),
             file: None,
-            spent: Spent::new(transcript.to_owned()),
+            meter: RecordedMeter::new(transcript.to_owned()),
             memory: InMemory::default(),
         }
     }
@@ -49,7 +49,7 @@ impl<'a> Past<'a> {
         step.worktree().unwrap_or(&self.project).clone_into(&mut self.root);
         self.branch.clone_from(&step.branch);
         self.file.clone_from(&step.file);
-        self.spent.advance(step);
+        self.meter.advance(step);
     }
 }
 
@@ -79,7 +79,7 @@ impl World for Past<'_> {
     }
 
     fn meter(&self) -> Option<&dyn Meter> {
-        Some(&self.spent)
+        Some(&self.meter)
     }
 
     fn host_settings(&self) -> Option<&dyn HostSettings> {

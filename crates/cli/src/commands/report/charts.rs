@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use andon_core::stats::{GateTally, Tally};
-use andon_store::totals::Totals;
+use andon_store::history::Totals;
 use andon_text as text;
 use andon_text::date::day_text;
 

@@ -7,8 +7,8 @@ mod timeline;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use andon_store::totals::Totals;
-use andon_store::trees::Trees;
+use andon_store::history::Totals;
+use andon_store::history::Trees;
 use andon_store::{Journal, SessionId, file};
 use andon_text::date::day_text;
 use clap::Args;
@@ -68,7 +68,7 @@ pub fn run(arguments: &Arguments) -> Outcome {
         return Ok(ExitCode::SUCCESS);
     }
     // It quotes the journals, so it is as private as they are.
-    let opened = file::private_options().write(true).create(true).truncate(true).open(path);
+    let opened = file::create_private(path);
     opened
         .and_then(|mut file| std::io::Write::write_all(&mut file, page.as_bytes()))
         .map_err(|why| Failure::new(format!("{} cannot be written: {why}", path.display())))?;

@@ -4,7 +4,7 @@ use andon_core::input::Millis;
 use andon_core::record::{Action, Event, EventKind, Ruling};
 use andon_core::stats::{Counter, Tally, period};
 use andon_store::Journal;
-use andon_store::trees::Trees;
+use andon_store::history::Trees;
 use andon_testlog::TestResult;
 use andon_text as text;
 use andon_text::date::moment_text;

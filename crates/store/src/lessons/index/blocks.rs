@@ -3,7 +3,6 @@
 //! It starts with a table that gives each block's offset, length and checksum.
 
 use std::cell::RefCell;
-use std::fs::File;
 use std::io::{Cursor, Read, Seek, SeekFrom};
 use std::path::Path;
 
@@ -14,14 +13,13 @@ use crate::file;
 const ROW: usize = 3 * size_of::<u64>();
 
 pub(super) struct Blocks {
-    source: RefCell<Source>,
+    source: RefCell<Box<dyn Source>>,
     size: u64,
 }
 
-enum Source {
-    Disk(File),
-    Memory(Cursor<Vec<u8>>),
-}
+/// The saved file, or bytes that were just made.
+trait Source: Read + Seek {}
+impl<T: Read + Seek> Source for T {}
 
 pub(super) fn join(blocks: &[Vec<u8>]) -> Vec<u8> {
     let mut offset = blocks.len() * ROW;
@@ -38,11 +36,11 @@ pub(super) fn join(blocks: &[Vec<u8>]) -> Vec<u8> {
 impl Blocks {
     pub(super) fn open(path: &Path) -> Option<Self> {
         let (file, size) = file::open(path).ok()?;
-        Some(Self { source: RefCell::new(Source::Disk(file)), size })
+        Some(Self { source: RefCell::new(Box::new(file)), size })
     }
 
     pub(super) fn in_memory(bytes: Vec<u8>) -> Self {
-        Self { size: bytes.len() as u64, source: RefCell::new(Source::Memory(Cursor::new(bytes))) }
+        Self { size: bytes.len() as u64, source: RefCell::new(Box::new(Cursor::new(bytes))) }
     }
 
     /// The block, unless it is damaged.
@@ -57,18 +55,11 @@ impl Blocks {
         if offset.checked_add(length)? > self.size {
             return None;
         }
-        match &mut *self.source.borrow_mut() {
-            Source::Disk(file) => read_at(file, offset, length),
-            Source::Memory(bytes) => read_at(bytes, offset, length),
-        }
+        let (mut source, mut bytes) = (self.source.borrow_mut(), vec![0; length.try_into().ok()?]);
+        source.seek(SeekFrom::Start(offset)).ok()?;
+        source.read_exact(&mut bytes).ok()?;
+        Some(bytes)
     }
-}
-
-fn read_at(source: &mut (impl Read + Seek), offset: u64, length: u64) -> Option<Vec<u8>> {
-    let mut bytes = vec![0; usize::try_from(length).ok()?];
-    source.seek(SeekFrom::Start(offset)).ok()?;
-    source.read_exact(&mut bytes).ok()?;
-    Some(bytes)
 }
 
 fn checksum(number: usize, block: &[u8]) -> u64 {

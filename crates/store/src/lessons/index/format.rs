@@ -20,10 +20,11 @@ const TRIGGERS: usize = 2;
 const PROMOTED: usize = 3;
 const FIRST_ENTRY: usize = 4;
 
-/// One copy of a lesson. Those not in effect are kept too, since a change to another file may bring them into effect.
+/// One copy of a lesson. Those not in effect are kept too, since a change to another file may
+/// bring them into effect.
 #[derive(Debug, Serialize, Deserialize)]
 pub(super) struct Entry {
-    /// The mark of its file, if that can be trusted.
+    /// A hash of its file's path and stamp, unless the file had changed too recently to trust it.
     pub mark: Option<u64>,
     pub card: Card,
     pub triggers: Triggers,
@@ -33,7 +34,7 @@ pub(super) struct Entry {
 /// All that an index holds.
 #[derive(Default)]
 pub(super) struct Contents {
-    /// The mark of the whole listing, if that can be trusted.
+    /// A hash of all the paths and stamps, unless a file had changed too recently to trust it.
     pub mark: Option<u64>,
     /// Each with its file's position in the listing.
     pub troubles: Vec<(usize, String)>,
@@ -66,8 +67,8 @@ impl Contents {
             if used && !entry.triggers.is_empty() {
                 triggers.push((&entry.card.id, &entry.triggers));
             }
-            promoted
-                .extend(entry.directive.iter().filter(|_| used).map(|line| (&entry.card, line)));
+            let directive = entry.directive.iter().filter(|_| used);
+            promoted.extend(directive.map(|line| (&entry.card, line)));
         }
 
         let mut buckets = vec![Vec::new(); self.postings.len() / KEYS_IN_A_BUCKET + 1];

@@ -18,7 +18,7 @@ const MOST_RETRIED: usize = 8;
 pub(super) struct Listing<'a> {
     sources: &'a Sources,
     files: Vec<LessonFile>,
-    /// Since 1970: after the scan, and before any file is read.
+    /// The time since 1970, taken after the scan and before any file is read.
     taken: SignedDuration,
     /// Differs after any change to any file.
     mark: u64,
@@ -35,8 +35,8 @@ impl<'a> Listing<'a> {
     }
 
     pub(super) fn matches(&self, head: &Head) -> bool {
-        let mut bad =
-            head.troubles.iter().take(MOST_RETRIED).filter_map(|(at, _)| self.files.get(*at));
+        let retried = head.troubles.iter().take(MOST_RETRIED);
+        let mut bad = retried.filter_map(|(position, _)| self.files.get(*position));
         head.mark == Some(self.mark) && bad.all(|file| self.sources.read(file).is_err())
     }
 
@@ -57,10 +57,9 @@ impl<'a> Listing<'a> {
                 new.entries.push(entry);
                 continue;
             }
+            let mark = is_settled(file).then_some(mark);
             match self.sources.read(file) {
-                Ok(lesson) => {
-                    add(&mut new, lesson, is_settled(file).then_some(mark), &mut profiler)
-                }
+                Ok(lesson) => add(&mut new, lesson, mark, &mut profiler),
                 Err(trouble) => new.troubles.push((position, trouble)),
             }
         }

@@ -89,11 +89,8 @@ impl Library for Shelf {
     fn query(&self, text: &str) -> Vec<Match> {
         self.ask_afresh(|index| {
             let hits = rank::best(text, index).into_iter();
-            hits.filter_map(|hit| {
-                let card = index.entry(hit.lesson)?.card;
-                Some(Match { card, score: hit.score, strong: hit.strong })
-            })
-            .collect()
+            let hits = hits.filter_map(|hit| Some((index.entry(hit.lesson)?.card, hit)));
+            hits.map(|(card, hit)| Match { card, score: hit.score, strong: hit.strong }).collect()
         })
     }
 

@@ -6,7 +6,8 @@ use andon_core::files::Unreadable;
 use andon_store::file;
 use serde_json::Value;
 
-use crate::Settings;
+use crate::json::items;
+use crate::{PROJECT_SETTINGS, Settings};
 
 const LARGEST_FILE: usize = 4 * 1024 * 1024;
 const MANAGED: &str = if cfg!(target_os = "macos") {
@@ -18,7 +19,7 @@ const MANAGED: &str = if cfg!(target_os = "macos") {
 };
 
 #[derive(Debug, Default)]
-pub struct Wiring {
+pub struct HookSettings {
     /// The file and the key that switch hooks off.
     pub silenced: Option<(PathBuf, &'static str)>,
     /// The files that run `andon hook` with every gate.
@@ -27,39 +28,35 @@ pub struct Wiring {
     pub broken: Vec<(PathBuf, String)>,
 }
 
-impl Wiring {
+impl HookSettings {
     pub fn read(root: &Path) -> Self {
-        let project = [".claude/settings.json", ".claude/settings.local.json"];
+        let project = PROJECT_SETTINGS.map(|name| root.join(name));
         let files = Settings::from_env().user_file().into_iter();
-        let mut wiring = Self::default();
+        let mut found = Self::default();
         // A later file overrules an earlier one.
-        for path in files.chain(project.map(|name| root.join(name))).chain([MANAGED.into()]) {
+        for path in files.chain(project).chain([MANAGED.into()]) {
             match file::read_text(&path, LARGEST_FILE) {
                 Ok(text) if text.trim().is_empty() => {}
-                Ok(text) => match serde_json::from_str(text.trim_start_matches('\u{feff}')) {
-                    Ok(settings) => wiring.add(path, &settings),
-                    Err(why) => wiring.broken.push((path, format!("is not JSON: {why}"))),
+                Ok(text) => match serde_json::from_str(&text) {
+                    Ok(settings) => found.add(path, &settings),
+                    Err(why) => found.broken.push((path, format!("is not JSON: {why}"))),
                 },
                 Err(Unreadable::Missing) => {}
-                Err(why) => wiring.broken.push((path, why.to_string())),
+                Err(why) => found.broken.push((path, why.to_string())),
             }
         }
-        wiring
+        found
     }
 
     fn add(&mut self, path: PathBuf, settings: &Value) {
         if let Some(off) = settings["disableAllHooks"].as_bool() {
             self.silenced = off.then(|| (path.clone(), "disableAllHooks"));
         }
-        let events = settings["hooks"].as_object().into_iter().flat_map(|it| it.values());
+        let events = settings["hooks"].as_object().into_iter().flat_map(|events| events.values());
         if events.flat_map(items).flat_map(|group| items(&group["hooks"])).any(is_full_hook) {
             self.full_hooks.push(path);
         }
     }
-}
-
-fn items(value: &Value) -> impl Iterator<Item = &Value> {
-    value.as_array().into_iter().flatten()
 }
 
 fn is_full_hook(handler: &Value) -> bool {

@@ -9,12 +9,12 @@ use andon_core::spending::{LogPosition, LogStamp, Meter, Usage};
 
 use super::{Step, Transcripts};
 
-pub struct Spent {
+pub struct RecordedMeter {
     main: PathBuf,
     stamps: BTreeMap<String, LogStamp>,
 }
 
-impl Spent {
+impl RecordedMeter {
     pub fn new(main: PathBuf) -> Self {
         Self { main, stamps: BTreeMap::new() }
     }
@@ -27,7 +27,7 @@ impl Spent {
     }
 }
 
-impl Meter for Spent {
+impl Meter for RecordedMeter {
     fn stamp(&self, agent: &str) -> Result<LogStamp, Unreadable> {
         self.stamps.get(agent).copied().ok_or(Unreadable::Missing)
     }

@@ -10,8 +10,8 @@ use andon_core::stats::{self, Counter, Tally};
 use andon_lessons::lesson::{LARGEST_LESSON, Lesson, Origin};
 use serde::{Deserialize, Serialize};
 
+use super::trees::Trees;
 use crate::lessons::Sources;
-use crate::trees::Trees;
 use crate::{Homes, Journal, Repo, SessionId, Workspace, config, file};
 
 const VERSION: u32 = 1;
@@ -31,12 +31,12 @@ fn path(homes: &Homes) -> PathBuf {
 }
 
 /// Where a journal waits between leaving the sessions and being counted.
-pub(crate) fn outgoing_folder(homes: &Homes) -> PathBuf {
+pub(super) fn outgoing_folder(homes: &Homes) -> PathBuf {
     homes.state.join("expiring")
 }
 
 /// Whoever moves journals into the totals, or reads both, holds this file's lock.
-pub(crate) fn lock_file(homes: &Homes) -> io::Result<File> {
+pub(super) fn lock_file(homes: &Homes) -> io::Result<File> {
     file::create_private_folder(&homes.state)?;
     let path = homes.state.join("totals.lock");
     file::private_options().write(true).create(true).truncate(false).open(path)
@@ -68,7 +68,7 @@ impl Totals {
         totals
     }
 
-    pub(crate) fn load(homes: &Homes) -> io::Result<Self> {
+    pub(super) fn load(homes: &Homes) -> io::Result<Self> {
         let path = path(homes);
         let why = match file::read(&path, LARGEST_FILE).map(|json| serde_json::from_slice(&json)) {
             Err(Unreadable::Missing) => return Ok(Self { v: VERSION, ..Self::default() }),
@@ -82,7 +82,7 @@ impl Totals {
 
     /// Counts the outgoing journals and deletes them. The names of those counted are saved with
     /// the counts, so after a crash at any point each is still counted once.
-    pub(crate) fn absorb(mut self, homes: &Homes, trees: &mut Trees) -> io::Result<()> {
+    pub(super) fn absorb(mut self, homes: &Homes, trees: &mut Trees) -> io::Result<()> {
         self.add_outgoing(homes, trees);
         if self.counted.is_empty() {
             return Ok(());
@@ -144,9 +144,8 @@ impl Totals {
         for (root, repo) in trees {
             let config = config::load(workspace.config.setup, homes, root, None).config;
             let sources = Sources::new(homes, &Repo::discover(root, Some(root)), &config);
-            let lessons = sources.all().lessons;
-            for Lesson { card, .. } in lessons.iter().filter(|lesson| !lesson.incidents.is_empty())
-            {
+            let lessons = sources.all().lessons.into_iter();
+            for Lesson { card, .. } in lessons.filter(|lesson| !lesson.incidents.is_empty()) {
                 let text = file::read_text(&root.join(&card.path), LARGEST_LESSON);
                 let gaps = stats::retrieval_gaps(&text.unwrap_or_default());
                 let owner = (card.origin != Origin::User).then_some(repo);

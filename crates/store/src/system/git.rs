@@ -24,8 +24,8 @@ pub(crate) fn run<S: AsRef<OsStr>>(
     for inherited in ["GIT_DIR", "GIT_COMMON_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"] {
         git.env_remove(inherited);
     }
-    let mut git =
-        git.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().ok()?;
+    git.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::null());
+    let mut git = git.spawn().ok()?;
     let (stdout, (sender, receiver)) = (git.stdout.take(), mpsc::channel());
     thread::spawn(move || {
         let mut bytes = Vec::new();

@@ -1,8 +1,5 @@
 //! What the repository gates ask about git.
 
-pub mod baseline;
-pub(crate) mod program;
-
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -10,33 +7,20 @@ use andon_core::input::Millis;
 use andon_core::world::{Git, Layout, StagingReach, Uncommitted};
 use andon_text::Fingerprint;
 
-use crate::{Repo, Workspace, file, platform};
-use program::BRIEFLY;
+use super::{Workspace, baseline};
+use crate::system::git::{self, BRIEFLY};
+use crate::{Repo, file, platform};
 
-const LARGEST_HEAD: usize = 64 * 1024;
-
-impl Repo {
-    /// The branch that is checked out. Only a reftable repository needs the git program for it.
-    pub fn branch(&self) -> Option<String> {
-        let head = file::read_text(&self.git_folder()?.join("HEAD"), LARGEST_HEAD).ok()?;
-        let branch = |name: &str| name.trim().strip_prefix("refs/heads/").map(str::to_owned);
-        match branch(head.strip_prefix("ref:")?)? {
-            stub if stub == ".invalid" => {
-                branch(&program::run(&self.root, ["symbolic-ref", "-q", "HEAD"], BRIEFLY)?)
-            }
-            name => Some(name),
-        }
-    }
-}
+const LARGEST_FILE: usize = 64 * 1024;
 
 impl Workspace {
-    pub(crate) fn cached_branch(&self) -> Option<String> {
+    pub(super) fn cached_branch(&self) -> Option<String> {
         let tables = self.repo.git_folder()?.join("reftable/tables.list");
-        let Ok(tables) = file::read(&tables, LARGEST_HEAD) else { return self.repo.branch() };
+        let Ok(tables) = file::read(&tables, LARGEST_FILE) else { return self.repo.branch() };
         // The list changes with every ref, so git is asked only when one has moved.
         let stamp = format!("{} ", Fingerprint::of(tables));
         let memo = self.homes.state.join("branches").join(self.repo.tree_key().to_string());
-        let known = file::read_text(&memo, LARGEST_HEAD).unwrap_or_default();
+        let known = file::read_text(&memo, LARGEST_FILE).unwrap_or_default();
         let name = known.strip_prefix(&stamp).map(str::to_owned).unwrap_or_else(|| {
             let name = self.repo.branch().unwrap_or_default();
             _ = file::write_private(&memo, format!("{stamp}{name}").as_bytes());
@@ -69,18 +53,17 @@ impl Git for Workspace {
     }
 
     fn tracks_any(&self, folder: &str, ending: &str) -> bool {
-        let tracked = program::run(&self.repo.root, ["ls-files", "-z", "--", folder], BRIEFLY);
-        let has_ending =
-            |path: &str| Path::new(path).extension().is_some_and(|other| other == ending);
+        let tracked = git::run(&self.repo.root, ["ls-files", "-z", "--", folder], BRIEFLY);
+        let has_ending = |path: &str| Path::new(path).extension() == Some(ending.as_ref());
         tracked.is_some_and(|paths| paths.split('\0').any(has_ending))
     }
 
     fn is_revision(&self, name: &str) -> bool {
-        let ask = |arguments: &[&str]| program::run(&self.repo.root, arguments, BRIEFLY);
+        let ask = |arguments: &[&str]| git::run(&self.repo.root, arguments, BRIEFLY);
         let (commit, remote) = (format!("{name}^{{commit}}"), format!("refs/remotes/*/{name}"));
         ask(&["rev-parse", "-q", "--verify", "--end-of-options", &commit]).is_some()
             || !name.contains(['*', '?', '['])
-                && ask(&["for-each-ref", "--count=1", &remote]).is_some_and(|it| !it.is_empty())
+                && ask(&["for-each-ref", "--count=1", &remote]).is_some_and(|refs| !refs.is_empty())
     }
 
     fn earlier_changes(&self, top: &Path, reach: &StagingReach, began: Millis) -> Vec<Uncommitted> {

@@ -5,6 +5,8 @@ use andon_text as text;
 use andon_text::Fingerprint;
 use serde::Deserialize;
 
+use crate::json;
+
 /// Only the model's own rows have `message.usage`. The copies in a subagent's progress and result
 /// lie elsewhere in their rows, and so are not counted twice.
 #[derive(Deserialize)]
@@ -38,17 +40,17 @@ struct CacheWrites {
 
 impl Row {
     /// A reply with no id is known by its `place`.
-    pub fn usage(self, place: impl Fn() -> Fingerprint) -> Option<Usage> {
+    pub(super) fn usage(self, place: impl Fn() -> Fingerprint) -> Option<Usage> {
         let Message { id, model, usage } = self.message?;
         let counts = usage?;
         let written = counts.cache_creation_input_tokens.unwrap_or(0);
-        let for_an_hour = counts.cache_creation.and_then(|it| it.ephemeral_1h_input_tokens);
+        let for_an_hour = counts.cache_creation.and_then(|writes| writes.ephemeral_1h_input_tokens);
         let cache_write_1h = for_an_hour.unwrap_or(0).min(written);
-        let at = self.timestamp.and_then(|text| text.parse::<jiff::Timestamp>().ok());
+
         Some(Usage {
             reply: id.or(self.request).map_or_else(place, Fingerprint::of),
             model: text::excerpt(model.as_deref().unwrap_or("unnamed"), 160),
-            at: at.and_then(|at| at.as_millisecond().try_into().ok()),
+            at: self.timestamp.as_deref().and_then(json::time),
             tokens: Tokens {
                 input: counts.input_tokens.unwrap_or(0),
                 output: counts.output_tokens.unwrap_or(0),

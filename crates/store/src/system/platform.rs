@@ -50,10 +50,8 @@ pub use system::*;
 #[cfg(unix)]
 mod system {
     use std::fs::{self, DirBuilder, Metadata, OpenOptions, Permissions};
-    use std::os::unix::fs::{
-        DirBuilderExt, FileTypeExt, MetadataExt, OpenOptionsExt, PermissionsExt,
-    };
-    use std::path::Path;
+    use std::os::unix::fs::DirBuilderExt;
+    use std::os::unix::prelude::*;
 
     use super::Identity;
 
@@ -85,9 +83,8 @@ mod system {
         // SAFETY: signal 0 sends nothing, and `id` names one process and no group.
         let exists = unsafe { libc::kill(id, 0) } == 0
             || std::io::Error::last_os_error().raw_os_error() == Some(libc::EPERM);
-        let status = fs::read_to_string(Path::new("/proc").join(id.to_string()).join("stat"));
-        let has_ended = status
-            .is_ok_and(|line| line.rsplit(')').next().is_some_and(|rest| rest.starts_with(" Z")));
+        let status = fs::read_to_string(format!("/proc/{id}/stat")).unwrap_or_default();
+        let has_ended = status.rsplit(')').next().is_some_and(|rest| rest.starts_with(" Z"));
         Some(exists && !has_ended)
     }
 

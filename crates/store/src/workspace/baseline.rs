@@ -12,12 +12,13 @@ use andon_core::record::EventKind;
 use andon_core::world::{StagingReach, Uncommitted};
 use serde::{Deserialize, Serialize};
 
-use super::program::{self, BRIEFLY};
-use crate::{Workspace, file, platform};
+use super::Workspace;
+use crate::system::git::{self, BRIEFLY};
+use crate::{Journal, file, platform};
 
-/// Nothing waits for the baseline.
-const AT_LEISURE: Duration = Duration::from_secs(100);
-const KEPT_FOR: Duration = Duration::from_secs(30 * 24 * 60 * 60);
+/// The baseline is taken in the background, so git may be slow over it.
+const BASELINE_DEADLINE: Duration = Duration::from_secs(100);
+const KEPT_FOR: Duration = Duration::from_hours(30 * 24);
 const LARGEST_BASELINE: usize = 16 * 1024 * 1024;
 /// Git tries each named path on each file, so with more it is quicker to name none.
 const MOST_NAMED: usize = 64;
@@ -31,31 +32,28 @@ struct Baseline {
     paths: Vec<PathBuf>,
 }
 
-/// Lists the work tree's changes, unless the session has a list already.
-pub fn take(workspace: &Workspace) -> io::Result<()> {
-    let (path, top) = (path(workspace), workspace.repo.root.clone());
-    if path.exists() || workspace.repo.git_folder().is_none() {
-        return Ok(());
-    }
-    let Some(changes) = status(&top, &[], AT_LEISURE) else { return Ok(()) };
-    let paths = changes.into_iter().map(|change| change.path).collect();
-    file::write_private(&path, &serde_json::to_vec(&Baseline { v: 1, top, paths })?)?;
-    for entry in fs::read_dir(path.with_file_name(""))?.flatten() {
-        if entry.metadata()?.modified()?.elapsed().is_ok_and(|age| age > KEPT_FOR) {
-            fs::remove_file(entry.path())?;
+impl Workspace {
+    /// Lists the work tree's changes, unless the session has a list already.
+    pub fn take_baseline(&self) -> io::Result<()> {
+        let (path, top) = (self.baseline_path(&self.journal), self.repo.root.clone());
+        if path.exists() || self.repo.git_folder().is_none() {
+            return Ok(());
         }
+        let Some(changes) = status(&top, &[], BASELINE_DEADLINE) else { return Ok(()) };
+        let paths = changes.into_iter().map(|change| change.path).collect();
+        file::write_private(&path, &serde_json::to_vec(&Baseline { v: 1, top, paths })?)?;
+        file::remove_where(&path.with_file_name(""), |old| file::age(old) > Some(KEPT_FOR));
+        Ok(())
     }
-    Ok(())
-}
 
-fn path(workspace: &Workspace) -> PathBuf {
-    let name = workspace.journal.path.with_extension("json");
-    workspace.homes.state.join("baselines").join(name.file_name().unwrap_or_default())
+    pub(crate) fn baseline_path(&self, journal: &Journal) -> PathBuf {
+        self.homes.state.join("baselines").join(format!("{}.json", journal.id))
+    }
 }
 
 fn load(workspace: &Workspace, top: &Path) -> Option<Vec<PathBuf>> {
-    let bytes = file::read(&path(workspace), LARGEST_BASELINE).ok()?;
-    let baseline: Baseline = serde_json::from_slice(&bytes).ok()?;
+    let path = workspace.baseline_path(&workspace.journal);
+    let baseline: Baseline = file::read_json(&path, LARGEST_BASELINE)?;
     (baseline.v == 1 && baseline.top == top).then_some(baseline.paths)
 }
 
@@ -69,7 +67,7 @@ pub(super) fn still_there(
     let Some(mut listed) = load(workspace, top) else {
         let mut changes = in_reach(top, reach);
         // What has not changed since the session began was there before it.
-        changes.retain(|it| changed_at(&top.join(&it.path)).is_some_and(|at| at <= began));
+        changes.retain(|change| changed_at(&top.join(&change.path)).is_some_and(|at| at <= began));
         return changes;
     };
     let wanted: HashSet<&Path> = reach.within.iter().map(PathBuf::as_path).collect();
@@ -109,9 +107,8 @@ impl Work {
                     _ = begun.insert(call.id, event.at)
                 }
                 EventKind::After(call) => {
-                    work.commands.extend(
-                        begun.remove(&call.id).map(|at| at.saturating_sub(TICK)..=event.at),
-                    );
+                    let start = begun.remove(&call.id).map(|at| at.saturating_sub(TICK));
+                    work.commands.extend(start.map(|start| start..=event.at));
                     work.edited.extend(call.paths().into_iter().map(PathBuf::from));
                 }
                 _ => {}
@@ -139,7 +136,7 @@ fn in_reach(top: &Path, reach: &StagingReach) -> Vec<Uncommitted> {
     if reach.staged {
         // This reads the index alone, and no file of the work tree.
         let diff = "diff --cached --name-only -z --no-renames --no-ext-diff";
-        let printed = program::run(top, diff.split(' '), BRIEFLY).unwrap_or_default();
+        let printed = git::run(top, diff.split(' '), BRIEFLY).unwrap_or_default();
         let staged = |path: &str| Uncommitted { path: path.into(), staged: true, untracked: false };
         changes.retain(|change| !change.staged);
         changes.extend(printed.split_terminator('\0').map(staged));
@@ -149,17 +146,14 @@ fn in_reach(top: &Path, reach: &StagingReach) -> Vec<Uncommitted> {
 
 fn status(top: &Path, within: &[PathBuf], deadline: Duration) -> Option<Vec<Uncommitted>> {
     let fixed = "status --porcelain -z -uall --no-renames --ignore-submodules=dirty --";
-    let is_narrow = within.len() <= MOST_NAMED && within.iter().all(|it| it != Path::new(""));
+    let is_narrow = within.len() <= MOST_NAMED && !within.contains(&PathBuf::new());
     let named = within.iter().filter(|_| is_narrow).map(|path| path.as_os_str());
-    let printed = program::run(top, fixed.split(' ').map(OsStr::new).chain(named), deadline)?;
+    let printed = git::run(top, fixed.split(' ').map(OsStr::new).chain(named), deadline)?;
     let change = |entry: &str| {
         let (code, path) = entry.split_at_checked(3)?;
         let untracked = code.starts_with('?');
-        Some(Uncommitted {
-            path: path.into(),
-            untracked,
-            staged: !untracked && !code.starts_with(' '),
-        })
+        let staged = !untracked && !code.starts_with(' ');
+        Some(Uncommitted { path: path.into(), untracked, staged })
     };
     Some(printed.split('\0').filter_map(change).collect())
 }

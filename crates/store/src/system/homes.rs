@@ -38,6 +38,11 @@ impl Homes {
         Self { data: home.join("data"), state: home.join("state"), config: home }
     }
 
+    /// Where the plugin is installed. The host runs it in place, so writing here is an upgrade.
+    pub fn plugin(&self) -> PathBuf {
+        self.data.join("plugin")
+    }
+
     /// What all the worktrees and clones of the repository with this key share.
     pub(crate) fn repo_folder(&self, key: &str) -> PathBuf {
         self.data.join("repos").join(key)

@@ -1,15 +1,17 @@
 //! Reads files that may be huge or not regular, and writes files so that none is seen half-written.
 
 use std::fs::{self, DirBuilder, DirEntry, File, Metadata, OpenOptions};
-use std::io::{self, ErrorKind, Read, Seek, SeekFrom, Write};
+use std::io::{self, BufRead, ErrorKind, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
 
 use andon_core::files::Unreadable;
 use andon_text::{self as text, Fingerprint};
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use tempfile::NamedTempFile;
 
-use crate::platform;
+use super::platform;
 
 /// Differs after any change to a file, even one that keeps its size and puts its mtime back.
 #[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -35,10 +37,7 @@ impl Stamp {
 
 /// A regular file's bytes, if it has at most `limit`.
 pub fn read(path: &Path, limit: usize) -> Result<Vec<u8>, Unreadable> {
-    let (file, size) = open(path)?;
-    if size > limit as u64 {
-        return Err(Unreadable::TooLarge { limit });
-    }
+    let (file, size) = open_within(path, limit)?;
     let mut bytes = Vec::with_capacity(size as usize + 1);
     file.take(limit as u64).read_to_end(&mut bytes).map_err(unreadable)?;
     Ok(bytes)
@@ -48,8 +47,12 @@ pub fn read_text(path: &Path, limit: usize) -> Result<String, Unreadable> {
     read(path, limit).map(|bytes| text::decode(&bytes))
 }
 
+pub(crate) fn read_json<T: DeserializeOwned>(path: &Path, limit: usize) -> Option<T> {
+    serde_json::from_slice(&read(path, limit).ok()?).ok()
+}
+
 /// A file's text or, if it is longer than `limit`, its beginning and its end.
-pub fn read_ends(path: &Path, limit: usize) -> Result<String, Unreadable> {
+pub(crate) fn read_ends(path: &Path, limit: usize) -> Result<String, Unreadable> {
     let (mut file, size) = open(path)?;
     let half = limit as u64 / 2;
     let mut bytes = Vec::new();
@@ -71,7 +74,12 @@ pub fn open(path: &Path) -> Result<(File, u64), Unreadable> {
     Ok((File::open(path).map_err(unreadable)?, metadata.len()))
 }
 
-fn unreadable(error: io::Error) -> Unreadable {
+pub(crate) fn open_within(path: &Path, limit: usize) -> Result<(File, u64), Unreadable> {
+    let (file, size) = open(path)?;
+    if size > limit as u64 { Err(Unreadable::TooLarge { limit }) } else { Ok((file, size)) }
+}
+
+pub fn unreadable(error: io::Error) -> Unreadable {
     match error.kind() {
         ErrorKind::NotFound | ErrorKind::NotADirectory => Unreadable::Missing,
         _ => Unreadable::Failed(error.to_string()),
@@ -93,9 +101,7 @@ pub fn write_program(path: &Path, bytes: &[u8]) -> io::Result<()> {
 pub(crate) fn write_in_tree(path: &Path, bytes: &[u8]) -> io::Result<()> {
     fs::create_dir_all(folder_of(path))?;
     let draft = draft(path, bytes, 0o666)?;
-    if let Ok(old) = fs::metadata(path) {
-        draft.as_file().set_permissions(old.permissions())?;
-    }
+    copy_permissions(path, &draft)?;
     sync_and_rename(draft, path)
 }
 
@@ -103,6 +109,14 @@ pub(crate) fn write_in_tree(path: &Path, bytes: &[u8]) -> io::Result<()> {
 pub(crate) fn write_cache(path: &Path, bytes: &[u8]) -> io::Result<()> {
     create_private_folder(folder_of(path))?;
     Ok(draft(path, bytes, 0o600)?.persist(path).map(drop)?)
+}
+
+/// Like [`write_cache`], with the permissions of `original`, so that a restored script still runs.
+pub(crate) fn write_copy(path: &Path, bytes: &[u8], original: &Path) -> io::Result<()> {
+    create_private_folder(folder_of(path))?;
+    let draft = draft(path, bytes, 0o600)?;
+    copy_permissions(original, &draft)?;
+    Ok(draft.persist(path).map(drop)?)
 }
 
 pub(crate) fn write_cache_json(path: &Path, value: &impl Serialize) -> io::Result<()> {
@@ -116,6 +130,10 @@ fn draft(path: &Path, bytes: &[u8], mode: u32) -> io::Result<NamedTempFile> {
     let mut draft = builder.tempfile_in(folder_of(path))?;
     draft.write_all(bytes)?;
     Ok(draft)
+}
+
+fn copy_permissions(from: &Path, draft: &NamedTempFile) -> io::Result<()> {
+    fs::metadata(from).map_or(Ok(()), |old| draft.as_file().set_permissions(old.permissions()))
 }
 
 fn sync_and_rename(draft: NamedTempFile, path: &Path) -> io::Result<()> {
@@ -133,8 +151,13 @@ pub fn create_private_folder(path: &Path) -> io::Result<()> {
     builder.recursive(true).create(path)
 }
 
+/// Opens a file for writing from its start. If it is new, only its owner can read it.
+pub fn create_private(path: &Path) -> io::Result<File> {
+    private_options().write(true).create(true).truncate(true).open(path)
+}
+
 /// Options under which a new file can be read by its owner alone.
-pub fn private_options() -> OpenOptions {
+pub(crate) fn private_options() -> OpenOptions {
     let mut options = OpenOptions::new();
     platform::keep_file_private(&mut options);
     options
@@ -143,6 +166,24 @@ pub fn private_options() -> OpenOptions {
 /// What can be listed of a folder, which need not exist.
 pub fn entries(folder: &Path) -> impl Iterator<Item = DirEntry> + use<> {
     fs::read_dir(folder).into_iter().flatten().flatten()
+}
+
+pub fn paths(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    entries(folder).map(|entry| entry.path())
+}
+
+/// Removes what it can of the files in a folder that pass a test.
+pub(crate) fn remove_where(folder: &Path, is_spent: impl Fn(&Path) -> bool) {
+    paths(folder).filter(|path| is_spent(path)).for_each(|path| _ = fs::remove_file(path));
+}
+
+pub fn written(path: &Path) -> Option<SystemTime> {
+    fs::metadata(path).ok()?.modified().ok()
+}
+
+/// How long ago a file was written. `None` if it is missing, or dated in the future.
+pub(crate) fn age(path: &Path) -> Option<Duration> {
+    written(path)?.elapsed().ok()
 }
 
 /// A name for a file that holds something about `path`.
@@ -160,10 +201,9 @@ pub fn follow_links(path: &Path) -> PathBuf {
 }
 
 /// The first `limit` bytes of the next line, and its whole length. The rest is never held.
-pub fn next_line(reader: &mut impl io::BufRead, limit: usize) -> Option<(Vec<u8>, u64)> {
+pub fn next_line(reader: &mut impl BufRead, limit: usize) -> Option<(Vec<u8>, u64)> {
     let mut line = Vec::new();
-    let mut length =
-        io::BufRead::read_until(&mut reader.take(limit as u64), b'\n', &mut line).ok()?;
+    let mut length = reader.take(limit as u64).read_until(b'\n', &mut line).ok()?;
     if length == limit && !line.ends_with(b"\n") {
         length += reader.skip_until(b'\n').ok()?;
     }

@@ -1,0 +1,46 @@
+//! Carries out what an event asks to have changed outside the journal.
+
+use std::path::Path;
+use std::{fs, io};
+
+use andon_core::world::{Effect, EffectFailure, Heir, Kept};
+
+use super::Workspace;
+use crate::vault;
+
+impl Workspace {
+    pub fn apply(&self, effect: Effect) -> Result<(), EffectFailure> {
+        let trouble = |what: &str, folder: &Path, why: io::Error| {
+            EffectFailure::Trouble(format!("{what} {}: {why}.", folder.display()))
+        };
+        let unkept =
+            |why| trouble("the plan's text could not be kept under", &self.homes.data, why);
+        let plans = self.plans();
+        match effect {
+            Effect::Keep(Kept::Plan(id), text) => plans.keep(id, &text).map_err(unkept)?,
+            Effect::Keep(Kept::Before(key), text) => self.keep_text_before(key, &text),
+            Effect::Discard(key) => _ = fs::remove_file(self.copy_path(key)),
+            Effect::LeavePlan(heir, plan) => plans.leave(heir, &plan).map_err(unkept)?,
+            Effect::DropPlan(heir) => _ = plans.take(heir),
+            Effect::ClaimPlan(id) => {
+                let waiting = plans.waiting(Heir::NextSession).filter(|plan| plan.id == id);
+                waiting
+                    .and_then(|_| plans.take(Heir::NextSession))
+                    .ok_or(EffectFailure::PlanTaken)?;
+            }
+            Effect::ShareLessons => {
+                let shared = self.sources().share_new();
+                self.shelf().refresh();
+                let what = "a lesson could not be shared with other worktrees";
+                shared.map_err(|why| EffectFailure::Trouble(format!("{what}: {why}.")))?;
+            }
+            Effect::DropMergedLessons => self.sources().drop_merged_copies(),
+            Effect::UpdateInventory(update) => {
+                let folder = vault::folder(&self.homes);
+                vault::store(&folder, update)
+                    .map_err(|why| trouble("guarded files cannot be copied to", &folder, why))?;
+            }
+        }
+        Ok(())
+    }
+}
