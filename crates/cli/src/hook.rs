@@ -12,21 +12,23 @@ use andon_core::input::{Happening, Start};
 use andon_core::record::{Decision, Group, Subject, Wiring};
 use andon_engine as engine;
 use andon_store::history::expiry;
-use andon_store::{Homes, SessionId, Workspace, once, platform};
+use andon_store::{Homes, NoHome, SessionId, Workspace, once, platform};
 use andon_text as text;
 use andon_text::Fingerprint;
+
+use crate::context;
 
 /// Within the time-out in `hooks.json`, past which Claude Code drops a hook without a word.
 const DEADLINE_SECONDS: u32 = 20;
 /// A host writes the payload as soon as it has started the hook.
 const PAYLOAD_WAIT: Duration = Duration::from_secs(5);
 
-pub fn wants_help() -> bool {
+pub(crate) fn wants_help() -> bool {
     std::env::args_os().skip(2).any(|argument| argument == "--help" || argument == "-h")
 }
 
 /// Whether JSON is waiting on standard input. It is left there to be read.
-pub fn has_payload() -> bool {
+pub(crate) fn has_payload() -> bool {
     if io::stdin().is_terminal() {
         return false;
     }
@@ -39,7 +41,7 @@ pub fn has_payload() -> bool {
     receiver.recv_timeout(PAYLOAD_WAIT).unwrap_or(false)
 }
 
-pub fn run(arguments: impl Iterator<Item = OsString>) {
+pub(crate) fn run(arguments: impl Iterator<Item = OsString>) {
     start_deadline();
     start_logging();
     let mut arguments = arguments.peekable();
@@ -58,32 +60,30 @@ pub fn run(arguments: impl Iterator<Item = OsString>) {
 /// The host does not wait for this, and it says nothing: `commit-scope` can do without its
 /// baseline, and old journals can wait.
 fn take_baseline() -> Option<()> {
-    let payload = Payload::parse(&read_input(), env::is_unattended()).ok()??;
+    let payload = Payload::parse(&read_payload(), env::is_unattended()).ok()??;
     let Happening::SessionStart(Start::Fresh | Start::Cleared) = payload.input.happening else {
         return None;
     };
-    let (homes, session) = (Homes::from_env().ok()?, SessionId::new(&payload.session));
-    let workspace = Workspace::new(
-        crate::setup(),
-        homes,
-        &payload.input.cwd,
-        env::project().as_deref(),
-        Some(session),
-    );
+    let workspace = workspace_of(&payload).ok()?;
     if decide::is_watched(&workspace.config, Subject::Staging) {
         _ = workspace.take_baseline();
     }
     expiry::sweep(&workspace).ok()
 }
 
-fn read_input() -> Vec<u8> {
+fn workspace_of(Payload { session, input, .. }: &Payload) -> Result<Workspace, NoHome> {
+    let (homes, session) = (Homes::from_env()?, Some(SessionId::new(session)));
+    Ok(Workspace::new(context::setup(), homes, &input.cwd, env::project().as_deref(), session))
+}
+
+fn read_payload() -> Vec<u8> {
     let mut bytes = Vec::with_capacity(4096);
     _ = io::stdin().take(LARGEST_PAYLOAD as u64 + 1).read_to_end(&mut bytes);
     bytes
 }
 
 fn answer(only: &Only) -> Option<String> {
-    let bytes = read_input();
+    let bytes = read_payload();
     let payload = match Payload::parse(&bytes, env::is_unattended()) {
         Ok(payload) => payload?,
         Err(why) => {
@@ -93,7 +93,7 @@ fn answer(only: &Only) -> Option<String> {
     match reply_to(&payload, Fingerprint::of(bytes.trim_ascii()), only) {
         Ok(reply) => render(&payload.event, &reply),
         Err(why) => {
-            // With no memory, a block could never be cleared and a note would come on every call.
+            // With no journal, a block could never be cleared and a note would come on every call.
             let at_start = matches!(payload.input.happening, Happening::SessionStart(_));
             fail_open(&payload.session, &format!("nothing is being checked: {why}."), at_start)
         }
@@ -101,16 +101,9 @@ fn answer(only: &Only) -> Option<String> {
 }
 
 fn reply_to(payload: &Payload, sent: Fingerprint, only: &Only) -> Result<Reply, String> {
-    let homes = Homes::from_env().map_err(|why| why.to_string())?;
-    let session = SessionId::new(&payload.session);
-    let mut workspace = Workspace::new(
-        crate::setup(),
-        homes,
-        &payload.input.cwd,
-        env::project().as_deref(),
-        Some(session),
-    );
-    if matches!(payload.input.happening, Happening::SessionStart(_)) {
+    let mut workspace = workspace_of(payload).map_err(|why| why.to_string())?;
+    let at_start = matches!(payload.input.happening, Happening::SessionStart(_));
+    if at_start {
         workspace.repo.renew_key(&workspace.homes);
     }
     workspace.host_process = env::process();
@@ -120,7 +113,7 @@ fn reply_to(payload: &Payload, sent: Fingerprint, only: &Only) -> Result<Reply, 
     let wiring = Wiring { payload: Some(sent), only: only.names(), ..Wiring::default() };
     let handled = engine::handle(&workspace, &payload.input, &wiring)
         .map_err(|why| format!("{} cannot be written: {why}", workspace.journal.path.display()))?;
-    if matches!(payload.input.happening, Happening::SessionStart(_)) {
+    if at_start {
         // `andon stats` reports a sweep that fails.
         _ = expiry::at_session_start(&workspace);
     }
@@ -130,7 +123,8 @@ fn reply_to(payload: &Payload, sent: Fingerprint, only: &Only) -> Result<Reply, 
     Ok(Reply::new(&handled.event, &handled.decision, &andon_claude::HOST))
 }
 
-/// Tells the user once a session. Where even that cannot be remembered, only if `anyway`.
+/// Tells the user of a trouble once a session. If nothing can be written to remember that by, the
+/// user is told only if `anyway` is set.
 fn fail_open(session: &str, trouble: &str, anyway: bool) -> Option<String> {
     let session = env::session().unwrap_or_else(|| session.to_owned());
     let gist = trouble.split(['(', ':']).next().unwrap_or(trouble);

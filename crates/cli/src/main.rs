@@ -1,15 +1,18 @@
 //! The `andon` binary.
 
+mod arguments;
 mod commands;
+mod context;
+mod decisions;
 mod failure;
 mod hook;
+mod input;
 mod output;
 #[cfg(test)]
 mod reference;
+mod tallies;
 
 use std::process::ExitCode;
-
-use andon_core::config::Setup;
 
 fn main() -> ExitCode {
     // A hook never goes near the argument parser, whose exit code 2 would read as a block.
@@ -24,9 +27,4 @@ fn main() -> ExitCode {
         return ExitCode::SUCCESS;
     }
     commands::run().unwrap_or_else(|failure| failure.report())
-}
-
-/// The built-in gates, in Claude Code.
-fn setup() -> Setup {
-    andon_gates::setup(&andon_claude::HOST)
 }

@@ -22,7 +22,7 @@ fn gates_page() -> String {
     }
     for group in Group::ALL {
         let entries: String =
-            GATES.iter().filter(|it| it.group == group).map(|it| entry(it)).collect();
+            GATES.iter().filter(|gate| gate.group == group).map(|gate| entry(gate)).collect();
         if !entries.is_empty() {
             page += &format!("\n## The {} group\n{entries}", group.name());
         }
@@ -38,9 +38,14 @@ fn entry(Gate { id, doc, thresholds, .. }: &Gate) -> String {
     if !thresholds.is_empty() {
         entry += "\n| Threshold | `standard` | `strict` | Meaning |\n|---|---|---|---|\n";
     }
-    for it in *thresholds {
-        let name = format!("`{}`", it.name);
-        entry += &row(&[&name, &it.standard.to_string(), &it.strict.to_string(), it.about]);
+    for threshold in *thresholds {
+        let name = format!("`{}`", threshold.name);
+        entry += &row(&[
+            &name,
+            &threshold.standard.to_string(),
+            &threshold.strict.to_string(),
+            threshold.about,
+        ]);
     }
     entry
 }

@@ -5,14 +5,14 @@ use andon_core::decide::Reply;
 use andon_core::input::{Happening, Input, Millis};
 use andon_core::record::{EventKind, Sender, Verdict, Wiring};
 use andon_engine as engine;
-use andon_store::{Journal, Workspace};
+use andon_store::{Journal, Workspace, clock};
 use clap::Args;
 use serde_json::json;
 
-use super::Format;
-use super::log::Scope;
-use crate::failure::{Failure, Outcome, exit_code};
-use crate::output;
+use crate::arguments::Format;
+use crate::decisions::Scope;
+use crate::failure::{Outcome, exit_code, failure};
+use crate::{context, output};
 
 /// Claude Code waits ten minutes at most for a command.
 const LONGEST_CALL: Millis = 10 * 60 * 1000;
@@ -20,7 +20,7 @@ const LONGEST_CALL: Millis = 10 * 60 * 1000;
 #[derive(Args)]
 #[command(after_help = "Examples:\n  andon allow 'the lock file is meant to change'\n  \
                         andon allow --session-wide 'a throwaway spike'")]
-pub struct Arguments {
+pub(crate) struct Arguments {
     /// Lift it for the rest of the session, and not just once
     #[arg(long)]
     session_wide: bool,
@@ -30,13 +30,11 @@ pub struct Arguments {
     format: Format,
 }
 
-pub fn run(arguments: &Arguments) -> Outcome {
+pub(crate) fn run(arguments: &Arguments) -> Outcome {
     if env::is_inside() {
-        return Err(refusal(
-            "inside Claude Code, this command cannot tell the user from the agent",
-        ));
+        return refuse("inside Claude Code, this command cannot tell the user from the agent");
     }
-    let mut workspace = super::workspace()?;
+    let mut workspace = context::workspace()?;
     let scope = Scope::Tree(&workspace.repo.root);
     let latest =
         scope.latest(&workspace.homes, 1, |entry| entry.action.verdict() == Verdict::Block);
@@ -45,13 +43,11 @@ pub fn run(arguments: &Arguments) -> Outcome {
     };
     workspace.journal = block.journal(&workspace.homes);
     if could_be_the_agent(&workspace) {
-        return Err(refusal(
-            "one of the agent's commands may still be running, and this could be it",
-        ));
+        return refuse("one of the agent's commands may still be running, and this could be it");
     }
     let input = Input::from_command(workspace.cwd.clone(), Happening::Allow(arguments.as_typed()));
     let handled = engine::handle(&workspace, &input, &Wiring::default())
-        .map_err(|why| Failure::new(format!("the journal cannot be written: {why}")))?;
+        .map_err(|why| failure!("the journal cannot be written: {why}"))?;
     let lifted = match &handled.event.kind {
         EventKind::Allow(allowance) => &allowance.gates[..],
         _ => &[],
@@ -79,16 +75,14 @@ impl Arguments {
     }
 }
 
-fn refusal(why: &str) -> Failure {
-    Failure::new(format!("nothing was lifted: {why}"))
-        .hint("To lift the block, the user can type /andon:allow in the session.")
+fn refuse(why: &str) -> Outcome {
+    let hint = "To lift the block, the user can type /andon:allow in the session.";
+    Err(failure!("nothing was lifted: {why}").hint(hint))
 }
 
 fn report(arguments: &Arguments, session: Option<&str>, lifted: &[String], said: &str) -> Outcome {
-    match arguments.format.json {
-        true => output::json(&json!({ "session": session, "lifted": lifted, "result": said })),
-        false => output::line(said),
-    }
+    let json = json!({ "session": session, "lifted": lifted, "result": said });
+    arguments.format.print(&json, || output::line(said));
     Ok(exit_code(!lifted.is_empty()))
 }
 
@@ -97,9 +91,9 @@ fn could_be_the_agent(workspace: &Workspace) -> bool {
     if !workspace.journal.id.is_terminal() {
         return has_command_under_way(&workspace.journal, 0);
     }
-    let since = andon_store::clock::now().saturating_sub(LONGEST_CALL);
+    let since = clock::now().saturating_sub(LONGEST_CALL);
     Journal::in_tree(&workspace.homes, &workspace.repo.root)
-        .any(|(it, _)| has_command_under_way(&it, since))
+        .any(|(journal, _)| has_command_under_way(&journal, since))
 }
 
 fn has_command_under_way(journal: &Journal, since: Millis) -> bool {
@@ -131,6 +125,6 @@ fn has_command_under_way(journal: &Journal, since: Millis) -> bool {
 }
 
 fn mentions_allow(command: &str) -> bool {
-    let words = command.split(|c: char| !c.is_alphanumeric()).filter(|it| !it.is_empty());
+    let words = command.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
     words.clone().zip(words.skip(1)).any(|pair| pair == ("andon", "allow"))
 }

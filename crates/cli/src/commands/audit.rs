@@ -7,17 +7,17 @@ use andon_claude::{HOST, PROJECT_SETTINGS};
 use andon_core::catalog::Severity;
 use andon_store::loop_folder;
 use andon_text as text;
-use anstyle::Style;
 use clap::Args;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::Format;
+use crate::arguments::Format;
+use crate::context;
 use crate::failure::{Outcome, exit_code};
-use crate::output::{self, BAD, DOUBTFUL, GOOD, QUIET, STRONG};
+use crate::output::{self, BAD, DOUBTFUL, GOOD, PLAIN, QUIET, STRONG, say};
 
 #[derive(Args)]
-pub struct Arguments {
+pub(crate) struct Arguments {
     /// The loop folder. By default `loop_folder` in config, or .nexus-loop
     dir: Option<PathBuf>,
     /// Check a loop that is about to start
@@ -30,10 +30,10 @@ pub struct Arguments {
     format: Format,
 }
 
-pub fn run(arguments: &Arguments) -> Outcome {
+pub(crate) fn run(arguments: &Arguments) -> Outcome {
     let dir = match &arguments.dir {
         Some(dir) => dir.clone(),
-        None => super::workspace()
+        None => context::workspace()
             .map(|workspace| workspace.repo.root.join(workspace.config.options.loop_folder))?,
     };
     let (folder, surroundings) = loop_folder::read(&dir, &std::env::current_dir()?)?;
@@ -54,61 +54,51 @@ pub fn run(arguments: &Arguments) -> Outcome {
 /// Each value is written as JSON, which is YAML too and leaves no text unquoted.
 fn print_yaml(key: &str, items: &[impl Serialize]) {
     // Legal in JSON, but a YAML reader refuses these or takes them for line ends.
-    let escape = |c: char| match c {
-        '\u{7f}'..='\u{9f}'
-        | '\u{2028}'..='\u{202e}'
-        | '\u{2066}'..='\u{2069}'
-        | '\u{feff}'..='\u{ffff}' => {
-            format!("\\u{:04x}", u32::from(c))
+    let escape = |c: char| match u32::from(c) {
+        code @ (0x7f..=0x9f | 0x2028..=0x202e | 0x2066..=0x2069 | 0xfeff..=0xffff) => {
+            format!("\\u{code:04x}")
         }
         _ => c.to_string(),
     };
-    output::line(format!("{key}:{}", if items.is_empty() { " []" } else { "" }));
+    say!("{key}:{}", if items.is_empty() { " []" } else { "" });
     for item in items {
         let Value::Object(fields) = json!(item) else { continue };
         for (index, (name, value)) in fields.iter().enumerate() {
             let value: String = value.to_string().chars().map(escape).collect();
-            output::line(format!("  {} {name}: {value}", if index == 0 { '-' } else { ' ' }));
+            say!("  {} {name}: {value}", if index == 0 { '-' } else { ' ' });
         }
     }
 }
 
 fn print(audit: &Audit) {
     match audit.findings.split_first() {
-        None => output::styled(&[(GOOD, "No findings.")]),
+        None => say!(GOOD, "No findings."),
         Some((first, pending)) => {
             print_finding(first);
-            output::line(format!("   Impact: {}", first.report.impact));
-            output::styled(&[(STRONG, "   Next: "), (Style::new(), &first.report.recommendation)]);
+            say!("   Impact: {}", first.report.impact);
+            output::styled(&[(STRONG, "   Next: "), (PLAIN, &first.report.recommendation)]);
             output::line(format!("   $ {}", first.report.recovery_cmd));
             if !pending.is_empty() {
-                output::styled(&[(STRONG, "\nPending")]);
+                say!(STRONG, "\nPending");
                 pending.iter().for_each(print_finding);
             }
         }
     }
     let with = |status| audit.checklist.iter().filter(move |item| item.status == status);
     let [passed, failed, open] =
-        [Status::Passed, Status::Failed, Status::NotChecked].map(|it| with(it).count());
-    output::line(format!("\nChecklist: {passed} passed, {failed} failed, {open} not checked."));
+        [Status::Passed, Status::Failed, Status::NotChecked].map(|status| with(status).count());
+    say!("\nChecklist: {passed} passed, {failed} failed, {open} not checked.");
     for item in with(Status::NotChecked) {
         let reason = item.reason.as_deref().unwrap_or_default();
-        output::styled(&[(QUIET, &format!("   not checked: {} ({reason})", item.item))]);
+        say!(QUIET, "   not checked: {} ({reason})", item.item);
     }
 }
 
 fn print_finding(Finding { report, observed }: &Finding) {
     let style = if report.severity == Severity::P2 { DOUBTFUL } else { BAD };
     let id = report.anti_pattern_id.as_ref().map(|id| format!("{id} ")).unwrap_or_default();
-    let class = json!(report.class);
-    let title = format!(" {id}{} ", class.as_str().unwrap_or_default());
-    output::styled(&[
-        (style, &format!("{:?}", report.severity)),
-        (STRONG, &title),
-        (Style::new(), observed),
-    ]);
-    output::styled(&[(
-        QUIET,
-        &format!("   at {}", text::excerpt(&report.evidence.join(", "), 1000)),
-    )]);
+    let title = format!(" {id}{} ", output::bare(&json!(report.class)));
+    let severity = format!("{:?}", report.severity);
+    output::styled(&[(style, &severity), (STRONG, &title), (PLAIN, observed)]);
+    say!(QUIET, "   at {}", text::excerpt(&report.evidence.join(", "), 1000));
 }

@@ -1,27 +1,25 @@
 //! `andon config`.
 
 use std::path::PathBuf;
-use std::process::ExitCode;
 
 use andon_claude::simulation::{is_registered, registered_tools};
-use andon_core::config::DefinedRule;
-use andon_core::config::{self, Config, ValueOrigin};
+use andon_core::config::{self, Config, DefinedRule, ValueOrigin};
 use andon_core::files;
 use andon_core::options::{On, names_tool};
+use andon_store::Homes;
 use andon_store::config::File;
-use andon_store::{Homes, Repo};
 use andon_text as text;
 use andon_text::yaml::Problem;
-use anstyle::Style;
 use clap::Subcommand;
 use serde_json::{Value, json};
 
-use super::Format;
-use crate::failure::{Failure, Outcome, exit_code};
-use crate::output::{self, QUIET};
+use crate::arguments::Format;
+use crate::context;
+use crate::failure::{DONE, Failure, Outcome, exit_code, failure};
+use crate::output::{self, PLAIN, QUIET, say};
 
 #[derive(Subcommand)]
-pub enum Command {
+pub(crate) enum Command {
     /// Find mistakes in every config file in effect, or in the one named. Exits 1 if there are any
     #[command(after_help = "Examples:\n  andon config check\n  andon config check new-policy.yaml")]
     Check {
@@ -37,61 +35,60 @@ pub enum Command {
     Schema(Format),
 }
 
-pub fn run(command: Command) -> Outcome {
+pub(crate) fn run(command: Command) -> Outcome {
     match command {
         Command::Check { file, format } => return check(file, format),
         Command::Show(format) => show(format)?,
         Command::Schema(_) => output::json(&config::schema(andon_gates::GATES)),
     }
-    Ok(ExitCode::SUCCESS)
+    DONE
 }
 
 fn check(named: Option<PathBuf>, format: Format) -> Outcome {
-    let root = Repo::discover(&std::env::current_dir()?, None).root;
+    let root = context::root()?;
     let found = match named.map(|path| File::read("named", false, path)) {
         Some(File { path, source: Err(why), .. }) => {
-            return Err(Failure::new(format!("{} {why}", path.display())));
+            return Err(failure!("{} {why}", path.display()));
         }
         Some(file) => vec![file],
         None => andon_store::config::files(&Homes::from_env()?, &root),
     };
-    let (mut config, mut problems) = (Config::new(crate::setup()), Vec::new());
+    let (mut config, mut problems) = (Config::new(context::setup()), Vec::new());
     let names: Vec<String> = found.iter().map(|file| files::relative(&root, &file.path)).collect();
     for (file, name) in found.iter().zip(&names) {
         match file.over(&config) {
             Ok(layered) => {
-                let wrong = layered
-                    .rules_over(&config)
-                    .flat_map(|rule| rule.test().into_iter().chain(unheard(rule)));
-                problems.extend(wrong.map(|problem| (name, problem)));
+                for rule in layered.rules_over(&config) {
+                    let wrong = rule.test().into_iter().chain(unsent_tools(rule));
+                    problems.extend(wrong.map(|problem| (name, problem)));
+                }
                 config = layered;
             }
             Err(wrong) => problems.extend(wrong.into_iter().map(|problem| (name, problem))),
         }
     }
     if format.json {
-        let listed = problems
-            .iter()
-            .map(|(file, it)| json!({ "file": file, "line": it.line, "message": it.message }));
+        let listed = problems.iter().map(|(file, Problem { line, message })| json!({ "file": file, "line": line, "message": message }));
         output::json(&json!({ "files": names, "problems": listed.collect::<Value>() }));
     } else if !problems.is_empty() {
-        problems
-            .iter()
-            .for_each(|(file, it)| output::line(format!("{file}:{}: {}", it.line, it.message)));
+        for (file, Problem { line, message }) in &problems {
+            say!("{file}:{line}: {message}");
+        }
     } else if names.is_empty() {
-        output::line("There is no config file, so the defaults hold. `andon init` writes one.");
+        say!("There is no config file, so the defaults hold. `andon init` writes one.");
     } else {
-        output::line(format!("No mistakes in {}.", text::list(&names)));
+        say!("No mistakes in {}.", text::list(&names));
     }
     Ok(exit_code(problems.is_empty()))
 }
 
-/// Each tool of the rule's whose calls the plugin is not sent.
-fn unheard(rule: &DefinedRule) -> Vec<Problem> {
+/// A problem for each tool that the rule names and that `hooks.json` does not register for.
+fn unsent_tools(rule: &DefinedRule) -> Vec<Problem> {
     let event = if rule.condition().on == On::Before { "PreToolUse" } else { "PostToolUse" };
     let sent = registered_tools(event);
-    let is_sent =
-        |tool: &str| is_registered(event, Some(tool)) || sent.iter().any(|it| names_tool(tool, it));
+    let is_sent = |tool: &str| {
+        is_registered(event, Some(tool)) || sent.iter().any(|name| names_tool(tool, name))
+    };
     let problem = |tool: &String| Problem {
         line: rule.line,
         message: format!(
@@ -105,7 +102,7 @@ fn unheard(rule: &DefinedRule) -> Vec<Problem> {
 }
 
 fn show(format: Format) -> Result<(), Failure> {
-    let workspace = super::workspace()?;
+    let workspace = context::workspace()?;
     let values = config::origins(&workspace.config, &workspace.layers);
     let found = andon_store::config::files(&workspace.homes, &workspace.repo.root);
     let path = |file: &File| files::relative(&workspace.repo.root, &file.path);
@@ -114,14 +111,14 @@ fn show(format: Format) -> Result<(), Failure> {
         output::json(&json!({ "layers": layers.collect::<Value>(), "values": values }));
         return Ok(());
     }
-    let width = values.iter().map(|it| it.key.len()).max().unwrap_or_default();
+    let width = values.iter().map(|origin| origin.key.len()).max().unwrap_or_default();
     for ValueOrigin { key, value, layer, line } in &values {
-        let value = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+        let value = output::bare(value);
         let file = found.iter().find(|file| file.layer == *layer);
         let (style, from) = match file.zip(*line) {
             Some((file, line)) => {
                 let locked = if file.is_policy { " policy, locked" } else { "" };
-                (Style::new(), format!("{layer}{locked} ({}:{line})", path(file)))
+                (PLAIN, format!("{layer}{locked} ({}:{line})", path(file)))
             }
             None => (QUIET, layer.to_string()),
         };

@@ -10,28 +10,30 @@ use andon_gates::fix_loop::{self, FixLimits};
 use andon_store::Workspace;
 use andon_testlog::{Report, TestResult};
 use andon_text as text;
-use anstyle::Style;
 use clap::Args;
 use serde::Serialize;
 
-use super::Format;
+use crate::arguments::{Format, profile};
+use crate::context;
 use crate::failure::{Failure, Outcome, exit_code};
-use crate::output::{self, BAD, DOUBTFUL, GOOD, QUIET};
+use crate::input::read_input;
+use crate::output::{self, BAD, DOUBTFUL, GOOD, PLAIN, QUIET, say};
 
 const LARGEST_OUTPUT: usize = 64 * 1024 * 1024;
 const MOST_PRINTED: usize = 20;
+const UNKNOWN: &str = "unknown: the text does not say how the tests came out";
 
 #[derive(Args)]
 #[command(after_help = "Examples:\n  cargo test 2>&1 | andon diagnose\n  \
                         andon diagnose third.log --previous first.log --previous second.log")]
-pub struct Arguments {
+pub(crate) struct Arguments {
     /// A test run's output. By default standard input or, with none, the session's latest run
     file: Option<PathBuf>,
     /// An earlier iteration's output. Repeat it, oldest first
     #[arg(long, value_name = "FILE")]
     previous: Vec<PathBuf>,
     /// Judge by this profile's limits: standard or strict
-    #[arg(long, value_parser = super::profile)]
+    #[arg(long, value_parser = profile)]
     profile: Option<Profile>,
     #[command(flatten)]
     format: Format,
@@ -59,12 +61,12 @@ struct Judgement {
     reason: Option<String>,
 }
 
-pub fn run(arguments: &Arguments) -> Outcome {
-    let mut workspace = super::workspace()?;
+pub(crate) fn run(arguments: &Arguments) -> Outcome {
+    let mut workspace = context::workspace()?;
     workspace.config.profile = arguments.profile.unwrap_or(workspace.config.profile);
     let given = match &arguments.file {
         None if std::io::stdin().is_terminal() => String::new(),
-        file => super::read_input(file.as_deref().unwrap_or(Path::new("-")), LARGEST_OUTPUT)?,
+        file => read_input(file.as_deref().unwrap_or(Path::new("-")), LARGEST_OUTPUT)?,
     };
     let from_session = arguments.file.is_none() && given.trim().is_empty();
     let (report, fixing) = match latest_loop(&workspace).filter(|_| from_session) {
@@ -78,14 +80,11 @@ pub fn run(arguments: &Arguments) -> Outcome {
     let limits =
         fix_loop::limits(|threshold| workspace.config.settings(&fix_loop::GATE).get(threshold));
     let judgement =
-        fixing.filter(|_| report.result == TestResult::Red).map(|it| judge(&it, limits));
-    let escalates = judgement.as_ref().is_some_and(|it| it.reason.is_some());
+        fixing.filter(|_| report.result == TestResult::Red).map(|open| judge(&open, limits));
+    let escalates = judgement.as_ref().is_some_and(|judgement| judgement.reason.is_some());
     let decision = if escalates { "escalate" } else { "continue" };
     let diagnosed = Diagnosed { report, judgement, decision };
-    match arguments.format.json {
-        true => output::json(&diagnosed),
-        false => diagnosed.print(workspace.config.profile),
-    }
+    arguments.format.print(&diagnosed, || diagnosed.print(workspace.config.profile));
     Ok(exit_code(!escalates))
 }
 
@@ -101,7 +100,7 @@ fn latest_loop(workspace: &Workspace) -> Option<FixLoop> {
     workspace.current_session()?.1.fixing.loops.last().cloned()
 }
 
-/// The little that the journal keeps of a run.
+/// A loop's latest run, as far as the journal has it.
 fn recorded(fixing: &FixLoop) -> Report {
     let CheckRun { result, passed, failed, .. } = fixing.last;
     let failures = fixing.diagnosis.failure.iter().cloned().collect();
@@ -115,12 +114,12 @@ fn earlier(
     now: &Report,
 ) -> Result<Option<FixLoop>, Failure> {
     if files.is_empty() && !workspace.journal.id.is_terminal() {
-        let has_same_runner = |it: &FixLoop| it.last.scope.runner.as_deref() == now.runner;
+        let has_same_runner = |open: &FixLoop| open.last.scope.runner.as_deref() == now.runner;
         return Ok(latest_loop(workspace).filter(has_same_runner));
     }
     files.iter().try_fold(None, |fixing, file| {
-        let mut fixing = next(fixing, &read(&super::read_input(file, LARGEST_OUTPUT)?));
-        fixing.iter_mut().for_each(|it| it.edit(&[]));
+        let mut fixing = next(fixing, &read(&read_input(file, LARGEST_OUTPUT)?));
+        fixing.iter_mut().for_each(|open| open.edit(&[]));
         Ok(fixing)
     })
 }
@@ -153,36 +152,30 @@ impl Diagnosed {
         let (style, word) = match result {
             TestResult::Green => (GOOD, "green"),
             TestResult::Red => (BAD, "red"),
-            TestResult::Unknown => {
-                (DOUBTFUL, "unknown: the text does not say how the tests came out")
-            }
+            TestResult::Unknown => (DOUBTFUL, UNKNOWN),
         };
         let counts = [(passed, "passed"), (failed, "failed")];
         let counts = counts.iter().filter_map(|(n, what)| Some(format!(", {} {what}", (**n)?)));
         let runner = runner.map(|name| format!(" ({name})")).unwrap_or_default();
-        output::styled(&[(style, word), (Style::new(), &(counts.collect::<String>() + &runner))]);
+        output::styled(&[(style, word), (PLAIN, &(counts.collect::<String>() + &runner))]);
         for failure in failures.iter().take(MOST_PRINTED) {
             let line = failure.line.map(|line| format!(":{line}")).unwrap_or_default();
             let place = failure.path.as_ref().map(|path| format!("{path}{line}"));
-            let subject: Vec<&str> = failure.name.iter().chain(&place).map(|it| &**it).collect();
+            let subject: Vec<String> = failure.name.iter().cloned().chain(place).collect();
             let kind = format!("{:?}", failure.kind).to_lowercase();
-            output::line(format!("  {kind:<12}{}", subject.join(" at ")));
+            say!("  {kind:<12}{}", subject.join(" at "));
             if !failure.message.is_empty() {
-                output::styled(&[(
-                    QUIET,
-                    &format!("{:14}{}", "", text::excerpt(&failure.message, 200)),
-                )]);
+                say!(QUIET, "{:14}{}", "", text::excerpt(&failure.message, 200));
             }
         }
         if failures.len() > MOST_PRINTED {
-            output::line(format!("  and {} more", failures.len() - MOST_PRINTED));
+            say!("  and {} more", failures.len() - MOST_PRINTED);
         }
         let Some(judgement) = &self.judgement else { return };
-        output::line(format!("\nIteration {}: {}.", judgement.iteration, judgement.trend.words()));
-        output::line(format!("Diagnosis: {}: {}.", judgement.diagnosis.word(), judgement.evidence));
+        say!("\nIteration {}: {}.", judgement.iteration, judgement.trend.words());
+        say!("Diagnosis: {}: {}.", judgement.diagnosis.word(), judgement.evidence);
         let reason = judgement.reason.as_deref().unwrap_or_default();
-        output::line(
-            format!("Decision ({}): {}. {reason}", profile.word(), self.decision).trim_end(),
-        );
+        let decision = format!("Decision ({}): {}. {reason}", profile.word(), self.decision);
+        output::line(decision.trim_end());
     }
 }

@@ -15,12 +15,13 @@ use super::Cli;
 fn commands(script: &str) -> Vec<Vec<String>> {
     let script = andon_shell::parse(script, Place { cwd: Path::new("/"), home: None });
     let ours = script.commands.iter().filter(|command| command.program == "andon");
-    ours.map(|it| it.args.iter().map(|word| word.text.to_string()).collect()).collect()
+    ours.map(|command| command.args.iter().map(|word| word.text.to_string()).collect()).collect()
 }
 
 /// What the parser has against these words. A mention in prose may leave out what is required.
 fn mistake(words: &[String], is_mention: bool) -> Option<String> {
-    let words = words.iter().map(|word| word.trim_matches(['[', ']'])).filter(|it| *it != "...");
+    let words =
+        words.iter().map(|word| word.trim_matches(['[', ']'])).filter(|word| *word != "...");
     let error = Cli::command().try_get_matches_from(["andon"].into_iter().chain(words)).err()?;
     let value = error.get(ContextKind::InvalidValue).map(ToString::to_string).unwrap_or_default();
     let is_fine = match error.kind() {
@@ -45,7 +46,9 @@ fn check_help(command: &clap::Command, path: &[String], wrong: &mut Vec<String>)
     if !examples.iter().any(|words| words.starts_with(path)) {
         wrong.push(format!("{path:?} has no example"));
     }
-    wrong.extend(examples.iter().filter_map(|it| Some(format!("{it:?}: {}", mistake(it, false)?))));
+    wrong.extend(
+        examples.iter().filter_map(|words| Some(format!("{words:?}: {}", mistake(words, false)?))),
+    );
     for inner in command.get_subcommands() {
         check_help(inner, &[path, &[inner.get_name().to_owned()]].concat(), wrong);
     }
@@ -65,7 +68,7 @@ fn every_command_in_the_docs_parses() {
         for (page, code) in pages::pieces(kind) {
             // `andon GATE: ...` is a message.
             let is_command =
-                |words: &Vec<String>| !words.first().is_some_and(|it| it.ends_with(':'));
+                |words: &Vec<String>| !words.first().is_some_and(|word| word.ends_with(':'));
             for words in commands(&code).into_iter().filter(is_command) {
                 let mistake = mistake(&words, kind == "inline");
                 wrong.extend(mistake.map(|why| format!("{}: {words:?}: {why}", page.display())));

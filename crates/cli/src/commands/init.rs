@@ -3,14 +3,15 @@
 use std::fs;
 use std::io::{ErrorKind, Write};
 use std::path::Path;
-use std::process::ExitCode;
 
-use andon_store::{Repo, file};
+use andon_store::file;
+use andon_text::listed;
 use serde_json::{Value, json};
 
-use super::Format;
-use crate::failure::{Failure, Outcome};
-use crate::output;
+use crate::arguments::Format;
+use crate::context;
+use crate::failure::{DONE, Failure, Outcome, failure};
+use crate::output::say;
 
 /// A file at the top of a project, a text that it has to hold, and the test command that follows.
 const TEST_COMMANDS: &[(&str, &str, &str)] = &[
@@ -29,14 +30,14 @@ const TEST_COMMANDS: &[(&str, &str, &str)] = &[
 ];
 const LOCK_FILES: [(&str, &str); 3] =
     [("pnpm-lock.yaml", "pnpm test"), ("yarn.lock", "yarn test"), ("bun.lock", "bun run test")];
-const TEST_FOLDERS: &[&str] = &["tests", "test", "spec", "__tests__", "e2e"];
-const MIGRATION_FOLDERS: &[&str] = &["migrations", "migration", "migrate", "alembic"];
-const SKIPPED_FOLDERS: &[&str] = &["node_modules", "target", "vendor", "venv", "build", "dist"];
+const TEST_FOLDERS: &str = "tests, test, spec, __tests__, e2e";
+const MIGRATION_FOLDERS: &str = "migrations, migration, migrate, alembic";
+const SKIPPED_FOLDERS: &str = "node_modules, target, vendor, venv, build, dist, .*, !*";
 const DEEPEST: usize = 3;
 const MOST_FOLDERS: usize = 6;
 
-pub fn run(format: Format) -> Outcome {
-    let root = Repo::discover(&std::env::current_dir()?, None).root;
+pub(crate) fn run(format: Format) -> Outcome {
+    let root = context::root()?;
     let (command, folder) = (test_command(&root), root.join(".andon"));
     let (tests, migrations) = (folders(&root, TEST_FOLDERS), folders(&root, MIGRATION_FOLDERS));
     fs::create_dir_all(&folder)?;
@@ -49,20 +50,16 @@ pub fn run(format: Format) -> Outcome {
             Failure::new("this project has a config already, and it is left as it is")
                 .hint("`andon config show` prints the values in force.")
         }
-        _ => Failure::new(format!(".andon/config.yaml cannot be written: {error}")),
+        _ => failure!(".andon/config.yaml cannot be written: {error}"),
     })?;
-    // One that is there already is the project's own.
+    // An existing `.gitignore` is left alone.
     _ = create(&folder.join(".gitignore"), "config.local.yaml\n");
 
-    if format.json {
-        let file = ".andon/config.yaml";
-        output::json(
-            &json!({ "file": file, "test_command": command, "tests": tests, "migrations": migrations }),
-        );
-    } else {
-        output::line("Wrote .andon/config.yaml. Read it, then commit it for your team.");
-    }
-    Ok(ExitCode::SUCCESS)
+    let file = ".andon/config.yaml";
+    let json =
+        json!({ "file": file, "test_command": command, "tests": tests, "migrations": migrations });
+    format.print(&json, || say!("Wrote {file}. Read it, then commit it for your team."));
+    DONE
 }
 
 fn create(path: &Path, text: &str) -> std::io::Result<()> {
@@ -70,8 +67,9 @@ fn create(path: &Path, text: &str) -> std::io::Result<()> {
 }
 
 fn text(command: Option<&str>, tests: &[String], migrations: &[String]) -> String {
-    let verify = command
-        .map_or("# verify: [\"make test\"]".to_owned(), |it| format!("verify: {}", json!([it])));
+    let verify = command.map_or("# verify: [\"make test\"]".to_owned(), |command| {
+        format!("verify: {}", json!([command]))
+    });
     let tests = if tests.is_empty() { json!(["tests/acceptance"]) } else { json!(tests) };
     let irreversible = match migrations.is_empty() {
         true => "# plan: { irreversible: [\"migrations\"] }".to_owned(),
@@ -102,33 +100,31 @@ profile: standard
 
 fn test_command(root: &Path) -> Option<&'static str> {
     let read = |name: &str| file::read_text(&root.join(name), 1024 * 1024).ok();
-    let package: Option<Value> = read("package.json").and_then(|it| serde_json::from_str(&it).ok());
-    let script = package.as_ref().and_then(|it| it["scripts"]["test"].as_str());
-    let node = script.filter(|it| !it.contains("no test specified")).map(|_| {
-        LOCK_FILES.iter().find(|(lock, _)| root.join(lock).exists()).map_or("npm test", |it| it.1)
-    });
-    let fits = |(name, text, _): &&(&str, &str, &str)| {
-        read(name).is_some_and(|content| format!("\n{content}").contains(text))
-    };
-    node.or_else(|| TEST_COMMANDS.iter().find(fits).map(|it| it.2))
+    let package: Value =
+        serde_json::from_str(&read("package.json").unwrap_or_default()).unwrap_or_default();
+    let script = package["scripts"]["test"].as_str();
+    if script.is_some_and(|script| !script.contains("no test specified")) {
+        let locked = LOCK_FILES.iter().find(|(lock, _)| root.join(lock).exists());
+        return Some(locked.map_or("npm test", |(_, command)| command));
+    }
+    TEST_COMMANDS.iter().find_map(|&(name, text, command)| {
+        format!("\n{}", read(name)?).contains(text).then_some(command)
+    })
 }
 
 /// The folders with one of these names near the top of the tree, shallowest first.
-fn folders(root: &Path, names: &[&str]) -> Vec<String> {
+fn folders(root: &Path, names: &str) -> Vec<String> {
     let (mut found, mut level) = (Vec::new(), vec![String::new()]);
     for _ in 0..DEEPEST {
         let mut next = Vec::new();
         for parent in level {
-            let entries = fs::read_dir(root.join(&parent)).into_iter().flatten().flatten();
-            let inner = entries.filter(|it| it.file_type().is_ok_and(|kind| kind.is_dir()));
+            let entries = file::entries(&root.join(&parent));
+            let inner = entries.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir()));
             for name in inner.filter_map(|entry| entry.file_name().into_string().ok()) {
                 let is_pattern = name.contains(['*', '?', '[', '{', '\\']);
-                if names.contains(&&*name) {
+                if listed(names, &name) {
                     found.push(format!("{parent}{name}"));
-                } else if !(is_pattern
-                    || name.starts_with(['.', '!'])
-                    || SKIPPED_FOLDERS.contains(&&*name))
-                {
+                } else if !is_pattern && !listed(SKIPPED_FOLDERS, &name) {
                     next.push(format!("{parent}{name}/"));
                 }
             }

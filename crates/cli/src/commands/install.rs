@@ -8,14 +8,14 @@ use andon_store::Homes;
 use andon_text as text;
 use serde_json::json;
 
-use super::Format;
-use crate::failure::{Failure, Outcome, exit_code};
-use crate::output;
+use crate::arguments::Format;
+use crate::failure::{Outcome, exit_code, failure};
+use crate::output::{self, DOUBTFUL, say};
 
-pub fn run(format: Format) -> Outcome {
+pub(crate) fn run(format: Format) -> Outcome {
     let folder = Homes::from_env()?.plugin();
     install::write_plugin(&folder, &std::env::current_exe()?).map_err(|error| {
-        Failure::new(format!("the plugin cannot be written to {}: {error}", folder.display()))
+        failure!("the plugin cannot be written to {}: {error}", folder.display())
     })?;
     if !format.json {
         let version = env!("CARGO_PKG_VERSION");
@@ -48,20 +48,20 @@ pub fn run(format: Format) -> Outcome {
         output::check(*passed, &format!("Self-test: {name}{colon}{detail}"));
     }
     match &registration {
-        Ok(()) if passed => output::line("\nandon is on from your next Claude Code session."),
+        Ok(()) if passed => say!("\nandon is on from your next Claude Code session."),
         Ok(()) => {}
         Err(why) => print_later(&format!("The plugin is not registered yet, as {why}."), &later),
     }
     if let Some(why) = too_old {
-        output::styled(&[(output::DOUBTFUL, &format!("\n{why}. {}", client::UPDATE))]);
+        say!(DOUBTFUL, "\n{why}. {}", client::UPDATE);
     }
     suggest_path(&install::binary_in(&folder));
     Ok(exit_code(passed))
 }
 
 pub(super) fn print_later(why: &str, steps: &[Step]) {
-    output::line(format!("\n{why} To finish, run:"));
-    steps.iter().for_each(|step| output::line(format!("  {}", client::as_typed(step))));
+    say!("\n{why} To finish, run:");
+    steps.iter().for_each(|step| say!("  {}", client::as_typed(step)));
 }
 
 /// Claude Code puts the plugin on the agent's PATH, but not on the user's.

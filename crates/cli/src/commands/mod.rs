@@ -23,19 +23,10 @@ mod stats;
 mod status;
 mod uninstall;
 
-use std::io::Read;
-use std::path::Path;
-use std::process::ExitCode;
+use clap::{Parser, Subcommand};
 
-use andon_claude::env;
-use andon_core::files::Unreadable;
-use andon_core::options::{Choice, Profile};
-use andon_store::{Homes, Journal, SessionId, Workspace, file};
-use andon_text as text;
-use clap::{Args, Parser, Subcommand};
-
-use crate::failure::{Failure, Outcome};
-use crate::output;
+use crate::arguments::{Format, InSession};
+use crate::failure::{DONE, Outcome};
 
 /// Grounds plans, recalls past failures and stops loops, as a Claude Code plugin.
 ///
@@ -115,46 +106,7 @@ enum Command {
     },
 }
 
-/// The flag that every command which reports takes.
-#[derive(Args, Clone, Copy)]
-pub struct Format {
-    /// Print JSON
-    #[arg(long)]
-    json: bool,
-}
-
-/// The arguments of a command that is about one session.
-#[derive(Args)]
-pub struct InSession {
-    /// By default the session that this runs in, or else the work tree's latest
-    #[arg(long, value_name = "ID")]
-    session: Option<String>,
-    #[command(flatten)]
-    format: Format,
-}
-
-impl InSession {
-    /// `None` if the work tree has had no session.
-    fn workspace(&self) -> Result<Option<Workspace>, Failure> {
-        let mut workspace = workspace()?;
-        if let Some(id) = &self.session {
-            workspace.journal = Journal::new(&workspace.homes, SessionId::new(id));
-            if !workspace.journal.path.exists() {
-                return Err(Failure::new(format!("there is no journal of a session `{id}`")));
-            }
-        } else if workspace.journal.id.is_terminal() {
-            let Some((latest, _)) = workspace.current_session() else { return Ok(None) };
-            workspace.journal = latest;
-        }
-        Ok(Some(workspace))
-    }
-}
-
-fn profile(word: &str) -> Result<Profile, &'static str> {
-    Profile::from_word(word).ok_or("expected observe, standard or strict")
-}
-
-pub fn run() -> Outcome {
+pub(crate) fn run() -> Outcome {
     match Cli::parse().command {
         Command::Plan(command) => plan::run(command),
         Command::Lesson(command) => lesson::run(command),
@@ -177,35 +129,6 @@ pub fn run() -> Outcome {
         Command::Doctor(format) => doctor::run(format),
         Command::Completions(arguments) => completions::run(&arguments),
         // `main` answers hooks itself. This entry is here for the help.
-        Command::Hook { .. } => Ok(ExitCode::SUCCESS),
-    }
-}
-
-/// The work tree and the session that a command runs in. Broken config is reported and skipped.
-fn workspace() -> Result<Workspace, Failure> {
-    let cwd = std::env::current_dir()
-        .map_err(|error| Failure::new(format!("the current folder cannot be read: {error}")))?;
-    let session = env::session().map(|id| SessionId::new(&id));
-    let mut workspace = Workspace::new(crate::setup(), Homes::from_env()?, &cwd, None, session);
-    workspace.repo.renew_key(&workspace.homes);
-    workspace.troubles.drain(..).for_each(output::complain);
-    Ok(workspace)
-}
-
-/// The text of a file, or of standard input for `-`.
-fn read_input(path: &Path, limit: usize) -> Result<String, Failure> {
-    let (name, text) = match path == Path::new("-") {
-        true => ("standard input".into(), read_stream(std::io::stdin(), limit)),
-        false => (path.to_string_lossy(), file::read_text(path, limit)),
-    };
-    text.map_err(|why| Failure::new(format!("{name} {why}")))
-}
-
-fn read_stream(stream: impl Read, limit: usize) -> Result<String, Unreadable> {
-    let mut bytes = Vec::new();
-    match stream.take(limit as u64 + 1).read_to_end(&mut bytes) {
-        Ok(length) if length > limit => Err(Unreadable::TooLarge { limit }),
-        Ok(_) => Ok(text::decode(&bytes)),
-        Err(error) => Err(Unreadable::Failed(error.to_string())),
+        Command::Hook { .. } => DONE,
     }
 }

@@ -1,41 +1,32 @@
 //! `andon reset`.
 
-use std::process::ExitCode;
-
+use andon_claude::env;
 use andon_core::commands::LEFT_TO_HOOK;
 use andon_core::input::{Happening, Input};
 use andon_core::record::Wiring;
 use andon_engine as engine;
+use andon_store::Workspace;
 use serde_json::json;
 
-use super::InSession;
-use crate::failure::{Failure, Outcome};
+use crate::arguments::InSession;
+use crate::failure::{DONE, Outcome, failure};
 use crate::output;
 
-pub fn run(arguments: &InSession) -> Outcome {
-    let (result, session) = match arguments.workspace()? {
-        None => (
-            "There is no session in this work tree, so there is nothing to clear.".to_owned(),
-            None,
-        ),
-        Some(workspace) => {
-            let input = Input::from_command(workspace.cwd.clone(), Happening::Reset);
-            let result = match engine::handle(&workspace, &input, &Wiring::default()) {
-                Ok(_) => "The session's loops and circuits are cleared. Spending caps still hold.",
-                // Claude Code's sandbox. The hook, which is outside it, completes the command.
-                Err(_) if andon_claude::env::session().is_some() => {
-                    &format!("{LEFT_TO_HOOK} clear them.")
-                }
-                Err(why) => {
-                    return Err(Failure::new(format!("the journal cannot be written: {why}")));
-                }
-            };
-            (result.to_owned(), Some(workspace.journal.id.to_string()))
-        }
+pub(crate) fn run(arguments: &InSession) -> Outcome {
+    let workspace = arguments.workspace()?;
+    let reset = |workspace: &Workspace| {
+        let input = Input::from_command(workspace.cwd.clone(), Happening::Reset);
+        engine::handle(workspace, &input, &Wiring::default())
     };
-    match arguments.format.json {
-        true => output::json(&json!({ "session": session, "result": result })),
-        false => output::line(result),
-    }
-    Ok(ExitCode::SUCCESS)
+    let result = match workspace.as_ref().map(reset) {
+        None => "There is no session in this work tree, so there is nothing to clear.",
+        Some(Ok(_)) => "The session's loops and circuits are cleared. Spending caps still hold.",
+        // Claude Code's sandbox. The hook, which is outside it, completes the command.
+        Some(Err(_)) if env::session().is_some() => &format!("{LEFT_TO_HOOK} clear them."),
+        Some(Err(why)) => return Err(failure!("the journal cannot be written: {why}")),
+    };
+    let session = workspace.map(|workspace| workspace.journal.id.to_string());
+    let json = json!({ "session": session, "result": result });
+    arguments.format.print(&json, || output::line(result));
+    DONE
 }

@@ -1,7 +1,5 @@
 //! `andon status`: where a session stands.
 
-use std::process::ExitCode;
-
 use andon_core::catalog::Phase;
 use andon_core::decide;
 use andon_core::ledger::{AgentCalls, Cause, CircuitStatus, FixLoop, Session, SpendingLedger};
@@ -11,14 +9,14 @@ use andon_core::record::{Event, Verdict};
 use andon_core::spending::{Pace, abbreviate, dollars};
 use andon_gates::circuit;
 use andon_gates::fix_loop::{self, FixLimits};
-use andon_store::Workspace;
+use andon_store::{Workspace, clock};
 use andon_text as text;
-use anstyle::Style;
 use serde::Serialize;
 
-use super::InSession;
-use crate::failure::Outcome;
-use crate::output::{self, BAD, QUIET};
+use crate::arguments::InSession;
+use crate::context;
+use crate::failure::{DONE, Outcome};
+use crate::output::{self, BAD, PLAIN, QUIET, say};
 
 #[derive(Default, Serialize)]
 struct Status {
@@ -79,22 +77,21 @@ impl Spending {
     }
 }
 
-pub fn run(arguments: &InSession) -> Outcome {
+pub(crate) fn run(arguments: &InSession) -> Outcome {
     let status = match arguments.workspace()? {
         Some(workspace) => Status::new(&workspace, &workspace.journal.read()?.session),
-        None => Status { profile: super::workspace()?.config.profile.word(), ..Status::default() },
+        None => {
+            Status { profile: context::workspace()?.config.profile.word(), ..Status::default() }
+        }
     };
-    match arguments.format.json {
-        true => output::json(&status),
-        false => status.print(),
-    }
-    Ok(ExitCode::SUCCESS)
+    arguments.format.print(&status, || status.print());
+    DONE
 }
 
 impl Status {
     fn new(workspace: &Workspace, session: &Session) -> Self {
         let config = &config_in_force(&Event::default(), session, &workspace.config, workspace);
-        let now = andon_store::clock::now();
+        let now = clock::now();
         let halted_by = decide::halted_by(session, config, now);
         let limits = fix_loop::limits(|threshold| config.settings(&fix_loop::GATE).get(threshold));
         let breaker = circuit::limits(|threshold| config.settings(&circuit::GATE).get(threshold));
@@ -103,7 +100,6 @@ impl Status {
         let open = |open| OpenLoop::new(open, limits, halted_by.contains(&fix_loop::GATE.id));
         Self {
             circuits: session.calls.agents.iter().filter_map(circuit).collect(),
-
             spending: Some(Spending::new(&session.spending, &config.options, &halted_by)),
             session: Some(workspace.journal.id.to_string()),
             profile: config.profile.word(),
@@ -115,30 +111,26 @@ impl Status {
 
     fn print(&self) {
         let Some(session) = &self.session else {
-            return output::line("andon has seen no session in this work tree.");
+            return say!("andon has seen no session in this work tree.");
         };
-        output::line(format!("Session:  {session} ({})", self.profile));
-        output::line(format!("Plan:     {}", self.plan.as_deref().unwrap_or("none in force")));
+        say!("Session:  {session} ({})", self.profile);
+        say!("Plan:     {}", self.plan.as_deref().unwrap_or("none in force"));
         if self.loops.is_empty() {
-            output::line("Loops:    none open");
+            say!("Loops:    none open");
         }
         self.loops.iter().for_each(OpenLoop::print);
         self.circuits.iter().for_each(print_circuit);
         self.spending.iter().for_each(print_spending);
         if !self.halted_by.is_empty() {
-            output::styled(&[(Style::new(), "Halted:   "), (BAD, &text::list(&self.halted_by))]);
+            output::styled(&[(PLAIN, "Halted:   "), (BAD, &text::list(&self.halted_by))]);
         }
     }
 }
 
-fn print_circuit(
-    CircuitStatus { agent, state, count, call, error, cooldown_seconds, .. }: &CircuitStatus,
-) {
-    let mut line = format!(
-        "Circuit:  {}, {} in a row from {call}",
-        state.word(),
-        text::count(*count as usize, "like error")
-    );
+fn print_circuit(circuit: &CircuitStatus) {
+    let CircuitStatus { agent, state, count, call, error, cooldown_seconds, .. } = circuit;
+    let errors = text::count(*count as usize, "like error");
+    let mut line = format!("Circuit:  {}, {errors} in a row from {call}", state.word());
     if !agent.is_empty() {
         line += &format!(", in subagent {agent}");
     }
@@ -146,49 +138,47 @@ fn print_circuit(
         line += &format!("; a probe is allowed in {cooldown_seconds} s");
     }
     output::line(line);
-    output::styled(&[(QUIET, &format!("          {error}"))]);
+    say!(QUIET, "          {error}");
 }
 
 fn print_spending(spent: &Spending) {
     let cost = spent.dollars.map(|dollars| format!(", about ${dollars:.2}")).unwrap_or_default();
     let minutes = spent.elapsed_seconds / 60;
-    output::line(format!("Spent:    {} tokens{cost}, in {minutes} min", abbreviate(spent.tokens)));
+    say!("Spent:    {} tokens{cost}, in {minutes} min", abbreviate(spent.tokens));
     for Gauge { cap, limit, percent, .. } in &spent.caps {
-        output::line(format!("Cap:      {}: {percent}% of {}", cap.key(), cap.show(*limit)));
+        say!("Cap:      {}: {percent}% of {}", cap.key(), cap.show(*limit));
     }
 }
 
 impl OpenLoop {
-    fn new(it: &FixLoop, limits: FixLimits, halts: bool) -> Self {
-        let (state, verdict, reason) = match (limits.halt(it), limits.warning(it)) {
+    fn new(open: &FixLoop, limits: FixLimits, halts: bool) -> Self {
+        let (state, verdict, reason) = match (limits.halt(open), limits.warning(open)) {
             (Some(halt), _) if halts => ("halted", Verdict::Block, Some(halt)),
             (Some(near), _) | (None, Some(near)) => ("warned", Verdict::Warn, Some(near)),
             (None, None) => ("open", Verdict::Allow, None),
         };
         Self {
-            command: it.last.scope.command.clone(),
+            command: open.last.scope.command.clone(),
             state,
             reason: reason.map(|reason| reason.to_string()),
-            iteration: it.iteration,
-            stalled_attempts: it.stalled,
-            failed: it.last.failed,
-            failing: it.diagnosis.quote(),
-            diagnosis: it.diagnosis.cause,
-            evidence: it.diagnosis.evidence(),
+            iteration: open.iteration,
+            stalled_attempts: open.stalled,
+            failed: open.last.failed,
+            failing: open.diagnosis.quote(),
+            diagnosis: open.diagnosis.cause,
+            evidence: open.diagnosis.evidence(),
             verdict,
         }
     }
 
     fn print(&self) {
         let reason = self.reason.as_deref().unwrap_or("is red");
-        output::styled(&[
-            (Style::new(), "Loop:     "),
-            (output::style_of(self.verdict), self.state),
-            (Style::new(), &format!(": `{}` {reason}", self.command)),
-        ]);
+        let (style, why) =
+            (output::style_of(self.verdict), format!(": `{}` {reason}", self.command));
+        output::styled(&[(PLAIN, "Loop:     "), (style, self.state), (PLAIN, &why)]);
         let diagnosis = format!("{}: {}", self.diagnosis.word(), self.evidence);
         for detail in self.failing.iter().chain([&diagnosis]) {
-            output::styled(&[(QUIET, &format!("          {detail}"))]);
+            say!(QUIET, "          {detail}");
         }
     }
 }

@@ -7,11 +7,11 @@ use andon_claude::install::client::{self, ClientError};
 use andon_store::Homes;
 use serde_json::json;
 
-use super::Format;
-use crate::failure::{Failure, Outcome};
-use crate::output;
+use crate::arguments::Format;
+use crate::failure::{DONE, Outcome, failure};
+use crate::output::{self, say};
 
-pub fn run(format: Format) -> Outcome {
+pub(crate) fn run(format: Format) -> Outcome {
     let homes = Homes::from_env()?;
     let folder = homes.plugin();
     let later = match client::unregister() {
@@ -23,27 +23,23 @@ pub fn run(format: Format) -> Outcome {
             return Ok(ExitCode::FAILURE);
         }
     };
-    match std::fs::remove_dir_all(&folder) {
-        Err(error) if error.kind() != ErrorKind::NotFound => {
-            return Err(Failure::new(format!("{} cannot be removed: {error}", folder.display())));
-        }
-        _ => {}
+    if let Err(error) = std::fs::remove_dir_all(&folder)
+        && error.kind() != ErrorKind::NotFound
+    {
+        return Err(failure!("{} cannot be removed: {error}", folder.display()));
     }
     let kept = [&homes.config, &homes.data, &homes.state].map(|path| path.to_string_lossy());
     if format.json {
         let later: Vec<String> = later.iter().map(|step| client::as_typed(step)).collect();
-        output::json(
-            &json!({ "unregistered": later.is_empty(), "run_later": later, "kept": kept }),
-        );
-        return Ok(ExitCode::SUCCESS);
+        let json = json!({ "unregistered": later.is_empty(), "run_later": later, "kept": kept });
+        output::json(&json);
+        return DONE;
     }
-    output::line("The plugin is removed. Your config, lessons, plans and journals are kept in:");
-    kept.iter().for_each(|path| output::line(format!("  {path}")));
+    say!("The plugin is removed. Your config, lessons, plans and journals are kept in:");
+    kept.iter().for_each(|path| say!("  {path}"));
     if !later.is_empty() {
-        super::install::print_later(
-            "`claude` is not on PATH, so it may still list the plugin.",
-            &later,
-        );
+        let why = "`claude` is not on PATH, so it may still list the plugin.";
+        super::install::print_later(why, &later);
     }
-    Ok(ExitCode::SUCCESS)
+    DONE
 }

@@ -2,23 +2,21 @@
 
 mod recognize;
 
-use std::process::ExitCode;
-
 use andon_lessons::category::{self, Category, Pattern, Prior, Source};
 use andon_lessons::lesson::Card;
 use andon_store::Workspace;
 use andon_store::categories::Loaded;
 use andon_text as text;
-use anstyle::Style;
 use clap::Subcommand;
 use serde_json::json;
 
-use super::Format;
-use crate::failure::{Failure, Outcome};
-use crate::output::{self, QUIET, STRONG};
+use crate::arguments::Format;
+use crate::context;
+use crate::failure::{DONE, Failure, Outcome, failure};
+use crate::output::{self, PLAIN, QUIET, STRONG, say};
 
 #[derive(Subcommand)]
-pub enum Command {
+pub(crate) enum Command {
     /// List the categories in effect, and those that are archived
     #[command(after_help = "Example:\n  andon category list")]
     List(Format),
@@ -37,8 +35,8 @@ pub enum Command {
     Recognize(recognize::Task),
 }
 
-pub fn run(command: Command) -> Outcome {
-    let workspace = super::workspace()?;
+pub(crate) fn run(command: Command) -> Outcome {
+    let workspace = context::workspace()?;
     let loaded = workspace.load_categories();
     loaded.troubles.iter().for_each(output::complain);
     match command {
@@ -46,18 +44,17 @@ pub fn run(command: Command) -> Outcome {
         Command::Show { id, format } => show(&workspace, &loaded, &id, format)?,
         Command::Recognize(task) => recognize::run(&workspace, &loaded.categories, &task)?,
     }
-    Ok(ExitCode::SUCCESS)
+    DONE
 }
 
 fn list(Loaded { categories, archived, troubles }: &Loaded, format: Format) {
     if format.json {
-        return output::json(
-            &json!({ "categories": categories, "archived": archived, "problems": troubles }),
-        );
+        let json = json!({ "categories": categories, "archived": archived, "problems": troubles });
+        return output::json(&json);
     }
     for category in categories {
         heading(category);
-        output::line(format!("  {}", category.summary));
+        say!("  {}", category.summary);
     }
     archived.iter().for_each(heading);
 }
@@ -65,13 +62,13 @@ fn list(Loaded { categories, archived, troubles }: &Loaded, format: Format) {
 fn show(workspace: &Workspace, loaded: &Loaded, id: &str, format: Format) -> Result<(), Failure> {
     let found = category::find(&loaded.categories, id).or(category::find(&loaded.archived, id));
     let category = found.ok_or_else(|| {
-        let hint = text::suggestion(id, loaded.categories.iter().map(|it| it.id.as_str()));
-        Failure::new(format!("there is no category `{}`{hint}", text::excerpt(id, 64)))
+        let hint = text::suggestion(id, loaded.categories.iter().map(|known| known.id.as_str()));
+        failure!("there is no category `{}`{hint}", text::excerpt(id, 64))
             .hint("`andon category list` names them all.")
     })?;
-    let is_filed = |card: &Card| card.category.as_ref().is_some_and(|its| text::same_name(its, id));
-    let lessons: Vec<String> =
-        cards(workspace).into_iter().filter(is_filed).map(|it| it.id).collect();
+    let is_filed =
+        |card: &Card| card.category.as_ref().is_some_and(|name| text::same_name(name, id));
+    let lessons = Vec::from_iter(cards(workspace).into_iter().filter(is_filed).map(|card| card.id));
     if format.json {
         let mut fields = json!(category);
         fields["lessons"] = json!(lessons);
@@ -79,7 +76,7 @@ fn show(workspace: &Workspace, loaded: &Loaded, id: &str, format: Format) -> Res
         return Ok(());
     }
     heading(category);
-    output::line(format!("  {}", category.summary));
+    say!("  {}", category.summary);
     print_prior(&Prior::of(category));
     let tests = category.structural_tests.iter();
     field("tests", tests.map(|test| format!("{}: {}", test.id, test.question)));
@@ -90,8 +87,7 @@ fn show(workspace: &Workspace, loaded: &Loaded, id: &str, format: Format) -> Res
 }
 
 fn cards(workspace: &Workspace) -> Vec<Card> {
-    let sources = workspace.sources();
-    sources.all().lessons.into_iter().map(|lesson| lesson.card).collect()
+    workspace.sources().all().lessons.into_iter().map(|lesson| lesson.card).collect()
 }
 
 fn heading(category: &Category) {
@@ -110,7 +106,7 @@ fn print_prior(prior: &Prior) {
 /// One value a line, with the label before the first.
 fn field<S: AsRef<str>>(mut label: &str, values: impl IntoIterator<Item = S>) {
     for value in values.into_iter().filter(|value| !value.as_ref().is_empty()) {
-        output::styled(&[(QUIET, &format!("  {label:<11}")), (Style::new(), value.as_ref())]);
+        output::styled(&[(QUIET, &format!("  {label:<11}")), (PLAIN, value.as_ref())]);
         label = "";
     }
 }

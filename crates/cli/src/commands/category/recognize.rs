@@ -6,21 +6,21 @@ use andon_lessons::category::{self, Answered, Answers, Category, Depth, Fit, Sta
 use andon_plan::LARGEST_PLAN;
 use andon_store::Workspace;
 use andon_text as text;
-use anstyle::Style;
 use clap::Args;
 use serde_json::json;
 
 use super::{field, joined};
-use crate::commands::{Format, read_input};
-use crate::failure::Failure;
-use crate::output::{self, DOUBTFUL, GOOD, QUIET, STRONG};
+use crate::arguments::Format;
+use crate::failure::{Failure, failure};
+use crate::input::read_input;
+use crate::output::{self, DOUBTFUL, GOOD, PLAIN, QUIET, STRONG, say};
 
 const LARGEST_ANSWERS: usize = 64 * 1024;
 /// A longer text is not repeated in the command that answers the questions.
 const LONGEST_ECHO: usize = 1000;
 
 #[derive(Args)]
-pub struct Task {
+pub(crate) struct Task {
     /// The task, issue or plan: its words, a file, or - for standard input
     #[arg(required = true)]
     text: Vec<String>,
@@ -31,7 +31,11 @@ pub struct Task {
     format: Format,
 }
 
-pub fn run(workspace: &Workspace, categories: &[Category], task: &Task) -> Result<(), Failure> {
+pub(crate) fn run(
+    workspace: &Workspace,
+    categories: &[Category],
+    task: &Task,
+) -> Result<(), Failure> {
     let typed = task.text.join(" ");
     if typed == "-" && task.answers.contains(&typed) {
         return Err(Failure::new("the text and the answers cannot both come from standard input"));
@@ -43,7 +47,7 @@ pub fn run(workspace: &Workspace, categories: &[Category], task: &Task) -> Resul
             true => given.clone(),
             false => read_input(Path::new(given), LARGEST_ANSWERS)?,
         };
-        answers.add(&given, categories).map_err(|why| Failure::new(format!("--answers: {why}")))?;
+        answers.add(&given, categories).map_err(|why| failure!("--answers: {why}"))?;
     }
 
     let fits = category::recognize(categories, &text, &answers);
@@ -60,20 +64,15 @@ pub fn run(workspace: &Workspace, categories: &[Category], task: &Task) -> Resul
         return Ok(());
     }
     if fits.is_empty() {
-        output::line("No category fits.\n");
+        say!("No category fits.\n");
     }
     fits.iter().for_each(print_fit);
     print_depth(&depth);
     if let Some(command) = command {
-        let input = if command.starts_with("andon category recognize - ") {
-            ", with the same text on standard input"
-        } else {
-            ""
-        };
-        output::line(format!(
-            "\nTo settle the open questions, put yes or no for each ? and run this{input}:"
-        ));
-        output::line(format!("  {command}"));
+        let is_piped = command.starts_with("andon category recognize - ");
+        let input = if is_piped { ", with the same text on standard input" } else { "" };
+        say!("\nTo settle the open questions, put yes or no for each ? and run this{input}:");
+        say!("  {command}");
     }
     Ok(())
 }
@@ -83,7 +82,7 @@ fn read_text(typed: &str) -> Result<String, Failure> {
     // A mistyped file name must not pass for a task that fits no category.
     let names_file = !typed.contains(char::is_whitespace)
         && typed.is_ascii()
-        && path.extension().is_some_and(|it| !it.is_empty());
+        && path.extension().is_some_and(|ending| !ending.is_empty());
     let text = match typed == "-" || names_file || path.is_file() {
         true => read_input(path, LARGEST_PLAN)?,
         false => text::clean(typed).into_owned(),
@@ -103,10 +102,8 @@ fn answer_command(typed: &str, fits: &[Fit]) -> Option<String> {
     let can_repeat =
         typed.len() <= LONGEST_ECHO && !typed.starts_with('-') && text::harmless(typed) == typed;
     let subject = text::shell_word(if can_repeat { typed } else { "-" });
-    Some(format!(
-        "andon category recognize {subject} --answers {}",
-        text::shell_word(&pairs.join(","))
-    ))
+    let answers = text::shell_word(&pairs.join(","));
+    Some(format!("andon category recognize {subject} --answers {answers}"))
 }
 
 fn mark(test: &Answered) -> &'static str {
@@ -117,44 +114,34 @@ fn print_fit(fit: &Fit) {
     let (style, status) = match fit.status {
         Status::Confirmed => (GOOD, "confirmed"),
         Status::Ambiguous => (DOUBTFUL, "ambiguous"),
-        Status::Open => (Style::new(), "open"),
+        Status::Open => (PLAIN, "open"),
         Status::RuledOut => (QUIET, "ruled out"),
     };
-    let tally = format!(
-        ", confidence {:.1}, yes to {} of {}",
-        fit.confidence,
-        fit.yeses(),
-        text::count(fit.tests.len(), "test")
-    );
-    output::styled(&[
-        (STRONG, &format!("{}  ", fit.category)),
-        (style, status),
-        (Style::new(), &tally),
-    ]);
+    let (name, tests) = (format!("{}  ", fit.category), text::count(fit.tests.len(), "test"));
+    let tally = format!(", confidence {:.1}, yes to {} of {tests}", fit.confidence, fit.yeses());
+    output::styled(&[(STRONG, &name), (style, status), (PLAIN, &tally)]);
     field("keywords", [joined(fit.keywords.iter().copied())]);
-    field(
-        "tests",
-        fit.tests.iter().flat_map(|test| {
-            let quote = test.quote.as_ref().map(|quote| format!("      \"{quote}\""));
-            [format!("{:<4}{}: {}", mark(test), test.id, test.question), quote.unwrap_or_default()]
-        }),
-    );
+    let tests = fit.tests.iter().flat_map(|test| {
+        let quote = test.quote.as_ref().map(|quote| format!("      \"{quote}\""));
+        [format!("{:<4}{}: {}", mark(test), test.id, test.question), quote.unwrap_or_default()]
+    });
+    field("tests", tests);
     field("precursors", [joined(fit.precursors.iter().copied())]);
     if let Some(prior) = &fit.prior {
         super::print_prior(prior);
     } else if fit.status == Status::Ambiguous {
-        output::line("  No prior is loaded. Do not plan from this category until it is confirmed.");
+        say!("  No prior is loaded. Do not plan from this category until it is confirmed.");
     } else if fit.tests.is_empty() {
-        output::line("  It has no structural tests, and keywords alone never confirm.");
+        say!("  It has no structural tests, and keywords alone never confirm.");
     }
     output::line("");
 }
 
 fn print_depth(depth: &Depth) {
     let heading = format!("Planning depth: {}", depth.path.name());
-    output::styled(&[(STRONG, &heading), (Style::new(), &format!(", score {}", depth.score))]);
+    output::styled(&[(STRONG, &heading), (PLAIN, &format!(", score {}", depth.score))]);
     for term in &depth.terms {
-        output::line(format!("  +{} {:<16}{}", term.points, term.name, term.why));
+        say!("  +{} {:<16}{}", term.points, term.name, term.why);
     }
-    output::line(format!("  {}", depth.advice));
+    say!("  {}", depth.advice);
 }

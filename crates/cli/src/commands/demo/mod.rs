@@ -1,25 +1,18 @@
 //! `andon demo`: a short session through the real hook, in a scratch repository.
 
-mod integrity;
-mod loops;
-mod memory;
-mod planning;
+mod acts;
 mod stage;
 
-use std::process::ExitCode;
-
+use crate::arguments::Format;
+use crate::failure::{DONE, Outcome};
 use stage::Stage;
 
-use super::Format;
-use crate::failure::Outcome;
-
-pub fn run(format: Format) -> Outcome {
+pub(crate) fn run(format: Format) -> Outcome {
     let scratch = tempfile::Builder::new().prefix("andon-demo-").tempdir()?;
     let mut stage = Stage::new(scratch.path(), format.json)?;
-    planning::play(&mut stage)?;
-    memory::play(&mut stage)?;
-    loops::play(&mut stage)?;
-    integrity::play(&mut stage)?;
+    for act in [acts::planning, acts::memory, acts::loops, acts::integrity] {
+        act(&mut stage)?;
+    }
     stage.close();
-    Ok(ExitCode::SUCCESS)
+    DONE
 }

@@ -5,10 +5,9 @@ use std::path::Path;
 
 use andon_claude::simulation::{self, HookOutcome, SimulatedHost};
 use andon_core::record::Verdict;
-use anstyle::Style;
 use serde::Serialize;
 
-use crate::output::{self, QUIET, STRONG};
+use crate::output::{self, PLAIN, QUIET, STRONG, say};
 
 const WIDTH: usize = 88;
 const MOST_LINES: usize = 9;
@@ -31,7 +30,7 @@ def test_interrupted(export):
     assert len(export.restart().rows) == 1000
 ";
 
-pub struct Stage {
+pub(crate) struct Stage {
     host: SimulatedHost,
     json: bool,
     steps: Vec<Step>,
@@ -45,7 +44,7 @@ struct Step {
 }
 
 impl Stage {
-    pub fn new(scratch: &Path, json: bool) -> io::Result<Self> {
+    pub(crate) fn new(scratch: &Path, json: bool) -> io::Result<Self> {
         let project = scratch.join("project");
         simulation::save(&project.join("src/export.py"), EXPORTER)?;
         simulation::save(&project.join("tests/test_export.py"), TEST)?;
@@ -56,42 +55,50 @@ impl Stage {
         Ok(Self { host, json, steps: Vec::new() })
     }
 
-    pub fn act(&self, title: &str) {
+    pub(crate) fn act(&self, title: &str) {
         if !self.json {
-            output::styled(&[(STRONG, &format!("\n{title}\n"))]);
+            say!(STRONG, "\n{title}\n");
         }
     }
 
-    pub fn step(
+    pub(crate) fn step(
         &mut self,
         title: &str,
         play: impl FnOnce(&mut SimulatedHost) -> io::Result<HookOutcome>,
     ) -> io::Result<()> {
-        let heard = play(&mut self.host)?;
-        let verdict = heard.verdict();
-        let said = [heard.reason, heard.to_agent, heard.to_user];
+        let outcome = play(&mut self.host)?;
+        let verdict = outcome.verdict();
+        let said = [outcome.reason, outcome.to_agent, outcome.to_user];
         let message = said.into_iter().find(|text| !text.is_empty()).unwrap_or_default();
         if !self.json {
             let word = format!("  {:<7}", verdict.word());
-            output::styled(&[(output::style_of(verdict), &word), (Style::new(), title)]);
+            output::styled(&[(output::style_of(verdict), &word), (PLAIN, title)]);
             let mut lines = message.lines().flat_map(wrap);
             for line in lines.by_ref().take(MOST_LINES) {
-                output::styled(&[(QUIET, &format!("         │ {line}"))]);
+                say!(QUIET, "         │ {line}");
             }
             if lines.next().is_some() {
-                output::styled(&[(QUIET, "         │ …")]);
+                say!(QUIET, "         │ …");
             }
         }
         self.steps.push(Step { step: title.to_owned(), verdict, message });
         Ok(())
     }
 
-    pub fn close(self) {
+    pub(crate) fn prompt(&mut self, text: &str) -> io::Result<()> {
+        self.step(&format!("The user: \"{text}\""), |host| host.prompt(text))
+    }
+
+    pub(crate) fn stop(&mut self, text: &str) -> io::Result<()> {
+        self.step(&format!("It says: \"{text}\""), |host| host.stop(text))
+    }
+
+    pub(crate) fn close(self) {
         match self.json {
             true => output::json(&serde_json::json!({ "steps": self.steps })),
-            false => output::line(
-                "\nThe real hook gave each of these answers. `andon install` turns it on.",
-            ),
+            false => {
+                say!("\nThe real hook gave each of these answers. `andon install` turns it on.")
+            }
         }
     }
 }

@@ -8,9 +8,10 @@ use andon_text as text;
 use serde::Serialize;
 use serde_json::json;
 
-use super::Format;
+use crate::arguments::Format;
+use crate::context;
 use crate::failure::{Outcome, exit_code};
-use crate::output;
+use crate::output::{self, say};
 
 #[derive(Serialize)]
 struct Check {
@@ -20,17 +21,17 @@ struct Check {
     fix: Option<String>,
 }
 
-/// What is well, or else what is wrong and its fix.
-type Finding = Result<String, (String, String)>;
+/// What was found to work, or else what is wrong and how to fix it.
+type Finding<T = String> = Result<T, (String, String)>;
 
-fn wrong(what: impl Into<String>, fix: impl Into<String>) -> Finding {
+fn wrong<T>(what: impl Into<String>, fix: impl Into<String>) -> Finding<T> {
     Err((what.into(), fix.into()))
 }
 
-pub fn run(format: Format) -> Outcome {
-    // Not `workspace()`: a broken config is one of the findings here, and not an aside.
+pub(crate) fn run(format: Format) -> Outcome {
+    // `context::workspace` would print the config's troubles, which are a finding here.
     let workspace =
-        Workspace::new(crate::setup(), Homes::from_env()?, &std::env::current_dir()?, None, None);
+        Workspace::new(context::setup(), Homes::from_env()?, &std::env::current_dir()?, None, None);
     workspace.repo.renew_key(&workspace.homes);
     let check = |(name, finding): (&'static str, Finding)| match finding {
         Ok(detail) => Check { name, passed: true, detail, fix: None },
@@ -44,14 +45,14 @@ pub fn run(format: Format) -> Outcome {
         return Ok(exit_code(failed == 0));
     }
     for Check { name, passed, detail, fix } in &checks {
-        let lines =
-            detail.lines().map(str::to_owned).chain(fix.iter().map(|it| format!("Fix: {it}")));
-        let text = lines.collect::<Vec<_>>().join(&format!("\n{:21}", ""));
+        let fix = fix.as_ref().map(|fix| format!("Fix: {fix}"));
+        let text =
+            Vec::from_iter(detail.lines().chain(fix.as_deref())).join(&format!("\n{:21}", ""));
         output::check(*passed, &format!("{name:14}{text}"));
     }
     match failed {
-        0 => output::line("\nandon is working."),
-        _ => output::line(format!("\n{} failed.", text::count(failed, "check"))),
+        0 => say!("\nandon is working."),
+        _ => say!("\n{} failed.", text::count(failed, "check")),
     }
     Ok(exit_code(failed == 0))
 }

@@ -5,22 +5,21 @@ use std::time::UNIX_EPOCH;
 
 use andon_claude::install::client::{self, ClientError, ListedPlugin};
 use andon_claude::install::{self, HookSettings};
-use andon_core::input::Millis;
 use andon_core::record::EventKind;
-use andon_store::{Journal, Workspace};
+use andon_store::{Journal, Workspace, clock};
 use andon_text as text;
-use andon_text::date;
 
 use super::{Finding, wrong};
+use crate::output;
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 const INSTALL: &str = "Run `andon install`.";
 
-pub fn examine(workspace: &Workspace) -> Vec<(&'static str, Finding)> {
+pub(crate) fn examine(workspace: &Workspace) -> Vec<(&'static str, Finding)> {
     let (listed, hooks) = (client::listed(), HookSettings::read(&workspace.repo.root));
     // `andon install`'s copy runs in place. One from a marketplace runs from the client's cache.
     let own = workspace.homes.plugin();
-    let cached = listed.iter().flatten().find_map(|it| it.install_path.clone());
+    let cached = listed.iter().flatten().find_map(|plugin| plugin.install_path.clone());
     let folder = cached.filter(|_| !own.exists()).unwrap_or(own);
     vec![
         ("binary", binary(&folder)),
@@ -60,26 +59,16 @@ fn same_version(version: &str, path: &Path) -> Finding {
 }
 
 fn claude_code() -> Finding {
-    match client::version() {
-        Ok(version) => match client::too_old(&version) {
-            Some(why) => wrong(why, client::UPDATE),
-            None => Ok(version),
-        },
-        Err(why) => {
-            wrong(why.to_string(), "Install Claude Code, so that `claude --version` works.")
-        }
-    }
+    let fix = "Install Claude Code, so that `claude --version` works.";
+    let version = client::version().or_else(|why| wrong(why.to_string(), fix))?;
+    client::too_old(&version).map_or(Ok(version), |why| wrong(why, client::UPDATE))
 }
 
 fn registration(listed: Result<Vec<ListedPlugin>, ClientError>, hooks: &HookSettings) -> Finding {
-    let listed = match listed {
-        Ok(listed) => listed,
-        Err(why) => {
-            let fix = "Get `claude plugin list` to work, then run `andon install`.";
-            return wrong(format!("unknown, as {why}"), fix);
-        }
-    };
-    let mut enabled: Vec<&str> = listed.iter().filter(|it| it.enabled).map(|it| &*it.id).collect();
+    let fix = "Get `claude plugin list` to work, then run `andon install`.";
+    let listed = listed.or_else(|why| wrong(format!("unknown, as {why}"), fix))?;
+    let mut enabled: Vec<&str> =
+        listed.iter().filter(|plugin| plugin.enabled).map(|plugin| &*plugin.id).collect();
     enabled.sort_unstable();
     enabled.dedup();
     let command =
@@ -87,7 +76,9 @@ fn registration(listed: Result<Vec<ListedPlugin>, ClientError>, hooks: &HookSett
     match (&enabled[..], hooks.full_hooks.first(), listed.first()) {
         ([id], None, _) => Ok(format!("{id} is enabled")),
         ([], Some(file), _) => Ok(format!("no plugin, but {} runs `andon hook`", file.display())),
-        ([], None, Some(it)) => wrong(format!("{} is disabled", it.id), command("enable", &it.id)),
+        ([], None, Some(off)) => {
+            wrong(format!("{} is disabled", off.id), command("enable", &off.id))
+        }
         ([], None, None) => wrong("Claude Code does not list the plugin", INSTALL),
         ([id], Some(file), _) => wrong(
             format!("registered twice: {id} is enabled, and {} runs `andon hook`", file.display()),
@@ -114,10 +105,8 @@ fn settings(hooks: &HookSettings) -> Finding {
 }
 
 fn self_test(folder: &Path) -> Finding {
-    let checks = match install::self_test(folder) {
-        Ok(checks) => checks,
-        Err(why) => return wrong(format!("it cannot be run: {why}"), INSTALL),
-    };
+    let checks = install::self_test(folder);
+    let checks = checks.or_else(|why| wrong(format!("it cannot be run: {why}"), INSTALL))?;
     match checks.iter().find(|check| !check.passed) {
         Some(check) => wrong(format!("{}: {}", check.name, check.detail), INSTALL),
         None => Ok(format!("the hook answered {} rightly", text::count(checks.len(), "event"))),
@@ -126,7 +115,7 @@ fn self_test(folder: &Path) -> Finding {
 
 fn fired(workspace: &Workspace, folder: &Path) -> Finding {
     let installed = install::written(folder).unwrap_or(UNIX_EPOCH);
-    let since = installed.duration_since(UNIX_EPOCH).unwrap_or_default().as_millis() as Millis;
+    let since = clock::millis(installed);
     // andon's own commands write to journals too, and prove nothing.
     let by_hook = |kind: &EventKind| {
         !matches!(kind, EventKind::Command | EventKind::Reset | EventKind::Allow(_))
@@ -137,9 +126,7 @@ fn fired(workspace: &Workspace, folder: &Path) -> Finding {
         events.filter(|event| event.at >= since && by_hook(&event.kind)).last()
     });
     match last {
-        Some(event) => {
-            Ok(format!("last at {}", date::moment_text((event.at / 1000 * 1000) as i64)))
-        }
+        Some(event) => Ok(format!("last at {}", output::time(event.at))),
         None => wrong(
             "no session has called andon since it was installed",
             "Start a new Claude Code session, send one prompt, and run `andon doctor` again.",

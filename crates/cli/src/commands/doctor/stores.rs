@@ -11,7 +11,7 @@ use super::{Finding, wrong};
 
 const MOST_TROUBLES: usize = 5;
 
-pub fn examine(workspace: &Workspace) -> Vec<(&'static str, Finding)> {
+pub(crate) fn examine(workspace: &Workspace) -> Vec<(&'static str, Finding)> {
     let lessons = workspace.sources().all();
     let categories = workspace.load_categories();
     let in_effect = |count: usize| format!("{count} in effect");

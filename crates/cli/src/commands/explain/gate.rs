@@ -8,15 +8,18 @@ use andon_store::Workspace;
 use serde_json::{Value, json};
 
 use super::field;
-use crate::commands::Format;
-use crate::output::{self, QUIET, STRONG};
+use crate::arguments::Format;
+use crate::output::{self, QUIET, STRONG, say};
 
-pub fn print(workspace: &Workspace, gate: &'static Gate, format: Format) {
+pub(crate) fn print(workspace: &Workspace, gate: &'static Gate, format: Format) {
     let settings = workspace.config.settings(gate);
     let (floor, set, lines) =
         (settings.floor(), set_here(workspace, gate), config_lines(workspace, gate));
     if format.json {
-        let threshold = |it: &Threshold| json!({ "name": it.name, "about": it.about, "value": settings.get(it) });
+        let threshold = |threshold: &Threshold| {
+            let Threshold { name, about, .. } = threshold;
+            json!({ "name": name, "about": about, "value": settings.get(threshold) })
+        };
         return output::json(&json!({
             "gate": gate.id,
             "group": gate.group.name(),
@@ -47,14 +50,12 @@ pub fn print(workspace: &Workspace, gate: &'static Gate, format: Format) {
     field("Level", &format!("{level}{when} (the profile is {profile})"));
     field("Set here", &set.join("\n"));
     if floor > Level::Off {
-        let floor = floor.word();
-        field(
-            "Locked",
-            &format!("A policy holds it at {floor} or above, and fixes its thresholds."),
-        );
+        let held =
+            format!("A policy holds it at {} or above, and fixes its thresholds.", floor.word());
+        field("Locked", &held);
     }
-    output::line("\nTo tune it, in .andon/config.yaml:\n");
-    lines.iter().for_each(|line| output::line(format!("  {line}")));
+    say!("\nTo tune it, in .andon/config.yaml:\n");
+    lines.iter().for_each(|line| say!("  {line}"));
 }
 
 /// What config files say of the gate, and which of them says it.
@@ -62,13 +63,14 @@ fn set_here(workspace: &Workspace, gate: &Gate) -> Vec<String> {
     let prefix = format!("gates.{}.", gate.id);
     let described = |origin: config::ValueOrigin| {
         let (key, line) = (origin.key.strip_prefix(&prefix)?, origin.line?);
-        let value = origin.value.as_str().map_or_else(|| origin.value.to_string(), str::to_owned);
-        Some(format!("{key}: {value} ({} config, line {line})", origin.layer))
+        Some(format!(
+            "{key}: {} ({} config, line {line})",
+            output::bare(&origin.value),
+            origin.layer
+        ))
     };
-    config::origins(&workspace.config, &workspace.layers)
-        .into_iter()
-        .filter_map(described)
-        .collect()
+    let origins = config::origins(&workspace.config, &workspace.layers);
+    origins.into_iter().filter_map(described).collect()
 }
 
 /// The values in force, as a file would give them.
@@ -81,7 +83,8 @@ fn config_lines(workspace: &Workspace, gate: &'static Gate) -> Vec<String> {
         format!("    level: {}  # {}", settings.level().word(), levels.join(" | ")),
         format!("    when: {}  # always | irreversible", settings.when().word()),
     ];
-    let line = |it: &Threshold| format!("    {}: {}  # {}", it.name, settings.get(it), it.about);
-    lines.extend(gate.thresholds.iter().map(line));
+    for threshold @ Threshold { name, about, .. } in gate.thresholds {
+        lines.push(format!("    {name}: {}  # {about}", settings.get(threshold)));
+    }
     lines
 }

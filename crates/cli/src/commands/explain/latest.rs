@@ -7,14 +7,14 @@ use andon_store::Workspace;
 use serde_json::{Value, json};
 
 use super::field;
-use crate::commands::Format;
-use crate::commands::log::{Deed, Entry, Scope};
-use crate::output::{self, QUIET, STRONG};
+use crate::arguments::Format;
+use crate::decisions::{Entry, EntryAction, Scope};
+use crate::output::{self, QUIET, STRONG, say};
 
-/// More than one event can give rise to.
+/// More rulings than any one event has.
 const MOST_RULINGS: usize = 100;
 
-pub fn print(workspace: &Workspace, format: Format) {
+pub(crate) fn print(workspace: &Workspace, format: Format) {
     let entries = latest(workspace);
     if format.json {
         let explained = |entry: &Entry| {
@@ -28,11 +28,9 @@ pub fn print(workspace: &Workspace, format: Format) {
         return output::json(&json!({ "decisions": decisions }));
     }
     let Some(first) = entries.first() else {
-        return output::line(
-            "There is no decision to explain. `andon explain GATE` describes a gate.",
-        );
+        return say!("There is no decision to explain. `andon explain GATE` describes a gate.");
     };
-    output::styled(&[(QUIET, &format!("{}, session {}", first.time(), first.session))]);
+    say!(QUIET, "{}, session {}", first.time(), first.session);
     field("Call", &first.call);
     for same_gate in entries.chunk_by(|a, b| a.gate == b.gate && a.action == b.action) {
         describe(workspace, same_gate);
@@ -45,7 +43,8 @@ fn latest(workspace: &Workspace) -> Vec<Entry> {
         true => Scope::Tree(&workspace.repo.root),
         false => Scope::Session(workspace.journal.id.to_string()),
     };
-    let is_ruling = |it: &Entry| matches!(it.action, Deed::Ruled(_)) && !it.is_routine();
+    let is_ruling =
+        |entry: &Entry| matches!(entry.action, EntryAction::Ruled(_)) && !entry.is_routine();
     let mut entries = scope.latest(&workspace.homes, MOST_RULINGS, is_ruling);
     if let Some(last) = entries.last().cloned() {
         entries.retain(|entry| entry.at == last.at && entry.session == last.session);
@@ -89,11 +88,13 @@ fn lift(workspace: &Workspace, entry: &Entry) -> &'static str {
         session.decisions.latest_block.contains(&entry.gate)
     };
     match entry.action {
-        Deed::Ruled(Action::Lifted) => "The user had lifted the block, so the call went ahead.",
-        Deed::Ruled(Action::Paused) => {
+        EntryAction::Ruled(Action::Lifted) => {
+            "The user had lifted the block, so the call went ahead."
+        }
+        EntryAction::Ruled(Action::Paused) => {
             "Nothing has to be lifted: the same call goes through when it is made again."
         }
-        deed if deed.verdict() != Verdict::Block => "",
+        action if action.verdict() != Verdict::Block => "",
         _ if entry.locked => "It cannot be lifted. Ask whoever keeps the policy.",
         _ if !is_pending() => "The user has since lifted it.",
         _ => {

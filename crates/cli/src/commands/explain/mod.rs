@@ -3,55 +3,40 @@
 mod gate;
 mod latest;
 
-use std::process::ExitCode;
-
-use andon_core::config::Config;
-use andon_core::gate::Gate;
-use andon_text as text;
-use anstyle::Style;
 use clap::Args;
 
-use super::Format;
-use crate::failure::{Failure, Outcome};
-use crate::output::{self, STRONG};
+use crate::arguments::Format;
+use crate::context;
+use crate::failure::{DONE, Outcome};
+use crate::output::{self, PLAIN, STRONG};
 
 const LABEL_WIDTH: usize = 10;
 const TEXT_WIDTH: usize = 88;
 
 #[derive(Args)]
 #[command(after_help = "Examples:\n  andon explain\n  andon explain done-claim")]
-pub struct Arguments {
+pub(crate) struct Arguments {
     /// A gate or a custom rule. Without one, the latest decision in this work tree
     gate: Option<String>,
     #[command(flatten)]
     format: Format,
 }
 
-pub fn run(arguments: &Arguments) -> Outcome {
-    let workspace = super::workspace()?;
+pub(crate) fn run(arguments: &Arguments) -> Outcome {
+    let workspace = context::workspace()?;
     match &arguments.gate {
-        Some(id) => gate::print(&workspace, find(&workspace.config, id)?, arguments.format),
+        Some(id) => {
+            gate::print(&workspace, context::gate(&workspace.config, id)?, arguments.format)
+        }
         None => latest::print(&workspace, arguments.format),
     }
-    Ok(ExitCode::SUCCESS)
-}
-
-pub(super) fn find(config: &Config, id: &str) -> Result<&'static Gate, Failure> {
-    config.find_gate(id).ok_or_else(|| {
-        let ids = || config.gates().map(|gate| gate.id);
-        let (shown, meant) = (text::excerpt(id, 64), text::suggestion(id, ids()));
-        let failure = Failure::new(format!("there is no gate `{shown}`{meant}"));
-        match meant.is_empty() {
-            true => failure.hint(format!("The gates are {}.", text::list(ids()))),
-            false => failure,
-        }
-    })
+    DONE
 }
 
 /// A labelled paragraph. An empty one is left out.
 fn field(mut label: &str, text: &str) {
     for line in text.lines().flat_map(wrap) {
-        output::styled(&[(STRONG, &format!("{label:LABEL_WIDTH$}")), (Style::new(), &line)]);
+        output::styled(&[(STRONG, &format!("{label:LABEL_WIDTH$}")), (PLAIN, &line)]);
         label = "";
     }
 }

@@ -1,4 +1,4 @@
-//! `andon lesson add`: write, share, and prove.
+//! `andon lesson add`: writes a lesson, shares it, and checks that a query finds it.
 
 use std::collections::HashSet;
 use std::path::PathBuf;
@@ -10,10 +10,10 @@ use andon_store::lessons::{Kept, Shelf, Writer, now};
 use andon_text as text;
 use serde::Serialize;
 
-use super::given::Given;
+use super::draft::Arguments;
 use super::recurrence::{self, whole_text};
 use crate::failure::{Failure, Outcome, exit_code};
-use crate::output;
+use crate::output::{self, say};
 
 const EXACT_TITLE: &str = "exact title";
 
@@ -44,9 +44,9 @@ enum Action {
     Revived,
 }
 
-pub fn run(workspace: &Workspace, given: &Given) -> Outcome {
-    let (mut draft, id) = given.draft()?;
-    let new = lesson::parse("", given.origin(), &draft.text(0))?;
+pub(crate) fn run(workspace: &Workspace, arguments: &Arguments) -> Outcome {
+    let (mut draft, id) = arguments.draft()?;
+    let new = lesson::parse("", arguments.origin(), &draft.text(0))?;
     let filed = categorise(workspace, &new, new.card.category.clone());
     let sources = workspace.sources();
     // An earlier add may have been killed between its two files.
@@ -58,14 +58,14 @@ pub fn run(workspace: &Workspace, given: &Given) -> Outcome {
     let known: Vec<(&Lesson, bool)> = copies.lessons.iter().zip(used).collect();
 
     let target = Target::choose(&writer, &known, &new, id.as_deref());
-    let (category, category_note) = match target.same.and_then(|it| it.card.category.clone()) {
+    let (category, category_note) = match target.same.and_then(|old| old.card.category.clone()) {
         Some(earlier) if new.card.category.is_none() => categorise(workspace, &new, Some(earlier)),
         _ => filed,
     };
     draft.category = category;
-    let kept = target.write(&writer, draft, given.origin()).map_err(|why| {
+    let kept = target.write(&writer, draft, arguments.origin()).map_err(|why| {
         let failure = Failure::new(why);
-        match given.origin() {
+        match arguments.origin() {
             Origin::User => failure.hint("Run it in your own terminal, or leave out --user."),
             _ => failure,
         }
@@ -74,15 +74,17 @@ pub fn run(workspace: &Workspace, given: &Given) -> Outcome {
     let card = &kept.lesson.card;
     let others = known.iter().filter(|(other, used)| *used && other.card.id != card.id);
     let twin = recurrence::near_duplicate(&kept.lesson, others.map(|(other, _)| *other));
-    let found_by = prove(&Shelf::new(sources.clone()), &kept.lesson);
-    let faint = (found_by == Some(EXACT_TITLE)).then(|| {
+    let found_by = finding_query(&Shelf::new(sources), &kept.lesson);
+    let weak_note = (found_by == Some(EXACT_TITLE)).then(|| {
         let id = text::shell_word(&card.id);
         format!(
             "Only its exact title finds it, so a real prompt is unlikely to. Add the words that such a prompt \
              would use: andon lesson confirm {id} --keywords WORD,WORD"
         )
     });
-    let twin_note = twin.map(|twin| offer(card, twin));
+    let twin_note = twin.map(|twin| merge_note(card, twin));
+    let notes =
+        [weak_note, super::unshared_note(workspace, &kept), category_note.clone(), twin_note];
     let report = Report {
         id: card.id.clone(),
         path: card.path.clone(),
@@ -93,13 +95,10 @@ pub fn run(workspace: &Workspace, given: &Given) -> Outcome {
         category: card.category.clone(),
         new_category: category_note.is_some(),
         near_duplicate: twin.map(|twin| twin.id.clone()),
-        notes: [faint, super::unshared_note(workspace, &kept), category_note, twin_note]
-            .into_iter()
-            .flatten()
-            .collect(),
+        notes: notes.into_iter().flatten().collect(),
     };
     drop(writer);
-    report.print(card.origin, given.format.json);
+    report.print(card.origin, arguments.format.json);
     Ok(exit_code(report.retrieved))
 }
 
@@ -123,7 +122,7 @@ impl<'a> Target<'a> {
     ) -> Self {
         let origin = new.card.origin;
         let live: HashSet<String> =
-            known.iter().filter(|(_, used)| *used).map(|(it, _)| id_key(&it.card.id)).collect();
+            known.iter().filter(|(_, used)| *used).map(|(old, _)| id_key(&old.card.id)).collect();
         let is_meant = |old: &Lesson| match id {
             Some(id) => id_key(id) == id_key(&old.card.id),
             None => id_key(&old.card.title) == id_key(&new.card.title),
@@ -136,11 +135,8 @@ impl<'a> Target<'a> {
 
         if let Some((old, used)) = same.or(retired) {
             let in_place = old.card.origin == origin;
-            let path = if in_place {
-                writer.file_of(&old.card)
-            } else {
-                writer.place(&old.card.id, origin)
-            };
+            let card = &old.card;
+            let path = if in_place { writer.file_of(card) } else { writer.place(&card.id, origin) };
             if in_place || path.symlink_metadata().is_err() {
                 let latest = meant().map(|(copy, _)| copy.card.standing.since).max().unwrap_or(0);
                 return Self {
@@ -210,27 +206,26 @@ fn categorise(
     }
 }
 
-/// Asks as a prompt would, with more and more of the lesson, until it comes back.
-fn prove(library: &impl Library, lesson: &Lesson) -> Option<&'static str> {
+/// Queries with more and more of the lesson until it is found, and names the part that did it.
+fn finding_query(library: &impl Library, lesson: &Lesson) -> Option<&'static str> {
     let card = &lesson.card;
     let gist = format!("{}. {}. {}", card.title, lesson.keywords.join(" "), card.summary);
-    let is_it = |found: &Card| found.id == card.id && found.title == card.title;
+    let is_this = |found: &Card| found.id == card.id && found.title == card.title;
     // The exact title gets a bonus that no real prompt would, so it is tried last.
     let title_words = format!("{0}. {0}", card.title);
     let exact = (EXACT_TITLE, card.title.clone());
     [("title", title_words), ("opening", gist), ("whole text", whole_text(lesson)), exact]
         .into_iter()
-        .find(|(_, query)| library.query(query).iter().any(|found| is_it(&found.card)))
+        .find(|(_, query)| library.query(query).iter().any(|found| is_this(&found.card)))
         .map(|(part, _)| part)
 }
 
-fn offer(new: &Card, twin: &Card) -> String {
+fn merge_note(new: &Card, twin: &Card) -> String {
+    let [old, new] = [&twin.id, &new.id].map(|id| text::shell_word(id));
     format!(
         "It is much like `{}`. If that failure has happened again, record a recurrence in place \
-         of a second lesson: andon lesson confirm {} --merge {}",
-        twin.id,
-        text::shell_word(&twin.id),
-        text::shell_word(&new.id)
+         of a second lesson: andon lesson confirm {old} --merge {new}",
+        twin.id
     )
 }
 
@@ -247,20 +242,17 @@ impl Report {
         if json {
             return output::json(self);
         }
-        output::line(format!("{:?} {id}: {path}", self.action));
-        if self.shared {
-            output::line(match origin {
-                Origin::User => "All your projects have it now.",
-                _ => {
-                    "Every worktree and clone on this machine has it now. Commit it for your team."
-                }
-            });
+        say!("{:?} {id}: {path}", self.action);
+        if self.shared && origin == Origin::User {
+            say!("All your projects have it now.");
+        } else if self.shared {
+            say!("Every worktree and clone on this machine has it now. Commit it for your team.");
         }
         if let Some(part) = self.found_by.filter(|part| *part != EXACT_TITLE) {
-            output::line(format!("A query with its {part} finds it."));
+            say!("A query with its {part} finds it.");
         }
         if let Some(category) = self.category.as_ref().filter(|_| !self.new_category) {
-            output::line(format!("Category: {category}"));
+            say!("Category: {category}");
         }
         self.notes.iter().for_each(output::line);
     }

@@ -1,25 +1,23 @@
 //! The commands that change a lesson which is already there.
 
-use std::process::ExitCode;
-
 use andon_lessons::lesson::{self, Field, Lesson, Origin};
 use andon_lessons::push::MOST_DIRECTIVES;
 use andon_store::Workspace;
-use andon_store::lessons::{Kept, Shelf, Sources, Writer, now};
+use andon_store::lessons::{Kept, Writer, now};
 use andon_text as text;
 use andon_text::date;
 use clap::Args;
 use serde_json::{Value, json};
 
 use super::{Named, find, in_effect, recurrence};
-use crate::failure::{Failure, Outcome};
+use crate::failure::{DONE, Failure, Outcome, failure};
 use crate::output;
 
 /// In characters, so that twelve fit in what is pushed.
 const LONGEST_DIRECTIVE: usize = 200;
 
 #[derive(Args)]
-pub struct Confirm {
+pub(crate) struct Confirm {
     #[command(flatten)]
     named: Named,
     /// The failure happened again: what was being done, and what went wrong
@@ -33,21 +31,21 @@ pub struct Confirm {
     keywords: Vec<String>,
 }
 
-pub fn confirm(workspace: &Workspace, given: &Confirm) -> Outcome {
-    let sources = workspace.sources();
-    let (writer, lessons) = (sources.writer(), in_effect(&sources));
-    let old = find(workspace, &lessons, &given.named.id)?;
-    let merged = given.merge.as_deref().map(|id| find(workspace, &lessons, id)).transpose()?;
+pub(crate) fn confirm(workspace: &Workspace, arguments: &Confirm) -> Outcome {
+    let (writer, lessons) = (workspace.sources().writer(), in_effect(workspace));
+    let old = find(workspace, &lessons, &arguments.named.id)?;
+    let merged = arguments.merge.as_deref().map(|id| find(workspace, &lessons, id)).transpose()?;
     if merged.is_some_and(|merged| merged.card == old.card) {
         return Err(Failure::new("a lesson cannot be merged into itself"));
     }
-    let incident = given.incident.as_deref().or(merged.map(|merged| &*merged.card.title));
+    let incident = arguments.incident.as_deref().or(merged.map(|merged| &*merged.card.title));
     if incident.is_some_and(|incident| incident.trim().is_empty()) {
         return Err(Failure::new("--incident is empty").hint("Say what went wrong this time."));
     }
     let retrieved = incident
         .map(|_| recurrence::was_retrieved(&old.card, &workspace.recalled_at_design_time()));
-    let mut keywords: Vec<String> = given.keywords.iter().map(|word| word.trim().into()).collect();
+    let mut keywords: Vec<String> =
+        arguments.keywords.iter().map(|word| word.trim().into()).collect();
     keywords.extend(merged.iter().flat_map(|merged| merged.keywords.clone()));
     keywords.retain(|word| !word.is_empty() && !old.keywords.contains(word));
 
@@ -71,7 +69,7 @@ pub fn confirm(workspace: &Workspace, given: &Confirm) -> Outcome {
         lines.push(format!("It has had {}.", text::count(card.recurrences as usize, "recurrence")));
     }
     let missed = incident.filter(|_| retrieved == Some(false));
-    let proposed = missed.map(|it| recurrence::missing_keywords(it, old, &lessons));
+    let proposed = missed.map(|missed| recurrence::missing_keywords(missed, old, &lessons));
     let mut proposed = proposed.unwrap_or_default();
     proposed.retain(|word| !keywords.contains(word));
     if missed.is_some() {
@@ -87,7 +85,7 @@ pub fn confirm(workspace: &Workspace, given: &Confirm) -> Outcome {
         "was_category_retrieved_at_design_time": retrieved,
         "proposed_keywords": proposed,
     });
-    report(workspace, &sources, &given.named, &kept, &lines, fields)
+    report(workspace, &arguments.named, &kept, &lines, fields)
 }
 
 fn with_recurrence(text: &str, old: &Lesson, today: &str, what: &str, retrieved: bool) -> String {
@@ -107,9 +105,8 @@ fn with_text_of(text: &str, merged: &Lesson, today: &str) -> String {
     text.trim_end().to_owned() + &more.replace('\n', ending)
 }
 
-pub fn retire(workspace: &Workspace, named: &Named) -> Outcome {
-    let sources = workspace.sources();
-    let (writer, lessons) = (sources.writer(), in_effect(&sources));
+pub(crate) fn retire(workspace: &Workspace, named: &Named) -> Outcome {
+    let (writer, lessons) = (workspace.sources().writer(), in_effect(workspace));
     let old = find(workspace, &lessons, &named.id)?;
     let kept = mark_retired(&writer, old)?;
     let card = &kept.lesson.card;
@@ -117,7 +114,7 @@ pub fn retire(workspace: &Workspace, named: &Named) -> Outcome {
     if card.origin == Origin::Project {
         lines.push(format!("Commit {} to retire it for your team too.", card.path));
     }
-    report(workspace, &sources, named, &kept, &lines, json!({ "retired": true }))
+    report(workspace, named, &kept, &lines, json!({ "retired": true }))
 }
 
 /// The file stays, marked: a deleted one would come back from any other branch.
@@ -129,42 +126,30 @@ fn mark_retired(writer: &Writer, old: &Lesson) -> Result<Kept, Failure> {
     writer.change(old, edit).map_err(Failure::new)
 }
 
-pub fn promote(workspace: &Workspace, named: &Named, line: Option<&str>) -> Outcome {
-    let sources = workspace.sources();
-    let (writer, lessons) = (sources.writer(), in_effect(&sources));
+pub(crate) fn promote(workspace: &Workspace, named: &Named, line: Option<&str>) -> Outcome {
+    let (writer, lessons) = (workspace.sources().writer(), in_effect(workspace));
     let old = find(workspace, &lessons, &named.id)?;
-    let promoted: Vec<&str> =
-        lessons.iter().filter(|it| it.directive.is_some()).map(|it| &*it.card.id).collect();
-    if old.directive.is_none() && promoted.len() >= MOST_DIRECTIVES {
-        let ids = text::list(promoted);
-        return Err(Failure::new(format!(
-            "there can be {MOST_DIRECTIVES} directives, and these are: {ids}"
-        ))
-        .hint("Make room with `andon lesson demote ID`."));
+    let promoted = lessons.iter().filter(|lesson| lesson.directive.is_some());
+    if old.directive.is_none() && promoted.clone().count() >= MOST_DIRECTIVES {
+        let ids = text::list(promoted.map(|lesson| &lesson.card.id));
+        return Err(failure!("there can be {MOST_DIRECTIVES} directives, and these are: {ids}")
+            .hint("Make room with `andon lesson demote ID`."));
     }
     let fits = |line: &&str| (1..=LONGEST_DIRECTIVE).contains(&line.trim().chars().count());
     let shape = Some(&*old.card.preferred).filter(|_| old.card.states_shape).filter(fits);
     let line = line.or(old.directive.as_deref()).or(shape).unwrap_or(&old.card.title);
     if !fits(&line) {
-        return Err(Failure::new(format!("a directive has 1 to {LONGEST_DIRECTIVE} characters"))
+        return Err(failure!("a directive has 1 to {LONGEST_DIRECTIVE} characters")
             .hint("Give one with --line."));
     }
     let edit = |text: &str| lesson::set(text, "directive", Field::Text(line));
     let kept = writer.change(old, edit).map_err(Failure::new)?;
     let said = format!("Promoted {}. Every session is now told: {line}", old.card.id);
-    report(
-        workspace,
-        &sources,
-        named,
-        &kept,
-        &[said],
-        json!({ "directive": kept.lesson.directive }),
-    )
+    report(workspace, named, &kept, &[said], json!({ "directive": kept.lesson.directive }))
 }
 
-pub fn demote(workspace: &Workspace, named: &Named) -> Outcome {
-    let sources = workspace.sources();
-    let (writer, lessons) = (sources.writer(), in_effect(&sources));
+pub(crate) fn demote(workspace: &Workspace, named: &Named) -> Outcome {
+    let (writer, lessons) = (workspace.sources().writer(), in_effect(workspace));
     let old = find(workspace, &lessons, &named.id)?;
     let edit = |text: &str| lesson::set(text, "directive", Field::Absent);
     let kept = match old.directive {
@@ -173,32 +158,26 @@ pub fn demote(workspace: &Workspace, named: &Named) -> Outcome {
     };
     if kept.lesson.directive.is_some() {
         let path = &old.card.path;
-        return Err(Failure::new(format!("{path} has `directive` under another key"))
-            .hint("Remove it by hand."));
+        return Err(failure!("{path} has `directive` under another key").hint("Remove it by hand."));
     }
     let said =
         format!("{} is not a directive now. It still comes up when it applies.", old.card.id);
-    report(workspace, &sources, named, &kept, &[said], json!({ "directive": null }))
+    report(workspace, named, &kept, &[said], json!({ "directive": null }))
 }
 
 fn report(
     workspace: &Workspace,
-    sources: &Sources,
     named: &Named,
     kept: &Kept,
     lines: &[String],
-    mut fields: Value,
+    mut json: Value,
 ) -> Outcome {
     // Tool calls read triggers from the cache, and would miss the change until the next prompt.
-    Shelf::new(sources.clone()).refresh();
+    workspace.shelf().refresh();
     let note = super::unshared_note(workspace, kept);
-    if named.format.json {
-        fields["id"] = json!(kept.lesson.card.id);
-        fields["path"] = json!(kept.lesson.card.path);
-        fields["notes"] = json!(note.as_slice());
-        output::json(&fields);
-    } else {
-        lines.iter().chain(&note).for_each(output::line);
-    }
-    Ok(ExitCode::SUCCESS)
+    json["id"] = json!(kept.lesson.card.id);
+    json["path"] = json!(kept.lesson.card.path);
+    json["notes"] = json!(note.as_slice());
+    named.format.print(&json, || lines.iter().chain(&note).for_each(output::line));
+    DONE
 }

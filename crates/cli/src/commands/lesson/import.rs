@@ -12,12 +12,12 @@ use andon_text::{count, list};
 use clap::Args;
 use serde::Serialize;
 
-use crate::commands::Format;
-use crate::failure::{Failure, Outcome, exit_code};
-use crate::output::{self, BAD, STRONG};
+use crate::arguments::Format;
+use crate::failure::{Failure, Outcome, exit_code, failure};
+use crate::output::{self, BAD, STRONG, say};
 
 #[derive(Args)]
-pub struct Import {
+pub(crate) struct Import {
     /// Report what would be imported, and write nothing
     #[arg(long)]
     dry_run: bool,
@@ -59,13 +59,13 @@ struct Counts {
     left_by_kind: BTreeMap<String, usize>,
 }
 
-pub fn run(workspace: &Workspace, given: &Import) -> Outcome {
+pub(crate) fn run(workspace: &Workspace, arguments: &Import) -> Outcome {
     let sources = workspace.sources();
     let place = |Store { folder, is_ours }| {
-        (folder, if is_ours && !given.user { Origin::Project } else { Origin::User })
+        (folder, if is_ours && !arguments.user { Origin::Project } else { Origin::User })
     };
-    let stores: Vec<_> = stores(workspace, given)?.into_iter().map(place).collect();
-    let (memories, unshared) = match given.dry_run {
+    let stores: Vec<_> = stores(workspace, arguments)?.into_iter().map(place).collect();
+    let (memories, unshared) = match arguments.dry_run {
         true => (import::sort_out(&sources, &stores), None),
         false => import::carry_out(&sources, &stores),
     };
@@ -77,23 +77,20 @@ pub fn run(workspace: &Workspace, given: &Import) -> Outcome {
         Some(StoreReport { path: folder.display().to_string(), to: *to, counts: Counts::of(files) })
     });
     let (stores, counts) = (per_store.collect(), Counts::of(&memories));
-    let report = Report { dry_run: given.dry_run, counts, stores, memories };
-    match given.format.json {
-        true => output::json(&report),
-        false => report.print(&sources),
-    }
+    let report = Report { dry_run: arguments.dry_run, counts, stores, memories };
+    arguments.format.print(&report, || report.print(&sources));
     Ok(exit_code(report.counts.failed == 0))
 }
 
-fn stores(workspace: &Workspace, given: &Import) -> Result<Vec<Store>, Failure> {
-    let Some(from) = &given.from else {
+fn stores(workspace: &Workspace, arguments: &Import) -> Result<Vec<Store>, Failure> {
+    let Some(from) = &arguments.from else {
         let config = andon_claude::env::config_folder().ok_or_else(|| {
             Failure::new("there is no home folder to look in").hint("Name a folder with --from.")
         })?;
         return Ok(memories::all(&config, workspace));
     };
     std::fs::read_dir(from)
-        .map_err(|error| Failure::new(format!("{} cannot be listed: {error}", from.display())))?;
+        .map_err(|error| failure!("{} cannot be listed: {error}", from.display()))?;
     Ok(memories::under(&andon_shell::normalise(&workspace.cwd.join(from)), workspace))
 }
 
@@ -118,23 +115,23 @@ impl Counts {
 impl Report {
     fn print(&self, sources: &Sources) {
         if self.memories.is_empty() {
-            return output::line("No memories were found. `--from DIR` looks somewhere else.");
+            return say!("No memories were found. `--from DIR` looks somewhere else.");
         }
         let mut memories = self.memories.iter();
         for store in &self.stores {
             let to = if store.to == Origin::Project { "this project" } else { "your own lessons" };
-            output::styled(&[(STRONG, &format!("{} -> {to}", store.path))]);
+            say!(STRONG, "{} -> {to}", store.path);
             memories.by_ref().take(store.counts.files).for_each(|one| print_file(one, &store.path));
         }
         let Counts { files, imported, duplicates, left, failed, left_by_kind } = &self.counts;
         let kinds = list(left_by_kind.iter().map(|(kind, number)| format!("{number} {kind}")));
-        output::line(format!(
+        say!(
             "\n{}: {imported} {}, {}, {left} left{}, {failed} failed.",
             count(*files, "file"),
             if self.dry_run { "to import" } else { "imported" },
             count(*duplicates, "duplicate"),
             if kinds.is_empty() { kinds } else { format!(" ({kinds})") },
-        ));
+        );
         for (to, folder, note) in [
             (Origin::Project, sources.project_folder(), "to read over and commit"),
             (Origin::User, sources.user_folder(), "for all your projects, and never committed"),
@@ -143,11 +140,11 @@ impl Report {
             let number: usize = stores.map(|store| store.counts.imported).sum();
             if number > 0 {
                 let (lessons, folder) = (count(number, "lesson"), sources.shown(&folder));
-                output::line(format!("{lessons} to {folder}, {note}."));
+                say!("{lessons} to {folder}, {note}.");
             }
         }
         if self.dry_run {
-            output::line("This was a dry run: nothing was written.");
+            say!("This was a dry run: nothing was written.");
         }
     }
 }
@@ -155,9 +152,9 @@ impl Report {
 fn print_file(memory: &Memory, store: &str) {
     let name = memory.path.strip_prefix(store).unwrap_or(&memory.path).trim_start_matches('/');
     match &memory.fate {
-        Fate::Imported { id, .. } => output::line(format!("  new        {name}, as `{id}`")),
-        Fate::Duplicate { of } => output::line(format!("  duplicate  {name}, of `{of}`")),
-        Fate::Left { kind } => output::line(format!("  left       {name} ({kind})")),
-        Fate::Failed { why } => output::styled(&[(BAD, &format!("  failed     {name} {why}"))]),
+        Fate::Imported { id, .. } => say!("  new        {name}, as `{id}`"),
+        Fate::Duplicate { of } => say!("  duplicate  {name}, of `{of}`"),
+        Fate::Left { kind } => say!("  left       {name} ({kind})"),
+        Fate::Failed { why } => say!(BAD, "  failed     {name} {why}"),
     }
 }

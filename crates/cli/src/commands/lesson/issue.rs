@@ -3,7 +3,7 @@
 use andon_lessons::lesson::{Draft, Tier};
 use serde_json::Value;
 
-use crate::failure::Failure;
+use crate::failure::{Failure, failure};
 
 #[derive(Default)]
 struct Issue {
@@ -13,12 +13,12 @@ struct Issue {
     link: Option<String>,
 }
 
-pub fn draft(text: &str) -> Result<Draft, Failure> {
+pub(crate) fn draft(text: &str) -> Result<Draft, Failure> {
     let text = text.trim();
     let Issue { title, body, link } = match serde_json::from_str(text) {
         Ok(json @ (Value::Object(_) | Value::Array(_))) => from_json(&json)?,
         Err(why) if text.starts_with('{') => {
-            return Err(Failure::new(format!("the issue is not valid JSON: {why}")));
+            return Err(failure!("the issue is not valid JSON: {why}"));
         }
         _ => from_gh_text(text).unwrap_or_else(|| from_text(text)),
     };
@@ -41,7 +41,7 @@ fn from_json(json: &Value) -> Result<Issue, Failure> {
     let json = match json.as_array().map(Vec::as_slice) {
         None => json,
         Some([only]) => only,
-        Some(all) => return Err(Failure::new(format!("expected one issue, found {}", all.len()))),
+        Some(all) => return Err(failure!("expected one issue, found {}", all.len())),
     };
     let text = |value: &Value| value.as_str().map(|text| text.trim().to_owned());
     let mut body = text(&json["body"]).unwrap_or_default();

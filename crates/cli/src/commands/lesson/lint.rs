@@ -2,33 +2,25 @@
 
 use andon_claude::instructions;
 use andon_store::Workspace;
-use andon_store::lessons::lint;
+use andon_store::lessons::lint::{self, Finding, Report};
 use andon_text::count;
-use anstyle::Style;
 
+use crate::arguments::Format;
 use crate::failure::{Outcome, exit_code};
-use crate::output::{self, DOUBTFUL, STRONG};
+use crate::output::{self, DOUBTFUL, PLAIN, STRONG, say};
 
-pub fn run(workspace: &Workspace, json: bool) -> Outcome {
-    let sources = workspace.sources();
-    let report = lint::lint(&sources, &instructions::find(&workspace.repo.root));
-    if json {
-        output::json(&report);
-    } else {
-        for finding in &report.findings {
-            output::styled(&[
-                (STRONG, &format!("{}:{}: ", finding.path, finding.line)),
-                (DOUBTFUL, finding.rule),
-                (Style::new(), &format!(": {}", finding.message)),
-            ]);
-        }
-        output::line(format!(
-            "{} in {} and {}. Each session is pushed about {} tokens.",
-            count(report.findings.len(), "finding"),
-            count(report.lessons, "lesson"),
-            count(report.documents, "instruction file"),
-            report.push_tokens
-        ));
-    }
+pub(crate) fn run(workspace: &Workspace, format: Format) -> Outcome {
+    let report = lint::lint(&workspace.sources(), &instructions::find(&workspace.repo.root));
+    format.print(&report, || print(&report));
     Ok(exit_code(report.findings.is_empty()))
+}
+
+fn print(Report { lessons, documents, push_tokens, findings }: &Report) {
+    for Finding { rule, path, line, message } in findings {
+        let (place, message) = (format!("{path}:{line}: "), format!(": {message}"));
+        output::styled(&[(STRONG, &place), (DOUBTFUL, rule), (PLAIN, &message)]);
+    }
+    let checked = [count(*lessons, "lesson"), count(*documents, "instruction file")].join(" and ");
+    let found = count(findings.len(), "finding");
+    say!("{found} in {checked}. Each session is pushed about {push_tokens} tokens.");
 }

@@ -2,7 +2,7 @@
 
 mod add;
 mod change;
-mod given;
+mod draft;
 mod import;
 mod issue;
 mod lint;
@@ -13,19 +13,19 @@ use std::path::Path;
 
 use andon_lessons::lesson::{Card, Lesson, id_key};
 use andon_store::Workspace;
-use andon_store::lessons::{Kept, Sources};
+use andon_store::lessons::Kept;
 use andon_text as text;
 use clap::{Args, Subcommand};
 
-use super::Format;
-use crate::failure::{Failure, Outcome};
-use crate::output;
+use crate::arguments::Format;
+use crate::failure::{Failure, Outcome, failure};
+use crate::{context, output};
 
 #[derive(Subcommand)]
-pub enum Command {
+pub(crate) enum Command {
     /// Record a lesson, share it with every worktree and clone, and prove that it is found
-    #[command(after_help = given::EXAMPLES)]
-    Add(Box<given::Given>),
+    #[command(after_help = draft::EXAMPLES)]
+    Add(Box<draft::Arguments>),
     /// Print the lessons that a prompt would be given, best first
     #[command(after_help = "Example:\n  andon lesson query 'add an index to the orders table'")]
     Query {
@@ -75,18 +75,18 @@ pub enum Command {
 }
 
 #[derive(Args)]
-pub struct Named {
+pub(crate) struct Named {
     /// The lesson's id, or its file
     id: String,
     #[command(flatten)]
     format: Format,
 }
 
-pub fn run(command: Command) -> Outcome {
-    let workspace = super::workspace()?;
+pub(crate) fn run(command: Command) -> Outcome {
+    let workspace = context::workspace()?;
     workspace.sources().drop_merged_copies();
     match command {
-        Command::Add(given) => add::run(&workspace, &given),
+        Command::Add(arguments) => add::run(&workspace, &arguments),
         Command::Query { text, format } => show::query(&workspace, &text.join(" "), format),
         Command::Show(named) => show::one(&workspace, &named),
         Command::List(format) => show::list(&workspace, format),
@@ -94,14 +94,14 @@ pub fn run(command: Command) -> Outcome {
         Command::Retire(named) => change::retire(&workspace, &named),
         Command::Promote { named, line } => change::promote(&workspace, &named, line.as_deref()),
         Command::Demote(named) => change::demote(&workspace, &named),
-        Command::Import(given) => import::run(&workspace, &given),
-        Command::Lint(format) => lint::run(&workspace, format.json),
+        Command::Import(arguments) => import::run(&workspace, &arguments),
+        Command::Lint(format) => lint::run(&workspace, format),
     }
 }
 
 /// The lessons in effect. Files that cannot be read are reported.
-fn in_effect(sources: &Sources) -> Vec<Lesson> {
-    let all = sources.all();
+fn in_effect(workspace: &Workspace) -> Vec<Lesson> {
+    let all = workspace.sources().all();
     all.troubles.iter().for_each(output::complain);
     all.lessons
 }
@@ -112,20 +112,19 @@ fn find<'a>(
     lessons: &'a [Lesson],
     name: &str,
 ) -> Result<&'a Lesson, Failure> {
-    let named: Vec<&Lesson> =
-        lessons.iter().filter(|it| is_named(workspace, &it.card, name)).collect();
+    let is_named = |lesson: &&Lesson| is_named(workspace, &lesson.card, name);
+    let named: Vec<&Lesson> = lessons.iter().filter(is_named).collect();
     let name = text::excerpt(name, 200);
     match named[..] {
         [lesson] => Ok(lesson),
         [] => {
             let meant = text::suggestion(&name, lessons.iter().map(|lesson| &*lesson.card.id));
-            Err(Failure::new(format!("no lesson `{name}` is in effect here{meant}"))
+            Err(failure!("no lesson `{name}` is in effect here{meant}")
                 .hint("`andon lesson list` shows those that are."))
         }
         _ => {
             let files = text::list(named.iter().take(10).map(|lesson| &lesson.card.path));
-            Err(Failure::new(format!("`{name}` is the id of {files}"))
-                .hint("Give the file in place of the id."))
+            Err(failure!("`{name}` is the id of {files}").hint("Give the file in place of the id."))
         }
     }
 }

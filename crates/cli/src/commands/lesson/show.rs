@@ -1,51 +1,49 @@
 //! The commands that only look.
 
 use std::path::Path;
-use std::process::ExitCode;
 
 use andon_lessons::lesson::{Card, LARGEST_LESSON, Lesson, Origin, Tier};
 use andon_lessons::{Library, Match};
 use andon_store::Workspace;
-use andon_store::lessons::Shelf;
 use andon_text as text;
 use andon_text::date;
-use anstyle::Style;
 use serde_json::{Value, json};
 
 use super::{Named, find, in_effect};
-use crate::commands::{Format, read_input};
-use crate::failure::Outcome;
-use crate::output::{self, QUIET, STRONG};
+use crate::arguments::Format;
+use crate::failure::{DONE, Outcome};
+use crate::input::read_input;
+use crate::output::{self, PLAIN, QUIET, STRONG, say};
 
-pub fn query(workspace: &Workspace, text: &str, format: Format) -> Outcome {
+pub(crate) fn query(workspace: &Workspace, text: &str, format: Format) -> Outcome {
     let piped =
         (text == "-").then(|| read_input(Path::new("-"), 8 * LARGEST_LESSON)).transpose()?;
-    let shelf = Shelf::new(workspace.sources());
+    let shelf = workspace.shelf();
     let (matches, troubles) = (shelf.query(piped.as_deref().unwrap_or(text)), shelf.troubles());
     troubles.iter().for_each(output::complain);
     if format.json {
-        let entry = |Match { card, score, .. }: &Match| json!({ "id": card.id, "path": card.path, "score": score, "title": card.title });
+        let entry = |Match { card: Card { id, path, title, .. }, score, .. }: &Match| json!({ "id": id, "path": path, "score": score, "title": title });
         let matches: Vec<Value> = matches.iter().map(entry).collect();
         output::json(&json!({ "matches": matches, "problems": troubles }));
-        return Ok(ExitCode::SUCCESS);
+        return DONE;
     }
     if matches.is_empty() {
-        output::line("No lesson applies.");
+        say!("No lesson applies.");
     }
     for Match { card, score, .. } in &matches {
         output::styled(&[(STRONG, &card.id), (QUIET, &format!("  {score:.2}  {}", place(card)))]);
-        output::line(format!("  {}", card.title));
+        say!("  {}", card.title);
     }
-    Ok(ExitCode::SUCCESS)
+    DONE
 }
 
-pub fn list(workspace: &Workspace, format: Format) -> Outcome {
+pub(crate) fn list(workspace: &Workspace, format: Format) -> Outcome {
     let all = workspace.sources().all();
     all.troubles.iter().for_each(output::complain);
     if format.json {
         let lessons: Vec<Value> = all.lessons.iter().map(fields).collect();
         output::json(&json!({ "lessons": lessons, "problems": all.troubles }));
-        return Ok(ExitCode::SUCCESS);
+        return DONE;
     }
     for group in all.lessons.chunk_by(|a, b| a.card.origin == b.card.origin) {
         let name = group.first().map_or("", |lesson| group_name(lesson.card.origin));
@@ -53,23 +51,23 @@ pub fn list(workspace: &Workspace, format: Format) -> Outcome {
         for Lesson { card, directive, .. } in group {
             let mark = if directive.is_some() { " (directive)" } else { "" };
             let title = format!("  {}", text::excerpt(&card.title, 80));
-            output::styled(&[(Style::new(), &format!("  {}{mark}", card.id)), (QUIET, &title)]);
+            output::styled(&[(PLAIN, &format!("  {}{mark}", card.id)), (QUIET, &title)]);
         }
     }
     if all.lessons.is_empty() {
-        output::line("There are no lessons yet. `andon lesson add` records one.");
+        say!("There are no lessons yet. `andon lesson add` records one.");
     }
-    Ok(ExitCode::SUCCESS)
+    DONE
 }
 
-pub fn one(workspace: &Workspace, named: &Named) -> Outcome {
-    let lessons = in_effect(&workspace.sources());
+pub(crate) fn one(workspace: &Workspace, named: &Named) -> Outcome {
+    let lessons = in_effect(workspace);
     let lesson = find(workspace, &lessons, &named.id)?;
     if named.format.json {
         let mut fields = fields(lesson);
         fields["body"] = json!(lesson.body);
         output::json(&fields);
-        return Ok(ExitCode::SUCCESS);
+        return DONE;
     }
     let Lesson { card, triggers, .. } = lesson;
     let recurrences =
@@ -93,10 +91,10 @@ pub fn one(workspace: &Workspace, named: &Named) -> Outcome {
     let incidents = lesson.incidents.iter().map(|incident| ("Incident", incident.clone()));
     output::styled(&[(STRONG, &card.title)]);
     for (name, value) in rows.into_iter().chain(incidents).filter(|(_, value)| !value.is_empty()) {
-        output::styled(&[(QUIET, &format!("{name:<13}")), (Style::new(), &value)]);
+        output::styled(&[(QUIET, &format!("{name:<13}")), (PLAIN, &value)]);
     }
-    output::line(format!("\n{}", lesson.body));
-    Ok(ExitCode::SUCCESS)
+    say!("\n{}", lesson.body);
+    DONE
 }
 
 /// Under the names that the front matter uses.

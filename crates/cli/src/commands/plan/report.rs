@@ -2,17 +2,17 @@
 
 use std::collections::BTreeMap;
 
-use andon_core::record::{Action, AssessedPlan, PlanFact, Verdict};
+use andon_core::record::{Action, AssessedPlan, PlanFact, Ruling, Verdict};
 use andon_engine::Handled;
 use andon_plan::assessment::{Found, Grade, Irreversible};
 use andon_plan::evidence::{Evidence, Status};
 use anstyle::Style;
 use serde::Serialize;
 
-use crate::output::{self, BAD, DOUBTFUL, GOOD, QUIET};
+use crate::output::{self, BAD, DOUBTFUL, GOOD, PLAIN, QUIET, say};
 
 #[derive(Serialize)]
-pub struct Report {
+pub(crate) struct Report {
     pub verdict: Verdict,
     irreversible: bool,
     irreversible_because: Vec<Irreversible>,
@@ -40,34 +40,30 @@ struct Finding {
 }
 
 impl Report {
-    pub fn new(Handled { event, decision, .. }: &Handled) -> Self {
+    pub(crate) fn new(Handled { event, decision, .. }: &Handled) -> Self {
         let plan =
             event.plan.as_ref().and_then(PlanFact::under_review).cloned().unwrap_or_default();
         let assessment = plan.assessment.clone();
-        let graded = || assessment.dimensions.iter().map(|it| (it.dimension.id(), it));
-        let said = decision
-            .rulings
-            .iter()
-            .filter(|ruling| !matches!(ruling.action, Action::Observed | Action::Passed));
-        let mut findings: Vec<Finding> = said
-            .map(|ruling| Finding {
-                gate: ruling.gate.clone(),
-                verdict: ruling.action.verdict(),
-                message: ruling.message.clone(),
-                remedy: ruling.remedy.clone(),
-            })
-            .collect();
+        let graded = || assessment.dimensions.iter().map(|result| (result.dimension.id(), result));
+        let unverified = graded().filter(|(_, result)| result.grade == Grade::Unverified);
+        let is_said =
+            |ruling: &&Ruling| !matches!(ruling.action, Action::Observed | Action::Passed);
+        let finding = |Ruling { gate, action, message, remedy, .. }| Finding {
+            gate,
+            verdict: action.verdict(),
+            message,
+            remedy,
+        };
+        let mut findings: Vec<_> =
+            decision.rulings.iter().filter(is_said).cloned().map(finding).collect();
         findings.sort_by_key(|finding| std::cmp::Reverse(finding.verdict));
         Self {
             verdict: decision.verdict(),
             irreversible: plan.is_irreversible(),
             found: assessment.found,
-            dimensions: graded().map(|(id, it)| (id, grade(it.grade).1)).collect(),
-            reasons: graded().map(|(id, it)| (id, it.reason.clone())).collect(),
-            unverified: graded()
-                .filter(|(_, it)| it.grade == Grade::Unverified)
-                .map(|(id, _)| id)
-                .collect(),
+            dimensions: graded().map(|(id, result)| (id, grade(result.grade).1)).collect(),
+            reasons: graded().map(|(id, result)| (id, result.reason.clone())).collect(),
+            unverified: unverified.map(|(id, _)| id).collect(),
             irreversible_because: assessment.irreversible,
             evidence: assessment.evidence,
             findings,
@@ -77,21 +73,18 @@ impl Report {
         }
     }
 
-    pub fn stored(self, stored: bool, result: String) -> Self {
+    pub(crate) fn stored(self, stored: bool, result: String) -> Self {
         Self { stored: Some(stored), result: Some(result), ..self }
     }
 
-    pub fn print(&self, json: bool) {
+    pub(crate) fn print(&self, json: bool) {
         if json {
             return output::json(self);
         }
         for result in &self.plan.assessment.dimensions {
             let (style, word) = grade(result.grade);
             let word = if result.grade == Grade::Unverified { "unverified" } else { word };
-            output::styled(&[
-                (style, &format!("{word:<11}")),
-                (Style::new(), result.dimension.id()),
-            ]);
+            output::styled(&[(style, &format!("{word:<11}")), (PLAIN, result.dimension.id())]);
         }
         self.print_evidence();
         if !self.findings.is_empty() {
@@ -102,32 +95,29 @@ impl Report {
             // What blocks comes first, and is all that has to be done now.
             let remedy = if *verdict == self.verdict { remedy } else { "" };
             let text = format!(" andon {gate}: {message}\n{remedy}");
-            output::styled(&[(output::style_of(*verdict), word), (Style::new(), text.trim_end())]);
+            output::styled(&[(output::style_of(*verdict), word), (PLAIN, text.trim_end())]);
         }
         output::line("");
         if self.irreversible {
             output::line(self.plan.irreversibility());
         }
         let style = output::style_of(self.verdict);
-        output::styled(&[(Style::new(), "Verdict: "), (style, self.verdict.word())]);
+        output::styled(&[(PLAIN, "Verdict: "), (style, self.verdict.word())]);
         self.result.iter().for_each(output::line);
     }
 
     fn print_evidence(&self) {
-        let with = |status| self.evidence.iter().filter(move |it| it.status == status);
+        let with = |status| self.evidence.iter().filter(move |entry| entry.status == status);
         if !self.evidence.is_empty() {
-            output::line(format!(
-                "\nEvidence: {} confirmed, {} contradicted, {} unverified",
-                with(Status::Confirmed).count(),
-                with(Status::Contradicted).count(),
-                with(Status::Unverified).count(),
-            ));
+            let [confirmed, contradicted, unverified] =
+                [Status::Confirmed, Status::Contradicted, Status::Unverified]
+                    .map(|status| with(status).count());
+            say!(
+                "\nEvidence: {confirmed} confirmed, {contradicted} contradicted, {unverified} unverified"
+            );
         }
         for unverified in with(Status::Unverified).take(10) {
-            output::styled(&[(
-                QUIET,
-                &format!("  line {} {}", unverified.line, unverified.detail),
-            )]);
+            say!(QUIET, "  line {} {}", unverified.line, unverified.detail);
         }
     }
 }

@@ -1,28 +1,31 @@
 //! `andon plan show`.
 
-use std::process::ExitCode;
-
-use andon_core::record::PlanSummary;
 use andon_core::world::Heir;
 use andon_store::Workspace;
 use andon_text as text;
 use serde_json::json;
 
-use crate::failure::Outcome;
-use crate::output;
+use crate::arguments::Format;
+use crate::failure::{DONE, Outcome};
+use crate::output::{self, say};
 
-pub fn run(workspace: &Workspace, as_json: bool) -> Outcome {
-    let Some((plan, state)) = find(workspace) else {
-        match as_json {
-            true => output::json(&json!({ "state": "none" })),
-            false => output::line("No plan is in force. `andon plan store FILE` stores one."),
-        }
-        return Ok(ExitCode::SUCCESS);
+pub(crate) fn run(workspace: &Workspace, format: Format) -> Outcome {
+    // From a terminal, a plan left for the next session comes before the latest session's.
+    let in_terminal = workspace.journal.id.is_terminal();
+    let waiting = in_terminal.then(|| workspace.plans().waiting(Heir::NextSession)).flatten();
+    let (state, in_words) = match waiting {
+        Some(_) => ("waiting", "waiting for the next session"),
+        None => ("in_force", "in force"),
+    };
+    let Some(plan) = waiting.or_else(|| workspace.current_session()?.1.plan.in_force) else {
+        let none = "No plan is in force. `andon plan store FILE` stores one.";
+        format.print(&json!({ "state": "none" }), || output::line(none));
+        return DONE;
     };
     let body = workspace.plans().text(plan.id).unwrap_or_else(|why| format!("(Its text {why}.)"));
-    if as_json {
+    if format.json {
         output::json(&json!({
-            "state": state.id,
+            "state": state,
             "title": plan.outline.title,
             "path": plan.path,
             "goal": plan.outline.goal,
@@ -34,34 +37,17 @@ pub fn run(workspace: &Workspace, as_json: bool) -> Outcome {
             "overridden": plan.overridden,
             "text": body,
         }));
-        return Ok(ExitCode::SUCCESS);
+        return DONE;
     }
-    output::line(format!("Plan:      {}, {}", plan.name(), state.words));
-    output::line(format!("Verdict:   {}", plan.verdict.word()));
-    output::line(format!("Revisions: {}", plan.revisions));
+    say!("Plan:      {}, {in_words}", plan.name());
+    say!("Verdict:   {}", plan.verdict.word());
+    say!("Revisions: {}", plan.revisions);
     if !plan.warnings.is_empty() {
-        output::line(format!("Warnings:  {}", text::list(&plan.warnings)));
+        say!("Warnings:  {}", text::list(&plan.warnings));
     }
     if !plan.overridden.is_empty() {
-        output::line(format!("Override:  the user lifted {}", text::list(&plan.overridden)));
+        say!("Override:  the user lifted {}", text::list(&plan.overridden));
     }
-    output::line(format!("\n{}", text::clean(&body).trim_end()));
-    Ok(ExitCode::SUCCESS)
-}
-
-struct State {
-    id: &'static str,
-    words: &'static str,
-}
-
-const IN_FORCE: State = State { id: "in_force", words: "in force" };
-const WAITING: State = State { id: "waiting", words: "waiting for the next session" };
-
-/// From a terminal, that is the plan left for the next session, or else the latest session's.
-fn find(workspace: &Workspace) -> Option<(PlanSummary, State)> {
-    let waiting = || workspace.plans().waiting(Heir::NextSession);
-    match workspace.journal.id.is_terminal().then(waiting).flatten() {
-        Some(plan) => Some((plan, WAITING)),
-        None => Some((workspace.current_session()?.1.plan.in_force?, IN_FORCE)),
-    }
+    say!("\n{}", text::clean(&body).trim_end());
+    DONE
 }

@@ -7,11 +7,13 @@ use std::rc::Rc;
 use andon_core::config::Config;
 use andon_core::options::{Choice, Profile};
 use andon_store::config::{self, File};
-use andon_store::{Homes, Repo, Workspace};
+use andon_store::{Homes, Workspace};
+use andon_text::yaml::Problem;
 
-use crate::failure::Failure;
+use crate::context;
+use crate::failure::{Failure, failure};
 
-pub struct Configs {
+pub(crate) struct Configs {
     pub homes: Homes,
     /// The work tree that the command runs in. It stands in for any that is gone.
     pub here: PathBuf,
@@ -23,19 +25,21 @@ pub struct Configs {
 }
 
 /// One work tree as it is today.
-pub struct TreeConfig {
+pub(crate) struct TreeConfig {
     pub workspace: Workspace,
     pub candidate: Option<Config>,
 }
 
 impl Configs {
-    pub fn new(file: Option<&Path>, profile: Option<Profile>) -> Result<Self, Failure> {
+    pub(crate) fn new(file: Option<&Path>, profile: Option<Profile>) -> Result<Self, Failure> {
         let file = file.map(|path| File::read("project", false, path.to_owned()));
         if let Some(file) = &file {
             let name = file.path.display();
-            file.source.as_ref().map_err(|why| Failure::new(format!("{name} {why}")))?;
-            file.over(&Config::new(crate::setup())).map_err(|problems| {
-                let lines = problems.iter().map(|it| format!("{name}:{}: {}", it.line, it.message));
+            file.source.as_ref().map_err(|why| failure!("{name} {why}"))?;
+            file.over(&Config::new(context::setup())).map_err(|problems| {
+                let lines = problems
+                    .iter()
+                    .map(|Problem { line, message }| format!("{name}:{line}: {message}"));
                 Failure::new(lines.collect::<Vec<_>>().join("\n"))
             })?;
         }
@@ -45,22 +49,22 @@ impl Configs {
             path: "--profile".into(),
             source: Ok(format!("profile: {}", profile.word())),
         });
-        let (homes, here) =
-            (Homes::from_env()?, Repo::discover(&std::env::current_dir()?, None).root);
+        let (homes, here) = (Homes::from_env()?, context::root()?);
         Ok(Self { homes, here, troubles: BTreeSet::new(), file, profile, loaded: HashMap::new() })
     }
 
-    pub fn has_candidate(&self) -> bool {
+    pub(crate) fn has_candidate(&self) -> bool {
         self.file.is_some() || self.profile.is_some()
     }
 
-    pub fn of(&mut self, root: &Path) -> Rc<TreeConfig> {
+    pub(crate) fn of(&mut self, root: &Path) -> Rc<TreeConfig> {
         let root = if root.is_absolute() && root.is_dir() { root } else { &self.here };
         if let Some(tree) = self.loaded.get(root) {
             return Rc::clone(tree);
         }
         // With no session named, no last good config is kept.
-        let workspace = Workspace::new(crate::setup(), self.homes.clone(), root, Some(root), None);
+        let workspace =
+            Workspace::new(context::setup(), self.homes.clone(), root, Some(root), None);
         self.troubles.extend(workspace.troubles.iter().cloned());
         let candidate = self.has_candidate().then(|| self.candidate(&workspace.repo.root));
         let tree = Rc::new(TreeConfig { workspace, candidate });
@@ -74,6 +78,6 @@ impl Configs {
             config::files(&self.homes, root).into_iter().partition(|file| file.is_policy);
         files.retain(|file| self.file.is_none() || file.layer == "user");
         files.extend(self.file.iter().chain(&self.profile).cloned().chain(policies));
-        config::layered(crate::setup(), files, root, |_| None).config
+        config::layered(context::setup(), files, root, |_| None).config
     }
 }

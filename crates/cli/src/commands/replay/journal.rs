@@ -10,7 +10,7 @@ use andon_store::{Journal, Record};
 use super::configs::Configs;
 use super::report::{BlocksShown, Report};
 
-pub fn replay(
+pub(crate) fn replay(
     journal: &Journal,
     name: &str,
     configs: &mut Configs,
@@ -30,7 +30,7 @@ pub fn replay(
         let delivery = Delivery::Recorded(Box::new(event));
         let Handled { event, decision } =
             InMemory::default().step(delivery, &tree.workspace, config, &mut session);
-        // As a record, its long messages are cut as the recorded ones were.
+        // Making a record cuts long messages, as was done to the recorded ones.
         let Record { event, mut decision, .. } = Record::new(event, decision, 0);
         blocks.see(&event);
         let was_recorded = |key| recorded.rulings.iter().any(|ruling| ruling.key == key);

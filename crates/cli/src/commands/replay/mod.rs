@@ -9,7 +9,6 @@ mod transcript;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::process::ExitCode;
 
 use andon_claude::Recording;
 use andon_core::files::Unreadable;
@@ -18,8 +17,8 @@ use andon_store::{Homes, Journal, SessionId, file};
 use clap::Args;
 use walkdir::WalkDir;
 
-use super::Format;
-use crate::failure::{Failure, Outcome};
+use crate::arguments::{Format, profile};
+use crate::failure::{DONE, Failure, Outcome, failure};
 use crate::output;
 use configs::Configs;
 use progress::Progress;
@@ -33,7 +32,7 @@ const LINES_TRIED: usize = 20;
   andon replay                       # this work tree's journals
   andon replay ~/.claude/projects    # work done before andon was on
   andon replay --profile strict      # what the strict profile would change")]
-pub struct Arguments {
+pub(crate) struct Arguments {
     /// Journals, Claude Code transcripts, or folders of them. By default this work tree's journals
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
@@ -41,13 +40,13 @@ pub struct Arguments {
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
     /// Show what would differ under observe, standard or strict
-    #[arg(long, value_parser = super::profile)]
+    #[arg(long, value_parser = profile)]
     profile: Option<Profile>,
     #[command(flatten)]
     format: Format,
 }
 
-pub fn run(arguments: &Arguments) -> Outcome {
+pub(crate) fn run(arguments: &Arguments) -> Outcome {
     let mut configs = Configs::new(arguments.config.as_deref(), arguments.profile)?;
     let mut report = Report::new(configs.has_candidate());
     let files = match arguments.paths.as_slice() {
@@ -72,11 +71,8 @@ pub fn run(arguments: &Arguments) -> Outcome {
         return Err(Failure::new("found no journal or transcript to replay")
             .hint("In a folder, the files that end in .jsonl are read."));
     }
-    match arguments.format.json {
-        true => output::json(&report),
-        false => report.print(),
-    }
-    Ok(ExitCode::SUCCESS)
+    arguments.format.print(&report, || report.print());
+    DONE
 }
 
 fn replay(path: &Path, configs: &mut Configs, report: &mut Report) -> Result<(), String> {
@@ -86,18 +82,14 @@ fn replay(path: &Path, configs: &mut Configs, report: &mut Report) -> Result<(),
     if journal.entries().map_err(worded)?.take(LINES_TRIED).any(|entry| entry.is_some()) {
         return journal::replay(&journal, &name, configs, report).map_err(worded);
     }
-    match transcript::replay(path, &name, configs, report).map_err(worded)? {
-        true => Ok(()),
-        false => {
-            Err("holds neither a journal that this andon reads nor a Claude Code conversation"
-                .to_owned())
-        }
-    }
+    let is_transcript = transcript::replay(path, &name, configs, report).map_err(worded)?;
+    let neither = "holds neither a journal that this andon reads nor a Claude Code conversation";
+    if is_transcript { Ok(()) } else { Err(neither.to_owned()) }
 }
 
 /// Oldest first.
 fn own_journals(homes: &Homes, root: &Path) -> Result<Vec<PathBuf>, Failure> {
-    let mut paths: Vec<PathBuf> = Journal::in_tree(homes, root).map(|(it, _)| it.path).collect();
+    let mut paths: Vec<_> = Journal::in_tree(homes, root).map(|(found, _)| found.path).collect();
     paths.reverse();
     if paths.is_empty() {
         return Err(Failure::new("this work tree has no journals yet")
@@ -111,12 +103,13 @@ fn files_in(paths: &[PathBuf], report: &mut Report) -> Result<Vec<PathBuf>, Fail
     let mut files = Vec::new();
     for path in paths {
         if !path.is_dir() {
-            file::open(path).map_err(|why| Failure::new(format!("{} {why}", path.display())))?;
+            file::open(path).map_err(|why| failure!("{} {why}", path.display()))?;
             files.push(path.clone());
             continue;
         }
-        let is_lines =
-            |it: &Path| it.extension().is_some_and(|it| it.eq_ignore_ascii_case("jsonl"));
+        let is_lines = |path: &Path| {
+            path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("jsonl"))
+        };
         for entry in WalkDir::new(path).sort_by_file_name() {
             match entry {
                 Ok(entry) if is_lines(entry.path()) => files.push(entry.into_path()),

@@ -17,7 +17,7 @@ use andon_store::lessons::{Shelf, Sources};
 
 const GONE: &str = "a replay cannot see the files as they were";
 
-pub struct Past<'a> {
+pub(crate) struct Past<'a> {
     /// Where lessons and categories come from.
     today: &'a Workspace,
     shelf: Shelf,
@@ -31,7 +31,12 @@ pub struct Past<'a> {
 }
 
 impl<'a> Past<'a> {
-    pub fn new(today: &'a Workspace, config: &Config, root: &Path, transcript: &Path) -> Self {
+    pub(crate) fn new(
+        today: &'a Workspace,
+        config: &Config,
+        root: &Path,
+        transcript: &Path,
+    ) -> Self {
         Self {
             today,
             shelf: Shelf::read_only(Sources::new(&today.homes, &today.repo, config)),
@@ -45,7 +50,7 @@ impl<'a> Past<'a> {
         }
     }
 
-    pub fn move_to(&mut self, step: &Step) {
+    pub(crate) fn move_to(&mut self, step: &Step) {
         step.worktree().unwrap_or(&self.project).clone_into(&mut self.root);
         self.branch.clone_from(&step.branch);
         self.file.clone_from(&step.file);

@@ -4,19 +4,19 @@ use std::io::{self, IsTerminal, Write};
 
 const WIDTH: usize = 30;
 
-pub struct Progress {
+pub(crate) struct Progress {
     done: usize,
     total: usize,
     shown: bool,
 }
 
 impl Progress {
-    pub fn new(total: usize) -> Self {
+    pub(crate) fn new(total: usize) -> Self {
         Self { done: 0, total, shown: total > 1 && io::stderr().is_terminal() }
     }
 
     /// The next file is begun.
-    pub fn advance(&mut self) {
+    pub(crate) fn advance(&mut self) {
         if self.shown {
             let bar = "#".repeat(WIDTH * self.done / self.total);
             _ = write!(io::stderr(), "\r[{bar:<WIDTH$}] {}/{}", self.done + 1, self.total);

@@ -5,16 +5,16 @@ use std::collections::{BTreeMap, HashSet};
 use andon_core::record::{Action, Event, Ruling, Verdict};
 use andon_text as text;
 use andon_text::{Fingerprint, count};
-use anstyle::Style;
 use serde::Serialize;
 
-use crate::output::{self, QUIET, STRONG};
+use crate::decisions::call_text;
+use crate::output::{self, PLAIN, QUIET, STRONG, say};
 
 const LINES_SHOWN: usize = 4;
 const LONGEST_LINE: usize = 300;
 
 #[derive(Default, Serialize)]
-pub struct Report {
+pub(crate) struct Report {
     /// Another config was tried, and `said` and `totals` are its own.
     #[serde(rename = "trial")]
     candidate: bool,
@@ -55,40 +55,47 @@ struct Total {
     differences: u64,
 }
 
-/// The agent of a past session never heard a block, and so runs into it again and again.
+/// The blocks shown so far in a turn. The agent of a past session was never told of a block, and
+/// so runs into it again and again.
 #[derive(Default)]
-pub struct BlocksShown(HashSet<Fingerprint>);
+pub(crate) struct BlocksShown(HashSet<Fingerprint>);
 
 impl BlocksShown {
-    pub fn see(&mut self, event: &Event) {
+    pub(crate) fn see(&mut self, event: &Event) {
         if event.is_users_prompt() {
             self.0.clear();
         }
     }
 
-    pub fn is_news(&mut self, ruling: &Ruling) -> bool {
+    pub(crate) fn is_news(&mut self, ruling: &Ruling) -> bool {
         ruling.action.verdict() != Verdict::Block || self.0.insert(ruling.key)
     }
 }
 
 impl Report {
-    pub fn new(candidate: bool) -> Self {
+    pub(crate) fn new(candidate: bool) -> Self {
         Self { candidate, ..Self::default() }
     }
 
     /// Takes in one event's rulings, and those to compare them with.
-    pub fn add(&mut self, session: &str, event: &Event, before: Option<&[Ruling]>, now: &[Ruling]) {
+    pub(crate) fn add(
+        &mut self,
+        session: &str,
+        event: &Event,
+        before: Option<&[Ruling]>,
+        now: &[Ruling],
+    ) {
         if !event.wiring.is_echo() {
             self.events += 1;
         }
         let entry = |ruling: &Ruling, action: Option<Action>, was| Entry {
             session: session.to_owned(),
-            time: time(event),
+            time: output::time(event.at),
             gate: ruling.gate.clone(),
             verdict: action.map(Action::verdict).unwrap_or_default(),
             action,
             was,
-            call: call(event),
+            call: call_text(event),
             message: ruling.message.clone(),
             remedy: ruling.remedy.clone(),
         };
@@ -103,77 +110,67 @@ impl Report {
         }
         let Some(before) = before else { return };
         let mut gone: Vec<&Ruling> = before.iter().collect();
-        // A candidate config is judged by what gates do. Without one, all has to be the same.
+        // With a candidate config, only the action and the message are compared.
         let same = |a: &Ruling, b: &Ruling| {
             (&a.gate, a.action, &a.message) == (&b.gate, b.action, &b.message)
                 && (self.candidate || (a.level, a.key, &a.remedy) == (b.level, b.key, &b.remedy))
         };
         let mut new: Vec<&Ruling> = now.iter().collect();
-        new.retain(|ruling| gone.extract_if(.., |it| same(it, ruling)).next().is_none());
+        new.retain(|ruling| gone.extract_if(.., |old| same(old, ruling)).next().is_none());
         let mut differences = Vec::new();
         for ruling in new {
-            let was = gone.extract_if(.., |it| it.gate == ruling.gate).next();
-            differences.push(entry(ruling, Some(ruling.action), was.map(|it| it.action)));
+            let was = gone.extract_if(.., |old| old.gate == ruling.gate).next();
+            differences.push(entry(ruling, Some(ruling.action), was.map(|old| old.action)));
         }
-        differences.extend(gone.into_iter().map(|it| entry(it, None, Some(it.action))));
+        differences.extend(gone.into_iter().map(|old| entry(old, None, Some(old.action))));
         for difference in differences {
             self.totals.entry(difference.gate.clone()).or_default().differences += 1;
             self.differences.push(difference);
         }
     }
 
-    pub fn print(&self) {
+    pub(crate) fn print(&self) {
         if !self.candidate {
             list(&self.said, |entry| word(entry.action).to_owned());
             if !self.differences.is_empty() {
-                output::styled(&[(STRONG, "Not as recorded:\n")]);
+                say!(STRONG, "Not as recorded:\n");
             }
         }
         list(&self.differences, |entry| format!("{} -> {}", word(entry.was), word(entry.action)));
         self.print_totals();
         let sources = [(self.journals, "journal"), (self.transcripts, "transcript")];
-        let sources = sources.iter().filter(|it| it.0 > 0).map(|(n, noun)| count(*n, noun));
-        output::line(format!(
-            "Replayed {} from {}.",
-            count(self.events, "event"),
-            text::list(sources)
-        ));
+        let sources = sources.iter().filter(|(n, _)| *n > 0).map(|(n, noun)| count(*n, noun));
+        say!("Replayed {} from {}.", count(self.events, "event"), text::list(sources));
         let differences = count(self.differences.len(), "difference");
         match (self.candidate, self.differences.is_empty()) {
-            (true, _) => output::line(format!("That config makes {differences}.")),
+            (true, _) => say!("That config makes {differences}."),
             (false, true) if self.journals == 0 => {}
-            (false, true) => output::line("Every recorded decision was reproduced."),
-            (false, false) => output::line(format!(
+            (false, true) => say!("Every recorded decision was reproduced."),
+            (false, false) => say!(
                 "{differences} from the record. The config or andon has changed, or hooks ran with `--only`."
-            )),
+            ),
         }
         self.print_limits();
     }
 
     fn print_totals(&self) {
         let Some(width) = self.totals.keys().map(|gate| gate.len().max(4)).max() else {
-            return output::line("No gate would have spoken.");
+            return say!("No gate would have spoken.");
         };
         let compared = self.candidate || !self.differences.is_empty();
         let row = |gate: &str, cells: [String; 4]| {
             let cells = cells.iter().take(if compared { 4 } else { 3 });
             cells.fold(format!("{gate:width$}"), |row, cell| format!("{row}  {cell:>7}"))
         };
-        output::styled(&[(
-            STRONG,
-            &row("gate", ["allow", "warn", "block", "differ"].map(String::from)),
-        )]);
-        for (gate, it) in &self.totals {
-            output::line(row(
-                gate,
-                [it.allow, it.warn, it.block, it.differences].map(|n| n.to_string()),
-            ));
+        say!(STRONG, "{}", row("gate", ["allow", "warn", "block", "differ"].map(String::from)));
+        for (gate, Total { allow, warn, block, differences }) in &self.totals {
+            output::line(row(gate, [allow, warn, block, differences].map(u64::to_string)));
         }
         output::line("");
     }
 
     fn print_limits(&self) {
-        let note = |text: &str| output::styled(&[(QUIET, text)]);
+        let note = |text: &str| say!(QUIET, "{text}");
         if self.skipped_lines > 0 {
             let lines = count(self.skipped_lines as usize, "line");
             note(&format!("Skipped {lines}: torn, too long or of an unknown kind."));
@@ -198,24 +195,24 @@ fn list(entries: &[Entry], label: impl Fn(&Entry) -> String) {
     let mut shown = HashSet::new();
     for entries in entries.chunk_by(|a, b| a.session == b.session) {
         let session = entries.first().map_or("", |entry| &entry.session);
-        output::styled(&[(STRONG, &format!("session {}", text::excerpt(session, 80)))]);
+        say!(STRONG, "session {}", text::excerpt(session, 80));
         for entry in entries {
             output::styled(&[
                 (QUIET, &format!("  {}  ", entry.time)),
                 (output::style_of(entry.verdict), &label(entry)),
-                (Style::new(), &format!("  {}", entry.gate)),
+                (PLAIN, &format!("  {}", entry.gate)),
                 (QUIET, format!("  {}", text::excerpt(&entry.call, 60)).trim_end()),
             ]);
             if entry.message.contains('\n') && !shown.insert(&entry.message) {
-                output::styled(&[(QUIET, "      the same as above")]);
+                say!(QUIET, "      the same as above");
                 continue;
             }
             let mut lines = entry.message.lines().filter(|line| !line.trim().is_empty());
             for line in lines.by_ref().take(LINES_SHOWN) {
-                output::line(format!("      {}", text::excerpt(line, LONGEST_LINE)));
+                say!("      {}", text::excerpt(line, LONGEST_LINE));
             }
             if let more @ 1.. = lines.count() {
-                output::styled(&[(QUIET, &format!("      and {}", count(more, "more line")))]);
+                say!(QUIET, "      and {}", count(more, "more line"));
             }
         }
         output::line("");
@@ -231,21 +228,5 @@ fn word(action: Option<Action>) -> &'static str {
         Some(Action::Paused) => "block (once)",
         Some(Action::Asked) => "block (ask)",
         Some(action) => action.verdict().word(),
-    }
-}
-
-fn time(event: &Event) -> String {
-    let time =
-        i64::try_from(event.at / 1000).ok().and_then(|it| jiff::Timestamp::from_second(it).ok());
-    time.unwrap_or_default().to_string()
-}
-
-fn call(event: &Event) -> String {
-    match event.call() {
-        Some(call) if call.command.is_empty() => {
-            format!("{} {}", call.tool, call.paths().join(" ")).trim_end().to_owned()
-        }
-        Some(call) => call.command.split_whitespace().collect::<Vec<_>>().join(" "),
-        None => String::new(),
     }
 }

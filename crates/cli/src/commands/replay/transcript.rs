@@ -15,7 +15,7 @@ use super::past::Past;
 use super::report::{BlocksShown, Report};
 
 /// Whether the file holds a conversation.
-pub fn replay(
+pub(crate) fn replay(
     path: &Path,
     name: &str,
     configs: &mut Configs,

@@ -19,41 +19,42 @@ const MOST_COLUMNS: u32 = 60;
 const FEWEST_COLUMNS: u32 = 7;
 
 /// Each part of a stacked bar: its class, which is also its name, and its size.
-fn parts(it: &GateTally) -> [(&'static str, u64); 4] {
+fn parts(cases: &GateTally) -> [(&'static str, u64); 4] {
     [
-        ("warned", it.warnings),
-        ("blocked", it.blocks.saturating_sub(it.overrides)),
-        ("overridden", it.overrides),
-        ("observed", it.would_warn + it.would_block),
+        ("warned", cases.warnings),
+        ("blocked", cases.blocks.saturating_sub(cases.overrides)),
+        ("overridden", cases.overrides),
+        ("observed", cases.would_warn + cases.would_block),
     ]
 }
 
-fn size(it: &GateTally) -> u64 {
-    parts(it).iter().map(|(_, count)| count).sum()
+fn size(cases: &GateTally) -> u64 {
+    parts(cases).iter().map(|(_, count)| count).sum()
 }
 
-pub fn legend() -> String {
-    let keys =
-        parts(&GateTally::default()).map(|(it, _)| format!("<span class=\"key {it}\">{it}</span>"));
+pub(crate) fn legend() -> String {
+    let keys = parts(&GateTally::default())
+        .map(|(class, _)| format!("<span class=\"key {class}\">{class}</span>"));
     format!("<p class=\"legend\">{}</p>", keys.concat())
 }
 
 /// A stacked bar for each name, the longest first.
-pub fn cases<'a>(rows: impl Iterator<Item = (&'a String, GateTally)>) -> String {
-    let mut rows: Vec<_> = rows.filter(|(_, it)| size(it) > 0).collect();
-    rows.sort_by_key(|(_, it)| std::cmp::Reverse(size(it)));
-    let Some(most) = rows.first().map(|(_, it)| size(it)) else { return quiet("No gate spoke.") };
+pub(crate) fn cases<'a>(rows: impl Iterator<Item = (&'a String, GateTally)>) -> String {
+    let mut rows: Vec<_> = rows.filter(|(_, cases)| size(cases) > 0).collect();
+    rows.sort_by_key(|(_, cases)| std::cmp::Reverse(size(cases)));
+    let Some(most) = rows.first().map(|(_, cases)| size(cases)) else {
+        return quiet("No gate spoke.");
+    };
     let hidden = rows.split_off(rows.len().min(MOST_ROWS)).len();
-    let bars = rows
-        .iter()
-        .enumerate()
-        .map(|(index, (name, it))| bar(index, name, &parts(it), most, &size(it).to_string()));
+    let bars = rows.iter().enumerate().map(|(index, (name, cases))| {
+        bar(index, name, &parts(cases), most, &size(cases).to_string())
+    });
     let chart = svg(WIDTH, rows.len() as f64 * ROW, "Cases", &bars.collect::<String>());
     if hidden == 0 { chart } else { chart + &quiet(&format!("And {hidden} more.")) }
 }
 
 /// A plain bar for each name, with its count and caption.
-pub fn shares<'a>(rows: impl Iterator<Item = (&'a str, u64, String)>, whole: u64) -> String {
+pub(crate) fn shares<'a>(rows: impl Iterator<Item = (&'a str, u64, String)>, whole: u64) -> String {
     if whole == 0 {
         return quiet("None recorded.");
     }
@@ -76,7 +77,7 @@ fn bar(index: usize, name: &str, parts: &[(&str, u64)], most: u64, caption: &str
 }
 
 /// A column a day or, over a long period, for whole weeks.
-pub fn over_time(totals: &Totals) -> String {
+pub(crate) fn over_time(totals: &Totals) -> String {
     const TOP: f64 = 10.0;
     const FLOOR: f64 = 150.0;
     const LEFT: f64 = 40.0;
@@ -89,11 +90,10 @@ pub fn over_time(totals: &Totals) -> String {
     };
     let mut columns: BTreeMap<u32, Tally> = BTreeMap::new();
     for (day, repos) in &totals.days {
-        repos
-            .values()
-            .for_each(|it| columns.entry((day - first) / days_each).or_default().merge(it));
+        let column = columns.entry((day - first) / days_each).or_default();
+        repos.values().for_each(|tally| column.merge(tally));
     }
-    let most = columns.values().map(|it| size(&it.all_gates())).max().unwrap_or(0).max(1);
+    let most = columns.values().map(|tally| size(&tally.all_gates())).max().unwrap_or(0).max(1);
     let step = (WIDTH - LEFT) / f64::from((last - first) / days_each + 1);
     let mut shapes = [
         rule(LEFT, WIDTH, TOP),
@@ -107,7 +107,8 @@ pub fn over_time(totals: &Totals) -> String {
     for (column, tally) in columns {
         let (x, mut y) = (LEFT + (f64::from(column) + 0.12) * step, FLOOR);
         let from = day_text(first + column * days_each);
-        for (class, count) in parts(&tally.all_gates()).into_iter().filter(|(_, it)| *it > 0) {
+        for (class, count) in parts(&tally.all_gates()).into_iter().filter(|(_, count)| *count > 0)
+        {
             let height = count as f64 / most as f64 * (FLOOR - TOP);
             y -= height;
             shapes +=

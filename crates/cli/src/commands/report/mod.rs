@@ -4,20 +4,22 @@ mod charts;
 mod html;
 mod timeline;
 
+use std::io::Write;
 use std::path::PathBuf;
-use std::process::ExitCode;
 
-use andon_store::history::Totals;
-use andon_store::history::Trees;
-use andon_store::{Journal, SessionId, file};
+use andon_store::history::{Totals, Trees};
+use andon_store::{Journal, file};
 use andon_text::date::day_text;
 use clap::Args;
 
-use self::html::{card, escape};
+use self::html::{card, escape, tile};
 use self::timeline::Timeline;
-use super::stats::{self, By, Figures, Miscalibration, Selection, milliseconds, percent};
-use crate::failure::{Failure, Outcome};
-use crate::output;
+use crate::context;
+use crate::failure::{DONE, Outcome, failure};
+use crate::output::{self, say};
+use crate::tallies::{
+    By, Figures, Miscalibration, Selection, count, group, milliseconds, percent, sum,
+};
 
 const MOST_SESSIONS: usize = 300;
 const SESSIONS_UNFOLDED: usize = 3;
@@ -28,7 +30,7 @@ const POLICY: &str =
 #[command(
     after_help = "Examples:\n  andon report --since 30d\n  andon report --repo . -o team.html"
 )]
-pub struct Arguments {
+pub(crate) struct Arguments {
     /// Where to write the page, or - for standard output
     #[arg(long, short, value_name = "FILE", default_value = "andon-report.html")]
     output: PathBuf,
@@ -39,14 +41,11 @@ pub struct Arguments {
     selection: Selection,
 }
 
-pub fn run(arguments: &Arguments) -> Outcome {
-    let (workspace, filter) = (super::workspace()?, arguments.selection.filter()?);
+pub(crate) fn run(arguments: &Arguments) -> Outcome {
+    let (workspace, filter) = (context::workspace()?, arguments.selection.filter()?);
     let (journals, mut totals) = match &arguments.session {
         Some(id) => {
-            let journal = Journal::new(&workspace.homes, SessionId::new(id));
-            if !journal.path.exists() {
-                return Err(Failure::new(format!("there is no journal of a session `{id}`")));
-            }
+            let journal = context::journal(&workspace.homes, id)?;
             let totals = Totals::of(&workspace, &journal);
             (vec![journal], totals)
         }
@@ -59,34 +58,33 @@ pub fn run(arguments: &Arguments) -> Outcome {
     };
     filter.apply(&mut totals);
     let mut trees = Trees::new(&workspace);
-    let timelines = journals.iter().filter_map(|it| Timeline::read(it, &filter, &mut trees));
+    let timelines =
+        journals.iter().filter_map(|journal| Timeline::read(journal, &filter, &mut trees));
     let page = page(&totals, &timelines.take(MOST_SESSIONS + 1).collect::<Vec<_>>());
 
     let path = &arguments.output;
     if path.as_os_str() == "-" {
         output::line(page);
-        return Ok(ExitCode::SUCCESS);
+        return DONE;
     }
     // It quotes the journals, so it is as private as they are.
-    let opened = file::create_private(path);
-    opened
-        .and_then(|mut file| std::io::Write::write_all(&mut file, page.as_bytes()))
-        .map_err(|why| Failure::new(format!("{} cannot be written: {why}", path.display())))?;
-    output::line(format!("Wrote {}.", path.display()));
-    Ok(ExitCode::SUCCESS)
+    file::create_private(path)
+        .and_then(|mut file| file.write_all(page.as_bytes()))
+        .map_err(|why| failure!("{} cannot be written: {why}", path.display()))?;
+    say!("Wrote {}.", path.display());
+    DONE
 }
 
 fn page(totals: &Totals, timelines: &[Timeline]) -> String {
     let (first, last) = (totals.days.keys().next(), totals.days.keys().next_back());
-    let (period, body) = match first.zip(last) {
-        Some((&first, &last)) => (
-            match first == last {
-                true => format!("{}, in UTC", day_text(first)),
-                false => format!("{} to {}, in UTC", day_text(first), day_text(last)),
-            },
-            overview(totals) + &sessions(timelines),
-        ),
-        None => (String::new(), card("Nothing recorded", &html::quiet("No session matches."))),
+    let period = match (first.copied().map(day_text), last.copied().map(day_text)) {
+        (Some(first), Some(last)) if first == last => format!("{first}, in UTC"),
+        (Some(first), Some(last)) => format!("{first} to {last}, in UTC"),
+        _ => String::new(),
+    };
+    let body = match totals.days.is_empty() {
+        true => card("Nothing recorded", &html::quiet("No session matches.")),
+        false => overview(totals) + &sessions(timelines),
     };
     format!(
         "<!doctype html>\n<html lang=\"en\"><head><meta charset=\"utf-8\">\n\
@@ -100,48 +98,31 @@ fn page(totals: &Totals, timelines: &[Timeline]) -> String {
 }
 
 fn overview(totals: &Totals) -> String {
-    let total = stats::sum(totals);
-    let it = Figures::new(&total);
-    let (cases, lessons) = (it.cases, it.lessons);
+    let total = sum(totals);
+    let Figures { sessions, calls, cases, plans, lessons, loops_halted, median_micros, p95_micros } =
+        Figures::new(&total);
     let tiles = [
-        (it.sessions.to_string(), "Sessions", stats::count(it.calls, "tool call")),
-        (cases.warnings.to_string(), "Warnings", format!("{} more observed", cases.would_warn)),
-        (cases.blocks.to_string(), "Blocks", format!("{} more observed", cases.would_block)),
-        (
-            percent(cases.overrides, cases.blocks),
-            "Overridden",
-            stats::count(cases.overrides, "block"),
-        ),
-        (it.loops_halted.to_string(), "Loops halted", String::new()),
-        (
-            milliseconds(it.median_micros),
+        tile(sessions, "Sessions", count(calls, "tool call")),
+        tile(cases.warnings, "Warnings", format!("{} more observed", cases.would_warn)),
+        tile(cases.blocks, "Blocks", format!("{} more observed", cases.would_block)),
+        tile(percent(cases.overrides, cases.blocks), "Overridden", count(cases.overrides, "block")),
+        tile(loops_halted, "Loops halted", String::new()),
+        tile(
+            milliseconds(median_micros),
             "Median hook",
-            format!("95%: {}", milliseconds(it.p95_micros)),
+            format!("95%: {}", milliseconds(p95_micros)),
         ),
     ];
-    let tile = |(figure, name, detail)| {
-        format!(
-            "<div class=\"tile\">{name}<b>{figure}</b><span class=\"quiet\">{detail}</span></div>"
-        )
+    let flag = |flagged: &Miscalibration| {
+        let (sentence, relax) = (escape(&flagged.sentence()), escape(&flagged.relax));
+        format!("<p class=\"flag\">{sentence} <code>{relax}</code></p>\n")
     };
-    let flag = |it: &Miscalibration| {
-        format!(
-            "<p class=\"flag\">{} <code>{}</code></p>\n",
-            escape(&it.sentence()),
-            escape(&it.relax)
-        )
-    };
-    let repos = stats::group(totals, By::Repo);
-    let plans = format!(
-        "Sections of {}, revised {}",
-        stats::count(it.plans.count, "plan"),
-        stats::count(it.plans.revisions, "time")
-    );
-    let sections = it
-        .plans
-        .sections
-        .iter()
-        .map(|(name, had)| (name.as_str(), *had, percent(*had, it.plans.count)));
+    let repos = group(totals, By::Repo);
+    let repos = repos.iter().map(|(name, tally)| (name, tally.all_gates()));
+    let revisions = count(plans.revisions, "time");
+    let plans_title = format!("Sections of {}, revised {revisions}", count(plans.count, "plan"));
+    let sections = plans.sections.iter();
+    let sections = sections.map(|(name, &had)| (name.as_str(), had, percent(had, plans.count)));
     let recalled = [
         ("retrieved", lessons.retrieved),
         ("weighed in a plan", lessons.weighed),
@@ -151,17 +132,17 @@ fn overview(totals: &Totals) -> String {
     let most = recalled.iter().map(|(_, count)| *count).max().unwrap_or(0);
     let recalled = recalled.into_iter().map(|(name, count)| (name, count, count.to_string()));
     let left = [
-        card("By gate", &charts::cases(total.gates.iter().map(|(id, it)| (id, *it)))),
-        card("By repository", &charts::cases(repos.iter().map(|(id, it)| (id, it.all_gates())))),
+        card("By gate", &charts::cases(total.gates.iter().map(|(id, gate)| (id, *gate)))),
+        card("By repository", &charts::cases(repos)),
         card("Lessons", &charts::shares(recalled, most)),
     ];
     let right = [
         card("Over time", &charts::over_time(totals)),
-        card(&plans, &charts::shares(sections, it.plans.count)),
+        card(&plans_title, &charts::shares(sections, plans.count)),
     ];
     format!(
         "<div class=\"tiles\">{}</div>\n{}{}<div class=\"columns\"><div>{}</div><div>{}</div></div>",
-        tiles.map(tile).concat(),
+        tiles.concat(),
         Miscalibration::all(&total).iter().map(flag).collect::<String>(),
         charts::legend(),
         left.concat(),
@@ -178,6 +159,6 @@ fn sessions(timelines: &[Timeline]) -> String {
         _ => "Latest first. The line is the number of failing tests at each run.".to_owned(),
     };
     let shown = timelines.iter().take(MOST_SESSIONS).enumerate();
-    let shown: String = shown.map(|(index, it)| it.html(index < SESSIONS_UNFOLDED)).collect();
-    format!("<h2>Sessions</h2>{}{shown}", html::quiet(&note))
+    let shown = shown.map(|(index, timeline)| timeline.html(index < SESSIONS_UNFOLDED));
+    format!("<h2>Sessions</h2>{}{}", html::quiet(&note), shown.collect::<String>())
 }

@@ -7,10 +7,11 @@ use andon_store::Journal;
 use andon_store::history::Trees;
 use andon_testlog::TestResult;
 use andon_text as text;
-use andon_text::date::moment_text;
 
 use super::html::{escape, label, quiet, rect, rule, svg};
-use crate::commands::stats::{Filter, count, repo_name};
+use crate::decisions::call_text;
+use crate::output;
+use crate::tallies::{Filter, count, repo_name};
 
 /// Of a longer session, the latest are shown.
 const MOST_ENTRIES: usize = 150;
@@ -19,7 +20,7 @@ const LEFT: f64 = 80.0;
 const TOP: f64 = 20.0;
 const FLOOR: f64 = 70.0;
 
-pub struct Timeline {
+pub(crate) struct Timeline {
     id: String,
     repo: String,
     span: (Millis, Millis),
@@ -30,7 +31,7 @@ pub struct Timeline {
 
 struct Entry {
     at: Millis,
-    /// What happened. It is also the class that colours it.
+    /// What happened. It is also its CSS class.
     what: &'static str,
     /// For a test run, how many failed.
     failing: Option<u32>,
@@ -42,7 +43,7 @@ struct Entry {
 
 impl Timeline {
     /// `None` if the filter leaves nothing of the session.
-    pub fn read(journal: &Journal, filter: &Filter, trees: &mut Trees) -> Option<Self> {
+    pub(crate) fn read(journal: &Journal, filter: &Filter, trees: &mut Trees) -> Option<Self> {
         let (mut counter, mut entries) = (Counter::default(), Vec::new());
         let (mut here, mut seen) = (String::new(), None);
         for record in journal.records() {
@@ -67,24 +68,18 @@ impl Timeline {
         }
         let left_out = entries.len().saturating_sub(MOST_ENTRIES);
         let entries = entries.split_off(left_out);
-        Some(Self {
-            id: journal.id.to_string(),
-            repo,
-            span: (began, ended),
-            tally,
-            entries,
-            left_out,
-        })
+        let id = journal.id.to_string();
+        Some(Self { id, repo, span: (began, ended), tally, entries, left_out })
     }
 
-    pub fn html(&self, is_unfolded: bool) -> String {
+    pub(crate) fn html(&self, is_unfolded: bool) -> String {
         let ((began, ended), cases) = (self.span, self.tally.all_gates());
-        let mut counts = [(cases.warnings, "warned"), (cases.blocks, "blocked")].to_vec();
-        counts.push((cases.overrides, "overridden"));
-        counts.retain(|(number, _)| *number > 0);
-        let key = |(number, what): &(u64, &str)| {
-            format!("<span class=\"key {what}\">{number} {what}</span>")
-        };
+        let counts = [
+            (cases.warnings, "warned"),
+            (cases.blocks, "blocked"),
+            (cases.overrides, "overridden"),
+        ];
+        let key = |(number, what)| format!("<span class=\"key {what}\">{number} {what}</span>");
         let head = format!(
             "<h3>{} <span class=\"quiet\">{} · {} min · {} · {}</span><span class=\"legend\">{}</span></h3>",
             escape(repo_name(&self.repo)),
@@ -92,13 +87,11 @@ impl Timeline {
             ended.saturating_sub(began).div_ceil(60_000),
             count(self.tally.calls, "tool call"),
             escape(&self.id),
-            counts.iter().map(key).collect::<String>(),
+            counts.into_iter().filter(|(number, _)| *number > 0).map(key).collect::<String>(),
         );
         if self.entries.is_empty() {
-            return format!(
-                "<section>{head}{}</section>\n",
-                quiet("No test ran, and no gate spoke.")
-            );
+            let note = quiet("No test ran, and no gate spoke.");
+            return format!("<section>{head}{note}</section>\n");
         }
         let mut summary = count(self.entries.len() as u64, "event");
         if self.left_out > 0 {
@@ -114,7 +107,7 @@ impl Timeline {
 
     /// Events are spaced evenly, as a session may lie idle for hours.
     fn chart(&self) -> String {
-        let most = self.entries.iter().filter_map(|it| it.failing).max();
+        let most = self.entries.iter().filter_map(|entry| entry.failing).max();
         let lane = if most.is_some() { FLOOR + 12.0 } else { 4.0 };
         let step = (WIDTH - LEFT) / self.entries.len() as f64;
         let (mut marks, mut points) = (String::new(), Vec::new());
@@ -151,11 +144,7 @@ impl Timeline {
 
 impl Entry {
     fn new(event: &Event, what: &'static str, gate: &str, message: &str) -> Self {
-        let subject = event.call().map_or_else(String::new, |call| match call.command.as_str() {
-            "" => format!("{} {}", call.tool, call.paths().join(" ")),
-            command => command.to_owned(),
-        });
-        let (subject, message) = (text::excerpt(&subject, 120), shortened(message));
+        let (subject, message) = (text::excerpt(&call_text(event), 120), shortened(message));
         Self { at: event.at, what, failing: None, gate: gate.to_owned(), subject, message }
     }
 
@@ -220,5 +209,5 @@ fn shortened(message: &str) -> String {
 
 /// `2026-03-09 14:05:00`.
 fn moment(at: Millis) -> String {
-    moment_text(i64::try_from(at).unwrap_or(0)).replace('T', " ").chars().take(19).collect()
+    output::time(at).replace('T', " ").chars().take(19).collect()
 }

@@ -4,23 +4,25 @@ use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 
 use andon_lessons::lesson::{self, Draft, LARGEST_LESSON, Origin, Tier, Triggers};
+use andon_store::platform;
 use andon_text as text;
 use andon_text::Globs;
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::issue;
-use crate::commands::{Format, read_input};
-use crate::failure::Failure;
+use crate::arguments::Format;
+use crate::failure::{Failure, failure};
+use crate::input::read_input;
 
-pub const EXAMPLES: &str = "Examples:
+pub(crate) const EXAMPLES: &str = "Examples:
   andon lesson add --title 'Build indexes concurrently' --body 'A plain CREATE INDEX locked orders.'
   andon lesson add < notes/outage.md
   gh issue view 123 --json title,body,url | andon lesson add --from-issue -";
 const LONGEST_DERIVED_TITLE: usize = 100;
 
 #[derive(Args)]
-pub struct Given {
+pub(crate) struct Arguments {
     /// One line. By default, the text's heading or first sentence
     #[arg(long, allow_hyphen_values = true)]
     title: Option<String>,
@@ -75,22 +77,22 @@ fn tiers() -> impl TypedValueParser<Value = Tier> {
         .try_map(|name| Tier::named(&name).ok_or("not a tier"))
 }
 
-impl Given {
-    pub fn origin(&self) -> Origin {
+impl Arguments {
+    pub(crate) fn origin(&self) -> Origin {
         if self.user { Origin::User } else { Origin::Project }
     }
 
     /// The draft, and its id if one was asked for.
-    pub fn draft(&self) -> Result<(Draft, Option<String>), Failure> {
+    pub(crate) fn draft(&self) -> Result<(Draft, Option<String>), Failure> {
         let mut draft = match &self.from_issue {
             Some(file) => issue::draft(&read_input(file, 8 * LARGEST_LESSON)?)?,
             None => Draft { body: self.body()?, ..Draft::default() },
         };
         let line = |given: &Option<String>| given.as_deref().unwrap_or("").trim().to_owned();
         (draft.anti_pattern, draft.preferred) = (line(&self.anti_pattern), line(&self.preferred));
-        if [&draft.body, &draft.anti_pattern, &draft.preferred]
-            .iter()
-            .all(|it| it.trim().is_empty())
+        if draft.body.trim().is_empty()
+            && draft.anti_pattern.is_empty()
+            && draft.preferred.is_empty()
         {
             return Err(Failure::new("the lesson has no text")
                 .hint("Say what happened with --body, standard input or --from-issue."));
@@ -109,7 +111,7 @@ impl Given {
             draft.title = line(&self.title);
         }
         let card = lesson::parse("", self.origin(), &draft.text(0))
-            .map_err(|why| Failure::new(format!("the lesson {why}")))?
+            .map_err(|why| failure!("the lesson {why}"))?
             .card;
         if draft.title.is_empty() {
             let said = [card.title, card.summary, card.preferred, card.anti_pattern];
@@ -125,19 +127,15 @@ impl Given {
 
     fn body(&self) -> Result<String, Failure> {
         let has_shape = self.anti_pattern.is_some() || self.preferred.is_some();
+        // A host may leave a socket open as standard input, and reading that would never end.
+        let has_no_input =
+            std::io::stdin().is_terminal() || has_shape && platform::input_is_socket();
         match self.body.as_deref() {
-            None if std::io::stdin().is_terminal() || (has_shape && !input_is_redirected()) => {
-                Ok(String::new())
-            }
+            None if has_no_input => Ok(String::new()),
             None | Some("-") => read_input(Path::new("-"), LARGEST_LESSON),
             Some(body) => Ok(body.to_owned()),
         }
     }
-}
-
-/// A host may leave a socket open as standard input, and reading that would never end.
-fn input_is_redirected() -> bool {
-    !andon_store::platform::input_is_socket()
 }
 
 fn filled(items: &[String]) -> Vec<String> {

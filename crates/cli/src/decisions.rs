@@ -1,23 +1,24 @@
 //! Decisions and overrides as people read them, gathered from the journals.
 
 use std::path::Path;
-use std::time::UNIX_EPOCH;
 
 use andon_core::catalog::Report;
 use andon_core::input::Millis;
 use andon_core::record::{Action, Event, EventKind, Level, Ruling, Verdict};
-use andon_store::{Homes, Journal, Record, SessionId, file};
+use andon_store::{Homes, Journal, Record, SessionId, clock, file};
 use andon_text as text;
-use andon_text::{date, listed};
+use andon_text::listed;
 use serde::Serialize;
 use serde_json::Value;
 
+use crate::output;
+
 #[derive(Debug, Default, Clone, Serialize)]
-pub struct Entry {
+pub(crate) struct Entry {
     pub at: Millis,
     pub session: String,
     pub gate: String,
-    pub action: Deed,
+    pub action: EntryAction,
     pub level: Option<Level>,
     pub locked: bool,
     /// The call or the moment that it was about.
@@ -32,7 +33,7 @@ pub struct Entry {
 /// What andon did, or what the user did about it.
 #[derive(Debug, Default, Clone, Copy, PartialEq, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Deed {
+pub(crate) enum EntryAction {
     #[default]
     Approved,
     AllowedOnce,
@@ -41,21 +42,21 @@ pub enum Deed {
     Ruled(Action),
 }
 
-impl Deed {
-    pub fn verdict(self) -> Verdict {
+impl EntryAction {
+    pub(crate) fn verdict(self) -> Verdict {
         match self {
             Self::Ruled(action) => action.verdict(),
             _ => Verdict::Allow,
         }
     }
 
-    pub fn words(self) -> String {
-        serde_json::json!(self).as_str().unwrap_or_default().replace('_', " ")
+    pub(crate) fn words(self) -> String {
+        output::bare(&serde_json::json!(self)).replace('_', " ")
     }
 }
 
 impl Entry {
-    pub fn all_of(journal: &Journal, Record { event, decision, .. }: &Record) -> Vec<Self> {
+    pub(crate) fn all_of(journal: &Journal, Record { event, decision, .. }: &Record) -> Vec<Self> {
         let about = |gate: &String, action| Self {
             at: event.at,
             session: journal.id.to_string(),
@@ -70,39 +71,43 @@ impl Entry {
             message: ruling.message.clone(),
             remedy: ruling.remedy.clone(),
             report: ruling.report.clone(),
-            ..about(&ruling.gate, Deed::Ruled(ruling.action))
+            ..about(&ruling.gate, EntryAction::Ruled(ruling.action))
         };
-        // An echo's rulings are its own, but its event has been listed.
+        // An echo is a second hook's record of an event, so only its rulings are new.
         if event.wiring.is_echo() {
             return decision.rulings.iter().map(ruled).collect();
         }
         let mut entries: Vec<Self> =
-            event.overridden.iter().map(|gate| about(gate, Deed::Approved)).collect();
+            event.overridden.iter().map(|gate| about(gate, EntryAction::Approved)).collect();
         if let EventKind::Allow(lift) = &event.kind {
-            let deed = if lift.for_session { Deed::AllowedForSession } else { Deed::AllowedOnce };
-            let lifted = |gate| Self { reason: lift.reason.clone(), ..about(gate, deed) };
+            let action = if lift.for_session {
+                EntryAction::AllowedForSession
+            } else {
+                EntryAction::AllowedOnce
+            };
+            let lifted = |gate| Self { reason: lift.reason.clone(), ..about(gate, action) };
             entries.extend(lift.gates.iter().map(lifted));
         }
         entries.extend(decision.rulings.iter().map(ruled));
         entries
     }
 
-    pub fn journal(&self, homes: &Homes) -> Journal {
+    pub(crate) fn journal(&self, homes: &Homes) -> Journal {
         Journal::new(homes, SessionId::new(&self.session))
     }
 
     /// Every session gets these, whatever the agent does.
-    pub fn is_routine(&self) -> bool {
+    pub(crate) fn is_routine(&self) -> bool {
         listed("plan-brief, lesson-push", &self.gate)
     }
 
     /// `2026-03-09 14:05:00Z`.
-    pub fn time(&self) -> String {
-        date::moment_text((self.at / 1000 * 1000) as i64).replace('T', " ")
+    pub(crate) fn time(&self) -> String {
+        output::time(self.at).replace('T', " ")
     }
 
     /// With no control characters, as whatever reads the JSON may print it.
-    pub fn json(&self) -> Value {
+    pub(crate) fn json(&self) -> Value {
         let mut value = serde_json::json!(self);
         value["time"] = self.time().into();
         make_harmless(&mut value);
@@ -112,10 +117,19 @@ impl Entry {
 
 fn make_harmless(value: &mut Value) {
     match value {
-        Value::String(it) => *it = text::harmless(it),
+        Value::String(string) => *string = text::harmless(string),
         Value::Array(items) => items.iter_mut().for_each(make_harmless),
         Value::Object(fields) => fields.values_mut().for_each(make_harmless),
         _ => {}
+    }
+}
+
+/// The command of an event's call, or else its tool and files.
+pub(crate) fn call_text(event: &Event) -> String {
+    let Some(call) = event.call() else { return String::new() };
+    match call.command.is_empty() {
+        true => format!("{} {}", call.tool, call.paths().join(" ")).trim_end().to_owned(),
+        false => call.command.split_whitespace().collect::<Vec<_>>().join(" "),
     }
 }
 
@@ -141,14 +155,14 @@ fn occasion(event: &Event) -> String {
 }
 
 /// The journals to read.
-pub enum Scope<'a> {
+pub(crate) enum Scope<'a> {
     Everywhere,
     Tree(&'a Path),
     Session(String),
 }
 
 impl Scope<'_> {
-    pub fn holds(&self, journal: &Journal) -> bool {
+    pub(crate) fn holds(&self, journal: &Journal) -> bool {
         match self {
             Self::Everywhere => true,
             Self::Session(id) => journal.id.to_string() == *id,
@@ -159,18 +173,18 @@ impl Scope<'_> {
     }
 
     /// The latest `most` entries that are wanted, oldest first.
-    pub fn latest(
+    pub(crate) fn latest(
         &self,
         homes: &Homes,
         most: usize,
         wanted: impl Fn(&Entry) -> bool,
     ) -> Vec<Entry> {
         // A file's time may be kept to no better than two seconds.
-        const SLACK: u128 = 2000;
+        const SLACK: Millis = 2000;
         let mut entries: Vec<Entry> = Vec::new();
         for (journal, written) in Journal::all(homes) {
-            let written = written.duration_since(UNIX_EPOCH).unwrap_or_default().as_millis();
-            let is_older = entries.first().is_none_or(|it| written + SLACK < u128::from(it.at));
+            let written = clock::millis(written);
+            let is_older = entries.first().is_none_or(|oldest| written + SLACK < oldest.at);
             if entries.len() == most && is_older {
                 break;
             }

@@ -1,23 +1,20 @@
 //! `andon log`.
 
-mod entry;
-
 use std::collections::HashMap;
 use std::io::Write;
 use std::path::PathBuf;
-use std::process::ExitCode;
 use std::time::Duration;
 
 use andon_store::{Homes, Journal};
 use andon_text as text;
-use anstyle::Style;
 use clap::Args;
-pub use entry::{Deed, Entry, Scope};
 use serde_json::{Value, json};
 
-use super::Format;
-use crate::failure::{Failure, Outcome};
-use crate::output::{self, QUIET, STRONG};
+use crate::arguments::Format;
+use crate::context;
+use crate::decisions::{Entry, EntryAction, Scope};
+use crate::failure::{DONE, Failure, Outcome, failure};
+use crate::output::{self, PLAIN, QUIET, STRONG, say};
 
 const POLL: Duration = Duration::from_millis(250);
 
@@ -25,7 +22,7 @@ const POLL: Duration = Duration::from_millis(250);
 #[command(
     after_help = "Examples:\n  andon log --follow\n  andon log --all --gate done-claim -n 50"
 )]
-pub struct Arguments {
+pub(crate) struct Arguments {
     /// Go on printing decisions as they are made. With --json, one object a line
     #[arg(short, long)]
     follow: bool,
@@ -45,22 +42,23 @@ pub struct Arguments {
     format: Format,
 }
 
-pub fn run(arguments: &Arguments) -> Outcome {
-    let workspace = super::workspace()?;
+pub(crate) fn run(arguments: &Arguments) -> Outcome {
+    let workspace = context::workspace()?;
     let scope = match &arguments.session {
         Some(start) => Scope::Session(session_id(&workspace.homes, start)?),
         None if arguments.all => Scope::Everywhere,
         None => Scope::Tree(&workspace.repo.root),
     };
     let gate = arguments.gate.as_deref();
-    let wanted = |it: &Entry| gate.map_or(!it.is_routine(), |id| text::same_name(id, &it.gate));
-    // Taken first: an entry made meanwhile had better be printed twice than never.
-    let read = arguments.follow.then(|| lengths(&workspace.homes).map(|(it, end)| (it.path, end)));
-    let read: Option<HashMap<PathBuf, u64>> = read.map(Iterator::collect);
+    let wanted =
+        |entry: &Entry| gate.map_or(!entry.is_routine(), |id| text::same_name(id, &entry.gate));
+    // The lengths are taken first, so that an entry made meanwhile is printed twice and not lost.
+    let journals = arguments.follow.then(|| lengths(&workspace.homes));
+    let read = journals.map(|all| all.map(|(journal, end)| (journal.path, end)).collect());
     let entries = scope.latest(&workspace.homes, arguments.count, wanted);
     // A rule of another project, or one since removed, is known only to the journals.
     if let (Some(id), true) = (gate, entries.is_empty()) {
-        super::explain::find(&workspace.config, id)?;
+        context::gate(&workspace.config, id)?;
     }
     let json = arguments.format.json;
     if let Some(read) = read {
@@ -71,11 +69,11 @@ pub fn run(arguments: &Arguments) -> Outcome {
     } else if json {
         output::json(&json!({ "decisions": entries.iter().map(Entry::json).collect::<Value>() }));
     } else if entries.is_empty() {
-        output::line("No decisions to list. `andon doctor` checks that the hooks fire.");
+        say!("No decisions to list. `andon doctor` checks that the hooks fire.");
     } else {
         entries.iter().for_each(|entry| print(entry, false));
     }
-    Ok(ExitCode::SUCCESS)
+    DONE
 }
 
 fn session_id(homes: &Homes, start: &str) -> Result<String, Failure> {
@@ -83,10 +81,10 @@ fn session_id(homes: &Homes, start: &str) -> Result<String, Failure> {
     let ids: Vec<String> = ids.filter(|id| id.starts_with(start)).collect();
     let shown = text::excerpt(start, 64);
     match &ids[..] {
-        [] => Err(Failure::new(format!("there is no journal of a session `{shown}`"))),
+        [] => Err(failure!("there is no journal of a session `{shown}`")),
         [id] => Ok(id.clone()),
         _ if ids.iter().any(|id| id == start) => Ok(start.to_owned()),
-        _ => Err(Failure::new(format!("{} sessions' ids start with `{shown}`", ids.len()))),
+        _ => Err(failure!("{} sessions' ids start with `{shown}`", ids.len())),
     }
 }
 
@@ -106,10 +104,8 @@ fn follow(homes: &Homes, scope: &Scope, mut read: HashMap<PathBuf, u64>, each: i
             if length > *offset {
                 let records = journal.records_after(offset);
                 if scope.holds(&journal) {
-                    records
-                        .iter()
-                        .flat_map(|it| Entry::all_of(&journal, it))
-                        .for_each(|it| each(&it));
+                    let entries = records.iter().flat_map(|record| Entry::all_of(&journal, record));
+                    entries.for_each(|entry| each(&entry));
                 }
             }
         }
@@ -125,13 +121,13 @@ fn print(entry: &Entry, json: bool) {
         (QUIET, &format!("{}  {session:8}  ", entry.time())),
         (output::style_of(entry.action.verdict()), &entry.action.words()),
         (STRONG, &format!("  {}", entry.gate)),
-        (Style::new(), &format!("  {}", text::excerpt(&entry.call, 80))),
+        (PLAIN, &format!("  {}", text::excerpt(&entry.call, 80))),
     ]);
     let detail = match entry.action {
-        Deed::Ruled(_) => entry.message.clone(),
-        Deed::Approved => "The user approved the call at the prompt.".to_owned(),
+        EntryAction::Ruled(_) => entry.message.clone(),
+        EntryAction::Approved => "The user approved the call at the prompt.".to_owned(),
         _ if entry.reason.is_empty() => "No reason was given.".to_owned(),
         _ => format!("Reason: {}", entry.reason),
     };
-    output::line(format!("    {}", text::excerpt(&detail, 240)));
+    say!("    {}", text::excerpt(&detail, 240));
 }

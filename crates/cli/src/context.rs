@@ -1,0 +1,51 @@
+//! What a command runs in, and the sessions and gates that it can name.
+
+use std::path::PathBuf;
+
+use andon_claude::env;
+use andon_core::config::{Config, Setup};
+use andon_core::gate::Gate;
+use andon_store::{Homes, Journal, Repo, SessionId, Workspace};
+use andon_text as text;
+
+use crate::failure::{Failure, failure};
+use crate::output;
+
+/// The built-in gates, in Claude Code.
+pub(crate) fn setup() -> Setup {
+    andon_gates::setup(&andon_claude::HOST)
+}
+
+/// The work tree and the session that a command runs in. Broken config is reported and skipped.
+pub(crate) fn workspace() -> Result<Workspace, Failure> {
+    let cwd = std::env::current_dir()
+        .map_err(|error| failure!("the current folder cannot be read: {error}"))?;
+    let session = env::session().map(|id| SessionId::new(&id));
+    let mut workspace = Workspace::new(setup(), Homes::from_env()?, &cwd, None, session);
+    workspace.repo.renew_key(&workspace.homes);
+    workspace.troubles.drain(..).for_each(output::complain);
+    Ok(workspace)
+}
+
+/// The top of the work tree that a command runs in.
+pub(crate) fn root() -> std::io::Result<PathBuf> {
+    Ok(Repo::discover(&std::env::current_dir()?, None).root)
+}
+
+pub(crate) fn journal(homes: &Homes, session: &str) -> Result<Journal, Failure> {
+    let journal = Some(Journal::new(homes, SessionId::new(session)));
+    let existing = journal.filter(|journal| journal.path.exists());
+    existing.ok_or_else(|| failure!("there is no journal of a session `{session}`"))
+}
+
+pub(crate) fn gate(config: &Config, id: &str) -> Result<&'static Gate, Failure> {
+    config.find_gate(id).ok_or_else(|| {
+        let ids = || config.gates().map(|gate| gate.id);
+        let (shown, meant) = (text::excerpt(id, 64), text::suggestion(id, ids()));
+        let failure = failure!("there is no gate `{shown}`{meant}");
+        match meant.is_empty() {
+            true => failure.hint(format!("The gates are {}.", text::list(ids()))),
+            false => failure,
+        }
+    })
+}
