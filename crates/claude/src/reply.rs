@@ -39,27 +39,28 @@ struct Specific<'a> {
 
 /// The JSON to print for `event`, or `None` if there is nothing to say.
 pub fn render(event: &str, reply: &Reply) -> Option<String> {
-    let mut wire = Wire { system_message: said(&reply.to_user), ..Wire::default() };
+    let mut wire = Wire { system_message: fitted(&reply.to_user), ..Wire::default() };
     let mut specific = Specific { hook_event_name: event, ..Specific::default() };
     if takes_context(event) {
-        specific.additional_context = said(&reply.to_agent);
+        specific.additional_context = fitted(&reply.to_agent);
     }
     match (event, reply.response) {
         (_, Response::None) => {}
         ("PreToolUse", response) => {
             specific.permission_decision =
                 Some(if response == Response::Ask { "ask" } else { "deny" });
-            specific.permission_decision_reason = said(&reply.reason);
+            specific.permission_decision_reason = fitted(&reply.reason);
         }
         ("Stop" | "SubagentStop" | "ConfigChange" | "UserPromptExpansion", _) => {
-            (wire.decision, wire.reason) = (Some("block"), said(&reply.reason));
+            (wire.decision, wire.reason) = (Some("block"), fitted(&reply.reason));
         }
         _ => {}
     }
     if reply.response == Response::RefuseAndEndTurn {
         let why =
             "andon ended the turn: nobody is attending, and the agent kept running into this.";
-        (wire.goes_on, wire.stop_reason) = (Some(false), said(&format!("{why}\n{}", reply.reason)));
+        (wire.goes_on, wire.stop_reason) =
+            (Some(false), fitted(&format!("{why}\n{}", reply.reason)));
     }
     if specific.permission_decision.is_some() || specific.additional_context.is_some() {
         wire.hook_specific_output = Some(specific);
@@ -73,7 +74,8 @@ fn takes_context(event: &str) -> bool {
         || matches!(event, "PreToolUse" | "UserPromptSubmit" | "SessionStart" | "SubagentStart")
 }
 
-fn said(message: &str) -> Option<String> {
+/// A message as the host will pass it on whole, or `None` if it is empty.
+fn fitted(message: &str) -> Option<String> {
     let mut room = LONGEST_CONTEXT;
     let fits = |c: &char| room.checked_sub(c.len_utf16()).map(|left| room = left).is_some();
     (!message.is_empty()).then(|| text::harmless(message).chars().take_while(fits).collect())
@@ -115,6 +117,6 @@ mod tests {
 
     #[test]
     fn context_stays_within_what_the_host_passes_whole() {
-        assert_eq!(said(&"😀".repeat(6000)).unwrap().encode_utf16().count(), LONGEST_CONTEXT);
+        assert_eq!(fitted(&"😀".repeat(6000)).unwrap().encode_utf16().count(), LONGEST_CONTEXT);
     }
 }

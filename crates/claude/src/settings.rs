@@ -49,10 +49,8 @@ impl HostSettings for Settings {
 
     fn installation(&self) -> Vec<PathBuf> {
         let names = ["installed_plugins.json", "known_marketplaces.json", "cache/andon"];
-        self.user
-            .iter()
-            .flat_map(|user| names.map(|name| user.join("plugins").join(name)))
-            .collect()
+        let plugins = self.user.iter().map(|user| user.join("plugins"));
+        plugins.flat_map(|folder| names.map(|name| folder.join(name))).collect()
     }
 
     fn loosenings(&self, before: &str, after: &str) -> Vec<String> {

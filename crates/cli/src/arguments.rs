@@ -5,7 +5,7 @@ use andon_store::Workspace;
 use clap::Args;
 use serde::Serialize;
 
-use crate::failure::Failure;
+use crate::failure::Outcome;
 use crate::{context, output};
 
 /// The flag that every command which reports takes.
@@ -35,7 +35,7 @@ pub(crate) struct InSession {
 
 impl InSession {
     /// `None` if the work tree has had no session.
-    pub(crate) fn workspace(&self) -> Result<Option<Workspace>, Failure> {
+    pub(crate) fn workspace(&self) -> Outcome<Option<Workspace>> {
         let mut workspace = context::workspace()?;
         if let Some(id) = &self.session {
             workspace.journal = context::journal(&workspace.homes, id)?;

@@ -8,7 +8,7 @@ use andon_core::gate::Gate;
 use andon_store::{Homes, Journal, Repo, SessionId, Workspace};
 use andon_text as text;
 
-use crate::failure::{Failure, failure};
+use crate::failure::{Outcome, failure};
 use crate::output;
 
 /// The built-in gates, in Claude Code.
@@ -17,7 +17,7 @@ pub(crate) fn setup() -> Setup {
 }
 
 /// The work tree and the session that a command runs in. Broken config is reported and skipped.
-pub(crate) fn workspace() -> Result<Workspace, Failure> {
+pub(crate) fn workspace() -> Outcome<Workspace> {
     let cwd = std::env::current_dir()
         .map_err(|error| failure!("the current folder cannot be read: {error}"))?;
     let session = env::session().map(|id| SessionId::new(&id));
@@ -32,13 +32,13 @@ pub(crate) fn root() -> std::io::Result<PathBuf> {
     Ok(Repo::discover(&std::env::current_dir()?, None).root)
 }
 
-pub(crate) fn journal(homes: &Homes, session: &str) -> Result<Journal, Failure> {
+pub(crate) fn journal(homes: &Homes, session: &str) -> Outcome<Journal> {
     let journal = Some(Journal::new(homes, SessionId::new(session)));
     let existing = journal.filter(|journal| journal.path.exists());
     existing.ok_or_else(|| failure!("there is no journal of a session `{session}`"))
 }
 
-pub(crate) fn gate(config: &Config, id: &str) -> Result<&'static Gate, Failure> {
+pub(crate) fn gate(config: &Config, id: &str) -> Outcome<&'static Gate> {
     config.find_gate(id).ok_or_else(|| {
         let ids = || config.gates().map(|gate| gate.id);
         let (shown, meant) = (text::excerpt(id, 64), text::suggestion(id, ids()));

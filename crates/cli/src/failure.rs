@@ -12,7 +12,7 @@ pub(crate) struct Failure {
     hint: Option<String>,
 }
 
-pub(crate) type Outcome = Result<ExitCode, Failure>;
+pub(crate) type Outcome<T = ExitCode> = Result<T, Failure>;
 
 /// The outcome of a command that has no check to fail.
 pub(crate) const DONE: Outcome = Ok(ExitCode::SUCCESS);

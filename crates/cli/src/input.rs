@@ -7,10 +7,10 @@ use andon_core::files::Unreadable;
 use andon_store::file;
 use andon_text as text;
 
-use crate::failure::{Failure, failure};
+use crate::failure::{Outcome, failure};
 
 /// The text of a file, or of standard input for `-`.
-pub(crate) fn read_input(path: &Path, limit: usize) -> Result<String, Failure> {
+pub(crate) fn read_input(path: &Path, limit: usize) -> Outcome<String> {
     let (name, text) = match path == Path::new("-") {
         true => ("standard input".into(), read_stream(std::io::stdin(), limit)),
         false => (path.to_string_lossy(), file::read_text(path, limit)),

@@ -11,7 +11,7 @@ use andon_text::date::day_text;
 use clap::{Args, ValueEnum};
 use serde::Serialize;
 
-use crate::failure::{Failure, failure};
+use crate::failure::{Failure, Outcome, failure};
 
 /// The days and the repository to count.
 #[derive(Args)]
@@ -40,7 +40,7 @@ pub(crate) struct Filter {
 }
 
 impl Selection {
-    pub(crate) fn filter(&self) -> Result<Filter, Failure> {
+    pub(crate) fn filter(&self) -> Outcome<Filter> {
         let days = self.since.unwrap_or(0)..=self.until.unwrap_or(u32::MAX);
         if days.is_empty() {
             return Err(Failure::new("--since is later than --until"));

@@ -71,11 +71,11 @@ pub struct ListedPlugin {
 pub fn listed() -> Result<Vec<ListedPlugin>, ClientError> {
     let step = step(&["plugin", "list", "--json"]);
     let printed = run_within(Path::new("claude"), &step, QUESTION_DEADLINE)?;
-    let all: Vec<ListedPlugin> =
-        serde_json::from_str(&printed).map_err(|why| ClientError::Failed {
-            command: as_typed(&step),
-            output: format!("it printed no list of plugins ({why})"),
-        })?;
+    let failed = |why| ClientError::Failed {
+        command: as_typed(&step),
+        output: format!("it printed no list of plugins ({why})"),
+    };
+    let all: Vec<ListedPlugin> = serde_json::from_str(&printed).map_err(failed)?;
     Ok(all.into_iter().filter(|plugin| plugin.id.starts_with("andon@")).collect())
 }
 

@@ -64,9 +64,8 @@ impl Meter for Transcripts {
 
     fn subagents(&self) -> Vec<String> {
         let agent = |name: &str| Some(name.strip_prefix("agent-")?.strip_suffix(".jsonl")?.into());
-        file::entries(&self.folder())
-            .filter_map(|entry| agent(entry.file_name().to_str()?))
-            .collect()
+        let entries = file::entries(&self.folder());
+        entries.filter_map(|entry| agent(entry.file_name().to_str()?)).collect()
     }
 
     fn holds(&self, agent: &str, place: LogPosition) -> bool {

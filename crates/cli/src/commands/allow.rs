@@ -86,7 +86,8 @@ fn report(arguments: &Arguments, session: Option<&str>, lifted: &[String], said:
     Ok(exit_code(!lifted.is_empty()))
 }
 
-/// The agent can clear its environment, but the hook has recorded its call by then.
+/// Whether this process may be one of the agent's commands. The agent can hide that by clearing
+/// its environment, but the hook has recorded the call by then.
 fn could_be_the_agent(workspace: &Workspace) -> bool {
     if !workspace.journal.id.is_terminal() {
         return has_command_under_way(&workspace.journal, 0);

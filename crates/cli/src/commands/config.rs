@@ -15,7 +15,7 @@ use serde_json::{Value, json};
 
 use crate::arguments::Format;
 use crate::context;
-use crate::failure::{DONE, Failure, Outcome, exit_code, failure};
+use crate::failure::{DONE, Outcome, exit_code, failure};
 use crate::output::{self, PLAIN, QUIET, say};
 
 #[derive(Subcommand)]
@@ -68,7 +68,10 @@ fn check(named: Option<PathBuf>, format: Format) -> Outcome {
         }
     }
     if format.json {
-        let listed = problems.iter().map(|(file, Problem { line, message })| json!({ "file": file, "line": line, "message": message }));
+        let listed = problems.iter().map(|(file, problem)| {
+            let Problem { line, message } = problem;
+            json!({ "file": file, "line": line, "message": message })
+        });
         output::json(&json!({ "files": names, "problems": listed.collect::<Value>() }));
     } else if !problems.is_empty() {
         for (file, Problem { line, message }) in &problems {
@@ -101,7 +104,7 @@ fn unsent_tools(rule: &DefinedRule) -> Vec<Problem> {
     rule.condition().tools.iter().filter(|tool| !is_sent(tool)).map(problem).collect()
 }
 
-fn show(format: Format) -> Result<(), Failure> {
+fn show(format: Format) -> Outcome<()> {
     let workspace = context::workspace()?;
     let values = config::origins(&workspace.config, &workspace.layers);
     let found = andon_store::config::files(&workspace.homes, &workspace.repo.root);

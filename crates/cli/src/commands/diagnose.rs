@@ -15,7 +15,7 @@ use serde::Serialize;
 
 use crate::arguments::{Format, profile};
 use crate::context;
-use crate::failure::{Failure, Outcome, exit_code};
+use crate::failure::{Outcome, exit_code};
 use crate::input::read_input;
 use crate::output::{self, BAD, DOUBTFUL, GOOD, PLAIN, QUIET, say};
 
@@ -108,11 +108,7 @@ fn recorded(fixing: &FixLoop) -> Report {
 }
 
 /// The loop so far: from the files, each of which follows an edit, or else from this session.
-fn earlier(
-    workspace: &Workspace,
-    files: &[PathBuf],
-    now: &Report,
-) -> Result<Option<FixLoop>, Failure> {
+fn earlier(workspace: &Workspace, files: &[PathBuf], now: &Report) -> Outcome<Option<FixLoop>> {
     if files.is_empty() && !workspace.journal.id.is_terminal() {
         let has_same_runner = |open: &FixLoop| open.last.scope.runner.as_deref() == now.runner;
         return Ok(latest_loop(workspace).filter(has_same_runner));

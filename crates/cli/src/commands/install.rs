@@ -70,8 +70,6 @@ fn suggest_path(binary: &Path) {
     let path = std::env::var_os("PATH").unwrap_or_default();
     if !std::env::split_paths(&path).any(|folder| folder.join(name).is_file()) {
         let bin = text::shell_word(&bin.to_string_lossy());
-        output::line(format!(
-            "\nTo use `andon` in your own terminal too:\n  export PATH=\"$PATH\":{bin}"
-        ));
+        say!("\nTo use `andon` in your own terminal too:\n  export PATH=\"$PATH\":{bin}");
     }
 }

@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 use crate::arguments::Format;
 use crate::context;
 use crate::decisions::{Entry, EntryAction, Scope};
-use crate::failure::{DONE, Failure, Outcome, failure};
+use crate::failure::{DONE, Outcome, failure};
 use crate::output::{self, PLAIN, QUIET, STRONG, say};
 
 const POLL: Duration = Duration::from_millis(250);
@@ -76,7 +76,7 @@ pub(crate) fn run(arguments: &Arguments) -> Outcome {
     DONE
 }
 
-fn session_id(homes: &Homes, start: &str) -> Result<String, Failure> {
+fn session_id(homes: &Homes, start: &str) -> Outcome<String> {
     let ids = Journal::all(homes).into_iter().map(|(journal, _)| journal.id.to_string());
     let ids: Vec<String> = ids.filter(|id| id.starts_with(start)).collect();
     let shown = text::excerpt(start, 64);

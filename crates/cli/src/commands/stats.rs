@@ -11,7 +11,7 @@ use serde::Serialize;
 
 use crate::arguments::Format;
 use crate::context;
-use crate::failure::{DONE, Failure, Outcome, failure};
+use crate::failure::{DONE, Outcome, failure};
 use crate::output::{self, DOUBTFUL, PLAIN, STRONG, say};
 use crate::tallies::{
     By, Figures, Miscalibration, Selection, count, group, milliseconds, percent, sum,
@@ -75,8 +75,8 @@ pub(crate) fn run(arguments: &Arguments) -> Outcome {
     DONE
 }
 
-/// A gate may be one of this project's, or another project's rule that a journal knows.
-fn keep_gate(config: &Config, totals: &mut Totals, name: &str) -> Result<(), Failure> {
+/// Drops all gates but one. It may be one of this project's, or another project's rule that a journal knows.
+fn keep_gate(config: &Config, totals: &mut Totals, name: &str) -> Outcome<()> {
     let (total, configured) = (sum(totals), Vec::from_iter(config.gates()));
     let known = configured.iter().map(|gate| gate.id).chain(total.gates.keys().map(String::as_str));
     if !known.clone().any(|id| text::same_name(id, name)) {

@@ -27,7 +27,7 @@ pub fn sweep(workspace: &Workspace) -> io::Result<()> {
     let homes = &workspace.homes;
     let lock = totals::lock_file(homes)?;
     lock.lock()?;
-    let Some(now) = take_turn(&homes.state.join("swept"))? else { return Ok(()) };
+    let Some(now) = mark_if_due(&homes.state.join("swept"))? else { return Ok(()) };
     expire(workspace, &Journal::all(homes), now)?;
     // The lesson indexes and cached keys of work trees that are gone.
     for note in Note::all(homes).filter(|note| !note.root.exists()) {
@@ -49,10 +49,10 @@ pub fn at_session_start(workspace: &Workspace) -> io::Result<()> {
     if lock.try_lock().is_err() || is_recent(&homes.state.join("swept")) {
         return Ok(());
     }
-    let Some(now) = take_turn(&homes.state.join("swept-briefly"))? else { return Ok(()) };
+    let Some(now) = mark_if_due(&homes.state.join("swept-briefly"))? else { return Ok(()) };
     let mut idle = Journal::all(homes);
     idle.retain(|(_, at)| *at + DAY < now);
-    // Each day starts elsewhere, so journals that are kept for ever cannot take every turn.
+    // Each day looks at other journals, or those that are kept for ever would hide the rest.
     let today = period::day(clock::millis(now));
     let start = (today as usize * FEW_JOURNALS).checked_rem(idle.len()).unwrap_or(0);
     idle.rotate_left(start);
@@ -63,14 +63,14 @@ pub fn at_session_start(workspace: &Workspace) -> io::Result<()> {
     expire(workspace, &idle, now)
 }
 
-/// A mark from the far future is not recent: the clock has been put back.
+/// A mark dated more than a day ahead is not recent, since the clock has been put back.
 fn is_recent(mark: &Path) -> bool {
     written(mark).is_some_and(|at| at.elapsed().unwrap_or_else(|ahead| ahead.duration()) < DAY)
 }
 
 /// If a sweep is due, the time to measure ages from. That is at most a day after the last sweep,
 /// so a clock that leaps ahead does not make running sessions look old.
-fn take_turn(mark: &Path) -> io::Result<Option<SystemTime>> {
+fn mark_if_due(mark: &Path) -> io::Result<Option<SystemTime>> {
     if is_recent(mark) {
         return Ok(None);
     }

@@ -136,7 +136,7 @@ impl Totals {
         }
     }
 
-    /// Gaps are recorded in the lessons, so they are read afresh and never saved.
+    /// Retrieval gaps are recorded in the lessons, so they are read from there and never saved.
     fn add_gaps(&mut self, workspace: &Workspace, trees: &Trees) {
         let homes = &workspace.homes;
         let mut by_lesson: BTreeMap<_, (&String, Vec<u32>)> = BTreeMap::new();

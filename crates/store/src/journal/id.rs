@@ -21,7 +21,7 @@ impl SessionId {
         }
     }
 
-    /// Stands for the commands that a person runs in this work tree, outside any session.
+    /// The id for the commands that a person runs in this work tree, outside any session.
     pub(crate) fn terminal(repo: &Repo) -> Self {
         Self(format!("{TERMINAL}{}", repo.tree_key()))
     }

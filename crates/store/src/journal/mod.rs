@@ -80,10 +80,8 @@ impl Journal {
     ) -> impl Iterator<Item = Record> + use<F> {
         let file = self.open_to_read().ok().flatten();
         let lines = file.into_iter().flat_map(|file| BufReader::new(file).split(b'\n'));
-        lines
-            .map_while(Result::ok)
-            .filter(move |line| wanted(line))
-            .filter_map(|line| Line::record(&line))
+        let lines = lines.map_while(Result::ok).filter(move |line| wanted(line));
+        lines.filter_map(|line| Line::record(&line))
     }
 
     /// Every record, oldest first, with `None` for each line that should be one and is not.

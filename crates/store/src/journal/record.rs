@@ -47,7 +47,7 @@ impl Record {
 
     pub fn fold_into(&self, session: &mut Session) {
         session.apply(&self.event);
-        // Version 1 did not record whether a "done" was accepted. During a halted fix loop it was not.
+        // Version 1 did not record whether a "done" was accepted. In a halted fix loop none was.
         let is_halted = || session.fixing.loops.iter().any(|open| open.announced);
         if self.v == 1 && self.decision.accepts_done && is_halted() {
             let decision = Decision { accepts_done: false, ..self.decision.clone() };

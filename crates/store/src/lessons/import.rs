@@ -87,7 +87,7 @@ pub fn carry_out(sources: &Sources, stores: &[Store]) -> (Vec<Memory>, Option<io
     for memory in &mut memories {
         let Fate::Imported { id, to, text } = &memory.fate else { continue };
         match writer.put(&writer.place(id, *to), *to, text) {
-            Ok(kept) => unshared = unshared.or(kept.unshared),
+            Ok(saved) => unshared = unshared.or(saved.unshared),
             Err(why) => memory.fate = Fate::Failed { why: format!("was not copied: {why}") },
         }
     }

@@ -2,13 +2,13 @@
 
 pub mod import;
 mod index;
-mod keep;
 pub mod lint;
 mod scan;
 mod share;
 mod sources;
+mod writer;
 
-pub use index::Shelf;
-pub use keep::{Kept, Writer, now};
+pub use index::LessonIndex;
 use scan::LessonFile;
 pub use sources::{Loaded, Sources};
+pub use writer::{Saved, Writer, now};

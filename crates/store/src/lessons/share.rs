@@ -8,13 +8,13 @@ use std::{fs, io};
 use andon_lessons::lesson::{self, Card, LARGEST_LESSON, Origin};
 use jiff::{SignedDuration, Timestamp};
 
-use super::keep::{file_name, is_named_after, keeping_id};
+use super::writer::{file_name, is_named_after, keeping_id};
 use super::{LessonFile, Sources};
 use crate::file::Stamp;
 use crate::system::git;
 use crate::{Repo, file};
 
-/// What was added or retired longer ago than this came with a checkout.
+/// A lesson that was added or retired longer ago than this is taken to have come from git.
 const STILL_NEW: SignedDuration = SignedDuration::from_hours(24);
 /// A file changed longer ago than this was not changed by the last command.
 const JUST_CHANGED: SignedDuration = SignedDuration::from_mins(15);
@@ -66,8 +66,8 @@ impl Sources {
         existing.unwrap_or_else(|| under(&owner.key(&self.homes)))
     }
 
-    /// The repository that a file belongs to. A folder that holds the worktrees of one repository
-    /// and no other stands for that repository.
+    /// The repository that a file belongs to. If the session's folder holds only worktrees of one
+    /// repository, a file outside them belongs to that repository too.
     fn owner(&self, path: &Path) -> Repo {
         let held = self.repo.held_trees();
         let holding = held.iter().find(|tree| path.starts_with(&tree.root));

@@ -26,7 +26,7 @@ pub(super) struct Entry {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Reached {
-    /// On the command line.
+    /// Named on the command line.
     Named,
     Walked,
     /// Ignored by git. GNU grep reads it and a host's own grep may not. Build output also

@@ -42,7 +42,7 @@ impl<'a> Survey<'a> {
                 starts.insert(String::new());
             }
         }
-        // The top goes last, as the longest walk. It also lists what is ignored there, like `.env`.
+        // The top is the longest walk, so goes last. Listing it finds ignored files like `.env`.
         for start in starts.iter().rev().filter(|start| !start.contains("..")) {
             if start.is_empty() {
                 self.list("");

@@ -91,15 +91,15 @@ impl Table {
         root: &Path,
         set: FileSet,
         since: Option<Millis>,
-        to: &mut Copies,
+        copies: &mut Copies,
     ) -> bool {
         let mut changed = self.is_new();
         match set {
-            FileSet::Pinned(pins) => changed |= self.discover(root, pins, since, to),
+            FileSet::Pinned(pins) => changed |= self.discover(root, pins, since, copies),
             FileSet::Settings(paths) => {
                 for name in paths.iter().map(|path| files::relative(root, path)) {
                     if !self.files.contains_key(&name) {
-                        self.accept(root, &name, to);
+                        self.accept(root, &name, copies);
                         changed = true;
                     }
                 }
@@ -112,7 +112,7 @@ impl Table {
         for name in self.files.iter().filter_map(differs).collect::<Vec<_>>() {
             match changed_since(&root.join(&name), since) {
                 true => self.compare(root, &name),
-                false => self.accept(root, &name, to),
+                false => self.accept(root, &name, copies),
             }
             changed = true;
         }
@@ -149,7 +149,7 @@ impl Table {
         root: &Path,
         pins: &Globs,
         since: Option<Millis>,
-        to: &mut Copies,
+        copies: &mut Copies,
     ) -> bool {
         let is_surveyed = self.patterns.as_deref() == Some(pins.patterns());
         let stale =
@@ -176,14 +176,14 @@ impl Table {
             if self.files.contains_key(name) || self.strays.contains(name) {
                 continue;
             }
-            // Test runs leave reports and snapshots behind, but no code.
+            // A new file is a breach only if it is code, since test runs leave reports behind.
             let is_added = is_surveyed && changed_since(&path, since);
             let ending = name.rsplit_once('.').map_or("", |(_, ending)| ending);
             match is_added {
                 true if listed(CODE, ending) => self.compare(root, name),
                 true => _ = self.strays.insert(name.clone()),
                 false if copied > MOST_COPIED => self.partial = true,
-                false => self.accept(root, name, to),
+                false => self.accept(root, name, copies),
             }
             copied += self.files.get(name).and_then(|entry| entry.seen).map_or(0, |seen| seen.size);
         }

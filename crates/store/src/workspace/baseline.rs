@@ -73,8 +73,8 @@ pub(super) fn still_there(
     let wanted: HashSet<&Path> = reach.within.iter().map(PathBuf::as_path).collect();
     listed.retain(|path| reach.staged || path.ancestors().any(|part| wanted.contains(part)));
     if !listed.is_empty() {
-        let work = Work::of(workspace);
-        listed.retain(|path| !work.touched(path, &top.join(path), began));
+        let edits = AgentEdits::of(workspace);
+        listed.retain(|path| !edits.touched(path, &top.join(path), began));
     }
     if listed.is_empty() {
         return Vec::new();
@@ -90,15 +90,15 @@ pub(super) fn still_there(
 
 /// What the agent has done in the session.
 #[derive(Default)]
-struct Work {
+struct AgentEdits {
     edited: HashSet<PathBuf>,
     /// When its commands ran, as a script may edit files that its line does not name.
     commands: Vec<RangeInclusive<Millis>>,
 }
 
-impl Work {
+impl AgentEdits {
     fn of(workspace: &Workspace) -> Self {
-        let (mut work, mut begun) = (Self::default(), HashMap::new());
+        let (mut edits, mut begun) = (Self::default(), HashMap::new());
         for event in workspace.journal.records().map(|record| record.event) {
             // A stash and its pop rewrite files without making them the agent's.
             let may_edit = |command: &str| !command.is_empty() && !command.starts_with("git ");
@@ -108,13 +108,13 @@ impl Work {
                 }
                 EventKind::After(call) => {
                     let start = begun.remove(&call.id).map(|at| at.saturating_sub(TICK));
-                    work.commands.extend(start.map(|start| start..=event.at));
-                    work.edited.extend(call.paths().into_iter().map(PathBuf::from));
+                    edits.commands.extend(start.map(|start| start..=event.at));
+                    edits.edited.extend(call.paths().into_iter().map(PathBuf::from));
                 }
                 _ => {}
             }
         }
-        work
+        edits
     }
 
     fn touched(&self, path: &Path, full: &Path, began: Millis) -> bool {

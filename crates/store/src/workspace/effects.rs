@@ -23,14 +23,14 @@ impl Workspace {
             Effect::LeavePlan(heir, plan) => plans.leave(heir, &plan).map_err(unkept)?,
             Effect::DropPlan(heir) => _ = plans.take(heir),
             Effect::ClaimPlan(id) => {
-                let waiting = plans.waiting(Heir::NextSession).filter(|plan| plan.id == id);
-                waiting
-                    .and_then(|_| plans.take(Heir::NextSession))
-                    .ok_or(EffectFailure::PlanTaken)?;
+                let is_waiting = plans.waiting(Heir::NextSession).is_some_and(|plan| plan.id == id);
+                if !is_waiting || plans.take(Heir::NextSession).is_none() {
+                    return Err(EffectFailure::PlanTaken);
+                }
             }
             Effect::ShareLessons => {
                 let shared = self.sources().share_new();
-                self.shelf().refresh();
+                self.lesson_index().refresh();
                 let what = "a lesson could not be shared with other worktrees";
                 shared.map_err(|why| EffectFailure::Trouble(format!("{what}: {why}.")))?;
             }

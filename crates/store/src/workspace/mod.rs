@@ -16,7 +16,7 @@ use andon_core::world::{HostSettings, World};
 use andon_lessons::Library;
 use andon_lessons::lesson::Card;
 
-use crate::lessons::{Shelf, Sources};
+use crate::lessons::{LessonIndex, Sources};
 use crate::plans::Plans;
 use crate::{Homes, Journal, Repo, SessionId, categories, config};
 
@@ -35,7 +35,7 @@ pub struct Workspace {
     pub host_settings: Option<Box<dyn HostSettings>>,
     pub cwd: PathBuf,
     user_home: Option<PathBuf>,
-    shelf: OnceCell<Shelf>,
+    lesson_index: OnceCell<LessonIndex>,
 }
 
 impl Workspace {
@@ -64,7 +64,7 @@ impl Workspace {
             host_settings: None,
             cwd,
             user_home,
-            shelf: OnceCell::new(),
+            lesson_index: OnceCell::new(),
         }
     }
 
@@ -93,8 +93,8 @@ impl Workspace {
         Sources::new(&self.homes, &self.repo, &self.config)
     }
 
-    pub fn shelf(&self) -> &Shelf {
-        self.shelf.get_or_init(|| Shelf::new(self.sources()))
+    pub fn lesson_index(&self) -> &LessonIndex {
+        self.lesson_index.get_or_init(|| LessonIndex::new(self.sources()))
     }
 
     pub fn plans(&self) -> Plans<'_> {

@@ -83,7 +83,7 @@ impl World for Workspace {
     }
 
     fn library(&self) -> Option<&dyn Library> {
-        Some(self.shelf())
+        Some(self.lesson_index())
     }
 
     fn categories(&self) -> (Vec<Category>, Vec<String>) {

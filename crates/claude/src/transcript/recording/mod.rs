@@ -23,7 +23,7 @@ pub struct Step {
     pub branch: String,
     /// The file that the call is about, and its text. `None` is a file that does not exist yet.
     pub file: Option<(PathBuf, Option<String>)>,
-    /// Which log it is from, and how much of that had been written.
+    /// The agent whose transcript it is from, and how many bytes of that had been written.
     place: (String, u64),
 }
 
@@ -68,7 +68,7 @@ impl Recording {
         Some(main.into())
     }
 
-    /// How many lines were torn, too long or not understood. The count is complete after the last step.
+    /// How many lines were torn, too long or not understood. Complete after the last step.
     pub fn skipped(&self) -> u64 {
         self.skipped
     }

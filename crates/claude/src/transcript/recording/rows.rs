@@ -108,7 +108,7 @@ pub(super) struct Details {
     pub is_async: Option<bool>,
 }
 
-/// A file and its text, if the transcript shows them. The text of a file that is not there is `None`.
+/// A file and its text, if the transcript shows them. A file that does not exist has no text.
 pub(super) type KnownFile = Option<(PathBuf, Option<String>)>;
 
 impl Details {

@@ -12,7 +12,7 @@ use serde_json::json;
 
 use crate::arguments::Format;
 use crate::context;
-use crate::failure::{DONE, Failure, Outcome, failure};
+use crate::failure::{DONE, Outcome, failure};
 use crate::output::{self, PLAIN, QUIET, STRONG, say};
 
 #[derive(Subcommand)]
@@ -59,7 +59,7 @@ fn list(Loaded { categories, archived, troubles }: &Loaded, format: Format) {
     archived.iter().for_each(heading);
 }
 
-fn show(workspace: &Workspace, loaded: &Loaded, id: &str, format: Format) -> Result<(), Failure> {
+fn show(workspace: &Workspace, loaded: &Loaded, id: &str, format: Format) -> Outcome<()> {
     let found = category::find(&loaded.categories, id).or(category::find(&loaded.archived, id));
     let category = found.ok_or_else(|| {
         let hint = text::suggestion(id, loaded.categories.iter().map(|known| known.id.as_str()));

@@ -11,7 +11,7 @@ use serde_json::json;
 
 use super::{field, joined};
 use crate::arguments::Format;
-use crate::failure::{Failure, failure};
+use crate::failure::{Failure, Outcome, failure};
 use crate::input::read_input;
 use crate::output::{self, DOUBTFUL, GOOD, PLAIN, QUIET, STRONG, say};
 
@@ -31,11 +31,7 @@ pub(crate) struct Task {
     format: Format,
 }
 
-pub(crate) fn run(
-    workspace: &Workspace,
-    categories: &[Category],
-    task: &Task,
-) -> Result<(), Failure> {
+pub(crate) fn run(workspace: &Workspace, categories: &[Category], task: &Task) -> Outcome<()> {
     let typed = task.text.join(" ");
     if typed == "-" && task.answers.contains(&typed) {
         return Err(Failure::new("the text and the answers cannot both come from standard input"));
@@ -58,9 +54,9 @@ pub(crate) fn run(
     let command = answer_command(&typed, &fits);
     if task.format.json {
         let open: Vec<&Answered> = fits.iter().flat_map(Fit::open).collect();
-        output::json(
-            &json!({ "categories": fits, "open_questions": open, "answer_with": command, "depth": depth }),
-        );
+        output::json(&json!({
+            "categories": fits, "open_questions": open, "answer_with": command, "depth": depth
+        }));
         return Ok(());
     }
     if fits.is_empty() {
@@ -77,7 +73,7 @@ pub(crate) fn run(
     Ok(())
 }
 
-fn read_text(typed: &str) -> Result<String, Failure> {
+fn read_text(typed: &str) -> Outcome<String> {
     let path = Path::new(typed);
     // A mistyped file name must not pass for a task that fits no category.
     let names_file = !typed.contains(char::is_whitespace)

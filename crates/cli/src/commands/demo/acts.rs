@@ -16,8 +16,8 @@ const HASTY: &str = "\
 ";
 
 const LESSON_TITLE: &str = "Payment webhooks arrive twice";
-const LESSON: &str = "The provider retries a payment webhook that times out, and an invoice was credited twice. \
-     Record each event id, and skip those already seen.";
+const LESSON: &str = "The provider retries a payment webhook that times out, and an invoice was \
+     credited twice. Record each event id, and skip those already seen.";
 
 pub(crate) const RED: &str = "\
 FAILED tests/test_export.py::test_interrupted - assert 0 == 1000

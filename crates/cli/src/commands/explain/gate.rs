@@ -63,11 +63,8 @@ fn set_here(workspace: &Workspace, gate: &Gate) -> Vec<String> {
     let prefix = format!("gates.{}.", gate.id);
     let described = |origin: config::ValueOrigin| {
         let (key, line) = (origin.key.strip_prefix(&prefix)?, origin.line?);
-        Some(format!(
-            "{key}: {} ({} config, line {line})",
-            output::bare(&origin.value),
-            origin.layer
-        ))
+        let value = output::bare(&origin.value);
+        Some(format!("{key}: {value} ({} config, line {line})", origin.layer))
     };
     let origins = config::origins(&workspace.config, &workspace.layers);
     origins.into_iter().filter_map(described).collect()

@@ -22,13 +22,11 @@ pub(crate) struct Arguments {
     format: Format,
 }
 
-pub(crate) fn run(arguments: &Arguments) -> Outcome {
+pub(crate) fn run(Arguments { gate, format }: &Arguments) -> Outcome {
     let workspace = context::workspace()?;
-    match &arguments.gate {
-        Some(id) => {
-            gate::print(&workspace, context::gate(&workspace.config, id)?, arguments.format)
-        }
-        None => latest::print(&workspace, arguments.format),
+    match gate {
+        Some(id) => gate::print(&workspace, context::gate(&workspace.config, id)?, *format),
+        None => latest::print(&workspace, *format),
     }
     DONE
 }

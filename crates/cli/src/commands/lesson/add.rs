@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use andon_lessons::lesson::{self, Card, Draft, Field, Lesson, Origin, id_key};
 use andon_lessons::{Library, category};
 use andon_store::Workspace;
-use andon_store::lessons::{Kept, Shelf, Writer, now};
+use andon_store::lessons::{LessonIndex, Saved, Writer, now};
 use andon_text as text;
 use serde::Serialize;
 
@@ -63,7 +63,7 @@ pub(crate) fn run(workspace: &Workspace, arguments: &Arguments) -> Outcome {
         _ => filed,
     };
     draft.category = category;
-    let kept = target.write(&writer, draft, arguments.origin()).map_err(|why| {
+    let saved = target.write(&writer, draft, arguments.origin()).map_err(|why| {
         let failure = Failure::new(why);
         match arguments.origin() {
             Origin::User => failure.hint("Run it in your own terminal, or leave out --user."),
@@ -71,10 +71,10 @@ pub(crate) fn run(workspace: &Workspace, arguments: &Arguments) -> Outcome {
         }
     })?;
 
-    let card = &kept.lesson.card;
+    let card = &saved.lesson.card;
     let others = known.iter().filter(|(other, used)| *used && other.card.id != card.id);
-    let twin = recurrence::near_duplicate(&kept.lesson, others.map(|(other, _)| *other));
-    let found_by = finding_query(&Shelf::new(sources), &kept.lesson);
+    let twin = recurrence::near_duplicate(&saved.lesson, others.map(|(other, _)| *other));
+    let found_by = finding_query(&LessonIndex::new(sources), &saved.lesson);
     let weak_note = (found_by == Some(EXACT_TITLE)).then(|| {
         let id = text::shell_word(&card.id);
         format!(
@@ -84,12 +84,12 @@ pub(crate) fn run(workspace: &Workspace, arguments: &Arguments) -> Outcome {
     });
     let twin_note = twin.map(|twin| merge_note(card, twin));
     let notes =
-        [weak_note, super::unshared_note(workspace, &kept), category_note.clone(), twin_note];
+        [weak_note, super::unshared_note(workspace, &saved), category_note.clone(), twin_note];
     let report = Report {
         id: card.id.clone(),
         path: card.path.clone(),
         action: target.action,
-        shared: kept.unshared.is_none(),
+        shared: saved.unshared.is_none(),
         retrieved: found_by.is_some(),
         found_by,
         category: card.category.clone(),
@@ -158,7 +158,7 @@ impl<'a> Target<'a> {
         Self { path: writer.place(&id, origin), id, action: Action::Added, same: None, at: now() }
     }
 
-    fn write(&self, writer: &Writer, mut draft: Draft, origin: Origin) -> Result<Kept, String> {
+    fn write(&self, writer: &Writer, mut draft: Draft, origin: Origin) -> Result<Saved, String> {
         let mut incidents = Vec::new();
         if let Some(same) = self.same {
             if !draft.body.trim_start().starts_with("---") {

@@ -3,7 +3,7 @@
 use andon_lessons::lesson::{self, Field, Lesson, Origin};
 use andon_lessons::push::MOST_DIRECTIVES;
 use andon_store::Workspace;
-use andon_store::lessons::{Kept, Writer, now};
+use andon_store::lessons::{Saved, Writer, now};
 use andon_text as text;
 use andon_text::date;
 use clap::Args;
@@ -60,10 +60,10 @@ pub(crate) fn confirm(workspace: &Workspace, arguments: &Confirm) -> Outcome {
         }
         merged.iter().fold(text, |text, merged| with_text_of(&text, merged, &today))
     };
-    let kept = writer.change(old, edit).map_err(Failure::new)?;
+    let saved = writer.change(old, edit).map_err(Failure::new)?;
     merged.map(|merged| mark_retired(&writer, merged)).transpose()?;
 
-    let card = &kept.lesson.card;
+    let card = &saved.lesson.card;
     let mut lines = vec![format!("Confirmed {} on {today}.", card.id)];
     if incident.is_some() {
         lines.push(format!("It has had {}.", text::count(card.recurrences as usize, "recurrence")));
@@ -85,7 +85,7 @@ pub(crate) fn confirm(workspace: &Workspace, arguments: &Confirm) -> Outcome {
         "was_category_retrieved_at_design_time": retrieved,
         "proposed_keywords": proposed,
     });
-    report(workspace, &arguments.named, &kept, &lines, fields)
+    report(workspace, &arguments.named, &saved, &lines, fields)
 }
 
 fn with_recurrence(text: &str, old: &Lesson, today: &str, what: &str, retrieved: bool) -> String {
@@ -108,17 +108,17 @@ fn with_text_of(text: &str, merged: &Lesson, today: &str) -> String {
 pub(crate) fn retire(workspace: &Workspace, named: &Named) -> Outcome {
     let (writer, lessons) = (workspace.sources().writer(), in_effect(workspace));
     let old = find(workspace, &lessons, &named.id)?;
-    let kept = mark_retired(&writer, old)?;
-    let card = &kept.lesson.card;
+    let saved = mark_retired(&writer, old)?;
+    let card = &saved.lesson.card;
     let mut lines = vec![format!("Retired {}. Adding it again revives it.", card.id)];
     if card.origin == Origin::Project {
         lines.push(format!("Commit {} to retire it for your team too.", card.path));
     }
-    report(workspace, named, &kept, &lines, json!({ "retired": true }))
+    report(workspace, named, &saved, &lines, json!({ "retired": true }))
 }
 
 /// The file stays, marked: a deleted one would come back from any other branch.
-fn mark_retired(writer: &Writer, old: &Lesson) -> Result<Kept, Failure> {
+fn mark_retired(writer: &Writer, old: &Lesson) -> Outcome<Saved> {
     let edit = |text: &str| {
         let at = date::moment_text(now().max(old.card.standing.since + 1));
         lesson::set(text, "retired", Field::Bare(&at))
@@ -143,40 +143,40 @@ pub(crate) fn promote(workspace: &Workspace, named: &Named, line: Option<&str>) 
             .hint("Give one with --line."));
     }
     let edit = |text: &str| lesson::set(text, "directive", Field::Text(line));
-    let kept = writer.change(old, edit).map_err(Failure::new)?;
+    let saved = writer.change(old, edit).map_err(Failure::new)?;
     let said = format!("Promoted {}. Every session is now told: {line}", old.card.id);
-    report(workspace, named, &kept, &[said], json!({ "directive": kept.lesson.directive }))
+    report(workspace, named, &saved, &[said], json!({ "directive": saved.lesson.directive }))
 }
 
 pub(crate) fn demote(workspace: &Workspace, named: &Named) -> Outcome {
     let (writer, lessons) = (workspace.sources().writer(), in_effect(workspace));
     let old = find(workspace, &lessons, &named.id)?;
     let edit = |text: &str| lesson::set(text, "directive", Field::Absent);
-    let kept = match old.directive {
+    let saved = match old.directive {
         Some(_) => writer.change(old, edit).map_err(Failure::new)?,
-        None => Kept { lesson: old.clone(), unshared: None },
+        None => Saved { lesson: old.clone(), unshared: None },
     };
-    if kept.lesson.directive.is_some() {
+    if saved.lesson.directive.is_some() {
         let path = &old.card.path;
         return Err(failure!("{path} has `directive` under another key").hint("Remove it by hand."));
     }
     let said =
         format!("{} is not a directive now. It still comes up when it applies.", old.card.id);
-    report(workspace, named, &kept, &[said], json!({ "directive": null }))
+    report(workspace, named, &saved, &[said], json!({ "directive": null }))
 }
 
 fn report(
     workspace: &Workspace,
     named: &Named,
-    kept: &Kept,
+    saved: &Saved,
     lines: &[String],
     mut json: Value,
 ) -> Outcome {
     // Tool calls read triggers from the cache, and would miss the change until the next prompt.
-    workspace.shelf().refresh();
-    let note = super::unshared_note(workspace, kept);
-    json["id"] = json!(kept.lesson.card.id);
-    json["path"] = json!(kept.lesson.card.path);
+    workspace.lesson_index().refresh();
+    let note = super::unshared_note(workspace, saved);
+    json["id"] = json!(saved.lesson.card.id);
+    json["path"] = json!(saved.lesson.card.path);
     json["notes"] = json!(note.as_slice());
     named.format.print(&json, || lines.iter().chain(&note).for_each(output::line));
     DONE

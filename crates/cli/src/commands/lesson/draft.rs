@@ -12,7 +12,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::issue;
 use crate::arguments::Format;
-use crate::failure::{Failure, failure};
+use crate::failure::{Failure, Outcome, failure};
 use crate::input::read_input;
 
 pub(crate) const EXAMPLES: &str = "Examples:
@@ -83,7 +83,7 @@ impl Arguments {
     }
 
     /// The draft, and its id if one was asked for.
-    pub(crate) fn draft(&self) -> Result<(Draft, Option<String>), Failure> {
+    pub(crate) fn draft(&self) -> Outcome<(Draft, Option<String>)> {
         let mut draft = match &self.from_issue {
             Some(file) => issue::draft(&read_input(file, 8 * LARGEST_LESSON)?)?,
             None => Draft { body: self.body()?, ..Draft::default() },
@@ -125,7 +125,7 @@ impl Arguments {
         Ok((draft, id))
     }
 
-    fn body(&self) -> Result<String, Failure> {
+    fn body(&self) -> Outcome<String> {
         let has_shape = self.anti_pattern.is_some() || self.preferred.is_some();
         // A host may leave a socket open as standard input, and reading that would never end.
         let has_no_input =

@@ -82,7 +82,7 @@ pub(crate) fn run(workspace: &Workspace, arguments: &Import) -> Outcome {
     Ok(exit_code(report.counts.failed == 0))
 }
 
-fn stores(workspace: &Workspace, arguments: &Import) -> Result<Vec<Store>, Failure> {
+fn stores(workspace: &Workspace, arguments: &Import) -> Outcome<Vec<Store>> {
     let Some(from) = &arguments.from else {
         let config = andon_claude::env::config_folder().ok_or_else(|| {
             Failure::new("there is no home folder to look in").hint("Name a folder with --from.")

@@ -3,7 +3,7 @@
 use andon_lessons::lesson::{Draft, Tier};
 use serde_json::Value;
 
-use crate::failure::{Failure, failure};
+use crate::failure::{Failure, Outcome, failure};
 
 #[derive(Default)]
 struct Issue {
@@ -13,7 +13,7 @@ struct Issue {
     link: Option<String>,
 }
 
-pub(crate) fn draft(text: &str) -> Result<Draft, Failure> {
+pub(crate) fn draft(text: &str) -> Outcome<Draft> {
     let text = text.trim();
     let Issue { title, body, link } = match serde_json::from_str(text) {
         Ok(json @ (Value::Object(_) | Value::Array(_))) => from_json(&json)?,
@@ -37,7 +37,7 @@ pub(crate) fn draft(text: &str) -> Result<Draft, Failure> {
     Ok(Draft { title, body, incidents, evidence: Some(Tier::Reported), ..Draft::default() })
 }
 
-fn from_json(json: &Value) -> Result<Issue, Failure> {
+fn from_json(json: &Value) -> Outcome<Issue> {
     let json = match json.as_array().map(Vec::as_slice) {
         None => json,
         Some([only]) => only,

@@ -13,12 +13,12 @@ use std::path::Path;
 
 use andon_lessons::lesson::{Card, Lesson, id_key};
 use andon_store::Workspace;
-use andon_store::lessons::Kept;
+use andon_store::lessons::Saved;
 use andon_text as text;
 use clap::{Args, Subcommand};
 
 use crate::arguments::Format;
-use crate::failure::{Failure, Outcome, failure};
+use crate::failure::{Outcome, failure};
 use crate::{context, output};
 
 #[derive(Subcommand)]
@@ -107,11 +107,7 @@ fn in_effect(workspace: &Workspace) -> Vec<Lesson> {
 }
 
 /// The one lesson that `name` is the id or the file of.
-fn find<'a>(
-    workspace: &Workspace,
-    lessons: &'a [Lesson],
-    name: &str,
-) -> Result<&'a Lesson, Failure> {
+fn find<'a>(workspace: &Workspace, lessons: &'a [Lesson], name: &str) -> Outcome<&'a Lesson> {
     let is_named = |lesson: &&Lesson| is_named(workspace, &lesson.card, name);
     let named: Vec<&Lesson> = lessons.iter().filter(is_named).collect();
     let name = text::excerpt(name, 200);
@@ -137,8 +133,8 @@ fn is_named(workspace: &Workspace, card: &Card, name: &str) -> bool {
 }
 
 /// What to say of a change that other worktrees do not have yet.
-fn unshared_note(workspace: &Workspace, kept: &Kept) -> Option<String> {
-    let (error, data) = (kept.unshared.as_ref()?, workspace.homes.data.display());
+fn unshared_note(workspace: &Workspace, saved: &Saved) -> Option<String> {
+    let (error, data) = (saved.unshared.as_ref()?, workspace.homes.data.display());
     let next = match workspace.journal.id.is_terminal() {
         true => "Other worktrees get it when the file is merged.",
         false => "andon's hook will share it with other worktrees.",

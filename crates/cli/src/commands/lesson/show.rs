@@ -18,11 +18,14 @@ use crate::output::{self, PLAIN, QUIET, STRONG, say};
 pub(crate) fn query(workspace: &Workspace, text: &str, format: Format) -> Outcome {
     let piped =
         (text == "-").then(|| read_input(Path::new("-"), 8 * LARGEST_LESSON)).transpose()?;
-    let shelf = workspace.shelf();
-    let (matches, troubles) = (shelf.query(piped.as_deref().unwrap_or(text)), shelf.troubles());
+    let index = workspace.lesson_index();
+    let (matches, troubles) = (index.query(piped.as_deref().unwrap_or(text)), index.troubles());
     troubles.iter().for_each(output::complain);
     if format.json {
-        let entry = |Match { card: Card { id, path, title, .. }, score, .. }: &Match| json!({ "id": id, "path": path, "score": score, "title": title });
+        let entry = |found: &Match| {
+            let Card { id, path, title, .. } = &found.card;
+            json!({ "id": id, "path": path, "score": found.score, "title": title })
+        };
         let matches: Vec<Value> = matches.iter().map(entry).collect();
         output::json(&json!({ "matches": matches, "problems": troubles }));
         return DONE;

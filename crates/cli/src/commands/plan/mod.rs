@@ -16,7 +16,7 @@ use andon_store::Workspace;
 use clap::{Args, Subcommand};
 
 use crate::arguments::Format;
-use crate::failure::{DONE, Failure, Outcome, exit_code, failure};
+use crate::failure::{DONE, Outcome, exit_code, failure};
 use crate::input::read_input;
 use crate::{context, output};
 use report::Report;
@@ -62,10 +62,8 @@ pub(crate) fn run(command: Command) -> Outcome {
 
 fn check(arguments: &PlanFile) -> Outcome {
     let workspace = context::workspace()?;
-    let input = Input::from_command(
-        workspace.cwd.clone(),
-        Happening::CheckPlan(read(&workspace, arguments)?),
-    );
+    let plan = read(&workspace, arguments)?;
+    let input = Input::from_command(workspace.cwd.clone(), Happening::CheckPlan(plan));
     let report = Report::new(&engine::preview(&workspace, &input));
     report.print(arguments.format.json);
     Ok(exit_code(report.verdict != Verdict::Block))
@@ -109,7 +107,7 @@ fn store(arguments: &PlanFile) -> Outcome {
     Ok(exit_code(accepted))
 }
 
-fn read(workspace: &Workspace, arguments: &PlanFile) -> Result<PlanText, Failure> {
+fn read(workspace: &Workspace, arguments: &PlanFile) -> Outcome<PlanText> {
     let text = read_input(&arguments.file, LARGEST_PLAN)?;
     if text.contains('\0') {
         return Err(failure!("{} is not a text file", arguments.file.display()));

@@ -108,13 +108,11 @@ impl Report {
 
     fn print_evidence(&self) {
         let with = |status| self.evidence.iter().filter(move |entry| entry.status == status);
+        let count = |status| with(status).count();
         if !self.evidence.is_empty() {
-            let [confirmed, contradicted, unverified] =
-                [Status::Confirmed, Status::Contradicted, Status::Unverified]
-                    .map(|status| with(status).count());
-            say!(
-                "\nEvidence: {confirmed} confirmed, {contradicted} contradicted, {unverified} unverified"
-            );
+            let [right, wrong, open] =
+                [Status::Confirmed, Status::Contradicted, Status::Unverified].map(count);
+            say!("\nEvidence: {right} confirmed, {wrong} contradicted, {open} unverified");
         }
         for unverified in with(Status::Unverified).take(10) {
             say!(QUIET, "  line {} {}", unverified.line, unverified.detail);

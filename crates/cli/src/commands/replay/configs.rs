@@ -11,7 +11,7 @@ use andon_store::{Homes, Workspace};
 use andon_text::yaml::Problem;
 
 use crate::context;
-use crate::failure::{Failure, failure};
+use crate::failure::{Failure, Outcome, failure};
 
 pub(crate) struct Configs {
     pub homes: Homes,
@@ -31,16 +31,14 @@ pub(crate) struct TreeConfig {
 }
 
 impl Configs {
-    pub(crate) fn new(file: Option<&Path>, profile: Option<Profile>) -> Result<Self, Failure> {
+    pub(crate) fn new(file: Option<&Path>, profile: Option<Profile>) -> Outcome<Self> {
         let file = file.map(|path| File::read("project", false, path.to_owned()));
         if let Some(file) = &file {
             let name = file.path.display();
             file.source.as_ref().map_err(|why| failure!("{name} {why}"))?;
             file.over(&Config::new(context::setup())).map_err(|problems| {
-                let lines = problems
-                    .iter()
-                    .map(|Problem { line, message }| format!("{name}:{line}: {message}"));
-                Failure::new(lines.collect::<Vec<_>>().join("\n"))
+                let worded = |Problem { line, message }| format!("{name}:{line}: {message}");
+                Failure::new(Vec::from_iter(problems.into_iter().map(worded)).join("\n"))
             })?;
         }
         let profile = profile.map(|profile| File {

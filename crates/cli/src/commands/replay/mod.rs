@@ -88,7 +88,7 @@ fn replay(path: &Path, configs: &mut Configs, report: &mut Report) -> Result<(),
 }
 
 /// Oldest first.
-fn own_journals(homes: &Homes, root: &Path) -> Result<Vec<PathBuf>, Failure> {
+fn own_journals(homes: &Homes, root: &Path) -> Outcome<Vec<PathBuf>> {
     let mut paths: Vec<_> = Journal::in_tree(homes, root).map(|(found, _)| found.path).collect();
     paths.reverse();
     if paths.is_empty() {
@@ -99,7 +99,7 @@ fn own_journals(homes: &Homes, root: &Path) -> Result<Vec<PathBuf>, Failure> {
 }
 
 /// Each file once, and no subagent's that will be read with its session's.
-fn files_in(paths: &[PathBuf], report: &mut Report) -> Result<Vec<PathBuf>, Failure> {
+fn files_in(paths: &[PathBuf], report: &mut Report) -> Outcome<Vec<PathBuf>> {
     let mut files = Vec::new();
     for path in paths {
         if !path.is_dir() {

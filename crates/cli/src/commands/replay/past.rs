@@ -13,14 +13,14 @@ use andon_lessons::Library;
 use andon_lessons::category::Category;
 use andon_plan::evidence::History;
 use andon_store::Workspace;
-use andon_store::lessons::{Shelf, Sources};
+use andon_store::lessons::{LessonIndex, Sources};
 
 const GONE: &str = "a replay cannot see the files as they were";
 
-pub(crate) struct Past<'a> {
+pub(crate) struct PastWorld<'a> {
     /// Where lessons and categories come from.
     today: &'a Workspace,
-    shelf: Shelf,
+    lesson_index: LessonIndex,
     settings: Settings,
     project: PathBuf,
     root: PathBuf,
@@ -30,7 +30,7 @@ pub(crate) struct Past<'a> {
     pub memory: InMemory,
 }
 
-impl<'a> Past<'a> {
+impl<'a> PastWorld<'a> {
     pub(crate) fn new(
         today: &'a Workspace,
         config: &Config,
@@ -39,7 +39,7 @@ impl<'a> Past<'a> {
     ) -> Self {
         Self {
             today,
-            shelf: Shelf::read_only(Sources::new(&today.homes, &today.repo, config)),
+            lesson_index: LessonIndex::read_only(Sources::new(&today.homes, &today.repo, config)),
             settings: Settings::from_env(),
             project: root.to_owned(),
             root: root.to_owned(),
@@ -58,7 +58,7 @@ impl<'a> Past<'a> {
     }
 }
 
-impl World for Past<'_> {
+impl World for PastWorld<'_> {
     fn root(&self) -> &Path {
         &self.root
     }
@@ -96,7 +96,7 @@ impl World for Past<'_> {
     }
 
     fn library(&self) -> Option<&dyn Library> {
-        Some(&self.shelf)
+        Some(&self.lesson_index)
     }
 
     fn categories(&self) -> (Vec<Category>, Vec<String>) {

@@ -11,7 +11,7 @@ use andon_engine::{Delivery, Handled};
 use andon_store::{Repo, Workspace};
 
 use super::configs::Configs;
-use super::past::Past;
+use super::past::PastWorld;
 use super::report::{BlocksShown, Report};
 
 /// Whether the file holds a conversation.
@@ -44,14 +44,14 @@ pub(crate) fn replay(
 
 struct Run<'a> {
     config: &'a Config,
-    world: Past<'a>,
+    world: PastWorld<'a>,
     session: Session,
     blocks: BlocksShown,
 }
 
 impl<'a> Run<'a> {
     fn new(workspace: &'a Workspace, config: &'a Config, root: &Path, transcript: &Path) -> Self {
-        let world = Past::new(workspace, config, root, transcript);
+        let world = PastWorld::new(workspace, config, root, transcript);
         Self { config, world, session: Session::default(), blocks: BlocksShown::default() }
     }
 

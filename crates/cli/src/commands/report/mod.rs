@@ -99,19 +99,16 @@ fn page(totals: &Totals, timelines: &[Timeline]) -> String {
 
 fn overview(totals: &Totals) -> String {
     let total = sum(totals);
-    let Figures { sessions, calls, cases, plans, lessons, loops_halted, median_micros, p95_micros } =
-        Figures::new(&total);
+    let figures = Figures::new(&total);
+    let [median, p95] = [figures.median_micros, figures.p95_micros].map(milliseconds);
+    let Figures { sessions, calls, cases, plans, lessons, loops_halted, .. } = figures;
     let tiles = [
         tile(sessions, "Sessions", count(calls, "tool call")),
         tile(cases.warnings, "Warnings", format!("{} more observed", cases.would_warn)),
         tile(cases.blocks, "Blocks", format!("{} more observed", cases.would_block)),
         tile(percent(cases.overrides, cases.blocks), "Overridden", count(cases.overrides, "block")),
         tile(loops_halted, "Loops halted", String::new()),
-        tile(
-            milliseconds(median_micros),
-            "Median hook",
-            format!("95%: {}", milliseconds(p95_micros)),
-        ),
+        tile(median, "Median hook", format!("95%: {p95}")),
     ];
     let flag = |flagged: &Miscalibration| {
         let (sentence, relax) = (escape(&flagged.sentence()), escape(&flagged.relax));

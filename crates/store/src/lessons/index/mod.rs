@@ -25,13 +25,13 @@ const TRIGGERS_FILE: &str = "triggers.json";
 const LARGEST_TRIGGERS: usize = 64 << 20;
 
 /// The lessons of one work tree. Nothing is read until something is asked.
-pub struct Shelf {
+pub struct LessonIndex {
     sources: Sources,
     index: RefCell<Option<Stored>>,
     read_only: bool,
 }
 
-impl Shelf {
+impl LessonIndex {
     pub fn new(sources: Sources) -> Self {
         Self { sources, index: RefCell::new(None), read_only: false }
     }
@@ -85,7 +85,7 @@ impl Shelf {
     }
 }
 
-impl Library for Shelf {
+impl Library for LessonIndex {
     fn query(&self, text: &str) -> Vec<Match> {
         self.ask_afresh(|index| {
             let hits = rank::best(text, index).into_iter();

@@ -30,28 +30,28 @@ impl Project {
         fs::write(self.lesson(name), text).unwrap();
     }
 
-    fn shelf(&self) -> Shelf {
+    fn index(&self) -> LessonIndex {
         let homes = Homes::under(self.0.path().join("home"));
         let repo = Repo::discover(&self.0.path().join("tree"), None);
-        Shelf::new(Sources::new(&homes, &repo, &Config::new(andon_testkit::NO_GATES)))
+        LessonIndex::new(Sources::new(&homes, &repo, &Config::new(andon_testkit::NO_GATES)))
     }
 
     fn cache(&self, name: &str) -> PathBuf {
-        self.shelf().sources.cache_folder().join(name)
+        self.index().sources.cache_folder().join(name)
     }
 
     /// Indexes the files once their stamps can be trusted.
     fn settle(&self) {
         std::thread::sleep(Duration::from_millis(30));
-        self.shelf().refresh();
+        self.index().refresh();
     }
 
     fn find(&self, text: &str) -> Vec<String> {
-        self.shelf().query(text).into_iter().map(|found| found.card.id).collect()
+        self.index().query(text).into_iter().map(|found| found.card.id).collect()
     }
 
     fn triggered(&self) -> Vec<String> {
-        self.shelf().triggers().into_iter().map(|(id, _)| id).collect()
+        self.index().triggers().into_iter().map(|(id, _)| id).collect()
     }
 }
 
@@ -71,11 +71,11 @@ fn an_updated_index_answers_as_a_new_one_does() {
     project.settle();
     fs::remove_file(project.lesson("locks.md")).unwrap();
     project.write("taxes.md", "# Invoice taxes are in cents\nRound each line.");
-    let updated = project.shelf().query("round the invoice to cents");
+    let updated = project.index().query("round the invoice to cents");
     assert_eq!(updated.len(), 2);
     assert!(project.find("postgres locks").is_empty());
     fs::remove_file(project.cache(INDEX_FILE)).unwrap();
-    assert_eq!(project.shelf().query("round the invoice to cents"), updated);
+    assert_eq!(project.index().query("round the invoice to cents"), updated);
 }
 
 #[test]
@@ -83,9 +83,9 @@ fn only_a_changed_file_is_read_again() {
     let project = Project::new();
     project.settle();
     project.write("rounding.md", "# Taxes differ\nBy region.");
-    let shelf = project.shelf();
+    let index = project.index();
     let old = Stored::new(Blocks::open(&project.cache(INDEX_FILE)).unwrap()).contents().unwrap();
-    let listing = Listing::take(&shelf.sources);
+    let listing = Listing::take(&index.sources);
     fs::remove_file(project.lesson("locks.md")).unwrap();
     let titles: Vec<_> = listing.index(old).entries.into_iter().map(|e| e.card.title).collect();
     assert_eq!(titles[..2], ["Indexing locks the table", "Taxes differ"]);
@@ -95,7 +95,7 @@ fn only_a_changed_file_is_read_again() {
 fn damage_anywhere_in_the_index_changes_no_answer() {
     let project = Project::new();
     project.settle();
-    let expected = project.shelf().query("postgres locks");
+    let expected = project.index().query("postgres locks");
     assert_eq!(expected.len(), 1);
     let good = fs::read(project.cache(INDEX_FILE)).unwrap();
     for at in (0..good.len()).step_by(good.len() / 40) {
@@ -103,7 +103,7 @@ fn damage_anywhere_in_the_index_changes_no_answer() {
         garbled[at..].iter_mut().take(good.len() / 40).for_each(|byte| *byte ^= 0x55);
         for bytes in [&garbled, &good[..at]] {
             fs::write(project.cache(INDEX_FILE), bytes).unwrap();
-            assert_eq!(project.shelf().query("postgres locks"), expected, "{at}");
+            assert_eq!(project.index().query("postgres locks"), expected, "{at}");
         }
     }
 }
@@ -121,9 +121,9 @@ fn a_bad_file_is_reported_every_time_and_hides_nothing() {
     let project = Project::new();
     project.write("empty.md", "");
     project.settle();
-    for shelf in [project.shelf(), project.shelf()] {
-        assert_eq!(shelf.query("postgres locks").len(), 1);
-        assert!(matches!(&shelf.troubles()[..], [only] if only.contains("empty.md")));
+    for index in [project.index(), project.index()] {
+        assert_eq!(index.query("postgres locks").len(), 1);
+        assert!(matches!(&index.troubles()[..], [only] if only.contains("empty.md")));
     }
 }
 
@@ -142,14 +142,14 @@ fn triggers_are_as_of_the_last_query() {
 #[test]
 fn an_overridden_lesson_comes_back_when_the_other_goes() {
     let project = Project::new();
-    let users = project.shelf().sources.user_folder();
+    let users = project.index().sources.user_folder();
     fs::create_dir_all(&users).unwrap();
     fs::write(users.join("locks.md"), "---\ndirective: Oil it.\n---\n# Padlocks rust\nOil.")
         .unwrap();
     project.settle();
-    assert!(project.find("padlocks rust").is_empty() && project.shelf().directives().is_empty());
-    assert_eq!(project.shelf().card("LOCKS").unwrap().title, "Indexing locks the table");
+    assert!(project.find("padlocks rust").is_empty() && project.index().directives().is_empty());
+    assert_eq!(project.index().card("LOCKS").unwrap().title, "Indexing locks the table");
     fs::remove_file(project.lesson("locks.md")).unwrap();
     assert_eq!(project.find("a rusted padlock"), ["locks"]);
-    assert_eq!(project.shelf().directives()[0].1, "Oil it.");
+    assert_eq!(project.index().directives()[0].1, "Oil it.");
 }

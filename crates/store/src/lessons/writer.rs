@@ -22,8 +22,8 @@ pub struct Writer {
     _lock: Option<File>,
 }
 
-/// A lesson as it now stands on disk.
-pub struct Kept {
+/// A lesson as it was just written.
+pub struct Saved {
     pub lesson: Lesson,
     /// Why other worktrees and clones do not have the change yet.
     pub unshared: Option<io::Error>,
@@ -56,7 +56,7 @@ impl Writer {
     }
 
     /// Writes a project's lesson and its shared copy, or one of the user's own.
-    pub fn put(&self, path: &Path, origin: Origin, text: &str) -> Result<Kept, String> {
+    pub fn put(&self, path: &Path, origin: Origin, text: &str) -> Result<Saved, String> {
         let lesson = self.write(path, origin, text)?;
         Ok(self.shared_if(origin == Origin::Project, lesson, path, text))
     }
@@ -74,7 +74,7 @@ impl Writer {
     }
 
     /// Changes a lesson in its own file. A starter becomes a lesson of the project.
-    pub fn change(&self, old: &Lesson, edit: impl Fn(&str) -> String) -> Result<Kept, String> {
+    pub fn change(&self, old: &Lesson, edit: impl Fn(&str) -> String) -> Result<Saved, String> {
         let (card, text) = (&old.card, edit(&self.text_of(old)?));
         let path = self.file_of(card);
         let in_place = || self.put(&path, card.origin, &text);
@@ -99,9 +99,9 @@ impl Writer {
         }
     }
 
-    fn shared_if(&self, must_share: bool, lesson: Lesson, path: &Path, text: &str) -> Kept {
+    fn shared_if(&self, must_share: bool, lesson: Lesson, path: &Path, text: &str) -> Saved {
         let shared = must_share.then(|| self.sources.share(path, &lesson.card, text));
-        Kept { lesson, unshared: shared.and_then(Result::err) }
+        Saved { lesson, unshared: shared.and_then(Result::err) }
     }
 
     /// Refuses a text that does not parse as a lesson.
