@@ -62,14 +62,16 @@ fn warning(cx: &Context, gauge: &Gauge) -> Finding {
 }
 
 fn halt(cx: &Context, reached: &[Gauge]) -> Finding {
+    let used = format!("the cap is reached: {}.", text::list(reached.iter().map(usage)));
     let message = format!(
-        "the cap is reached: {}. The user's approval or {} gives {} more.",
-        text::list(reached.iter().map(usage)),
+        "{used} The user's approval or {} gives {} more.",
         cx.host.command("allow"),
         text::list(reached.iter().map(|gauge| gauge.cap.show(gauge.further))),
     );
-    let remedy = "Stop, and tell the user what is done and what is left. Reading stays open.";
-    Finding::halt(message, remedy).keyed(key(cx, "halt", reached))
+    let remedy = "Stop, and tell the user what is done and what is left.";
+    Finding::halt(message, format!("{remedy} Reading stays open."))
+        .or_warning(used, remedy)
+        .keyed(key(cx, "halt", reached))
 }
 
 fn usage(Gauge { cap, used, limit, .. }: &Gauge) -> String {

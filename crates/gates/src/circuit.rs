@@ -98,11 +98,11 @@ fn judge(cx: &Context, circuit: &Circuit) -> Option<Finding> {
     };
     let open = || {
         let wait = circuit.cooldown_left(cx.event.at, limits);
-        let remedy = format!(
-            "The circuit is OPEN: this call is held for {wait} s. Mend the cause or take another \
-             approach; if you cannot, stop and tell the user."
-        );
-        finding("open", remedy)
+        let step =
+            "Mend the cause or take another approach; if you cannot, stop and tell the user.";
+        let held = format!("The circuit is OPEN: this call is held for {wait} s. {step}");
+        let open = finding("open", held);
+        Finding { as_warning: Some((open.message.clone(), step.to_owned())), ..open }
     };
     let stops = phase == Phase::Open && circuit.can_stop();
     match cx.event.kind {

@@ -132,7 +132,10 @@ fn warning(open: &FixLoop, near: LimitReached) -> Finding {
 }
 
 fn handover(open: &FixLoop, halt: LimitReached) -> Finding {
-    Finding::halt(describe(open, halt), HAND_OVER).keyed(key(open, "halt"))
+    let message = describe(open, halt);
+    Finding::halt(&message, HAND_OVER)
+        .or_warning(message, "Stop and report this to the user.")
+        .keyed(key(open, "halt"))
 }
 
 fn solved(cx: &Context, command: &str) -> Finding {

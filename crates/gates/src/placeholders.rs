@@ -37,6 +37,9 @@ fn check(cx: &Context) -> Vec<Finding> {
         let line = stub.line.map(|line| format!(":{line}")).unwrap_or_default();
         message += &format!("\n  {}{line}: {}", text::excerpt(&stub.path, 200), stub.text);
     }
+    if left.len() > MOST_LISTED {
+        message += &format!("\n  and {} more", left.len() - MOST_LISTED);
+    }
 
     let may_stop = facts.admitted || claim.asks || cx.is_halted();
     let finding =
@@ -68,6 +71,12 @@ mod tests {
         let mut session = having_written(STRICT, "src/tax.py", STUB);
         session.stop("Done.").refuses("which stubs are left");
         session.stop("`tax` is still a stub.").allowed();
+    }
+
+    #[test]
+    fn a_long_list_says_how_many_are_left_out() {
+        let stubs: String = (1..=7).map(|n| format!("# TODO: rate {n}\n")).collect();
+        having_written(STRICT, "src/tax.py", &stubs).stop("Done.").refuses("rate 5\n  and 2 more");
     }
 
     #[test]

@@ -1,6 +1,6 @@
 use andon_core::gate::{Applies, Context, Direction, Doc, Finding, Gate, Preset, Threshold};
 use andon_core::record::{EventKind, Group, Likelihood};
-use andon_text::Fingerprint;
+use andon_text::{Fingerprint, count};
 
 pub(crate) static GATE: Gate = Gate {
     id: "plan-required",
@@ -52,9 +52,9 @@ fn check(cx: &Context) -> Vec<Finding> {
 
     let earlier = &cx.session.plan.unplanned;
     let new = code.iter().filter(|path| !earlier.contains(&Fingerprint::of(path))).count();
-    let files = (earlier.len() + new + usize::from(unnamed)) as u64;
+    let files = earlier.len() + new + usize::from(unnamed);
     let irreversible = code.iter().find(|path| cx.options.plan.irreversible.matches(path));
-    let past = |threshold| irreversible.is_some() || files > cx.get(threshold);
+    let past = |threshold| irreversible.is_some() || files as u64 > cx.get(threshold);
 
     let mut findings = Vec::new();
     if past(&BLOCK_AFTER_FILES) {
@@ -64,7 +64,10 @@ fn check(cx: &Context) -> Vec<Finding> {
     if past(&NOTE_AFTER_FILES) {
         let message = match irreversible {
             Some(path) => format!("a change to {path} is hard to undo, and no plan is in force."),
-            None => format!("this work has reached {files} source files with no plan in force."),
+            None => {
+                let reached = count(files, "source file");
+                format!("this work has reached {reached} with no plan in force.")
+            }
         };
         findings.push(Finding::note(message, format!("If there is more to design, {HOW}")));
     }
@@ -117,7 +120,7 @@ mod tests {
         assert_snapshot!(transcript(answers), @r"
         > Save src/part1.py
         [before: to agent]
-        andon plan-required: this work has reached 1 source files with no plan in force.
+        andon plan-required: this work has reached 1 source file with no plan in force.
         If there is more to design, write a plan to a Markdown file (`andon plan template` prints the form) and run `andon plan store FILE`.
 
         > Save migrations/0001_cents.sql

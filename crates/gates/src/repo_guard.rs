@@ -31,12 +31,11 @@ fn check(cx: &Context) -> Vec<Finding> {
         (Some(watched), _) if just_lost || facts.goes_on => {
             let fate =
                 if watched.identity.is_some() { "has been replaced" } else { "is gone or emptied" };
-            let message = format!(
-                "The git folder {} {fate}, so changes are halted until the user answers.",
-                text::excerpt(&watched.folder, 200)
-            );
-            let remedy = "Repair nothing, and tell the user what ran last. Reading is allowed.";
-            let finding = Finding::halt(message, remedy);
+            let lost = format!("The git folder {} {fate}", text::excerpt(&watched.folder, 200));
+            let message = format!("{lost}, so changes are halted until the user answers.");
+            let remedy = "Repair nothing, and tell the user what ran last.";
+            let finding = Finding::halt(message, format!("{remedy} Reading is allowed."))
+                .or_warning(format!("{lost}."), remedy);
             let key = finding.key.and(cx.event.at.to_le_bytes());
             if just_lost { finding.keyed(key).telling_user() } else { finding }
         }

@@ -122,7 +122,7 @@ pub(crate) fn fail_attempts(session: &mut Scenario, attempts: usize) -> Answer {
 }
 
 /// After `reach_limit`, the gate halts the session if it is set to escalate.
-/// At `warn`, the same work is no halt.
+/// At `warn`, the same work is no halt, and is not said to be one.
 #[track_caller]
 pub(crate) fn assert_halts(gate: &Gate, config: &str, reach_limit: impl Fn(&mut Scenario)) {
     for (level, halts) in [("escalate", true), ("warn", false)] {
@@ -130,6 +130,9 @@ pub(crate) fn assert_halts(gate: &Gate, config: &str, reach_limit: impl Fn(&mut 
         assert!(session.halted_by().is_empty());
         reach_limit(&mut session);
         assert_eq!(session.halted_by(), Vec::from_iter(halts.then_some(gate.id)), "at {level}");
+        let said = format!("{:?}", session.replies);
+        let claims = ["halted", "is held", "approval", "stays open", "is allowed"];
+        assert!(halts || !claims.iter().any(|claim| said.contains(claim)), "{said}");
     }
 }
 
@@ -210,7 +213,7 @@ fn a_host_that_cannot_ask_refuses_and_says_how_to_lift_it() {
     [before: refused]
     andon repo-guard: This would remove or move /project/.git, this repository's git folder.
     Name only the files or folders that are meant to go.
-    Stop and report this. The user can lift it with `andon allow`.
+    If that cannot be done, stop and report this: the user can lift it with `andon allow`.
     ");
     session.allow("").tells_user("lifted repo-guard once");
     session.shell("rm -rf .git", 0, "").silent();

@@ -28,6 +28,8 @@ pub struct Scenario {
     pub planning: bool,
     pub unattended: bool,
     pub policy: Option<&'static str>,
+    /// Every reply so far.
+    pub replies: Vec<Reply>,
     setup: Setup,
     wiring: Wiring,
     now: Millis,
@@ -44,6 +46,7 @@ impl Scenario {
             planning: false,
             unattended: false,
             policy: None,
+            replies: Vec::new(),
             setup,
             wiring: Wiring { only: vec![only.to_owned()], ..Wiring::default() },
             now: START,
@@ -232,6 +235,7 @@ impl Scenario {
         let reply = Reply::new(&handled.event, &handled.decision, self.setup.host);
         let response = reply.response;
         if reply != Reply::default() {
+            self.replies.push(reply.clone());
             answer.replies.push((moment, reply));
         }
         response

@@ -14,7 +14,8 @@ use crate::record::{
 const SUMMARY_LINE: usize = 160;
 const PAUSED: &str =
     "This was paused once, and has not run. If it is still right, make the same call again.";
-const CANNOT_ASK: &str = "Stop and report this. The user can lift it with `andon allow`.";
+const CANNOT_ASK: &str =
+    "If that cannot be done, stop and report this: the user can lift it with `andon allow`.";
 
 /// An answer in a form common to all hosts. An empty text is not sent.
 #[derive(Debug, Default, Clone, PartialEq, Eq)]
@@ -71,6 +72,11 @@ impl Reply {
         }
         if decision.ends_turn {
             reply.response = Response::RefuseAndEndTurn;
+            if reply.reason.is_empty() {
+                // After a call there is nothing to refuse, so a warning is why the turn ends.
+                reply.reason =
+                    lines(decision.rulings.iter().filter(|ruling| ruling.level.blocks()));
+            }
         }
         for notice in &decision.notices {
             add(&mut reply.to_user, format!("andon: {notice}"));

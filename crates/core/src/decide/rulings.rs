@@ -117,6 +117,8 @@ impl Judge<'_> {
         if action == Action::Warned && self.is_waived(gate) && finding.nature != Nature::Briefing {
             return None;
         }
+        let (message, remedy) = (finding.as_warning.clone().filter(|_| !full.blocks()))
+            .unwrap_or_else(|| (finding.message.clone(), finding.remedy.clone()));
         Some(Ruling {
             gate: gate.id.to_owned(),
             group: gate.group,
@@ -127,9 +129,9 @@ impl Judge<'_> {
             key,
             locked: floor.refuses() && floor >= level,
             will_block: will_block && !observing,
-            message: finding.message.clone(),
-            remedy: finding.remedy.clone(),
-            report: report(gate, finding),
+            report: report(gate, finding, &remedy),
+            message,
+            remedy,
             tell_user: finding.tell_user || (action == Action::Warned && level.blocks()),
         })
     }
@@ -199,7 +201,7 @@ impl Judge<'_> {
 }
 
 /// The finding in the catalog's terms, if the gate has an entry there.
-fn report(gate: &Gate, finding: &Finding) -> Option<Report> {
+fn report(gate: &Gate, finding: &Finding, remedy: &str) -> Option<Report> {
     let entry = gate.catalog?;
     let paths: Vec<String> = finding.paths.iter().take(MOST_PATHS_REPORTED).cloned().collect();
     let add_path = |line, path: &String| format!("{line} {}", shell_word(path));
@@ -208,7 +210,7 @@ fn report(gate: &Gate, finding: &Finding) -> Option<Report> {
         Group::Integrity => paths.iter().fold("git status --".to_owned(), add_path),
         _ => "andon status".to_owned(),
     };
-    let mut report = entry.report(paths, finding.remedy.clone(), command);
+    let mut report = entry.report(paths, remedy.to_owned(), command);
     if let Some(circuit) = finding.circuit {
         (report.circuit_state, report.retry_category) = circuit;
     }

@@ -11,6 +11,8 @@ pub struct Finding {
     pub message: String,
     /// The one next step. It must be a step that no gate refuses.
     pub remedy: String,
+    /// The message and remedy to use where the level does not block, if the others speak of a halt.
+    pub as_warning: Option<(String, String)>,
     /// Findings of one gate with the same key are the same note, which is given once.
     pub key: Fingerprint,
     pub force: Force,
@@ -49,7 +51,7 @@ pub enum Force {
     Note,
 }
 
-/// For a gate that has one wording for a refusal and another for a warning.
+/// For a gate that finds one thing when it may refuse, and another when it may only warn.
 #[derive(Debug, Default, Clone, Copy, PartialEq, Eq)]
 pub enum Applies {
     #[default]
@@ -86,6 +88,11 @@ impl Finding {
     /// The work has to wait for a person.
     pub fn halt(message: impl Into<String>, remedy: impl Into<String>) -> Self {
         Self { nature: Nature::Halt, ..Self::new(message, remedy) }
+    }
+
+    #[must_use]
+    pub fn or_warning(self, message: impl Into<String>, remedy: impl Into<String>) -> Self {
+        Self { as_warning: Some((message.into(), remedy.into())), ..self }
     }
 
     #[must_use]
