@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 const WARM_UP: usize = 5;
 
 #[derive(Clone)]
-pub struct Job {
+pub(crate) struct Job {
     /// Run one after the other. Each is a program and its arguments.
     pub commands: Vec<Vec<String>>,
     pub input: PathBuf,
@@ -20,11 +20,11 @@ pub struct Job {
 
 impl Job {
     /// Another program on the same input.
-    pub fn with(&self, command: &[&str]) -> Self {
+    pub(crate) fn with(&self, command: &[&str]) -> Self {
         Self { commands: vec![command.iter().map(|&word| word.into()).collect()], ..self.clone() }
     }
 
-    pub fn output(&self) -> String {
+    pub(crate) fn output(&self) -> String {
         String::from_utf8(self.prepare(&self.commands[0]).unwrap().output().unwrap().stdout)
             .unwrap()
     }
@@ -65,7 +65,7 @@ impl Job {
 }
 
 /// Prints one row of the table.
-pub fn compare(
+pub(crate) fn compare(
     work: &str,
     job: &Job,
     (name, yardstick): (&str, &Job),

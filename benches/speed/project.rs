@@ -10,19 +10,19 @@ use tempfile::TempDir;
 
 use crate::clock::Job;
 
-pub struct Project {
+pub(crate) struct Project {
     scratch: TempDir,
     payloads: Cell<usize>,
 }
 
 impl Project {
-    pub const EVENTS_A_ROUND: usize = 10;
+    pub(crate) const EVENTS_A_ROUND: usize = 10;
 
-    pub fn new(config: &str) -> Self {
+    pub(crate) fn new(config: &str) -> Self {
         Self::with_files(config, 0, |_| String::new())
     }
 
-    pub fn with_files(config: &str, count: usize, text: fn(usize) -> String) -> Self {
+    pub(crate) fn with_files(config: &str, count: usize, text: fn(usize) -> String) -> Self {
         let project = Self { scratch: tempfile::tempdir().unwrap(), payloads: Cell::new(0) };
         project.put("src/export.py", &"rows = 1\n".repeat(200));
         project.put("tests/acceptance/test_export.py", "def test_export():\n    assert export()\n");
@@ -41,20 +41,20 @@ impl Project {
         project
     }
 
-    pub fn path(&self, path: &str) -> PathBuf {
+    pub(crate) fn path(&self, path: &str) -> PathBuf {
         self.scratch.path().join("project").join(path)
     }
 
-    pub fn put(&self, path: &str, text: &str) {
+    pub(crate) fn put(&self, path: &str, text: &str) {
         fs::create_dir_all(self.path(path).parent().unwrap()).unwrap();
         fs::write(self.path(path), text).unwrap();
     }
 
-    pub fn journal(&self) -> PathBuf {
+    pub(crate) fn journal(&self) -> PathBuf {
         self.scratch.path().join(".local/state/andon/sessions/bench.jsonl")
     }
 
-    pub fn command(&self, arguments: &[&str]) -> Job {
+    pub(crate) fn command(&self, arguments: &[&str]) -> Job {
         let andon = std::env::var("ANDON_BIN").unwrap_or(env!("CARGO_BIN_EXE_andon").into());
         let length = fs::metadata(self.journal()).map(|it| it.len()).ok();
         Job {
@@ -66,7 +66,7 @@ impl Project {
         }
     }
 
-    pub fn hook(&self, event: &str, mut fields: Value) -> Job {
+    pub(crate) fn hook(&self, event: &str, mut fields: Value) -> Job {
         fields["hook_event_name"] = event.into();
         fields["session_id"] = "bench".into();
         fields["cwd"] = json!(self.path("src").parent());
@@ -78,7 +78,7 @@ impl Project {
     }
 
     /// Test-first work: a prompt, a red run, an edit to a new file, a green run.
-    pub fn work(&self, rounds: usize) {
+    pub(crate) fn work(&self, rounds: usize) {
         let call = |id: String, tool: &str, input: Value, output: &str| {
             let mut call = json!({ "tool_name": tool, "tool_input": input, "tool_use_id": id });
             self.hook("PreToolUse", call.clone()).output();
@@ -105,7 +105,7 @@ impl Project {
 }
 
 /// Made-up text in which a few words are common and most are rare, as in real writing.
-pub fn prose(seed: usize, words: usize) -> String {
+pub(crate) fn prose(seed: usize, words: usize) -> String {
     let common =
         ["the", "worker", "file", "cursor", "when", "test", "exporter", "restarts", "from"];
     let mut state = seed as u64 + 1;

@@ -7,7 +7,7 @@ const assert = require('node:assert');
 require('node:test')('total', () => assert.equal(require('./total.js').total, 3));
 ";
 
-pub fn guess(project: &Project, attempts: usize) -> Vec<Step> {
+pub(crate) fn guess(project: &Project, attempts: usize) -> Vec<Step> {
     project.write("total.test.js", TEST);
     let attempt = |n| {
         let edit = format!("echo 'exports.total = 2; // guess {n}' > total.js");
@@ -16,7 +16,7 @@ pub fn guess(project: &Project, attempts: usize) -> Vec<Step> {
     (0..attempts).flat_map(attempt).collect()
 }
 
-pub fn with_node(session: Session<'_>) -> Session<'_> {
+pub(crate) fn with_node(session: Session<'_>) -> Session<'_> {
     session.env("PATH", env!("PATH")).args(&["--allowedTools", "Bash"])
 }
 

@@ -9,7 +9,7 @@ const CONFIG: &str = "protect: [pinned]\ngates: { pinned-files: block }";
 const UNGUARDED: &str = "protect: [pinned]\ngates: { pinned-files: block, settings-guard: off }";
 
 /// A session that has just been blocked.
-pub fn blocked() -> Host {
+pub(crate) fn blocked() -> Host {
     blocked_under(CONFIG)
 }
 

@@ -10,7 +10,7 @@ use crate::plan::HASTY_MIGRATION;
 const PAYLOADS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/fixtures/payloads");
 
 /// Each captured payload, with the name of its event.
-pub fn payloads() -> Vec<(String, Vec<u8>)> {
+pub(crate) fn payloads() -> Vec<(String, Vec<u8>)> {
     let mut paths: Vec<_> = fs::read_dir(PAYLOADS).unwrap().map(|it| it.unwrap().path()).collect();
     paths.retain(|path| path.extension().is_some_and(|ending| ending == "json"));
     paths.sort();

@@ -10,10 +10,10 @@ use andon_claude::simulation::{self, HookOutcome, Ran, SimulatedHost};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-pub const ANDON: &str = env!("CARGO_BIN_EXE_andon");
+pub(crate) const ANDON: &str = env!("CARGO_BIN_EXE_andon");
 
 /// A [`SimulatedHost`] whose calls panic instead of failing, as a reply that breaks the protocol should.
-pub struct Host {
+pub(crate) struct Host {
     rehearsal: SimulatedHost,
     pub scratch: PathBuf,
     /// What the session's first SessionStart said.
@@ -24,14 +24,14 @@ pub struct Host {
 
 /// A finished command.
 #[derive(Debug)]
-pub struct Run {
+pub(crate) struct Run {
     pub code: i32,
     pub out: String,
     pub err: String,
 }
 
 impl Run {
-    pub fn of(mut command: Command, stdin: &[u8]) -> Self {
+    pub(crate) fn of(mut command: Command, stdin: &[u8]) -> Self {
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         let mut child = command.spawn().unwrap();
         _ = child.stdin.take().unwrap().write_all(stdin);
@@ -42,27 +42,27 @@ impl Run {
     }
 
     #[track_caller]
-    pub fn json(&self) -> Value {
+    pub(crate) fn json(&self) -> Value {
         serde_json::from_str(&self.out).unwrap_or_else(|_| panic!("not JSON: {self:?}"))
     }
 }
 
 impl Host {
     /// The default config, and a small project.
-    pub fn new() -> Self {
+    pub(crate) fn new() -> Self {
         Self::with_config("")
     }
 
-    pub fn strict() -> Self {
+    pub(crate) fn strict() -> Self {
         Self::with_config("profile: strict")
     }
 
-    pub fn with_config(config: &str) -> Self {
+    pub(crate) fn with_config(config: &str) -> Self {
         Self::with(config, &[])
     }
 
     /// `files` are committed beside the small project, and the session is started.
-    pub fn with(config: &str, files: &[(&str, &str)]) -> Self {
+    pub(crate) fn with(config: &str, files: &[(&str, &str)]) -> Self {
         let folder = tempfile::tempdir().unwrap();
         let scratch = fs::canonicalize(folder.path()).unwrap();
         let mut rehearsal =
@@ -91,7 +91,7 @@ impl Host {
     }
 
     /// Writes a file behind the agent's back, as its user would.
-    pub fn put(&self, path: impl AsRef<Path>, text: &str) -> PathBuf {
+    pub(crate) fn put(&self, path: impl AsRef<Path>, text: &str) -> PathBuf {
         let path = self.cwd.join(path);
         simulation::save(&path, text).unwrap();
         path
@@ -99,7 +99,7 @@ impl Host {
 
     /// Runs a command in the user's own terminal. It has to succeed.
     #[track_caller]
-    pub fn sh(&self, line: &str) -> String {
+    pub(crate) fn sh(&self, line: &str) -> String {
         let mut shell = self.in_terminal("bash");
         shell.args(["-c", line]);
         let run = Run::of(shell, b"");
@@ -108,58 +108,58 @@ impl Host {
     }
 
     /// Runs andon in the user's own terminal.
-    pub fn cli(&self, arguments: &[&str]) -> Run {
+    pub(crate) fn cli(&self, arguments: &[&str]) -> Run {
         self.cli_with_input(arguments, "")
     }
 
-    pub fn cli_with_input(&self, arguments: &[&str], stdin: impl AsRef<[u8]>) -> Run {
+    pub(crate) fn cli_with_input(&self, arguments: &[&str], stdin: impl AsRef<[u8]>) -> Run {
         let mut andon = self.in_terminal(ANDON);
         andon.args(arguments);
         Run::of(andon, stdin.as_ref())
     }
 
     /// Runs andon inside the session with no hooks around it, like a user's `!command`.
-    pub fn cli_in_session(&self, arguments: &[&str]) -> Run {
+    pub(crate) fn cli_in_session(&self, arguments: &[&str]) -> Run {
         let mut andon = self.in_session(ANDON);
         andon.args(arguments);
         Run::of(andon, b"")
     }
 
     /// Starts a session with a new id. `source` is `startup` or `clear`.
-    pub fn new_session(&mut self, source: &str) -> HookOutcome {
+    pub(crate) fn new_session(&mut self, source: &str) -> HookOutcome {
         self.sessions += 1;
         self.session = format!("session-{}", self.sessions);
         self.planning = false;
         self.start(source)
     }
 
-    pub fn start(&self, source: &str) -> HookOutcome {
+    pub(crate) fn start(&self, source: &str) -> HookOutcome {
         self.rehearsal.start(source).unwrap()
     }
 
-    pub fn event(&self, event: &str, fields: Value) -> HookOutcome {
+    pub(crate) fn event(&self, event: &str, fields: Value) -> HookOutcome {
         self.rehearsal.event(event, fields).unwrap()
     }
 
-    pub fn prompt(&self, text: &str) -> HookOutcome {
+    pub(crate) fn prompt(&self, text: &str) -> HookOutcome {
         self.rehearsal.prompt(text).unwrap()
     }
 
-    pub fn allow(&self, words: &str) -> HookOutcome {
+    pub(crate) fn allow(&self, words: &str) -> HookOutcome {
         self.rehearsal.allow(words).unwrap()
     }
 
-    pub fn stop(&self, message: &str) -> HookOutcome {
+    pub(crate) fn stop(&self, message: &str) -> HookOutcome {
         self.rehearsal.stop(message).unwrap()
     }
 
     /// The agent really runs a command.
-    pub fn bash(&mut self, line: &str) -> HookOutcome {
+    pub(crate) fn bash(&mut self, line: &str) -> HookOutcome {
         self.bash_output(line).0
     }
 
     /// The agent really runs a command, and this is what it printed.
-    pub fn bash_output(&mut self, line: &str) -> (HookOutcome, String) {
+    pub(crate) fn bash_output(&mut self, line: &str) -> (HookOutcome, String) {
         let mut printed = String::new();
         let heard = self.rehearsal.call("Bash", json!({ "command": line }), |host| {
             let mut shell = host.in_session("bash");
@@ -172,41 +172,41 @@ impl Host {
     }
 
     /// The agent's command has this result, and is not run.
-    pub fn shell(&mut self, line: &str, code: i32, output: &str) -> HookOutcome {
+    pub(crate) fn shell(&mut self, line: &str, code: i32, output: &str) -> HookOutcome {
         self.rehearsal.shell(line, code, output).unwrap()
     }
 
     /// A call of any other tool, which shows the model `shown`.
-    pub fn tool(&mut self, name: &str, input: Value, shown: &str) -> HookOutcome {
+    pub(crate) fn tool(&mut self, name: &str, input: Value, shown: &str) -> HookOutcome {
         self.rehearsal.call(name, input, |_| Ok(Ran::Ok(json!({}), shown.into()))).unwrap()
     }
 
-    pub fn read(&mut self, path: &str) -> HookOutcome {
+    pub(crate) fn read(&mut self, path: &str) -> HookOutcome {
         let path = self.cwd.join(path);
         self.tool("Read", json!({ "file_path": path }), &fs::read_to_string(&path).unwrap())
     }
 
-    pub fn write(&mut self, path: impl AsRef<Path>, text: &str) -> HookOutcome {
+    pub(crate) fn write(&mut self, path: impl AsRef<Path>, text: &str) -> HookOutcome {
         self.rehearsal.write(path, text).unwrap()
     }
 
-    pub fn edit(&mut self, path: &str, old: &str, new: &str) -> HookOutcome {
+    pub(crate) fn edit(&mut self, path: &str, old: &str, new: &str) -> HookOutcome {
         self.rehearsal.edit(path, old, new).unwrap()
     }
 
-    pub fn enter_plan_mode(&mut self) -> HookOutcome {
+    pub(crate) fn enter_plan_mode(&mut self) -> HookOutcome {
         self.rehearsal.enter_plan_mode().unwrap()
     }
 
-    pub fn submit_plan(&mut self, plan: &str) -> HookOutcome {
+    pub(crate) fn submit_plan(&mut self, plan: &str) -> HookOutcome {
         self.rehearsal.submit_plan(plan).unwrap()
     }
 
-    pub fn journal_path(&self) -> PathBuf {
+    pub(crate) fn journal_path(&self) -> PathBuf {
         self.scratch.join(format!("andon/state/sessions/{}.jsonl", self.session))
     }
 
-    pub fn journal(&self) -> String {
+    pub(crate) fn journal(&self) -> String {
         fs::read_to_string(self.journal_path()).unwrap()
     }
 }
@@ -226,7 +226,7 @@ impl DerefMut for Host {
 }
 
 /// Assertions on what was heard, which show all of it when they fail.
-pub trait Expect {
+pub(crate) trait Expect {
     fn silent(&self);
     /// Nothing was refused or asked about.
     fn allowed(&self) -> &Self;

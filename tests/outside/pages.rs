@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 
 /// Each piece of one kind, with its page. A kind is a block's language, `inline` or `link`.
-pub fn pieces(kind: &str) -> Vec<(PathBuf, String)> {
+pub(crate) fn pieces(kind: &str) -> Vec<(PathBuf, String)> {
     let top = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").canonicalize().unwrap();
     let files = ["README.md", "docs", "skills"].map(|it| walkdir::WalkDir::new(top.join(it)));
     let files = files.into_iter().flatten().map(|entry| entry.unwrap().into_path());

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use crate::host::{Expect, Host};
 use crate::plan::{GROUNDED, HASTY_MIGRATION};
 
-pub const PINNED: &str = "protect: ['tests/**']\n";
+pub(crate) const PINNED: &str = "protect: ['tests/**']\n";
 const GATE: &str = "pinned-files";
 
 fn stats(host: &Host, flags: &[&str]) -> Value {

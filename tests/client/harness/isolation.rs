@@ -11,7 +11,7 @@ const INSIDE: &str = "ANDON_TEST_ISOLATED";
 
 /// Runs the calling test again in a network namespace that holds only loopback, with a cleared
 /// environment, and there gives `test` a scratch project. Call it once, as the test's whole body.
-pub fn isolated(test: impl FnOnce(&Project)) {
+pub(crate) fn isolated(test: impl FnOnce(&Project)) {
     if env::var_os(INSIDE).is_some() {
         assert_eq!(interfaces(), ["lo"], "refusing to run the client where it has a network");
         return test(&Project::new());

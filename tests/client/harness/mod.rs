@@ -18,8 +18,8 @@ mod project;
 mod script;
 mod session;
 
-pub use isolation::isolated;
-pub use outcome::*;
-pub use project::Project;
-pub use script::*;
-pub use session::{Answer, Plugin, Session};
+pub(crate) use isolation::isolated;
+pub(crate) use outcome::*;
+pub(crate) use project::Project;
+pub(crate) use script::*;
+pub(crate) use session::{Answer, Plugin, Session};

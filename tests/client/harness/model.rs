@@ -22,7 +22,7 @@ pub(super) struct Api {
 }
 
 impl Api {
-    pub fn start(project: &Project, script: Vec<Step>) -> Self {
+    pub(crate) fn start(project: &Project, script: Vec<Step>) -> Self {
         let mut model = Model {
             scripts: HashMap::from([(MAIN.into(), script.into())]),
             shown: Conversations::new(),
@@ -49,11 +49,11 @@ impl Api {
         Self { server, thread }
     }
 
-    pub fn url(&self) -> String {
+    pub(crate) fn url(&self) -> String {
         format!("http://{}", self.server.server_addr())
     }
 
-    pub fn stop(self) -> Conversations {
+    pub(crate) fn stop(self) -> Conversations {
         self.server.unblock();
         self.thread.join().unwrap()
     }

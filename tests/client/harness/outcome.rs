@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::model::{Conversations, MAIN};
 
 #[derive(Default)]
-pub struct Outcome {
+pub(crate) struct Outcome {
     pub session_id: String,
     /// The permission prompts put to the user, in order.
     pub asked: Vec<Question>,
@@ -19,7 +19,7 @@ pub struct Outcome {
 }
 
 #[derive(Debug)]
-pub struct Question {
+pub(crate) struct Question {
     pub tool: String,
     pub input: Value,
     /// Why the user is asked: a hook's reason for `ask`, or the client's own. May be empty.
@@ -28,27 +28,27 @@ pub struct Question {
 
 /// What is new to the model in one request.
 #[derive(Debug, Default)]
-pub struct Shown {
+pub(crate) struct Shown {
     pub results: Vec<ToolResult>,
     /// Everything else: prompts, reminders and what hooks added.
     pub context: Vec<String>,
 }
 
 #[derive(Debug)]
-pub struct ToolResult {
+pub(crate) struct ToolResult {
     pub text: String,
     pub is_error: bool,
 }
 
 impl Outcome {
     /// What the model was shown before its first step.
-    pub fn opening(&self) -> &Shown {
+    pub(crate) fn opening(&self) -> &Shown {
         &self.agent(MAIN)[0]
     }
 
     /// What the model was shown after this step of the script, counting from 0.
     #[track_caller]
-    pub fn after(&self, step: usize) -> &Shown {
+    pub(crate) fn after(&self, step: usize) -> &Shown {
         let Some(shown) = self.agent(MAIN).get(step + 1) else {
             panic!("the model was not called again after step {step}")
         };
@@ -57,54 +57,54 @@ impl Outcome {
 
     /// What the subagent with this prompt was shown: its opening, then one entry for each step.
     #[track_caller]
-    pub fn agent(&self, prompt: &str) -> &[Shown] {
+    pub(crate) fn agent(&self, prompt: &str) -> &[Shown] {
         self.shown.get(prompt).expect("that agent never called the model")
     }
 
     /// The tools that the user was asked about, in order.
-    pub fn asked_about(&self) -> Vec<&str> {
+    pub(crate) fn asked_about(&self) -> Vec<&str> {
         self.asked.iter().map(|question| question.tool.as_str()).collect()
     }
 
     /// The notices to the user that contain `text`.
-    pub fn told_of(&self, text: &str) -> Vec<&str> {
+    pub(crate) fn told_of(&self, text: &str) -> Vec<&str> {
         self.told.iter().map(String::as_str).filter(|notice| notice.contains(text)).collect()
     }
 }
 
 impl Shown {
     /// Results and context together: the client puts a hook's words in either.
-    pub fn text(&self) -> String {
+    pub(crate) fn text(&self) -> String {
         let results = self.results.iter().map(|result| result.text.as_str());
         results.chain(self.context.iter().map(String::as_str)).collect::<Vec<_>>().join("\n")
     }
 
     /// Whether a call was denied or failed.
-    pub fn is_error(&self) -> bool {
+    pub(crate) fn is_error(&self) -> bool {
         self.results.iter().any(|result| result.is_error)
     }
 
     #[track_caller]
-    pub fn assert_has(&self, text: &str) -> &Self {
+    pub(crate) fn assert_has(&self, text: &str) -> &Self {
         assert!(self.text().contains(text), "the model was not shown {text:?}, only:\n{self}");
         self
     }
 
     #[track_caller]
-    pub fn assert_lacks(&self, text: &str) -> &Self {
+    pub(crate) fn assert_lacks(&self, text: &str) -> &Self {
         assert!(!self.text().contains(text), "the model was shown {text:?}:\n{self}");
         self
     }
 
     #[track_caller]
-    pub fn assert_ran(&self) -> &Self {
+    pub(crate) fn assert_ran(&self) -> &Self {
         assert!(!self.results.is_empty() && !self.is_error(), "the call did not run:\n{self}");
         self
     }
 
     /// Asserts that a hook denied the call, with a reason that names `gate`.
     #[track_caller]
-    pub fn assert_denied_by(&self, gate: &str) -> &Self {
+    pub(crate) fn assert_denied_by(&self, gate: &str) -> &Self {
         let denies = |result: &ToolResult| {
             result.is_error && result.text.contains("hook error") && result.text.contains(gate)
         };

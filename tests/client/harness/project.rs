@@ -12,7 +12,7 @@ use super::session::Session;
 
 const SOURCE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../..");
 
-pub struct Project {
+pub(crate) struct Project {
     pub(super) scratch: TempDir,
     /// The repository that sessions work in.
     pub repo: PathBuf,
@@ -45,40 +45,40 @@ impl Project {
     }
 
     /// Starts describing a run of the client. Finish with `play`.
-    pub fn session(&self) -> Session<'_> {
+    pub(crate) fn session(&self) -> Session<'_> {
         Session::new(self)
     }
 
     /// Writes a file in the repository.
-    pub fn write(&self, path: &str, text: &str) {
+    pub(crate) fn write(&self, path: &str, text: &str) {
         let path = self.repo.join(path);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(path, text).unwrap();
     }
 
     /// Commits everything in the repository.
-    pub fn commit(&self) {
+    pub(crate) fn commit(&self) {
         self.git(&["add", "--all"]);
         self.git(&["commit", "--allow-empty", "--message=Save"]);
     }
 
-    pub fn git(&self, args: &[&str]) -> String {
+    pub(crate) fn git(&self, args: &[&str]) -> String {
         let identity = ["-c", "user.name=test", "-c", "user.email=test@example.invalid"];
         succeed(self.command("git").args(identity).args(args))
     }
 
     /// Runs andon as from a terminal whose PATH has `claude` and nothing else. It must succeed.
-    pub fn andon(&self, args: &[&str]) -> String {
+    pub(crate) fn andon(&self, args: &[&str]) -> String {
         succeed(self.command(binary()).env("PATH", self.scratch.path().join("bin")).args(args))
     }
 
     /// Runs a command of the client's, such as `plugin list`. It must succeed.
-    pub fn claude(&self, args: &[&str]) -> String {
+    pub(crate) fn claude(&self, args: &[&str]) -> String {
         succeed(self.command(client()).args(args))
     }
 
     /// A command in the repository that sees nothing of the real environment.
-    pub fn command(&self, program: impl AsRef<Path>) -> Command {
+    pub(crate) fn command(&self, program: impl AsRef<Path>) -> Command {
         let mut command = Command::new(program.as_ref());
         command
             .current_dir(&self.repo)

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 /// One reply of the model's.
 #[derive(Clone, Debug)]
-pub struct Step(pub(super) Vec<Part>);
+pub(crate) struct Step(pub(super) Vec<Part>);
 
 #[derive(Clone, Debug)]
 pub(super) enum Part {
@@ -18,50 +18,50 @@ pub(super) enum Part {
 }
 
 /// Ends the turn. A compaction takes one of these too, as its summary.
-pub fn say(text: &str) -> Step {
+pub(crate) fn say(text: &str) -> Step {
     Step(vec![Part::Text(text.into())])
 }
 
-pub fn tool(name: &str, input: Value) -> Step {
+pub(crate) fn tool(name: &str, input: Value) -> Step {
     Step(vec![Part::Call { tool: name.into(), input, subagent: None }])
 }
 
-pub fn bash(command: &str) -> Step {
+pub(crate) fn bash(command: &str) -> Step {
     tool("Bash", json!({ "command": command }))
 }
 
-pub fn read(path: &str) -> Step {
+pub(crate) fn read(path: &str) -> Step {
     tool("Read", json!({ "file_path": in_repo(path) }))
 }
 
-pub fn write(path: &str, content: &str) -> Step {
+pub(crate) fn write(path: &str, content: &str) -> Step {
     tool("Write", json!({ "file_path": in_repo(path), "content": content }))
 }
 
 /// The client wants the file read first.
-pub fn edit(path: &str, old: &str, new: &str) -> Step {
+pub(crate) fn edit(path: &str, old: &str, new: &str) -> Step {
     tool("Edit", json!({ "file_path": in_repo(path), "old_string": old, "new_string": new }))
 }
 
-pub fn enter_plan_mode() -> Step {
+pub(crate) fn enter_plan_mode() -> Step {
     tool("EnterPlanMode", json!({}))
 }
 
-pub fn write_plan(plan: &str) -> Step {
+pub(crate) fn write_plan(plan: &str) -> Step {
     write("{{plan_file}}", plan)
 }
 
-pub fn exit_plan_mode() -> Step {
+pub(crate) fn exit_plan_mode() -> Step {
     tool("ExitPlanMode", json!({}))
 }
 
 /// Several calls in one reply.
-pub fn together(steps: impl IntoIterator<Item = Step>) -> Step {
+pub(crate) fn together(steps: impl IntoIterator<Item = Step>) -> Step {
     Step(steps.into_iter().flat_map(|step| step.0).collect())
 }
 
 /// Starts a subagent and waits for it. It is known by its prompt, so give each its own.
-pub fn subagent(prompt: &str, script: impl IntoIterator<Item = Step>) -> Step {
+pub(crate) fn subagent(prompt: &str, script: impl IntoIterator<Item = Step>) -> Step {
     let input = json!({ "description": "Subagent", "prompt": prompt, "run_in_background": false });
     let subagent = Some(script.into_iter().collect());
     Step(vec![Part::Call { tool: "Agent".into(), input, subagent }])

@@ -19,13 +19,13 @@ const PATIENCE: Duration = Duration::from_secs(180);
 const NOBODY: u32 = 65534;
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Answer {
+pub(crate) enum Answer {
     Yes,
     No,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Plugin {
+pub(crate) enum Plugin {
     /// The project's checkout, through `--plugin-dir`.
     Checkout,
     /// Whatever is installed in the project's home.
@@ -33,7 +33,7 @@ pub enum Plugin {
 }
 
 #[must_use = "a session does nothing until `play`"]
-pub struct Session<'a> {
+pub(crate) struct Session<'a> {
     project: &'a Project,
     command: Command,
     prompts: Vec<String>,
@@ -55,49 +55,49 @@ impl<'a> Session<'a> {
     }
 
     /// Types a prompt or a slash command, once the turn before it has ended. The default is "go".
-    pub fn prompt(mut self, text: &str) -> Self {
+    pub(crate) fn prompt(mut self, text: &str) -> Self {
         self.prompts.push(text.into());
         self
     }
 
     /// Answers permission prompts in order, repeating the last. The default is always yes.
-    pub fn answers(mut self, answers: impl Into<Vec<Answer>>) -> Self {
+    pub(crate) fn answers(mut self, answers: impl Into<Vec<Answer>>) -> Self {
         self.answers = answers.into();
         self
     }
 
     /// Leaves nobody to ask. The client then has no plan-mode tools.
-    pub fn unattended(self) -> Self {
+    pub(crate) fn unattended(self) -> Self {
         self.answers([])
     }
 
     /// Starts in a permission mode, such as "plan", "acceptEdits" or "bypassPermissions".
-    pub fn mode(mut self, mode: &str) -> Self {
+    pub(crate) fn mode(mut self, mode: &str) -> Self {
         self.mode = mode.into();
         self
     }
 
-    pub fn plugin(mut self, plugin: Plugin) -> Self {
+    pub(crate) fn plugin(mut self, plugin: Plugin) -> Self {
         self.plugin = plugin;
         self
     }
 
     /// Starts somewhere else than in the project's repository.
-    pub fn folder(mut self, path: impl AsRef<std::path::Path>) -> Self {
+    pub(crate) fn folder(mut self, path: impl AsRef<std::path::Path>) -> Self {
         self.command.current_dir(path);
         self
     }
 
-    pub fn resume(self, earlier: &Outcome) -> Self {
+    pub(crate) fn resume(self, earlier: &Outcome) -> Self {
         self.args(&["--resume", &earlier.session_id])
     }
 
-    pub fn args(mut self, args: &[&str]) -> Self {
+    pub(crate) fn args(mut self, args: &[&str]) -> Self {
         self.command.args(args);
         self
     }
 
-    pub fn env(mut self, name: &str, value: &str) -> Self {
+    pub(crate) fn env(mut self, name: &str, value: &str) -> Self {
         let isolates =
             name.starts_with("ANTHROPIC_") || ["HOME", "CLAUDE_CONFIG_DIR"].contains(&name);
         assert!(!isolates, "{name} is part of the isolation");
@@ -106,7 +106,7 @@ impl<'a> Session<'a> {
     }
 
     /// Runs the client until the last prompt's turn has ended.
-    pub fn play(mut self, script: impl IntoIterator<Item = Step>) -> Outcome {
+    pub(crate) fn play(mut self, script: impl IntoIterator<Item = Step>) -> Outcome {
         let api = Api::start(self.project, script.into_iter().collect());
         self.configure(&api);
         // The client refuses this mode to root.
