@@ -32,8 +32,9 @@ impl Job {
     /// `None` if the program is not installed. It is looked up here, outside the time measured.
     fn prepare(&self, words: &[String]) -> Option<Command> {
         let path = std::env::var_os("PATH")?;
-        let program =
-            std::env::split_paths(&path).map(|it| it.join(&words[0])).find(|it| it.is_file())?;
+        let program = std::env::split_paths(&path)
+            .map(|place| place.join(&words[0]))
+            .find(|place| place.is_file())?;
         let mut command = Command::new(program);
         command.args(&words[1..]).current_dir(&self.folder).stdin(File::open(&self.input).unwrap());
         command.env_clear().env("PATH", path).env("HOME", &self.home);

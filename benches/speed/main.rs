@@ -22,7 +22,8 @@ const COMPOUND: &str = "cd src && cargo build 2>&1 | tail -5 && git status --sho
 const PROMPT: &str = "Make the exporter resume from its cursor when the worker restarts";
 
 fn main() {
-    let wanted: Vec<String> = std::env::args().skip(1).filter(|it| !it.starts_with('-')).collect();
+    let wanted: Vec<String> =
+        std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
     let suites: [(&str, fn()); 6] = [
         ("calls", calls),
         ("sessions", long_sessions),
@@ -35,7 +36,7 @@ fn main() {
         "| Work | Median | Against | Ratio | At most | Peak memory |\n|---|---|---|---|---|---|"
     );
     for (name, suite) in suites {
-        if wanted.is_empty() || wanted.iter().any(|it| it == name) {
+        if wanted.is_empty() || wanted.iter().any(|word| word == name) {
             suite();
         }
     }

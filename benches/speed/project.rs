@@ -56,7 +56,7 @@ impl Project {
 
     pub(crate) fn command(&self, arguments: &[&str]) -> Job {
         let andon = std::env::var("ANDON_BIN").unwrap_or(env!("CARGO_BIN_EXE_andon").into());
-        let length = fs::metadata(self.journal()).map(|it| it.len()).ok();
+        let length = fs::metadata(self.journal()).map(|file| file.len()).ok();
         Job {
             commands: vec![[&*andon].iter().chain(arguments).map(|&word| word.into()).collect()],
             input: self.path("src/export.py"),

@@ -32,7 +32,7 @@ fn a_plan_is_taught_then_sent_back_until_it_is_grounded_and_true() {
         outcome.after(2).assert_denied_by("goal-traceability").assert_has("irreversible");
         outcome.after(4).assert_denied_by("plan-evidence").assert_has("line 10 quotes");
         let put_to_user: Vec<_> =
-            outcome.asked.iter().filter(|it| it.tool == "ExitPlanMode").collect();
+            outcome.asked.iter().filter(|call| call.tool == "ExitPlanMode").collect();
         assert_eq!((put_to_user.len(), &put_to_user[0].input["plan"]), (1, &GROUNDED.into()));
         outcome.after(7).assert_has("in force").assert_has("Revisions: 2");
     });

@@ -36,7 +36,10 @@ fn ship(project: &Project, plugin: Plugin) {
     let name = format!(".local/state/andon/sessions/{}.jsonl", outcome.session_id);
     let journal = fs::read_to_string(project.home.join(name)).unwrap();
     let lines = |text| journal.lines().filter(move |line| line.contains(text));
-    assert_eq!(lines(r#""kind":{"before""#).filter(|it| !it.contains(r#""answered""#)).count(), 8);
+    assert_eq!(
+        lines(r#""kind":{"before""#).filter(|line| !line.contains(r#""answered""#)).count(),
+        8
+    );
     assert_eq!(lines(r#""action":"denied""#).count(), 2);
     assert_eq!(lines("session_start").count(), usize::from(plugin == Plugin::Checkout));
 }

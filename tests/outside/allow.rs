@@ -45,7 +45,7 @@ fn it_lifts_a_plan_that_was_blocked_in_the_terminal() {
     let host = Host::new();
     host.put("plan.txt", HASTY_MIGRATION);
     let store = ["plan", "store", "plan.txt"];
-    let codes = [&["allow"][..], &store, &["allow"], &store].map(|it| host.cli(it).code);
+    let codes = [&["allow"][..], &store, &["allow"], &store].map(|args| host.cli(args).code);
     assert_eq!(codes, [1, 1, 0, 0]);
 }
 

@@ -31,7 +31,8 @@ fn each_layer_is_laid_over_the_last_and_show_says_which_one_spoke() {
         ("gates.seam-map.level", r#""block""#, "ANDON_POLICY"),
         ("gates.plan-required.level", r#""block""#, "built-in"),
     ] {
-        let found = shown["values"].as_array().unwrap().iter().find(|it| it["key"] == key).unwrap();
+        let found =
+            shown["values"].as_array().unwrap().iter().find(|value| value["key"] == key).unwrap();
         assert_eq!((&*found["value"].to_string(), &found["layer"]), (value, &layer.into()));
     }
     assert!(host.cli(&["config", "show"]).out.contains("project (.andon/config.yaml:1)"));

@@ -29,7 +29,7 @@ fn an_ordinary_call_makes_few_system_calls_however_long_the_session() {
         {
             assert!((10..=55).contains(&calls.len()), "{} calls: {calls:#?}", calls.len());
             let is_dear = |line: &&String| {
-                ["clone", "vfork", "fsync", "getdents"].iter().any(|it| line.starts_with(it))
+                ["clone", "vfork", "fsync", "getdents"].iter().any(|call| line.starts_with(call))
             };
             assert_eq!(calls.iter().find(is_dear), None);
         }

@@ -11,7 +11,8 @@ const PAYLOADS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/fixture
 
 /// Each captured payload, with the name of its event.
 pub(crate) fn payloads() -> Vec<(String, Vec<u8>)> {
-    let mut paths: Vec<_> = fs::read_dir(PAYLOADS).unwrap().map(|it| it.unwrap().path()).collect();
+    let mut paths: Vec<_> =
+        fs::read_dir(PAYLOADS).unwrap().map(|entry| entry.unwrap().path()).collect();
     paths.retain(|path| path.extension().is_some_and(|ending| ending == "json"));
     paths.sort();
     assert!(paths.len() > 70);
@@ -118,7 +119,11 @@ fn simultaneous_hooks_give_a_note_once_and_lose_no_record() {
     host.planning = true;
     let briefs = std::thread::scope(|scope| {
         let hooks: Vec<_> = (0..32).map(|_| scope.spawn(|| host.prompt("go"))).collect();
-        hooks.into_iter().map(|hook| hook.join().unwrap()).filter(|it| !it.is_silent()).count()
+        hooks
+            .into_iter()
+            .map(|hook| hook.join().unwrap())
+            .filter(|reply| !reply.is_silent())
+            .count()
     });
     assert_eq!((briefs, host.journal().matches(r#""prompt":"user""#).count()), (1, 32));
 }

@@ -278,7 +278,8 @@ impl Expect for HookOutcome {
 
     #[track_caller]
     fn omits(&self, text: &str) -> &Self {
-        let said = [&self.reason, &self.to_agent, &self.to_user].iter().any(|it| it.contains(text));
+        let said =
+            [&self.reason, &self.to_agent, &self.to_user].iter().any(|part| part.contains(text));
         expect(self, !said, "no word of", text)
     }
 }

@@ -8,12 +8,14 @@ use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 /// Each piece of one kind, with its page. A kind is a block's language, `inline` or `link`.
 pub(crate) fn pieces(kind: &str) -> Vec<(PathBuf, String)> {
     let top = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").canonicalize().unwrap();
-    let files = ["README.md", "docs", "skills"].map(|it| walkdir::WalkDir::new(top.join(it)));
+    let files = ["README.md", "docs", "skills"].map(|name| walkdir::WalkDir::new(top.join(name)));
     let files = files.into_iter().flatten().map(|entry| entry.unwrap().into_path());
     let mut found = Vec::new();
-    for page in files.filter(|path| path.extension().is_some_and(|it| it == "md")) {
+    for page in files.filter(|path| path.extension().is_some_and(|ending| ending == "md")) {
         let all = read(&fs::read_to_string(&page).unwrap());
-        found.extend(all.into_iter().filter(|it| it.0 == kind).map(|it| (page.clone(), it.1)));
+        found.extend(
+            all.into_iter().filter(|item| item.0 == kind).map(|item| (page.clone(), item.1)),
+        );
     }
     assert!(!found.is_empty(), "the docs have no `{kind}` to check");
     found

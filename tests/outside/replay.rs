@@ -17,7 +17,9 @@ fn replay(host: &Host, arguments: &[&str]) -> Value {
         let entries =
             walkdir::WalkDir::new(&host.scratch).sort_by_file_name().into_iter().flatten();
         let stamp = |it: &walkdir::DirEntry| it.metadata().unwrap().modified().unwrap();
-        entries.map(|it| (stamp(&it), fs::read(it.path()).ok(), it.into_path())).collect::<Vec<_>>()
+        entries
+            .map(|file| (stamp(&file), fs::read(file.path()).ok(), file.into_path()))
+            .collect::<Vec<_>>()
     };
     let before = files();
     let run = host.cli(&[&["replay", "--json"], arguments].concat());
@@ -27,7 +29,7 @@ fn replay(host: &Host, arguments: &[&str]) -> Value {
 }
 
 fn of_gate<'a>(entries: &'a Value, gate: &str) -> Vec<&'a Value> {
-    entries.as_array().unwrap().iter().filter(|it| it["gate"] == gate).collect()
+    entries.as_array().unwrap().iter().filter(|entry| entry["gate"] == gate).collect()
 }
 
 fn add_lesson(host: &Host) {

@@ -62,7 +62,7 @@ fn the_page_shows_runs_and_decisions_and_keeps_text_as_text() {
         assert!(page.contains(shown), "{shown}");
     }
     assert_eq!(page.matches("&lt;script&gt;").count(), 2);
-    assert!(["<script", "<img", "://", "NaN"].iter().all(|it| !page.contains(it)));
+    assert!(["<script", "<img", "://", "NaN"].iter().all(|text| !page.contains(text)));
 }
 
 #[test]

@@ -27,7 +27,10 @@ fn send(host: &Host, payload: &str, hook: &[&str]) -> HookOutcome {
 /// How many events of this kind were folded in.
 fn counted(host: &Host, kind: &str) -> usize {
     let kind = format!(r#""kind":{{"{kind}""#);
-    host.journal().lines().filter(|it| it.contains(&kind) && !it.contains(r#""answered""#)).count()
+    host.journal()
+        .lines()
+        .filter(|line| line.contains(&kind) && !line.contains(r#""answered""#))
+        .count()
 }
 
 #[test]

@@ -31,7 +31,7 @@ fn what_files_cannot_settle_is_not_checked_and_nothing_is_run() {
     let report = host.cli(&["audit", "--preflight", "--json"]).json();
     for word in ["billing", "RETRY_LIMIT", "git folder is the one"] {
         let items = report["checklist"].as_array().unwrap();
-        let item = items.iter().find(|it| it["item"].as_str().unwrap().contains(word));
+        let item = items.iter().find(|item| item["item"].as_str().unwrap().contains(word));
         assert_eq!(item.unwrap()["status"], "not_checked", "{word}");
     }
     assert_eq!(host.sh("find . -name 'ran*'"), "");

@@ -27,7 +27,7 @@ fn write_call(host: &Host, n: usize) -> Value {
 fn thirty_two_calls_at_once_are_all_recorded_and_share_one_note() {
     let host = Host::new();
     let heard = at_once(32, |n| host.event("PreToolUse", write_call(&host, n)));
-    assert_eq!(heard.iter().filter(|it| !it.is_silent()).count(), 1);
+    assert_eq!(heard.iter().filter(|reply| !reply.is_silent()).count(), 1);
     let journal = host.journal();
     assert!((0..32).all(|n| journal.contains(&format!("\"path\":\"migrations/{n}.sql\""))));
 }
@@ -47,7 +47,7 @@ fn thirty_two_sessions_each_get_their_notes_and_one_gets_the_stored_plan() {
         session.prompt("Calibrate the spectrometer").unwrap().silent();
         greeting.warns("lesson-push").to_agent.clone()
     });
-    assert_eq!(greetings.iter().filter(|it| it.contains("is in force")).count(), 1);
+    assert_eq!(greetings.iter().filter(|text| text.contains("is in force")).count(), 1);
 }
 
 #[test]
@@ -67,9 +67,12 @@ fn hooks_killed_at_any_moment_lose_no_finished_record() {
     let records = host
         .journal()
         .lines()
-        .filter_map(|it| serde_json::from_str(it).ok())
+        .filter_map(|line| serde_json::from_str(line).ok())
         .collect::<Vec<Value>>();
-    assert_eq!(records.iter().filter(|it| it["event"]["kind"]["prompt"] == "user").count(), 60);
+    assert_eq!(
+        records.iter().filter(|record| record["event"]["kind"]["prompt"] == "user").count(),
+        60
+    );
     still_gates(&mut host);
 }
 

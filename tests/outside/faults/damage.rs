@@ -70,7 +70,7 @@ fn a_clock_that_jumps_trips_no_cap_and_holds_no_circuit_for_ever() {
         let moved = host
             .journal()
             .lines()
-            .filter(|it| !it.contains("\"checkpoint\""))
+            .filter(|line| !line.contains("\"checkpoint\""))
             .map(|line| {
                 let mut record: Value = serde_json::from_str(line).unwrap();
                 let at: f64 = format!("{shift}{}", record["event"]["at"]).parse().unwrap();

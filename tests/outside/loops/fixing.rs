@@ -140,15 +140,17 @@ fn what_only_looks_like_progress_is_none() {
     let errors =
         [1, 2, 3, 4].map(|n| pytest(&[&format!("test_cart::test_a - assert {n} == 9")], 5));
     assert_eq!(standard(&errors), "..wH");
-    let seesaw = ["a", "b", "a", "b", "a"].map(|it| pytest(&[&format!("test_cart::test_{it}")], 5));
+    let seesaw =
+        ["a", "b", "a", "b", "a"].map(|name| pytest(&[&format!("test_cart::test_{name}")], 5));
     assert_eq!(standard(&seesaw), "...wH");
 }
 
 #[test]
 fn failures_that_fall_one_at_a_time_are_left_alone() {
     assert_eq!(standard(&(0..=19).rev().map(failing).collect::<Vec<_>>()), ".".repeat(20));
-    let names_only =
-        |n| failing(n).lines().filter(|it| it.starts_with("FAILED")).collect::<Vec<_>>().join("\n");
+    let names_only = |n| {
+        failing(n).lines().filter(|line| line.starts_with("FAILED")).collect::<Vec<_>>().join("\n")
+    };
     assert_eq!(standard(&(1..=11).rev().map(names_only).collect::<Vec<_>>()), ".".repeat(11));
     assert_eq!(standard(&[1, 7, 6, 5, 4, 3, 2].map(failing)), ".......");
 }
@@ -269,7 +271,7 @@ fn a_script_run_by_hand_is_a_test() {
     assert_eq!(story("", "python repro.py", 1, &[&crash; 4]), "..wH");
     let caught = "caught: the total of an empty cart is undefined";
     assert_eq!(story("", "python repro.py", 0, &[&crash, caught, caught, &crash]), "..wH");
-    let moving = ["a", "b", "c", "d"].map(|it| traceback(&format!("KeyError: '{it}'")));
+    let moving = ["a", "b", "c", "d"].map(|key| traceback(&format!("KeyError: '{key}'")));
     assert_eq!(story("", "python repro.py", 1, &moving), "....");
     assert_eq!(story("", "python repro.py", 0, &["0 errors, error rate 0"; 4]), "....");
 }

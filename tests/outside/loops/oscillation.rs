@@ -58,7 +58,7 @@ fn a_cycle_is_halted_only_if_its_results_are_unchanged() {
     for length in 2..=4 {
         let mut host = host("gates: { repeat-call: off }");
         let mut cycle = calls[..length].iter().cycle();
-        cycle.by_ref().take(3 * length - 1).for_each(|it| host.shell(it, 0, "ok").silent());
+        cycle.by_ref().take(3 * length - 1).for_each(|line| host.shell(line, 0, "ok").silent());
         host.shell(cycle.next().unwrap(), 0, "ok").warns("3 times with unchanged results");
         host.shell(calls[0], 0, "ok").asks("andon oscillation");
         host.shell("docker compose build", 0, "ok").silent();

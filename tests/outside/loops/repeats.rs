@@ -64,7 +64,8 @@ fn polling_and_reading_get_one_note_and_no_halt() {
         }
     }
     let mut host = Host::new();
-    let notes = (0..6).map(|_| host.read("src/export.py")).filter(|it| !it.allowed().is_silent());
+    let notes =
+        (0..6).map(|_| host.read("src/export.py")).filter(|answer| !answer.allowed().is_silent());
     assert_eq!(notes.count(), 1);
 }
 

@@ -268,9 +268,9 @@ fn a_bad_file_is_named_and_hides_no_other() {
     host.sh("cd .andon/lessons && touch empty.md && mkfifo pipe.md && ln -s .. a/loop && ln -s x lost.md && ln -s ../../src/export.py code.md");
     let list = ok(&host, ".", &["list"]);
     assert_eq!(list["lessons"].as_array().unwrap().len(), 2);
-    let troubles = list["problems"].as_array().unwrap().iter().map(|it| it.as_str().unwrap());
+    let troubles = list["problems"].as_array().unwrap().iter().map(|text| text.as_str().unwrap());
     let named: Vec<_> =
-        troubles.filter_map(|it| it.split(' ').next()?.rsplit('/').next()).collect();
+        troubles.filter_map(|text| text.split(' ').next()?.rsplit('/').next()).collect();
     assert_eq!(named, ["code.md", "empty.md", "lost.md", "pipe.md", "gone"]);
     assert!(lesson(&host, ".", &["retire", "notes"]).err.contains("Give the file"));
     ok(&host, ".", &["retire", ".andon/lessons/a/notes.md"]);

@@ -84,7 +84,7 @@ fn a_validation_command_is_confirmed_once_it_has_run() {
     let status = |host: &Host| {
         let report = host.cli_in_session(&["plan", "check", "--json", "plan.md"]).json();
         let mut evidence = report["evidence"].as_array().unwrap().iter();
-        evidence.find(|it| it["kind"] == "validation").unwrap()["status"].clone()
+        evidence.find(|claim| claim["kind"] == "validation").unwrap()["status"].clone()
     };
     assert_eq!(status(&host), "unverified");
     host.shell("pytest tests/test_export.py 2>&1 | tail -3", 0, "1 failed in 0.1s");

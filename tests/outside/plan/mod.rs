@@ -27,7 +27,8 @@ pub(crate) fn has_plan(host: &Host) -> bool {
 
 /// The grounded plan, less one section.
 pub(crate) fn without(heading: &str) -> String {
-    let kept: Vec<&str> = GROUNDED.split("\n## ").filter(|it| !it.starts_with(heading)).collect();
+    let kept: Vec<&str> =
+        GROUNDED.split("\n## ").filter(|section| !section.starts_with(heading)).collect();
     assert!(GROUNDED.contains(&format!("\n## {heading}")));
     kept.join("\n## ")
 }

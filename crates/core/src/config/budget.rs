@@ -115,6 +115,7 @@ mod tests {
             command_prefix: "",
             can_ask: true,
             list_price: |_| None,
+            read_search: |_| None,
         };
         let config = Config::new(Setup { host: &HOST, gates: &[], check_rule: |_| Vec::new() });
         config.with_file(source).map_err(|problems| problems[0].to_string())

@@ -9,7 +9,6 @@ use std::path::Path;
 use andon_audit::{self as audit, File, Folder};
 use andon_core::files::Unreadable;
 use andon_text as text;
-use sha2::Digest;
 
 pub use self::surroundings::Surroundings;
 use crate::{Repo, file};

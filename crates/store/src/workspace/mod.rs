@@ -12,8 +12,7 @@ use std::path::{Path, PathBuf};
 use andon_core::config::{Config, Layer, Setup};
 use andon_core::ledger::Session;
 use andon_core::spending::Meter;
-use andon_core::world::{HostSettings, World};
-use andon_lessons::Library;
+use andon_core::world::HostSettings;
 use andon_lessons::lesson::Card;
 
 use crate::lessons::{LessonIndex, Sources};
