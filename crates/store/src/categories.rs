@@ -1,7 +1,7 @@
 //! Finds the category files, and lays them over the built-in categories.
 
 use std::collections::HashMap;
-use std::io::{self};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use andon_core::files::{self, Unreadable};

@@ -1,7 +1,7 @@
 //! How each file of a set looked when last seen. A file is read only if that has changed.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs::{self};
+use std::fs;
 use std::path::Path;
 
 use andon_core::files;
