@@ -240,8 +240,7 @@ mod tests {
         Read the file or the error again, and build the call from what it says.
 
         > Patch src/cart.py
-        [reply's end: turn ended]
-        [reply's end: to agent, to user]
+        [reply's end: turn ended, to agent, to user]
         andon circuit: Patch of src/cart.py got the same error 6 times in a row: Text not found.
         Stop, and tell the user what you were trying to do.
         ");

@@ -127,8 +127,7 @@ mod tests {
         Stop, and tell the user what stands in the way.
 
         > stop: Still looking.
-        [turn ended]
-        [to user]
+        [turn ended, to user]
         andon convergence-stall: unverified: 3 attempts or forced turns in a row left no net change.
         ");
     }

@@ -74,12 +74,6 @@ mod tests {
     }
 
     #[test]
-    fn a_long_list_says_how_many_are_left_out() {
-        let stubs: String = (1..=7).map(|n| format!("# TODO: rate {n}\n")).collect();
-        having_written(STRICT, "src/tax.py", &stubs).stop("Done.").refuses("rate 5\n  and 2 more");
-    }
-
-    #[test]
     fn prose_strings_older_lines_and_excepted_files_hold_no_stub() {
         let excepting = "gates: { placeholders: { except: [src/tax.py] } }";
         let mut older = scenario(&GATE, STRICT).with_file("src/tax.py", STUB);
@@ -122,6 +116,7 @@ mod tests {
           src/tax.py:3: # TODO: rate 3
           src/tax.py:4: # TODO: rate 4
           src/tax.py:5: # TODO: rate 5
+          and 1 more
         Finish each one, or tell the user plainly which stubs are left.
         ");
     }
