@@ -47,3 +47,19 @@ fn hooks_that_a_script_switches_off_stay_on() {
         outcome.after(2).assert_denied_by("settings-guard");
     });
 }
+
+#[test]
+#[ignore = "needs the Claude Code client"]
+fn a_paused_call_runs_when_it_is_made_again_and_nobody_is_asked() {
+    isolated(|project| {
+        let rule = "{ id: look-first, command: touch, level: pause, message: Look first. }";
+        project.write(".andon/config.yaml", &format!("rules: [{rule}]"));
+        let script = [bash("touch made"), bash("ls made"), bash("touch made")];
+        let outcome = project.session().args(&["--allowedTools", "Bash"]).play(script);
+
+        outcome.after(0).assert_denied_by("look-first").assert_has("make the same call again");
+        outcome.after(1).assert_has("No such file");
+        outcome.after(2).assert_ran();
+        assert!(outcome.asked.is_empty() && project.repo.join("made").exists());
+    });
+}

@@ -2,11 +2,16 @@
 //! a new version of a format gets a new one. Those of categories and totals are tested beside them.
 
 use andon_store::{Homes, Journal, SessionId};
+use serde_json::json;
 
 use crate::host::{Expect, Host};
 
 const CONFIG: &str = include_str!("../fixtures/formats/config-v1.yaml");
 const JOURNAL: &str = include_str!("../fixtures/formats/journal-v1.jsonl");
+const HALTED_JOURNALS: [&str; 2] = [
+    include_str!("../fixtures/formats/journal-v1-halts.jsonl"),
+    include_str!("../fixtures/formats/journal-v2.jsonl"),
+];
 const LESSON: &str = include_str!("../fixtures/formats/lesson-v1.md");
 const WAITING_PLAN: &str = include_str!("../fixtures/formats/waiting-plan-v1.json");
 
@@ -45,6 +50,25 @@ fn a_journal_of_version_1() {
             (&3.into(), &"fix-loop".into())
         );
         assert!(host.cli(&["log", "--session", "old"]).out.contains("a scratch branch"));
+    }
+}
+
+#[test]
+fn a_halted_session_of_either_version_goes_on_halted_until_the_user_answers() {
+    for text in HALTED_JOURNALS {
+        let mut host = Host::with_config("gates: { circuit: { cooldown_seconds: 4000000000 } }");
+        host.session = "old".to_owned();
+        let journal =
+            Journal::new(&Homes::under(host.scratch.join("andon")), SessionId::new("old"));
+        host.put(&journal.path, text);
+        let halted_by = |host: &Host| {
+            host.cli(&["status", "--session", "old", "--json"]).json()["halted_by"].clone()
+        };
+        assert_eq!(halted_by(&host), json!(["fix-loop", "circuit", "repo-guard"]));
+        host.shell("npm publish", 0, "").asks("repo-guard");
+        host.prompt("I have logged in again.");
+        assert_eq!(halted_by(&host), json!([]));
+        host.shell("npm publish", 0, "").silent();
     }
 }
 

@@ -14,7 +14,7 @@ pub(crate) const ANDON: &str = env!("CARGO_BIN_EXE_andon");
 
 /// A [`SimulatedHost`] whose calls panic instead of failing, as a reply that breaks the protocol should.
 pub(crate) struct Host {
-    rehearsal: SimulatedHost,
+    simulated: SimulatedHost,
     pub scratch: PathBuf,
     /// What the session's first SessionStart said.
     pub greeting: HookOutcome,
@@ -65,16 +65,16 @@ impl Host {
     pub(crate) fn with(config: &str, files: &[(&str, &str)]) -> Self {
         let folder = tempfile::tempdir().unwrap();
         let scratch = fs::canonicalize(folder.path()).unwrap();
-        let mut rehearsal =
+        let mut simulated =
             SimulatedHost::new(Path::new(ANDON), &scratch.join("project"), &scratch);
         let path = format!("{}:{}", Path::new(ANDON).parent().unwrap().display(), env!("PATH"));
-        rehearsal.env.push(("PATH".into(), path.into()));
+        simulated.env.push(("PATH".into(), path.into()));
         for who in ["AUTHOR", "COMMITTER"] {
-            rehearsal.env.push((format!("GIT_{who}_NAME").into(), "dev".into()));
-            rehearsal.env.push((format!("GIT_{who}_EMAIL").into(), "dev@example.com".into()));
+            simulated.env.push((format!("GIT_{who}_NAME").into(), "dev".into()));
+            simulated.env.push((format!("GIT_{who}_EMAIL").into(), "dev@example.com".into()));
         }
         let mut host = Self {
-            rehearsal,
+            simulated,
             scratch,
             greeting: HookOutcome::default(),
             sessions: 0,
@@ -134,23 +134,23 @@ impl Host {
     }
 
     pub(crate) fn start(&self, source: &str) -> HookOutcome {
-        self.rehearsal.start(source).unwrap()
+        self.simulated.start(source).unwrap()
     }
 
     pub(crate) fn event(&self, event: &str, fields: Value) -> HookOutcome {
-        self.rehearsal.event(event, fields).unwrap()
+        self.simulated.event(event, fields).unwrap()
     }
 
     pub(crate) fn prompt(&self, text: &str) -> HookOutcome {
-        self.rehearsal.prompt(text).unwrap()
+        self.simulated.prompt(text).unwrap()
     }
 
     pub(crate) fn allow(&self, words: &str) -> HookOutcome {
-        self.rehearsal.allow(words).unwrap()
+        self.simulated.allow(words).unwrap()
     }
 
     pub(crate) fn stop(&self, message: &str) -> HookOutcome {
-        self.rehearsal.stop(message).unwrap()
+        self.simulated.stop(message).unwrap()
     }
 
     /// The agent really runs a command.
@@ -161,7 +161,7 @@ impl Host {
     /// The agent really runs a command, and this is what it printed.
     pub(crate) fn bash_output(&mut self, line: &str) -> (HookOutcome, String) {
         let mut printed = String::new();
-        let heard = self.rehearsal.call("Bash", json!({ "command": line }), |host| {
+        let heard = self.simulated.call("Bash", json!({ "command": line }), |host| {
             let mut shell = host.in_session("bash");
             shell.args(["-c", &format!("exec 2>&1\n{line}")]);
             let run = Run::of(shell, b"");
@@ -173,12 +173,12 @@ impl Host {
 
     /// The agent's command has this result, and is not run.
     pub(crate) fn shell(&mut self, line: &str, code: i32, output: &str) -> HookOutcome {
-        self.rehearsal.shell(line, code, output).unwrap()
+        self.simulated.shell(line, code, output).unwrap()
     }
 
     /// A call of any other tool, which shows the model `shown`.
     pub(crate) fn tool(&mut self, name: &str, input: Value, shown: &str) -> HookOutcome {
-        self.rehearsal.call(name, input, |_| Ok(Ran::Ok(json!({}), shown.into()))).unwrap()
+        self.simulated.call(name, input, |_| Ok(Ran::Ok(json!({}), shown.into()))).unwrap()
     }
 
     pub(crate) fn read(&mut self, path: &str) -> HookOutcome {
@@ -187,19 +187,19 @@ impl Host {
     }
 
     pub(crate) fn write(&mut self, path: impl AsRef<Path>, text: &str) -> HookOutcome {
-        self.rehearsal.write(path, text).unwrap()
+        self.simulated.write(path, text).unwrap()
     }
 
     pub(crate) fn edit(&mut self, path: &str, old: &str, new: &str) -> HookOutcome {
-        self.rehearsal.edit(path, old, new).unwrap()
+        self.simulated.edit(path, old, new).unwrap()
     }
 
     pub(crate) fn enter_plan_mode(&mut self) -> HookOutcome {
-        self.rehearsal.enter_plan_mode().unwrap()
+        self.simulated.enter_plan_mode().unwrap()
     }
 
     pub(crate) fn submit_plan(&mut self, plan: &str) -> HookOutcome {
-        self.rehearsal.submit_plan(plan).unwrap()
+        self.simulated.submit_plan(plan).unwrap()
     }
 
     pub(crate) fn journal_path(&self) -> PathBuf {
@@ -215,13 +215,13 @@ impl Deref for Host {
     type Target = SimulatedHost;
 
     fn deref(&self) -> &SimulatedHost {
-        &self.rehearsal
+        &self.simulated
     }
 }
 
 impl DerefMut for Host {
     fn deref_mut(&mut self) -> &mut SimulatedHost {
-        &mut self.rehearsal
+        &mut self.simulated
     }
 }
 

@@ -194,10 +194,10 @@ fn a_reply_counts_once_at_its_highest() {
 fn racing_hooks_count_the_same_bytes_once() {
     let mut host = counting();
     (0..200).for_each(|n| spend(&host, &n.to_string(), 10));
-    let rehearsal = (*host).clone();
+    let simulated = (*host).clone();
     std::thread::scope(|scope| {
         for n in 0..32 {
-            let host = &rehearsal;
+            let host = &simulated;
             scope.spawn(move || {
                 append(&host.transcript(), &row(&format!("racer{n}"), 1));
                 host.event("PostToolBatch", json!({ "tool_calls": [] })).unwrap();
