@@ -65,7 +65,7 @@ impl Certainty {
 }
 
 pub(super) fn find(lines: &[Line], read_tool: ReadToolSearch) -> Vec<Claim> {
-    let run_reports = lines.iter().filter(|line| output::reports_a_run(line.text));
+    let run_reports = lines.iter().filter(|line| output::RUN_REPORTS.has(line.text));
     let mut finder = Finder {
         run_reports: run_reports.filter_map(block).collect(),
         read_tool,
@@ -75,10 +75,10 @@ pub(super) fn find(lines: &[Line], read_tool: ReadToolSearch) -> Vec<Claim> {
         awaits_validation: false,
     };
     let mut lines = lines.iter();
-    while let Some(line) = lines.next() {
-        if finder.claims.len() >= MOST_CLAIMS || finder.commands >= MOST_COMMANDS {
-            break;
-        }
+    while finder.claims.len() < MOST_CLAIMS
+        && finder.commands < MOST_COMMANDS
+        && let Some(line) = lines.next()
+    {
         finder.read(line, &mut lines);
     }
     finder.claims
@@ -189,12 +189,8 @@ impl Finder {
     fn claim_validation(&mut self, line: &Line, command: &str, certainty: Certainty) {
         self.commands += 1;
         let command = Some(Rc::new(QuotedCommand::command(command, self.read_tool)));
-        self.claims.push(Claim {
-            line: line.number,
-            command,
-            subject: Subject::Validation,
-            certainty,
-        });
+        let subject = Subject::Validation;
+        self.claims.push(Claim { line: line.number, command, subject, certainty });
     }
 
     /// Without backticks, nothing shows where the command ends. Each prefix of the text is tried
@@ -220,16 +216,12 @@ impl Finder {
         }
         let (command, result) = split_result(&whole);
         let command = match prompted {
-            Some(_) => QuotedCommand::command(command, self.read_tool),
+            Some(_) => Some(QuotedCommand::command(command, self.read_tool)),
             // In prose, "find the caller" is no command.
-            None if line.form == Form::Prose && !command.contains(['-', '"', '\'']) => {
-                return false;
-            }
-            None => match QuotedCommand::search(command, self.read_tool) {
-                Some(search) => search,
-                None => return false,
-            },
+            None if line.form == Form::Prose && !command.contains(['-', '"', '\'']) => None,
+            None => QuotedCommand::search(command, self.read_tool),
         };
+        let Some(command) = command else { return false };
         *following = ahead;
         self.start(line, command, prompted.is_some());
         if let Some(running) = self.running.as_mut().filter(|_| wording::is_hypothetical(result)) {
@@ -244,7 +236,7 @@ impl Finder {
         let pieces: Vec<&str> = text.split('`').collect();
         let mut understood = false;
         for (index, span) in pieces.iter().enumerate().skip(1).step_by(2) {
-            let before = pieces.get(index - 1).copied().unwrap_or_default();
+            let before = pieces[index - 1];
             let after = pieces.get(index + 1).copied().unwrap_or_default();
             let prompted = after_prompt(span);
             // In a table, `\|` is how a pipe is written, and may or may not be meant as one.
@@ -281,11 +273,8 @@ impl Finder {
         let Some(search) = &running.command.search else { return false };
         let counts = matches!(search, Ok(Search { output: Output::Counts | Output::Total, .. }));
         let is_zero = counts && wording::words(text).eq(["0"]);
-        let Some(nothing) =
-            wording::says_nothing_found(text).or(is_zero.then_some(NoResult::Plainly))
-        else {
-            return false;
-        };
+        let nothing = wording::says_nothing_found(text).or(is_zero.then_some(NoResult::Plainly));
+        let Some(nothing) = nothing else { return false };
         (running.has_output, running.block) = (true, block(line));
         let is_observed = running.reported || line.tense == Tense::Observed;
         let is_firm =

@@ -1,7 +1,7 @@
 //! Each claim, held against the work tree and the session.
 
 use std::collections::{HashMap, HashSet};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use andon_shell::search::{Operand, Scope, Search};
 use andon_text::excerpt;
@@ -9,7 +9,7 @@ use andon_text::excerpt;
 use super::claims::{Certainty, Claim, Subject};
 use super::layout::Line;
 use super::output::{self, holds, without_whitespace};
-use super::planned::{Vocabulary, files_to_create};
+use super::planned::{explains, files_to_create, own_names};
 use super::{Evidence, History, Hit, Kind, Looked, Status, Tree};
 
 pub(super) fn judge(
@@ -18,77 +18,71 @@ pub(super) fn judge(
     tree: &dyn Tree,
     history: &History,
 ) -> Vec<Evidence> {
-    let vocabulary = Vocabulary::of(lines, claims);
+    let (own_names, files) = (own_names(lines, claims), HashMap::new());
     let mut judge =
-        Judge { tree, history, lines, vocabulary, planned: None, files: HashMap::new() };
-    let steps: Vec<Step> = claims.iter().map(|claim| judge.check_or_defer(claim)).collect();
-    let deferred = |step: &Step| match step {
-        Step::Repeat(search) => Some(search.clone()),
-        Step::Settled(_) => None,
-    };
-    let searches: Vec<Search> = steps.iter().filter_map(deferred).collect();
-    let mut answers = match searches.is_empty() {
+        Judge { tree, history, lines, own_names, planned: None, files, searches: Vec::new() };
+    let verdicts: Vec<_> = claims.iter().map(|claim| judge.check(claim)).collect();
+    let mut answers = match judge.searches.is_empty() {
         true => Vec::new().into_iter(),
-        false => tree.repeat(&searches, &history.edited).into_iter(),
+        false => tree.repeat(&judge.searches, &history.edited).into_iter(),
     };
-    let entries = claims.iter().zip(steps).filter_map(|(claim, step)| {
-        let verdict = match step {
-            Step::Settled(verdict) => verdict,
-            Step::Repeat(_) => after_repeating(claim, answers.next()?, tree),
-        };
+    let entries = claims.iter().zip(verdicts).filter_map(|(claim, mut verdict)| {
+        if matches!(verdict, Ok(Verdict::Deferred)) {
+            verdict = answers.next()?.and_then(|hit| after_repeating(claim, hit, tree));
+        }
         entry(claim, verdict, history)
     });
     entries.collect()
 }
 
 /// What checking a claim showed. The text follows the claim in the evidence's `detail`.
+/// A claim that could not be checked has none, but an error that says why.
 enum Verdict {
     True(&'static str),
     False(String),
-    Unknown(String),
     /// It shows what the plan will write, and so is no evidence.
     Planned,
-}
-
-enum Step {
-    Settled(Verdict),
     /// Searches wait, to be repeated together.
-    Repeat(Search),
+    Deferred,
 }
 
 struct Judge<'a> {
     tree: &'a dyn Tree,
     history: &'a History,
     lines: &'a [Line<'a>],
-    vocabulary: Vocabulary<'a>,
+    own_names: HashSet<&'a str>,
     planned: Option<HashSet<&'a str>>,
     /// Text without white space, by path.
     files: HashMap<String, Looked<String>>,
+    /// One for each verdict that is deferred, in order.
+    searches: Vec<Search>,
 }
 
 impl Judge<'_> {
-    fn check_or_defer(&mut self, claim: &Claim) -> Step {
+    fn check(&mut self, claim: &Claim) -> Looked<Verdict> {
         let search = claim.command.as_ref().and_then(|command| command.search.as_ref());
         let known = search.and_then(|search| search.as_ref().ok());
         let folder = known.map_or(Path::new(""), |search| &search.scope.folder);
-        let step = match (&claim.subject, search) {
-            (Subject::Validation, _) => Ok(Step::Settled(match &claim.command {
-                Some(command) if command.ran(self.history) => {
-                    Verdict::True("which ran in this session")
-                }
-                _ => Verdict::Unknown("it was not seen to run in this session".into()),
-            })),
-            (Subject::Line { path, number, text }, _) => {
-                self.line(folder, path, *number, text, claim.certainty).map(Step::Settled)
+        match (&claim.subject, search) {
+            (Subject::Validation, _) if ran(claim, self.history) => {
+                Ok(Verdict::True("which ran in this session"))
             }
-            (Subject::NoMatches, Some(Ok(search))) => Ok(Step::Repeat(search.clone())),
+            (Subject::Validation, _) => Err("it was not seen to run in this session".into()),
+            (Subject::Line { path, number, text }, _) => {
+                self.line(folder, path, *number, text, claim.certainty)
+            }
+            (Subject::NoMatches, Some(Ok(search))) => self.defer(search.clone()),
             (Subject::File(path) | Subject::NoMatchesIn(path), Some(Ok(search))) => {
                 self.file(search, path)
             }
             (_, Some(Err(why))) => Err(why.clone()),
             (_, None) => Err("it is not a search".into()),
-        };
-        step.unwrap_or_else(|why| Step::Settled(Verdict::Unknown(why)))
+        }
+    }
+
+    fn defer(&mut self, search: Search) -> Looked<Verdict> {
+        self.searches.push(search);
+        Ok(Verdict::Deferred)
     }
 
     fn line(
@@ -113,7 +107,7 @@ impl Judge<'_> {
         self.unchanged(files.iter().chain(places.iter().map(|place| &place.path)))?;
         let real = files.first().map(|file| self.tree.text(file)).transpose()?;
         if certainty == Certainty::UnlessPlanned
-            && self.vocabulary.explains(text, real.as_deref().unwrap_or_default())
+            && explains(&self.own_names, text, real.as_deref().unwrap_or_default())
         {
             return Ok(Verdict::Planned);
         }
@@ -144,7 +138,7 @@ impl Judge<'_> {
         answer
     }
 
-    fn file(&mut self, search: &Search, path: &str) -> Looked<Step> {
+    fn file(&mut self, search: &Search, path: &str) -> Looked<Verdict> {
         let folder = &search.scope.folder;
         let mut places = self.tree.places(folder, path)?;
         if search.query.is_none() {
@@ -155,16 +149,16 @@ impl Judge<'_> {
         }
         let exists = places.iter().any(|place| place.exists);
         if exists && search.query.is_none() {
-            return Ok(Step::Settled(Verdict::True("which exists")));
+            return Ok(Verdict::True("which exists"));
         }
         self.unchanged(places.iter().map(|place| &place.path))?;
         if exists {
             let paths = vec![Operand { text: path.into(), glob: false }];
-            let scope = Scope { folder: PathBuf::from(folder), paths, ..Scope::default() };
-            return Ok(Step::Repeat(Search { scope, ..search.clone() }));
+            let scope = Scope { folder: folder.clone(), paths, ..Scope::default() };
+            return self.defer(Search { scope, ..search.clone() });
         }
         match self.tree.ending_with(path)?.is_empty() {
-            true => self.missing(path).map(Step::Settled),
+            true => self.missing(path),
             false => Err("the search seems to have run in another folder".into()),
         }
     }
@@ -188,18 +182,20 @@ impl Judge<'_> {
     }
 }
 
-fn after_repeating(claim: &Claim, answer: Looked<Option<Hit>>, tree: &dyn Tree) -> Verdict {
-    match (&claim.subject, answer) {
-        (_, Err(why)) => Verdict::Unknown(why),
-        (Subject::File(_), Ok(Some(_))) => Verdict::True("which the search does match"),
-        (Subject::File(path), Ok(None)) => match tree.ending_with(path) {
-            Ok(files) if files.len() > 1 => Verdict::Unknown("several files have that name".into()),
-            Ok(_) => Verdict::False("nothing in that file matches".into()),
-            Err(why) => Verdict::Unknown(why),
-        },
-        (_, Ok(None)) => Verdict::True("and repeating it finds nothing"),
-        (_, Ok(Some(hit))) => Verdict::False(format!("it finds {}", place(&hit.path, hit.line))),
-    }
+fn after_repeating(claim: &Claim, hit: Option<Hit>, tree: &dyn Tree) -> Looked<Verdict> {
+    Ok(match (&claim.subject, hit) {
+        (Subject::File(_), Some(_)) => Verdict::True("which the search does match"),
+        (Subject::File(path), None) if tree.ending_with(path)?.len() > 1 => {
+            return Err("several files have that name".into());
+        }
+        (Subject::File(_), None) => Verdict::False("nothing in that file matches".into()),
+        (_, None) => Verdict::True("and repeating it finds nothing"),
+        (_, Some(hit)) => Verdict::False(format!("it finds {}", place(&hit.path, hit.line))),
+    })
+}
+
+fn ran(claim: &Claim, history: &History) -> bool {
+    claim.command.as_ref().is_some_and(|command| command.ran(history))
 }
 
 fn place(path: &str, line: Option<usize>) -> String {
@@ -207,7 +203,7 @@ fn place(path: &str, line: Option<usize>) -> String {
     line.map_or_else(|| path.clone(), |line| format!("{path}:{line}"))
 }
 
-fn entry(claim: &Claim, verdict: Verdict, history: &History) -> Option<Evidence> {
+fn entry(claim: &Claim, verdict: Looked<Verdict>, history: &History) -> Option<Evidence> {
     let command = claim.command.as_deref();
     let shown = command.map_or_else(String::new, |command| excerpt(&command.text, 80));
     let (kind, said) = match &claim.subject {
@@ -226,17 +222,16 @@ fn entry(claim: &Claim, verdict: Verdict, history: &History) -> Option<Evidence>
         (Status::Unverified, format!("{said}, which is unverified because {}", excerpt(why, 120)))
     };
     let (status, detail) = match (verdict, claim.certainty) {
-        (Verdict::True(how), _) => (Status::Confirmed, format!("{said}, {how}")),
-        (_, Certainty::Remark) | (Verdict::Planned, _) => return None,
-        (Verdict::False(why), Certainty::Firm | Certainty::UnlessPlanned) => {
+        (Ok(Verdict::True(how)), _) => (Status::Confirmed, format!("{said}, {how}")),
+        (_, Certainty::Remark) | (Ok(Verdict::Planned | Verdict::Deferred), _) => return None,
+        (Ok(Verdict::False(why)), Certainty::Firm | Certainty::UnlessPlanned) => {
             (Status::Contradicted, format!("{said}, but {why}"))
         }
-        (Verdict::False(why), _) => match unrepeatable {
+        (Ok(Verdict::False(why)), _) => match unrepeatable {
             Some(reason) => unverified(reason),
             None => unverified(&format!("{why}, and it may not be meant literally")),
         },
-        (Verdict::Unknown(why), _) => unverified(&why),
+        (Err(why), _) => unverified(&why),
     };
-    let ran = command.is_some_and(|command| command.ran(history));
-    Some(Evidence { line: claim.line, kind, status, ran, detail })
+    Some(Evidence { line: claim.line, kind, status, ran: ran(claim, history), detail })
 }

@@ -88,16 +88,10 @@ impl<'a> Reader<'a> {
         if let Some((marker, info)) = fence_marker(text) {
             let script = wording::mentions(info, &SHELLS);
             let is_data = wording::mentions(info, &DATA_FORMATS);
-            self.fence = Some(Fence {
-                marker,
-                quoted: line.len() < raw.len(),
-                form: Form::Code { block: number, script },
-                tense: if is_data || wording::is_hypothetical(info) {
-                    Tense::Expected
-                } else {
-                    tense
-                },
-            });
+            let is_expected = is_data || wording::is_hypothetical(info);
+            let tense = if is_expected { Tense::Expected } else { tense };
+            let form = Form::Code { block: number, script };
+            self.fence = Some(Fence { marker, quoted: line.len() < raw.len(), form, tense });
         } else if let Some((level, title)) = heading(text).filter(|_| indent < 4 && !is_item) {
             self.heading(number, level, title);
         } else if let Some(level) = underline(text) {
@@ -110,7 +104,7 @@ impl<'a> Reader<'a> {
                 Some((last, form @ Form::Code { .. })) if last + 1 == number => form,
                 _ => Form::Code { block: number, script: false },
             };
-            self.push(number, text, form, tense);
+            self.lines.push(Line { number, text, form, tense });
         } else {
             let own = wording::of_prose(text);
             let continues = !after_blank && previous.is_some_and(|(_, form)| form == Form::Prose);
@@ -121,7 +115,7 @@ impl<'a> Reader<'a> {
                 let unfinished = self.lines.last().is_some_and(|last| !last.text.ends_with('.'));
                 self.lead_in = if continues && unfinished { own.max(self.lead_in) } else { own };
             }
-            self.push(number, text, Form::Prose, own.max(self.tense()));
+            self.lines.push(Line { number, text, form: Form::Prose, tense: own.max(self.tense()) });
         }
     }
 
@@ -143,8 +137,7 @@ impl<'a> Reader<'a> {
             if is_remark && wording::is_hypothetical(text) {
                 fence.tense = Tense::Expected;
             }
-            let (form, tense) = (fence.form, fence.tense);
-            self.push(number, text, form, tense);
+            self.lines.push(Line { number, text, form: fence.form, tense: fence.tense });
         }
     }
 
@@ -152,11 +145,7 @@ impl<'a> Reader<'a> {
         self.lead_in = Tense::Observed;
         self.items.clear();
         self.levels.push(level);
-        self.push(number, title, Form::Heading, Tense::Observed);
-    }
-
-    fn push(&mut self, number: usize, text: &'a str, form: Form, tense: Tense) {
-        self.lines.push(Line { number, text, form, tense });
+        self.lines.push(Line { number, text: title, form: Form::Heading, tense: Tense::Observed });
     }
 
     /// Gives each line the tense of the nearest heading above it that has one.

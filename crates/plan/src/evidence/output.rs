@@ -2,7 +2,8 @@
 
 use andon_text::{Phrases, listed};
 
-static RUN_REPORTS: Phrases = Phrases::new(
+/// A line that shows that its block is the output of a compiler or a test run.
+pub(super) static RUN_REPORTS: Phrases = Phrases::new(
     "FAIL*, --- FAIL*, PASS*, === RUN*, Traceback*, error*, warning*, panic*, E  *, ====*",
 );
 static SEVERITIES: Phrases = Phrases::new("error, warning, note, fatal, help, info, in, undefined");
@@ -19,10 +20,8 @@ pub(super) struct OutputLine<'a> {
 
 pub(super) fn located(line: &str) -> Option<OutputLine<'_>> {
     let (path, rest) = line.split_once(':').filter(|(path, _)| is_path(path))?;
-    Some(match numbered(rest) {
-        Some((number, text)) => OutputLine { path, number: Some(number), text },
-        None => OutputLine { path, number: None, text: rest },
-    })
+    let (number, text) = numbered(rest).unzip();
+    Some(OutputLine { path, number, text: text.unwrap_or(rest) })
 }
 
 /// `41:text`, as a search of one file prints it.
@@ -65,11 +64,6 @@ pub(super) fn is_diagnostic(text: &str) -> bool {
             && (SEVERITIES.has(&first.to_ascii_lowercase())
                 || ERROR_TYPE_ENDINGS.iter().any(|kind| first.ends_with(kind))
                 || is_code(first))
-}
-
-/// Whether a line shows that its block is the output of a compiler or a test run.
-pub(super) fn reports_a_run(line: &str) -> bool {
-    RUN_REPORTS.has(line)
 }
 
 /// Whether the text after `path:line: ` is source code, and not a remark about that place.

@@ -11,30 +11,22 @@ use super::quoted::after_prompt;
 use super::{output, wording};
 
 /// The names that a plan uses outside its pasted commands and their output.
-#[derive(Default)]
-pub(super) struct Vocabulary<'a>(HashSet<&'a str>);
-
-impl<'a> Vocabulary<'a> {
-    pub(crate) fn of(lines: &[Line<'a>], claims: &[Claim]) -> Self {
-        if claims.iter().all(|claim| claim.certainty != Certainty::UnlessPlanned) {
-            return Self::default();
-        }
-        let pasted: HashSet<usize> = claims.iter().map(|claim| claim.line).collect();
-        let is_own =
-            |line: &&Line| !pasted.contains(&line.number) && after_prompt(line.text).is_none();
-        Self(lines.iter().filter(is_own).flat_map(|line| names(line.text)).collect())
+pub(super) fn own_names<'a>(lines: &[Line<'a>], claims: &[Claim]) -> HashSet<&'a str> {
+    if claims.iter().all(|claim| claim.certainty != Certainty::UnlessPlanned) {
+        return HashSet::new();
     }
+    let pasted: HashSet<usize> = claims.iter().map(|claim| claim.line).collect();
+    let is_own = |line: &&Line| !pasted.contains(&line.number) && after_prompt(line.text).is_none();
+    lines.iter().filter(is_own).flat_map(|line| names(line.text)).collect()
+}
 
-    /// Whether the plan names something in which `quoted` differs from the most similar line of `file`.
-    pub(crate) fn explains(&self, quoted: &str, file: &str) -> bool {
-        let quoted: HashSet<&str> = names(quoted).collect();
-        let related = file.lines().filter(|line| names(line).any(|name| quoted.contains(name)));
-        let likeness =
-            |real: &HashSet<&str>| (real.intersection(&quoted).count(), Reverse(real.len()));
-        let real =
-            related.map(|line| names(line).collect()).max_by_key(likeness).unwrap_or_default();
-        quoted.symmetric_difference(&real).any(|name| self.0.contains(name))
-    }
+/// Whether the plan names something in which `quoted` differs from the most similar line of `file`.
+pub(super) fn explains(own_names: &HashSet<&str>, quoted: &str, file: &str) -> bool {
+    let quoted: HashSet<&str> = names(quoted).collect();
+    let related = file.lines().filter(|line| names(line).any(|name| quoted.contains(name)));
+    let likeness = |real: &HashSet<&str>| (real.intersection(&quoted).count(), Reverse(real.len()));
+    let real = related.map(|line| names(line).collect()).max_by_key(likeness).unwrap_or_default();
+    quoted.symmetric_difference(&real).any(|name| own_names.contains(name))
 }
 
 fn names(text: &str) -> impl Iterator<Item = &str> {
