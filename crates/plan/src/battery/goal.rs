@@ -94,32 +94,26 @@ impl<'a> Goal<'a> {
     }
 
     pub(crate) fn mark(&self, found: &mut Found) -> Mark {
+        const GOAL: &str = "Add a `GOAL:` line that names the problem and who has it.";
+        const BOTH: &str = "Add a `GOAL:` line for the problem and a `DONE WHEN:` line for a result that someone else could check.";
         const FINISH: &str =
             "Add a `DONE WHEN:` line with an action and the result that someone else could check.";
         (found.goal, found.done_when) = (self.goal.is_some(), !self.checkable.is_empty());
-        let Some(goal) = self.goal else {
-            return match self.has_criteria() {
-                true => Mark::fail(
-                    "The plan does not say what problem it solves.",
-                    "Add a `GOAL:` line that names the problem and who has it.",
-                ),
-                false => Mark::fail(
-                    "The plan states neither a goal nor when it is done.",
-                    "Add a `GOAL:` line for the problem and a `DONE WHEN:` line for a result that someone else could check.",
-                ),
-            };
-        };
-        let finish = match (self.checkable.first(), self.offered) {
-            (Some(finish), _) => finish,
-            (None, Some(vague)) => {
+        let (goal, finish) = match (self.goal, self.checkable.first(), self.offered) {
+            (Some(goal), Some(finish), _) => (goal, finish),
+            (Some(_), None, Some(vague)) => {
                 let reason = format!("The finish line on {} could end any plan.", cite(vague));
                 return Mark::partial(reason, FINISH);
             }
-            (None, None) => {
+            (Some(Statement { line, .. }), None, None) => {
                 let reason =
-                    format!("Nothing says how to tell that the goal on line {} is met.", goal.line);
+                    format!("Nothing says how to tell that the goal on line {line} is met.");
                 return Mark::fail(reason, FINISH);
             }
+            (None, None, None) => {
+                return Mark::fail("The plan states neither a goal nor when it is done.", BOTH);
+            }
+            (None, ..) => return Mark::fail("The plan does not say what problem it solves.", GOAL),
         };
         if let Some(second) = self.second_goal(goal) {
             return Mark::partial(

@@ -20,7 +20,6 @@ use andon_text::{self as text, Globs, excerpt};
 use super::assessment::{Assessment, Dimension, Found, Grade, Graded, Outline};
 use super::document::{Document, Statement};
 use super::evidence::Evidence;
-use front_matter::FrontMatter;
 use goal::Goal;
 
 const LONGEST_GOAL: usize = 400;
@@ -44,6 +43,7 @@ pub fn assess(plan: &str, evidence: Vec<Evidence>, irreversible_paths: &Globs) -
         (Dimension::SeamMap, seams),
         (Dimension::TestPlan, test_plan::mark(&document, &mut found)),
     ];
+    let dimensions = marks.map(|(dimension, mark)| mark.graded(dimension, &document, readable));
     let sections = [
         ("Success Criteria", goal.has_criteria()),
         ("Information Retrieved", found.survey),
@@ -52,15 +52,13 @@ pub fn assess(plan: &str, evidence: Vec<Evidence>, irreversible_paths: &Globs) -
         ("Test Plan", found.test_plan),
     ];
     let missing = sections.into_iter().filter(|(_, present)| readable && !present);
-    let mut irreversible = Vec::from_iter(front.irreversible.clone());
+    let mut irreversible = front.irreversible;
     irreversible.extend(irreversible::find(&document, &options, &evidence, irreversible_paths));
 
     Assessment {
-        outline: outline_of(&front, &document, &goal, &options),
+        outline: outline_of(front.outline, &document, &goal, &options),
         found,
-        dimensions: marks
-            .map(|(dimension, mark)| mark.graded(dimension, &document, readable))
-            .into(),
+        dimensions: dimensions.into(),
         irreversible,
         missing_sections: missing.map(|(name, _)| name.to_owned()).collect(),
         evidence,
@@ -71,7 +69,7 @@ pub fn assess(plan: &str, evidence: Vec<Evidence>, irreversible_paths: &Globs) -
 /// What a session has to remember of a plan, without grading it.
 pub fn outline(plan: &str) -> Outline {
     let (front, document) = read(plan);
-    outline_of(&front, &document, &Goal::read(&document), &options::find(&document))
+    outline_of(front.outline, &document, &Goal::read(&document), &options::find(&document))
 }
 
 /// The designs that a plan chose or rejected, with their full text.
@@ -84,17 +82,18 @@ pub fn is_readable(plan: &str) -> bool {
     language::is_english(&read(plan).1)
 }
 
-fn read(plan: &str) -> (FrontMatter, Document) {
+/// What the front matter declares, and the rest.
+fn read(plan: &str) -> (Assessment, Document) {
     let plan = text::clean(plan);
     let (yaml, markdown) = text::front_matter(&plan);
     let line_after = |skipped: usize| plan[..skipped].matches('\n').count() + 1;
     let fence_line = line_after(plan.len() - plan.trim_start().len());
-    let front = yaml.map(|yaml| FrontMatter::read(yaml, fence_line)).unwrap_or_default();
+    let front = yaml.map(|yaml| front_matter::read(yaml, fence_line)).unwrap_or_default();
     (front, Document::read(markdown, line_after(plan.len() - markdown.len())))
 }
 
 fn outline_of(
-    front: &FrontMatter,
+    front: Outline,
     document: &Document,
     goal: &Goal,
     options: &[DesignOption],
@@ -112,9 +111,7 @@ fn outline_of(
         chosen: names(Verdict::Chosen),
         rejected: names(Verdict::Rejected),
         test_files: seams::promised_test_files(document),
-        verify: front.verify.clone(),
-        protect: front.protect.clone(),
-        lessons: front.lessons.clone(),
+        ..front
     }
 }
 

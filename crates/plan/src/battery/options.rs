@@ -76,10 +76,8 @@ pub(crate) fn find(document: &Document) -> Vec<DesignOption> {
     // A decision record lists its options unmarked, and names the winner further down.
     if let Some(outcome) = document.prose().find(|line| line.words.starts_with(&OUTCOME)) {
         let winner = Words::new(name_and_reason(&outcome.body).0);
-        let named = options
-            .iter_mut()
-            .filter(|option| Words::new(&option.name).as_str() == winner.as_str());
-        named.for_each(|option| option.verdict = Verdict::Chosen);
+        let won = |option: &&mut DesignOption| Words::new(&option.name).as_str() == winner.as_str();
+        options.iter_mut().filter(won).for_each(|option| option.verdict = Verdict::Chosen);
     }
     // Once the plan has picked one of its options, it has turned the others down.
     if options.iter().any(|option| option.verdict == Verdict::Chosen && !option.in_passing) {
@@ -98,9 +96,8 @@ fn is_numbered(statement: &Statement) -> bool {
 fn starts_option(statement: &Statement) -> bool {
     let weighing = [Topic::Alternatives, Topic::Rejected];
     let only_a_section = statement.label.has_any(&weighing)
-        && (statement.body.is_empty() || statement.body.ends_with(':'));
-    let asks_why_not = statement.words.as_str().starts_with("why not ");
-    let only_a_section = only_a_section && !asks_why_not;
+        && (statement.body.is_empty() || statement.body.ends_with(':'))
+        && !statement.words.as_str().starts_with("why not ");
     let introduces = statement.form == Form::Paragraph && statement.text.ends_with(':');
     let weighed_here = statement.nearest.has_any(&weighing)
         || (statement.topics.has(Topic::Alternatives) && statement.words.has(&CHOSEN));

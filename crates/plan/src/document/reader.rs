@@ -94,12 +94,9 @@ impl<'a> Reader<'a> {
     fn table_head(&mut self, text: &str) {
         use Topic::*;
         let all = text.split('|').map(Topics::named).fold(Topics::default(), Topics::with);
+        let topics = all.among(&[Alternatives, Rejected, Seams, DoneWhen, Hypothesis]);
         self.close(Rank::Block);
-        self.push(
-            Rank::Block,
-            "",
-            all.among(&[Alternatives, Rejected, Seams, DoneWhen, Hypothesis]),
-        );
+        self.push(Rank::Block, "", topics);
     }
 
     fn row(&mut self, number: usize, text: &str) {
@@ -148,16 +145,13 @@ impl<'a> Reader<'a> {
     fn flush(&mut self) {
         let Some(Pending { line, item_indent, text }) = self.pending.take() else { return };
         let label = line::label(&text);
-        let stands_alone = label.is_some_and(|(_, body)| body.is_empty());
+        let is_section =
+            |(name, body): (&str, &str)| body.is_empty() && !Topics::named(name).is_empty();
         let has_colon = text.trim_end_matches(['*', '_']).ends_with(':');
         let (form, rank) = match item_indent {
             Some(indent) => (Form::Item, Rank::Item(indent)),
             None if is_bold(&text) && !has_colon => (Form::Heading, Rank::BoldLine),
-            None if stands_alone
-                && label.is_some_and(|(name, _)| !Topics::named(name).is_empty()) =>
-            {
-                (Form::Heading, Rank::LabelLine)
-            }
+            None if label.is_some_and(is_section) => (Form::Heading, Rank::LabelLine),
             None => (Form::Paragraph, Rank::Block),
         };
         self.add(line, form, rank, &text, label);

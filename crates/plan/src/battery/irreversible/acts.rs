@@ -8,6 +8,7 @@ const REACH: usize = 6;
 pub(crate) const MIGRATION: &str = "adds a migration";
 pub(crate) const SCHEMA: &str = "changes a database schema";
 pub(crate) const BREAKING: &str = "breaks a public interface or a stored format";
+pub(crate) const DECLARED: &str = "says that it cannot be undone";
 const DATA: &str = "migrates stored data";
 const DESTROYS: &str = "destroys data";
 const OWNERSHIP: &str = "moves the ownership of state";
@@ -211,10 +212,9 @@ pub(crate) fn in_prose(words: &Words, has_database: bool) -> Option<&'static str
     let first_test = words.positions(&FOR_TESTS).next();
     let is_done = |act: &&Act| {
         let done_to = |object: usize| {
+            let mut before = object.saturating_sub(REACH)..object;
             let verb = match &act.verbs {
-                Some(verbs) => {
-                    (object.saturating_sub(REACH)..object).find(|&at| words.has_at(at, verbs))
-                }
+                Some(verbs) => before.find(|&at| words.has_at(at, verbs)),
                 None => Some(object),
             };
             let in_a_test = first_test.is_some_and(|test| test <= object + 1);

@@ -39,25 +39,6 @@ static ENDS_CHANGED_PATHS: Phrases = Phrases::new(
 );
 
 /// The first reason of each kind.
-#[derive(Default)]
-struct Reasons<'a> {
-    kinds: Vec<&'a str>,
-    found: Vec<Irreversible>,
-}
-
-impl<'a> Reasons<'a> {
-    fn add(&mut self, kind: &'a str, line: usize, why: String) {
-        if self.found.len() < MOST_REASONS && !self.kinds.contains(&kind) {
-            self.kinds.push(kind);
-            self.found.push(Irreversible { line, why });
-        }
-    }
-
-    fn add_act(&mut self, why: &'a str, line: usize, sentence: &str) {
-        self.add(why, line, format!("{why} ({})", quote(sentence)));
-    }
-}
-
 pub(crate) fn find(
     document: &Document,
     options: &[DesignOption],
@@ -70,7 +51,13 @@ pub(crate) fn find(
     skipped.extend(evidence.iter().map(|item| item.line));
     let has_database = has_database(document);
 
-    let mut reasons = Reasons::default();
+    let (mut reasons, mut kinds) = (Vec::new(), HashSet::new());
+    let mut add = |kind, line, why| {
+        if reasons.len() < MOST_REASONS && kinds.insert(kind) {
+            reasons.push(Irreversible { line, why });
+        }
+    };
+    let quoting = |why: &str, text: &str| format!("{why} ({})", quote(text));
     let mut seen_paths = HashSet::new();
     let live =
         |statement: &&Statement| !statement.is_set_aside() && !skipped.contains(&statement.line);
@@ -79,13 +66,13 @@ pub(crate) fn find(
         for sentence in statement.sentences() {
             let words = Words::new(sentence);
             if is_prose && statement.filled && acts::is_declaration(&words) {
-                reasons.add_act("says that it cannot be undone", line, sentence);
+                add(acts::DECLARED, line, quoting(acts::DECLARED, sentence));
             }
             if !is_planned(statement, sentence, &words) {
                 continue;
             }
             if let Some(why) = act_in(statement, sentence, &words, has_database) {
-                reasons.add_act(why, line, sentence);
+                add(why, line, quoting(why, sentence));
             }
             let changed = changed_paths(sentence, &words).filter(|_| is_prose);
             for path in changed.filter(|path| seen_paths.insert(*path)) {
@@ -93,17 +80,17 @@ pub(crate) fn find(
                     let path = excerpt(path, 80);
                     let why =
                         format!("changes {path}, which is listed as irreversible (`{pattern}`)");
-                    reasons.add(pattern, line, why);
+                    add(pattern, line, why);
                 } else if let Some(why) = act_on_file(path) {
-                    reasons.add_act(why, line, path);
+                    add(why, line, quoting(why, path));
                 }
             }
         }
     }
     if let Some(why) = acts::in_prose(&Words::new(&document.title), has_database) {
-        reasons.add_act(why, document.title_line, &document.title);
+        add(why, document.title_line, quoting(why, &document.title));
     }
-    reasons.found
+    reasons
 }
 
 /// Whether the plan names a database, or speaks of tables and never of displaying anything.
