@@ -21,28 +21,11 @@ static EVERYWHERE: Phrases = Phrases::new(
 
 #[derive(Debug, Serialize)]
 pub struct Depth {
-    pub path: Path,
+    /// `short`, `standard` or `full`.
+    pub path: &'static str,
     pub score: u32,
     pub terms: [Term; 4],
     pub advice: &'static str,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Path {
-    Short,
-    Standard,
-    Full,
-}
-
-impl Path {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Short => "short",
-            Self::Standard => "standard",
-            Self::Full => "full",
-        }
-    }
 }
 
 #[derive(Debug, Serialize)]
@@ -62,15 +45,15 @@ pub fn depth(text: &str, fits: &[Fit], lessons: &[Card], irreversible_paths: &Gl
     let score = terms.iter().map(|term| term.points).sum();
     let (path, advice) = match score {
         ..STANDARD_FROM => (
-            Path::Short,
+            "short",
             "State the goal, take a resilient shape, reject the fragile one by name, and name the test.",
         ),
         STANDARD_FROM..FULL_FROM => (
-            Path::Standard,
+            "standard",
             "Start from a resilient shape, but also search the code and test the plan's main assumption.",
         ),
         _ => (
-            Path::Full,
+            "full",
             "Explore in full: goal, survey, rival designs, hypothesis and seams. `andon plan template` prints the form.",
         ),
     };

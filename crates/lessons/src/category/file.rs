@@ -24,10 +24,12 @@ const KEYS: &[Key<Category>] = &[
     ("keywords", |category, node| patterns(node).map(|value| category.keywords = value)),
     ("structural_tests", |category, node| tests(node).map(|all| category.structural_tests = all)),
     ("precursors", |category, node| patterns(node).map(|value| category.precursors = value)),
-    ("topology", |category, node| line(node).map(|value| category.topology = value)),
-    ("fragile_shapes", |category, node| lines(node).map(|all| category.fragile_shapes = all)),
-    ("resilient_shapes", |category, node| lines(node).map(|all| category.resilient_shapes = all)),
-    ("incidents", |category, node| lines(node).map(|value| category.incidents = value)),
+    ("topology", |category, node| line(node).map(|value| category.prior.topology = value)),
+    ("fragile_shapes", |category, node| lines(node).map(|all| category.prior.fragile_shapes = all)),
+    ("resilient_shapes", |category, node| {
+        lines(node).map(|all| category.prior.resilient_shapes = all)
+    }),
+    ("incidents", |category, node| lines(node).map(|value| category.prior.incidents = value)),
 ];
 
 const TEST_KEYS: &[Key<Test>] = &[
@@ -48,7 +50,7 @@ pub fn lay_over(
     let root = yaml::parse(yaml).map_err(|problem| vec![problem])?;
     let id = id_of(&root, path).map_err(|problem| vec![problem])?;
     let earlier = categories.iter().position(|category| text::same_name(&category.id, &id));
-    let base = earlier.and_then(|index| categories.get(index)).cloned();
+    let base = earlier.map(|index| categories[index].clone());
     let mut category = base.unwrap_or_else(|| Category { id, ..Category::default() });
     (category.source, category.path) = (source, path.to_owned());
 
@@ -62,8 +64,8 @@ pub fn lay_over(
         return Err(problems);
     }
     let id = category.id.clone();
-    match earlier.and_then(|index| categories.get_mut(index)) {
-        Some(slot) => *slot = category,
+    match earlier {
+        Some(index) => categories[index] = category,
         None => categories.push(category),
     }
     Ok(id)
@@ -124,17 +126,15 @@ fn id(typed: &str, node: &Node) -> Result<String, Problem> {
 }
 
 fn line(node: &Node) -> Result<String, Problem> {
-    match &node.value {
-        Value::Empty => Ok(String::new()),
+    let typed = match &node.value {
+        Value::Empty => String::new(),
         // "name: what it is" is a map to YAML, but was meant as a sentence.
-        Value::Map(entries) => match entries.as_slice() {
-            [only] => {
-                Ok(text::excerpt(&format!("{}: {}", only.key, only.node.text()?), usize::MAX))
-            }
-            _ => Err(node.unexpected("a single value")),
-        },
-        _ => Ok(text::excerpt(node.text()?, usize::MAX)),
-    }
+        Value::Map(entries) if let [only] = entries.as_slice() => {
+            format!("{}: {}", only.key, only.node.text()?)
+        }
+        _ => node.text()?.to_owned(),
+    };
+    Ok(text::excerpt(&typed, usize::MAX))
 }
 
 fn lines(node: &Node) -> Result<Vec<String>, Problem> {

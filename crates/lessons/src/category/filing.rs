@@ -29,7 +29,8 @@ fn points(category: &Category, prose: &Prose) -> usize {
         |all: &[Pattern]| all.iter().filter(|pattern| pattern.is_mentioned(prose)).count();
     let met = category.structural_tests.iter().filter(|test| mentioned(&test.yes_if) > 0).count();
     let keywords = mentioned(&category.keywords);
-    let shapes = category.fragile_shapes.iter().filter_map(|shape| Some(shape.split_once(':')?.0));
+    let shapes =
+        category.prior.fragile_shapes.iter().filter_map(|shape| Some(shape.split_once(':')?.0));
     // A name of one word could stand in any text.
     let mut names = shapes.chain([category.id.as_str()]).filter(|name| name.contains('-'));
     let is_named = names.any(|name| !prose.places(name).is_empty());

@@ -15,7 +15,7 @@ pub use depth::{Depth, depth};
 pub use file::{LARGEST_FILE, lay_over};
 pub use filing::best_for;
 pub use pattern::Pattern;
-pub use recognition::{Answered, Fit, Prior, Status, recognize};
+pub use recognition::{Answered, Fit, Status, recognize};
 
 use andon_text as text;
 
@@ -32,6 +32,13 @@ pub struct Category {
     pub structural_tests: Vec<Test>,
     /// Wording that tends to come before the failure.
     pub precursors: Vec<Pattern>,
+    #[serde(flatten)]
+    pub prior: Prior,
+}
+
+/// What planning can start from, once a task is known to be of the category.
+#[derive(Debug, Default, Clone, PartialEq, Serialize)]
+pub struct Prior {
     /// How the failure unfolds.
     pub topology: String,
     pub fragile_shapes: Vec<String>,

@@ -1,5 +1,7 @@
 //! What a category looks for in a text: `buffer | hold in memory + at the end`.
 
+use std::collections::BTreeSet;
+
 use andon_text as text;
 use serde::Serialize;
 
@@ -35,24 +37,21 @@ impl Pattern {
 
     /// The first sentence that says so, and neither denies nor asks it.
     pub(super) fn asserted<'a>(&self, prose: &Prose<'a>) -> Option<&'a str> {
-        prose.sentence(self.first_sentence(prose, |place| place.is_asserted)?)
+        self.first_sentence(prose, |place| place.is_asserted).map(|index| prose.sentences[index])
     }
 
     fn first_sentence(&self, prose: &Prose, counts: fn(&prose::Place) -> bool) -> Option<usize> {
-        let mut shared: Option<Vec<usize>> = None;
-        for phrases in self.choices() {
+        let mut groups = self.choices().map(|phrases| {
             let places = phrases.flat_map(|phrase| prose.places(phrase)).filter(counts);
-            let mut sentences: Vec<usize> = places.map(|place| place.sentence).collect();
-            if let Some(shared) = &shared {
-                sentences.retain(|sentence| shared.binary_search(sentence).is_ok());
-            }
-            if sentences.is_empty() {
-                return None;
-            }
-            sentences.sort_unstable();
-            shared = Some(sentences);
+            places.map(|place| place.sentence).collect::<BTreeSet<_>>()
+        });
+        let mut shared = groups.next()?;
+        while !shared.is_empty()
+            && let Some(sentences) = groups.next()
+        {
+            shared.retain(|sentence| sentences.contains(sentence));
         }
-        shared?.first().copied()
+        shared.pop_first()
     }
 }
 

@@ -23,8 +23,9 @@ static SETS_ASIDE: Phrases = Phrases::new(
 /// Everything under a heading with one of these is set aside.
 static HEADS_ASIDE: Phrases = Phrases::new("rejected, out of scope, non goal*, not doing");
 
+#[derive(Default)]
 pub(crate) struct Prose<'a> {
-    sentences: Vec<&'a str>,
+    pub sentences: Vec<&'a str>,
     words: Vec<(String, Place)>,
     by_stem: HashMap<String, Vec<usize>>,
 }
@@ -39,10 +40,9 @@ pub(crate) struct Place {
 
 impl<'a> Prose<'a> {
     pub(crate) fn new(text: &'a str) -> Self {
-        let sentences = sentences(text);
-        let mut words = Vec::new();
+        let mut prose = Self::default();
         let mut section_is_aside = false;
-        for (index, sentence) in sentences.iter().enumerate() {
+        for sentence in sentences(text) {
             let plain = Words::new(sentence);
             if sentence.starts_with('#') {
                 section_is_aside = plain.has(&HEADS_ASIDE);
@@ -51,18 +51,24 @@ impl<'a> Prose<'a> {
                 || plain.starts_with(&OPENS_ASIDE)
                 || plain.has(&SETS_ASIDE)
                 || sentence.contains("(rejected");
-            let is_statement = !is_aside && !sentence.ends_with(['?', '？']);
-            read_sentence(sentence, index, is_statement, &mut words);
+            prose.add(sentence, !is_aside && !sentence.ends_with(['?', '？']));
         }
-        let mut by_stem: HashMap<String, Vec<usize>> = HashMap::new();
-        for (index, (stem, _)) in words.iter().enumerate() {
-            by_stem.entry(stem.clone()).or_default().push(index);
-        }
-        Self { sentences, words, by_stem }
+        prose
     }
 
-    pub(crate) fn sentence(&self, index: usize) -> Option<&'a str> {
-        self.sentences.get(index).copied()
+    fn add(&mut self, text: &'a str, in_statement: bool) {
+        let sentence = self.sentences.len();
+        self.sentences.push(text);
+        for clause in text.split([',', ';', ':', '(', ')', '—', '，', '；', '：']) {
+            let mut is_denied = false;
+            for stem in stems(clause) {
+                is_denied &= !ENDS_DENIAL.has(&stem);
+                let is_asserted = in_statement && !is_denied;
+                is_denied |= DENIALS.has(&stem);
+                self.by_stem.entry(stem.clone()).or_default().push(self.words.len());
+                self.words.push((stem, Place { sentence, is_asserted, in_statement }));
+            }
+        }
     }
 
     /// Each place where the phrase stands, in any case and with any endings.
@@ -78,25 +84,6 @@ impl<'a> Prose<'a> {
             (is_same && place.sentence == end.sentence).then_some(place)
         };
         self.by_stem.get(first).into_iter().flatten().filter_map(place_at).collect()
-    }
-}
-
-fn read_sentence(
-    sentence: &str,
-    index: usize,
-    in_statement: bool,
-    words: &mut Vec<(String, Place)>,
-) {
-    let clauses = sentence.split([',', ';', ':', '(', ')', '—', '，', '；', '：']).map(stems);
-    for clause in clauses {
-        let mut is_denied = false;
-        for stem in clause {
-            is_denied &= !ENDS_DENIAL.has(&stem);
-            let place =
-                Place { sentence: index, is_asserted: in_statement && !is_denied, in_statement };
-            is_denied |= DENIALS.has(&stem);
-            words.push((stem, place));
-        }
     }
 }
 

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::answers::{self, Answers};
 use super::prose::Prose;
-use super::{Category, Pattern, Test};
+use super::{Category, Pattern, Prior, Test};
 
 /// The share of a category's tests, in percent, that have to be answered yes.
 const CONFIRMS: usize = 80;
@@ -26,7 +26,7 @@ pub struct Fit<'a> {
     pub tests: Vec<Answered<'a>>,
     pub precursors: Vec<&'a str>,
     /// Only for a confirmed category, as a wrong prior is worse than none.
-    pub prior: Option<Prior<'a>>,
+    pub prior: Option<&'a Prior>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -47,14 +47,6 @@ pub struct Answered<'a> {
     pub answer: Option<bool>,
     /// The sentence that answered it. None if the agent did, or nobody.
     pub quote: Option<String>,
-}
-
-#[derive(Debug, Serialize)]
-pub struct Prior<'a> {
-    pub topology: &'a str,
-    pub fragile_shapes: &'a [String],
-    pub resilient_shapes: &'a [String],
-    pub incidents: &'a [String],
 }
 
 /// The categories that the text or the answers bring up, best first.
@@ -78,12 +70,8 @@ fn fit<'a>(all: &[Category], category: &'a Category, prose: &Prose, answers: &An
             Some(given) => (Some(given), None),
             None => answer_from_text(test, prose).unzip(),
         };
-        Answered {
-            id: answers::short_name(all, category, test),
-            question: &test.question,
-            answer,
-            quote,
-        }
+        let id = answers::short_name(all, category, test);
+        Answered { id, question: &test.question, answer, quote }
     };
     let tests: Vec<Answered> = category.structural_tests.iter().map(answer).collect();
     let precursors = category.precursors.iter().filter(|pattern| pattern.asserted(prose).is_some());
@@ -99,7 +87,7 @@ fn fit<'a>(all: &[Category], category: &'a Category, prose: &Prose, answers: &An
         keywords: keywords.map(Pattern::as_str).collect(),
         tests,
         precursors: precursors.map(Pattern::as_str).collect(),
-        prior: (status == Status::Confirmed).then(|| Prior::of(category)),
+        prior: (status == Status::Confirmed).then_some(&category.prior),
     }
 }
 
@@ -156,12 +144,5 @@ impl<'a> Fit<'a> {
             || self.status <= Status::Ambiguous
             || self.yeses() + self.precursors.len() >= 2
             || self.given().next().is_some()
-    }
-}
-
-impl<'a> Prior<'a> {
-    pub fn of(category: &'a Category) -> Self {
-        let Category { topology, fragile_shapes, resilient_shapes, incidents, .. } = category;
-        Self { topology, fragile_shapes, resilient_shapes, incidents }
     }
 }

@@ -11,12 +11,7 @@ const FILES: [(&str, &str); 5] = [
 ];
 
 pub fn lessons() -> Vec<Lesson> {
-    let read = |(name, text)| {
-        let mut lesson = lesson::parse(name, Origin::Starter, text).ok()?;
-        // There is no file for a message to point to.
-        lesson.card.path.clear();
-        Some(lesson)
-    };
+    let read = |(name, text)| lesson::parse(name, Origin::Starter, text).ok();
     FILES.into_iter().filter_map(read).collect()
 }
 
@@ -36,7 +31,7 @@ mod tests {
             assert_eq!((*evidence, card.recurrences), (Some(Tier::Reported), 0));
             assert!(body.contains("Garsson-io/kaizen"));
             let category = category::find(&categories, card.category.as_ref().unwrap()).unwrap();
-            assert!(category.incidents.iter().any(|link| link.starts_with(&card.id)));
+            assert!(category.prior.incidents.iter().any(|link| link.starts_with(&card.id)));
         }
     }
 }

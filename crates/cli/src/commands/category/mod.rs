@@ -77,7 +77,7 @@ fn show(workspace: &Workspace, loaded: &Loaded, id: &str, format: Format) -> Out
     }
     heading(category);
     say!("  {}", category.summary);
-    print_prior(&Prior::of(category));
+    print_prior(&category.prior);
     let tests = category.structural_tests.iter();
     field("tests", tests.map(|test| format!("{}: {}", test.id, test.question)));
     field("keywords", [joined(category.keywords.iter().map(Pattern::as_str))]);
@@ -97,10 +97,10 @@ fn heading(category: &Category) {
 }
 
 fn print_prior(prior: &Prior) {
-    field("topology", [prior.topology]);
-    field("fragile", prior.fragile_shapes);
-    field("resilient", prior.resilient_shapes);
-    field("incidents", prior.incidents);
+    field("topology", [&prior.topology]);
+    field("fragile", &prior.fragile_shapes);
+    field("resilient", &prior.resilient_shapes);
+    field("incidents", &prior.incidents);
 }
 
 /// One value a line, with the label before the first.

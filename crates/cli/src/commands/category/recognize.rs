@@ -134,7 +134,7 @@ fn print_fit(fit: &Fit) {
 }
 
 fn print_depth(depth: &Depth) {
-    let heading = format!("Planning depth: {}", depth.path.name());
+    let heading = format!("Planning depth: {}", depth.path);
     output::styled(&[(STRONG, &heading), (PLAIN, &format!(", score {}", depth.score))]);
     for term in &depth.terms {
         say!("  +{} {:<16}{}", term.points, term.name, term.why);
