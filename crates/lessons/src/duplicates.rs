@@ -16,18 +16,16 @@ static DECISIVE: Phrases =
 /// The lessons that are kept, each under its id.
 #[derive(Default)]
 pub struct Kept {
-    lessons: Vec<(String, Wording)>,
+    /// The id and the [`wording`] of each.
+    lessons: Vec<(String, String)>,
     by_text: HashMap<Fingerprint, usize>,
     by_name: HashMap<String, Vec<usize>>,
 }
 
-/// A lesson's text, without its case, spacing or marks.
-struct Wording(String);
-
 impl Kept {
     pub fn insert(&mut self, id: &str, lesson: &Lesson) {
-        let (index, wording) = (self.lessons.len(), Wording::of(lesson));
-        self.by_text.entry(Fingerprint::of(&wording.0)).or_insert(index);
+        let (index, wording) = (self.lessons.len(), wording(lesson));
+        self.by_text.entry(Fingerprint::of(&wording)).or_insert(index);
         for name in names(lesson) {
             self.by_name.entry(name).or_default().push(index);
         }
@@ -36,40 +34,38 @@ impl Kept {
 
     /// The id of a lesson with the same text, or of a namesake that says all that this one does.
     pub fn covering(&self, lesson: &Lesson) -> Option<&str> {
-        let wording = Wording::of(lesson);
-        let same = self.by_text.get(&Fingerprint::of(&wording.0));
+        let wording = wording(lesson);
+        let same = self.by_text.get(&Fingerprint::of(&wording));
         let namesakes = names(lesson).into_iter().filter_map(|name| self.by_name.get(&name));
         let candidates = namesakes.flat_map(|indices| indices.iter().take(MOST_NAMESAKES));
         let mut candidates =
             same.into_iter().chain(candidates).filter_map(|&i| self.lessons.get(i));
-        candidates.find(|(_, kept)| kept.covers(&wording)).map(|(id, _)| id.as_str())
+        candidates.find(|(_, kept)| covers(kept, &wording)).map(|(id, _)| id.as_str())
     }
 }
 
-impl Wording {
-    fn of(lesson: &Lesson) -> Self {
-        let Lesson { card, body, .. } = lesson;
-        let words = match Words::new(body) {
-            words if words.is_empty() => Words::new(&format!("{} {}", card.title, card.summary)),
-            words => words,
-        };
-        Self(format!(" {} ", words.as_str()))
-    }
+/// A lesson's text, without its case, spacing or marks.
+fn wording(Lesson { card, body, .. }: &Lesson) -> String {
+    let words = match Words::new(body) {
+        words if words.is_empty() => Words::new(&format!("{} {}", card.title, card.summary)),
+        words => words,
+    };
+    format!(" {} ", words.as_str())
+}
 
-    /// Whether `other` is the opening of this text, or this text slightly reworded.
-    fn covers(&self, other: &Self) -> bool {
-        if self.0.starts_with(&other.0) {
-            return true;
-        }
-        let [ours, theirs] = [self, other].map(|text| BTreeSet::from_iter(rank::terms(&text.0)));
-        let new = theirs.difference(&ours).count();
-        theirs.len() >= 10 && new * 10 <= theirs.len() && self.decisive().eq(other.decisive())
+/// Whether `other` is the opening of `kept`, or `kept` slightly reworded.
+fn covers(kept: &str, other: &str) -> bool {
+    if kept.starts_with(other) {
+        return true;
     }
+    let [ours, theirs] = [kept, other].map(|text| BTreeSet::from_iter(rank::terms(text)));
+    let new = theirs.difference(&ours).count();
+    theirs.len() >= 10 && new * 10 <= theirs.len() && decisive(kept).eq(decisive(other))
+}
 
-    fn decisive(&self) -> impl Iterator<Item = &str> {
-        let is_number = |word: &str| word.starts_with(|c: char| c.is_ascii_digit());
-        self.0.split(' ').filter(move |word| DECISIVE.has(word) || is_number(word))
-    }
+fn decisive(wording: &str) -> impl Iterator<Item = &str> {
+    let is_number = |word: &str| word.starts_with(|c: char| c.is_ascii_digit());
+    wording.split(' ').filter(move |word| DECISIVE.has(word) || is_number(word))
 }
 
 fn names(lesson: &Lesson) -> BTreeSet<String> {

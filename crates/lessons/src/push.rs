@@ -41,7 +41,7 @@ pub fn compose(categories: &[Category], directives: &[(Card, String)]) -> Push {
         categories.iter().filter(|category| !category.archived).collect();
     categories.sort_by_key(|category| Reverse(category.source));
     let wanted = directives.iter().take(MOST_DIRECTIVES).map(directive_line);
-    let mut lines: Vec<Line> = wanted.chain(categories.into_iter().map(category_line)).collect();
+    let lines: Vec<Line> = wanted.chain(categories.into_iter().map(category_line)).collect();
     if lines.is_empty() {
         return Push::default();
     }
@@ -54,21 +54,19 @@ pub fn compose(categories: &[Category], directives: &[(Card, String)]) -> Push {
     if !left_out.is_empty() || lines.iter().map(cost).sum::<usize>() > room {
         room -= NOTICE;
     }
-    lines.retain(|line| {
-        let rest = room.checked_sub(cost(line));
-        match rest {
-            Some(rest) => room = rest,
-            None => left_out.push(line.id.to_owned()),
-        }
-        rest.is_some()
-    });
 
-    let mut text = LABEL.to_owned();
-    for section in lines.chunk_by(|a, b| a.heading == b.heading) {
-        let heading = section.first().map(|line| line.heading);
-        for line in heading.into_iter().chain(section.iter().map(|line| line.text.as_str())) {
-            text.extend(["\n", line]);
+    let (mut text, mut heading) = (LABEL.to_owned(), "");
+    for line in &lines {
+        if cost(line) > room {
+            left_out.push(line.id.to_owned());
+            continue;
         }
+        room -= cost(line);
+        if line.heading != heading {
+            heading = line.heading;
+            text.extend(["\n", heading]);
+        }
+        text.extend(["\n", &line.text]);
     }
     if !left_out.is_empty() {
         text += &notice(&left_out);

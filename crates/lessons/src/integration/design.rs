@@ -22,40 +22,21 @@ static RISKS: Phrases = Phrases::new(
 
 #[derive(Default)]
 pub(crate) struct Designs {
-    pub chosen: Vec<Chosen>,
-    pub rejected: Vec<Rejected>,
-}
-
-pub(crate) struct Chosen {
-    pub line: usize,
-    pub text: String,
-}
-
-pub(crate) struct Rejected {
-    pub name: Words,
-    /// The name and the reason.
-    pub all: Words,
+    /// The line of each, and what it proposes.
+    pub chosen: Vec<(usize, String)>,
+    pub rejected: Vec<DesignOption>,
 }
 
 impl Designs {
     pub(crate) fn read(plan: &str) -> Self {
         let plan = text::clean(plan);
         let lines: Vec<&str> = plan.lines().collect();
-        let mut designs = Self::default();
-        for option in battery::design_options(&plan) {
-            let line = *option.lines.start();
-            match option.verdict {
-                Verdict::Chosen => {
-                    designs.chosen.push(Chosen { line, text: proposal(&option, &lines) })
-                }
-                Verdict::Rejected => designs.rejected.push(Rejected {
-                    name: Words::new(&option.name),
-                    all: Words::new(&format!("{} {}", option.name, option.detail)),
-                }),
-                Verdict::Undecided => {}
-            }
-        }
-        designs
+        let mut options = battery::design_options(&plan);
+        let chosen = options.iter().filter(|option| option.verdict == Verdict::Chosen);
+        let chosen =
+            chosen.map(|option| (*option.lines.start(), proposal(option, &lines))).collect();
+        options.retain(|option| option.verdict == Verdict::Rejected);
+        Self { chosen, rejected: options }
     }
 }
 

@@ -58,10 +58,8 @@ pub fn grade(
     lessons.retain(|(card, _)| seen.insert(&card.id));
 
     let designs = if lessons.is_empty() { Designs::default() } else { Designs::read(plan) };
-    let mut answers: Vec<_> = lessons
-        .into_iter()
-        .filter_map(|(card, cited)| Answer::new(card, cited, &designs))
-        .collect();
+    let answer = |(card, cited)| Answer::new(card, cited, &designs);
+    let mut answers: Vec<_> = lessons.into_iter().filter_map(answer).collect();
     let unreadable = !answers.iter().all(Answer::is_heeded) && !battery::is_readable(plan);
     if unreadable {
         answers.retain(Answer::is_heeded);
@@ -82,9 +80,9 @@ impl<'a> Answer<'a> {
     /// `None` for a lesson that is only a title, and so leaves nothing to reject.
     fn new(card: &'a Card, cited: bool, designs: &Designs) -> Option<Self> {
         let shape = Shape::of(card)?;
-        let chosen = designs.chosen.iter().find(|option| shape.is_chosen_in(option));
+        let chosen = designs.chosen.iter().find(|(_, proposal)| shape.is_chosen_in(proposal));
         let rejected = designs.rejected.iter().any(|option| shape.is_rejected_in(option));
-        Some(Self { card, shape, cited, chosen_on: chosen.map(|option| option.line), rejected })
+        Some(Self { card, shape, cited, chosen_on: chosen.map(|(line, _)| *line), rejected })
     }
 
     fn is_heeded(&self) -> bool {
@@ -103,24 +101,20 @@ impl<'a> Answer<'a> {
             (None, false) => Outcome::Ignored,
         };
         let preferred_chosen = self.chosen_on.is_none()
-            && designs.chosen.iter().any(|option| self.shape.has_remedy_in(option));
+            && designs.chosen.iter().any(|(_, proposal)| self.shape.has_remedy_in(proposal));
         Heeding { id: self.card.id.clone(), outcome, preferred_chosen }
     }
 }
 
 /// The faults in how the plan answers its lessons: choosing an anti-pattern, and passing one over.
 fn answer_faults(answers: &[Answer]) -> Vec<Graded> {
-    let unheeded = answers.iter().filter(|answer| !answer.is_heeded());
-    let (chosen, ignored): (Vec<_>, Vec<_>) =
-        unheeded.partition(|answer| answer.chosen_on.is_some());
     let grade = |binding| if binding { Grade::Fail } else { Grade::Partial };
     let mut faults = Vec::new();
-    for answer in chosen {
-        let reason = format!(
-            "The option chosen on line {} is the anti-pattern of lesson {}.",
-            answer.chosen_on.unwrap_or_default(),
-            code(&answer.card.id)
-        );
+    for answer in answers {
+        let Some(line) = answer.chosen_on else { continue };
+        let id = code(&answer.card.id);
+        let reason =
+            format!("The option chosen on line {line} is the anti-pattern of lesson {id}.");
         let instead = match answer.card.preferred.is_empty() {
             true => String::new(),
             false => format!(", such as \"{}\"", excerpt(&answer.card.preferred, 160)),
@@ -128,6 +122,8 @@ fn answer_faults(answers: &[Answer]) -> Vec<Graded> {
         let remedy = format!("Choose another design{instead}, and add {}.", rejection(answer));
         faults.push(graded(grade(answer.can_fail_plan()), reason, remedy));
     }
+    let is_ignored = |answer: &&Answer| !answer.rejected && answer.chosen_on.is_none();
+    let ignored: Vec<_> = answers.iter().filter(is_ignored).collect();
     if !ignored.is_empty() {
         let lessons = list(ignored.iter().map(|answer| {
             let why = if answer.cited { "which the plan cites" } else { "which matches the plan" };
@@ -151,24 +147,16 @@ fn rejection(answer: &Answer) -> String {
 fn citation_fault(consulted: &[(String, Option<Card>)]) -> Option<Graded> {
     let unknown = consulted.iter().filter(|(_, card)| card.is_none());
     let unknown: Vec<_> = unknown.take(MOST_CITED).map(|(id, _)| code(id)).collect();
-    let (reason, remedy) = if !unknown.is_empty() {
+    let fault = |reason, remedy: &str| graded(Grade::Partial, reason, remedy.to_owned());
+    if !unknown.is_empty() {
         let verb = if unknown.len() == 1 { "does" } else { "do" };
-        (
-            format!("`fsi_entries_consulted` names {}, which {verb} not exist.", list(unknown)),
-            "Cite only ids that `andon lesson list` shows.",
-        )
-    } else if consulted.len() > MOST_CITED {
-        (
-            format!(
-                "The plan cites {} lessons; the first {MOST_CITED} were checked.",
-                consulted.len()
-            ),
-            "Cite only the lessons that bear on the design.",
-        )
-    } else {
-        return None;
-    };
-    Some(graded(Grade::Partial, reason, remedy.to_owned()))
+        let reason =
+            format!("`fsi_entries_consulted` names {}, which {verb} not exist.", list(unknown));
+        return Some(fault(reason, "Cite only ids that `andon lesson list` shows."));
+    }
+    let cited = consulted.len();
+    let reason = format!("The plan cites {cited} lessons; the first {MOST_CITED} were checked.");
+    (cited > MOST_CITED).then(|| fault(reason, "Cite only the lessons that bear on the design."))
 }
 
 fn pass_reason(answers: &[Answer]) -> String {

@@ -3,9 +3,10 @@
 use std::collections::HashSet;
 use std::sync::LazyLock;
 
+use andon_plan::battery::DesignOption;
 use andon_text::{Words, excerpt, same_name};
 
-use super::design::{Chosen, Rejected, affirmed};
+use super::design::affirmed;
 use crate::lesson::Card;
 use crate::rank;
 
@@ -71,12 +72,14 @@ impl Shape {
     }
 
     /// A loose likeness is enough, since a miss here would fail a plan that did as it was asked.
-    pub(crate) fn is_rejected_in(&self, option: &Rejected) -> bool {
-        if has_phrase(option.all.as_str(), &self.phrase) {
+    pub(crate) fn is_rejected_in(&self, option: &DesignOption) -> bool {
+        let name = Words::new(&option.name);
+        let all = Words::new(&format!("{} {}", option.name, option.detail));
+        if has_phrase(all.as_str(), &self.phrase) {
             return true;
         }
-        let (bad, good) = self.exclusive_matches(&self.terms_without_labels(option.name.as_str()));
-        let said = self.terms_without_labels(option.all.as_str());
+        let (bad, good) = self.exclusive_matches(&self.terms_without_labels(name.as_str()));
+        let said = self.terms_without_labels(all.as_str());
         let shared = said.intersection(&self.bad).count();
         let enough = self.bad.len().div_ceil(4).clamp(2, 4).min(self.bad.len());
         // An option that is closer to the preferred shape does not name the anti-pattern.
@@ -84,16 +87,16 @@ impl Shape {
     }
 
     /// Only a close likeness counts, since a mistake here would fail a sound design.
-    pub(crate) fn is_chosen_in(&self, option: &Chosen) -> bool {
-        let proposed = affirmed(&option.text, &self.words);
+    pub(crate) fn is_chosen_in(&self, proposal: &str) -> bool {
+        let proposed = affirmed(proposal, &self.words);
         let (bad, good) = self.exclusive_matches(&self.terms_without_labels(&proposed));
         let enough = self.bad.difference(&self.good).count().div_ceil(2).clamp(3, 6);
         let by_name = has_phrase(&proposed, &self.phrase) && !self.labels.contains(&self.phrase);
         self.is_mistake && (by_name || (bad >= enough && bad > good))
     }
 
-    pub(crate) fn has_remedy_in(&self, option: &Chosen) -> bool {
-        let said = self.terms_without_labels(&affirmed(&option.text, &Words::default()));
+    pub(crate) fn has_remedy_in(&self, proposal: &str) -> bool {
+        let said = self.terms_without_labels(&affirmed(proposal, &Words::default()));
         let (bad, good) = self.exclusive_matches(&said);
         good > bad && said.intersection(&self.good).count() >= self.good.len().min(2)
     }

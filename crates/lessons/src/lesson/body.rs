@@ -4,11 +4,11 @@ use andon_text::Phrases;
 use pulldown_cmark::{Event, HeadingLevel, Parser, Tag, TagEnd};
 
 /// How the labels of each part begin, the most telling first.
-static PROBLEM: Phrases = Phrases::new(
+pub(super) static PROBLEM: Phrases = Phrases::new(
     "anti pattern, antipattern, problem, avoid, mistake, what went wrong, what happened,
     failure, symptom, root cause, what didn t work, why, context, cause",
 );
-static REMEDY: Phrases = Phrases::new(
+pub(super) static REMEDY: Phrases = Phrases::new(
     "preferred, prefer, instead, do instead, what to do, rule, how to apply, solution, fix,
     remedy, guidance, resolution, prevention, lesson, takeaway",
 );
@@ -59,15 +59,12 @@ impl Outline {
         let label = plain_words(text);
         let names_a_part = PROBLEM.has(&label) || REMEDY.has(&label);
         let opens = self.title.is_none() && self.opening().is_none() && self.parts.len() == 1;
+        let awaits_text = self.parts.last().is_some_and(|part| part.text.is_empty());
         if opens && !names_a_part && level <= HeadingLevel::H2 && !label.is_empty() {
             self.title = Some(text.to_owned());
-        } else if is_known(&label) || !self.awaits_text() || level <= HeadingLevel::H2 {
+        } else if is_known(&label) || !awaits_text || level <= HeadingLevel::H2 {
             self.parts.push(Part { label, ..Part::default() });
         }
-    }
-
-    fn awaits_text(&self) -> bool {
-        self.parts.last().is_some_and(|part| part.text.is_empty())
     }
 
     fn paragraph(&mut self, text: &str) {
@@ -77,8 +74,9 @@ impl Outline {
                     && label.starts_with(char::is_uppercase)
                     && is_known(&plain_words(label))
             });
-            if let Some((label, _)) = labelled.filter(|_| !self.awaits_text() || self.unlabelled())
-            {
+            let awaited =
+                self.parts.last().is_some_and(|part| part.text.is_empty() && is_known(&part.label));
+            if let Some((label, _)) = labelled.filter(|_| !awaited) {
                 self.parts.push(Part { label: plain_words(label), ..Part::default() });
             }
             let words = labelled.map_or(line, |(_, rest)| rest).trim();
@@ -94,23 +92,12 @@ impl Outline {
         }
     }
 
-    fn unlabelled(&self) -> bool {
-        self.parts.last().is_none_or(|part| !is_known(&part.label))
-    }
-
     pub(crate) fn opening(&self) -> Option<&str> {
         self.parts.iter().map(|part| part.text.as_str()).find(|text| !text.is_empty())
     }
 
-    pub(crate) fn problem(&self) -> Option<&str> {
-        self.under(&PROBLEM)
-    }
-
-    pub(crate) fn remedy(&self) -> Option<&str> {
-        self.under(&REMEDY)
-    }
-
-    fn under(&self, labels: &Phrases) -> Option<&str> {
+    /// The text under the most telling of `labels` that has any.
+    pub(crate) fn under(&self, labels: &Phrases) -> Option<&str> {
         let written = || self.parts.iter().filter(|part| !part.text.is_empty());
         let part =
             labels.iter().find_map(|known| written().find(|part| is_form_of(&part.label, known)));

@@ -29,7 +29,8 @@ pub(crate) fn is_spelling_of(written: &str, key: &str) -> bool {
         || text::same_name(written, key)
 }
 
-pub(crate) struct FrontMatter(Node);
+#[derive(Default)]
+pub(crate) struct FrontMatter(Vec<Entry>);
 
 impl FrontMatter {
     /// `None` if the text between the `---` lines is prose, with no key in it.
@@ -38,35 +39,27 @@ impl FrontMatter {
         // To YAML, "Fix #12 first" is "Fix" and a comment. No author means that.
         let loses_words = lines.iter().any(|line| cuts_at_hash(line.text));
         match yaml::parse(source) {
-            Ok(node) if !loses_words && node.entries().is_ok() => Some(Self(node)),
-            _ => {
-                let entries = entries(&lines, 0);
-                (!entries.is_empty()).then_some(Self(Node { line: 1, value: Value::Map(entries) }))
-            }
+            Ok(Node { value: Value::Map(entries), .. }) if !loses_words => Some(Self(entries)),
+            Ok(Node { value: Value::Empty, .. }) if !loses_words => Some(Self::default()),
+            _ => Some(entries(&lines, 0)).filter(|entries| !entries.is_empty()).map(Self),
         }
-    }
-
-    pub(crate) fn none() -> Self {
-        Self(Node { line: 1, value: Value::Empty })
     }
 
     /// Every value given for `key`: at the top, then under `triggers` and `metadata`.
     pub(crate) fn all<'a>(&'a self, key: &'a str) -> impl Iterator<Item = &'a Node> {
-        let under = move |node: &'a Node, key: &'a str| {
-            let entries = node.entries().unwrap_or_default().iter();
-            entries.filter(move |entry| is_spelling_of(&entry.key, key)).map(|entry| &entry.node)
+        let under = move |entries: &'a [Entry], key: &'a str| {
+            let named = entries.iter().filter(move |entry| is_spelling_of(&entry.key, key));
+            named.map(|entry| &entry.node)
         };
         let nested = under(&self.0, "triggers").chain(under(&self.0, "metadata"));
-        std::iter::once(&self.0)
-            .chain(nested.flat_map(Node::items))
-            .flat_map(move |node| under(node, key))
-            .filter(|node| node.value != Value::Empty)
+        let nested = nested.flat_map(Node::items).flat_map(Node::entries);
+        let given = under(&self.0, key).chain(nested.flat_map(move |entries| under(entries, key)));
+        given.filter(|node| node.value != Value::Empty)
     }
 
     /// A key that is one typing mistake away from one of `ours`, and the key that was meant.
     pub(crate) fn misspelt<'a>(&self, ours: &[&'a str]) -> Option<(&Entry, &'a str)> {
-        let entries = self.0.entries().unwrap_or_default().iter();
-        entries.filter(|entry| entry.key.len() < 40).find_map(|entry| {
+        self.0.iter().filter(|entry| entry.key.len() < 40).find_map(|entry| {
             let written = entry.key.to_lowercase();
             let is_slip = |key: &&&str| {
                 strsim::osa_distance(&written, key) == 1 && !is_spelling_of(&written, key)

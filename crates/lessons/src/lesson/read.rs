@@ -3,7 +3,7 @@
 use andon_text::yaml::{Node, Problem, Value};
 use andon_text::{self as text, Globs, Phrases, date, listed};
 
-use super::body::Outline;
+use super::body::{Outline, PROBLEM, REMEDY};
 use super::front::{self, FrontMatter, flatten};
 use super::{Card, LARGEST_LESSON, Lesson, Origin, Standing, Tier, Triggers, VERSION};
 
@@ -105,7 +105,7 @@ fn split(text: &str) -> Result<(FrontMatter, &str), NotALesson> {
     let opened = lines.next().is_some_and(|line| line.trim_end() == "---");
     match opened && lines.next().and_then(front::split_key).is_some() {
         true => Err(NotALesson::Unclosed),
-        false => Ok((FrontMatter::none(), text)),
+        false => Ok((FrontMatter::default(), text)),
     }
 }
 
@@ -119,13 +119,14 @@ fn lesson(path: &str, origin: Origin, front: &FrontMatter, body: &str) -> Result
     let stated = front.one("confirmed_recurrences")?.map(Node::whole_number).transpose()?;
     let recurrences = stated.unwrap_or(0).max(incidents.len().saturating_sub(1) as u64);
     let card = Card {
+        // A starter has no file for a message to point to.
         path: if origin == Origin::Starter { String::new() } else { path.to_owned() },
         origin,
         title: title(front, &outline, &id),
         summary: line("description", outline.opening()),
         category: front.line("category").map(|name| text::excerpt(&name, LONGEST_ID)),
-        anti_pattern: line("anti_pattern_shape", outline.problem()),
-        preferred: line("preferred_shape", outline.remedy()),
+        anti_pattern: line("anti_pattern_shape", outline.under(&PROBLEM)),
+        preferred: line("preferred_shape", outline.under(&REMEDY)),
         states_shape: front.line("anti_pattern_shape").is_some(),
         confirmed: confirmed(front)?,
         recurrences: u32::try_from(recurrences).unwrap_or(u32::MAX),
@@ -209,14 +210,11 @@ fn triggers(front: &FrontMatter) -> Result<Triggers, Problem> {
 /// Refuses an unknown key under `triggers`. Prose there is allowed, as other tools write it.
 fn check_trigger_keys(node: &Node) -> Result<(), Problem> {
     let is_ours = |key: &str| TRIGGER_KEYS.iter().any(|ours| front::is_spelling_of(key, ours));
-    match node.entries().unwrap_or_default().iter().find(|entry| !is_ours(&entry.key)) {
-        Some(entry) => {
-            let key = text::excerpt(&entry.key, 40);
-            let hint = text::suggestion(&key, TRIGGER_KEYS.iter());
-            Err(Problem { line: entry.line, message: format!("`{key}` is not a trigger{hint}") })
-        }
-        None => Ok(()),
-    }
+    let mut entries = node.entries().unwrap_or_default().iter();
+    let Some(entry) = entries.find(|entry| !is_ours(&entry.key)) else { return Ok(()) };
+    let key = text::excerpt(&entry.key, 40);
+    let hint = text::suggestion(&key, TRIGGER_KEYS.iter());
+    Err(Problem { line: entry.line, message: format!("`{key}` is not a trigger{hint}") })
 }
 
 /// `directive: true` promotes the lesson under its title.
@@ -243,11 +241,8 @@ fn confirmed(front: &FrontMatter) -> Result<Option<u32>, Problem> {
 fn standing(front: &FrontMatter) -> Result<Standing, Problem> {
     let added = front.all("added").flat_map(moment).max().unwrap_or(0);
     let retired = match front.one("retired")? {
-        Some(node) => match node.flag() {
-            Ok(retired) => retired.then_some(added),
-            Err(_) => Some(moment(node)?),
-        },
-        None => None,
+        Some(node) if let Ok(retired) = node.flag() => retired.then_some(added),
+        dated => dated.map(moment).transpose()?,
     };
     Ok(Standing { since: retired.unwrap_or(0).max(added), retired: retired.is_some() })
 }

@@ -74,9 +74,9 @@ impl Draft {
             ("added", Field::Bare(&added)),
         ];
         let body = format!("{}\n", text::clean(&self.body).trim_matches('\n'));
+        let body = set(&body, "retired", Field::Absent);
         let given = fields.into_iter().filter(|(key, field)| !field.entry_lines(key).is_empty());
-        given
-            .fold(set(&body, "retired", Field::Absent), |text, (key, field)| set(&text, key, field))
+        given.fold(body, |text, (key, field)| set(&text, key, field))
     }
 }
 
@@ -109,12 +109,10 @@ impl Field<'_> {
 /// One line, in quotes unless every reader of YAML would take it as it stands.
 fn scalar(text: &str) -> String {
     let line = text::excerpt(text, usize::MAX);
+    let keywords = "true, false, null, yes, no, on, off, y, n, nan, inf";
     let is_plain = line.starts_with(char::is_alphabetic)
         && line.chars().all(|c| c.is_alphanumeric() || " -_./()'".contains(c))
-        && !listed(
-            "true, false, null, yes, no, on, off, y, n, nan, inf",
-            &line.to_ascii_lowercase(),
-        );
+        && !listed(keywords, &line.to_ascii_lowercase());
     if is_plain { line } else { serde_json::Value::String(line).to_string() }
 }
 
@@ -139,15 +137,10 @@ pub fn append(text: &str, key: &str, more: Field) -> String {
             }
             // A list on one line, or a single value, has to become a list of lines.
             _ => {
-                let front = FrontMatter::read(&text::clean(&old.concat()))
-                    .unwrap_or_else(FrontMatter::none);
-                let items: Vec<String> =
-                    front.all(key).flat_map(Node::items).map(front::flatten).collect();
-                (
-                    0,
-                    format!("{key}:\n{}", Field::List(&items).item_lines("  "))
-                        + &more.item_lines("  "),
-                )
+                let front = FrontMatter::read(&text::clean(&old.concat())).unwrap_or_default();
+                let items = front.all(key).flat_map(Node::items).map(front::flatten);
+                let kept = Field::List(&Vec::from_iter(items)).item_lines("  ");
+                (0, format!("{key}:\n{kept}{}", more.item_lines("  ")))
             }
         }
     })
