@@ -168,13 +168,6 @@ impl Command {
     }
 }
 
-impl Git<'_> {
-    /// The absolute, normalised form of a path as git would see it.
-    pub(crate) fn resolve(&self, path: &str) -> Option<PathBuf> {
-        resolve(self.cwd.as_deref(), path)
-    }
-}
-
 /// `PATH_MAX` on Linux. A longer path cannot name a file, and the limit bounds a chain of `cd`s.
 pub(crate) const LONGEST_PATH: usize = 4096;
 

@@ -35,6 +35,7 @@ impl<'a> Find<'a> {
             roots.push(Word::plain("."));
         }
         let (mut name, mut below, mut exact) = (None, None, roots.len() <= MAX_ROOTS);
+        let is_one = |depth: &&Word| depth.text == "1";
         while let Some(arg) = args.next() {
             match arg.text.as_str() {
                 "-delete" => find.deletes = true,
@@ -48,12 +49,8 @@ impl<'a> Find<'a> {
                     exact &= args.next().is_some_and(|kind| listed("f, d", &kind.text));
                     below = below.or(Some("**/"));
                 }
-                "-maxdepth" if args.next_if(|depth| depth.text == "1").is_some() => {
-                    below = Some("")
-                }
-                "-mindepth" if args.next_if(|depth| depth.text == "1").is_some() => {
-                    below = below.or(Some("**/"))
-                }
+                "-maxdepth" if args.next_if(is_one).is_some() => below = Some(""),
+                "-mindepth" if args.next_if(is_one).is_some() => below = below.or(Some("**/")),
                 "-print" | "-print0" | "-depth" => {}
                 _ => exact = false,
             }

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use andon_text::listed;
 
+use crate::command::resolve;
 use crate::options::Options;
 use crate::{Command, Git, Word};
 
@@ -76,16 +77,9 @@ impl Command {
 
 fn pull_request(command: &Command) -> Option<GitAct> {
     let options = Options::read(&command.args, "-R, --repo, -b, --branch");
-    let words: Vec<&str> = options.operands.iter().map(|word| word.text.as_str()).collect();
-    match words.as_slice() {
-        ["pr", "checkout" | "co", name, ..] if !options.has("-h, --help") => {
-            Some(GitAct::Switch(match name.parse::<u64>() {
-                Ok(number) => format!("pull request {number}"),
-                Err(_) => (*name).to_owned(),
-            }))
-        }
-        _ => None,
-    }
+    let ["pr", "checkout" | "co", name, ..] = options.words()[..] else { return None };
+    let numbered = name.parse::<u64>().map(|number| format!("pull request {number}"));
+    (!options.has("-h, --help")).then(|| GitAct::Switch(numbered.unwrap_or(name.to_owned())))
 }
 
 fn act(git: &Git) -> Option<GitAct> {
@@ -126,23 +120,18 @@ fn act(git: &Git) -> Option<GitAct> {
         }
         "switch" | "checkout" => {
             let created = options.value("-b, -B, -c, -C, --create, --force-create, --orphan");
-            match (created, first) {
-                (None, None) => None,
-                (None, Some(name)) if git.subcommand == "switch" || name == "-" => {
-                    Some(GitAct::Switch(name.to_owned()))
-                }
-                (None, Some(name)) => {
-                    let names_files = operands.len() > 1
-                        || options.separator == Some(0)
-                        || options.has("--ours, --theirs");
-                    (!names_files).then(|| GitAct::Checkout(name.to_owned()))
-                }
-                (Some(name), _) => Some(GitAct::Switch(name.text.clone())),
+            let name = created.map(|name| name.text.as_str()).or(first)?.to_owned();
+            if created.is_some() || git.subcommand == "switch" || name == "-" {
+                return Some(GitAct::Switch(name));
             }
+            let names_files = operands.len() > 1
+                || options.separator == Some(0)
+                || options.has("--ours, --theirs");
+            (!names_files).then_some(GitAct::Checkout(name))
         }
         "worktree" if matches!(first, Some("remove" | "move")) => {
             let target = operands.get(1).filter(|word| word.literal)?;
-            git.resolve(&target.text).map(GitAct::RemoveWorktree)
+            resolve(git.cwd.as_deref(), &target.text).map(GitAct::RemoveWorktree)
         }
         _ => None,
     }
@@ -157,7 +146,7 @@ fn pathspec(git: &Git, words: &[&Word], or_all: bool) -> Pathspec {
         let excludes = magic.contains(['!', '^']) || magic.contains("exclude");
         only_excludes &= excludes;
         let from_top = magic.contains('/') || magic.contains("top");
-        let path = if from_top { Some(text.into()) } else { git.resolve(text) };
+        let path = if from_top { Some(text.into()) } else { resolve(git.cwd.as_deref(), text) };
         let list = if excludes { &mut spec.excluded } else { &mut spec.included };
         list.extend(path.filter(|_| word.literal).map(|path| Spec { path, by_shell: word.glob }));
     }

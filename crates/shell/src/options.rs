@@ -72,6 +72,11 @@ impl<'a> Options<'a> {
         rest.as_slice()
     }
 
+    /// The text of each operand.
+    pub(crate) fn words(&self) -> Vec<&'a str> {
+        self.operands.iter().map(|word| word.text.as_str()).collect()
+    }
+
     pub(crate) fn has(&self, names: &str) -> bool {
         self.found.iter().any(|(name, _)| listed(names, name))
     }

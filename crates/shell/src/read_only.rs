@@ -30,22 +30,19 @@ pub(crate) fn only_reads(command: &Command) -> bool {
         "xxd" => options("-l, -s, -c, -g").operands.len() < 2,
         "env" | "hostname" => command.args.is_empty(),
         "command" => options("").has("-v, -V"),
-        "sed" | "gsed" => scripts(&options("-e, --expression, -f, --file"))
-            .is_some_and(|all| all.into_iter().all(sed_reads)),
-        "awk" | "gawk" => scripts(&options("-e, -f, --file, -F, -v"))
-            .is_some_and(|all| all.into_iter().all(awk_reads)),
+        "sed" | "gsed" => scripts_read(&options("-e, --expression, -f, --file"), sed_reads),
+        "awk" | "gawk" => scripts_read(&options("-e, -f, --file, -F, -v"), awk_reads),
         program => listed(READERS, program),
     }
 }
 
-/// The inline scripts of sed or awk; `None` if one comes from a file.
-fn scripts<'a>(options: &'a Options) -> Option<Vec<&'a str>> {
+/// Whether the scripts of sed or awk only read. False if one comes from a file.
+fn scripts_read(options: &Options, reads: fn(&str) -> bool) -> bool {
     let mut scripts: Vec<&Word> = options.values("-e, --expression").collect();
     if scripts.is_empty() {
         scripts.extend(options.operands.first());
     }
-    (!options.has("-f, --file"))
-        .then(|| scripts.into_iter().map(|script| script.text.as_str()).collect())
+    !options.has("-f, --file") && scripts.iter().all(|script| reads(&script.text))
 }
 
 /// False if the script has a `w` command, which writes a file, or an `e`, which runs a program.
@@ -113,8 +110,7 @@ fn git_reads(git: &Git) -> bool {
 }
 
 fn gh_reads(options: &Options) -> bool {
-    let words: Vec<_> = options.operands.iter().map(|word| word.text.as_str()).collect();
-    match words.as_slice() {
+    match options.words().as_slice() {
         ["api", ..] => match options.value("-X, --method") {
             Some(method) => method.text.eq_ignore_ascii_case("get"),
             None => !options.has("-f, -F, --field, --raw-field, --input"),

@@ -1,6 +1,5 @@
 //! A command line once it has been read.
 
-use std::fmt;
 use std::path::Path;
 
 use crate::{Certainty, Command};
@@ -21,21 +20,14 @@ pub struct Script {
     pub problem: Option<Problem>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Problem {
+    #[error("the command is not valid Bash")]
     Syntax,
+    #[error("the command is too long to follow")]
     TooLong,
+    #[error("the command is nested too deeply to follow")]
     TooDeep,
-}
-
-impl fmt::Display for Problem {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str(match self {
-            Self::Syntax => "the command is not valid Bash",
-            Self::TooLong => "the command is too long to follow",
-            Self::TooDeep => "the command is nested too deeply to follow",
-        })
-    }
 }
 
 impl Script {

@@ -2,7 +2,7 @@
 
 use andon_text::listed;
 
-use super::{Case, Operand, Output, Query, Search, Syntax};
+use super::{Case, Operand, Output, Query, Repeatable, Search, Syntax};
 use crate::Word;
 use crate::options::Options;
 
@@ -77,11 +77,7 @@ pub(super) fn shared(flag: &Flag, query: &mut Query, search: &mut Search) -> Res
 }
 
 /// Completes a search: unless `-e` gave the pattern, it is the first operand.
-pub(super) fn finish(
-    mut query: Query,
-    mut search: Search,
-    operands: Vec<Operand>,
-) -> Result<Search, String> {
+pub(super) fn finish(mut query: Query, mut search: Search, operands: Vec<Operand>) -> Repeatable {
     let mut operands = operands.into_iter();
     if query.patterns.is_empty() {
         query.patterns.push(operands.next().ok_or("it has no pattern")?.text);

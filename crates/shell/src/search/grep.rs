@@ -9,8 +9,7 @@ pub(super) fn grep(words: &[Word], syntax: Syntax) -> Repeatable {
     let mut query = Query { syntax, ..Query::default() };
     let mut search = Search::default();
     search.scope.depth = Some(0);
-    for flag in &arguments.flags {
-        let (name, value) = flag;
+    for flag @ (name, value) in &arguments.flags {
         let scope = &mut search.scope;
         match name.as_str() {
             "-r" | "--recursive" => scope.depth = None,

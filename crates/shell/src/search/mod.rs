@@ -220,22 +220,21 @@ fn git(mut args: &[Word]) -> Option<Repeatable> {
 
 /// Only a filter that neither rewrites lines nor can drop them all leaves a search repeatable.
 fn followed_by(search: Search, next: &Command) -> Repeatable {
-    let args: Vec<&str> = next.args.iter().map(|word| word.text.as_str()).collect();
     let keeps_some = |count: &str| {
         let count = count.trim_start_matches("-n").trim_start_matches('-');
         !count.starts_with('+') && count.parse().is_ok_and(|n: u32| n > 0)
     };
-    match (next.program.as_str(), args.as_slice()) {
+    match next.words()[..] {
         _ if !next.reads_pipe => Err("the line holds more than one command".into()),
-        ("head" | "tail" | "sort" | "uniq" | "cat", []) | ("sort", ["-u" | "-r"]) => Ok(search),
-        ("head" | "tail", [count]) if keeps_some(count) => Ok(search),
-        ("head" | "tail", ["-n", count]) if keeps_some(count) && !count.starts_with('-') => {
+        ["head" | "tail" | "sort" | "uniq" | "cat"] | ["sort", "-u" | "-r"] => Ok(search),
+        ["head" | "tail", count] if keeps_some(count) => Ok(search),
+        ["head" | "tail", "-n", count] if keeps_some(count) && !count.starts_with('-') => {
             Ok(search)
         }
-        ("wc", ["-l"]) if search.output != Output::Counts => {
+        ["wc", "-l"] if search.output != Output::Counts => {
             Ok(Search { output: Output::Total, ..search })
         }
-        (program, _) => Err(format!("its output goes through {program}")),
+        _ => Err(format!("its output goes through {}", next.program)),
     }
 }
 

@@ -17,8 +17,7 @@ pub(super) fn ripgrep(words: &[Word]) -> Repeatable {
     let mut search = Search::default();
     let (mut hidden, mut ignored, mut names_only) = (false, false, false);
     let mut unrestricted = 0;
-    for flag in &arguments.flags {
-        let (name, value) = flag;
+    for flag @ (name, value) in &arguments.flags {
         let scope = &mut search.scope;
         match name.as_str() {
             "-s" | "--case-sensitive" => query.case = Case::Sensitive,

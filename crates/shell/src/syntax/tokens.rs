@@ -107,12 +107,7 @@ impl Scanner<'_> {
     }
 
     fn skip_blanks(&mut self) {
-        while self.eat(" ")
-            || self.eat("\t")
-            || self.eat("\\\n")
-            || self.eat("\\\r\n")
-            || self.eat("\r")
-        {}
+        while [" ", "\t", "\\\n", "\\\r\n", "\r"].iter().any(|blank| self.eat(blank)) {}
     }
 
     fn new_line(&mut self, line: &mut Line, lists: &mut Vec<CompoundList>) -> Result<(), Problem> {
@@ -310,17 +305,13 @@ impl Scanner<'_> {
                 text.push('\n');
             }
             let mut parts = Vec::new();
-            let expanded = heredoc.expands.then(|| {
-                Scanner::new(&text, self.items, self.depth).parts(&mut parts, Within::Heredoc)
-            });
-            match expanded {
-                Some(Ok(())) => {}
+            let mut body = Scanner::new(&text, self.items, self.depth);
+            let parts = match heredoc.expands.then(|| body.parts(&mut parts, Within::Heredoc)) {
+                Some(Ok(())) => parts,
                 // A broken substitution in the body fails this command only.
-                None | Some(Err(Problem::Syntax)) => {
-                    parts = vec![Part::Text { text, quoted: true }]
-                }
+                None | Some(Err(Problem::Syntax)) => vec![Part::Text { text, quoted: true }],
                 Some(Err(limit)) => return Err(limit),
-            }
+            };
             if let Some(item) = self.items.get_mut(heredoc.item) {
                 *item = Item::Input(parts);
             }

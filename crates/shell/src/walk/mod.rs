@@ -61,6 +61,7 @@ impl<'t> Context<'t> {
     }
 }
 
+#[derive(Default)]
 struct Walker {
     script: Script,
     scope: Scope,
@@ -77,13 +78,7 @@ pub fn parse(line: &str, place: Place) -> Script {
         return Script { commands: Vec::new(), problem: Some(Problem::TooLong) };
     }
     let line = line.trim_start_matches('\u{feff}');
-    let mut walker = Walker {
-        script: Script::default(),
-        scope: Scope::new(place),
-        join: Join::Sequence,
-        piped: None,
-        budget: BUDGET,
-    };
+    let mut walker = Walker { scope: Scope::new(place), budget: BUDGET, ..Walker::default() };
     if let Err(limit) = walker.source(line, Context { is_last: true, ..Context::default() }) {
         walker.script.problem = Some(limit);
     }
@@ -142,11 +137,8 @@ impl Walker {
         self.pipeline(&chain.first, context.last_if(last_or.is_none()))?;
         for (index, next) in chain.additional.iter().enumerate() {
             let context = context.last_if(Some(index) > last_or);
-            let context = context.at_most(if context.is_last {
-                Certainty::OnSuccess
-            } else {
-                Certainty::Maybe
-            });
+            let certainty = if context.is_last { Certainty::OnSuccess } else { Certainty::Maybe };
+            let context = context.at_most(certainty);
             match next {
                 ast::AndOr::And(pipeline) => {
                     self.join = Join::And;

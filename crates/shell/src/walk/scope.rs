@@ -12,7 +12,7 @@ const MAX_REMEMBERED: usize = 64;
 
 type Folder = Option<Rc<Path>>;
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(super) struct Scope {
     cwd: Folder,
     previous: Folder,
@@ -24,7 +24,7 @@ pub(super) struct Scope {
 impl Scope {
     pub(super) fn new(place: Place) -> Self {
         let cwd = place.cwd.has_root().then(|| normalise(place.cwd).into());
-        let mut scope = Self { cwd, previous: None, pushed: Vec::new(), variables: Vec::new() };
+        let mut scope = Self { cwd, ..Self::default() };
         if let Some(home) = place.home.and_then(Path::to_str) {
             scope.set("HOME", Word::plain(home));
         }
@@ -80,9 +80,7 @@ impl Scope {
                 let folder = match operands().first() {
                     None if command.program == "cd" => self.get("HOME"),
                     Some(word) if word.text == "-" => self.get("OLDPWD"),
-                    word => {
-                        word.filter(|word| !word.text.starts_with('+')).map(|word| (*word).clone())
-                    }
+                    word => word.copied().filter(|word| !word.text.starts_with('+')).cloned(),
                 };
                 if command.program == "pushd" {
                     remember(&mut self.pushed, self.cwd.clone());

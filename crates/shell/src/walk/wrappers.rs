@@ -9,25 +9,24 @@ use crate::{Command, Word};
 
 const MAX_WRAPPERS: usize = 16;
 
+/// Names in the notation of [`listed`].
+type Names = &'static str;
+
 struct Wrapper {
-    programs: &'static str,
+    programs: Names,
     /// The subcommands that make it a wrapper; empty if it always is one.
-    subcommands: &'static str,
+    subcommands: Names,
     /// Options that take a value, besides those in `folder`.
-    valued: &'static str,
+    valued: Names,
     /// Options whose value is the folder to run in.
-    folder: &'static str,
+    folder: Names,
     /// Options with which it starts nothing, or nothing that its operands name.
-    inert: &'static str,
+    inert: Names,
     /// Operands of its own before the command.
     operands: usize,
 }
 
-const fn wrapper(
-    programs: &'static str,
-    subcommands: &'static str,
-    valued: &'static str,
-) -> Wrapper {
+const fn wrapper(programs: Names, subcommands: Names, valued: Names) -> Wrapper {
     Wrapper { programs, subcommands, valued, folder: "", inert: "", operands: 0 }
 }
 

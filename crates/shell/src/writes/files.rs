@@ -44,9 +44,8 @@ pub(super) fn read(command: &Command, changes: &mut Changes) {
             let keeps_rest = command.args.iter().any(|arg| arg.text.contains("notrunc"));
             changes.add_all(&target, if keeps_rest { Modify } else { Replace });
         }
-        "tar" | "unzip" if extracts(command) => {
-            changes.hide();
-        }
+        "tar" if extracts(command) => changes.hide(),
+        "unzip" if !options("-d").has("-l, -p, -t, -v, -Z, -c") => changes.hide(),
         _ => find(command, changes),
     }
 }
@@ -60,9 +59,6 @@ fn find(command: &Command, changes: &mut Changes) {
 }
 
 fn extracts(command: &Command) -> bool {
-    if command.program == "unzip" {
-        return !Options::read(&command.args, "-d").has("-l, -p, -t, -v, -Z, -c");
-    }
     let options = Options::read(&command.args, "-f, -C");
     let mode = command.args.first().map_or("", |mode| &mode.text);
     let old_style = !mode.starts_with('-') && mode.contains('x');
@@ -113,8 +109,7 @@ fn copy(command: &Command, changes: &mut Changes) {
         return changes.add_all(options.operands, Touch);
     }
     if options.has("--parents") {
-        changes.hide();
-        return;
+        return changes.hide();
     }
     let moves = program == "mv";
     let links =
@@ -155,12 +150,8 @@ impl Transfer {
         let is_folder = sources.len() > 1
             || slash
             || listed("., ..", base_name(target.text.trim_end_matches('/')));
-        self.record(
-            sources,
-            target,
-            if is_folder { IsFolder::Yes } else { IsFolder::Maybe },
-            changes,
-        );
+        let folder = if is_folder { IsFolder::Yes } else { IsFolder::Maybe };
+        self.record(sources, target, folder, changes);
     }
 
     fn record(&self, sources: &[&Word], target: &Word, folder: IsFolder, changes: &mut Changes) {
@@ -231,16 +222,14 @@ fn download(command: &Command, changes: &mut Changes) {
     for file in options.values(output).filter(|file| file.text != "-") {
         changes.add(&if is_curl { in_folder(file.clone()) } else { file.clone() }, Replace);
     }
-    let keeps_name = if is_curl {
-        options.has("-O, --remote-name")
-    } else {
-        !options.has(output) && !options.has("--spider")
+    // Without -O, wget never overwrites: it picks a new name.
+    let (keeps_name, kind) = match is_curl {
+        true => (options.has("-O, --remote-name"), Replace),
+        false => (!options.has(output) && !options.has("--spider"), Touch),
     };
     let is_url = |word: &&&Word| word.text.contains("://") || !word.literal;
     for url in options.operands.iter().filter(is_url).filter(|_| keeps_name) {
         let name = base_name(url.text.split(['?', '#']).next().unwrap_or_default());
-        // Without -O, wget never overwrites: it picks a new name.
-        let kind = if is_curl { Replace } else { Touch };
         changes.add(&in_folder(Word { glob: false, ..url.piece(name) }), kind);
     }
 }

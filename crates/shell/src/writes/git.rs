@@ -18,60 +18,52 @@ pub(super) fn read(command: &Command, changes: &mut Changes) {
     changes.cwd = git.cwd;
     let options = |valued| Options::read(git.args, valued);
     let verb = git.args.first().map_or("", |verb| &verb.text);
-    let hidden = match git.subcommand {
-        _ if command.has_arg("--help, --dry-run") => false,
+    match git.subcommand {
+        _ if command.has_arg("--help, --dry-run") => {}
         "checkout" => checkout(&options("-b, -B, --orphan"), changes),
         "restore" => {
             let options = options("-s, --source");
             if !options.has("-S, --staged") || options.has("-W, --worktree") {
                 pathspecs(&options.operands, Restore, true, changes);
             }
-            false
         }
         "rm" | "mv" | "clean" => {
             let options = options("-e, --exclude");
-            match git.subcommand {
+            match (git.subcommand, options.operands.as_slice()) {
                 _ if options.has("-n, --cached") => {}
-                "rm" => pathspecs(&options.operands, Remove, options.has("-r"), changes),
-                "mv" => Transfer { kind: Replace, recursive: true, moves: true }
-                    .onto_last_operand(&options.operands, changes),
-                _ if options.operands.is_empty() => {
-                    pathspecs(&[&Word::plain(".")], Clean, true, changes)
-                }
-                _ => pathspecs(&options.operands, Clean, true, changes),
+                ("rm", paths) => pathspecs(paths, Remove, options.has("-r"), changes),
+                ("mv", paths) => Transfer { kind: Replace, recursive: true, moves: true }
+                    .onto_last_operand(paths, changes),
+                (_, []) => pathspecs(&[&Word::plain(".")], Clean, true, changes),
+                (_, paths) => pathspecs(paths, Clean, true, changes),
             }
-            false
         }
-        "apply" => {
-            apply(command, &options("-p, -C, --directory, --exclude, --include"), changes);
-            false
-        }
+        "apply" => apply(command, &options("-p, -C, --directory, --exclude, --include"), changes),
         "switch" => {
             let options = options("-c, -C, --create, --force-create");
-            !options.operands.is_empty() || options.has("--orphan")
+            if !options.operands.is_empty() || options.has("--orphan") {
+                changes.hide();
+            }
         }
-        "stash" => !listed("list, show, drop, clear, create, store", verb),
-        "reset" => options("").has("--hard, --merge, --keep"),
-        "bisect" => !listed("log, view", verb),
-        other => listed(REWRITES_TREE, other),
-    };
-    if hidden {
-        changes.hide();
+        "stash" if !listed("list, show, drop, clear, create, store", verb) => changes.hide(),
+        "reset" if options("").has("--hard, --merge, --keep") => changes.hide(),
+        "bisect" if !listed("log, view", verb) => changes.hide(),
+        other if listed(REWRITES_TREE, other) => changes.hide(),
+        _ => {}
     }
 }
 
-/// True if it may change files that it does not name.
-fn checkout(options: &Options, changes: &mut Changes) -> bool {
+fn checkout(options: &Options, changes: &mut Changes) {
     let operands = options.operands.as_slice();
-    if options.has("-b, -B, --orphan") {
-        return !operands.is_empty();
-    }
+    let creates = options.has("-b, -B, --orphan");
     let first_is_path = operands.first().is_some_and(|first| looks_like_path(first))
         || options.has("--ours, --theirs");
     let revisions = options.separator.unwrap_or(usize::from(!first_is_path));
-    let paths = operands.get(revisions..).unwrap_or_default();
-    pathspecs(paths, Restore, true, changes);
-    paths.is_empty()
+    match operands.get(revisions..).unwrap_or_default() {
+        _ if creates && operands.is_empty() => {}
+        paths if creates || paths.is_empty() => changes.hide(),
+        paths => pathspecs(paths, Restore, true, changes),
+    }
 }
 
 /// Only the repository can tell a branch from a path, but few branches end like a file.
@@ -85,8 +77,7 @@ fn looks_like_path(word: &Word) -> bool {
 fn pathspecs(words: &[&Word], kind: WriteKind, recursive: bool, changes: &mut Changes) {
     // `:!x` and other magic change what the remaining paths mean.
     if words.iter().any(|word| word.text.starts_with(':')) {
-        changes.hide();
-        return;
+        return changes.hide();
     }
     for word in words {
         // Git expands quoted patterns itself, and its `*` also matches `/`.

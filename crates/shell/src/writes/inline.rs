@@ -11,15 +11,6 @@ const MAX_CALLS: usize = 4096;
 /// How far either side of a call to look for its path.
 const REACH: usize = 300;
 
-/// Where a call has the path that it writes.
-#[derive(Clone, Copy, PartialEq)]
-enum Target {
-    FirstArgument,
-    SecondArgument,
-    BothArguments,
-    Receiver,
-}
-
 pub(super) fn read(command: &Command, changes: &mut Changes) {
     let interpreter = command.program.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
     if !listed(INTERPRETERS, interpreter) {
@@ -30,18 +21,11 @@ pub(super) fn read(command: &Command, changes: &mut Changes) {
     let inline = code.map(|code| code.text.as_str());
     let file = command.args.iter().find(|arg| arg.text == "-" || !arg.text.starts_with('-'));
     let given = if inline.is_none() { changes.input(command, file) } else { None };
-    if let Some(code) = inline.or(given.as_deref()) {
-        let targets = written(code);
-        if targets.is_empty() {
-            return;
-        }
-        let paths = targets.into_iter().filter_map(|(target, at)| path_of(target, code.get(..at)?));
-        let likely = &mut changes.hide().likely;
-        for path in paths.filter_map(|path| command.resolve(path)) {
-            if likely.len() < MAX_LIKELY && !likely.contains(&path) {
-                likely.push(path);
-            }
-        }
+    let code = inline.or(given.as_deref()).unwrap_or_default();
+    for (target, at) in written(code) {
+        let likely = &mut changes.hidden.get_or_insert_default().likely;
+        let path = code.get(..at).and_then(|earlier| command.resolve(path_of(target, earlier)?));
+        likely.extend(path.filter(|path| likely.len() < MAX_LIKELY && !likely.contains(path)));
     }
 }
 
@@ -52,18 +36,7 @@ fn written(code: &str) -> Vec<(&str, usize)> {
         let before =
             code.get(code.ceil_char_boundary(at.saturating_sub(REACH))..at).unwrap_or_default();
         let after = code.get(at + 1..code.floor_char_boundary(at + REACH)).unwrap_or_default();
-        let receiver = before.trim_end_matches(is_identifier);
-        let name = before.get(receiver.len()..).unwrap_or_default();
-        let Some(target) = target(receiver, name, after) else { continue };
-        let mut arguments = arguments(after);
-        let (first, second) =
-            (arguments.next().unwrap_or_default(), arguments.next().unwrap_or_default());
-        match target {
-            Target::FirstArgument => found.push((first, at)),
-            Target::SecondArgument => found.push((second, at)),
-            Target::BothArguments => found.extend([(first, at), (second, at)]),
-            Target::Receiver => found.push((last_expression(receiver.trim_end_matches('.')), at)),
-        }
+        found.extend(targets(before, after).into_iter().map(|target| (target, at)));
         if found.len() >= MAX_LIKELY {
             break;
         }
@@ -71,38 +44,42 @@ fn written(code: &str) -> Vec<(&str, usize)> {
     found
 }
 
-fn target(receiver: &str, name: &str, after: &str) -> Option<Target> {
+/// The expressions for the paths that a call writes, from the text on either side of its `(`.
+fn targets<'a>(before: &'a str, after: &'a str) -> Vec<&'a str> {
+    let (receiver, name) = before.split_at(before.trim_end_matches(is_identifier).len());
+    let argument = |index| arguments(after).nth(index).unwrap_or_default();
+    let object = || last_expression(receiver.trim_end_matches('.'));
     let on = |modules| Phrases::new(modules).iter().any(|module| receiver.ends_with(module));
     let writing_mode = |argument: &str| {
         let mode = quoted(argument.strip_prefix("mode=").unwrap_or(argument)).unwrap_or_default();
         mode.starts_with('>')
             || mode.chars().all(|c| "rwaxbt+".contains(c)) && mode.contains(['w', 'a', 'x', '+'])
     };
-    Some(match name {
+    match name {
         "open" | "openSync" | "fopen" if arguments(after).skip(1).any(writing_mode) => {
-            Target::FirstArgument
+            vec![argument(0)]
         }
-        "open" if receiver.ends_with('.') && arguments(after).any(writing_mode) => Target::Receiver,
-        "write_text" | "write_bytes" => Target::Receiver,
-        "unlink" if after.starts_with(')') || after.starts_with("missing_ok") => Target::Receiver,
+        "open" if receiver.ends_with('.') && arguments(after).any(writing_mode) => vec![object()],
+        "write_text" | "write_bytes" => vec![object()],
+        "unlink" if after.starts_with(')') || after.starts_with("missing_ok") => vec![object()],
         "writeFile" | "writeFileSync" | "appendFile" | "appendFileSync" | "createWriteStream"
         | "writeTextFile" | "writeTextFileSync" | "unlink" | "unlinkSync" | "rmSync" | "rmtree"
-        | "file_put_contents" => Target::FirstArgument,
+        | "file_put_contents" => vec![argument(0)],
         "write" | "delete" if on("File., Bun., IO.") && !on("StringIO., BytesIO.") => {
-            Target::FirstArgument
+            vec![argument(0)]
         }
-        "remove" | "rm" if on("os., fs., Deno., FileUtils.") => Target::FirstArgument,
+        "remove" | "rm" if on("os., fs., Deno., FileUtils.") => vec![argument(0)],
         "input" | "FileInput" if arguments(after).any(|argument| argument == "inplace=True") => {
-            Target::FirstArgument
+            vec![argument(0)]
         }
-        "copy" | "copy2" | "copyfile" | "copytree" if on("shutil.") => Target::SecondArgument,
-        "copyFileSync" | "cpSync" => Target::SecondArgument,
+        "copy" | "copy2" | "copyfile" | "copytree" if on("shutil.") => vec![argument(1)],
+        "copyFileSync" | "cpSync" => vec![argument(1)],
         "move" | "rename" | "replace" if on("shutil., * os., *\nos., ;os., fs., File.") => {
-            Target::BothArguments
+            vec![argument(0), argument(1)]
         }
-        "renameSync" => Target::BothArguments,
-        _ => return None,
-    })
+        "renameSync" => vec![argument(0), argument(1)],
+        _ => Vec::new(),
+    }
 }
 
 fn is_identifier(c: char) -> bool {

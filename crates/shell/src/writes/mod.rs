@@ -13,9 +13,10 @@ use crate::command::{is_device, resolve};
 use crate::read_only::only_reads;
 use crate::{Command, RedirectKind, Script, Word};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum WriteKind {
     /// Created, or overwritten whole.
+    #[default]
     Replace,
     Append,
     /// Edited in place.
@@ -38,7 +39,7 @@ pub enum WriteKind {
 }
 
 /// A change to a path that the line names for certain.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Write {
     /// Absolute and lexically normalised.
     pub path: PathBuf,
@@ -124,33 +125,28 @@ impl Changes {
     const MAX_WRITES: usize = 10_000;
 
     /// Notes that the line also changes files that it does not name.
-    fn hide(&mut self) -> &mut HiddenWrites {
-        self.hidden.get_or_insert_default()
+    fn hide(&mut self) {
+        self.hidden.get_or_insert_default();
     }
 
     fn resolve(&self, word: &Word) -> Option<PathBuf> {
         resolve(self.cwd.as_deref(), &word.text).filter(|_| word.literal)
     }
 
-    /// The text that an earlier command on the line saved in a file, such as a script or a patch.
-    fn saved(&mut self, path: Option<PathBuf>) -> Option<String> {
-        self.rereads = self.rereads.checked_sub(1)?;
-        let last = self
-            .writes
-            .iter()
-            .rfind(|write| Some(&write.path) == path.as_ref() && write.kind != WriteKind::Mode)?;
-        last.content.clone()
-    }
-
-    /// What a command reads from `file`, or with no file from its input, where that is known.
+    /// What a command reads from `file`, or with no file from its input, where that is known. A
+    /// file is known if an earlier command on the line saved it, such as a script or a patch.
     fn input(&mut self, command: &Command, file: Option<&Word>) -> Option<String> {
         let redirect =
             command.redirects.iter().rfind(|redirect| redirect.kind == RedirectKind::Read);
-        match (file.filter(|file| file.text != "-"), redirect) {
-            (Some(file), _) => self.saved(self.resolve(file)),
-            (None, Some(redirect)) => self.saved(command.resolve(&redirect.target.text)),
-            (None, None) => command.stdin.clone(),
-        }
+        let path = match (file.filter(|file| file.text != "-"), redirect) {
+            (Some(file), _) => self.resolve(file),
+            (None, Some(redirect)) => command.resolve(&redirect.target.text),
+            (None, None) => return command.stdin.clone(),
+        };
+        self.rereads = self.rereads.checked_sub(1)?;
+        let path = path?;
+        let saves = |write: &&Write| write.path == path && write.kind != WriteKind::Mode;
+        self.writes.iter().rfind(saves)?.content.clone()
     }
 
     /// Records a write, or that there is a hidden one if the word names no known path.
@@ -159,19 +155,11 @@ impl Changes {
             return None;
         }
         let Some(path) = self.resolve(word).filter(|_| self.writes.len() < Self::MAX_WRITES) else {
-            self.hide().surely_edits |= kind == WriteKind::Modify;
+            self.hidden.get_or_insert_default().surely_edits |= kind == WriteKind::Modify;
             return None;
         };
-        self.writes.push(Write {
-            path,
-            glob: word.glob,
-            kind,
-            recursive: false,
-            source: None,
-            content: None,
-            if_folder: None,
-            command: self.command,
-        });
+        let command = self.command;
+        self.writes.push(Write { path, glob: word.glob, kind, command, ..Write::default() });
         self.writes.last_mut()
     }
 

@@ -39,8 +39,7 @@ pub(super) fn diff(text: Option<&str>, strip: Option<usize>, reverse: bool, chan
     };
     let count = changes.writes.len();
     let lines: Vec<_> = text.unwrap_or_default().lines().collect();
-    for (index, pair) in lines.windows(2).enumerate() {
-        let [first, second] = pair else { continue };
+    for (index, [first, second]) in lines.array_windows().enumerate() {
         let headers = |old, new| Some((first.strip_prefix(old)?, second.strip_prefix(new)?));
         let directed = |(old, new)| if reverse { (new, old) } else { (old, new) };
         if let Some((old, new)) = headers("rename from ", "rename to ").map(directed) {
@@ -49,11 +48,8 @@ pub(super) fn diff(text: Option<&str>, strip: Option<usize>, reverse: bool, chan
         }
         // Changed lines can look like headers too, but no hunk starts after those.
         let starts_hunk = lines.get(index + 2).is_some_and(|line| line.starts_with("@@"));
-        match headers("--- ", "+++ ")
-            .filter(|_| starts_hunk)
-            .map(directed)
-            .map(|(old, new)| (file(old), file(new)))
-        {
+        let names = headers("--- ", "+++ ").filter(|_| starts_hunk).map(directed);
+        match names.map(|(old, new)| (file(old), file(new))) {
             Some((Some(_), Some(new))) => changes.add(&new, Modify),
             Some((None, Some(new))) => changes.add(&new, Replace),
             Some((Some(old), None)) => changes.add(&old, Remove),
@@ -61,6 +57,6 @@ pub(super) fn diff(text: Option<&str>, strip: Option<usize>, reverse: bool, chan
         };
     }
     if changes.writes.len() == count {
-        changes.hide().surely_edits = true;
+        changes.hidden.get_or_insert_default().surely_edits = true;
     }
 }
