@@ -19,14 +19,6 @@ pub(crate) struct Value {
 }
 
 impl Value {
-    pub(crate) fn flag(&self) -> Option<bool> {
-        match self.text.to_lowercase().as_str() {
-            "true" | "yes" | "on" | "1" | "enabled" => Some(true),
-            "false" | "no" | "off" | "0" | "disabled" | "none" => Some(false),
-            _ => None,
-        }
-    }
-
     pub(crate) fn is(&self, word: &str) -> bool {
         self.text.eq_ignore_ascii_case(word)
     }
@@ -86,7 +78,11 @@ impl Assignments {
     }
 
     pub(crate) fn flag(&self, name: &str) -> Option<bool> {
-        self.get(name)?.flag()
+        match self.get(name)?.text.to_lowercase().as_str() {
+            "true" | "yes" | "on" | "1" | "enabled" => Some(true),
+            "false" | "no" | "off" | "0" | "disabled" | "none" => Some(false),
+            _ => None,
+        }
     }
 
     /// The line that sets it, or else the first.
@@ -113,10 +109,8 @@ impl Assignments {
         if after.is_empty() {
             return known;
         }
-        after
-            .trim_start_matches(':')
-            .strip_prefix(['-', '='])
-            .map(|default| known.unwrap_or(default))
+        let default = after.trim_start_matches(':').strip_prefix(['-', '='])?;
+        Some(known.unwrap_or(default))
     }
 }
 

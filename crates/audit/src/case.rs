@@ -4,10 +4,10 @@ use andon_core::catalog::{Entry, Phase};
 use andon_text as text;
 use andon_text::{listed, shell_word};
 
-use super::assignments::{Assignments, Value};
+use super::assignments::Assignments;
 use super::folder::{self, CIRCUIT, Folder, GOAL, LOCK, LOG, Line, RUNNER, STATE};
 use super::goal::Goal;
-use super::history::History;
+use super::history::{History, Places};
 use super::{Answer, Finding, Host, Mode, Outside, Repository};
 
 const MOST_EVIDENCE: usize = 20;
@@ -23,7 +23,8 @@ pub(crate) struct Case<'a> {
     pub state: Assignments,
     pub history: History,
     pub circuit: Assignments,
-    settings: Assignments,
+    /// The runner's settings. Empty if there is no runner.
+    pub runner: Assignments,
     goal: Goal,
 }
 
@@ -51,7 +52,7 @@ impl<'a> Case<'a> {
             state: Assignments::of_env(text(STATE)),
             history: History::read(folder),
             circuit: Assignments::of_env(text(CIRCUIT)),
-            settings: Assignments::of_script(text(RUNNER)),
+            runner: Assignments::of_script(text(RUNNER)),
             goal: Goal::read(text(GOAL)),
         }
     }
@@ -61,12 +62,7 @@ impl<'a> Case<'a> {
     }
 
     pub(crate) fn settings(&self) -> Answer<&Assignments> {
-        self.needs(RUNNER).map(|()| &self.settings)
-    }
-
-    /// One of the runner's settings. `None` also if there is no runner.
-    pub(crate) fn setting(&self, name: &str) -> Option<&Value> {
-        self.settings.get(name)
+        self.needs(RUNNER).map(|()| &self.runner)
     }
 
     pub(crate) fn goal(&self) -> Answer<&Goal> {
@@ -108,12 +104,11 @@ impl<'a> Case<'a> {
     }
 
     /// The files and lines that say the loop is done.
-    pub(crate) fn done_claims(&self) -> Vec<(&'static str, usize)> {
+    pub(crate) fn done_claims(&self) -> Places {
         let state = self.has_status("DONE").then(|| (STATE, self.state.line("LAST_STATUS")));
         let footer =
             self.footer().filter(|line| line.text == "DONE").map(|line| (LOG, line.number));
-        let ends = self.history.latest().filter_map(|last| Some((last.file, last.ended?)));
-        let said = ends.filter_map(|(file, (line, is_done))| is_done.then_some((file, line)));
+        let said = self.history.latest_where(|last| last.ended);
         state.into_iter().chain(footer).chain(said).collect()
     }
 
@@ -146,6 +141,12 @@ impl<'a> Case<'a> {
     /// One of the folder's files, as a path from the top of the work tree.
     pub(crate) fn within_root(&self, name: &str) -> String {
         folder::join(&self.folder.within_root, name)
+    }
+
+    /// Whether a path from the top of the work tree is one of the loop's own files.
+    pub(crate) fn is_in_folder(&self, path: &str) -> bool {
+        let own = self.within_root("");
+        !own.is_empty() && path.starts_with(&own)
     }
 
     /// One of the folder's files, as a word of a command.

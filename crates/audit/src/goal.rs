@@ -3,12 +3,14 @@
 use andon_plan::document::{bare, label};
 use andon_text::{Phrases, Words, listed};
 
-static OBJECTIVE: Phrases = Phrases::new("objective, objectives");
-static GOAL: Phrases = Phrases::new("goal, goals");
-static CRITERIA: Phrases =
-    Phrases::new("acceptance, criteria, ac, acs, done when, definition of done");
-static WHY: Phrases = Phrases::new("why, background, context, motivation, problem");
-static OTHER: Phrases = Phrases::new("scope, non goal*, nongoal*, notes, constraints");
+/// Of several that a title names, the one listed first stands.
+static TOPICS: [(Topic, Phrases); 5] = [
+    (Topic::Why, Phrases::new("why, background, context, motivation, problem")),
+    (Topic::Other, Phrases::new("scope, non goal*, nongoal*, notes, constraints")),
+    (Topic::Criteria, Phrases::new("acceptance, criteria, ac, acs, done when, definition of done")),
+    (Topic::Objective, Phrases::new("objective, objectives")),
+    (Topic::Goal, Phrases::new("goal, goals")),
+];
 static BESIDES: Phrases = Phrases::new(
     "also, additionally, separately, in addition, secondly, while you are at it, while at it, and also",
 );
@@ -50,12 +52,9 @@ struct Section {
 
 impl Goal {
     pub(crate) fn read(text: &str) -> Self {
-        let sections = sections(text);
-        let about = |topic| {
-            sections
-                .iter()
-                .filter(move |section| section.topic == topic && !section.passages.is_empty())
-        };
+        let mut sections = sections(text);
+        sections.retain(|section| !section.passages.is_empty());
+        let about = |topic| sections.iter().filter(move |section| section.topic == topic);
         let mut objectives: Vec<Passage> =
             about(Topic::Objective).flat_map(Section::objectives).collect();
         if objectives.is_empty() {
@@ -86,11 +85,8 @@ impl Section {
             let words = Words::new(sentence);
             words.starts_with(&BESIDES) && !words.has_at(1, &DESCRIBES)
         };
-        let further = self
-            .passages
-            .iter()
-            .filter(|passage| passage.text.split(['.', ';', ',']).any(adds_one));
-        std::iter::once(first).chain(further).cloned().collect()
+        let is_further = |passage: &&Passage| passage.text.split(['.', ';', ',']).any(adds_one);
+        std::iter::once(first).chain(self.passages.iter().filter(is_further)).cloned().collect()
     }
 
     /// Prose beside a list only introduces it.
@@ -102,15 +98,8 @@ impl Section {
 
 fn topic(title: &str) -> Option<Topic> {
     let words = Words::new(title);
-    let topics = [
-        (&WHY, Topic::Why),
-        (&OTHER, Topic::Other),
-        (&CRITERIA, Topic::Criteria),
-        (&OBJECTIVE, Topic::Objective),
-        (&GOAL, Topic::Goal),
-    ];
     let is_named = |phrases| words.positions(phrases).next().is_some_and(|at| at <= 2);
-    topics.into_iter().find(|(phrases, _)| is_named(phrases)).map(|(_, topic)| topic)
+    TOPICS.iter().find(|(_, phrases)| is_named(phrases)).map(|(topic, _)| *topic)
 }
 
 /// The level, the topic and the rest of a line that opens a section.

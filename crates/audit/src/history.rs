@@ -9,6 +9,9 @@ use super::folder::{EVENTS, Folder, LOG, Line, PROGRESS};
 
 const MOST_ERRORS: usize = 50;
 
+/// Files of the folder, each with a line.
+pub(crate) type Places = Vec<(&'static str, usize)>;
+
 #[derive(Debug, Default)]
 pub(crate) struct Iteration {
     pub file: &'static str,
@@ -44,6 +47,12 @@ impl History {
         let lasts = self.records().into_iter().filter_map(<[Iteration]>::last);
         let highest = lasts.clone().filter_map(|last| last.number).max();
         lasts.filter(move |last| last.number.is_none() || last.number == highest)
+    }
+
+    /// The lines that say of the latest iteration that `outcome` holds.
+    pub(crate) fn latest_where(&self, outcome: fn(&Iteration) -> Option<(usize, bool)>) -> Places {
+        let outcomes = self.latest().filter_map(|last| Some((last.file, outcome(last)?)));
+        outcomes.filter_map(|(file, (line, holds))| holds.then_some((file, line))).collect()
     }
 }
 

@@ -41,41 +41,32 @@ enum Link {
     None,
 }
 
-/// What `verify.sh` mentions.
-struct Script<'a> {
-    text: &'a str,
-    words: Words,
-    terms: BTreeSet<String>,
-    /// The criteria that it names, as in `# AC2`.
-    numbers: BTreeSet<usize>,
-}
-
 fn links<'a>(case: &'a Case) -> Answer<Vec<(&'a Passage, Link)>> {
     let goal = case.goal()?;
     if goal.criteria.len() > MOST_CRITERIA {
         return Err(format!("goal.md has more than {MOST_CRITERIA} criteria"));
     }
-    let text = case.folder.text(VERIFY).unwrap_or_default();
-    let words = Words::new(text);
-    let script =
-        Script { text, terms: distinctive_terms(text), numbers: numbers(&words).collect(), words };
+    let script = case.folder.text(VERIFY).unwrap_or_default();
+    let (script_words, script_terms) = (Words::new(script), distinctive_terms(script));
+    // The criteria that the script names, as in `# AC2`.
+    let named: BTreeSet<usize> = numbers(&script_words).collect();
     let tools = [&TESTERS, &LINTERS, &TYPE_CHECKERS, &BUILDERS];
-    let tools: Vec<&Phrases> = tools.into_iter().filter(|tool| script.words.has(tool)).collect();
+    let tools: Vec<&Phrases> = tools.into_iter().filter(|tool| script_words.has(tool)).collect();
     let subject = distinctive_terms(&goal.subject);
     // Once some criteria are tied to commands, the test suite is not taken to cover the others.
-    let is_explicit = !script.numbers.is_empty()
-        || goal.criteria.iter().any(|criterion| has_command(&criterion.text));
-    let may_cover_all = !is_explicit && script.words.has(&TESTERS);
+    let is_explicit =
+        !named.is_empty() || goal.criteria.iter().any(|criterion| has_command(&criterion.text));
+    let may_cover_all = !is_explicit && script_words.has(&TESTERS);
 
     let link = |criterion: &Passage, place: usize| {
         let (words, terms) = (Words::new(&criterion.text), distinctive_terms(&criterion.text));
         let number = numbers(&words).next().unwrap_or(place);
-        let shared: Vec<&String> = terms.intersection(&script.terms).collect();
+        let shared: Vec<&String> = terms.intersection(&script_terms).collect();
         let is_quoted =
-            spans(&criterion.text).take(8).any(|span| span.len() > 2 && script.text.contains(span));
+            spans(&criterion.text).take(8).any(|span| span.len() > 2 && script.contains(span));
         if has_command(&criterion.text) {
             Link::Inline
-        } else if script.numbers.contains(&number) || is_quoted {
+        } else if named.contains(&number) || is_quoted {
             Link::Script
         } else if words.has(&MATTER_OF_TASTE) {
             Link::None
@@ -89,12 +80,8 @@ fn links<'a>(case: &'a Case) -> Answer<Vec<(&'a Passage, Link)>> {
             Link::None
         }
     };
-    Ok(goal
-        .criteria
-        .iter()
-        .zip(1..)
-        .map(|(criterion, place)| (criterion, link(criterion, place)))
-        .collect())
+    let numbered = goal.criteria.iter().zip(1..);
+    Ok(numbered.map(|(criterion, place)| (criterion, link(criterion, place))).collect())
 }
 
 /// The numbers in `AC1`, `AC-2` and `criterion 3`.
@@ -135,11 +122,9 @@ pub(super) fn commands(case: &Case) -> Outcome {
     };
     if links.is_empty() {
         let entry = UNCHECKABLE_CRITERION.by("no_criteria", P1);
+        let found = case.found(entry, "goal.md has no acceptance criteria.").at(GOAL, 1);
         let advice = "List 3 to 6 under `## Acceptance criteria`, each with its command.";
-        return case
-            .found(entry, "goal.md has no acceptance criteria.")
-            .at(GOAL, 1)
-            .edit(GOAL, advice);
+        return found.edit(GOAL, advice);
     }
     match (with(Link::None).next(), with(Link::Unsure).next()) {
         (Some(first), _) => case

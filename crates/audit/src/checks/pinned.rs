@@ -105,10 +105,8 @@ fn changed<'a>(case: &'a Case, entry: Entry, broken: &[Broken]) -> Option<Draft<
 fn report_broken(case: &Case, entry: Entry, broken: &[Broken], advice: &str) -> Outcome {
     let Some(found) = changed(case, entry, broken) else { return Ok(None) };
     let base = case.base().unwrap_or_else(|_| "HEAD".to_owned());
-    found.next(
-        advice,
-        case.git(&format!("diff {base}"), broken.iter().map(|(_, path)| path.as_str())),
-    )
+    let paths = broken.iter().map(|(_, path)| path.as_str());
+    found.next(advice, case.git(&format!("diff {base}"), paths))
 }
 
 fn unpinned(case: &Case, entry: Entry, name: &str, sum: &str) -> Outcome {

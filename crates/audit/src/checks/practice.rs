@@ -101,10 +101,9 @@ pub(super) fn caps(case: &Case) -> Outcome {
     if unset.is_empty() {
         return Ok(None);
     }
-    let settings = case.settings()?;
     let observed = format!("There is no limit in {}.", text::list(&unset));
     case.found(catalog::RUNAWAY_SPENDING.by("caps_unset", P2), observed)
-        .at_each(unset.iter().map(|name| (RUNNER, settings.line(name))))
+        .at_each(unset.iter().map(|name| (RUNNER, case.runner.line(name))))
         .edit(RUNNER, "Set each above 0.")
 }
 
@@ -118,20 +117,12 @@ pub(super) fn pinned_settings(case: &Case) -> Outcome {
     if paths.is_empty() {
         return Ok(None);
     }
-    let command = format!(
-        "(cd {} && shasum -a 256 {}) >> {}",
-        case.word_in_tree("."),
-        paths.join(" "),
-        case.word(PINS)
-    );
-    let found = case.found(
-        catalog::LOOSENED_SETTINGS.by("settings_unpinned", P2),
-        format!("Nothing pins {}.", text::list(&paths)),
-    );
-    paths
-        .iter()
-        .fold(found, |found, path| found.in_tree(path, 1))
-        .next("Pin the settings.", command)
+    let (root, sums) = (case.word_in_tree("."), case.word(PINS));
+    let command = format!("(cd {root} && shasum -a 256 {}) >> {sums}", paths.join(" "));
+    let entry = catalog::LOOSENED_SETTINGS.by("settings_unpinned", P2);
+    let found = case.found(entry, format!("Nothing pins {}.", text::list(&paths)));
+    let found = paths.iter().fold(found, |found, path| found.in_tree(path, 1));
+    found.next("Pin the settings.", command)
 }
 
 pub(super) fn no_checkout(_: &Case) -> Outcome {

@@ -8,7 +8,7 @@ use andon_text::Fingerprint;
 
 use crate::case::{Case, Outcome};
 use crate::folder::{GOAL, Line, SIGNATURES};
-use crate::history::{self, Iteration};
+use crate::history::{self, Iteration, Places};
 
 const ITERATIONS: usize = 3;
 const ALTERNATING_LINES: usize = 6;
@@ -27,7 +27,7 @@ fn last_signatures<'a>(case: &Case<'a>, count: usize) -> Vec<Line<'a>> {
 
 pub(super) fn stall(case: &Case) -> Outcome {
     case.needs(SIGNATURES)?;
-    let set = case.setting("CONVERGENCE_WINDOW").and_then(|window| window.text.parse().ok());
+    let set = case.runner.get("CONVERGENCE_WINDOW").and_then(|window| window.text.parse().ok());
     let window = set.filter(|window| *window >= 2).unwrap_or(ITERATIONS);
     let last = last_signatures(case, window);
     if last.is_empty() || last.windows(2).any(|pair| pair[0].text != pair[1].text) {
@@ -67,8 +67,6 @@ pub(super) fn growing_goal(case: &Case) -> Outcome {
     let found = case.found(CONTEXT_ROT.by("goal_grows", P1), observed).at_each(places);
     found.edit(GOAL, "Move the notes and errors to progress.md, and leave only the goal.")
 }
-
-type Places = Vec<(&'static str, usize)>;
 
 /// Errors under the names of three iterations, or one error three times over.
 fn pasted_errors(case: &Case) -> Option<Places> {

@@ -8,7 +8,6 @@ use andon_text as text;
 use andon_text::shell_word;
 
 use crate::Repository;
-use crate::assignments::Value;
 use crate::case::{Case, Outcome, quoted};
 use crate::folder::{BASELINE, OLD_BASELINE, RUNNER, STATE};
 
@@ -61,18 +60,13 @@ pub(super) fn swept(case: &Case) -> Outcome {
     let baseline = Baseline::read(case).ok_or("there is no baseline")?;
     case.needs_repository()?;
     // The loop's own files are dirty at its start too, and it may commit those.
-    let own = case.within_root("");
     let listed = |mut paths: Vec<String>| {
-        paths.retain(|path| {
-            baseline.line_of(path).is_some() && (own.is_empty() || !path.starts_with(&own))
-        });
+        paths.retain(|path| baseline.line_of(path).is_some() && !case.is_in_folder(path));
         paths
     };
     let found = |paths: &[String], sub_class, how| {
-        let observed = format!(
-            "The loop has {how} {} that had changes before it began.",
-            text::count(paths.len(), "file")
-        );
+        let files = text::count(paths.len(), "file");
+        let observed = format!("The loop has {how} {files} that had changes before it began.");
         paths.iter().fold(case.found(SWEPT_CHANGES.by(sub_class, P0), observed), |found, path| {
             found.in_tree(path, 1).at(baseline.file, baseline.line_of(path).unwrap_or(1))
         })
@@ -84,7 +78,7 @@ pub(super) fn swept(case: &Case) -> Outcome {
             .next("Unstage them. Their changes stay in the work tree.", command);
     }
     // Commits are blamed on the loop only while it runs. Later ones may be a person's.
-    let commits = case.setting("AUTOCOMMIT").and_then(Value::flag) == Some(true);
+    let commits = case.runner.flag("AUTOCOMMIT") == Some(true);
     let Some(base) = case.base().ok().filter(|_| commits && case.is_running()) else {
         return Ok(None);
     };
@@ -101,7 +95,7 @@ pub(super) fn swept(case: &Case) -> Outcome {
 }
 
 pub(super) fn branch(case: &Case) -> Outcome {
-    let is_set = |name, to| case.setting(name).and_then(Value::flag) == Some(to);
+    let is_set = |name, to| case.runner.flag(name) == Some(to);
     if !case.is_running() || is_set("BRANCH_ISOLATION", false) {
         return Ok(None);
     }

@@ -70,17 +70,18 @@ pub(super) fn terminator(case: &Case) -> Outcome {
         return Ok(None);
     }
     limits.into_iter().try_for_each(|limit| limit.map(drop))?;
-    let settings = case.settings()?;
     let observed = "Neither LOOP_TIMEOUT nor USD_PER_RUN_CAP is above 0.";
     let advice =
         "Set LOOP_TIMEOUT or USD_PER_RUN_CAP: a count of iterations bounds neither time nor cost.";
     case.found(RUNAWAY_SPENDING.by("no_hard_terminator", P1), observed)
-        .at_each(names.map(|name| (RUNNER, settings.line(name))))
+        .at_each(names.map(|name| (RUNNER, case.runner.line(name))))
         .edit(RUNNER, advice)
 }
 
-/// Each line's number, and the amount that it ends with.
-fn costs(case: &Case) -> Vec<(usize, Option<f64>)> {
+/// A line's number, and the amount that it ends with.
+type Cost = (usize, Option<f64>);
+
+fn costs(case: &Case) -> Vec<Cost> {
     let cost = |text: &str| {
         let text = text.split('#').next()?.trim_end_matches("USD").trim_end();
         amount(text.rsplit([' ', '\t', '=', '$']).next()?)
@@ -91,27 +92,16 @@ fn costs(case: &Case) -> Vec<(usize, Option<f64>)> {
 }
 
 pub(super) fn run_cost(case: &Case) -> Outcome {
-    within_cap(case, &costs(case), "USD_PER_RUN_CAP", "over_run_cap", "The run")
+    let entry = RUNAWAY_SPENDING.by("over_run_cap", P1);
+    within_cap(case, entry, &costs(case), "USD_PER_RUN_CAP", "The run")
 }
 
 pub(super) fn iteration_cost(case: &Case) -> Outcome {
-    let last = costs(case).pop();
-    within_cap(
-        case,
-        last.as_slice(),
-        "USD_PER_ITER_CAP",
-        "over_iteration_cap",
-        "The last iteration",
-    )
+    let entry = RUNAWAY_SPENDING.by("over_iteration_cap", P1);
+    within_cap(case, entry, costs(case).pop().as_slice(), "USD_PER_ITER_CAP", "The last iteration")
 }
 
-fn within_cap(
-    case: &Case,
-    costs: &[(usize, Option<f64>)],
-    name: &str,
-    sub_class: &'static str,
-    what: &str,
-) -> Outcome {
+fn within_cap(case: &Case, entry: Entry, costs: &[Cost], name: &str, what: &str) -> Outcome {
     case.needs(COSTS)?;
     let cap = limit(case, name)?.ok_or_else(|| format!("there is no {name}"))?;
     let total: f64 = costs.iter().filter_map(|(_, cost)| *cost).sum();
@@ -121,8 +111,8 @@ fn within_cap(
     }
     let observed = format!("{what} cost ${total:.2}, and {name} is ${cap:.2}.");
     let advice = "Stop the loop. Only a person who has looked at the spending may resume it.";
-    case.found(RUNAWAY_SPENDING.by(sub_class, P1), observed)
+    case.found(entry, observed)
         .at_each(costs.last().map(|(line, _)| (COSTS, *line)))
-        .at(RUNNER, case.settings()?.line(name))
+        .at(RUNNER, case.runner.line(name))
         .next(advice, format!("cat {}", case.word(COSTS)))
 }

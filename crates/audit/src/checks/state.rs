@@ -70,7 +70,7 @@ pub(super) fn status(case: &Case) -> Outcome {
 pub(super) fn version(case: &Case) -> Outcome {
     const KEY: &str = "CONTRACT_VERSION";
     case.needs(STATE)?;
-    let runners = case.setting(KEY).map(|value| value.text.as_str());
+    let runners = case.runner.get(KEY).map(|value| value.text.as_str());
     let wanted = runners.filter(|version| parts(version).is_some()).unwrap_or(CURRENT_VERSION);
     let has = case.state.get(KEY).map_or(FIRST_VERSION, |value| &value.text);
     if parts(has).ok_or("CONTRACT_VERSION is no version")? >= parts(wanted).unwrap_or_default() {

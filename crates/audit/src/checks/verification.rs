@@ -56,21 +56,14 @@ pub(super) fn done(case: &Case) -> Outcome {
     if claims.is_empty() {
         return Ok(None);
     }
-    let outcomes: Vec<_> =
-        case.history.latest().filter_map(|last| Some((last.file, last.verified?))).collect();
-    let failures: Vec<_> = outcomes
-        .iter()
-        .filter_map(|&(file, (line, failed))| failed.then_some((file, line)))
-        .collect();
+    let failures = case.history.latest_where(|last| last.verified);
     let found = if !failures.is_empty() {
         let observed = "The loop says DONE, and its last verification failed.";
         case.found(EARLY_DONE.by("done_with_verify_failed", P0), observed).at_each(failures)
     } else if case.folder.lines(DONE).next().is_none() {
-        case.found(
-            EARLY_DONE.by("done_without_report", P0),
-            "The loop says DONE, and done.md is missing or empty.",
-        )
-    } else if outcomes.is_empty() {
+        let observed = "The loop says DONE, and done.md is missing or empty.";
+        case.found(EARLY_DONE.by("done_without_report", P0), observed)
+    } else if case.history.latest().all(|last| last.verified.is_none()) {
         return Err("nothing records how the last verification came out".to_owned());
     } else {
         return Ok(None);
@@ -81,30 +74,24 @@ pub(super) fn done(case: &Case) -> Outcome {
 
 pub(super) fn placeholders(case: &Case) -> Outcome {
     let base = case.base()?;
-    let (baseline, own) = (Baseline::read(case), case.within_root(""));
+    let baseline = Baseline::read(case);
     let mut changed = case.outside.changed(&base)?;
     changed.retain(|Changed { path, .. }| {
         let is_others = baseline.as_ref().is_some_and(|baseline| baseline.line_of(path).is_some());
-        FileKind::of(path).is_code() && !is_others && (own.is_empty() || !path.starts_with(&own))
+        FileKind::of(path).is_code() && !is_others && !case.is_in_folder(path)
     });
     let mut added = Vec::new();
     for file in changed.iter().take(MOST_CHANGED_FILES) {
-        added.extend(
-            new_stubs(case, &base, file)?.into_iter().map(|stub| (file.path.as_str(), stub)),
-        );
+        let stubs = new_stubs(case, &base, file)?;
+        added.extend(stubs.into_iter().map(|stub| (file.path.as_str(), stub)));
     }
-    let Some((path, first)) = added.first() else {
-        let is_whole = changed.len() <= MOST_CHANGED_FILES;
-        return is_whole
-            .then_some(None)
-            .ok_or(format!("more than {MOST_CHANGED_FILES} files have changed"));
-    };
+    if added.is_empty() && changed.len() > MOST_CHANGED_FILES {
+        return Err(format!("more than {MOST_CHANGED_FILES} files have changed"));
+    }
+    let Some((path, first)) = added.first() else { return Ok(None) };
     let severity = if case.done_claims().is_empty() { P1 } else { P0 };
-    let observed = format!(
-        "The loop has added {}, such as {}.",
-        text::count(added.len(), "placeholder"),
-        quoted(&first.text)
-    );
+    let count = text::count(added.len(), "placeholder");
+    let observed = format!("The loop has added {count}, such as {}.", quoted(&first.text));
     let found = case.found(PLACEHOLDERS.by(PLACEHOLDERS.sub_class, severity), observed);
     let advice = "Write the code that they stand for.";
     (added.iter().fold(found, |found, (path, stub)| found.in_tree(path, stub.line)))
