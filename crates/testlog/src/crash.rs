@@ -34,9 +34,8 @@ fn go(text: &str) -> Option<Failure> {
     let (message, trace) = scan::sections(text, is_panic)
         .skip(1)
         .find(|(_, trace)| scan::lines(trace).any(|line| line.starts_with("goroutine ")))?;
-    Some(
-        Failure::of(message).at(scan::lines(trace).filter_map(stack::go_frame).find(Place::is_own)),
-    )
+    let place = scan::lines(trace).filter_map(stack::go_frame).find(Place::is_own);
+    Some(Failure::of(message).at(place))
 }
 
 fn java(text: &str) -> Option<Failure> {
@@ -81,9 +80,8 @@ fn ruby(text: &str) -> Option<Failure> {
     let callers = scan::lines(trace)
         .filter_map(|line| Place::parse(line.trim().strip_prefix("from ")?.split(":in ").next()?));
     let place = place.into_iter().chain(callers).find(Place::is_own);
-    class
-        .starts_with(char::is_uppercase)
-        .then(|| Failure::of(&format!("{class}: {message}")).at(place))
+    let failure = Failure::of(&format!("{class}: {message}")).at(place);
+    class.starts_with(char::is_uppercase).then_some(failure)
 }
 
 /// The interpreter or the script was not found.

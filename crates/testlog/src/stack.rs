@@ -91,17 +91,17 @@ pub(crate) fn in_test<'a>(
 
 /// From an error as JavaScript runners print it: the message first, and then a stack.
 pub(crate) fn js_failure(text: &str, file: Option<&str>) -> Failure {
-    js_failure_saying(scan::first_line(text), text, file)
+    Failure::of(scan::first_line(text)).at(js_place(text, file)).in_file(file)
 }
 
-/// As [`js_failure`], where the message is not the first line.
-pub(crate) fn js_failure_saying(message: &str, text: &str, file: Option<&str>) -> Failure {
-    Failure::of(message).at(in_test(scan::lines(text).filter_map(js_frame), file)).in_file(file)
+/// Where in a test a JavaScript stack points.
+pub(crate) fn js_place<'a>(text: &'a str, file: Option<&str>) -> Option<Place<'a>> {
+    in_test(scan::lines(text).filter_map(js_frame), file)
 }
 
 /// The end of a failure whose heading was cut off. The quoted source may still name its test.
 pub(crate) fn js_cut_failure(text: &str) -> Option<Failure> {
-    let place = in_test(scan::lines(text).filter_map(js_frame), None)?;
+    let place = js_place(text, None)?;
     let name = scan::lines(text).rev().find_map(|line| {
         let (number, code) = line.trim_start_matches([' ', '>']).split_once('|')?;
         let code = code.trim_start();
@@ -150,10 +150,9 @@ pub(crate) fn is_rust_panic(line: &str) -> bool {
 /// The failure of a Rust test that did not panic, from what it printed.
 pub(crate) fn rust_error(body: &str) -> Failure {
     let is_sign = |line: &&str| listed("Error: *, error[*, note: test did not panic*", line);
-    let message = scan::lines(body).map(str::trim_start).find(is_sign);
-    match message {
-        Some(message) if message.starts_with("Error") => Failure::of(message),
-        Some(message) if message.starts_with("error") => Failure::new(message, Kind::Compile),
-        _ => Failure::new(message.unwrap_or_default(), Kind::Assertion),
+    match scan::lines(body).map(str::trim_start).find(is_sign).unwrap_or_default() {
+        message if message.starts_with("Error") => Failure::of(message),
+        message if message.starts_with("error") => Failure::new(message, Kind::Compile),
+        message => Failure::new(message, Kind::Assertion),
     }
 }

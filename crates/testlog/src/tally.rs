@@ -110,11 +110,9 @@ pub(crate) fn report(mut tallies: Vec<Tally>, may_hide_failures: bool) -> Report
     let (mut passed, mut failed) = (is_counted.then_some(0), is_counted.then_some(0));
     for tally in &tallies {
         let totals = tally.totals.filter(|_| !tally.is_running && !tally.is_partial);
-        passed = add(passed, totals.and_then(|(passed, _)| passed));
-        failed = add(
-            failed,
-            totals.map(|(_, failed)| failed).filter(|count| *count > 0 || !tally.is_red),
-        );
+        let (passes, failures) = totals.unzip();
+        passed = add(passed, passes.flatten());
+        failed = add(failed, failures.filter(|count| *count > 0 || !tally.is_red));
     }
     let failures =
         tallies.into_iter().flat_map(|tally| tally.failures).take(MOST_FAILURES).collect();

@@ -56,7 +56,7 @@ pub(super) fn read(text: &str) -> Tally {
 fn explain(text: &str, file: Option<&str>) -> Failure {
     let error = scan::lines(text).find(|line| line.starts_with("error: ") || stack::is_error(line));
     let message = error.unwrap_or_default().trim_start_matches("error: ");
-    stack::js_failure_saying(message, text, file)
+    Failure::of(message).at(stack::js_place(text, file)).in_file(file)
 }
 
 fn total(line: &str, word: &str) -> Option<u32> {

@@ -81,9 +81,8 @@ pub(super) fn read(text: &str) -> Tally {
         }
     }
     if let Some(name) = slow.filter(|_| tally.is_running) {
-        tally.fail(
-            Failure::new("the test never finished", Kind::Timeout).named(name).in_file(target),
-        );
+        let failure = Failure::new("the test never finished", Kind::Timeout);
+        tally.fail(failure.named(name).in_file(target));
     }
     tally
 }

@@ -116,9 +116,8 @@ impl<'a> Reader<'a> {
 
     fn panic(&mut self, line: &str, trace: &str) {
         let place = stack::in_test(scan::lines(trace).filter_map(stack::go_frame), None);
-        let failure =
-            Failure::new(line.split(" [recovered").next().unwrap_or(line), kind::of(line))
-                .at(place);
+        let message = line.split(" [recovered").next().unwrap_or(line);
+        let failure = Failure::new(message, kind::of(line)).at(place);
         if line.starts_with("panic: test timed out") {
             let name = scan::lines(trace).nth(1).filter(|_| trace.contains("running tests:"));
             self.failed += 1;

@@ -26,16 +26,14 @@ pub(super) fn read(text: &str) -> Tally {
             (current, tally.is_running) = (Some(path), true);
             tally.is_red |= line.trim_start().starts_with("FAIL");
         } else if let Some(name) = line.strip_prefix("  ● ") {
-            let mut failure = stack::js_failure(body, current);
+            let failure = stack::js_failure(body, current);
+            let is_notice = listed("Console, Cannot log after*, Validation Warning*", name);
             if name == UNLOADED {
                 unloaded += u32::from(!is_repeat);
-                failure = explain_unloaded(failure, body);
-            } else if is_notice(name) || (current.is_none() && failure.line.is_none()) {
-                continue;
-            } else {
-                failure = failure.named(name);
+                tally.fail(explain_unloaded(failure, body));
+            } else if !is_notice && (current.is_some() || failure.line.is_some()) {
+                tally.fail(failure.named(name));
             }
-            tally.fail(failure);
         } else if let Some(counts) = totals(line, "Test Suites:") {
             failed_files = Some(scan::count(counts, "failed"));
             tally.is_red |= failed_files > Some(0);
@@ -68,10 +66,6 @@ fn explain_unloaded(failure: Failure, body: &str) -> Failure {
     let cause = scan::lines(body).map(str::trim_start).find(|line| stack::is_error(line));
     let Failure { message, kind, .. } = cause.map_or_else(|| failure.clone(), Failure::of);
     Failure { name: failure.path.clone(), message, kind, ..failure }
-}
-
-fn is_notice(name: &str) -> bool {
-    name == "Console" || listed("Cannot log after*, Validation Warning*", name)
 }
 
 fn totals<'a>(line: &'a str, label: &str) -> Option<&'a str> {

@@ -14,7 +14,7 @@ pub(super) fn read(text: &str) -> Tally {
     let (mut passed, mut failed, mut depth) = (0, 0, 0_usize);
     // The open test case's tag, until it is known not to have passed.
     let mut case = None;
-    for Tag { name, attributes, content } in tags(text) {
+    for (name, attributes, content) in tags(text) {
         let is_empty = attributes.ends_with('/');
         match name {
             "testsuite" | "testsuites" if !is_empty => {
@@ -72,14 +72,8 @@ fn explain(case: &str, problem: &str, trace: &str, is_error: bool) -> Failure {
     failure
 }
 
-struct Tag<'a> {
-    name: &'a str,
-    attributes: &'a str,
-    /// The text up to the next tag.
-    content: &'a str,
-}
-
-fn tags(mut rest: &str) -> impl Iterator<Item = Tag<'_>> {
+/// Each tag's name, its attributes, and the text up to the next tag.
+fn tags(mut rest: &str) -> impl Iterator<Item = (&str, &str, &str)> {
     std::iter::from_fn(move || {
         let (_, tag) = rest.split_once('<')?;
         let mut is_quoted = false;
@@ -94,7 +88,7 @@ fn tags(mut rest: &str) -> impl Iterator<Item = Tag<'_>> {
         };
         let (name, attributes) =
             tag.split_at(tag.find(char::is_whitespace).unwrap_or(tag.trim_end_matches('/').len()));
-        Some(Tag { name, attributes, content })
+        Some((name, attributes, content))
     })
 }
 

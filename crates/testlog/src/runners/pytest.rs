@@ -106,10 +106,8 @@ impl<'a> Session<'a> {
             let has_name_and_file =
                 |failure: &Failure| has_name(failure) && failure.path.as_deref() == Some(file);
             let found = self.explained.iter().position(has_name_and_file);
-            let failure = match found.or_else(|| self.explained.iter().position(has_name)) {
-                Some(index) => self.explained.remove(index),
-                None => Failure::default(),
-            };
+            let found = found.or_else(|| self.explained.iter().position(has_name));
+            let failure = found.map(|index| self.explained.remove(index)).unwrap_or_default();
             tally.fail(failure.named(id).in_file(Some(file)));
             tally.fail(Failure::of(message).named(id));
         }

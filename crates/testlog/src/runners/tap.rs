@@ -82,11 +82,8 @@ fn point(line: &str) -> Option<Point<'_>> {
     let (name, note) = rest.split_once("# ").unwrap_or((rest, ""));
     let is_directive = |start: &str| listed("skip, todo", &start.to_ascii_lowercase());
     let counts = !note.get(..4).is_some_and(is_directive);
-    Some(Point {
-        name: name.trim_start_matches("- "),
-        is_pass: counts && negated.is_none(),
-        is_failure: counts && negated.is_some(),
-    })
+    let (is_pass, is_failure) = (counts && negated.is_none(), counts && negated.is_some());
+    Some(Point { name: name.trim_start_matches("- "), is_pass, is_failure })
 }
 
 fn plan(line: &str) -> Option<u32> {
