@@ -134,7 +134,7 @@ impl<'a> Case<'a> {
 
     pub(crate) fn phase(&self) -> Phase {
         let state = self.circuit.get("CB_STATE").map_or("", |state| &state.text);
-        let is_named = |phase: &Phase| text::same_name(state, phase.word());
+        let is_named = |phase: &Phase| text::same_name(state, phase.into_str());
         [Phase::Open, Phase::HalfOpen].into_iter().find(is_named).unwrap_or(Phase::Closed)
     }
 

@@ -17,14 +17,18 @@ fn gates_page() -> String {
         .to_owned();
     page += "| Gate | Group | `standard` | `strict` |\n|---|---|---|---|\n";
     for Gate { id, group, standard, strict, .. } in GATES {
-        page +=
-            &row(&[&format!("[{id}](#{id})"), group.name(), &level(*standard), &level(*strict)]);
+        page += &row(&[
+            &format!("[{id}](#{id})"),
+            group.into_str(),
+            &level(*standard),
+            &level(*strict),
+        ]);
     }
     for group in Group::ALL {
         let entries: String =
             GATES.iter().filter(|gate| gate.group == group).map(|gate| entry(gate)).collect();
         if !entries.is_empty() {
-            page += &format!("\n## The {} group\n{entries}", group.name());
+            page += &format!("\n## The {} group\n{entries}", group.into_str());
         }
     }
     page

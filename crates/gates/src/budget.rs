@@ -75,7 +75,7 @@ fn halt(cx: &Context, reached: &[Gauge]) -> Finding {
 }
 
 fn usage(Gauge { cap, used, limit, .. }: &Gauge) -> String {
-    format!("{} of {} ({})", cap.show(*used), cap.show(*limit), cap.key())
+    format!("{} of {} ({})", cap.show(*used), cap.show(*limit), cap.into_str())
 }
 
 /// Subagents have a key of their own, so the main agent is told even if one of them has been.
@@ -83,7 +83,7 @@ fn key(cx: &Context, what: &str, gauges: &[Gauge]) -> Fingerprint {
     let start = Fingerprint::of(what).and([u8::from(cx.event.agent.is_some())]);
     gauges.iter().fold(start, |key, gauge| {
         let turn = if gauge.cap == Cap::UsdPerTurn { cx.session.turn } else { 0 };
-        key.and(gauge.cap.key()).and(gauge.limit.to_le_bytes()).and(turn.to_le_bytes())
+        key.and(gauge.cap.into_str()).and(gauge.limit.to_le_bytes()).and(turn.to_le_bytes())
     })
 }
 

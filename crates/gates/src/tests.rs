@@ -175,7 +175,7 @@ fn ids_are_distinct_and_in_kebab_case() {
             gate.id
         );
         assert!(gate.id.chars().all(|c| c.is_ascii_lowercase() || c == '-'), "{}", gate.id);
-        assert!(Group::ALL.iter().all(|group| group.name() != gate.id));
+        assert!(Group::ALL.iter().all(|group| group.into_str() != gate.id));
     }
 }
 

@@ -70,8 +70,9 @@ impl Graded {
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, strum::IntoStaticStr)]
 #[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case", const_into_str)]
 pub enum Dimension {
     GoalTraceability,
     CodebaseSurvey,
@@ -80,21 +81,6 @@ pub enum Dimension {
     SeamMap,
     TestPlan,
     LessonIntegration,
-}
-
-impl Dimension {
-    /// The id of the gate that reports on it.
-    pub fn id(self) -> &'static str {
-        match self {
-            Self::GoalTraceability => "goal-traceability",
-            Self::CodebaseSurvey => "codebase-survey",
-            Self::DesignAlternatives => "design-alternatives",
-            Self::HypothesisValidation => "hypothesis-validation",
-            Self::SeamMap => "seam-map",
-            Self::TestPlan => "test-plan",
-            Self::LessonIntegration => "lesson-integration",
-        }
-    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]

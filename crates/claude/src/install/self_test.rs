@@ -48,7 +48,7 @@ fn check(
 ) -> Check {
     let detail = match reply {
         Ok(reply) if is_right(&reply) => String::new(),
-        Ok(reply) => format!("the hook answered {}. {}", reply.verdict().word(), reply.to_user),
+        Ok(reply) => format!("the hook answered {}. {}", reply.verdict().into_str(), reply.to_user),
         Err(error) => error.to_string(),
     };
     Check { name, passed: detail.is_empty(), detail }

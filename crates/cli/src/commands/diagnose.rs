@@ -169,7 +169,7 @@ impl Diagnosed {
         }
         let Some(judgement) = &self.judgement else { return };
         say!("\nIteration {}: {}.", judgement.iteration, judgement.trend.words());
-        say!("Diagnosis: {}: {}.", judgement.diagnosis.word(), judgement.evidence);
+        say!("Diagnosis: {}: {}.", judgement.diagnosis.into_str(), judgement.evidence);
         let reason = judgement.reason.as_deref().unwrap_or_default();
         let decision = format!("Decision ({}): {}. {reason}", profile.word(), self.decision);
         output::line(decision.trim_end());

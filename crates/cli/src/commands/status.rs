@@ -130,7 +130,7 @@ impl Status {
 fn print_circuit(circuit: &CircuitStatus) {
     let CircuitStatus { agent, state, count, call, error, cooldown_seconds, .. } = circuit;
     let errors = text::count(*count as usize, "like error");
-    let mut line = format!("Circuit:  {}, {errors} in a row from {call}", state.word());
+    let mut line = format!("Circuit:  {}, {errors} in a row from {call}", state.into_str());
     if !agent.is_empty() {
         line += &format!(", in subagent {agent}");
     }
@@ -146,7 +146,7 @@ fn print_spending(spent: &Spending) {
     let minutes = spent.elapsed_seconds / 60;
     say!("Spent:    {} tokens{cost}, in {minutes} min", abbreviate(spent.tokens));
     for Gauge { cap, limit, percent, .. } in &spent.caps {
-        say!("Cap:      {}: {percent}% of {}", cap.key(), cap.show(*limit));
+        say!("Cap:      {}: {percent}% of {}", cap.into_str(), cap.show(*limit));
     }
 }
 
@@ -176,7 +176,7 @@ impl OpenLoop {
         let (style, why) =
             (output::style_of(self.verdict), format!(": `{}` {reason}", self.command));
         output::styled(&[(PLAIN, "Loop:     "), (style, self.state), (PLAIN, &why)]);
-        let diagnosis = format!("{}: {}", self.diagnosis.word(), self.evidence);
+        let diagnosis = format!("{}: {}", self.diagnosis.into_str(), self.evidence);
         for detail in self.failing.iter().chain([&diagnosis]) {
             say!(QUIET, "          {detail}");
         }

@@ -97,7 +97,7 @@ fn table(properties: Map<String, Value>) -> Value {
 }
 
 fn choice<C: Choice>() -> Value {
-    json!({ "enum": C::WORDS.iter().map(|(word, _)| *word).collect::<Vec<_>>() })
+    json!({ "enum": C::words() })
 }
 
 fn described(mut schema: Value, about: &str) -> Value {

@@ -53,7 +53,7 @@ impl Gate {
     /// Whether the hook that has this event is the one to run the gate.
     pub fn is_wired(&self, wiring: &Wiring) -> bool {
         let kind = if self.rule.is_some() { Group::Rules } else { self.group };
-        wiring.runs(&[self.id, self.group.name(), kind.name()])
+        wiring.runs(&[self.id, self.group.into_str(), kind.into_str()])
     }
 }
 

@@ -66,8 +66,11 @@ pub struct Diagnosis {
     trend: Trend,
 }
 
-#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(
+    Debug, Default, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, strum::IntoStaticStr,
+)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case", const_into_str)]
 pub enum Cause {
     /// A change to the code can mend it.
     #[default]
@@ -76,16 +79,6 @@ pub enum Cause {
     Environmental,
     /// The design is at fault, and more attempts will not mend it.
     Architectural,
-}
-
-impl Cause {
-    pub fn word(self) -> &'static str {
-        match self {
-            Self::Fixable => "fixable",
-            Self::Environmental => "environmental",
-            Self::Architectural => "architectural",
-        }
-    }
 }
 
 impl Diagnosis {
@@ -145,7 +138,7 @@ impl Diagnosis {
 
 impl fmt::Display for Diagnosis {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}: {}", self.cause.word(), self.evidence())
+        write!(f, "{}: {}", self.cause.into_str(), self.evidence())
     }
 }
 

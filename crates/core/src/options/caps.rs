@@ -9,8 +9,9 @@ use super::Options;
 use crate::ledger::SpendingLedger;
 use crate::spending::{TokensByModel, abbreviate, dollars};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, strum::IntoStaticStr)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case", const_into_str)]
 pub enum Cap {
     TokensPerRun,
     UsdPerTurn,
@@ -19,15 +20,6 @@ pub enum Cap {
 }
 
 impl Cap {
-    pub fn key(self) -> &'static str {
-        match self {
-            Self::TokensPerRun => "tokens_per_run",
-            Self::UsdPerTurn => "usd_per_turn",
-            Self::UsdPerRun => "usd_per_run",
-            Self::WallClock => "wall_clock",
-        }
-    }
-
     /// An amount in this cap's unit, in words.
     pub fn show(self, amount: u64) -> String {
         match self {

@@ -2,45 +2,46 @@
 
 use andon_text::yaml::{Node, Problem};
 use andon_text::{same_name, suggestion};
+use strum::{IntoStaticStr, VariantArray};
 
-use crate::record::Level;
-
-pub trait Choice: Copy + PartialEq + 'static {
-    const WORDS: &'static [(&'static str, Self)];
-
+pub trait Choice: Copy + VariantArray + Into<&'static str> {
     fn word(self) -> &'static str {
-        Self::WORDS.iter().find(|(_, choice)| *choice == self).map_or("", |(word, _)| word)
+        self.into()
+    }
+
+    fn words() -> Vec<&'static str> {
+        Self::VARIANTS.iter().map(|choice| choice.word()).collect()
     }
 
     fn from_word(word: &str) -> Option<Self> {
-        Self::WORDS.iter().find(|(known, _)| same_name(known, word)).map(|&(_, found)| found)
+        Self::VARIANTS.iter().copied().find(|choice| same_name(choice.word(), word))
     }
 
     fn read(node: &Node) -> Result<Self, Problem> {
         let word = node.text().unwrap_or_default();
         Self::from_word(word).ok_or_else(|| {
-            let words: Vec<&str> = Self::WORDS.iter().map(|(word, _)| *word).collect();
-            let mut problem = node.unexpected(&format!("one of {}", words.join(", ")));
-            problem.message += &suggestion(word, words);
+            let mut problem = node.unexpected(&format!("one of {}", Self::words().join(", ")));
+            problem.message += &suggestion(word, Self::words());
             problem
         })
     }
 }
 
+impl<T: Copy + VariantArray + Into<&'static str>> Choice for T {}
+
 /// When a gate may block. At other times it warns.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "snake_case")]
 pub enum When {
     Always,
     Irreversible,
 }
 
-impl Choice for When {
-    const WORDS: &'static [(&'static str, Self)] =
-        &[("always", Self::Always), ("irreversible", Self::Irreversible)];
-}
-
 /// Which column of the gate table gives the levels and thresholds.
-#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(
+    Debug, Default, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, IntoStaticStr, VariantArray,
+)]
+#[strum(serialize_all = "snake_case")]
 pub enum Profile {
     /// As `Standard`, but it records and says nothing.
     Observe,
@@ -49,32 +50,12 @@ pub enum Profile {
     Strict,
 }
 
-impl Choice for Profile {
-    const WORDS: &'static [(&'static str, Self)] =
-        &[("observe", Self::Observe), ("standard", Self::Standard), ("strict", Self::Strict)];
-}
-
 /// The sessions in which a gate may block.
-#[derive(Debug, Default, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "snake_case")]
 pub enum Sessions {
     #[default]
     All,
     Attended,
     Unattended,
-}
-
-impl Choice for Sessions {
-    const WORDS: &'static [(&'static str, Self)] =
-        &[("all", Self::All), ("attended", Self::Attended), ("unattended", Self::Unattended)];
-}
-
-impl Choice for Level {
-    const WORDS: &'static [(&'static str, Self)] = &[
-        ("off", Self::Off),
-        ("observe", Self::Observe),
-        ("warn", Self::Warn),
-        ("pause", Self::Pause),
-        ("escalate", Self::Escalate),
-        ("block", Self::Block),
-    ];
 }

@@ -3,12 +3,14 @@
 use andon_shell::{Command, Script};
 use andon_text::{Fingerprint, Globs, clean};
 use regex::Regex;
+use strum::{IntoStaticStr, VariantArray};
 
 use super::Choice;
 use crate::commands;
 use crate::record::{Event, EventKind, Sender};
 
-#[derive(Debug, Default, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "snake_case")]
 pub enum On {
     #[default]
     Before,
@@ -16,16 +18,6 @@ pub enum On {
     Prompt,
     Stop,
     Plan,
-}
-
-impl Choice for On {
-    const WORDS: &'static [(&'static str, Self)] = &[
-        ("before", Self::Before),
-        ("after", Self::After),
-        ("prompt", Self::Prompt),
-        ("stop", Self::Stop),
-        ("plan", Self::Plan),
-    ];
 }
 
 /// Every part that is given has to hold. Within a list, one item will do.

@@ -1,10 +1,25 @@
 //! How far a gate goes, and which group it is in.
 
 use serde::{Deserialize, Serialize};
+use strum::{IntoStaticStr, VariantArray};
 
 /// How far a gate goes, weakest first.
-#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(
+    Debug,
+    Default,
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Serialize,
+    Deserialize,
+    IntoStaticStr,
+    VariantArray,
+)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 pub enum Level {
     #[default]
     Off,
@@ -30,8 +45,9 @@ impl Level {
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, IntoStaticStr)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case", const_into_str)]
 pub enum Group {
     Plan,
     Memory,
@@ -44,14 +60,4 @@ pub enum Group {
 impl Group {
     /// The groups of built-in gates.
     pub const ALL: [Self; 4] = [Self::Plan, Self::Memory, Self::Loops, Self::Integrity];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Plan => "plan",
-            Self::Memory => "memory",
-            Self::Loops => "loops",
-            Self::Integrity => "integrity",
-            Self::Rules => "rules",
-        }
-    }
 }

@@ -114,8 +114,9 @@ impl Triggers {
 }
 
 /// How well a lesson is established.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, strum::IntoStaticStr)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case", const_into_str)]
 pub enum Tier {
     Reproduced,
     Observed,
@@ -128,14 +129,6 @@ impl Tier {
     /// The tier that a text opens with, as in "Reproduced on Linux".
     pub fn named(text: &str) -> Option<Self> {
         let word = text.split(|c: char| !c.is_alphabetic()).next()?;
-        Self::ALL.into_iter().find(|tier| word.eq_ignore_ascii_case(tier.name()))
-    }
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Reproduced => "reproduced",
-            Self::Observed => "observed",
-            Self::Reported => "reported",
-        }
+        Self::ALL.into_iter().find(|tier| word.eq_ignore_ascii_case(tier.into_str()))
     }
 }

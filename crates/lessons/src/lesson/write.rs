@@ -68,7 +68,7 @@ impl Draft {
             ("commands", Field::List(&self.triggers.commands)),
             ("errors", Field::List(&self.triggers.errors)),
             ("guard", Field::Bare(if self.triggers.guard { "true" } else { "" })),
-            ("evidence", Field::Bare(self.evidence.map_or("", Tier::name))),
+            ("evidence", Field::Bare(self.evidence.map_or("", <&str>::from))),
             ("incidents", Field::List(&self.incidents)),
             ("last_confirmed", Field::Bare(&today)),
             ("added", Field::Bare(&added)),

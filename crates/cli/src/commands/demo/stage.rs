@@ -71,7 +71,7 @@ impl Stage {
         let said = [outcome.reason, outcome.to_agent, outcome.to_user];
         let message = said.into_iter().find(|text| !text.is_empty()).unwrap_or_default();
         if !self.json {
-            let word = format!("  {:<7}", verdict.word());
+            let word = format!("  {:<7}", verdict.into_str());
             output::styled(&[(output::style_of(verdict), &word), (PLAIN, title)]);
             let mut lines = message.lines().flat_map(wrap);
             for line in lines.by_ref().take(MOST_LINES) {

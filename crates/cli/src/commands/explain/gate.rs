@@ -22,7 +22,7 @@ pub(crate) fn print(workspace: &Workspace, gate: &'static Gate, format: Format) 
         };
         return output::json(&json!({
             "gate": gate.id,
-            "group": gate.group.name(),
+            "group": gate.group.into_str(),
             "what": gate.doc.what,
             "why": gate.doc.why,
             "example": gate.doc.example,
@@ -37,7 +37,7 @@ pub(crate) fn print(workspace: &Workspace, gate: &'static Gate, format: Format) 
             "config": lines.join("\n"),
         }));
     }
-    output::styled(&[(STRONG, gate.id), (QUIET, &format!("  {}\n", gate.group.name()))]);
+    output::styled(&[(STRONG, gate.id), (QUIET, &format!("  {}\n", gate.group.into_str()))]);
     field("Checks", gate.doc.what);
     field("Why", gate.doc.why);
     field("Example", gate.doc.example);
@@ -73,11 +73,11 @@ fn set_here(workspace: &Workspace, gate: &Gate) -> Vec<String> {
 /// The values in force, as a file would give them.
 fn config_lines(workspace: &Workspace, gate: &'static Gate) -> Vec<String> {
     let settings = workspace.config.settings(gate);
-    let levels: Vec<&str> = Level::WORDS.iter().map(|(word, _)| *word).collect();
+
     let mut lines = vec![
         "gates:".to_owned(),
         format!("  {}:", gate.id),
-        format!("    level: {}  # {}", settings.level().word(), levels.join(" | ")),
+        format!("    level: {}  # {}", settings.level().word(), Level::words().join(" | ")),
         format!("    when: {}  # always | irreversible", settings.when().word()),
     ];
     for threshold @ Threshold { name, about, .. } in gate.thresholds {

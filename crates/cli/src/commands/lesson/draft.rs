@@ -73,7 +73,7 @@ pub(crate) struct Arguments {
 }
 
 fn tiers() -> impl TypedValueParser<Value = Tier> {
-    PossibleValuesParser::new(Tier::ALL.map(Tier::name))
+    PossibleValuesParser::new(Tier::ALL.map(<&str>::from))
         .try_map(|name| Tier::named(&name).ok_or("not a tier"))
 }
 

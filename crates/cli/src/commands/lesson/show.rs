@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use andon_lessons::lesson::{Card, LARGEST_LESSON, Lesson, Origin, Tier};
+use andon_lessons::lesson::{Card, LARGEST_LESSON, Lesson, Origin};
 use andon_lessons::{Library, Match};
 use andon_store::Workspace;
 use andon_text as text;
@@ -87,7 +87,7 @@ pub(crate) fn one(workspace: &Workspace, named: &Named) -> Outcome {
         ("Commands", triggers.commands.join(", ")),
         ("Errors", triggers.errors.join("; ")),
         ("Guard", if triggers.guard { "refuses the first matching call" } else { "" }.into()),
-        ("Evidence", lesson.evidence.map_or("", Tier::name).into()),
+        ("Evidence", lesson.evidence.map_or("", <&str>::from).into()),
         ("Confirmed", card.confirmed.map(date::day_text).unwrap_or_default()),
         ("Recurrences", recurrences),
     ];

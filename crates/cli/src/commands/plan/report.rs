@@ -44,7 +44,8 @@ impl Report {
         let plan =
             event.plan.as_ref().and_then(PlanFact::under_review).cloned().unwrap_or_default();
         let assessment = plan.assessment.clone();
-        let graded = || assessment.dimensions.iter().map(|result| (result.dimension.id(), result));
+        let graded =
+            || assessment.dimensions.iter().map(|result| (result.dimension.into_str(), result));
         let unverified = graded().filter(|(_, result)| result.grade == Grade::Unverified);
         let is_said =
             |ruling: &&Ruling| !matches!(ruling.action, Action::Observed | Action::Passed);
@@ -84,14 +85,17 @@ impl Report {
         for result in &self.plan.assessment.dimensions {
             let (style, word) = grade(result.grade);
             let word = if result.grade == Grade::Unverified { "unverified" } else { word };
-            output::styled(&[(style, &format!("{word:<11}")), (PLAIN, result.dimension.id())]);
+            output::styled(&[
+                (style, &format!("{word:<11}")),
+                (PLAIN, result.dimension.into_str()),
+            ]);
         }
         self.print_evidence();
         if !self.findings.is_empty() {
             output::line("");
         }
         for Finding { gate, verdict, message, remedy } in &self.findings {
-            let word = if *verdict == Verdict::Allow { "lifted" } else { verdict.word() };
+            let word = if *verdict == Verdict::Allow { "lifted" } else { verdict.into_str() };
             // What blocks comes first, and is all that has to be done now.
             let remedy = if *verdict == self.verdict { remedy } else { "" };
             let text = format!(" andon {gate}: {message}\n{remedy}");
@@ -102,7 +106,7 @@ impl Report {
             output::line(self.plan.irreversibility());
         }
         let style = output::style_of(self.verdict);
-        output::styled(&[(PLAIN, "Verdict: "), (style, self.verdict.word())]);
+        output::styled(&[(PLAIN, "Verdict: "), (style, self.verdict.into_str())]);
         self.result.iter().for_each(output::line);
     }
 

@@ -40,7 +40,7 @@ pub(crate) fn run(workspace: &Workspace, format: Format) -> Outcome {
         return DONE;
     }
     say!("Plan:      {}, {in_words}", plan.name());
-    say!("Verdict:   {}", plan.verdict.word());
+    say!("Verdict:   {}", plan.verdict.into_str());
     say!("Revisions: {}", plan.revisions);
     if !plan.warnings.is_empty() {
         say!("Warnings:  {}", text::list(&plan.warnings));

@@ -227,6 +227,6 @@ fn word(action: Option<Action>) -> &'static str {
         Some(Action::Passed) => "allow (made again)",
         Some(Action::Paused) => "block (once)",
         Some(Action::Asked) => "block (ask)",
-        Some(action) => action.verdict().word(),
+        Some(action) => action.verdict().into_str(),
     }
 }
