@@ -9,7 +9,9 @@ use encoding_rs::{UTF_8, WINDOWS_1252};
 pub fn decode(bytes: &[u8]) -> String {
     let (text, encoding, has_invalid_bytes) = UTF_8.decode(bytes);
     if !has_invalid_bytes || encoding != UTF_8 {
-        return clean(&text).into_owned();
+        // `echo >>` leaves half a character at the end of a UTF-16 file.
+        let half = if has_invalid_bytes { text.strip_suffix('\u{fffd}') } else { None };
+        return clean(half.unwrap_or(&text)).into_owned();
     }
     // The valid parts stay UTF-8, so that one stray byte does not garble the whole file.
     let legacy = |invalid| WINDOWS_1252.decode_without_bom_handling(invalid).0;
@@ -50,6 +52,6 @@ mod tests {
     #[test]
     fn a_file_that_is_cut_inside_a_character_keeps_the_rest() {
         assert!(decode(&"数据库".as_bytes()[..8]).starts_with("数据"));
-        assert_eq!(decode(b"\xff\xfea\0b"), "a\u{fffd}");
+        assert_eq!(decode(b"\xff\xfea\0b"), "a");
     }
 }
