@@ -162,7 +162,7 @@ fn a_change_in_another_config_file_is_seen_by_the_next_session_or_command() {
         host.new_session("startup");
         host.prompt(QUESTION).warns("invoice-amounts");
         host.sh("rm -rf ~/.gitconfig .git/more ~/.ssh");
-        assert!(!finds_lesson(&host), "{change}");
+        assert!(finds_lesson(&host), "{change}");
     }
 }
 
@@ -295,6 +295,23 @@ fn a_clone_that_fetches_from_a_mirror_takes_nothing_from_the_others() {
     assert!(finds_lesson(&host));
     go_to(&mut host, "project");
     assert!(finds_lesson(&host));
+}
+
+#[test]
+fn what_a_clone_stores_while_it_fetches_from_a_mirror_reaches_the_others() {
+    let mirror = "git config url.https://mirror.example/.insteadOf https://example.com/";
+    assert!(shares_with_plain_clone(&format!("git remote add origin {PLAIN} && {mirror}")));
+}
+
+#[test]
+fn what_is_stored_outlives_an_alias_but_does_not_pass_to_another_remote() {
+    let mut host = beside_a_plain_clone(&format!("{SSH_CONFIG} && git remote add origin work:a/b"));
+    add_lesson(&host);
+    host.sh("rm ~/.ssh/config");
+    host.new_session("startup");
+    assert!(finds_lesson(&host));
+    host.sh("git remote set-url origin https://example.org/other/app");
+    assert!(!finds_lesson(&host));
 }
 
 #[test]

@@ -32,6 +32,11 @@ impl Address {
         Some(Self { is_ssh, server, path })
     }
 
+    /// Whether it names a server, and is no mere shorthand such as `gh:`.
+    pub(super) fn has_domain(&self) -> bool {
+        self.server.contains('.')
+    }
+
     /// `host/path` with no alias resolved, which is what release 0.1.0 made its keys from.
     pub(super) fn literal(&self) -> String {
         format!("{}/{}", self.server.split(':').next().unwrap_or_default(), self.path)

@@ -33,11 +33,10 @@ impl Repo {
 
     /// The key, and then every former key under which something may still be stored.
     pub fn all_keys(&self, homes: &Homes) -> Vec<String> {
-        let Keys { current, of_urls, of_folders } = self.known_keys(homes);
-        let by_url = || std::iter::once(current).chain(of_urls);
-        let recorded = by_url().flat_map(|key| recorded_keys(homes, key));
+        let keys = self.known_keys(homes);
+        let recorded = keys.by_url().flat_map(|key| recorded_keys(homes, key));
         let mut all = Vec::new();
-        for key in by_url().chain(of_folders).cloned().chain(recorded) {
+        for key in keys.by_url().chain(&keys.of_folders).cloned().chain(recorded) {
             if !all.contains(&key) {
                 all.push(key);
             }
@@ -48,7 +47,14 @@ impl Repo {
     /// Asks git afresh, since the key also depends on included files and on the user's git and ssh
     /// config. A session's start and a command call this before anything else uses the key.
     pub fn renew_key(&self, homes: &Homes) {
-        self.keys.get_or_init(|| self.ask_git(homes, self.cached(homes)));
+        self.keys.get_or_init(|| {
+            let (keys, is_guess) = self.ask_git(homes, self.cached(homes));
+            if !is_guess {
+                record_former_keys(homes, &keys);
+                move_lessons_of_folders(homes, &keys);
+            }
+            keys
+        });
         let (held, began) = (self.held_trees(), Instant::now());
         for tree in held.iter().take_while(|_| began.elapsed() < TIME_FOR_HELD_TREES) {
             tree.renew_key(homes);
@@ -58,7 +64,7 @@ impl Repo {
     fn known_keys(&self, homes: &Homes) -> &Keys {
         self.keys.get_or_init(|| match self.cached(homes) {
             Some(cached) if cached.is_fresh() => cached.keys,
-            stale => self.ask_git(homes, stale),
+            stale => self.ask_git(homes, stale).0,
         })
     }
 
@@ -70,14 +76,15 @@ impl Repo {
         cache_folder(homes).join(file::name_for(&self.root))
     }
 
-    fn ask_git(&self, homes: &Homes, old: Option<Cached>) -> Keys {
+    /// The keys, and whether they are only a guess.
+    fn ask_git(&self, homes: &Homes, old: Option<Cached>) -> (Keys, bool) {
         if !self.in_git {
-            return Keys { current: remote::key_of_folder(&self.root), ..Keys::default() };
+            let current = remote::key_of_folder(&self.root);
+            return (Keys { current, ..Keys::default() }, false);
         }
         let remote::Answer { mut keys, is_guess, stamps } = remote::ask(self);
         if !is_guess {
-            record_former_keys(homes, &keys);
-            move_lessons_of_folders(homes, &keys);
+            old.iter().for_each(|old| keys.carry_over(&old.keys));
         } else if let Some(old) = &old {
             keys = old.keys.clone();
         } else if let Some(note) = Note::of(homes, &self.root) {
@@ -90,8 +97,8 @@ impl Repo {
             || file::write_cache_json(&self.cache_file(homes), &new).is_ok();
         match old {
             // A command in a sandbox may not see the user's config, and must agree with the hooks.
-            Some(old) if !is_saved && old.is_fresh() => old.keys,
-            _ => new.keys,
+            Some(old) if !is_saved && old.is_fresh() => (old.keys, true),
+            _ => (new.keys, is_guess),
         }
     }
 }
@@ -129,12 +136,18 @@ fn recorded_keys(homes: &Homes, key: &str) -> Vec<String> {
 /// Tells other clones where else to look. What is stored there is not moved, because the same URL
 /// may still be another clone's key. A failure is made good at the next renewal.
 fn record_former_keys(homes: &Homes, keys: &Keys) {
-    let recorded = recorded_keys(homes, &keys.current);
-    let new = keys.of_urls.iter().filter(|key| !recorded.contains(key));
+    record(homes, &keys.current, &keys.of_urls);
+    if let Some(upstream) = keys.upstream.as_ref().filter(|key| **key != keys.current) {
+        record(homes, upstream, std::slice::from_ref(&keys.current));
+    }
+}
+
+fn record(homes: &Homes, key: &str, others: &[String]) {
+    let recorded = recorded_keys(homes, key);
+    let new = others.iter().filter(|other| !recorded.contains(other));
     if new.clone().next().is_some() {
         let lines: String = recorded.iter().chain(new).map(|key| format!("{key}\n")).collect();
-        let path = homes.repo_folder(&keys.current).join(FORMER_KEYS);
-        _ = file::write_private(&path, lines.as_bytes());
+        _ = file::write_private(&homes.repo_folder(key).join(FORMER_KEYS), lines.as_bytes());
     }
 }
 

@@ -21,6 +21,23 @@ pub(super) struct Keys {
     pub(super) of_urls: Vec<String>,
     /// Those that the repository had before it, or the folder it was cloned from, got a remote.
     pub(super) of_folders: Vec<String>,
+    /// The key that the URL as written has in a clone that does not rewrite it, as to a mirror.
+    pub(super) upstream: Option<String>,
+}
+
+impl Keys {
+    pub(super) fn by_url(&self) -> impl Iterator<Item = &String> {
+        std::iter::once(&self.current).chain(&self.of_urls)
+    }
+
+    /// Keeps what the same URL resolved to before an alias or a rewrite changed.
+    pub(super) fn carry_over(&mut self, old: &Self) {
+        let (same, lost): (Vec<_>, Vec<_>) =
+            old.by_url().cloned().partition(|key| self.by_url().any(|own| own == key));
+        if !same.is_empty() {
+            self.of_urls.extend(lost);
+        }
+    }
 }
 
 #[derive(Default)]
@@ -69,8 +86,10 @@ impl Answer {
                 None => {}
             }
         }
+        let resolved = |address: Address| key_of(&address.canonical(ssh_config::host_name));
+        self.keys.upstream = Address::parse(&written).filter(Address::has_domain).map(resolved);
         match Address::parse(&url) {
-            Some(address) => key_of(&address.canonical(ssh_config::host_name)),
+            Some(address) => resolved(address),
             // A clone of a folder is the same repository as that folder.
             None => self.follow(&local(&url), hops_left - 1),
         }
