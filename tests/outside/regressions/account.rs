@@ -67,6 +67,8 @@ fn a_git_step_does_not_hide_an_edit_on_its_line() {
         format!("git checkout -q -- src && {sed}"),
         format!("git merge -q main && {sed}"),
         format!("git checkout -q -b fix && {script}"),
+        format!("git checkout -q main && {script}"),
+        "git restore src && find tests -name '*.py' -exec sed -i.bak s/7/1/ {} +".to_owned(),
         "git checkout -q -b fix && rm -r tests".to_owned(),
     ] {
         let told = with_a_red_test().bash(&line).to_agent;
@@ -76,9 +78,11 @@ fn a_git_step_does_not_hide_an_edit_on_its_line() {
 
 #[test]
 fn what_git_itself_writes_is_not_the_agents_edit() {
-    for line in
-        ["git switch -q other && echo x > src/b.py", "git checkout -q other -- tests/test_cart.py"]
-    {
+    for line in [
+        "git switch -q other && echo x > src/b.py",
+        "git checkout -q other -- tests/test_cart.py",
+        "git checkout -q other -- tests && perl -pi -e s/x/y/ $(ls src/*.py)",
+    ] {
         let mut host = with_a_red_test();
         host.sh("git switch -qc other");
         host.put("tests/test_cart.py", &TEST.replace('7', "1"));
@@ -97,6 +101,8 @@ fn a_plan_is_stored_only_by_a_command_that_ran() {
         ("if false; then andon plan store p.md; fi", 0, "", false),
         ("set -e; pytest; andon plan store p.md", 1, RED, false),
         ("andon plan store --help p.md", 0, "", false),
+        ("andon plan store p.md", 127, "bash: andon: command not found", false),
+        ("andon plan store p.md --force", 2, "error: unexpected argument", false),
         ("andon plan store p.md", 0, "", true),
         ("make && andon plan store p.md", 0, "", true),
         ("andon plan store p.md && pytest", 1, RED, true),

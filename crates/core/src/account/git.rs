@@ -26,7 +26,7 @@ impl GitSteps {
         };
         Self {
             steps: script.commands.iter().filter_map(Command::git_step).collect(),
-            rewrites_tree: calls().any(|git| rewrites_tree(&git)),
+            rewrites_tree: script.commands.iter().any(rewrites_tree),
             only_restores: script.commands.iter().any(restores)
                 && script.commands.iter().all(|command| restores(command) || is_scenery(command)),
             stashes: calls().any(|git| git.subcommand == "stash" && pushes(&git)),
@@ -34,14 +34,11 @@ impl GitSteps {
     }
 }
 
-fn rewrites_tree(git: &andon_shell::Git) -> bool {
-    let has = |list| git.args.iter().any(|word| listed(list, &word.text));
+fn rewrites_tree(command: &Command) -> bool {
+    let Some(git) = command.git() else { return false };
+    // A new branch that starts here leaves every file as it is.
+    let creates = git.args.iter().any(|word| listed("-b, -B, -c, -C, --create", &word.text));
     let operands = git.args.iter().filter(|word| !word.text.starts_with('-')).count();
-    match git.subcommand {
-        // A new branch that starts here leaves every file as it is.
-        "checkout" | "switch" => !(has("-b, -B, -c, -C, --create") && operands == 1),
-        "reset" => has("--hard, --merge, --keep"),
-        "stash" => !has("list, show"),
-        subcommand => listed("pull, merge, rebase, restore", subcommand),
-    }
+    let stays = listed("checkout, switch", git.subcommand) && creates && operands == 1;
+    !stays && Script { commands: vec![command.clone()], problem: None }.changes().hidden.is_some()
 }

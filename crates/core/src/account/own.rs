@@ -6,6 +6,9 @@ use andon_text::listed;
 use crate::commands::{LEFT_TO_HOOK, NOT_STORED};
 use crate::input::Outcome;
 
+/// The statuses of a wrong call of andon, and of a program that the shell cannot run or find.
+const NOT_STARTED: [i32; 3] = [2, 126, 127];
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Subcommand {
     Allow,
@@ -27,7 +30,10 @@ pub(crate) struct OwnCommand {
 pub(super) fn of(script: &Script, outcome: Option<&Outcome>) -> Vec<OwnCommand> {
     let has_run = |index| {
         outcome.is_some_and(|outcome| {
-            !outcome.refused && script.surely_ran(index, !outcome.failed && !outcome.background)
+            let has_failed_to_start = outcome.code.is_some_and(|code| NOT_STARTED.contains(&code));
+            !outcome.refused
+                && !has_failed_to_start
+                && script.surely_ran(index, !outcome.failed && !outcome.background)
                 || [LEFT_TO_HOOK, NOT_STORED].iter().any(|words| outcome.output.contains(words))
         })
     };

@@ -1,6 +1,7 @@
 //! Chooses the files whose text is compared across a call. The earlier text is kept just before
 //! the call, so what the user changes between calls never counts.
 
+use andon_shell::{Write, WriteKind};
 use andon_text::Fingerprint;
 
 use super::{Observer, failing, goal, suite_edits};
@@ -48,12 +49,22 @@ fn compared(observer: &Observer, call: &Account) -> Vec<String> {
             is_telling(path, old) || is_telling(path, new) || goal::watches(observer, path)
         });
     }
-    // A script may write where it does not say, and a folder may go with all that it holds.
+    // A script may write where it does not say, a folder may go with all that it holds, and what
+    // `find` edits is not listed in full.
+    let is_deep_edit = |write: &Write| {
+        write.kind == WriteKind::Modify && write.path.iter().any(|part| part == "**")
+    };
     let reaches_further =
         call.targets.iter().any(|target| target.is_recursive() && target.is_authored())
-            || (call.unnamed_writes != Likelihood::No && !call.git.rewrites_tree);
+            || call.writes.iter().any(|write| is_deep_edit(write))
+            || call.unnamed_writes == Likelihood::Surely
+            || (call.unnamed_writes == Likelihood::Maybe && !call.git.rewrites_tree);
     if reaches_further {
-        paths.extend(failing::test_files(observer));
+        let is_rewritten = |path: &String| {
+            let mut by_tools = call.targets.iter().filter(|target| !target.is_authored());
+            by_tools.any(|target| observer.world.root().join(path).starts_with(&target.path))
+        };
+        paths.extend(failing::test_files(observer).into_iter().filter(|path| !is_rewritten(path)));
     }
     paths.retain(|path| matters(observer, call, path));
     paths.sort_by_cached_key(|path| (call.kind_of(path) != FileKind::Test, path.clone()));
