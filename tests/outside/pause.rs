@@ -126,3 +126,72 @@ fn it_lies_between_warn_and_escalate() {
     host.write(".andon/config.yaml", "gates: { commit-scope: escalate }").silent();
     host.write(".andon/config.yaml", "gates: { commit-scope: pause }").asks("to pause");
 }
+
+/// Whether any of these hooks refuses a new attempt at the commit.
+fn is_refused(host: &mut Host, hooks: [&str; 2]) -> bool {
+    let call = host.new_call("Bash", json!({ "command": COMMIT }));
+    let payload = host.payload("PreToolUse", call).to_string();
+    let send = |only| host.send("PreToolUse", payload.as_bytes(), &["--only", only]).unwrap();
+    hooks.map(|only| send(only).denied).contains(&true)
+}
+
+#[test]
+fn a_pass_lasts_while_another_hook_pauses_the_call() {
+    let lint = "{ id: lint, command: git commit, level: pause, message: Lint. }";
+    let mut host = Host::with_config(&REMINDER.replace("}]", &format!("}}, {lint}]")));
+    assert!(is_refused(&mut host, ["changelog", "loops"]));
+    assert_eq!([(); 2].map(|()| is_refused(&mut host, ["changelog", "lint"])), [true, false]);
+}
+
+#[test]
+fn a_hook_that_is_wired_twice_refuses_once() {
+    let mut host = Host::with_config(REMINDER);
+    assert_eq!([(); 2].map(|()| is_refused(&mut host, ["rules", "rules"])), [true, false]);
+}
+
+#[test]
+fn every_call_of_a_long_reply_goes_through_the_second_time() {
+    let mut host = Host::with_config(REMINDER);
+    for is_first in [true, false] {
+        for number in 0..20 {
+            assert_eq!(host.shell(&format!("git commit -m {number}"), 0, "").denied, is_first);
+        }
+    }
+}
+
+#[test]
+fn after_compaction_the_reminder_is_given_again() {
+    let mut host = Host::with_config(REMINDER);
+    host.shell(COMMIT, 0, "").denies("changelog");
+    host.start("compact");
+    host.shell(COMMIT, 0, "").denies("changelog");
+}
+
+#[test]
+fn the_user_lifts_the_latest_block_and_not_a_later_pause() {
+    let push = "{ id: no-push, command: git push, level: block, message: Never. }";
+    let mut host = Host::with_config(&REMINDER.replace("}]", &format!("}}, {push}]")));
+    host.shell("git push", 0, "").denies("no-push");
+    host.shell(COMMIT, 0, "").denies("changelog");
+    host.allow("").tells_user("lifted no-push once");
+    host.shell("git push", 0, "").silent();
+}
+
+#[test]
+fn the_user_is_asked_only_once_the_pause_is_over() {
+    let ask = "{ id: ask, command: git commit, level: escalate, message: Sure? }";
+    let mut host = Host::with_config(&REMINDER.replace("}]", &format!("}}, {ask}]")));
+    host.shell(COMMIT, 0, "").denies("same call again").omits("Sure?");
+    host.shell(COMMIT, 0, "").asks("Sure?");
+}
+
+#[test]
+fn a_pause_uses_up_none_of_a_plans_revisions() {
+    let config = "rules: [{ id: undo, sections: Rollback, level: pause }]
+plan: { revisions: 1 }
+gates: { goal-traceability: { level: block, when: always } }";
+    let mut host = Host::with_config(config);
+    host.submit_plan(GROUNDED).denies("same call again");
+    host.submit_plan("# Rename\n\n1. Rename `add`.\n\n## Rollback\nRevert the commit.\n")
+        .denies("goal");
+}

@@ -127,7 +127,10 @@ mod tests {
         Stop, and tell the user what stands in the way.
 
         > stop: Still looking.
-        [turn ended, to user]
+        [turn ended]
+        andon convergence-stall: 3 attempts or forced turns in a row left no net change.
+        Stop, and tell the user what stands in the way.
+        [to user]
         andon convergence-stall: unverified: 3 attempts or forced turns in a row left no net change.
         ");
     }

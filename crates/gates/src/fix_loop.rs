@@ -282,6 +282,15 @@ mod tests {
     }
 
     #[test]
+    fn a_policy_that_only_pauses_leaves_the_halt_to_the_user() {
+        let mut session = scenario(&GATE, "");
+        session.policy = Some("gates: { fix-loop: pause }");
+        fail_attempts(&mut session, 3).warns("(halted)");
+        session.allow("").tells_user("lifted fix-loop");
+        assert!(session.halted_by().is_empty());
+    }
+
+    #[test]
     fn one_stalled_attempt_or_falling_failures_are_no_loop() {
         fail_attempts(&mut scenario(&GATE, ""), 1).silent();
         let mut session = scenario(&GATE, "");

@@ -76,6 +76,18 @@ mod tests {
     }
 
     #[test]
+    fn a_lift_down_to_a_policys_pause_is_for_one_call() {
+        let mut session = tuned(&GATE, "block");
+        session.policy = Some("gates: { repo-guard: pause }");
+        let remove = |session: &mut Scenario| session.script("rm -rf .git", |_| {});
+        remove(&mut session).refuses("repo-guard");
+        session.allow("");
+        remove(&mut session).refuses("same call again");
+        remove(&mut session).silent();
+        last_of([remove(&mut session), remove(&mut session)]).refuses("repo-guard");
+    }
+
+    #[test]
     fn it_halts_unless_it_only_warns() {
         assert_halts(&GATE, "", |session| _ = lose(session, None));
     }

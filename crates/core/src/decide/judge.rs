@@ -68,7 +68,7 @@ impl Judge<'_> {
     pub(super) fn is_waived(&self, gate: &'static Gate) -> bool {
         gate.halt.is_some()
             && self.session.decisions.is_lifted_for_session(gate.id)
-            && !self.settings(gate).floor().refuses()
+            && !self.settings(gate).floor().blocks()
     }
 
     /// The key under which the session remembers that a finding was given.
@@ -103,7 +103,7 @@ impl Judge<'_> {
     pub(crate) fn liftable(&self) -> Vec<String> {
         let mut gates = self.session.decisions.latest_block.clone();
         for gate in self.config.gates().filter(|gate| self.halts(gate)) {
-            if !self.settings(gate).floor().refuses() && !gates.iter().any(|id| id == gate.id) {
+            if !self.settings(gate).floor().blocks() && !gates.iter().any(|id| id == gate.id) {
                 gates.push(gate.id.to_owned());
             }
         }

@@ -93,7 +93,7 @@ impl Reply {
         };
         if decision.refuses() {
             reply.response = Response::Refuse;
-            if is_only_paused(decision) {
+            if decision.only_pauses() {
                 add(&mut reply.reason, PAUSED);
             }
         } else if decision.has(Action::Asked) {
@@ -131,7 +131,7 @@ impl Reply {
         match reply.response {
             Response::None => reply.to_user = summary(decision),
             // A pause, or a question that is not about the plan's quality, keeps its full wording.
-            Response::Refuse if is_only_paused(decision) => {}
+            Response::Refuse if decision.only_pauses() => {}
             Response::Ask if !decision.blocks().any(Ruling::is_on_plans) => {}
             Response::Ask => {
                 let head = "andon: this plan has been sent back and still fails these checks. \
@@ -172,13 +172,9 @@ impl Reply {
     }
 }
 
-fn is_only_paused(decision: &Decision) -> bool {
-    decision.blocks().all(|ruling| ruling.action == Action::Paused)
-}
-
 /// The next step after a blocked `andon plan store`.
 pub fn not_stored(decision: &Decision, host: &Host) -> String {
-    if is_only_paused(decision) {
+    if decision.only_pauses() {
         format!("{NOT_STORED}. Mend it or, if it is right as it is, store it again.")
     } else if decision.refuses() {
         format!("{NOT_STORED}. Mend it, then store it again.")

@@ -30,6 +30,10 @@ pub fn decide(event: &Event, session: &Session, config: &Config) -> Decision {
             Err(_) => troubles.push(format!("the {} gate failed, and was skipped.", gate.id)),
         }
     }
+    // Nobody is asked about a call that is refused, so the question waits for the next attempt.
+    if decision.has(Action::Paused) && !decision.has(Action::Denied) {
+        decision.rulings.retain(|ruling| ruling.action != Action::Asked);
+    }
     // Not every client shows what is said at the start, so troubles wait for the next event.
     if !matches!(event.kind, EventKind::SessionStart(_)) {
         troubles.retain(|trouble| !session.decisions.has_told(trouble));
@@ -117,8 +121,9 @@ impl Judge<'_> {
         if action == Action::Warned && self.is_waived(gate) && finding.nature != Nature::Briefing {
             return None;
         }
-        let (message, remedy) = (finding.as_warning.clone().filter(|_| !full.blocks()))
-            .unwrap_or_else(|| (finding.message.clone(), finding.remedy.clone()));
+        let (message, remedy) =
+            (finding.as_warning.clone().filter(|_| !full.blocks() || level == Level::Pause))
+                .unwrap_or_else(|| (finding.message.clone(), finding.remedy.clone()));
         Some(Ruling {
             gate: gate.id.to_owned(),
             group: gate.group,
@@ -140,13 +145,14 @@ impl Judge<'_> {
         let ledger = &self.session.decisions;
         let was_paused = || ledger.has_paused(gate.id, self.event);
         let can_ask = self.config.setup.host.can_ask;
-        // Checking a plan changes nothing, so there is nothing to try again.
-        let only_checks = matches!(self.event.plan, Some(PlanFact::Checked(_)));
+        // Checking a plan changes nothing, and a change of settings is no call to make again.
+        let cannot_retry = matches!(self.event.plan, Some(PlanFact::Checked(_)))
+            || self.event.kind == EventKind::SettingsChanged;
         match (Moment::of(self.event), level) {
             (Moment::After, _) => self.once(key, Action::Warned),
             _ if lifted => Some(Action::Lifted),
 
-            (_, Level::Pause) if only_checks => self.once(key, Action::Warned),
+            (_, Level::Pause) if cannot_retry => self.once(key, Action::Warned),
             (Moment::Before, Level::Pause) if was_paused() => Some(Action::Passed),
             (Moment::Before, Level::Pause) => Some(Action::Paused),
             (Moment::Before, Level::Escalate) if can_ask => Some(Action::Asked),

@@ -3,8 +3,9 @@
 use andon_text::Fingerprint;
 use serde::{Deserialize, Serialize};
 
+use crate::input::Start;
 use crate::recent::Recent;
-use crate::record::{Action, Decision, Event, EventKind, Nature, PlanFact, Sender};
+use crate::record::{Action, Decision, Event, EventKind, Nature, PlanFact, Sender, Verdict};
 
 /// How often one finding may send the agent back. The host's own cap resets at every tool call.
 const MOST_SEND_BACKS: u8 = 2;
@@ -21,11 +22,29 @@ pub struct DecisionLedger {
     said: Recent<Fingerprint, 256>,
     /// Each call put to the user, with a gate that asked.
     asks: Recent<(Fingerprint, String), 16>,
-    /// Each gate that has paused a call, with the call's [`Self::identity`].
-    pauses: Recent<(String, Fingerprint), 16>,
+    /// Longer than any reply, as a call whose pause is forgotten would be refused again.
+    pauses: Recent<Pause, 256>,
     grants: Vec<Grant>,
     send_backs: Recent<SendBack, 16>,
     streaks: Recent<BlockStreak, 16>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+struct Pause {
+    gate: String,
+    /// What stays the same when an agent makes the same call, or hands in the same plan, again.
+    of: Fingerprint,
+    /// The id of the call that was refused.
+    attempt: Option<Fingerprint>,
+}
+
+impl Pause {
+    fn new(gate: &str, event: &Event) -> Self {
+        let plan = event.plan.as_ref().and_then(PlanFact::handed_in).map(|plan| plan.id);
+        let of = plan.or(event.call().map(|call| call.input)).unwrap_or_default();
+        let attempt = event.call().map(|call| call.id);
+        Self { gate: gate.to_owned(), of: of.and(event.agent_id()), attempt }
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -79,17 +98,11 @@ impl DecisionLedger {
         self.grants.iter().any(|grant| grant.gate == gate && grant.for_session)
     }
 
-    /// Whether the gate has paused this very call, which has not been let through since.
+    /// Whether the gate has paused an earlier attempt at this call, which has not run since.
     pub(crate) fn has_paused(&self, gate: &str, event: &Event) -> bool {
-        let identity = Self::identity(event);
-        self.pauses.iter().any(|(other, call)| other == gate && *call == identity)
-    }
-
-    /// What stays the same when an agent makes the same call, or hands in the same plan, again.
-    fn identity(event: &Event) -> Fingerprint {
-        let plan = event.plan.as_ref().and_then(PlanFact::handed_in).map(|plan| plan.id);
-        let what = plan.or(event.call().map(|call| call.input));
-        what.unwrap_or_default().and(event.agent_id())
+        let Pause { of, attempt, .. } = Pause::new(gate, event);
+        let mut same = self.pauses.iter().filter(|pause| pause.gate == gate && pause.of == of);
+        same.any(|pause| attempt.is_none() || pause.attempt != attempt)
     }
 
     pub(crate) fn has_sent_back(&self, key: Fingerprint) -> bool {
@@ -117,6 +130,8 @@ impl DecisionLedger {
                 self.send_backs.clear();
                 self.streaks.clear();
             }
+            // The agent has forgotten why it was paused.
+            EventKind::SessionStart(Start::Compacted) => self.pauses.clear(),
             EventKind::Allow(allowance) => {
                 let for_session = allowance.for_session;
                 // Lifting a halt starts its counts again. A grant would outlive that, and let one
@@ -131,7 +146,8 @@ impl DecisionLedger {
             }
             EventKind::After(call) => {
                 self.asks.remove(call.id);
-                self.pauses.retain(|(_, paused)| *paused != call.input.and(event.agent_id()));
+                // Only this shows that every hook has let the call through.
+                self.pauses.retain(|pause| pause.of != call.input.and(event.agent_id()));
                 self.latest_block.retain(|gate| !event.overridden.contains(gate));
                 self.streaks.retain(|streak| !event.overridden.contains(&streak.gate));
                 self.send_backs.iter_mut().for_each(|sent| sent.worked_since = true);
@@ -152,25 +168,20 @@ impl DecisionLedger {
         for notice in &decision.notices {
             self.said.insert(Fingerprint::of(notice));
         }
-        let mut blocking: Vec<String> =
-            decision.blocks().map(|ruling| ruling.gate.clone()).collect();
-        blocking.dedup();
+
         for ruling in &decision.rulings {
             match ruling.action {
                 Action::Observed | Action::Warned | Action::Released => {
                     self.said.insert(ruling.key)
                 }
                 // A lift is not used up by an attempt that another gate stops.
-                Action::Lifted if blocking.is_empty() => {
+                Action::Lifted | Action::Passed if decision.verdict() != Verdict::Block => {
                     self.grants.retain(|grant| grant.for_session || grant.gate != ruling.gate);
                 }
-                Action::Passed if blocking.is_empty() => {
-                    let passed = (ruling.gate.clone(), Self::identity(event));
-                    self.pauses.retain(|pause| *pause != passed);
-                }
+
                 Action::Paused => {
                     self.said.insert(ruling.key);
-                    self.pauses.insert((ruling.gate.clone(), Self::identity(event)));
+                    self.pauses.insert(Pause::new(&ruling.gate, event));
                 }
                 Action::Asked | Action::Denied => {
                     self.said.insert(ruling.key);
@@ -183,6 +194,10 @@ impl DecisionLedger {
                 self.asks.insert((call.id, ruling.gate.clone()));
             }
         }
+        // A pause needs no lifting.
+        let liftable = decision.blocks().filter(|ruling| ruling.level.blocks());
+        let mut blocking: Vec<String> = liftable.map(|ruling| ruling.gate.clone()).collect();
+        blocking.dedup();
         if !blocking.is_empty() {
             let halts = decision.blocks().filter(|ruling| ruling.nature == Nature::Halt);
             self.latest_halts = halts.map(|ruling| ruling.gate.clone()).collect();

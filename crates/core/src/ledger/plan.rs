@@ -69,7 +69,7 @@ impl PlanLedger {
         if let Some(plan) = event.plan.as_ref().and_then(PlanFact::handed_in) {
             let summary = self.summary(plan, decision);
             let blocked = decision.verdict() == Verdict::Block;
-            self.refusals += u64::from(blocked && !event.wiring.blocked);
+            self.refusals += u64::from(blocked && !decision.only_pauses() && !event.wiring.blocked);
             match event.plan {
                 // Another hook has let it through or stopped it, and a block by either stands.
                 Some(PlanFact::Submitted(_)) if event.wiring.is_echo() => {

@@ -150,6 +150,11 @@ impl Decision {
         self.has(Action::Denied) || self.has(Action::Paused)
     }
 
+    /// Whether making the same call again gets past every block.
+    pub(crate) fn only_pauses(&self) -> bool {
+        self.blocks().all(|ruling| ruling.action == Action::Paused)
+    }
+
     pub(crate) fn about(&self, subject: Subject) -> impl Iterator<Item = &Ruling> {
         self.rulings.iter().filter(move |ruling| ruling.subject == Some(subject))
     }
