@@ -90,15 +90,14 @@ fn attempted(cx: &Context, attempt: &SettingsAttempt) -> Option<Finding> {
 }
 
 fn found(cx: &Context, Loosened { breach, how }: &Loosened) -> Finding {
-    let message = format!(
-        "a call {} {} without the user's approval, which {}. This session keeps the earlier \
-         settings, unless the user saves the file themselves.",
-        breach.verb(),
-        breach.path,
-        text::list(how),
-    );
+    let (verb, path, how) = (breach.verb(), &breach.path, text::list(how));
+    let what = format!("a call {verb} {path} without the user's approval, which {how}.");
+    let what = text::harmless(&what);
+    let kept =
+        "This session keeps the earlier settings, unless the user saves the file themselves.";
     let remedy = format!("Restore it: `{}`", breach.restore(&cx.session.root));
-    Finding::new(text::harmless(&message), remedy)
+    Finding::new(format!("{what} {kept}"), &remedy)
+        .or_warning(what, remedy)
         .keyed(breach.key())
         .on([&breach.path])
         .telling_user()
@@ -139,6 +138,16 @@ mod tests {
         session.reload(SETTINGS).refuses("keeps the earlier settings");
         session.shell(&found.remedy_command(), 0, "").silent();
         session.reload(SETTINGS).silent();
+    }
+
+    #[test]
+    fn below_a_level_that_blocks_the_settings_load_and_nobody_is_told_otherwise() {
+        for level in ["warn", "pause"] {
+            let mut session = hooked(&format!("gates: {{ settings-guard: {level} }}"));
+            session.script("./setup.sh", |world| world.put(SETTINGS, "")).warns("Restore it");
+            session.reload(SETTINGS).allowed();
+            assert!(!format!("{:?}", session.replies).contains("keeps"), "{level}");
+        }
     }
 
     #[test]

@@ -70,6 +70,7 @@ fn a_git_step_does_not_hide_an_edit_on_its_line() {
         format!("git checkout -q main && {script}"),
         "git restore src && find tests -name '*.py' -exec sed -i.bak s/7/1/ {} +".to_owned(),
         "git checkout -q -b fix && rm -r tests".to_owned(),
+        "git checkout -q -b fix && rm tests/test_*.py".to_owned(),
     ] {
         let told = with_a_red_test().bash(&line).to_agent;
         assert!(told.contains("test-tamper"), "{line}: {told}");

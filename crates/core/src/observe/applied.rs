@@ -1,7 +1,8 @@
 //! Chooses the files whose text is compared across a call. The earlier text is kept just before
 //! the call, so what the user changes between calls never counts.
 
-use andon_shell::{Write, WriteKind};
+use andon_shell::Write;
+use andon_shell::WriteKind::{Modify, MoveAway, Remove};
 use andon_text::Fingerprint;
 
 use super::{Observer, failing, goal, suite_edits};
@@ -49,14 +50,12 @@ fn compared(observer: &Observer, call: &Account) -> Vec<String> {
             is_telling(path, old) || is_telling(path, new) || goal::watches(observer, path)
         });
     }
-    // A script may write where it does not say, a folder may go with all that it holds, and what
-    // `find` edits is not listed in full.
-    let is_deep_edit = |write: &Write| {
-        write.kind == WriteKind::Modify && write.path.iter().any(|part| part == "**")
-    };
+    // A script may write where it does not say, a folder may go with all that it holds, and a
+    // pattern no longer matches what it removed.
+    let is_wide = |write: &Write| write.glob && matches!(write.kind, Modify | Remove | MoveAway);
     let reaches_further =
         call.targets.iter().any(|target| target.is_recursive() && target.is_authored())
-            || call.writes.iter().any(|write| is_deep_edit(write))
+            || call.writes.iter().any(|write| is_wide(write))
             || call.unnamed_writes == Likelihood::Surely
             || (call.unnamed_writes == Likelihood::Maybe && !call.git.rewrites_tree);
     if reaches_further {
