@@ -1,6 +1,9 @@
 #![no_main]
 
-use andon_audit::{self as audit, Answer, Changed, File, Folder, Host, LOGS, Mode, Outside, Repository, WHOLE_FILES};
+use andon_audit::{
+    self as audit, Answer, Changed, File, Folder, Host, LOGS, Mode, Outside, Repository,
+    WHOLE_FILES,
+};
 
 /// A repository in which nothing has happened.
 struct Quiet;
