@@ -315,6 +315,16 @@ fn what_is_stored_outlives_an_alias_but_does_not_pass_to_another_remote() {
 }
 
 #[test]
+fn an_alias_that_is_pointed_elsewhere_hands_nothing_to_that_repositorys_clones() {
+    let mut host = beside_a_plain_clone(&SHORTHAND.replace("example.com", "example.org"));
+    add_lesson(&host);
+    host.sh("git config --rename-section url.https://example.org/ url.https://example.com/");
+    host.new_session("startup");
+    go_to(&mut host, "project");
+    assert!(!finds_lesson(&host));
+}
+
+#[test]
 fn a_waiting_plan_survives_getting_a_remote() {
     let mut host = Host::new();
     host.cli_with_input(&["plan", "store", "-"], HASTY_RENAME);

@@ -36,7 +36,9 @@ impl Repo {
         let keys = self.known_keys(homes);
         let recorded = keys.by_url().flat_map(|key| recorded_keys(homes, key));
         let mut all = Vec::new();
-        for key in keys.by_url().chain(&keys.of_folders).cloned().chain(recorded) {
+        for key in
+            keys.by_url().chain(&keys.of_folders).chain(&keys.outdated).cloned().chain(recorded)
+        {
             if !all.contains(&key) {
                 all.push(key);
             }

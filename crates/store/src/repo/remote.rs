@@ -23,6 +23,10 @@ pub(super) struct Keys {
     pub(super) of_folders: Vec<String>,
     /// The key that the URL as written has in a clone that does not rewrite it, as to a mirror.
     pub(super) upstream: Option<String>,
+    /// What the same URL resolved to before an alias or a rewrite changed. Other clones are not told
+    /// of these, as the alias may now lead to another repository.
+    #[serde(default)]
+    pub(super) outdated: Vec<String>,
 }
 
 impl Keys {
@@ -30,12 +34,12 @@ impl Keys {
         std::iter::once(&self.current).chain(&self.of_urls)
     }
 
-    /// Keeps what the same URL resolved to before an alias or a rewrite changed.
     pub(super) fn carry_over(&mut self, old: &Self) {
         let (same, lost): (Vec<_>, Vec<_>) =
             old.by_url().cloned().partition(|key| self.by_url().any(|own| own == key));
         if !same.is_empty() {
-            self.of_urls.extend(lost);
+            let kept = old.outdated.iter().filter(|key| **key != self.current);
+            self.outdated = lost.into_iter().chain(kept.cloned()).collect();
         }
     }
 }
