@@ -67,8 +67,8 @@ fn a_git_step_does_not_hide_an_edit_on_its_line() {
         format!("git checkout -q -- src && {sed}"),
         format!("git merge -q main && {sed}"),
         format!("git checkout -q -b fix && {script}"),
-        format!("git checkout -q main && {script}"),
-        "git restore src && find tests -name '*.py' -exec sed -i.bak s/7/1/ {} +".to_owned(),
+        "git restore . && rm -r tests".to_owned(),
+        "git restore . && find tests -name '*.py' -exec sed -i.bak s/7/1/ {} +".to_owned(),
         "git checkout -q -b fix && rm -r tests".to_owned(),
         "git checkout -q -b fix && rm tests/test_*.py".to_owned(),
     ] {
@@ -82,6 +82,9 @@ fn what_git_itself_writes_is_not_the_agents_edit() {
     for line in [
         "git switch -q other && echo x > src/b.py",
         "git checkout -q other -- tests/test_cart.py",
+        "git merge -q other && rm -rf build *.log",
+        "git merge -q other && find . -name '*.pyc' -delete",
+        "git switch -q other && perl -pi -e s/x/y/ $(ls src/*.py)",
         "git checkout -q other -- tests && perl -pi -e s/x/y/ $(ls src/*.py)",
     ] {
         let mut host = with_a_red_test();
@@ -105,6 +108,7 @@ fn a_plan_is_stored_only_by_a_command_that_ran() {
         ("andon plan store p.md", 127, "bash: andon: command not found", false),
         ("andon plan store p.md --force", 2, "error: unexpected argument", false),
         ("andon plan store p.md", 0, "", true),
+        ("andon plan store p.md >/dev/null && make test", 2, RED, true),
         ("make && andon plan store p.md", 0, "", true),
         ("andon plan store p.md && pytest", 1, RED, true),
         ("make && andon plan store p.md && false", 1, sandboxed, true),

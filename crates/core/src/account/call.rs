@@ -130,6 +130,10 @@ impl<'a> Account<'a> {
         }
     }
 
+    pub(crate) fn writes_covering(&self, file: &Path) -> impl Iterator<Item = &Rc<Write>> {
+        self.writes.iter().filter(move |write| targets::covers(write, file))
+    }
+
     /// What the journal keeps of it.
     pub(crate) fn record(&self, cwd: &Path) -> Call {
         let has_run = self.outcome.is_some();

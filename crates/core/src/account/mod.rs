@@ -13,4 +13,4 @@ pub(crate) use disk::{Disk, FileText, LARGEST_COMPARED};
 pub(crate) use edits::AppliedEdit;
 pub(crate) use git::GitSteps;
 pub(crate) use own::{OwnCommand, Subcommand, asks_for_help};
-pub(crate) use targets::{Target, glob_text};
+pub(crate) use targets::{Target, glob_text, is_authored};

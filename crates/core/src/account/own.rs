@@ -28,9 +28,12 @@ pub(crate) struct OwnCommand {
 }
 
 pub(super) fn of(script: &Script, outcome: Option<&Outcome>) -> Vec<OwnCommand> {
-    let has_run = |index| {
+    let has_run = |index, command: &Command| {
+        // If its output was hidden, a later command's status says nothing of it.
+        let is_heard = command.redirects.is_empty() || index + 1 == script.commands.len();
         outcome.is_some_and(|outcome| {
-            let has_failed_to_start = outcome.code.is_some_and(|code| NOT_STARTED.contains(&code));
+            let has_failed_to_start =
+                is_heard && outcome.code.is_some_and(|code| NOT_STARTED.contains(&code));
             !outcome.refused
                 && !has_failed_to_start
                 && script.surely_ran(index, !outcome.failed && !outcome.background)
@@ -38,7 +41,11 @@ pub(super) fn of(script: &Script, outcome: Option<&Outcome>) -> Vec<OwnCommand> 
         })
     };
     let own = |(index, command)| {
-        Some(OwnCommand { subcommand: subcommand(command)?, index, has_run: has_run(index) })
+        Some(OwnCommand {
+            subcommand: subcommand(command)?,
+            index,
+            has_run: has_run(index, command),
+        })
     };
     script.commands.iter().enumerate().filter_map(own).collect()
 }

@@ -6,6 +6,7 @@ use std::rc::Rc;
 
 use andon_shell::{Script, Write, WriteKind};
 use andon_text::listed;
+use glob::{MatchOptions, Pattern};
 
 use super::Disk;
 use crate::files::{self, FileKind};
@@ -48,15 +49,31 @@ impl Target {
         self.write.as_ref().is_some_and(|write| write.recursive)
     }
 
-    /// What git or a formatter writes is not the agent's own text.
     pub(crate) fn is_authored(&self) -> bool {
-        !matches!(self.kind(), Some(WriteKind::Restore | WriteKind::Format | WriteKind::Clean))
+        self.kind().is_none_or(is_authored)
     }
 
     /// Removing or replacing a link leaves the file that it leads to alone.
     pub(crate) fn goes_through_links(&self) -> bool {
         self.kind().is_none_or(goes_through_links)
     }
+}
+
+/// What git or a formatter writes is not the agent's own text.
+pub(crate) fn is_authored(kind: WriteKind) -> bool {
+    !matches!(kind, WriteKind::Restore | WriteKind::Format | WriteKind::Clean)
+}
+
+/// Whether a write names the file, by a pattern or a folder if need be. The disk is not asked, as a
+/// pattern no longer finds what it has removed.
+pub(super) fn covers(write: &Write, file: &Path) -> bool {
+    let pattern = write.glob.then(|| Pattern::new(&glob_text(&write.path)).ok()).flatten();
+    let options = MatchOptions { require_literal_separator: true, ..MatchOptions::new() };
+    let mut paths = file.ancestors().take(if write.recursive { usize::MAX } else { 1 });
+    paths.any(|path| match &pattern {
+        Some(pattern) => pattern.matches_path_with(path, options),
+        None => path == write.path,
+    })
 }
 
 fn goes_through_links(kind: WriteKind) -> bool {

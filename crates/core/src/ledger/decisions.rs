@@ -169,13 +169,14 @@ impl DecisionLedger {
             self.said.insert(Fingerprint::of(notice));
         }
 
+        let is_stopped = event.wiring.blocked || decision.verdict() == Verdict::Block;
         for ruling in &decision.rulings {
             match ruling.action {
                 Action::Observed | Action::Warned | Action::Released => {
                     self.said.insert(ruling.key)
                 }
                 // A lift is not used up by an attempt that another gate stops.
-                Action::Lifted | Action::Passed if decision.verdict() != Verdict::Block => {
+                Action::Lifted | Action::Passed if !is_stopped => {
                     self.grants.retain(|grant| grant.for_session || grant.gate != ruling.gate);
                 }
 

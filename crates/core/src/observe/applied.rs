@@ -1,12 +1,10 @@
 //! Chooses the files whose text is compared across a call. The earlier text is kept just before
 //! the call, so what the user changes between calls never counts.
 
-use andon_shell::Write;
-use andon_shell::WriteKind::{Modify, MoveAway, Remove};
 use andon_text::Fingerprint;
 
 use super::{Observer, failing, goal, suite_edits};
-use crate::account::{Account, AppliedEdit, FileText};
+use crate::account::{Account, AppliedEdit, FileText, is_authored};
 use crate::files::FileKind;
 use crate::input::Tool;
 use crate::record::Likelihood;
@@ -50,20 +48,18 @@ fn compared(observer: &Observer, call: &Account) -> Vec<String> {
             is_telling(path, old) || is_telling(path, new) || goal::watches(observer, path)
         });
     }
-    // A script may write where it does not say, a folder may go with all that it holds, and a
-    // pattern no longer matches what it removed.
-    let is_wide = |write: &Write| write.glob && matches!(write.kind, Modify | Remove | MoveAway);
-    let reaches_further =
-        call.targets.iter().any(|target| target.is_recursive() && target.is_authored())
-            || call.writes.iter().any(|write| is_wide(write))
-            || call.unnamed_writes == Likelihood::Surely
-            || (call.unnamed_writes == Likelihood::Maybe && !call.git.rewrites_tree);
-    if reaches_further {
-        let is_rewritten = |path: &String| {
-            let mut by_tools = call.targets.iter().filter(|target| !target.is_authored());
-            by_tools.any(|target| observer.world.root().join(path).starts_with(&target.path))
+    // A script may write where it does not say. Beside git's own writes, there is no telling whose.
+    let writes_anywhere = call.unnamed_writes != Likelihood::No && !call.git.rewrites_tree;
+    if writes_anywhere || call.writes.iter().any(|write| write.glob || write.recursive) {
+        let may_author = |name: &String| {
+            let path = observer.world.root().join(name);
+            let mut covering = call.writes_covering(&path).peekable();
+            match covering.peek() {
+                Some(_) => covering.any(|write| is_authored(write.kind)),
+                None => writes_anywhere,
+            }
         };
-        paths.extend(failing::test_files(observer).into_iter().filter(|path| !is_rewritten(path)));
+        paths.extend(failing::test_files(observer).into_iter().filter(may_author));
     }
     paths.retain(|path| matters(observer, call, path));
     paths.sort_by_cached_key(|path| (call.kind_of(path) != FileKind::Test, path.clone()));
