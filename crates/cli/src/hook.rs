@@ -166,7 +166,7 @@ impl Only {
     }
 
     fn mistakes(&self, config: &Config) -> Vec<String> {
-        let groups = Group::ALL.into_iter().chain([Group::Rules]).map(<&str>::from);
+        let groups = Group::names();
         let known = config.gates().map(|gate| gate.id).chain(groups);
         let is_unknown = |word: &&String| !known.clone().any(|known| text::same_name(known, word));
         let mistake = |word: &String| {

@@ -85,8 +85,7 @@ fn is_equivalent(given: &Command, wanted: &Command) -> bool {
     let has_all = given_words.first() == wanted_words.first()
         && options.into_iter().all(is_given)
         && operands.iter().all(|operand| rest.any(|word| word == *operand));
-    let check =
-        |command: &Command| Script { commands: vec![command.clone()], problem: None }.check();
+    let check = |command: &Command| Script::of(command).check();
     has_all
         && match (check(given), check(wanted)) {
             (Some(given), Some(wanted)) => given.selectors == wanted.selectors,

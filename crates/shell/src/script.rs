@@ -31,6 +31,11 @@ pub enum Problem {
 }
 
 impl Script {
+    /// A script of this command alone.
+    pub fn of(command: &Command) -> Self {
+        Self { commands: vec![command.clone()], problem: None }
+    }
+
     /// Whether the line's exit status proves that the command at `index` was started.
     pub fn surely_ran(&self, index: usize, succeeded: bool) -> bool {
         let Some((earlier, [command, ..])) = self.commands.split_at_checked(index) else {

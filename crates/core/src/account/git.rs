@@ -40,5 +40,5 @@ fn rewrites_tree(command: &Command) -> bool {
     let creates = git.args.iter().any(|word| listed("-b, -B, -c, -C, --create", &word.text));
     let operands = git.args.iter().filter(|word| !word.text.starts_with('-')).count();
     let stays = listed("checkout, switch", git.subcommand) && creates && operands == 1;
-    !stays && Script { commands: vec![command.clone()], problem: None }.changes().hidden.is_some()
+    !stays && Script::of(command).changes().hidden.is_some()
 }

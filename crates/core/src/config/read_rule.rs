@@ -216,7 +216,7 @@ fn id(node: &Node, setup: Setup) -> Result<&str, Problem> {
     if !is_id || id.len() > LONGEST_ID {
         return Err(node.unexpected("a short id of letters, digits and hyphens"));
     }
-    let groups = Group::ALL.into_iter().chain([Group::Rules]).map(<&str>::from);
+    let groups = Group::names();
     if setup.gates.iter().map(|gate| gate.id).chain(groups).any(|name| same_name(name, id)) {
         return Err(node.problem(format!("`{id}` is built in; give the rule another id")));
     }

@@ -60,4 +60,9 @@ pub enum Group {
 impl Group {
     /// The groups of built-in gates.
     pub const ALL: [Self; 4] = [Self::Plan, Self::Memory, Self::Loops, Self::Integrity];
+
+    /// The name of every group, that of the rules included.
+    pub fn names() -> impl Iterator<Item = &'static str> + Clone {
+        Self::ALL.into_iter().chain([Self::Rules]).map(<&str>::from)
+    }
 }
