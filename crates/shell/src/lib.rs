@@ -4,6 +4,7 @@
 //! something, the answer says so instead of guessing.
 
 mod check;
+pub mod checks;
 mod command;
 mod find;
 mod git_step;
