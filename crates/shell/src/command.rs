@@ -17,7 +17,7 @@ pub struct Word {
 
 impl Word {
     /// A word that stands for exactly this text.
-    pub(crate) fn plain(text: impl Into<String>) -> Self {
+    pub fn plain(text: impl Into<String>) -> Self {
         Self { text: text.into(), literal: true, glob: false }
     }
 
@@ -106,6 +106,8 @@ pub struct Command {
     pub redirects: Vec<Redirect>,
     /// The wrappers that were peeled off, outermost first.
     pub wrappers: Vec<String>,
+    /// The workspace packages that those wrappers chose, as `pnpm --filter api exec` does.
+    pub packages: Vec<String>,
 }
 
 /// A call of git, read past its global options.

@@ -9,7 +9,7 @@ const MAX_CLUSTER: usize = 16;
 
 /// Options are named as typed, in the notation of [`listed`]: `"-o, --output"`.
 #[derive(Default)]
-pub(crate) struct Options<'a> {
+pub struct Options<'a> {
     /// Each option in order, with its value if it was given one.
     pub found: Vec<(String, Option<Word>)>,
     pub operands: Vec<&'a Word>,
@@ -19,7 +19,7 @@ pub(crate) struct Options<'a> {
 
 impl<'a> Options<'a> {
     /// Reads options wherever they stand. Those listed in `valued` take a value.
-    pub(crate) fn read(args: &'a [Word], valued: &str) -> Self {
+    pub fn read(args: &'a [Word], valued: &str) -> Self {
         let mut options = Self::default();
         let mut rest = options.take(args, valued);
         while let (Some((operand, after)), None) = (rest.split_first(), options.separator) {
@@ -31,7 +31,7 @@ impl<'a> Options<'a> {
     }
 
     /// Reads options up to the first operand, and gives the arguments from there on.
-    pub(crate) fn leading(args: &'a [Word], valued: &str) -> (Self, &'a [Word]) {
+    pub fn leading(args: &'a [Word], valued: &str) -> (Self, &'a [Word]) {
         let mut options = Self::default();
         let rest = options.take(args, valued);
         (options, rest)
@@ -73,21 +73,21 @@ impl<'a> Options<'a> {
     }
 
     /// The text of each operand.
-    pub(crate) fn words(&self) -> Vec<&'a str> {
+    pub fn words(&self) -> Vec<&'a str> {
         self.operands.iter().map(|word| word.text.as_str()).collect()
     }
 
-    pub(crate) fn has(&self, names: &str) -> bool {
+    pub fn has(&self, names: &str) -> bool {
         self.found.iter().any(|(name, _)| listed(names, name))
     }
 
-    pub(crate) fn values(&self, names: &str) -> impl Iterator<Item = &Word> {
+    pub fn values(&self, names: &str) -> impl Iterator<Item = &Word> {
         let named = self.found.iter().filter(move |(name, _)| listed(names, name));
         named.filter_map(|(_, value)| value.as_ref())
     }
 
     /// The last value given, which is the one that programs use.
-    pub(crate) fn value(&self, names: &str) -> Option<&Word> {
+    pub fn value(&self, names: &str) -> Option<&Word> {
         self.values(names).last()
     }
 }

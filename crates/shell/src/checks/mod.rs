@@ -4,6 +4,9 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
+use crate::Command;
+use crate::read_only::only_reads;
+
 #[derive(
     Clone,
     Copy,
@@ -83,4 +86,10 @@ pub enum Role {
     Checks(Vec<Check>),
     /// It could run any check.
     Unknown,
+}
+
+impl Command {
+    pub fn role(&self) -> Role {
+        if self.program.is_empty() || only_reads(self) { Role::None } else { Role::Unknown }
+    }
 }

@@ -84,6 +84,16 @@ static WRAPPERS: &[Wrapper] = &[
 const XARGS_VALUED: &str =
     "-I, -J, -n, -P, -L, -s, -d, -a, -E, --max-args, --max-procs, --delimiter, --arg-file";
 
+impl Command {
+    /// The command that these words would start in this one's place, past any wrappers. It keeps
+    /// this one's folder, assignments, packages, input and place in the line.
+    pub fn with_words(&self, words: &[Word]) -> Self {
+        let mut command = self.clone();
+        peel(&mut command, words.to_vec());
+        command
+    }
+}
+
 /// Fills in the program and its arguments, past any wrappers.
 pub(super) fn peel(command: &mut Command, mut words: Vec<Word>) {
     while command.wrappers.len() < MAX_WRAPPERS
