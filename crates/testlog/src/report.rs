@@ -1,5 +1,6 @@
-//! What a test run's output says.
+//! What a check's output says.
 
+use andon_shell::checks::{CheckKind, Stack};
 use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Default, Clone, PartialEq, Eq, Serialize)]
@@ -13,12 +14,20 @@ pub struct Report {
     pub failed: Option<u32>,
     /// Those still named in the text.
     pub failures: Vec<Failure>,
+    #[serde(skip)]
+    pub check: CheckKind,
+    /// `None` if the format is no one language's, or if tools of several wrote the text.
+    #[serde(skip)]
+    pub stack: Option<Stack>,
+    /// As far as the text goes, the runner found no test, or skipped them all.
+    #[serde(skip)]
+    pub ran_nothing: bool,
 }
 
 #[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum TestResult {
-    /// The text says that tests ran and that none failed.
+    /// The text says that the check ran and that nothing failed.
     Green,
     Red,
     #[default]

@@ -1,9 +1,11 @@
-//! What one reader found, and how several readers' findings add up.
+//! What one reader found.
 
 use std::collections::BTreeSet;
 
+use andon_shell::checks::{CheckKind, Stack};
+
 use crate::scan::Place;
-use crate::{Failure, Kind, Report, TestResult, kind};
+use crate::{Failure, Kind, kind};
 
 pub(crate) const MOST_FAILURES: usize = 200;
 const LONGEST_TEXT: usize = 400;
@@ -11,16 +13,20 @@ const LONGEST_TEXT: usize = 400;
 #[derive(Default)]
 pub(crate) struct Tally {
     pub runner: &'static str,
+    pub check: CheckKind,
+    pub stack: Option<Stack>,
     /// Something failed, whether or not it is counted or named.
     pub is_red: bool,
-    /// Some test passed, whether or not it is counted.
+    /// Some test passed, whether or not it is counted. Of another check: it says that it passed.
     pub has_pass: bool,
     /// A run is under way, and its summary has not come.
     pub is_running: bool,
     /// The summaries seen are not all that there were.
     pub is_partial: bool,
     /// Passed and failed, once there is a summary.
-    totals: Option<(Option<u32>, u32)>,
+    pub totals: Option<(Option<u32>, u32)>,
+    /// How many errors a compiler or linter says that it found.
+    pub errors: Option<u32>,
     pub failures: Vec<Failure>,
     /// Files with compile errors. They cannot be counted from `failures`, which has a limit.
     broken_files: BTreeSet<String>,
@@ -85,38 +91,12 @@ impl Tally {
     }
 
     pub(crate) fn is_empty(&self) -> bool {
-        self.totals.is_none() && !self.is_red && !self.is_running
+        self.totals.is_none() && !self.is_red && !self.is_running && !self.has_pass
     }
 }
 
-fn add(a: Option<u32>, b: Option<u32>) -> Option<u32> {
+pub(crate) fn add(a: Option<u32>, b: Option<u32>) -> Option<u32> {
     Some(a?.saturating_add(b?))
-}
-
-pub(crate) fn report(mut tallies: Vec<Tally>, may_hide_failures: bool) -> Report {
-    tallies.retain(|tally| !tally.is_empty());
-    let Some(main) = tallies.iter().find(|tally| tally.is_red).or(tallies.first()) else {
-        return Report::default();
-    };
-    let is_whole = !may_hide_failures && tallies.iter().all(|tally| !tally.is_running);
-    let result = if main.is_red {
-        TestResult::Red
-    } else if is_whole && tallies.iter().any(|tally| tally.has_pass) {
-        TestResult::Green
-    } else {
-        TestResult::Unknown
-    };
-    let (runner, is_counted) = (Some(main.runner), is_whole || main.is_red);
-    let (mut passed, mut failed) = (is_counted.then_some(0), is_counted.then_some(0));
-    for tally in &tallies {
-        let totals = tally.totals.filter(|_| !tally.is_running && !tally.is_partial);
-        let (passes, failures) = totals.unzip();
-        passed = add(passed, passes.flatten());
-        failed = add(failed, failures.filter(|count| *count > 0 || !tally.is_red));
-    }
-    let failures =
-        tallies.into_iter().flat_map(|tally| tally.failures).take(MOST_FAILURES).collect();
-    Report { runner, result, passed, failed, failures }
 }
 
 impl Failure {

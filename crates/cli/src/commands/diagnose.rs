@@ -104,7 +104,7 @@ fn latest_loop(workspace: &Workspace) -> Option<FixLoop> {
 fn recorded(fixing: &FixLoop) -> Report {
     let CheckRun { result, passed, failed, .. } = fixing.last;
     let failures = fixing.diagnosis.failure.iter().cloned().collect();
-    Report { runner: None, result, passed, failed, failures }
+    Report { runner: None, result, passed, failed, failures, ..Report::default() }
 }
 
 /// The loop so far: from the files, each of which follows an edit, or else from this session.
@@ -144,7 +144,7 @@ fn judge(fixing: &FixLoop, limits: FixLimits) -> Judgement {
 
 impl Diagnosed {
     fn print(&self, profile: Profile) {
-        let Report { runner, result, passed, failed, failures } = &self.report;
+        let Report { runner, result, passed, failed, failures, .. } = &self.report;
         let (style, word) = match result {
             TestResult::Green => (GOOD, "green"),
             TestResult::Red => (BAD, "red"),

@@ -1,5 +1,6 @@
 //! `go test`, gotestsum and the Go compiler. Passes are counted only under `-v`.
 
+use andon_shell::checks::CheckKind;
 use andon_text::{Phrases, listed};
 
 use crate::scan::{self, Place};
@@ -146,6 +147,9 @@ impl<'a> Reader<'a> {
 
     fn finish(self, ends_in_fail: bool) -> Tally {
         let Self { mut tally, mut build, done, .. } = self;
+        if tally.is_empty() && done.is_empty() {
+            tally.check = CheckKind::Build;
+        }
         if done.is_empty() {
             build.count_broken_files();
         } else {

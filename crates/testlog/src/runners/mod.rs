@@ -15,7 +15,10 @@ mod tsc;
 mod unittest;
 mod vitest;
 
-use crate::tally::{self, Tally};
+use andon_shell::checks::Stack::{self, Go, JavaScript, Python, Rust};
+
+use crate::merge::Findings;
+use crate::tally::Tally;
 use crate::{Report, screen};
 
 struct Runner {
@@ -24,34 +27,63 @@ struct Runner {
     recognises: fn(&str) -> bool,
     /// An empty tally if the text was not this runner's after all.
     read: fn(&str) -> Tally,
+    stack: Option<Stack>,
 }
 
 static ALL: [Runner; 13] = [
-    Runner { recognises: bun::recognises, read: bun::read },
-    Runner { recognises: cargo::recognises, read: cargo::read },
-    Runner { recognises: go::recognises, read: go::read },
-    Runner { recognises: jest::recognises, read: jest::read },
-    Runner { recognises: junit::recognises, read: junit::read },
-    Runner { recognises: nextest::recognises, read: nextest::read },
-    Runner { recognises: node_test::recognises, read: node_test::read },
-    Runner { recognises: pytest::recognises, read: pytest::read },
-    Runner { recognises: rustc::recognises, read: rustc::read },
-    Runner { recognises: tap::recognises, read: tap::read },
-    Runner { recognises: tsc::recognises, read: tsc::read },
-    Runner { recognises: unittest::recognises, read: unittest::read },
-    Runner { recognises: vitest::recognises, read: vitest::read },
+    Runner { recognises: bun::recognises, read: bun::read, stack: Some(JavaScript) },
+    Runner { recognises: cargo::recognises, read: cargo::read, stack: Some(Rust) },
+    Runner { recognises: go::recognises, read: go::read, stack: Some(Go) },
+    Runner { recognises: jest::recognises, read: jest::read, stack: Some(JavaScript) },
+    Runner { recognises: junit::recognises, read: junit::read, stack: None },
+    Runner { recognises: nextest::recognises, read: nextest::read, stack: Some(Rust) },
+    Runner { recognises: node_test::recognises, read: node_test::read, stack: Some(JavaScript) },
+    Runner { recognises: pytest::recognises, read: pytest::read, stack: Some(Python) },
+    Runner { recognises: rustc::recognises, read: rustc::read, stack: Some(Rust) },
+    Runner { recognises: tap::recognises, read: tap::read, stack: None },
+    Runner { recognises: tsc::recognises, read: tsc::read, stack: Some(JavaScript) },
+    Runner { recognises: unittest::recognises, read: unittest::read, stack: Some(Python) },
+    Runner { recognises: vitest::recognises, read: vitest::read, stack: Some(JavaScript) },
 ];
 
-/// Reads a command's output. When the text does not say, the result is unknown.
+/// Reads a command's output as one run of tests, which any other check that failed makes red.
+/// When the text does not say, the result is unknown.
 pub fn read(output: &str) -> Report {
-    let text = screen::plain(output);
-    let survey = survey::Survey::of(&text);
-    if survey.runners.is_empty() {
-        return Report::default();
-    }
+    findings(&screen::plain(output)).merged()
+}
+
+/// One report for each kind of check in a command's output. Of a check other than tests, `failed`
+/// is the number of errors that the tool states.
+pub fn read_each(output: &str) -> Vec<Report> {
+    findings(&screen::plain(output)).by_check()
+}
+
+/// Whether some known tool got as far as a result.
+pub(crate) fn has_run(text: &str) -> bool {
+    findings(text).tallies.iter().any(|tally| tally.has_pass || !tally.failures.is_empty())
+}
+
+/// Whether a known tool failed, was cut short or ran nothing, whatever the last lines say.
+pub(crate) fn doubts_a_pass(text: &str) -> bool {
+    let findings = findings(text);
+    findings.may_hide_failures
+        || findings.by_check().iter().any(|report| report.result != crate::TestResult::Green)
+}
+
+/// Whether the line passes the test as it is, or without a wrapper's prefix.
+pub(crate) fn either_way(line: &str, test: impl Fn(&str) -> bool) -> bool {
+    test(line) || survey::wrapped(line).is_some_and(test)
+}
+
+fn findings(text: &str) -> Findings {
+    let survey = survey::Survey::of(text);
     let mut tallies = Vec::new();
-    for task in survey.tasks(&text) {
-        tallies.extend(survey.runners.iter().map(|runner| (runner.read)(&task)));
+    for task in survey.tasks(text) {
+        for runner in &survey.runners {
+            let mut tally = (runner.read)(&task);
+            tally.stack = tally.stack.or(runner.stack);
+            tallies.push(tally);
+        }
     }
-    tally::report(tallies, survey.may_hide_failures)
+    Findings::new(tallies, survey.may_hide_failures)
 }

@@ -1,5 +1,6 @@
 //! The Rust compiler's errors.
 
+use andon_shell::checks::CheckKind;
 use andon_text::listed;
 
 use super::cargo;
@@ -17,6 +18,7 @@ pub(super) fn recognises(line: &str) -> bool {
 
 pub(super) fn read(text: &str) -> Tally {
     let mut tally = Tally::new("rustc");
+    tally.check = CheckKind::Build;
     // Errors printed while tests run belong to doctests, or are what a test expects.
     let mut in_tests = false;
     let is_heading = |line: &str| {

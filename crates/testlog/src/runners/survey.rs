@@ -88,6 +88,12 @@ impl<'a> Survey<'a> {
     }
 }
 
+/// The line behind a task runner's prefix, but not behind the place that `grep` gives.
+pub(super) fn wrapped(line: &str) -> Option<&str> {
+    let (label, rest) = split_label(line)?;
+    (label != NUMBERED && !label.contains('.')).then_some(rest)
+}
+
 /// What may be a wrapper's prefix, and the line behind it.
 fn split_label(line: &str) -> Option<(&str, &str)> {
     let unnumbered = line.trim_start_matches(|c: char| c.is_ascii_digit());

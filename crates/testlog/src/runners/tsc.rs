@@ -1,5 +1,7 @@
 //! The TypeScript compiler's errors, plain or `--pretty`.
 
+use andon_shell::checks::CheckKind;
+
 use crate::scan::{self, Place};
 use crate::tally::Tally;
 
@@ -9,6 +11,7 @@ pub(super) fn recognises(line: &str) -> bool {
 
 pub(super) fn read(text: &str) -> Tally {
     let mut tally = Tally::new("tsc");
+    tally.check = CheckKind::Types;
     for (place, message) in scan::lines(text).filter_map(error) {
         tally.compile_error(Some(place), message);
     }
