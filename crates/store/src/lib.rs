@@ -20,5 +20,5 @@ pub use journal::{Appender, Folded, Journal, Record, SessionId};
 pub use plans::Plans;
 pub use repo::Repo;
 pub use system::homes::{Homes, NoHome};
-pub use system::{clock, file, platform};
+pub use system::{clock, file, lines, platform};
 pub use workspace::Workspace;

@@ -4,4 +4,5 @@ pub mod clock;
 pub mod file;
 pub(crate) mod git;
 pub(crate) mod homes;
+pub mod lines;
 pub mod platform;
