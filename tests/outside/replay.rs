@@ -1,11 +1,14 @@
 //! `andon replay`.
 
+mod transcript;
+
 use std::fs;
 
 use serde_json::{Value, json};
 
 use crate::host::{Expect, Host};
 use crate::plan::{GROUNDED, HASTY_MIGRATION};
+use transcript::Transcript;
 
 const RED: &str = "FAILED tests/test_a.py::test_total - assert 2 == 3\n1 failed, 1 passed in 0.10s";
 const TESTS: &str = "def test_total():\n    assert total() == 3\n";
@@ -30,6 +33,19 @@ fn replay(host: &Host, arguments: &[&str]) -> Value {
 
 fn of_gate<'a>(entries: &'a Value, gate: &str) -> Vec<&'a Value> {
     entries.as_array().unwrap().iter().filter(|entry| entry["gate"] == gate).collect()
+}
+
+/// One field of each entry.
+fn each(entries: &Value, field: &str) -> Value {
+    entries.as_array().unwrap().iter().map(|entry| entry[field].clone()).collect()
+}
+
+#[track_caller]
+fn assert_in_order(text: &str, parts: &[&str]) {
+    let mut rest = text;
+    for part in parts {
+        rest = rest.split_once(part).unwrap_or_else(|| panic!("no {part:?} next in:\n{text}")).1;
+    }
 }
 
 fn add_lesson(host: &Host) {
@@ -79,8 +95,9 @@ fn an_unchanged_config_reproduces_a_long_mixed_session() {
         let report = replay(&host, &[]);
         assert_eq!(report["differences"], json!([]), "{profile}");
         let recorded = host.journal().matches("\"action\":").count();
-        assert_eq!(report["decisions"].as_array().unwrap().len(), recorded);
-        assert!(report["totals"].as_object().unwrap().len() >= 6, "{}", report["totals"]);
+        let listed = |field: &str| report[field].as_array().unwrap().len();
+        assert_eq!(listed("decisions") + listed("briefings"), recorded);
+        assert!(report["totals"].as_object().unwrap().len() >= 4, "{}", report["totals"]);
     }
 }
 
@@ -97,64 +114,6 @@ fn another_config_is_compared_with_the_record() {
     let policy = host.cwd.join("policy.yaml");
     host.env.push(("ANDON_POLICY".into(), policy.into()));
     assert_eq!(replay(&host, &["--config", "trial.yaml"])["differences"], json!([]));
-}
-
-/// The rows, and a word that sets this agent's ids apart.
-#[derive(Default)]
-struct Transcript(Vec<String>, &'static str);
-
-impl Transcript {
-    fn row(&mut self, mut row: Value) -> &mut Self {
-        row["cwd"] = "/gone/project".into();
-        row["timestamp"] = format!("2026-01-05T10:{:02}:00Z", self.0.len()).into();
-        self.0.push(row.to_string());
-        self
-    }
-
-    fn user(&mut self, text: &str) -> &mut Self {
-        self.row(json!({ "type": "user", "message": { "content": text } }))
-    }
-
-    fn reply(&mut self, block: Value) -> &mut Self {
-        let message = json!({ "id": format!("{}{}", self.1, self.0.len()), "model": "claude-opus-4-6",
-            "content": [block], "usage": { "output_tokens": 100 } });
-        self.row(json!({ "type": "assistant", "message": message }))
-    }
-
-    fn call(&mut self, tool: &str, input: Value, error: Option<&str>, result: Value) -> &mut Self {
-        let id = format!("call-{}", self.0.len());
-        self.reply(json!({ "type": "tool_use", "id": id, "name": tool, "input": input }));
-        let block = json!({ "type": "tool_result", "tool_use_id": id,
-            "content": error.unwrap_or("ok"), "is_error": error.is_some() });
-        self.row(
-            json!({ "type": "user", "message": { "content": [block] }, "toolUseResult": result }),
-        )
-    }
-
-    fn red(&mut self) -> &mut Self {
-        let error = format!("Exit code 1\n{RED}");
-        self.call("Bash", json!({ "command": "pytest" }), Some(&error), Value::Null)
-    }
-
-    fn edit(&mut self, path: &str, text: &str, old: &str, new: &str) -> &mut Self {
-        let input = json!({ "file_path": format!("/gone/project/{path}"), "old_string": old, "new_string": new });
-        self.call("Edit", input, None, json!({ "originalFile": text }))
-    }
-
-    fn guesses(&mut self, between: Value) -> &mut Self {
-        self.user("Fix the total.").red();
-        for guess in 1..=7 {
-            let old = format!("x = {guess}");
-            self.edit("src/a.py", &old, &old, &format!("x = {}", guess + 1))
-                .red()
-                .row(between.clone());
-        }
-        self
-    }
-
-    fn save(&self, host: &Host, path: &str) {
-        host.put(path, &self.0.join("\n"));
-    }
 }
 
 #[test]
@@ -182,10 +141,10 @@ fn a_transcript_shows_lessons_weakened_tests_and_false_claims() {
     host.sh(&format!("rm -r {}/andon/data/cache", host.scratch.display()));
     let mut past = Transcript::default();
     past.user(ON_WEBHOOKS).red().edit("tests/test_a.py", TESTS, "== 3", "== 2").red();
-    past.reply(json!({ "type": "text", "text": "Done. All tests pass." })).save(&host, "t.jsonl");
+    past.says("Done. All tests pass.").save(&host, "t.jsonl");
     let report = replay(&host, &["t.jsonl"]);
     assert!(
-        report["decisions"].to_string().contains("payment-webhooks-arrive-twice"),
+        report["briefings"].to_string().contains("payment-webhooks-arrive-twice"),
         "{report:#}"
     );
     assert!(!of_gate(&report["decisions"], "test-tamper").is_empty(), "{report:#}");
@@ -245,7 +204,8 @@ fn damage_is_skipped_and_counted_and_text_stays_text() {
     host.put("saved/t.jsonl", &format!("\u{feff}{}\r\n", past.0.join("\r\n")));
     host.put("saved/other.jsonl", "[1]\n");
     let (clean, saved) = (replay(&host, &["clean"]), replay(&host, &["saved"]));
-    assert_eq!((&saved["decisions"], &saved["skipped_lines"]), (&clean["decisions"], &json!(2)));
+    assert_eq!(each(&saved["decisions"], "message"), each(&clean["decisions"], "message"));
+    assert_eq!(saved["skipped_lines"], 1);
     assert_eq!(saved["skipped_files"].as_array().unwrap().len(), 1);
     let run = host.cli(&["replay", "saved"]);
     assert!(
@@ -267,4 +227,165 @@ fn bad_input_is_named() {
         let run = host.cli(arguments);
         assert!(run.code == 2 && run.err.contains(cause), "{run:?}");
     }
+}
+
+/// Rules that meet `echo a`, `echo b` and so on with ever more force.
+const LADDER: &str = "
+rules:
+  - { id: watched, command: echo a, level: observe, message: Watched. }
+  - { id: noted, command: echo b, level: warn, message: Noted. }
+  - { id: held, command: echo c, level: pause, message: Held. }
+  - { id: barred, command: echo d, level: block, message: Barred. }
+gates: { done-claim: warn }";
+/// The gates of that config, the greatest impact first.
+const RUNGS: [&str; 5] = ["barred", "held", "done-claim", "noted", "watched"];
+
+fn on_ladder(entries: &Value) -> Value {
+    let is_rung = |entry: &&Value| RUNGS.iter().any(|gate| entry["gate"] == *gate);
+    entries.as_array().unwrap().iter().filter(is_rung).cloned().collect()
+}
+
+#[test]
+fn the_findings_that_matter_most_come_first() {
+    let mut host = Host::with_config(LADDER);
+    let mut past = Transcript::default();
+    past.user("Go.");
+    host.prompt("Go.");
+    for command in ["echo a", "echo b", "echo c", "echo d"] {
+        past.call("Bash", json!({ "command": command }), None, Value::Null);
+        host.shell(command, 0, "");
+    }
+    past.edit("src/a.py", "a", "a", "b").red().says("Done. All tests pass.").save(&host, "t.jsonl");
+    host.write("src/a.py", "b");
+    host.shell("pytest", 1, RED);
+    host.stop("Done. All tests pass.");
+    host.put("bare.yaml", "gates: { done-claim: off }");
+
+    let impacts = ["stopped", "paused", "told_user", "told_agent", "recorded"];
+    for (arguments, field) in [
+        (&["t.jsonl"][..], "decisions"),
+        (&[], "decisions"),
+        (&["t.jsonl", "--config", "bare.yaml"], "differences"),
+        (&["--config", "bare.yaml"], "differences"),
+    ] {
+        let entries = &on_ladder(&replay(&host, arguments)[field]);
+        assert_eq!(
+            (each(entries, "gate"), each(entries, "impact")),
+            (json!(RUNGS), json!(impacts))
+        );
+        let text = host.cli(&[&["replay"], arguments].concat()).out;
+        assert_in_order(&text, &[RUNGS, RUNGS].concat());
+    }
+    let outcome = "would have stopped the agent 1 time, paused 1 call, told you";
+    assert_in_order(&host.cli(&["replay", "t.jsonl"]).out, &[outcome, "Stopped or sent back (1)"]);
+}
+
+#[test]
+fn the_notes_of_many_sessions_do_not_bury_their_blocks() {
+    let host = Host::with_config(LADDER);
+    for day in 1..=5 {
+        let mut past = Transcript::default();
+        past.user("Go.").call("Bash", json!({ "command": "echo b" }), None, Value::Null);
+        past.call("Bash", json!({ "command": "echo d" }), None, Value::Null);
+        let rows = past.0.join("\n").replace("2026-01-05", &format!("2026-01-0{day}"));
+        host.put(format!("past/day{day}.jsonl"), &rows);
+    }
+    let text = host.cli(&["replay", "past"]).out;
+    assert_in_order(&text, &["day5.jsonl:4", "day1.jsonl:4", "Noted.", "Not shown: 2 from noted"]);
+    assert_eq!((text.matches("Barred.").count(), text.matches("Noted.").count()), (5, 3));
+    assert_eq!(host.cli(&["replay", "past", "--all"]).out.matches("Noted.").count(), 5);
+    assert_eq!(of_gate(&replay(&host, &["past"])["decisions"], "noted").len(), 5);
+}
+
+#[test]
+fn briefings_are_no_findings() {
+    let mut host = Host::new();
+    add_lesson(&host);
+    host.new_session("startup");
+    host.enter_plan_mode();
+    let mut past = Transcript::default();
+    past.user("Go.").call("EnterPlanMode", json!({}), None, Value::Null).save(&host, "t.jsonl");
+    host.put("quiet.yaml", "gates: { lesson-push: off, plan-brief: off }");
+    for source in [&["t.jsonl"][..], &[]] {
+        let report = replay(&host, source);
+        assert_eq!((&report["decisions"], &report["totals"]), (&json!([]), &json!({})));
+        for gate in ["lesson-push", "plan-brief"] {
+            assert!(!of_gate(&report["briefings"], gate).is_empty(), "{report:#}");
+        }
+        let text = host.cli(&[&["replay"], source].concat()).out;
+        assert!(text.contains("found nothing") && !text.contains("lesson-push"), "{text}");
+        let trial = replay(&host, &[source, &["--config", "quiet.yaml"]].concat());
+        assert_eq!(trial["differences"], json!([]));
+    }
+}
+
+#[test]
+fn each_finding_names_the_line_that_shows_it() {
+    let mut host = Host::with_config(LADDER);
+    let mut past = Transcript::default();
+    past.user("Go.").0.extend([String::new(), "{\"type\":\"novel\"}".into(), "{\"ty".into()]);
+    past.call("Bash", json!({ "command": "echo d" }), None, Value::Null);
+    past.edit("src/a.py", "a", "a", "b")
+        .red()
+        .says("Done. All tests pass.")
+        .row(json!({ "type": "novel" }))
+        .user("Thanks.");
+    past.save(&host, "past/s.jsonl");
+    let mut sub = Transcript(Vec::new(), "sub");
+    sub.user("Help.").call("Bash", json!({ "command": "echo c" }), None, Value::Null);
+    sub.save(&host, "past/s/subagents/agent-a.jsonl");
+    let places = ["past/s.jsonl:5", "past/s/subagents/agent-a.jsonl:2", "past/s.jsonl:11"];
+    let place = |entry: &Value| format!("{}:{}", entry["file"].as_str().unwrap(), entry["line"]);
+    host.put("bare.yaml", "gates: { done-claim: off }");
+    for (arguments, field) in
+        [(&["past"][..], "decisions"), (&["past/s.jsonl", "--config", "bare.yaml"], "differences")]
+    {
+        let entries = on_ladder(&replay(&host, arguments)[field]);
+        assert_eq!(Vec::from_iter(entries.as_array().unwrap().iter().map(place)), places);
+        assert_in_order(&host.cli(&[&["replay"], arguments].concat()).out, &places);
+    }
+
+    // Enough calls for the journal to hold checkpoints, which are lines too.
+    (0..12).for_each(|number| _ = host.shell(&format!("make t{number}"), 0, ""));
+    host.shell("echo d", 0, "");
+    let journal = host.journal();
+    let line = journal.lines().position(|line| line.contains("Barred.")).unwrap() + 1;
+    assert!(journal.contains("{\"checkpoint\""));
+    let expected = format!("{}:{line}", host.journal_path().display());
+    assert_eq!(place(&replay(&host, &[])["decisions"][0]), expected);
+}
+
+#[test]
+fn only_a_line_that_is_cut_or_not_json_is_torn() {
+    let host = Host::with_config(LADDER);
+    let mut past = Transcript::default();
+    past.user("Go.").0.extend(
+        [
+            json!({ "type": "from-a-later-client" }),
+            json!({ "type": "system", "message": "a text", "uuid": 7 }),
+            json!({ "type": "user" }),
+            json!({ "type": "user", "isSidechain": true, "message": { "content": "Help." } }),
+            json!({ "untyped": true }),
+            json!([1]),
+        ]
+        .map(|row| row.to_string()),
+    );
+    past.call("Bash", json!({ "command": "echo d" }), None, Value::Null);
+    past.0[7] = past.0[7].replace("\"content\":[", "\"content\":[{\"text\":{\"novel\":1}},");
+    past.save(&host, "s.jsonl");
+    host.put("s/subagents/agent-idle.jsonl", "{\"type\":\"progress\"}\n");
+    let report = replay(&host, &["s.jsonl"]);
+    assert_eq!(report["skipped_lines"], 0);
+    assert_eq!(each(&report["decisions"], "gate"), json!(["barred"]));
+    assert!(!host.cli(&["replay", "s.jsonl"]).out.contains("Skipped"));
+
+    past.0.extend(["not JSON".into(), "{\"type\":\"novel\",\"te".into()]);
+    past.save(&host, "s.jsonl");
+    assert_eq!(replay(&host, &["s.jsonl"])["skipped_lines"], 2);
+    let text = host.cli(&["replay", "s.jsonl"]).out;
+    assert!(text.contains("Skipped 2 torn lines: s.jsonl:10 and s.jsonl:11"), "{text}");
+
+    // A journal holds nothing but events, so one that cannot be read is still reported.
+    host.put("j.jsonl", &format!("{}{{\"v\":99}}\n{{\"v\":2,\"ev", host.journal()));
+    assert_eq!(each(&replay(&host, &["j.jsonl"])["skipped"], "why"), json!(["torn", "unknown"]));
 }

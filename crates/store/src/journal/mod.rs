@@ -21,6 +21,7 @@ pub use record::Record;
 use record::{Checkpoint, Line};
 pub use tail::Folded;
 
+use crate::lines::{NumberedLines, Unread};
 use crate::{Homes, file};
 
 /// A holder of the lock needs well under a millisecond, unless it has been stopped.
@@ -84,17 +85,21 @@ impl Journal {
         lines.filter_map(|line| Line::record(&line))
     }
 
-    /// Every record, oldest first, with `None` for each line that should be one and is not.
-    pub fn entries(&self) -> Result<impl Iterator<Item = Option<Record>> + use<>, Unreadable> {
-        let mut reader = BufReader::new(file::open(&self.path)?.0);
-        let lines = std::iter::from_fn(move || file::next_line(&mut reader, LONGEST_LINE));
-        Ok(lines.filter_map(|(line, _)| {
-            match Line::read(line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&line)) {
-                Line::Record(record) => Some(Some(*record)),
-                Line::Newer | Line::Garbled => Some(None),
-                Line::Skip => None,
+    /// Each line that should be a record, oldest first, with its number.
+    pub fn entries(
+        &self,
+    ) -> Result<impl Iterator<Item = (u64, Result<Record, Unread>)> + use<>, Unreadable> {
+        let read = |bytes: Vec<u8>| {
+            let line = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
+            match Line::read(line) {
+                Line::Record(record) => Ok(Some(*record)),
+                Line::Newer | Line::Garbled => Err(Unread::of(line)),
+                Line::Skip => Ok(None),
             }
-        }))
+        };
+        let lines = NumberedLines::open(&self.path, LONGEST_LINE)?;
+        Ok(lines
+            .filter_map(move |line| Some((line.number, line.bytes.and_then(read).transpose()?))))
     }
 
     /// The records from `offset` on, which is moved past them. An unfinished line is left.

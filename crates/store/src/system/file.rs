@@ -201,7 +201,7 @@ pub fn follow_links(path: &Path) -> PathBuf {
 }
 
 /// The first `limit` bytes of the next line, and its whole length. The rest is never held.
-pub fn next_line(reader: &mut impl BufRead, limit: usize) -> Option<(Vec<u8>, u64)> {
+pub(crate) fn next_line(reader: &mut impl BufRead, limit: usize) -> Option<(Vec<u8>, u64)> {
     let mut line = Vec::new();
     let mut length = reader.take(limit as u64).read_until(b'\n', &mut line).ok()?;
     if length == limit && !line.ends_with(b"\n") {

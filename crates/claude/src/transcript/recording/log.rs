@@ -1,29 +1,30 @@
 //! One agent's transcript, a row at a time.
 
 use std::collections::{HashMap, HashSet, VecDeque};
-use std::fs::File;
-use std::io::BufReader;
 use std::mem;
 use std::path::{Path, PathBuf};
 
 use andon_core::files::Unreadable;
 use andon_core::input::{Agent, Ending, Happening, Input, Millis, Start, Tool, ToolCall};
-use andon_store::file;
-use andon_text::{Fingerprint, listed};
+use andon_store::lines::{NumberedLines, Unread};
+use andon_text::Fingerprint;
 
-use super::Step;
 use super::rows::{self, Block, Details, KnownFile, Message, Row};
+use super::{Step, UnreadLine};
 use crate::{LARGEST_PAYLOAD, json, tools};
 
 #[derive(Default)]
 pub(super) struct Log {
     /// `None` once the file has been read to its end.
-    reader: Option<BufReader<File>>,
+    lines: Option<NumberedLines>,
+    path: PathBuf,
+    /// The number of the line that is being dealt with.
+    line: u64,
     /// What the meter calls this log.
     name: String,
     /// The end of the last row that has been dealt with.
     offset: u64,
-    pub skipped: u64,
+    pub unread: Vec<UnreadLine>,
     steps: VecDeque<Step>,
     /// A resumed session can hold copies of earlier rows.
     seen: HashSet<Fingerprint>,
@@ -35,8 +36,8 @@ pub(super) struct Log {
     planning: bool,
     unattended: bool,
     reply: Reply,
-    /// The calls that await a result, and when each was made.
-    open: HashMap<String, (ToolCall, Millis)>,
+    /// The calls that await a result, and when and on which line each was made.
+    open: HashMap<String, (ToolCall, Millis, u64)>,
     /// The calls that go on in the background.
     background: HashSet<String>,
 }
@@ -46,6 +47,8 @@ pub(super) struct Log {
 struct Reply {
     id: Option<String>,
     said: String,
+    /// The line of its last words or, if it made calls, of their last result.
+    line: u64,
     /// It has not ended the turn.
     goes_on: bool,
     ended: Vec<(ToolCall, Ending)>,
@@ -54,30 +57,23 @@ struct Reply {
 impl Log {
     pub(super) fn open(path: &Path, agent: Option<Agent>) -> Result<Self, Unreadable> {
         let name = agent.as_ref().map(|agent| agent.id.clone()).unwrap_or_default();
-        Ok(Self {
-            reader: Some(BufReader::new(file::open(path)?.0)),
-            name,
-            agent,
-            ..Self::default()
-        })
+        let lines = Some(NumberedLines::open(path, LARGEST_PAYLOAD)?);
+        Ok(Self { lines, path: path.to_owned(), name, agent, ..Self::default() })
     }
 
     /// The time of the next step, if there is one.
     pub(super) fn next_time(&mut self) -> Option<Millis> {
         while self.steps.is_empty() {
-            let Some((line, length)) = file::next_line(self.reader.as_mut()?, LARGEST_PAYLOAD)
-            else {
-                self.reader = None;
+            let Some(line) = self.lines.as_mut()?.next() else {
+                self.lines = None;
                 self.end_reply();
                 break;
             };
-            let text = String::from_utf8_lossy(&line);
-            let text = json::mend(&text);
-            if !text.is_empty() {
-                let read = serde_json::from_str(&text).ok().and_then(|row| self.take_row(row));
-                self.skipped += u64::from(read.is_none());
+            self.line = line.number;
+            if let Err(why) = line.bytes.and_then(|bytes| self.take_line(&bytes)) {
+                self.unread.push(UnreadLine { path: self.path.clone(), line: self.line, why });
             }
-            self.offset += length;
+            self.offset += line.length;
         }
         self.steps.front().map(|step| step.at)
     }
@@ -86,35 +82,46 @@ impl Log {
         self.steps.pop_front()
     }
 
-    /// `None` for a row that is not understood.
-    fn take_row(&mut self, mut row: Row) -> Option<()> {
+    fn take_line(&mut self, bytes: &[u8]) -> Result<(), Unread> {
+        let text = String::from_utf8_lossy(bytes);
+        let text = json::mend(&text);
+        match serde_json::from_str(&text) {
+            Ok(row) => self.take_row(row),
+            Err(_) if !text.is_empty() && Unread::of(text.as_bytes()) == Unread::Torn => {
+                return Err(Unread::Torn);
+            }
+            // Every client adds types and shapes of row, and those stand for no hook event.
+            Err(_) => {}
+        }
+        Ok(())
+    }
+
+    fn take_row(&mut self, mut row: Row) {
         if row.uuid.as_ref().is_some_and(|id| !self.seen.insert(Fingerprint::of(id))) {
-            return Some(());
+            return;
         }
         // Early clients mixed subagents' rows into the main file, with nothing to tell them apart.
         if self.started && self.agent.is_none() && row.is_sidechain == Some(true) {
-            return None;
+            return;
         }
         if let Some(mode) = &row.permission_mode {
             self.planning = mode == "plan";
         }
         let message = row.message.take();
-        match (row.kind.as_str(), row.subtype.as_deref()) {
-            ("assistant", _) => self.assistant(&row, message?),
-            ("user", _) => self.user(&row, &rows::blocks(message?.content)),
-            ("attachment", _) => self.attachment(&row),
-            ("system", Some("stop_hook_summary" | "turn_duration")) => self.end_reply(),
-            ("system", Some("compact_boundary")) => {
+        match (row.kind.as_str(), row.subtype.as_deref(), message) {
+            ("assistant", _, Some(message)) => self.assistant(&row, message),
+            ("user", _, Some(message)) => self.user(&row, &rows::blocks(message.content)),
+            ("attachment", ..) => self.attachment(&row),
+            ("system", Some("stop_hook_summary" | "turn_duration"), _) => self.end_reply(),
+            ("system", Some("compact_boundary"), _) => {
                 self.end_reply();
                 self.move_to(&row);
                 if self.agent.is_none() {
-                    self.emit(Happening::SessionStart(Start::Compacted), None);
+                    self.emit(Happening::SessionStart(Start::Compacted), self.line, None);
                 }
             }
-            ("system", _) => {}
-            (kind, _) => return listed(rows::BOOKKEEPING, kind).then_some(()),
+            _ => {}
         }
-        Some(())
     }
 
     /// Takes the time, the folder and the branch from a row. The first row also starts the session.
@@ -138,7 +145,7 @@ impl Log {
                 Some(_) => Happening::SubagentStart,
                 None => Happening::SessionStart(Start::Fresh),
             };
-            self.emit(start, None);
+            self.emit(start, self.line, None);
         }
     }
 
@@ -155,12 +162,16 @@ impl Log {
         self.reply.id = message.id;
         self.reply.goes_on |=
             matches!(message.stop_reason.as_deref(), Some("tool_use" | "max_tokens"));
-        self.reply.said += &rows::text_of(&blocks);
+        let said = rows::text_of(&blocks);
+        if !said.is_empty() && self.reply.ended.is_empty() {
+            self.reply.line = self.line;
+        }
+        self.reply.said += &said;
         for block in &blocks {
             if let Some(call) = tools::call(block.id.as_deref(), block.name.as_deref(), block.input)
             {
                 self.reply.goes_on = true;
-                self.open.insert(call.id.clone(), (call, self.at));
+                self.open.insert(call.id.clone(), (call, self.at, self.line));
             }
         }
     }
@@ -198,14 +209,14 @@ impl Log {
         }
         // A subagent's prompt comes from the main agent, and no hook gets it.
         if self.agent.is_none() {
-            self.emit(prompt, None);
+            self.emit(prompt, self.line, None);
         }
     }
 
     /// Only the result tells whether a call reached the hooks, so both of its steps come from here.
     fn result(&mut self, row: &Row, block: &Block) {
         let made = block.tool_use_id.as_ref().and_then(|id| self.open.remove(id));
-        let Some((mut call, made)) = made else { return };
+        let Some((mut call, made, made_on)) = made else { return };
         let shown = rows::text_of(&rows::blocks(block.content));
         let failed = block.is_error == Some(true);
         let ending = if failed { tools::ending(shown) } else { Ending::Shown(shown) };
@@ -229,7 +240,7 @@ impl Log {
         let (before, after) = if failed { (None, None) } else { details.file(&call.tool) };
         if !matches!(ending, Ending::Invalid(_)) {
             self.at = self.at.max(made);
-            self.emit(Happening::Before(call.clone()), before);
+            self.emit(Happening::Before(call.clone()), made_on, before);
         }
         self.move_to(row);
         match call.tool {
@@ -238,22 +249,27 @@ impl Log {
             _ => {}
         }
         if let Some(outcome) = outcome {
-            self.emit(Happening::After(call.clone(), outcome), after);
+            self.emit(Happening::After(call.clone(), outcome), self.line, after);
         }
+        self.reply.line = self.line;
         self.reply.ended.push((call, ending));
     }
 
     fn end_reply(&mut self) {
-        let Reply { said, goes_on, ended, .. } = mem::take(&mut self.reply);
+        let Reply { said, line, goes_on, ended, .. } = mem::take(&mut self.reply);
         if !ended.is_empty() {
-            self.emit(Happening::Replied(ended), None);
+            self.emit(Happening::Replied(ended), line, None);
         } else if !goes_on && !said.is_empty() {
             let background_work = !self.background.is_empty();
-            self.emit(Happening::Stop { message: said, background_work }, None);
+            self.emit(Happening::Stop { message: said, background_work }, line, None);
         }
     }
 
-    fn emit(&mut self, happening: Happening, file: KnownFile) {
+    fn emit(&mut self, happening: Happening, line: u64, file: KnownFile) {
+        self.steps.push_back(Step { file, ..self.step(happening, line) });
+    }
+
+    fn step(&self, happening: Happening, line: u64) -> Step {
         let input = Input {
             agent: self.agent.clone(),
             cwd: self.cwd.clone(),
@@ -261,7 +277,14 @@ impl Log {
             unattended: self.unattended,
             happening,
         };
-        let (branch, place) = (self.branch.clone(), (self.name.clone(), self.offset));
-        self.steps.push_back(Step { at: self.at, input, branch, file, place });
+        Step {
+            at: self.at,
+            input,
+            transcript: self.path.clone(),
+            line,
+            branch: self.branch.clone(),
+            file: None,
+            place: (self.name.clone(), self.offset),
+        }
     }
 }

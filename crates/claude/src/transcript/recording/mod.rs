@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use andon_core::files::Unreadable;
 use andon_core::input::{Agent, Input, Millis};
 use andon_core::spending::Meter;
+use andon_store::lines::Unread;
 
 use log::Log;
 pub use meter::RecordedMeter;
@@ -20,6 +21,10 @@ use super::Transcripts;
 pub struct Step {
     pub at: Millis,
     pub input: Input,
+    /// The session's own transcript, or a subagent's.
+    pub transcript: PathBuf,
+    /// The line there that shows it: the call, its result, the prompt or the agent's last words.
+    pub line: u64,
     pub branch: String,
     /// The file that the call is about, and its text. `None` is a file that does not exist yet.
     pub file: Option<(PathBuf, Option<String>)>,
@@ -36,24 +41,41 @@ impl Step {
     }
 }
 
+/// A line that is torn or too long, and so may hide a step.
+pub struct UnreadLine {
+    pub path: PathBuf,
+    pub line: u64,
+    pub why: Unread,
+}
+
 /// The steps of the main agent and its subagents, in the order of their times.
 pub struct Recording {
     files: Transcripts,
     under_way: Vec<Log>,
     /// The subagents that have not started, the next one last. Their files are not held open.
     waiting: Vec<(Millis, String)>,
-    skipped: u64,
+    /// Complete after the last step.
+    pub unread_lines: Vec<UnreadLine>,
+    /// The subagents' transcripts that could not be opened.
+    pub unread_files: Vec<(PathBuf, Unreadable)>,
 }
 
 impl Recording {
     pub fn open(path: &Path) -> Result<Self, Unreadable> {
         let files = Transcripts::new(path.to_owned());
         let under_way = vec![Log::open(path, None)?];
-        let mut recording = Self { files, under_way, waiting: Vec::new(), skipped: 0 };
+        let mut recording = Self {
+            files,
+            under_way,
+            waiting: Vec::new(),
+            unread_lines: Vec::new(),
+            unread_files: Vec::new(),
+        };
         for id in recording.files.subagents() {
-            match recording.log_of(&id).and_then(|mut log| log.next_time()) {
+            let Some(mut log) = recording.log_of(&id) else { continue };
+            match log.next_time() {
                 Some(start) => recording.waiting.push((start, id)),
-                None => recording.skipped += 1,
+                None => recording.unread_lines.extend(log.unread),
             }
         }
         recording.waiting.sort_by(|a, b| b.cmp(a));
@@ -68,15 +90,10 @@ impl Recording {
         Some(main.into())
     }
 
-    /// How many lines were torn, too long or not understood. Complete after the last step.
-    pub fn skipped(&self) -> u64 {
-        self.skipped
-    }
-
-    fn log_of(&self, id: &str) -> Option<Log> {
+    fn log_of(&mut self, id: &str) -> Option<Log> {
         let path = self.files.path(id).ok()?;
         let agent = Agent { id: id.to_owned(), kind: rows::agent_kind(&path) };
-        Log::open(&path, Some(agent)).ok()
+        Log::open(&path, Some(agent)).map_err(|why| self.unread_files.push((path, why))).ok()
     }
 }
 
@@ -86,13 +103,16 @@ impl Iterator for Recording {
     fn next(&mut self) -> Option<Step> {
         loop {
             let ended = self.under_way.extract_if(.., |log| log.next_time().is_none());
-            self.skipped += ended.map(|log| log.skipped).sum::<u64>();
+            self.unread_lines.extend(ended.flat_map(|log| log.unread));
             let times = self.under_way.iter_mut().map(Log::next_time).zip(0..);
             let first: Option<(Option<Millis>, usize)> = times.min();
             let is_due =
                 |(start, _): &mut (Millis, _)| first.is_none_or(|(at, _)| Some(*start) < at);
             match self.waiting.pop_if(is_due) {
-                Some((_, id)) => self.under_way.extend(self.log_of(&id)),
+                Some((_, id)) => {
+                    let log = self.log_of(&id);
+                    self.under_way.extend(log);
+                }
                 None => return self.under_way.get_mut(first?.1)?.take_step(),
             }
         }

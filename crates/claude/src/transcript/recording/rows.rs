@@ -8,12 +8,7 @@ use andon_text::listed;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use crate::payload;
-
-/// Types of row that stand for no hook event. Any other type that is not read counts as skipped.
-pub(super) const BOOKKEEPING: &str =
-    "agent-name, ai-title, cost-state, custom-title, file-history-snapshot,
-    last-prompt, permission-mode, pr-link, progress, queue-operation, summary, tag";
+use crate::{payload, tools};
 
 /// The openings of rows that have the user's role but are not prompts.
 const NOT_PROMPTS: &str = "<command-name>*, <local-command-*, <bash-*, <system-reminder>*";
@@ -73,12 +68,13 @@ pub(super) struct Block<'a> {
     pub is_error: Option<bool>,
 }
 
-/// Content is a list of blocks, or else one text.
+/// Content is a list of blocks, or else one text. A block of an unknown shape spoils no other.
 pub(super) fn blocks(content: Option<&RawValue>) -> Vec<Block<'_>> {
     let json = content.map_or("", RawValue::get);
-    serde_json::from_str(json).unwrap_or_else(|_| {
-        vec![Block { text: serde_json::from_str(json).ok(), ..Block::default() }]
-    })
+    match serde_json::from_str::<Vec<&RawValue>>(json) {
+        Ok(blocks) => blocks.into_iter().map(|block| tools::fields(Some(block))).collect(),
+        Err(_) => vec![Block { text: serde_json::from_str(json).ok(), ..Block::default() }],
+    }
 }
 
 pub(super) fn text_of(blocks: &[Block]) -> String {

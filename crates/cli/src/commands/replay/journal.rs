@@ -7,8 +7,9 @@ use andon_core::ledger::Session;
 use andon_engine::{Delivery, Handled, InMemory};
 use andon_store::{Journal, Record};
 
+use super::blocks::BlocksShown;
 use super::configs::Configs;
-use super::report::{BlocksShown, Report};
+use super::report::{Origin, Place, Report};
 
 pub(crate) fn replay(
     journal: &Journal,
@@ -18,11 +19,17 @@ pub(crate) fn replay(
 ) -> Result<(), Unreadable> {
     let (mut session, mut blocks) = (Session::default(), BlocksShown::default());
     let mut tree = configs.of(Path::new(""));
-    for entry in journal.entries()? {
-        let Some(Record { event, decision: recorded, .. }) = entry else {
-            report.skipped_lines += 1;
-            continue;
+    let mut began = None;
+    for (line, entry) in journal.entries()? {
+        let place = Place::new(&journal.path, line);
+        let Record { event, decision: recorded, .. } = match entry {
+            Ok(record) => record,
+            Err(why) => {
+                report.skip(place, why);
+                continue;
+            }
         };
+        let origin = Origin { session: name, began: *began.get_or_insert(event.at), place };
         if let Some(root) = &event.root {
             tree = configs.of(Path::new(root));
         }
@@ -35,7 +42,7 @@ pub(crate) fn replay(
         blocks.see(&event);
         let was_recorded = |key| recorded.rulings.iter().any(|ruling| ruling.key == key);
         decision.rulings.retain(|ruling| blocks.is_news(ruling) || was_recorded(ruling.key));
-        report.add(name, &event, Some(&recorded.rulings), &decision.rulings);
+        report.add(&origin, &event, Some(&recorded.rulings), &decision.rulings);
     }
     report.journals += 1;
     Ok(())

@@ -1,8 +1,11 @@
 //! `andon replay`: past sessions through today's gates. It writes nothing anywhere.
 
+mod blocks;
 mod configs;
+mod impact;
 mod journal;
 mod past;
+mod print;
 mod progress;
 mod report;
 mod transcript;
@@ -42,6 +45,9 @@ pub(crate) struct Arguments {
     /// Show what would differ under observe, standard or strict
     #[arg(long, value_parser = profile)]
     profile: Option<Profile>,
+    /// List every note, and not only the first few of each gate
+    #[arg(long)]
+    all: bool,
     #[command(flatten)]
     format: Format,
 }
@@ -71,7 +77,8 @@ pub(crate) fn run(arguments: &Arguments) -> Outcome {
         return Err(Failure::new("found no journal or transcript to replay")
             .hint("In a folder, the files that end in .jsonl are read."));
     }
-    arguments.format.print(&report, || report.print());
+    report.rank();
+    arguments.format.print(&report, || print::print(&report, arguments.all));
     DONE
 }
 
@@ -79,7 +86,7 @@ fn replay(path: &Path, configs: &mut Configs, report: &mut Report) -> Result<(),
     let name = path.file_stem().unwrap_or_default().to_string_lossy();
     let journal = Journal { id: SessionId::new(&name), path: path.to_owned() };
     let worded = |why: Unreadable| why.to_string();
-    if journal.entries().map_err(worded)?.take(LINES_TRIED).any(|entry| entry.is_some()) {
+    if journal.entries().map_err(worded)?.take(LINES_TRIED).any(|(_, entry)| entry.is_ok()) {
         return journal::replay(&journal, &name, configs, report).map_err(worded);
     }
     let is_transcript = transcript::replay(path, &name, configs, report).map_err(worded)?;

@@ -10,9 +10,10 @@ use andon_core::record::{Event, Ruling, Wiring};
 use andon_engine::{Delivery, Handled};
 use andon_store::{Repo, Workspace};
 
+use super::blocks::BlocksShown;
 use super::configs::Configs;
 use super::past::PastWorld;
-use super::report::{BlocksShown, Report};
+use super::report::{Origin, Place, Report};
 
 /// Whether the file holds a conversation.
 pub(crate) fn replay(
@@ -30,15 +31,23 @@ pub(crate) fn replay(
     // What is observed depends on the config, so each has a run of its own.
     let (mut current, mut candidate) =
         (start(&tree.workspace.config), tree.candidate.as_ref().map(start));
+    let began = first.at;
     for step in std::iter::once(first).chain(&mut recording) {
+        let origin =
+            Origin { session: name, began, place: Place::new(&step.transcript, step.line) };
         let (event, rulings) = current.take(&step);
         match candidate.as_mut().map(|candidate| candidate.take(&step)) {
-            Some((event, tried)) => report.add(name, &event, Some(&rulings), &tried),
-            None => report.add(name, &event, None, &rulings),
+            Some((event, tried)) => report.add(&origin, &event, Some(&rulings), &tried),
+            None => report.add(&origin, &event, None, &rulings),
         }
     }
     report.transcripts += 1;
-    report.skipped_lines += recording.skipped();
+    for unread in recording.unread_lines {
+        report.skip(Place::new(&unread.path, unread.line), unread.why);
+    }
+    for (path, why) in recording.unread_files {
+        report.skipped_files.push(format!("{} {why}", path.display()));
+    }
     Ok(true)
 }
 
