@@ -356,6 +356,36 @@ fn each_finding_names_the_line_that_shows_it() {
 }
 
 #[test]
+fn a_session_that_opens_with_an_approved_plan_has_it_in_force() {
+    let host = Host::strict();
+    let opening = format!(
+        "Implement the following plan:\n\n{HASTY_MIGRATION}\n\nIf you need specific details from \
+         before exiting plan mode, read the full transcript at: /gone/earlier.jsonl"
+    );
+    let gates_after = |past: &mut Transcript| {
+        past.edit("src/export.py", "a", "a", "b").save(&host, "t.jsonl");
+        each(&replay(&host, &["t.jsonl"])["decisions"], "gate")
+    };
+    // The plan would have been refused, but that is a finding of the session that made it.
+    assert_eq!(gates_after(Transcript::default().user(&opening)), json!([]));
+    let trial = replay(&host, &["t.jsonl", "--profile", "standard"]);
+    assert_eq!(trial["differences"], json!([]));
+
+    let mut past = Transcript::default();
+    past.user("[Request interrupted by user for tool use]").user(&opening).says("Starting.");
+    past.user("Go on.").row(json!({ "type": "system", "subtype": "compact_boundary" }));
+    assert_eq!(gates_after(&mut past), json!([]));
+
+    let marked =
+        json!({ "type": "user", "planContent": GROUNDED, "message": { "content": "Go." } });
+    assert_eq!(gates_after(Transcript::default().user("Hello.").row(marked)), json!([]));
+
+    let unplanned = json!(["plan-required"]);
+    assert_eq!(gates_after(Transcript::default().user("Hello.").user(&opening)), unplanned);
+    assert_eq!(gates_after(Transcript::default().user("Implement the following plan:")), unplanned);
+}
+
+#[test]
 fn only_a_line_that_is_cut_or_not_json_is_torn() {
     let host = Host::with_config(LADDER);
     let mut past = Transcript::default();

@@ -182,9 +182,30 @@ impl Log {
         }
         let text = rows::text_of(blocks);
         self.reply.goes_on |= text.starts_with(rows::INTERRUPTED);
+        if let Some(plan) = self.approved_plan(row, &text) {
+            return self.start_cleared(row, plan);
+        }
         let is_meta = row.is_meta == Some(true) || row.is_compact_summary == Some(true);
         let is_sent = |prompt: &_| !is_meta || matches!(prompt, Happening::Notification(_));
         self.prompt(row, rows::prompt(text).filter(is_sent));
+    }
+
+    /// Only the client's own mark makes an approval of a row that does not open the session.
+    fn approved_plan(&self, row: &Row, text: &str) -> Option<String> {
+        if self.agent.is_some() || row.is_sidechain == Some(true) {
+            return None;
+        }
+        let marked = row.plan_content.as_deref().filter(|plan| !plan.trim().is_empty());
+        marked.or_else(|| rows::plan_in(text).filter(|_| !self.started)).map(str::to_owned)
+    }
+
+    /// No hook gets this row as a prompt: the hooks see only a session that starts cleared.
+    fn start_cleared(&mut self, row: &Row, plan: String) {
+        self.end_reply();
+        (self.started, self.planning) = (true, false);
+        self.move_to(row);
+        let start = self.step(Happening::SessionStart(Start::Cleared), self.line);
+        self.steps.push_back(Step { approved_plan: Some(plan), ..start });
     }
 
     fn attachment(&mut self, row: &Row) {
@@ -284,6 +305,7 @@ impl Log {
             line,
             branch: self.branch.clone(),
             file: None,
+            approved_plan: None,
             place: (self.name.clone(), self.offset),
         }
     }

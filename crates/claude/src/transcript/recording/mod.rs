@@ -28,6 +28,8 @@ pub struct Step {
     pub branch: String,
     /// The file that the call is about, and its text. `None` is a file that does not exist yet.
     pub file: Option<(PathBuf, Option<String>)>,
+    /// At a cleared start, the plan that the user had just approved.
+    pub approved_plan: Option<String>,
     /// The agent whose transcript it is from, and how many bytes of that had been written.
     place: (String, u64),
 }

@@ -13,6 +13,9 @@ use crate::{payload, tools};
 /// The openings of rows that have the user's role but are not prompts.
 const NOT_PROMPTS: &str = "<command-name>*, <local-command-*, <bash-*, <system-reminder>*";
 pub(super) const INTERRUPTED: &str = "[Request interrupted";
+/// What the client puts before and after a plan that was approved with cleared context.
+const BEFORE_PLAN: &str = "Implement the following plan:";
+const AFTER_PLAN: &str = "If you need specific details from before exiting plan mode";
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -30,6 +33,8 @@ pub(super) struct Row<'a> {
     pub is_sidechain: Option<bool>,
     pub is_meta: Option<bool>,
     pub is_compact_summary: Option<bool>,
+    /// The plan that this row hands to a cleared context, in clients that record it.
+    pub plan_content: Option<String>,
     #[serde(borrow)]
     pub message: Option<Message<'a>>,
     #[serde(borrow)]
@@ -92,6 +97,13 @@ pub(super) fn prompt(text: String) -> Option<Happening> {
         Some(name) => Happening::Prompt(format!("{name} {}", tag("command-args").unwrap_or(""))),
         None => payload::prompt(text),
     })
+}
+
+/// The plan in the text with which the client starts work after clearing the context.
+pub(super) fn plan_in(text: &str) -> Option<&str> {
+    let rest = text.trim_start().strip_prefix(BEFORE_PLAN)?;
+    let plan = rest.rsplit_once(AFTER_PLAN).map_or(rest, |(plan, _)| plan).trim();
+    (!plan.is_empty()).then_some(plan)
 }
 
 /// What a tool's result tells beyond what hooks use.

@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 use andon_claude::{RecordedMeter, Settings, Step};
 use andon_core::config::Config;
 use andon_core::files::Unreadable;
+use andon_core::record::PlanSummary;
 use andon_core::spending::Meter;
-use andon_core::world::{HostSettings, Installation, Kept, World};
+use andon_core::world::{Heir, HostSettings, Installation, Kept, World};
 use andon_engine::InMemory;
 use andon_lessons::Library;
 use andon_lessons::category::Category;
@@ -28,6 +29,8 @@ pub(crate) struct PastWorld<'a> {
     file: Option<(PathBuf, Option<String>)>,
     meter: RecordedMeter,
     pub memory: InMemory,
+    /// The plan that awaited approval when the context was cleared.
+    pub pending_plan: Option<PlanSummary>,
 }
 
 impl<'a> PastWorld<'a> {
@@ -47,6 +50,7 @@ impl<'a> PastWorld<'a> {
             file: None,
             meter: RecordedMeter::new(transcript.to_owned()),
             memory: InMemory::default(),
+            pending_plan: None,
         }
     }
 
@@ -109,5 +113,9 @@ impl World for PastWorld<'_> {
 
     fn kept(&self, what: Kept) -> Option<String> {
         self.memory.kept(what)
+    }
+
+    fn waiting_plan(&self, heir: Heir) -> Option<PlanSummary> {
+        self.pending_plan.clone().filter(|_| heir == Heir::ClearedContext)
     }
 }

@@ -5,10 +5,12 @@ use std::path::Path;
 use andon_claude::{Recording, Step};
 use andon_core::config::Config;
 use andon_core::files::Unreadable;
+use andon_core::input::{Happening, Input, Outcome, PlanText, Tool, ToolCall};
 use andon_core::ledger::Session;
-use andon_core::record::{Event, Ruling, Wiring};
+use andon_core::record::{Event, PlanSummary, Ruling, Wiring};
 use andon_engine::{Delivery, Handled};
 use andon_store::{Repo, Workspace};
+use andon_text::Fingerprint;
 
 use super::blocks::BlocksShown;
 use super::configs::Configs;
@@ -66,6 +68,7 @@ impl<'a> Run<'a> {
 
     fn take(&mut self, step: &Step) -> (Event, Vec<Ruling>) {
         self.world.move_to(step);
+        self.world.pending_plan = self.approved_plan(step);
         let delivery = Delivery::New { input: &step.input, at: step.at, wiring: Wiring::default() };
         let Handled { event, mut decision } =
             self.world.memory.step(delivery, &self.world, self.config, &mut self.session);
@@ -73,5 +76,23 @@ impl<'a> Run<'a> {
         self.blocks.see(&event);
         decision.rulings.retain(|ruling| self.blocks.is_news(ruling));
         (event, decision.rulings)
+    }
+
+    /// The plan as the session that made it would have left it for this one. It is approved in a
+    /// session of its own, since what the gates say of it belongs to that earlier transcript.
+    fn approved_plan(&self, step: &Step) -> Option<PlanSummary> {
+        let tool = Tool::SubmitPlan(PlanText { text: step.approved_plan.clone()?, path: None });
+        let call = ToolCall {
+            id: String::new(),
+            name: String::new(),
+            tool,
+            input: Fingerprint::default(),
+        };
+        let happening = Happening::After(call, Outcome::default());
+        let input = Input { happening, ..step.input.clone() };
+        let delivery = Delivery::New { input: &input, at: step.at, wiring: Wiring::default() };
+        let mut earlier = Session::default();
+        self.world.memory.step(delivery, &self.world, self.config, &mut earlier);
+        earlier.plan.in_force
     }
 }
