@@ -207,3 +207,19 @@ pub fn normalise(path: &Path) -> PathBuf {
 pub(crate) fn base_name(path: &str) -> &str {
     path.rsplit('/').next().unwrap_or(path)
 }
+
+/// A program's name, less a Windows ending and a version: `python3.12.exe` is `python`.
+pub(crate) fn plain_name(program: &str) -> &str {
+    let name = program.rsplit('\\').next().unwrap_or(program);
+    let name = match name.rsplit_once('.') {
+        Some((stem, "exe" | "cmd" | "bat" | "phar")) => stem,
+        _ => name,
+    };
+    let stem = name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.' || c == '-');
+    let is_versioned = stem.len() < name.len()
+        && listed(
+            "python, pypy, pip, pytest, php, ruby, perl, lua, gcc, g++, clang, clang++",
+            stem,
+        );
+    if is_versioned { stem } else { name }
+}

@@ -1,11 +1,21 @@
 //! What a command checks, and how much of the code that covers.
 
+mod arguments;
+mod goals;
+mod idle;
+mod inline;
+mod interpreters;
+mod role;
+mod scope;
+mod scripts;
+mod tool;
+mod tools;
+
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use crate::Command;
-use crate::read_only::only_reads;
+pub(crate) use role::is_known_program;
 
 #[derive(
     Clone,
@@ -88,8 +98,5 @@ pub enum Role {
     Unknown,
 }
 
-impl Command {
-    pub fn role(&self) -> Role {
-        if self.program.is_empty() || only_reads(self) { Role::None } else { Role::Unknown }
-    }
-}
+/// Names in the notation of [`andon_text::listed`].
+type Names = &'static str;

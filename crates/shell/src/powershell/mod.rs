@@ -7,3 +7,7 @@ pub fn parse_powershell(line: &str, place: Place) -> Script {
     let (program, cwd) = (line.to_owned(), Some(place.cwd.to_owned()));
     Script::of(&Command { path: program.clone(), program, cwd, ..Command::default() })
 }
+
+pub(crate) fn is_cmdlet(_: &str) -> bool {
+    false
+}

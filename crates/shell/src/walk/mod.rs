@@ -85,6 +85,19 @@ pub fn parse(line: &str, place: Place) -> Script {
     walker.script
 }
 
+/// What these words run when `outer` starts them, shells among them included.
+pub(crate) fn follow(outer: &Command, words: Vec<Word>) -> Script {
+    let mut walker = Walker { budget: BUDGET, ..Walker::default() };
+    walker.scope.move_to(outer.cwd.clone());
+    let Command { cwd, stdin, stdin_literal, reads_pipe, captured, .. } = outer.clone();
+    let command = Command { cwd, stdin, stdin_literal, ..Command::default() };
+    let context = Context { is_last: true, reads_pipe, captured, ..Context::default() };
+    if let Err(limit) = walker.run(command, words, context) {
+        walker.script.problem = Some(limit);
+    }
+    walker.script
+}
+
 impl Walker {
     fn spend(&mut self, bytes: usize) -> Walked {
         self.budget = self.budget.checked_sub(ITEM_COST + bytes).ok_or(Problem::TooLong)?;

@@ -80,7 +80,12 @@ impl Walker {
         Ok(())
     }
 
-    fn run(&mut self, mut command: Command, words: Vec<Word>, context: Context) -> Walked {
+    pub(super) fn run(
+        &mut self,
+        mut command: Command,
+        words: Vec<Word>,
+        context: Context,
+    ) -> Walked {
         peel(&mut command, words);
         if command.path.is_empty() {
             return self.keep_redirects(command, context);

@@ -2,7 +2,8 @@
 
 use andon_text::listed;
 
-use crate::command::{base_name, enter};
+use crate::checks::is_known_program;
+use crate::command::{base_name, enter, plain_name};
 use crate::options::Options;
 use crate::syntax::is_name;
 use crate::{Command, Word};
@@ -20,14 +21,30 @@ struct Wrapper {
     valued: Names,
     /// Options whose value is the folder to run in.
     folder: Names,
-    /// Options with which it starts nothing, or nothing that its operands name.
+    /// Options and subcommands with which it starts nothing, or nothing that its operands name.
     inert: Names,
     /// Operands of its own before the command.
     operands: usize,
+    /// Options whose value is a package of the workspace to run in.
+    packages: Names,
+    /// Its own words run up to a `--`.
+    separated: bool,
+    /// It also runs the project's tasks, so only a well-known program is taken for a program.
+    has_tasks: bool,
 }
 
 const fn wrapper(programs: Names, subcommands: Names, valued: Names) -> Wrapper {
-    Wrapper { programs, subcommands, valued, folder: "", inert: "", operands: 0 }
+    Wrapper {
+        programs,
+        subcommands,
+        valued,
+        folder: "",
+        inert: "",
+        operands: 0,
+        packages: "",
+        separated: false,
+        has_tasks: false,
+    }
 }
 
 const UV_VALUED: &str = "--directory, --project, --with, --with-editable, --with-requirements,
@@ -58,27 +75,50 @@ static WRAPPERS: &[Wrapper] = &[
     Wrapper { operands: 1, ..wrapper("timeout, gtimeout", "", "-s, --signal, -k, --kill-after") },
     Wrapper {
         inert: "-c, --call",
-        ..wrapper("npx, bunx, pnpx", "", "-p, --package, -w, --workspace")
+        packages: "-w, --workspace",
+        ..wrapper("npx, bunx, pnpx", "", "-p, --package")
     },
     Wrapper { folder: "--directory", ..wrapper("uv", "run", UV_VALUED) },
     wrapper("uvx", "", UV_VALUED),
     Wrapper { folder: "-C, --directory", ..wrapper("poetry", "run", "-P, --project") },
     wrapper("pipenv, pdm, pipx, rye", "run", "--spec"),
+    Wrapper { has_tasks: true, ..wrapper("hatch, pixi", "run", "-e, --env, --environment") },
     Wrapper {
         folder: "--cwd",
         ..wrapper("conda, mamba, micromamba", "run", "-n, --name, -p, --prefix")
     },
-    Wrapper { folder: "-C, --dir", ..wrapper("pnpm", "exec, dlx", "-F, --filter, --package") },
+    Wrapper {
+        folder: "-C, --dir",
+        packages: "-F, --filter",
+        ..wrapper("pnpm", "exec, dlx", "--package")
+    },
     Wrapper {
         inert: "-c, --call",
-        ..wrapper("npm", "exec, x", "--package, -w, --workspace, --prefix")
+        packages: "-w, --workspace",
+        ..wrapper("npm", "exec, x", "--package, --prefix")
     },
     Wrapper { folder: "--cwd", ..wrapper("yarn", "exec, dlx", "-p, --package") },
     wrapper("bun", "x", "-p, --package"),
     wrapper("bundle, rbenv, pyenv, asdf", "exec", ""),
     Wrapper { operands: 1, ..wrapper("rustup", "run", "") },
     Wrapper { operands: 1, ..wrapper("direnv", "exec", "") },
-    wrapper("mise", "exec, x", ""),
+    Wrapper { separated: true, ..wrapper("mise", "exec, x", "") },
+    Wrapper { separated: true, ..wrapper("doppler, op, infisical, dotenvx", "run", "") },
+    Wrapper { separated: true, ..wrapper("aws-vault", "exec", "") },
+    wrapper("dotenv", "run", "-f, --file"),
+    Wrapper { inert: "-p, list, get, set, unset", ..wrapper("dotenv", "", "-e, -f, -v, -c") },
+    wrapper("env-cmd", "", "-f, --file, -e, --environments, -r, --rc-file"),
+    Wrapper { folder: "-d, --working-dir", ..wrapper("composer", "exec", "") },
+    Wrapper {
+        inert: "enable, disable, prepare, install, use, up, pack",
+        ..wrapper("corepack", "", "")
+    },
+    Wrapper { inert: "-f, --find", ..wrapper("xcrun", "", "--sdk, --toolchain") },
+    Wrapper { inert: "stop, status, binstub, server", ..wrapper("spring", "", "") },
+    Wrapper { inert: "install, use, list", ..wrapper("fvm", "", "") },
+    wrapper("rtk", "proxy, test, err, summary", ""),
+    Wrapper { inert: "gain, init, discover, config, read, lint", ..wrapper("rtk", "", "") },
+    wrapper("valgrind", "", ""),
 ];
 
 const XARGS_VALUED: &str =
@@ -109,9 +149,30 @@ pub(super) fn peel(command: &mut Command, mut words: Vec<Word>) {
 
 fn unwrap_one(command: &mut Command, words: &[Word]) -> Option<Vec<Word>> {
     let (first, args) = words.split_first()?;
-    let program = base_name(&first.text);
-    let wrapper = WRAPPERS.iter().find(|wrapper| listed(wrapper.programs, program))?;
-    let valued = [wrapper.valued, wrapper.folder].join(", ");
+    let program = plain_name(base_name(&first.text));
+    match (program, args) {
+        ("yarn", [verb, package, exec, ..]) if verb.text == "workspace" && exec.text == "exec" => {
+            let inner = unwrap_one(command, &[&words[..1], &args[2..]].concat())?;
+            command.packages.push(package.text.clone());
+            Some(inner)
+        }
+        ("uv", [tool, run, rest @ ..]) if tool.text == "tool" && run.text == "run" => {
+            unwrap_one(command, &[&[Word::plain("uvx")], rest].concat())
+        }
+        _ => {
+            let mut rows = WRAPPERS.iter().filter(|wrapper| listed(wrapper.programs, program));
+            rows.find_map(|wrapper| unwrap_as(wrapper, command, program, args))
+        }
+    }
+}
+
+fn unwrap_as(
+    wrapper: &Wrapper,
+    command: &mut Command,
+    program: &str,
+    args: &[Word],
+) -> Option<Vec<Word>> {
+    let valued = [wrapper.valued, wrapper.folder, wrapper.packages].join(", ");
     let (before, mut rest) = Options::leading(args, &valued);
     let mut after = Options::default();
     if !wrapper.subcommands.is_empty() {
@@ -119,7 +180,7 @@ fn unwrap_one(command: &mut Command, words: &[Word]) -> Option<Vec<Word>> {
             rest.split_first().filter(|(word, _)| listed(wrapper.subcommands, &word.text))?;
         (after, rest) = Options::leading(args, &valued);
     }
-    if program == "mise" && after.separator.is_none() {
+    if wrapper.separated && after.separator.is_none() {
         rest = rest.get(rest.iter().position(|word| word.text == "--")? + 1..)?;
     }
     let rest = rest.get(wrapper.operands..)?;
@@ -128,10 +189,17 @@ fn unwrap_one(command: &mut Command, words: &[Word]) -> Option<Vec<Word>> {
     let env: Vec<_> =
         assignments.map(|(name, value)| (name.to_owned(), value.to_owned())).collect();
     let mut inner = rest.get(env.len()..).filter(|inner| !inner.is_empty())?.to_vec();
-    if before.has(wrapper.inert) || after.has(wrapper.inert) {
+    let started = &inner.first()?.text;
+    if before.has(wrapper.inert)
+        || after.has(wrapper.inert)
+        || listed(wrapper.inert, started)
+        || wrapper.has_tasks && !started.contains('/') && !is_known_program(started)
+    {
         return None;
     }
 
+    let packages = before.values(wrapper.packages).chain(after.values(wrapper.packages));
+    command.packages.extend(packages.map(|package| package.text.clone()));
     if let Some(folder) = after.value(wrapper.folder).or(before.value(wrapper.folder)) {
         command.cwd = enter(command.cwd.as_deref(), folder);
     }
@@ -140,6 +208,11 @@ fn unwrap_one(command: &mut Command, words: &[Word]) -> Option<Vec<Word>> {
         ("uv", _) if after.has("-m, --module") => {
             drop(inner.splice(..0, ["python", "-m"].map(Word::plain)))
         }
+        // `uv run x.py` is Python's script, and `composer exec x -- a` passes only `a`.
+        ("uv", Some(script)) if script.text.ends_with(".py") => {
+            inner.insert(0, Word::plain("python"))
+        }
+        ("composer", _) => inner.retain(|word| word.text != "--"),
         ("npx" | "bunx" | "pnpx" | "uvx" | "pnpm" | "npm" | "yarn", Some(package)) => {
             drop_version(package)
         }
@@ -154,6 +227,11 @@ fn unwrap_one(command: &mut Command, words: &[Word]) -> Option<Vec<Word>> {
 fn drop_version(package: &mut Word) {
     if let Some(at) = package.text.rfind('@').filter(|at| *at > 0) {
         package.text.truncate(at);
+    }
+    match package.text.as_str() {
+        "@biomejs/biome" => "biome".clone_into(&mut package.text),
+        "@playwright/test" => "playwright".clone_into(&mut package.text),
+        _ => {}
     }
 }
 
