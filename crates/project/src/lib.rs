@@ -1,0 +1,15 @@
+//! A project's own tasks, and the checks that its CI runs.
+//!
+//! Nothing is executed, and the disk is reached only through [`Files`], never outside the work tree.
+
+mod data;
+mod discover;
+mod names;
+mod project;
+mod resolver;
+mod runners;
+mod template;
+
+pub use discover::{Discovery, ProjectCheck, discover, is_source};
+pub use project::Files;
+pub use resolver::{Runs, resolve};

@@ -1,0 +1,158 @@
+//! Follows a command through containers, tasks and scripts to the tools that it runs.
+
+use std::mem;
+use std::path::{Path, PathBuf};
+
+use andon_shell::checks::{Check, CheckKind, Role};
+use andon_shell::{Command, Join, Place, Script, parse};
+
+use crate::project::{Files, Project};
+use crate::runners::{self, Call};
+
+const DEEPEST: usize = 36;
+/// The most commands and tasks that are followed for one command.
+const MOST_STEPS: usize = 2000;
+/// What a body costs, on top of its commands.
+const BYTES_IN_A_STEP: usize = 256;
+
+/// The checks that a command runs.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Runs {
+    /// In the order they run, each once.
+    pub checks: Vec<Check>,
+    /// Some part could run any check.
+    pub has_unknown: bool,
+}
+
+impl Runs {
+    /// Whether a check of some known kind is among them, and not only scripts.
+    pub(crate) fn has_known(&self) -> bool {
+        self.checks.iter().any(|check| check.kind != CheckKind::Other)
+    }
+
+    /// Whether some part does what cannot be seen.
+    pub(crate) fn is_opaque(&self) -> bool {
+        self.has_unknown || self.checks.iter().any(|check| check.kind == CheckKind::Other)
+    }
+}
+
+/// What one command checks, seen through containers and the project's tasks.
+pub fn resolve(command: &Command, root: &Path, files: &dyn Files) -> Runs {
+    Resolver::resolve(&Project::new(root, files), command)
+}
+
+pub(crate) struct Resolver<'a> {
+    pub project: &'a Project<'a>,
+    runs: Runs,
+    /// The tasks under way, outermost first: each one's runner, folder and name.
+    tasks: Vec<(&'static str, Option<PathBuf>, String)>,
+    depth: usize,
+    steps: usize,
+}
+
+impl<'a> Resolver<'a> {
+    pub(crate) fn resolve(project: &'a Project<'a>, command: &Command) -> Runs {
+        let (runs, tasks) = Default::default();
+        let mut resolver = Self { project, runs, tasks, depth: 0, steps: 0 };
+        resolver.command(command);
+        resolver.runs
+    }
+
+    pub(crate) fn command(&mut self, command: &Command) {
+        self.deeper(|resolver| match command.in_container() {
+            Some(script) => resolver.script(&script),
+            None => runners::run(resolver, command),
+        });
+    }
+
+    /// Takes what the shell crate knows of a command.
+    pub(crate) fn role(&mut self, role: Role) {
+        match role {
+            Role::None => {}
+            Role::Checks(checks) => self.add(Runs { checks, has_unknown: false }),
+            Role::Unknown => self.unknown(),
+        }
+    }
+
+    pub(crate) fn unknown(&mut self) {
+        self.runs.has_unknown = true;
+    }
+
+    pub(crate) fn add(&mut self, runs: Runs) {
+        self.runs.has_unknown |= runs.has_unknown;
+        for mut check in runs.checks {
+            check.task = check.task.or_else(|| self.tasks.last().map(|(.., name)| name.clone()));
+            if !self.runs.checks.contains(&check) {
+                self.runs.checks.push(check);
+            }
+        }
+    }
+
+    /// Follows shell text that starts in this folder.
+    pub(crate) fn shell(&mut self, text: &str, cwd: Option<&Path>) {
+        self.steps += text.len() / BYTES_IN_A_STEP;
+        // A relative folder is one that the shell crate takes as unknown.
+        let place = Place { cwd: cwd.unwrap_or(Path::new("")), home: None };
+        self.deeper(|resolver| resolver.script(&parse(text, place)));
+    }
+
+    fn script(&mut self, script: &Script) {
+        self.runs.has_unknown |= script.problem.is_some();
+        for (command, is_sure) in with_certainty(script) {
+            let mut runs = self.apart(|resolver| resolver.command(command));
+            if command.captured {
+                // `$(git describe)` only gives a value, but `test -z "$(gofmt -l .)"` is a check.
+                runs.checks.retain(|check| check.kind != CheckKind::Other);
+                runs.has_unknown = false;
+            }
+            if !is_sure {
+                runs.has_unknown |= !mem::take(&mut runs.checks).is_empty();
+            }
+            self.add(runs);
+        }
+    }
+
+    /// Follows a named task. Where its body does not show what it checks, its name is asked.
+    pub(crate) fn task(&mut self, call: &Call, body: impl FnOnce(&mut Self)) {
+        let task = (call.runner, call.cwd.clone(), call.name.clone());
+        if self.tasks.contains(&task) {
+            return self.unknown();
+        }
+        self.tasks.push(task);
+        let runs = self.apart(|resolver| resolver.deeper(body));
+        self.add(call.settle(runs));
+        self.tasks.pop();
+    }
+
+    /// A task whose body cannot be seen.
+    pub(crate) fn by_name(&mut self, call: &Call) {
+        self.add(call.settle(Runs { checks: Vec::new(), has_unknown: true }));
+    }
+
+    /// What `follow` finds, kept apart from what has been found so far.
+    pub(crate) fn apart(&mut self, follow: impl FnOnce(&mut Self)) -> Runs {
+        let outer = mem::take(&mut self.runs);
+        follow(self);
+        mem::replace(&mut self.runs, outer)
+    }
+
+    fn deeper(&mut self, follow: impl FnOnce(&mut Self)) {
+        self.steps += 1;
+        if self.depth >= DEEPEST || self.steps > MOST_STEPS {
+            return self.unknown();
+        }
+        self.depth += 1;
+        follow(self);
+        self.depth -= 1;
+    }
+}
+
+/// Each command, and whether it runs whenever those before it succeed. One in a branch may not.
+pub(crate) fn with_certainty(script: &Script) -> impl Iterator<Item = (&Command, bool)> {
+    let mut is_sure = true;
+    script.commands.iter().map(move |command| {
+        is_sure = is_sure && matches!(command.join, Join::And | Join::Pipe)
+            || Script::of(command).surely_ran(0, true);
+        (command, is_sure)
+    })
+}
