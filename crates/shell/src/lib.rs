@@ -24,7 +24,6 @@ use command::Certainty;
 pub use command::{Command, Git, Join, Redirect, RedirectKind, Word, normalise};
 pub use git_step::{GitAct, GitStep, Pathspec, Spec};
 pub use options::Options;
-pub use powershell::parse_powershell;
 pub use script::{Place, Problem, Script};
-pub use walk::parse;
+pub use walk::{parse, parse_powershell};
 pub use writes::{FileChanges, HiddenWrites, Write, WriteKind};

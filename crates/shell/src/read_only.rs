@@ -3,6 +3,7 @@
 use andon_text::listed;
 
 use crate::options::Options;
+use crate::powershell::cmdlets::cmdlet_reads;
 use crate::{Command, Git, Word};
 
 /// Programs that only read, or whose writes [`Script::changes`](crate::Script::changes) finds.
@@ -32,7 +33,7 @@ pub(crate) fn only_reads(command: &Command) -> bool {
         "command" => options("").has("-v, -V"),
         "sed" | "gsed" => scripts_read(&options("-e, --expression, -f, --file"), sed_reads),
         "awk" | "gawk" => scripts_read(&options("-e, -f, --file, -F, -v"), awk_reads),
-        program => listed(READERS, program),
+        program => listed(READERS, program) || cmdlet_reads(program),
     }
 }
 

@@ -5,7 +5,7 @@ use andon_text::listed;
 use super::Names;
 use crate::Command;
 use crate::options::Options;
-use crate::powershell::is_cmdlet;
+use crate::powershell::cmdlets::is_cmdlet;
 
 /// Whatever their arguments. Those that only read are known elsewhere, and are here only if some
 /// of their options write.
@@ -13,7 +13,7 @@ const PROGRAMS: &[Names] = &[
     // The shell's own.
     "alias, unalias, bg, fg, jobs, disown, declare, typeset, readonly, shift, return, trap, ulimit,
     umask, hash, history, let, mapfile, readarray, getopts, shopt, setopt, dirs, clear, reset, yes,
-    env, command, exec, deactivate, test, ((, tput, stty, tty",
+    command, exec, activate, Activate.ps1, deactivate, test, ((, tput, stty, tty",
     // Files and text.
     "cp, mv, rm, rmdir, mkdir, touch, ln, chmod, chown, chgrp, install, mktemp, mkfifo, truncate,
     dd, sync, shred, unlink, trash, rsync, scp, tar, zip, unzip, gzip, gunzip, bzip2, xz, zstd, 7z,
@@ -26,7 +26,7 @@ const PROGRAMS: &[Names] = &[
     nslookup, ss, netstat, ip, ifconfig, hostname, openssl, gpg, ssh-keygen, ssh-add, uuidgen, open,
     xdg-open, code, pbcopy, pbpaste, xclip, systemctl, service, journalctl, launchctl, dmesg,
     sysctl, sw_vers, lscpu, lsb_release, getent, getconf, locale, groups, mount, nvidia-smi,
-    pkg-config, xcode-select, defaults",
+    pkg-config, xcode-select, defaults, findstr, tasklist, taskkill, chcp",
     // Hosts, databases and installers.
     "gh, glab, hg, svn, psql, mysql, sqlite3, redis-cli, mongosh, pg_isready, pg_ctl, pg_dump,
     createdb, dropdb, apt, apt-get, apt-cache, dpkg, apk, yum, dnf, pacman, brew, winget, choco,

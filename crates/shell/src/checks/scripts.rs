@@ -61,6 +61,10 @@ pub(super) fn read(command: &Command, script: &str, args: &[Word], stack: Option
     let stem = Path::new(base_name(&path)).file_stem().and_then(|stem| stem.to_str());
     let stem = stem.filter(|_| !listed(TEMPORARY, &path)).unwrap_or_default().to_ascii_lowercase();
     let words: Vec<&str> = stem.split(['-', '_']).collect();
+    // On Windows a virtual environment is entered by running this.
+    if stem == "activate" {
+        return Role::None;
+    }
     let Some(kind) = kind_of(&words) else {
         let is_vague = |word: &&str| listed(EVERYTHING, word) || listed(FILLERS, word);
         let runs_all =

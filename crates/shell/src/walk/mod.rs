@@ -2,6 +2,8 @@
 
 mod braces;
 mod expand;
+mod powershell;
+mod powershell_words;
 mod scope;
 mod simple;
 mod wrappers;
@@ -10,6 +12,7 @@ use brush_parser::ast;
 
 use crate::syntax::{Item, MAX_DEPTH, Part, Tree};
 use crate::{Certainty, Command, Join, Place, Problem, Script, Word};
+pub use powershell::parse_powershell;
 use scope::Scope;
 
 /// The longest line that is read, heredocs included.

@@ -4,6 +4,7 @@ use brush_parser::ast::{self, CommandPrefixOrSuffixItem as Element};
 
 use andon_text::listed;
 
+use super::powershell_words::powershell_source;
 use super::wrappers::peel;
 use super::{Context, ITEM_COST, Walked, Walker};
 use crate::find::Find;
@@ -90,9 +91,11 @@ impl Walker {
         if command.path.is_empty() {
             return self.keep_redirects(command, context);
         }
-        if let Some(source) = inline_source(&command) {
+        let powershell = powershell_source(&command);
+        let read = if powershell.is_some() { Self::powershell } else { Self::source };
+        if let Some(source) = powershell.or_else(|| inline_source(&command)) {
             let inner = context.deeper()?;
-            let follow = |walker: &mut Self| walker.source(&source.text, inner);
+            let follow = |walker: &mut Self| read(walker, &source.text, inner);
             let shell = command.clone();
             // An unknown expansion may run anything, so the shell itself is then listed too.
             if source.literal {

@@ -51,6 +51,7 @@ const DENO: Tool = Tool {
 const BUNDLER: Tool = Tool {
     valued: "-m, --mode, --outDir, --outdir, --outfile, --out-dir, -o, -d, --base, -l, --logLevel,
         --target, --format, --env, --configuration, --output-path",
+    folder: "--root=",
     suites: "--config -c=",
     idle: "-w --watch, --serve, serve, watch, -v",
     ..tool(Build, "")

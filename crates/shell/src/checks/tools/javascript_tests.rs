@@ -86,7 +86,7 @@ pub(super) static TOOLS: &[Tool] = &[
         valued: "--timeout, -r, --preload, --reporter, --reporter-outfile, --rerun-each, --seed,
             --coverage-reporter, --coverage-dir, --max-concurrency, --env-file",
         folder: "--cwd=",
-        filters: "-t --test-name-pattern --grep=, --only, --path-ignore-patterns=",
+        filters: "-t --test-name-pattern --grep=, --filter=, --only, --path-ignore-patterns=",
         extras: "--todo",
         idle: "--watch, --hot",
         ..tool(Tests, "bun test")

@@ -1,0 +1,228 @@
+//! Follows enough of PowerShell to see checks and git steps.
+
+use andon_text::listed;
+
+use super::{BUDGET, Context, ITEM_COST, MAX_LINE, Scope, Walked, Walker};
+use crate::powershell::cmdlets::{path, translate};
+use crate::powershell::tokens::{self, Piece, Token};
+use crate::{Certainty, Command, Join, Place, Problem, Redirect, RedirectKind, Script, Word};
+
+/// The program of a command that stands for what cannot be followed.
+const UNKNOWN: &str = "(powershell)";
+const KEYWORDS: &str = "if, elseif, else, foreach, for, while, do, until, try, catch, finally";
+
+/// Reads a PowerShell command line. What cannot be followed is a command of an unknown program.
+pub fn parse_powershell(line: &str, place: Place) -> Script {
+    if line.len() > MAX_LINE {
+        return Script { commands: Vec::new(), problem: Some(Problem::TooLong) };
+    }
+    let mut walker = Walker { scope: Scope::new(place), budget: BUDGET, ..Walker::default() };
+    let context = Context { is_last: true, ..Context::default() };
+    if let Err(limit) = walker.powershell(line.trim_start_matches('\u{feff}'), context) {
+        walker.script.problem = Some(limit);
+    }
+    walker.script
+}
+
+fn is_join(token: &Token, joins: &[Join]) -> bool {
+    matches!(token, Token::Join(join) if joins.contains(join))
+}
+
+/// The text that a word starts with, outside any quotes.
+fn bare_start<'a>(token: &'a Token) -> Option<&'a str> {
+    match token {
+        Token::Word(pieces) => match pieces.first()? {
+            Piece::Bare(text) => Some(text),
+            _ => None,
+        },
+        _ => None,
+    }
+}
+
+fn is_keyword(text: &str) -> bool {
+    listed(KEYWORDS, &text.to_ascii_lowercase())
+}
+
+/// Whether a word names a command, where another would be a value or an operator.
+fn is_name(text: &str) -> bool {
+    !text.starts_with(['[', '-', '+', '!', '=', ',', '@']) && text.parse::<f64>().is_err()
+}
+
+impl Walker {
+    pub(super) fn powershell(&mut self, text: &str, context: Context) -> Walked {
+        self.spend(text.len())?;
+        let Some(tokens) = tokens::read(text) else { return self.unknown(context) };
+        self.spend(tokens.len() * ITEM_COST)?;
+        let statements = tokens.split(|token| is_join(token, &[Join::Sequence]));
+        let mut statements = statements.filter(|statement| !statement.is_empty()).peekable();
+        while let Some(statement) = statements.next() {
+            self.statement(statement, context.last_if(statements.peek().is_none()))?;
+            self.join = Join::Sequence;
+        }
+        Ok(())
+    }
+
+    pub(super) fn unknown(&mut self, context: Context) -> Walked {
+        let command = Command { cwd: self.scope.cwd(), ..Command::default() };
+        self.run(command, vec![Word::plain(UNKNOWN)], context)
+    }
+
+    fn statement(&mut self, tokens: &[Token], context: Context) -> Walked {
+        let [Token::Assign { name, replaces }, value @ ..] = tokens else {
+            return self.pipelines(tokens, context);
+        };
+        let value = match value {
+            [only @ Token::Word(pieces)] if !bare_start(only).is_some_and(is_name) => {
+                self.powershell_word(pieces, context)?
+            }
+            _ => {
+                self.pipelines(value, Context { captured: true, ..context.last_if(false) })?;
+                Word::unknown("")
+            }
+        };
+        let value = if *replaces { value } else { Word::unknown("") };
+        match name.split_once(':') {
+            Some((drive, name)) if drive.eq_ignore_ascii_case("env") => {
+                let words =
+                    vec![Word::plain("export"), value.piece(&format!("{name}={}", value.text))];
+                self.run(Command { cwd: self.scope.cwd(), ..Command::default() }, words, context)
+            }
+            _ => {
+                self.scope.set(&format!("${}", name.to_lowercase()), value);
+                Ok(())
+            }
+        }
+    }
+
+    /// As in Bash, what follows `&&` is taken to run and what follows `||` only might.
+    fn pipelines(&mut self, tokens: &[Token], context: Context) -> Walked {
+        let is_link = |token: &Token| is_join(token, &[Join::And, Join::Or]);
+        let last_or = tokens.iter().rposition(|token| is_join(token, &[Join::Or]));
+        let mut start: usize = 0;
+        for pipeline in tokens.split(is_link) {
+            let link = start.checked_sub(1);
+            let context = context.last_if(last_or.is_none() || link > last_or);
+            let certainty = if context.is_last { Certainty::OnSuccess } else { Certainty::Maybe };
+            match link.and_then(|link| tokens.get(link)) {
+                Some(Token::Join(Join::Or)) => {
+                    self.join = Join::Or;
+                    self.branch(|walker| walker.stages(pipeline, context.at_most(certainty)))?;
+                }
+                Some(_) => {
+                    self.join = Join::And;
+                    self.stages(pipeline, context.at_most(certainty))?;
+                }
+                None => self.stages(pipeline, context)?,
+            }
+            start += pipeline.len() + 1;
+        }
+        Ok(())
+    }
+
+    fn stages(&mut self, tokens: &[Token], mut context: Context) -> Walked {
+        let mut stages = tokens.split(|token| is_join(token, &[Join::Pipe])).peekable();
+        let mut input = None;
+        while let Some(stage) = stages.next() {
+            input = self.stage(stage, input, context.last_if(stages.peek().is_none()))?;
+            context.reads_pipe = true;
+            self.join = if stages.peek().is_some() { Join::Pipe } else { Join::Sequence };
+        }
+        Ok(())
+    }
+
+    /// Gives what the stage prints, if it is only a string.
+    fn stage(
+        &mut self,
+        tokens: &[Token],
+        input: Option<Word>,
+        context: Context,
+    ) -> Walked<Option<Word>> {
+        let Some(first) = tokens.first() else { return Ok(None) };
+        if let [Token::Word(pieces)] | [Token::Call, Token::Word(pieces)] = tokens
+            && let ([Piece::Group(inner)], 1) | ([Piece::Block(inner)], 2) =
+                (&pieces[..], tokens.len())
+        {
+            return self.powershell(inner, context.deeper()?).map(|()| None);
+        }
+        let mut command = Command { cwd: self.scope.cwd(), ..Command::default() };
+        (command.stdin_literal, command.stdin) =
+            input.map_or((false, None), |input| (input.literal, Some(input.text)));
+        let mut words = self.words_and_redirects(tokens, &mut command, context)?;
+        let mut printed = None;
+        let own = tokens.iter().take_while(|token| !matches!(token, Token::Redirect { .. }));
+        let mut names = own.filter_map(bare_start).filter(|text| is_name(text));
+        if bare_start(first).is_some_and(is_keyword) {
+            if !names.all(is_keyword) {
+                self.unknown(context)?;
+            }
+            self.keep_redirects(command, context)?;
+        } else if matches!(first, Token::Call) || bare_start(first).is_some_and(is_name) {
+            if let Some(program) = words.first_mut() {
+                program.text = path(program).text;
+            }
+            words = translate(words);
+            if let Some(program) = words.first_mut()
+                && let Some((stem, "exe" | "cmd")) = program.text.rsplit_once('.')
+            {
+                program.text.truncate(stem.len());
+            }
+            self.run(command, words, context)?;
+        } else if names.any(|name| name != "in" && name.starts_with(char::is_alphabetic)) {
+            self.unknown(context)?;
+        } else {
+            printed = words.first().filter(|_| words.len() == 1).cloned();
+            if !context.captured || !command.redirects.is_empty() {
+                words.insert(0, Word::plain("Write-Output"));
+                self.run(command, words, context)?;
+            }
+        }
+        self.blocks(tokens, context).map(|()| printed)
+    }
+
+    /// A block runs any number of times, or not at all.
+    fn blocks(&mut self, tokens: &[Token], context: Context) -> Walked {
+        for token in tokens {
+            let Token::Word(pieces) = token else { continue };
+            for piece in pieces {
+                if let Piece::Block(inner) = piece {
+                    let inside = Context { reads_pipe: false, ..context.at_most(Certainty::Maybe) };
+                    self.branch(|walker| walker.powershell(inner, inside.deeper()?))?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn words_and_redirects(
+        &mut self,
+        tokens: &[Token],
+        command: &mut Command,
+        context: Context,
+    ) -> Walked<Vec<Word>> {
+        let mut words = Vec::new();
+        let mut redirect = None;
+        for token in tokens {
+            match token {
+                Token::Redirect { fd, kind } => redirect = Some((*fd, *kind)),
+                Token::Word(pieces) => {
+                    let word = self.powershell_word(pieces, context)?;
+                    let Some((fd, kind)) = redirect.take() else {
+                        words.extend(Some(word).filter(|word| word.text != "--%"));
+                        continue;
+                    };
+                    let discards = listed("$null, nul", &word.text.to_ascii_lowercase());
+                    let target = if discards { Word::plain("/dev/null") } else { path(&word) };
+                    if fd.is_some() || kind != RedirectKind::Duplicate {
+                        command.redirects.push(Redirect { fd: fd.unwrap_or(1), kind, target });
+                    }
+                    if fd.is_none() {
+                        let (kind, target) = (RedirectKind::Duplicate, Word::plain("1"));
+                        command.redirects.push(Redirect { fd: 2, kind, target });
+                    }
+                }
+                Token::Join(_) | Token::Call | Token::Assign { .. } => {}
+            }
+        }
+        Ok(words)
+    }
+}
