@@ -218,7 +218,7 @@ pub(crate) fn plain_name(program: &str) -> &str {
     let stem = name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.' || c == '-');
     let is_versioned = stem.len() < name.len()
         && listed(
-            "python, pypy, pip, pytest, php, ruby, perl, lua, gcc, g++, clang, clang++",
+            "python, pypy, pip, pytest, php, ruby, perl, lua, gcc, g++, clang, clang++, clang-*",
             stem,
         );
     if is_versioned { stem } else { name }

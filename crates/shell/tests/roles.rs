@@ -69,6 +69,7 @@ fn what_narrows_a_run_has_one_spelling() {
         pytest -qkx => tests (pytest) -[-k x]
         pytest --last-failed -m 'not slow' => tests (pytest) -[--lf] -[-m not slow]
         pytest ./b/ /p/a.py::test_x => tests (pytest) a.py::test_x b
+        PYTEST_ADDOPTS='-k x' pytest => tests (pytest) -[-k x]
         pytest a . => tests (pytest)
         pytest $FILES => tests (pytest) -[$FILES]
         ls | xargs pytest => tests (pytest) -[{}]
@@ -113,6 +114,9 @@ fn go_and_cargo() {
         cargo clippy --fix => lint (cargo clippy) fixes; build (cargo build)
         cargo clippy -- -Dwarnings => lint (cargo clippy) +[-D warnings]; ..
         cargo fmt --all -- --check => format (cargo fmt)
+        cargo test report => tests (cargo test) -[report]; ..
+        cargo llvm-cov report => none
+        GOFLAGS=-tags=a go build ./... => build (go build) +[-tags a]
         cargo add test => none
         cargo xtask test => unknown",
     );
@@ -129,6 +133,7 @@ fn each_goal_of_a_build_tool_counts() {
         mvn exec:java => unknown
         gradle build => tests (gradle); build (gradle)
         gradle build -x test => build (gradle)
+        gradle test -x :a:test => tests (gradle) -[-x :a:test]; build (gradle)
         gradle build -x lint => tests (gradle); build (gradle)
         ./gradlew.bat :app:test --tests A => tests (gradle) p=app -[--tests A]; ..
         gradle testDebugUnitTest => tests (gradle) -[testDebugUnitTest]; build (gradle)
@@ -177,6 +182,10 @@ fn listing_serving_and_watching_check_nothing() {
         go test -list . => none
         tsc -w => none
         ruff rule E501 => none
+        ruff check server => lint (ruff) server
+        vitest run list => tests (vitest) list
+        xcodebuild -scheme A clean => none
+        xcodebuild -scheme A clean build => build (xcodebuild) p=A
         vite --port 3000 => none
         vite build => build (vite build)
         next dev => none
@@ -264,6 +273,8 @@ fn only_what_is_known_to_run_no_check_is_none() {
         git rebase --exec 'cargo test' main => unknown
         npm install vitest => none
         pnpm --filter a add -D jest => none
+        npm -w store test => unknown
+        yarn ci => unknown
         npm test => unknown
         bun run test => unknown
         bun test a => tests (bun test) a

@@ -127,19 +127,17 @@ impl<'a> Arguments<'a> {
         arguments
     }
 
-    /// Removes the first of these subcommands that the operands start with. True if there is one,
-    /// or if none is needed.
-    pub(super) fn take_subcommand(&mut self, subcommands: Names) -> bool {
+    /// How many operands make up the first of these subcommands that they start with.
+    pub(super) fn subcommand(&self, subcommands: Names) -> Option<usize> {
         // Cargo's `+nightly` comes before its subcommand.
         let start =
             usize::from(self.operands.first().is_some_and(|word| word.text.starts_with('+')));
-        let length = subcommands.split(',').find_map(|subcommand| {
+        subcommands.split(',').find_map(|subcommand| {
             let mut operands = self.operands.iter().skip(start);
             let parts = subcommand.split_whitespace();
             let matches = |part| operands.next().is_some_and(|word| word.text == part);
-            parts.clone().all(matches).then(|| parts.count())
-        });
-        length.map(|length| self.operands.drain(..start + length)).is_some()
+            parts.clone().all(matches).then(|| start + parts.count())
+        })
     }
 
     /// Each option given that is in the list, by its first spelling.

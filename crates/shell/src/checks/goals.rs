@@ -34,9 +34,11 @@ pub(super) enum Does {
 }
 
 pub(super) fn read(tool: &Tool, goals: Goals, arguments: &Arguments, scope: &Check) -> Role {
-    // Gradle's `-x test` takes a task away, where any other `-x` leaves the tests in.
-    let is_skip = |(name, value): (&str, Option<&str>)| name != "-x" || value == Some("test");
+    // Gradle's `-x` takes one task away, which may be all of the tests or some of them.
+    let is_skip =
+        |(_, task): (&str, Option<&str>)| task.is_none_or(|task| listed("test, check", task));
     let skips_tests = arguments.among(tool.without_main).any(is_skip);
+    let excluded = || arguments.among(tool.without_main).filter_map(|(_, task)| task);
     let mut checks: Vec<Check> = Vec::new();
     for operand in &arguments.operands {
         // sbt takes a goal and its arguments as one word.
@@ -51,6 +53,10 @@ pub(super) fn read(tool: &Tool, goals: Goals, arguments: &Arguments, scope: &Che
         for mut check in checks_of(*does, goal, &scope, tool.main.1) {
             if check.kind != Build && !rest.is_empty() {
                 check.filters.push(rest.to_owned());
+            }
+            if check.kind == Tests {
+                let tests = excluded().filter(|task| is_named("*:test, *Test, *Tests", task));
+                check.filters.extend(tests.map(|task| format!("-x {task}")));
             }
             check.settle();
             if !(checks.contains(&check) || skips_tests && check.kind == Tests) {

@@ -40,18 +40,20 @@ const PROGRAMS: &[Names] = &[
 const SUBCOMMANDS: &[(Names, Names)] = &[
     (
         "npm, pnpm, yarn, bun",
-        "install, i, ci, add, remove, rm, uninstall, un, update, up, upgrade, view, info, show, ls,
+        "install, i, add, remove, rm, uninstall, un, update, up, upgrade, view, info, show, ls,
         list, why, explain, outdated, audit, init, create, link, unlink, config, get, set, cache,
         store, prune, dedupe, rebuild, root, bin, prefix, whoami, login, search, pkg, pm, help,
         approve-builds",
     ),
+    ("npm, pnpm, bun", "ci"),
     ("deno", "install, add, remove, cache, info, init, upgrade, outdated, doc, serve"),
     (
         "composer",
         "install, update, require, remove, show, info, outdated, why, dump-autoload, dumpautoload,
         init, config, validate, audit, clear-cache, create-project",
     ),
-    ("bundle, bundler", "install, update, add, remove, lock, list, show, info, config, check, outdated"),
+    ("bundle, bundler", "install, update, add, remove, lock, list, show, info, config, check,
+    outdated"),
     (
         "uv, poetry, pipenv, pdm, rye, pipx, pixi, conda, mamba, micromamba",
         "install, sync, add, remove, uninstall, lock, update, pip, venv, env, init, new, create,
@@ -74,18 +76,22 @@ const SUBCOMMANDS: &[(Names, Names)] = &[
     ("pod", "install, update, repo"),
     ("bazel, bazelisk", "query, cquery, aquery, info, clean, fetch, shutdown, version"),
     ("meson", "setup, configure, introspect"),
-    ("vite, next, nuxt, nuxi, astro, ng, nest, remix, gatsby", "dev, serve, start, preview, generate, g"),
+    ("vite, next, nuxt, nuxi, astro, ng, nest, remix, gatsby", "dev, serve, start, preview,
+    generate, g"),
     ("react-scripts, craco, vue-cli-service, expo, storybook, wrangler", "start, serve, dev"),
-    ("playwright, cypress", "install, install-deps, open, codegen, show-report, show-trace, verify"),
+    ("playwright, cypress", "install, install-deps, open, codegen, show-report, show-trace,
+    verify"),
     ("prisma, drizzle-kit", "generate, migrate, db, push, studio"),
     ("coverage", "report, html, xml, json, lcov, combine, erase, annotate"),
-    ("rails", "s, server, g, generate, d, destroy, routes, new, about, db:*, assets:*, log:*, tmp:*"),
+    ("rails", "s, server, g, generate, d, destroy, routes, new, about, db:*, assets:*, log:*,
+    tmp:*"),
     (
         "manage.py, django-admin, django",
         "runserver, migrate, makemigrations, showmigrations, sqlmigrate, collectstatic, startapp,
         createsuperuser, loaddata, dumpdata, makemessages, compilemessages",
     ),
-    ("artisan", "serve, migrate, migrate:*, make:*, route:*, config:*, cache:*, view:*, db:*, key:*"),
+    ("artisan", "serve, migrate, migrate:*, make:*, route:*, config:*, cache:*, view:*, db:*,
+    key:*"),
     ("flask", "run, routes, db"),
     ("alembic", "upgrade, downgrade, revision, history, current, heads"),
     ("terraform, tofu", "init, show, output, state, providers, version"),
@@ -107,7 +113,7 @@ const VALUED: Names = "-C, --dir, --cwd, --prefix, -F, --filter, --workspace, --
 
 pub(super) fn is_idle(command: &Command, name: &str) -> bool {
     let words = command.words();
-    if matches!(words.as_slice(), [_, "--version" | "--help" | "-version" | "--info"]) {
+    if matches!(words.as_slice(), [_, "--version" | "--help" | "-version" | "-V" | "--info"]) {
         return true;
     }
     match name {
@@ -146,7 +152,9 @@ fn has_idle_subcommand(command: &Command, name: &str) -> bool {
 }
 
 fn first_operand(command: &Command) -> Option<&str> {
-    let operands = Options::read(&command.args, VALUED).words();
+    // To pnpm and others, `-w` stands alone.
+    let valued = if command.program == "npm" { "-w, --workspace, --prefix" } else { VALUED };
+    let operands = Options::read(&command.args, valued).words();
     operands.into_iter().find(|word| !listed("compose, container, +*", word))
 }
 

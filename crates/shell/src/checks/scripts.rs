@@ -30,14 +30,14 @@ const TEMPORARY: &str = "/tmp/*, /private/tmp/*, /var/tmp/*, /var/folders/*";
 
 /// Options that mean the same in nearly every script. Any other may leave something out.
 const SCRIPT: Tool = Tool {
-    valued: "-j, --jobs, --parallel, --verbosity, --timeout, --color",
+    valued: "-j, --jobs, --verbosity, --timeout",
     filters: "-k=, --filter=, --grep=, --tag=, --exclude-tag=",
     suites: "--settings=",
     idle: "--list, --watch",
     ..tool(Other, "")
 };
 const HARMLESS: &str = "-v, -q, -x, --verbose, --quiet, --failfast, --fail-fast, --no-color,
-    --noinput, --no-input, --keepdb, --check, --fix";
+    --noinput, --no-input, --keepdb, --parallel, --color, --check, --fix";
 
 /// Whether the program is given by a path, and is not one that a package manager installed.
 pub(super) fn is_own(command: &Command) -> bool {

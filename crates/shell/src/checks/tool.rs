@@ -1,7 +1,5 @@
 //! How a tool is described, and the checks that a description yields.
 
-use andon_text::listed;
-
 use super::arguments::Arguments;
 use super::goals::{self, Goals};
 use super::{Check, CheckKind, Names, Role, Stack, scope};
@@ -15,7 +13,8 @@ pub(super) type OptionList = &'static str;
 #[derive(Clone, Copy)]
 pub(super) struct Tool {
     pub programs: Names,
-    /// The operands that it must start with, such as `nextest run`; empty if it needs none.
+    /// The operands that it must start with, such as `nextest run`. If the list is empty, or ends
+    /// in a comma, it needs none.
     pub subcommands: Names,
     /// Options of which it needs one to be this check; empty if it needs none.
     pub when: OptionList,
@@ -25,7 +24,7 @@ pub(super) struct Tool {
     pub also: Option<(CheckKind, &'static str)>,
     pub without_main: OptionList,
     pub without_also: OptionList,
-    /// Options, and first operands, with which it only lists, explains, serves or watches.
+    /// Options, and whole subcommands, with which it only lists, explains, serves or watches.
     pub idle: OptionList,
     /// Words with which it may run anything.
     pub opaque: Names,
@@ -42,6 +41,8 @@ pub(super) struct Tool {
     pub extras: OptionList,
     /// Options that choose another suite. They both leave out and add.
     pub suites: OptionList,
+    /// The environment variable that holds more options.
+    pub variable: &'static str,
     pub fixes: Fixes,
     pub end_to_end: bool,
 }
@@ -94,6 +95,7 @@ pub(super) const fn tool(kind: CheckKind, name: &'static str) -> Tool {
         filters: "",
         extras: "",
         suites: "",
+        variable: "",
         fixes: Fixes::With(""),
         end_to_end: false,
     }
@@ -113,19 +115,18 @@ impl Tool {
         mut arguments: Arguments,
         stack: Option<Stack>,
     ) -> Option<Role> {
-        if !arguments.take_subcommand(self.subcommands)
-            || !self.when.is_empty() && !arguments.has(self.when)
-        {
+        let subcommand = arguments.subcommand(self.subcommands)?;
+        if !self.when.is_empty() && !arguments.has(self.when) {
             return None;
         }
-        let first = arguments.operands.first().map_or("", |word| word.text.as_str());
         if arguments.has("--help -help, --version")
-            || arguments.has(self.idle)
-            || listed(self.idle, first)
             || arguments.has_unknown("-h")
+            || arguments.has(self.idle)
+            || !self.idle.is_empty() && arguments.subcommand(self.idle).is_some()
         {
             return Some(Role::None);
         }
+        arguments.operands.drain(..subcommand);
         if command.has_arg(self.opaque) {
             return Some(Role::Unknown);
         }

@@ -1,4 +1,4 @@
-//! Cuts PowerShell into words and operators. What is in brackets is kept as text, to be cut in turn.
+//! Cuts PowerShell into words and operators. What is in brackets is kept, to be cut in turn.
 
 use crate::{Join, RedirectKind};
 

@@ -15,6 +15,7 @@ const GO: Tool = Tool {
     extras: "-tags=, -race, -bench=, -fuzz=",
     operands: Operands::GoPackages,
     idle: "-list=, -n, --watch",
+    variable: "GOFLAGS",
     ..tool(Build, "go build")
 };
 

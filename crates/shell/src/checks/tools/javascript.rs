@@ -50,7 +50,7 @@ const DENO: Tool = Tool {
 
 const BUNDLER: Tool = Tool {
     valued: "-m, --mode, --outDir, --outdir, --outfile, --out-dir, -o, -d, --base, -l, --logLevel,
-        --target, --format, --env, --configuration, --output-path",
+        --target, --format, --env, --configuration, --output-path, --assetsDir",
     folder: "--root=",
     suites: "--config -c=",
     idle: "-w --watch, --serve, serve, watch, -v",

@@ -75,7 +75,8 @@ pub(super) static TOOLS: &[Tool] = &[
     Tool {
         programs: "mvn, mvnw, mvnd",
         one_dash: true,
-        valued: "-D, --define, -T, --threads, -s, --settings, -gs, -t, -l, --log-file, -b",
+        valued: "-D, --define, -T, --threads, -s, --settings, -gs, -t, -l, --log-file, -b,
+            --builder, --global-settings, --toolchains, --color",
         folder: "-f --file=",
         packages: "-pl --projects=",
         filters: "-Dtest=, -Dit.test=, -Dgroups=, -DexcludedGroups=, -DskipITs, -N --non-recursive,

@@ -11,6 +11,8 @@ mod python;
 mod ruby;
 mod rust;
 
+use std::borrow::Cow;
+
 use andon_text::listed;
 
 use super::arguments::Arguments;
@@ -52,6 +54,12 @@ pub(super) fn read(command: &Command, program: &str, args: &[Word]) -> Option<Ro
         let mut firsts = tool.subcommands.split(',').map(|words| words.split_whitespace().next());
         firsts.any(|first| first.is_none_or(|first| args.iter().any(|arg| arg.text == first)))
     };
-    let mut rows = rows(program).filter(|(_, tool)| may_fit(tool));
-    rows.find_map(|(stack, tool)| tool.role(command, Arguments::read(tool, args), stack))
+    rows(program).filter(|(_, tool)| may_fit(tool)).find_map(|(stack, tool)| {
+        let set = command.env.iter().filter(|(name, _)| name == tool.variable);
+        let more: Vec<Word> =
+            set.flat_map(|(_, text)| text.split_whitespace()).map(Word::plain).collect();
+        let args =
+            if more.is_empty() { Cow::Borrowed(args) } else { [args, &more].concat().into() };
+        tool.role(command, Arguments::read(tool, &args), stack)
+    })
 }

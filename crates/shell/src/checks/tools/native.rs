@@ -81,7 +81,7 @@ const SWIFT_BUILD: Tool = Tool {
     folder: "--package-path=",
     packages: "--target=, --product=",
     filters: "--filter=, --skip=",
-    idle: "-l --list-tests, list, --show-bin-path",
+    idle: "-l --list-tests, test list, --show-bin-path",
     ..tool(Build, "swift build")
 };
 
@@ -94,7 +94,7 @@ const XCODE: Tool = Tool {
     filters: "-only-testing=, -skip-testing=, -testPlan=",
     operands: Operands::Ignored,
     idle: "-list, -version, -showsdks, -showdestinations, -showBuildSettings,
-        -resolvePackageDependencies, clean",
+        -resolvePackageDependencies",
     ..tool(Build, "xcodebuild")
 };
 
@@ -112,7 +112,9 @@ pub(super) static SWIFT: &[Tool] = &[
         ..XCODE
     },
     Tool { subcommands: "test-without-building", main: (Tests, "xcodebuild"), ..XCODE },
-    Tool { subcommands: "clean build, clean archive, ", ..XCODE },
+    Tool { subcommands: "clean build, clean archive", ..XCODE },
+    Tool { subcommands: "clean", idle: "clean", ..XCODE },
+    XCODE,
     Tool {
         subcommands: "lint, ",
         valued: "--config, --reporter",

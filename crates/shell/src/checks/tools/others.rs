@@ -65,7 +65,12 @@ pub(super) static ELIXIR: &[Tool] = &[
         ..tool(Tests, "mix test")
     },
     Tool { extras: "--warnings-as-errors", ..tool(Build, "mix compile") },
-    Tool { valued: "--format", extras: "--strict", idle: "explain", ..tool(Lint, "mix credo") },
+    Tool {
+        valued: "--format",
+        extras: "--strict",
+        idle: "credo explain",
+        ..tool(Lint, "mix credo")
+    },
     Tool { valued: "--format", idle: "--plt", ..tool(Types, "mix dialyzer") },
     Tool { fixes: Unless("--check-formatted, --dry-run"), ..tool(Format, "mix format") },
 ];

@@ -6,7 +6,7 @@ use crate::checks::tool::{Operands, Tool, tool};
 
 const RUFF: Tool = Tool {
     valued: "--config, --output-format, -o, --output-file, --target-version, --line-length,
-        --cache-dir, --stdin-filename, --extension, --fixable, --unfixable, --color",
+        --cache-dir, --stdin-filename, --extension, --fixable, --unfixable, --extend-fixable, --color",
     filters: "--select=, --ignore --extend-ignore=, --exclude --extend-exclude=,
         --per-file-ignores=, --range=",
     extras: "--extend-select=",
@@ -28,13 +28,15 @@ pub(super) static TOOLS: &[Tool] = &[
             --log-format, --log-cli-format, --verbosity, --reruns, --reruns-delay, --count,
             --randomly-seed, --random-order-seed, --hypothesis-seed, --hypothesis-profile,
             --asyncio-mode, --ds, --dc, --pdbcls, --lfnf, --doctest-report, --report-log,
-            --json-report-file, --alluredir, --browser, --base-url",
+            --json-report-file, --alluredir, --browser, --base-url, --debug, --report-chars,
+            --last-failed-no-failures, --log-date-format, --log-cli-date-format, --log-disable",
         filters: "-k=, -m=, --deselect=, --ignore=, --ignore-glob=, --lf --last-failed,
             --sw --stepwise, --testmon, --picked, --splits=, --group=",
         extras: "--doctest-modules, --doctest-glob=, --runslow --run-slow, --run-integration",
         suites: "-c --config-file=",
         idle: "--co --collect-only --collectonly, --fixtures, --fixtures-per-test, --markers,
             --setup-plan, --setup-only, --cache-show, -V, -f --looponfail",
+        variable: "PYTEST_ADDOPTS",
         ..tool(Tests, "pytest")
     },
     Tool {
@@ -64,14 +66,16 @@ pub(super) static TOOLS: &[Tool] = &[
     Tool { fixes: Unless("--check, --diff"), ..RUFF.with(Format, "ruff format") },
     Tool { subcommands: "check, ", ..RUFF },
     Tool {
-        valued: "--config, --format, --max-line-length, --max-complexity, -j, --jobs, --output-file",
+        valued: "--config, --format, --max-line-length, --max-complexity, -j, --jobs,
+            --output-file",
         filters: "--select=, --ignore --extend-ignore=, --exclude --extend-exclude=",
         extras: "--extend-select=",
         ..tool(Lint, "flake8")
     },
     Tool {
         valued: "--rcfile, -j, --jobs, -f, --output-format, --fail-under, --max-line-length,
-            --load-plugins, -r, --reports, -s, --score, --recursive, --msg-template",
+            --load-plugins, -r, --reports, -s, --score, --recursive, --msg-template, --output,
+            --init-hook, --py-version, --source-roots, --fail-on",
         filters: "-d --disable=, -E --errors-only, --ignore=, --ignore-paths=, --ignore-patterns=",
         extras: "-e --enable=",
         idle: "--list-msgs, --generate-rcfile, --help-msg=",
@@ -90,7 +94,8 @@ pub(super) static TOOLS: &[Tool] = &[
     },
     Tool {
         valued: "--config-file, --python-version, --python-executable, --platform, --cache-dir,
-            --follow-imports, --junit-xml, --html-report, --txt-report, -O, --output",
+            --follow-imports, --junit-xml, --html-report, --txt-report, -O, --output, -n,
+            --num-workers, --enable-incomplete-feature",
         packages: "-p --package=, -m --module=",
         filters: "--exclude=, --disable-error-code=, -c --command=",
         extras: "--strict, --check-untyped-defs, --enable-error-code=",
@@ -99,7 +104,8 @@ pub(super) static TOOLS: &[Tool] = &[
     },
     Tool {
         programs: "pyright, basedpyright",
-        valued: "--pythonversion, --pythonpath, --pythonplatform, --level, -v, --venvpath, --threads",
+        valued: "--pythonversion, --pythonpath, --pythonplatform, --level, -v, --venvpath,
+            --threads",
         paths: "-p --project=",
         idle: "-w --watch, --createstub=",
         ..tool(Types, "pyright")

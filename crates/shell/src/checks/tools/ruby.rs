@@ -5,7 +5,7 @@ use crate::checks::tool::Fixes::With;
 use crate::checks::tool::{Tool, tool};
 
 const RSPEC: Tool = Tool {
-    valued: "-f, --format, -o, --out, -r, --require, -I, --order, --seed, -p, --profile, -O,
+    valued: "-f, --format, -o, --out, -r, --require, -I, --order, --seed, -O,
         --options, --failure-exit-code, --deprecation-out",
     paths: "--default-path=",
     filters: "-e --example=, -E --example-matches=, -t --tag=, -P --pattern=, --exclude-pattern=,

@@ -23,7 +23,7 @@ const CARGO: Tool = Tool {
         --run-ignored=, -D --deny=, -W --warn=",
     suites: "--target=",
     operands: Operands::Filters,
-    idle: "--list, report, clean, show-env",
+    idle: "--list, llvm-cov report, llvm-cov clean, llvm-cov show-env",
     ..tool(BUILD.0, BUILD.1)
 };
 
@@ -57,7 +57,8 @@ pub(super) static TOOLS: &[Tool] = &[
     CARGO.with(Other, "cargo audit"),
     CARGO.with(Other, "cargo deny check"),
     Tool {
-        valued: "-o, --out-dir, --edition, --crate-type, --crate-name, -C, -L, -l, --emit, --extern",
+        valued: "-o, --out-dir, --edition, --crate-type, --crate-name, -C, -L, -l, --emit,
+            --extern",
         idle: "-V, --print=, --explain=",
         ..tool(Build, "rustc")
     },

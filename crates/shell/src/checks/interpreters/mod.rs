@@ -1,5 +1,7 @@
 //! Programs that run a script, a module or code that they are given.
 
+mod table;
+
 use andon_text::listed;
 
 use super::role::{is_known_program, role_of_words};
@@ -8,131 +10,7 @@ use super::{Check, CheckKind, Names, Role, Stack, inline, scripts, tools};
 use crate::command::{base_name, plain_name};
 use crate::options::Options;
 use crate::{Command, RedirectKind, Word};
-
-pub(super) struct Interpreter {
-    programs: Names,
-    stack: Option<Stack>,
-    /// The subcommand that runs something; empty if it needs none.
-    verb: Names,
-    takes: Takes,
-    valued: Names,
-    /// Options after which the first operand is code.
-    inline: Names,
-    /// Options after which the first operand is a module or an installed program.
-    module: Names,
-    /// Options with which it only checks a script's syntax.
-    syntax: Names,
-    /// Options and first operands with which it serves, watches or reports.
-    idle: Names,
-}
-
-/// What its first operand is.
-#[derive(PartialEq, Eq)]
-enum Takes {
-    Script,
-    /// A script if it has an extension, and otherwise one of the project's tasks.
-    ScriptOrTask,
-    Program,
-    /// A Go package, which may be a well-known tool's.
-    Package,
-    /// It runs the project's own program, so every operand is that program's.
-    Nothing,
-}
-
-const fn runs(programs: Names, stack: Option<Stack>, valued: Names) -> Interpreter {
-    let (verb, inline, module, syntax, idle) = ("", "", "", "", "");
-    Interpreter {
-        programs,
-        stack,
-        verb,
-        takes: Takes::Script,
-        valued,
-        inline,
-        module,
-        syntax,
-        idle,
-    }
-}
-
-const PYTHON: Option<Stack> = Some(Stack::Python);
-const JAVASCRIPT: Option<Stack> = Some(Stack::JavaScript);
-const NODE_VALUED: Names = "-r, --require, --import, --loader, --experimental-loader, -C,
-    --conditions, --env-file, --input-type, --max-old-space-size, --stack-size, --tsconfig, -P,
-    --project, -O, --compiler-options, --test-name-pattern, --test-skip-pattern, --test-reporter,
-    --test-reporter-destination, --test-concurrency, --test-timeout, --test-shard, --disable-warning";
-const COVERAGE_VALUED: Names = "--source, --include, --omit, --rcfile, --data-file, --context,
-    --concurrency, --debug";
-const NYC_VALUED: Names = "-r, --reporter, -x, --exclude, -n, --include, -e, --extension, -o,
-    --reports-dir, --report-dir, --temp-dir, --temp-directory, --lines, --branches, --functions,
-    --statements, --src, -c, --config, -i, --require";
-
-static INTERPRETERS: &[Interpreter] = &[
-    Interpreter {
-        inline: "-c",
-        module: "-m",
-        idle: "-V, -h",
-        ..runs("python, pypy, py", PYTHON, "-X, -W")
-    },
-    Interpreter {
-        verb: "run",
-        module: "-m, --module",
-        ..runs("coverage", PYTHON, COVERAGE_VALUED)
-    },
-    Interpreter {
-        inline: "-e, --eval, -p, --print",
-        syntax: "-c, --check",
-        idle: "-v, -h, --watch, watch",
-        ..runs(
-            "node, nodejs, tsx, ts-node, vite-node, babel-node, jiti, zx",
-            JAVASCRIPT,
-            NODE_VALUED,
-        )
-    },
-    Interpreter {
-        verb: "run, ",
-        takes: Takes::ScriptOrTask,
-        inline: "-e, --eval, -p, --print, eval",
-        idle: "-v, --watch, --hot",
-        ..runs(
-            "bun, deno",
-            JAVASCRIPT,
-            "--cwd, -F, --filter, -r, --preload, -c, --config, --env-file",
-        )
-    },
-    Interpreter {
-        takes: Takes::Program,
-        idle: "report, merge, instrument",
-        ..runs("c8, nyc", JAVASCRIPT, NYC_VALUED)
-    },
-    Interpreter {
-        inline: "-e",
-        module: "-S",
-        syntax: "-c",
-        ..runs("ruby, jruby", Some(Stack::Ruby), "-I, -r, -E")
-    },
-    Interpreter {
-        inline: "-r",
-        syntax: "-l",
-        idle: "-S, -m, -i, -v, --ini",
-        ..runs("php", Some(Stack::Php), "-d, -c, -t")
-    },
-    Interpreter { inline: "-e, -E", syntax: "-c", ..runs("perl", None, "-I, -M") },
-    Interpreter { syntax: "-n", ..runs("bash, sh, zsh, dash, ksh, ash", None, "-o, -O") },
-    Interpreter { inline: "-e", ..runs("elixir", Some(Stack::Elixir), "-r") },
-    Interpreter { inline: "-e", ..runs("lua, Rscript, julia", None, "") },
-    Interpreter { verb: "run", takes: Takes::Package, ..runs("go", Some(Stack::Go), "") },
-    Interpreter {
-        verb: "tool",
-        takes: Takes::Program,
-        idle: "cover, pprof, nm, objdump, trace, dist",
-        ..runs("go", Some(Stack::Go), "")
-    },
-    Interpreter { verb: "run, r", takes: Takes::Nothing, ..runs("cargo", Some(Stack::Rust), "") },
-    Interpreter { verb: "run", takes: Takes::Nothing, ..runs("dotnet", Some(Stack::Dotnet), "") },
-    Interpreter { verb: "run", takes: Takes::Nothing, ..runs("swift", Some(Stack::Swift), "") },
-    Interpreter { verb: "run", takes: Takes::ScriptOrTask, ..runs("dart", Some(Stack::Dart), "") },
-    Interpreter { verb: "run", takes: Takes::ScriptOrTask, ..runs("mix", Some(Stack::Elixir), "") },
-];
+use table::{INTERPRETERS, Interpreter, JAVASCRIPT, PYTHON, SHELLS, Takes};
 
 const IDLE_MODULES: Names = "pip, ensurepip, venv, virtualenv, http.server, json.tool, json, site,
     pydoc, zipfile, tarfile, base64, timeit, dis, ast, tokenize, platform, sysconfig, uvicorn,
@@ -167,7 +45,6 @@ impl Interpreter {
                 options.found.extend(more.found);
                 rest = after;
             }
-            // A list that ends in a comma also allows no verb at all.
             _ if self.verb.is_empty() || self.verb.ends_with(", ") => {}
             _ => return None,
         }
@@ -195,7 +72,7 @@ impl Interpreter {
         }
         match rest.split_first() {
             // The walker has followed every `sh -c` that can be read.
-            _ if self.syntax == "-n" && options.has("-c") => Some(Role::Unknown),
+            _ if self.programs == SHELLS && options.has("-c") => Some(Role::Unknown),
             Some((script, args)) if script.text != "-" => self.script(command, script, args, depth),
             _ => Some(self.reads_input(command)),
         }
@@ -300,7 +177,7 @@ impl Interpreter {
         let from_file =
             command.redirects.iter().any(|redirect| redirect.kind == RedirectKind::Read);
         match &command.stdin {
-            Some(code) if self.syntax != "-n" => {
+            Some(code) if self.programs != SHELLS => {
                 inline::read([code.as_str()].into_iter(), self.stack)
             }
             None if !command.reads_pipe && !from_file => Role::None,
@@ -309,7 +186,7 @@ impl Interpreter {
     }
 }
 
-/// A module may be the project's own, so one that only shares a name with `ls` or `file` is unknown.
+/// A module may be the project's own, so one that only shares its name with `ls` is unknown.
 fn module(command: &Command, words: &[Word], depth: usize) -> Role {
     let name = words.first().map_or("", |word| word.text.as_str());
     match role_of_words(command, words, depth) {
