@@ -38,12 +38,14 @@ impl Runs {
 
 /// What one command checks, seen through containers and the project's tasks.
 pub fn resolve(command: &Command, root: &Path, files: &dyn Files) -> Runs {
-    Resolver::resolve(&Project::new(root, files), command)
+    Resolver::resolve(&Project::new(root, files), command).runs
 }
 
 pub(crate) struct Resolver<'a> {
     pub project: &'a Project<'a>,
-    runs: Runs,
+    pub runs: Runs,
+    /// The names of the tasks that the command itself asks for.
+    pub called: Vec<String>,
     /// The tasks under way, outermost first: each one's runner, folder and name.
     tasks: Vec<(&'static str, Option<PathBuf>, String)>,
     depth: usize,
@@ -51,11 +53,11 @@ pub(crate) struct Resolver<'a> {
 }
 
 impl<'a> Resolver<'a> {
-    pub(crate) fn resolve(project: &'a Project<'a>, command: &Command) -> Runs {
-        let (runs, tasks) = Default::default();
-        let mut resolver = Self { project, runs, tasks, depth: 0, steps: 0 };
+    pub(crate) fn resolve(project: &'a Project<'a>, command: &Command) -> Self {
+        let (runs, called, tasks) = Default::default();
+        let mut resolver = Self { project, runs, called, tasks, depth: 0, steps: 0 };
         resolver.command(command);
-        resolver.runs
+        resolver
     }
 
     pub(crate) fn command(&mut self, command: &Command) {
@@ -118,6 +120,7 @@ impl<'a> Resolver<'a> {
         if self.tasks.contains(&task) {
             return self.unknown();
         }
+        self.note(call);
         self.tasks.push(task);
         let runs = self.apart(|resolver| resolver.deeper(body));
         self.add(call.settle(runs));
@@ -126,7 +129,14 @@ impl<'a> Resolver<'a> {
 
     /// A task whose body cannot be seen.
     pub(crate) fn by_name(&mut self, call: &Call) {
+        self.note(call);
         self.add(call.settle(Runs { checks: Vec::new(), has_unknown: true }));
+    }
+
+    pub(crate) fn note(&mut self, call: &Call) {
+        if self.tasks.is_empty() {
+            self.called.push(call.name.clone());
+        }
     }
 
     /// What `follow` finds, kept apart from what has been found so far.

@@ -1,10 +1,30 @@
 //! The checks that a project expects of a change.
 
+mod condition;
+mod conventions;
+mod github;
+mod gitlab;
+mod line;
+mod select;
+mod step;
+
 use std::path::Path;
 
 use andon_shell::checks::Check;
+use andon_text::listed;
 
 use crate::project::{Files, Project};
+use crate::runners::{just, make, mise, pre_commit, script, taskfile};
+
+/// The files that are read or looked for, besides those of the runners' own lists.
+const SOURCES: &str = "package.json, pnpm-workspace.yaml, pnpm-lock.yaml, yarn.lock, bun.lock,
+    bun.lockb, deno.json, deno.jsonc, composer.json, tox.ini, tox.toml, pyproject.toml, setup.cfg,
+    pytest.ini, conftest.py, manage.py, uv.lock, poetry.lock, pdm.lock, ruff.toml, .ruff.toml,
+    mypy.ini, Cargo.toml, go.mod, .golangci.*, pom.xml, mvnw, gradlew, build.gradle*, mix.exs,
+    settings.gradle*, Gemfile, Rakefile, .rspec, .rubocop.yml, phpunit.xml*, phpunit.dist.xml,
+    Package.swift, pubspec.yaml, build.zig, build.sbt, action.yml, action.yaml, Taskfile*";
+const SOURCE_ENDINGS: &str = "mk, just, sh, bash, sln, slnx";
+const SOURCE_FOLDERS: &str = ".github/workflows/*, .gitlab/*, .cargo/config.toml";
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct ProjectCheck {
@@ -26,11 +46,39 @@ pub struct Discovery {
     pub unreadable: Vec<String>,
 }
 
+/// What CI runs on a pull request or, where that shows no check, the project's conventional tasks.
 pub fn discover(root: &Path, files: &dyn Files) -> Discovery {
-    Discovery { checks: Vec::new(), unreadable: Project::new(root, files).unreadable() }
+    let project = Project::new(root, files);
+    let sources: [fn(&Project) -> Vec<step::Step>; 2] = [
+        |project| {
+            let mut steps = github::steps(project, github::Event::PullRequest);
+            steps.extend(gitlab::steps(project));
+            steps
+        },
+        |project| github::steps(project, github::Event::Push),
+    ];
+    let mut found = sources.iter().map(|steps| step::entries(&project, &steps(&project)));
+    let entries = found.find(|entries| !entries.is_empty());
+    let entries = entries.unwrap_or_else(|| conventions::entries(&project));
+    Discovery { checks: select::shortlist(entries), unreadable: project.unreadable() }
 }
 
 /// Whether a change to this file, relative and with forward slashes, could change what is found.
 pub fn is_source(path: &str) -> bool {
-    path.starts_with(".github/")
+    let (folder, name) = path.rsplit_once('/').unwrap_or(("", path));
+    let ending = name.rsplit_once('.').map(|(_, ending)| ending);
+    let lists = [just::FILES, make::FILES, mise::FILES, pre_commit::FILES, taskfile::FILES];
+    let is_named = |file: &&str| {
+        path.strip_suffix(file).is_some_and(|above| above.is_empty() || above.ends_with('/'))
+    };
+    let is_in_ci_folder = folder.split('/').any(|part| listed("ci, .ci", part));
+    listed(SOURCES, name)
+        || listed(SOURCE_FOLDERS, path)
+        || lists.iter().any(|files| files.iter().any(is_named))
+        || mise::TASK_FOLDERS.iter().any(|tasks| path.contains(&format!("{tasks}/")))
+        || match ending {
+            Some("yml" | "yaml") => name.contains("gitlab-ci") || is_in_ci_folder,
+            Some(ending) => listed(SOURCE_ENDINGS, ending),
+            None => script::is_in_script_folder(path),
+        }
 }

@@ -11,7 +11,7 @@ mod monorepo;
 mod named;
 mod npm;
 pub(crate) mod pre_commit;
-mod script;
+pub(crate) mod script;
 pub(crate) mod taskfile;
 pub(crate) mod tox;
 mod workspace;

@@ -30,8 +30,9 @@ pub(super) fn run(resolver: &mut Resolver, command: &Command) {
     let Some((path, name, args)) = script else { return resolver.role(role) };
     let runs = resolver.apart(|resolver| body(resolver, &path, args, command.cwd.as_deref()));
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+    let call = Call::new("script", None, command.cwd.clone()).of(&stem, args);
+    resolver.note(&call);
     if names::is_plain_check(&stem) {
-        let call = Call::new("script", None, command.cwd.clone()).of(&stem, args);
         let Runs { mut checks, has_unknown } = call.settle(runs);
         // Two scripts of one name in different folders are different tasks.
         for check in checks.iter_mut().filter(|check| check.task.as_deref() == Some(&stem)) {
@@ -60,9 +61,13 @@ fn started<'a>(resolver: &Resolver, command: &'a Command) -> Option<(PathBuf, St
     let name = resolver.project.relative(&path)?;
     let could_be_script = match path.extension() {
         Some(extension) => listed(SHELLS, &extension.to_string_lossy()),
-        None => name.split_once('/').is_none_or(|(top, _)| listed(SCRIPT_FOLDERS, top)),
+        None => !name.contains('/') || is_in_script_folder(&name),
     };
     could_be_script.then_some((path, name, args))
+}
+
+pub(crate) fn is_in_script_folder(path: &str) -> bool {
+    path.split_once('/').is_some_and(|(top, _)| listed(SCRIPT_FOLDERS, top))
 }
 
 /// Follows the text of a script file.

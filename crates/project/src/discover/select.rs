@@ -1,0 +1,112 @@
+//! Cuts what was found down to a short list.
+
+use andon_shell::checks::{Check, CheckKind, Stack};
+
+use super::ProjectCheck;
+
+const MOST: usize = 8;
+/// The most entries that are compared with each other.
+const MOST_COMPARED: usize = 200;
+
+pub(super) fn shortlist(mut entries: Vec<ProjectCheck>) -> Vec<ProjectCheck> {
+    entries.truncate(MOST_COMPARED);
+    let mut kept: Vec<ProjectCheck> = Vec::new();
+    for entry in entries {
+        match kept.iter_mut().find(|other| is_same(other, &entry)) {
+            Some(other) => merge(other, entry),
+            None => kept.push(entry),
+        }
+    }
+    // The longest goes first, so that of two that cover each other the shorter is left.
+    let mut by_length = kept.clone();
+    by_length.sort_by_key(|entry| std::cmp::Reverse(entry.command.len()));
+    for entry in by_length {
+        if is_covered(&entry, &kept) {
+            kept.retain(|other| *other != entry);
+        }
+    }
+    // Each kind gets a place before any kind gets a second one.
+    let rank = |(index, entry): (usize, &ProjectCheck)| {
+        let earlier = kept[..index].iter().filter(|other| kind(other) == kind(entry)).count();
+        (earlier + if kind(entry) >= CheckKind::Build { 2 } else { 0 }, kind(entry), index)
+    };
+    let mut ranks: Vec<_> = kept.iter().enumerate().map(rank).collect();
+    ranks.sort();
+    ranks.truncate(MOST);
+    ranks.sort_by_key(|&(_, kind, index)| (kind, index));
+    ranks.into_iter().map(|(.., index)| kept[index].clone()).collect()
+}
+
+fn kind(entry: &ProjectCheck) -> CheckKind {
+    entry.checks.iter().map(|check| check.kind).min().unwrap_or_default()
+}
+
+/// Whether two entries run the same tools on the same code. CI often does so with several sets of
+/// features, of which a developer runs one.
+fn is_same(one: &ProjectCheck, other: &ProjectCheck) -> bool {
+    let is_alike = |(one, other): (&Check, &Check)| {
+        is_same_tool(one, other)
+            && (&one.cwd, &one.packages, &one.paths, &one.filters)
+                == (&other.cwd, &other.packages, &other.paths, &other.filters)
+    };
+    one.checks.len() == other.checks.len() && one.checks.iter().zip(&other.checks).all(is_alike)
+}
+
+fn merge(kept: &mut ProjectCheck, mut other: ProjectCheck) {
+    let mut only_for = std::mem::take(&mut kept.only_for);
+    if only_for.is_empty() || other.only_for.is_empty() {
+        only_for.clear();
+    } else {
+        other.only_for.retain(|glob| !only_for.contains(glob));
+        only_for.append(&mut other.only_for);
+    }
+    if other.command.len() < kept.command.len() {
+        *kept = other;
+    }
+    kept.only_for = only_for;
+}
+
+/// Whether the other entries between them run all that this one does, whenever it is owed.
+fn is_covered(entry: &ProjectCheck, all: &[ProjectCheck]) -> bool {
+    let is_owed_too = |other: &&ProjectCheck| {
+        other.only_for.is_empty()
+            || !entry.only_for.is_empty()
+                && entry.only_for.iter().all(|glob| other.only_for.contains(glob))
+    };
+    let others = all.iter().filter(|other| *other != entry).filter(is_owed_too);
+    let others: Vec<_> = others.flat_map(|other| &other.checks).collect();
+    entry.checks.iter().all(|check| others.iter().any(|other| covers(other, check)))
+}
+
+fn is_same_tool(one: &Check, other: &Check) -> bool {
+    one.kind == other.kind
+        && one.tool == other.tool
+        && (one.tool.is_some() || one.task == other.task)
+}
+
+fn covers(wide: &Check, narrow: &Check) -> bool {
+    let includes = |wide: &[String], narrow: &[String]| {
+        wide.is_empty() || !narrow.is_empty() && narrow.iter().all(|item| wide.contains(item))
+    };
+    // Where tests have to be compiled, running them builds the code.
+    let compiles = matches!(
+        wide.stack,
+        Some(Stack::Rust | Stack::Go | Stack::Dotnet | Stack::Jvm | Stack::Swift)
+    );
+    let builds = compiles
+        && wide.stack == narrow.stack
+        && (wide.kind, narrow.kind) == (CheckKind::Tests, CheckKind::Build);
+    // A task that is run by name at the top of a workspace runs in each of its packages.
+    let is_above = wide.tool.is_none()
+        && wide.stack == Some(Stack::JavaScript)
+        && (wide.kind, &wide.task) == (narrow.kind, &narrow.task)
+        && narrow
+            .cwd
+            .as_ref()
+            .zip(wide.cwd.as_ref())
+            .is_some_and(|(narrow, wide)| narrow.starts_with(wide));
+    (is_above || wide.cwd == narrow.cwd && (builds || is_same_tool(wide, narrow)))
+        && includes(&wide.packages, &narrow.packages)
+        && includes(&wide.paths, &narrow.paths)
+        && (builds || wide.filters.iter().all(|filter| narrow.filters.contains(filter)))
+}
