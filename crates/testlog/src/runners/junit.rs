@@ -14,11 +14,13 @@ pub(super) fn read(text: &str) -> Tally {
     let (mut passed, mut failed, mut depth) = (0, 0, 0_usize);
     // The open test case's tag, until it is known not to have passed.
     let mut case = None;
+    let (mut suite, mut in_case) = ("", false);
     for (name, attributes, content) in tags(text) {
         let is_empty = attributes.ends_with('/');
+        in_case = (in_case || (name == "testcase" && !is_empty)) && name != "/testcase";
         match name {
             "testsuite" | "testsuites" if !is_empty => {
-                (depth, tally.is_running) = (depth + 1, true)
+                (depth, tally.is_running, suite) = (depth + 1, true, attributes)
             }
             "/testsuite" | "/testsuites" if depth > 0 => {
                 depth -= 1;
@@ -31,7 +33,8 @@ pub(super) fn read(text: &str) -> Tally {
             "/testcase" => passed += u32::from(case.take().is_some()),
             "skipped" => case = None,
             "failure" | "error" => {
-                if let Some(case) = case.take() {
+                // One that is in no test case is the suite's own, as when its setup fails.
+                if let Some(case) = case.take().or((!in_case && depth > 0).then_some(suite)) {
                     failed += 1;
                     tally.fail(explain(case, attributes, &unescape(content), name == "error"));
                 }
@@ -76,10 +79,13 @@ fn explain(case: &str, problem: &str, trace: &str, is_error: bool) -> Failure {
 fn tags(mut rest: &str) -> impl Iterator<Item = (&str, &str, &str)> {
     std::iter::from_fn(move || {
         let (_, tag) = rest.split_once('<')?;
-        let mut is_quoted = false;
+        // A comment may hold an apostrophe that is never closed.
+        let (mut quote, has_values) = (None, !tag.starts_with('!'));
         let (tag, after) = tag.split_once(|c| {
-            is_quoted ^= c == '"';
-            c == '>' && !is_quoted
+            if has_values && matches!(c, '"' | '\'') && quote.is_none_or(|open| open == c) {
+                quote = quote.xor(Some(c));
+            }
+            c == '>' && quote.is_none()
         })?;
         let content;
         (content, rest) = match after.trim_start().strip_prefix("<![CDATA[") {
@@ -92,14 +98,17 @@ fn tags(mut rest: &str) -> impl Iterator<Item = (&str, &str, &str)> {
     })
 }
 
-fn attribute(attributes: &str, key: &str) -> Option<String> {
-    let mut pieces = attributes.split('"');
-    while let (Some(name), Some(value)) = (pieces.next(), pieces.next()) {
-        if name.trim().strip_suffix('=') == Some(key) {
+fn attribute(mut attributes: &str, key: &str) -> Option<String> {
+    loop {
+        let (name, rest) = attributes.split_once('=')?;
+        let mut rest = rest.trim_start().chars();
+        let quote = rest.next()?;
+        let value;
+        (value, attributes) = rest.as_str().split_once(quote)?;
+        if name.trim() == key {
             return Some(unescape(value));
         }
     }
-    None
 }
 
 fn unescape(text: &str) -> String {

@@ -10,7 +10,8 @@ use crate::{Failure, Kind, kind, stack};
 pub(super) fn recognises(line: &str) -> bool {
     line.starts_with("TAP version ")
         || plan(line).is_some()
-        || point(line).is_some_and(|point| point.is_failure)
+        || is_bail_out(line)
+        || point(line).is_some_and(|point| point.is_failure && point.is_numbered)
         || line.strip_prefix("# ").is_some_and(Totals::is_line)
 }
 
@@ -23,22 +24,29 @@ pub(super) fn read(text: &str) -> Tally {
     let mut totals = Totals::default();
     let mut stream = Stream::default();
     let (mut above, mut last_indent) = ("", 0);
-    let is_heading = |line: &str| {
-        recognises(line) || point(line).is_some() || line == "# ok" || line.starts_with("Bail out!")
-    };
+    // Any program may print `ok`, so a point needs a number unless the stream declares itself.
+    let is_declared =
+        scan::lines(text).any(|line| line.starts_with("TAP version ") || plan(line).is_some());
+    let is_counted = |point: &Point| point.is_numbered || is_declared;
+    let is_heading =
+        |line: &str| recognises(line) || point(line).filter(is_counted).is_some() || line == "# ok";
     for (line, body) in scan::sections(text, is_heading) {
-        if let Some(point) = point(line) {
+        if let Some(point) = point(line).filter(is_counted) {
             let is_suite = scan::indent(line) < last_indent;
             last_indent = scan::indent(line);
             stream.points += u32::from(last_indent == 0);
             if point.is_failure && !(is_suite && tally.is_red) {
                 stream.failed += 1;
-                tally.fail(explain(point.name, body, above));
+                tally.fail(explain(
+                    &point.name.replace("\\#", "#").replace("\\\\", "\\"),
+                    body,
+                    above,
+                ));
             }
             stream.passed += u32::from(point.is_pass && !is_suite);
         } else if let Some(comment) = line.strip_prefix("# ") {
             totals.read(comment, &mut tally);
-        } else if line.starts_with("Bail out!") {
+        } else if is_bail_out(line) {
             tally.fail(Failure::new(line, Kind::Runtime));
         } else if line.starts_with("TAP version ") {
             totals.finish(&mut tally);
@@ -69,6 +77,7 @@ struct Stream {
 
 struct Point<'a> {
     name: &'a str,
+    is_numbered: bool,
     is_pass: bool,
     is_failure: bool,
 }
@@ -77,13 +86,28 @@ struct Point<'a> {
 fn point(line: &str) -> Option<Point<'_>> {
     let line = line.trim_ascii_start();
     let negated = line.strip_prefix("not ");
-    let (number, rest) = scan::first_word(negated.unwrap_or(line).strip_prefix("ok ")?);
-    scan::number(number)?;
-    let (name, note) = rest.split_once("# ").unwrap_or((rest, ""));
+    let rest = negated.unwrap_or(line).strip_prefix("ok")?;
+    let rest = rest.strip_prefix(' ').or(rest.is_empty().then_some(rest))?;
+    let (first, after) = scan::first_word(rest);
+    let is_numbered = scan::number(first).is_some();
+    let rest = if is_numbered { after } else { rest };
+    // A name may hold `\#`, and `\\` is a backslash.
+    let mut is_escaped = false;
+    let mark = rest.split_once(|c| {
+        let is_mark = c == '#' && !is_escaped;
+        is_escaped = c == '\\' && !is_escaped;
+        is_mark
+    });
+    let (name, note) = mark.map_or((rest, ""), |(name, note)| (name, note.trim_start()));
     let is_directive = |start: &str| listed("skip, todo", &start.to_ascii_lowercase());
     let counts = !note.get(..4).is_some_and(is_directive);
     let (is_pass, is_failure) = (counts && negated.is_none(), counts && negated.is_some());
-    Some(Point { name: name.trim_start_matches("- "), is_pass, is_failure })
+    let name = if counts && !note.starts_with("time=") { rest } else { name };
+    Some(Point { name: name.trim_start_matches("- "), is_numbered, is_pass, is_failure })
+}
+
+fn is_bail_out(line: &str) -> bool {
+    line.trim_ascii_start().get(..9).is_some_and(|start| start.eq_ignore_ascii_case("bail out!"))
 }
 
 fn plan(line: &str) -> Option<u32> {
