@@ -1,6 +1,6 @@
 //! A reading of the last lines, for tools that have no reader of their own.
 
-use andon_text::Phrases;
+use andon_text::{Phrases, listed};
 
 use crate::TestResult::{self, Green, Red, Unknown};
 use crate::counts::Counts;
@@ -26,6 +26,7 @@ const WRAPPER_FAILED: &[&str] = &[
     "task: Failed to run task {_}",
     "ninja: build stopped: {_}",
     "rake aborted!",
+    "[ERROR] {Failed to execute goal|[Help 1]} {_}",
     "Script {_} returned with error code {n}",
     " ERROR run failed: command exited ({n})",
     " NX {Running|Ran} target{_} failed",
@@ -47,6 +48,12 @@ const PASSED: &[&str] = &[
     " NX Successfully ran target{_}",
     " congratulations :){_}",
 ];
+/// Statistics that come after a verdict.
+const TRAILERS: &[&str] = &[
+    " {Run duration|Cache|Critical path|Recoverable time|Cached|Time}: {_}",
+    "Output of {n} successful task{_}",
+    "Nx read the output from the cache {_}",
+];
 /// In lower case. `Exit code 1`, with which a host starts a failed command's output, is not one.
 const STATUS: &[&str] = &[
     "{exit|rc|exit code|exit_code|exitcode|exit-code|exit status|return code}{=|: |:| = }{line}",
@@ -60,15 +67,15 @@ pub fn closing(output: &str) -> TestResult {
     let lines = last_lines(&text);
     let mut verdicts =
         lines.iter().enumerate().filter_map(|(after, line)| Some((after, verdict(line)?)));
-    let listed = jobs::overall(&text);
+    let table = jobs::overall(&text).or_else(|| mise_passed(&lines).then_some(Green));
     let result = match verdicts.next() {
-        None => listed.unwrap_or(Unknown),
+        None => table.unwrap_or(Unknown),
         Some((after, Green)) => {
             static TROUBLE: Phrases = Phrases::new("rror, ERR, FAIL, ailed, Killed, Abort, panic");
             let is_last = after <= MOST_LINES_AFTER_PASS
                 && !lines[..after].iter().any(|line| TROUBLE.occurs_in(line));
             let is_agreed = verdicts.all(|(_, verdict)| verdict == Green)
-                && listed.is_none_or(|listed| listed == Green);
+                && table.is_none_or(|table| table == Green);
             if is_last && is_agreed { Green } else { Unknown }
         }
         Some((_, result)) => result,
@@ -98,14 +105,24 @@ pub(crate) fn is_status(line: &str) -> bool {
     fits_any(WRAPPER_FAILED, line) || status(line).is_some()
 }
 
-/// Last first. None if the end is cut off or is a diff.
+/// Last first. There are none if the end is cut off, or is that of a diff or a script.
 fn last_lines(text: &str) -> Vec<&str> {
     let lines = scan::lines(text).rev().filter(|line| !line.is_empty());
     let is_diff = |line: &&str| line.starts_with([' ', '+', '-', '\\']);
     if lines.clone().find(|line| !is_diff(line)).is_some_and(|line| line.starts_with("@@ -")) {
         return Vec::new();
     }
-    lines.take_while(|line| !scan::is_cut(line)).take(CLOSING_LINES).collect()
+    let lines = lines.take_while(|line| !scan::is_cut(line));
+    let last: Vec<_> = lines.filter(|line| !fits_any(TRAILERS, line)).take(CLOSING_LINES).collect();
+    let is_script = last.iter().any(|line| listed("#!*, fi, esac, set -e*, echo \"*", line));
+    if is_script { Vec::new() } else { last }
+}
+
+/// After a failure mise gives its total time too, but then goes on to name the task.
+fn mise_passed(last_lines: &[&str]) -> bool {
+    let [total, task, ..] = last_lines else { return false };
+    template::fits("Finished in {word}", total)
+        && template::fits("[{word}] Finished in {word}", task)
 }
 
 fn verdict(line: &str) -> Option<TestResult> {
@@ -124,7 +141,6 @@ fn verdict(line: &str) -> Option<TestResult> {
 /// An echo of `$?`.
 fn status(line: &str) -> Option<TestResult> {
     let line = undecorated(line).to_ascii_lowercase();
-    // A script that is being shown has lines such as `exit 1` and `rc=0`, but most are indented.
     let code = STATUS.iter().find_map(|status| template::find(status, &line))?.line?;
     Some(match code {
         0 => Green,
@@ -135,6 +151,10 @@ fn status(line: &str) -> Option<TestResult> {
 }
 
 fn counts(line: &str) -> Option<Counts> {
+    // Python's `pass` under its line number.
+    if template::fits(" {n}  {_}", line) || line.contains('\t') {
+        return None;
+    }
     let line = undecorated(line.trim_ascii_start());
     let line = line.trim_start_matches(['✓', '✔', '✅', '✗', '✘', '✖', '❌', ' ']);
     Counts::parse(line).or_else(|| {
@@ -146,15 +166,10 @@ fn counts(line: &str) -> Option<Counts> {
 }
 
 fn judge(counts: Counts) -> Option<TestResult> {
-    let passed_of_all = counts.passed.zip(counts.total);
-    let skipped = counts.skipped.unwrap_or(0);
     match (counts.failed, counts.passed) {
         (Some(1..), _) => Some(Red),
         (None, None) => None,
-        _ if counts.passes() == Some(0) => Some(Unknown),
-        _ if passed_of_all.is_some_and(|(passed, all)| passed.saturating_add(skipped) < all) => {
-            Some(Unknown)
-        }
+        _ if counts.passes() == Some(0) || counts.leaves_some_out() => Some(Unknown),
         _ => Some(Green),
     }
 }

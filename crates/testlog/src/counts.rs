@@ -15,7 +15,7 @@ const FAILED: &str = "failed, failing, fail, fails, failure, failures, error, er
 const SKIPPED: &str = "skipped, skip, skips, pending, ignored, excluded, incomplete, todo, todos,
     disabled, xfailed, expected, canceled";
 /// Words that may stand in a list and change nothing.
-const FILLER: &str = "assertion, assertions, warning, warnings, risky, deprecated, deprecation,
+const FILLER: &str = "assertion, assertions, warning, warnings, risky, flakes, deprecated, deprecation,
     deprecations, notice, notices, phpunit, all, and, with, in, of, out, to, finished, completed,
     done, found, result, results, summary, suite, time, duration, s, ms, sec, secs, second, seconds";
 
@@ -90,6 +90,12 @@ impl Counts {
             count.into_iter().for_each(|count| self.add(outcome, count));
         }
         self
+    }
+
+    /// Whether fewer passed than there were, with no word on the rest.
+    pub(crate) fn leaves_some_out(&self) -> bool {
+        let known = self.passed.map(|passed| passed.saturating_add(self.skipped.unwrap_or(0)));
+        known.zip(self.total).is_some_and(|(known, total)| known < total)
     }
 
     /// As stated, or else what the total leaves over.

@@ -32,8 +32,9 @@ pub(crate) fn read(text: &str) -> Vec<Job<'_>> {
         }
     }
     // The last table of `--watch` has no heading, but repeats every row.
-    let repeated = (1..jobs.len()).rev().find(|start| is_repeat(&jobs[..*start], &jobs[*start..]));
-    jobs.split_off(repeated.unwrap_or(0))
+    let (before, after) = jobs.split_at(jobs.len() / 2);
+    let start = if is_repeat(before, after) { before.len() } else { 0 };
+    jobs.split_off(start)
 }
 
 fn is_repeat(before: &[Job], after: &[Job]) -> bool {

@@ -8,12 +8,13 @@ use crate::scan::first_word;
 static ASSERTION: Phrases =
     Phrases::new("assert*, Assert*, expect(*, expect.*, expected *, Snapshot *");
 static TIMEOUT: Phrases = Phrases::new(
-    "timed out, Timeout (, Timeout >, Exceeded timeout, Timeout - *, deadline exceeded",
+    "timed out, Timeout (, Timeout >, Exceeded timeout, Timeout - *, deadline exceeded,
+    Test timeout of, Timeout of *",
 );
 static NO_MODULE: Phrases = Phrases::new(
     "No module named, Cannot find module, Cannot find package, Failed to load url,
     Failed to resolve import, cannot load such file, no required module provides,
-    missing go.sum entry, can't find crate",
+    cannot find module providing, missing go.sum entry, can't find crate",
 );
 static UNAVAILABLE: Phrases = Phrases::new(
     "ECONNREFUSED, ENOTFOUND, EADDRINUSE, EAI_AGAIN, ENOSPC, onnection refused,
@@ -62,6 +63,23 @@ pub(crate) fn of(message: &str) -> Kind {
 /// The kind of a failure that a test reported in its own words, as with Go's `t.Error`.
 pub(crate) fn of_reported(message: &str) -> Kind {
     if UNAVAILABLE.occurs_in(message) { Kind::Environment } else { Kind::Assertion }
+}
+
+/// The kind of a failure that may be an error that was thrown, or a test's own words.
+pub(crate) fn of_test(message: &str) -> Kind {
+    static THROWN: Phrases = Phrases::new(
+        "Error, Exception, Timeout, C++ exception, SEGFAULT, Subprocess aborted, Caught error",
+    );
+    // Only the start names a class. What follows may quote one.
+    let start: Vec<_> = message.splitn(3, ' ').take(2).collect();
+    let is_thrown = THROWN.occurs_in(&start.join(" ")) && !listed("expected*, Expected*", message);
+    let is_assertion =
+        Phrases::new("Assert, Comparison, Expectation").occurs_in(first_word(message).0);
+    match of(message) {
+        Kind::Timeout if !is_assertion => Kind::Timeout,
+        kind if is_thrown && !is_assertion => kind,
+        _ => of_reported(message),
+    }
 }
 
 /// The kind of an error that kept a file from building.

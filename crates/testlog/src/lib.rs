@@ -1,11 +1,13 @@
 //! What the output of a test runner, linter or compiler says. The tool is known by the text alone.
 //!
 //! `screen` undoes what a terminal did to the text, and `survey` finds which tools wrote it. Each
-//! of those then reads its format into a `Tally`, and the tallies add up to a [`Report`].
+//! of those then reads its format into a `Tally`, and the tallies add up to a [`Report`]. Most
+//! formats are data, in `formats`. Those that need code are in `runners`.
 
 mod closing;
 mod counts;
 mod crash;
+mod formats;
 mod jobs;
 mod kind;
 mod merge;

@@ -14,6 +14,9 @@ pub(crate) struct Findings {
 impl Findings {
     pub(crate) fn new(mut tallies: Vec<Tally>, may_hide_failures: bool) -> Self {
         tallies.retain(|tally| !tally.is_empty());
+        let is_echo: Vec<_> = tallies.iter().map(|tally| is_echo(tally, &tallies)).collect();
+        let mut is_echo = is_echo.into_iter();
+        tallies.retain(|_| is_echo.next() != Some(true));
         Self { tallies, may_hide_failures }
     }
 
@@ -38,6 +41,24 @@ impl Findings {
             reports.push(report);
         }
         reports
+    }
+}
+
+/// Whether what looks like a broken build is only part of another check's output.
+fn is_echo(build: &Tally, all: &[Tally]) -> bool {
+    if build.check != CheckKind::Build || !build.is_red {
+        return false;
+    }
+    let mut others = all.iter().filter(|other| other.check != CheckKind::Build);
+    if build.failures.is_empty() {
+        // Maven and Gradle end with `BUILD FAILED`, whatever it was that failed.
+        others
+            .any(|other| other.stack == build.stack && (other.is_red || other.failed_for_no_tests))
+    } else {
+        // Tests that pass may print what they made another language's compiler say.
+        let has_passed = |other: &Tally| other.has_pass && !other.is_red && !other.is_running;
+        let mut tests = others.filter(|other| other.check == CheckKind::Tests);
+        build.errors.is_none() && tests.any(|tests| has_passed(tests) && tests.stack != build.stack)
     }
 }
 

@@ -71,6 +71,11 @@ pub(crate) fn is_cut(line: &str) -> bool {
         && Phrases::new("truncated, * cut, omitted").occurs_in(line)
 }
 
+/// `a.md:3:b.c` is part of a hit of `grep`, but `C:\b.c` is a path.
+pub(crate) fn is_in_hit(path: &str) -> bool {
+    path.split_once(':').is_some_and(|(before, _)| before.contains('.'))
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Place<'a> {
     pub path: &'a str,
@@ -108,7 +113,7 @@ impl<'a> Place<'a> {
     pub(crate) fn is_own(&self) -> bool {
         static FOREIGN: Phrases = Phrases::new(
             "node_modules, site-packages, dist-packages, /lib/python, /lib/ruby/, /gems/,
-            /go/src/runtime/, /pkg/mod/, /.cargo/, /rustc/, /rustlib/",
+            /go/src/runtime/, /pkg/mod/, /.cargo/, /rustc/, /rustlib/, vendor/, /usr/share/, package:",
         );
         !listed("node:*, internal/modules/*, <*, bun:*", self.path) && !FOREIGN.occurs_in(self.path)
     }

@@ -83,7 +83,8 @@ pub(crate) fn in_test<'a>(
     file: Option<&str>,
 ) -> Option<Place<'a>> {
     let rank = |place: &Place| {
-        let is_test = Phrases::new(".test., .spec., _test., __tests__").occurs_in(place.path);
+        let is_test = Phrases::new(".test., .spec., _test., __tests__, _spec., Test., Tests.")
+            .occurs_in(place.path);
         (!file.is_some_and(|file| place.is_in(file)), !is_test)
     };
     frames.filter(Place::is_own).min_by_key(rank)

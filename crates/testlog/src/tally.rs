@@ -19,6 +19,8 @@ pub(crate) struct Tally {
     pub is_red: bool,
     /// Some test passed, whether or not it is counted. Of another check: it says that it passed.
     pub has_pass: bool,
+    /// The tool calls it a failure that it found no test.
+    pub failed_for_no_tests: bool,
     /// A run is under way, and its summary has not come.
     pub is_running: bool,
     /// The summaries seen are not all that there were.
@@ -29,7 +31,7 @@ pub(crate) struct Tally {
     pub errors: Option<u32>,
     pub failures: Vec<Failure>,
     /// Files with compile errors. They cannot be counted from `failures`, which has a limit.
-    broken_files: BTreeSet<String>,
+    pub broken_files: BTreeSet<String>,
 }
 
 impl Tally {
@@ -67,8 +69,13 @@ impl Tally {
     }
 
     pub(crate) fn compile_error(&mut self, place: Option<Place>, message: &str) {
-        self.broken_files.extend(place.map(|place| shortened(place.path)));
-        self.fail(Failure::new(message, kind::of_build(message)).at(place));
+        self.error(Failure::new(message, kind::of_build(message)).at(place));
+    }
+
+    /// What a compiler or linter found.
+    pub(crate) fn error(&mut self, error: Failure) {
+        self.broken_files.extend(error.path.clone());
+        self.fail(error);
     }
 
     /// A compiler's summary: no test ran, and each file with errors is one failure.

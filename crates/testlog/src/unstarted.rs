@@ -17,10 +17,11 @@ const NOT_FOUND: &[&str] = &[
     "{/usr/bin/|/bin/|}{bash|sh|zsh|env|timeout|nice|(eval)}:{_} {P|p}ermission denied{_}",
     "{word}: {_}: cannot execute{_}",
     "{word}: error while loading shared libraries: {_}",
+    "mise ERROR {No version is set|Config files in} {_}",
     "make{_}: {word}: {No such file or directory|Command not found}",
 ];
 
-/// Advice or a page of help may follow these.
+/// Advice may follow these.
 const REFUSED: &[&str] = &[
     // Interpreters. A traceback's `ModuleNotFoundError` is the project's own failure.
     "{_}python{_}: {No module named|can't open file|Error while finding module} {_}",
@@ -45,7 +46,7 @@ const REFUSED: &[&str] = &[
     "error: {J|j}ustfile does not contain recipe{_}",
     "{make|gmake}: *** {No targets specified|No rule to make target} {_}Stop.",
     "task: {Task \"|No Taskfile found}{_}",
-    "mise ERROR {no task|no tasks defined|No version is set|Config files in} {_}",
+    "mise ERROR {no task|no tasks defined} {_}",
     "Don't know how to build task {_}",
     "bundler: command not found: {_}",
     "Could not {locate Gemfile|find gem}{_}",
@@ -68,7 +69,10 @@ const REFUSED: &[&str] = &[
     "service \"{_}\" is not running{_}",
     "no {such service:|configuration file provided:} {_}",
     "OCI runtime exec failed: {_}",
-    // Usage
+];
+
+/// A page of help may follow these.
+const MISUSED: &[&str] = &[
     "{word}: error: {unrecognized arguments|the following arguments are required}: {_}",
     "{word}: {unrecognized|invalid|illegal|bad} option{_}",
     "{error: |Error: |ERROR: |CACError: |}{U|u}nknown {option|flag|command|argument}{:|} {_}",
@@ -84,15 +88,21 @@ pub fn never_started(output: &str) -> bool {
     let text = screen::plain(output);
     let lines = scan::lines(&text).filter(|line| !line.is_empty());
     let is_aftermath = |line: &&str| {
-        closing::is_status(line) || listed("npm *, info Visit *, WARN *", line.trim_start())
+        closing::is_status(line)
+            || listed(
+                "npm *, info Visit *, WARN *, Trust them *, mise ERROR Run with *",
+                line.trim_start(),
+            )
     };
     let last = lines.clone().rev().take(LINES_SEARCHED).find(|line| !is_aftermath(line));
-    let mut ends = lines.clone().take(LINES_SEARCHED).chain(lines.rev().take(LINES_SEARCHED));
+    let mut end = lines.clone().rev().take(LINES_SEARCHED);
+    let mut ends = lines.take(LINES_SEARCHED).chain(end.clone());
     // A file that a rule needs is missing from the project, which is a broken build.
     let is_refusal = |line: &str| fits_any(REFUSED, line) && !line.contains(", needed by ");
     let has_sign = last
         .is_some_and(|line| runners::either_way(line, |line| fits_any(NOT_FOUND, line)))
-        || ends.any(|line| runners::either_way(line, is_refusal));
+        || end.any(|line| runners::either_way(line, is_refusal))
+        || ends.any(|line| runners::either_way(line, |line| fits_any(MISUSED, line)));
     // A test may print any of those lines.
     has_sign && !runners::has_run(&text)
 }

@@ -1,7 +1,10 @@
-//! `captures/` holds one small suite as each tool printed it; Go's is model-written.
+//! The runners that are read by code. `checks.rs` says where the captures are from.
+
+mod common;
 
 use andon_testlog::TestResult::{self, Green, Red, Unknown};
 use andon_testlog::{Report, read};
+use common::{capture, failures, wrap};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -63,29 +66,9 @@ const RED: &[Case] = &[
 
 const CARGO_OK: &str = "running 2 tests\n..\ntest result: ok. 2 passed; 0 failed; 0 ignored\n";
 
-fn capture(name: &str) -> String {
-    let path = format!("{}/tests/captures/{name}.txt", env!("CARGO_MANIFEST_DIR"));
-    std::fs::read_to_string(path).expect("a capture")
-}
-
-fn failures(report: &Report) -> Vec<String> {
-    let describe = |failure: &andon_testlog::Failure| {
-        let (name, path) =
-            (failure.name.as_deref().unwrap_or(""), failure.path.as_deref().unwrap_or(""));
-        format!("{name} {path}:{} {:?}", failure.line.unwrap_or(0), failure.kind)
-    };
-    let mut all: Vec<_> = report.failures.iter().map(describe).collect();
-    all.sort();
-    all
-}
-
 fn totals(text: &str) -> (TestResult, Option<u32>, Option<u32>) {
     let report = read(text);
     (report.result, report.passed, report.failed)
-}
-
-fn wrap(text: &str, before: &str, after: &str) -> String {
-    text.lines().flat_map(|line| [before, line, after, "\n"]).collect()
 }
 
 #[test]
@@ -213,7 +196,7 @@ fn filtered_output_keeps_what_it_still_says() {
         (
             "=== FAIL: a TestX (0.00s)\n    a_test.go:3: got 1\nDONE 2 tests, 1 failure in 0.1s",
             Some(1),
-            "TestX a_test.go:3 Assertion",
+            "TestX a/a_test.go:3 Assertion",
         ),
     ] {
         let report = read(text);
@@ -244,7 +227,6 @@ fn ordinary_output_is_no_runners() {
         "All 12 checks passed in 3s\nok\nOK",
         "    assert \"2 passed in 0.1s\" in output",
         "@@ -1,3 +1,3 @@\n \n       Tests  2 passed (2)\n-1 failed in 0.1s\n+1 passed in 0.1s",
-        "cmd/a.go:3:1: error is not checked (errcheck)",
         "warning: unused variable\n --> src/a.rs:1:1",
     ] {
         assert_eq!(read(text), Report::default(), "{text}");

@@ -5,7 +5,7 @@ use andon_text::{Phrases, listed};
 
 use crate::scan::{self, Place};
 use crate::tally::{MOST_FAILURES, Tally};
-use crate::{Failure, Kind, kind, stack};
+use crate::{Failure, Kind, kind, stack, template};
 
 static RUNNING: Phrases = Phrases::new("=== RUN *, === CONT *, === NAME *");
 
@@ -43,6 +43,8 @@ struct Reader<'a> {
     failed: u32,
     /// The test of the last verdict, if it was counted, and whether it failed.
     last: Option<(&'a str, bool)>,
+    /// How many failures are from packages that have ended.
+    placed: usize,
     /// Under `-v`, a test's log comes before its verdict.
     logs: Vec<(&'a str, &'a str)>,
     /// The lines being read are under `# package`, so they are the compiler's.
@@ -56,6 +58,9 @@ impl<'a> Reader<'a> {
     fn read(&mut self, line: &'a str, body: &'a str) {
         if let Some((word, name)) = verdict(line) {
             self.verdict(word, name, body);
+            if let Some(found) = template::find("=== FAIL: {name} {word} {_}", line) {
+                self.place_failures(found.name.unwrap_or_default());
+            }
         } else if let Some((word, rest)) = package(line) {
             self.package(word, rest);
         } else if let Some(counts) = done(line) {
@@ -72,8 +77,10 @@ impl<'a> Reader<'a> {
         } else if line.starts_with("panic: ") {
             self.panic(line, body);
         } else if let Some((place, message)) = build_error(line) {
-            // Linters write the same way, but under no heading.
-            if self.is_building || line.starts_with("./") {
+            // A test's log has no column, and a linter puts its name at the end.
+            let has_column = template::fits("{vet: |}{path}:{line}:{n}: {_}", line);
+            let is_lint = template::fits("{_} ({word})", message);
+            if (self.is_building || (has_column && !self.tally.is_running)) && !is_lint {
                 self.build.compile_error(Some(place), message);
             }
         } else if scan::is_cut(line) {
@@ -143,6 +150,16 @@ impl<'a> Reader<'a> {
         self.tally.has_pass |= word == "ok" && has_run;
         (self.passed, self.failed, self.last, self.is_building) = (0, 0, None, false);
         self.logs.clear();
+        self.place_failures(folder(rest.split_whitespace().next().unwrap_or_default()));
+    }
+
+    /// A test's log names only its file. The package comes later.
+    fn place_failures(&mut self, folder: &str) {
+        let paths = self.tally.failures.iter_mut().skip(self.placed).flat_map(|new| &mut new.path);
+        for path in paths.filter(|path| !path.contains('/') && !matches!(folder, "" | ".")) {
+            *path = format!("{folder}/{path}");
+        }
+        self.placed = self.tally.failures.len();
     }
 
     fn finish(self, ends_in_fail: bool) -> Tally {
@@ -198,6 +215,17 @@ fn package(line: &str) -> Option<(&str, &str)> {
         .is_some_and(|seconds| seconds.contains('.') && seconds.parse::<f32>().is_ok());
     (is_timed || matches!(outcome, "(cached)" | "[build" | "[setup" | "[no"))
         .then_some((word, rest))
+}
+
+/// A package's folder. The output does not say where the module's name ends, so this goes by
+/// custom: `github.com/owner/module`, `example.com/module` or `module`, and perhaps `/v2`.
+fn folder(package: &str) -> &str {
+    let host = package.split('/').next().unwrap_or(package);
+    let is_forge = listed("github.com, gitlab.com, bitbucket.org, codeberg.org, golang.org", host);
+    let parts = 1 + usize::from(host.contains('.')) + usize::from(is_forge);
+    let rest = package.splitn(parts + 1, '/').nth(parts).unwrap_or_default();
+    let (first, after) = rest.split_once('/').unwrap_or((rest, ""));
+    if first.strip_prefix('v').and_then(scan::number) > Some(1) { after } else { rest }
 }
 
 /// gotestsum's `DONE 5 tests, 2 failures in 0.1s`.

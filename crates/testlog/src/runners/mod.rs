@@ -1,4 +1,4 @@
-//! One reader for each format. To add a runner, write its file and list it here.
+//! A reader for each format that takes more than the data of `formats`.
 
 mod bun;
 mod cargo;
@@ -19,7 +19,7 @@ use andon_shell::checks::Stack::{self, Go, JavaScript, Python, Rust};
 
 use crate::merge::Findings;
 use crate::tally::Tally;
-use crate::{Report, screen};
+use crate::{Report, TestResult, formats, screen, tasks};
 
 struct Runner {
     /// Whether the line is one that this runner prints. It sees every line of every command's
@@ -67,7 +67,7 @@ pub(crate) fn has_run(text: &str) -> bool {
 pub(crate) fn doubts_a_pass(text: &str) -> bool {
     let findings = findings(text);
     findings.may_hide_failures
-        || findings.by_check().iter().any(|report| report.result != crate::TestResult::Green)
+        || findings.by_check().iter().any(|report| report.result != TestResult::Green)
 }
 
 /// Whether the line passes the test as it is, or without a wrapper's prefix.
@@ -76,7 +76,8 @@ pub(crate) fn either_way(line: &str, test: impl Fn(&str) -> bool) -> bool {
 }
 
 fn findings(text: &str) -> Findings {
-    let survey = survey::Survey::of(text);
+    let mut survey = survey::Survey::of(text);
+    let text = survey.readable_end(text);
     let mut tallies = Vec::new();
     for task in survey.tasks(text) {
         for runner in &survey.runners {
@@ -84,6 +85,9 @@ fn findings(text: &str) -> Findings {
             tally.stack = tally.stack.or(runner.stack);
             tallies.push(tally);
         }
+        tallies.extend(formats::read(survey.formats, &task));
     }
-    Findings::new(tallies, survey.may_hide_failures)
+    let red = tallies.iter().filter(|tally| tally.is_red).count();
+    let is_part = tallies.iter().any(|tally| tally.has_pass) && tasks::hide_failures(text, red);
+    Findings::new(tallies, survey.may_hide_failures || is_part)
 }

@@ -1,9 +1,10 @@
-//! The Rust compiler's errors.
+//! The Rust compiler's errors, and clippy's.
 
 use andon_shell::checks::CheckKind;
 use andon_text::listed;
 
 use super::cargo;
+use crate::Failure;
 use crate::scan::{self, Place};
 use crate::tally::Tally;
 
@@ -12,6 +13,7 @@ const VERDICT: &str = "error: could not compile ";
 pub(super) fn recognises(line: &str) -> bool {
     line.starts_with("error[E")
         || line.starts_with(VERDICT)
+        || is_finished(line)
         || arrow(line).is_some()
         || short_error(line).is_some()
 }
@@ -29,6 +31,8 @@ pub(super) fn read(text: &str) -> Tally {
     for (line, body) in scan::sections(text, is_heading) {
         if line.starts_with(VERDICT) {
             tally.is_red = true;
+            // A crate and its tests report the same errors.
+            tally.errors = tally.errors.max(Some(scan::count(line, "previous")).filter(|n| *n > 0));
         } else if let Some((place, message)) = short_error(line) {
             tally.compile_error(Some(place), message);
         } else if !line.starts_with("error") {
@@ -40,8 +44,18 @@ pub(super) fn read(text: &str) -> Tally {
             }
         }
     }
+    let is_compile_error = |failure: &Failure| failure.message.starts_with("error[E");
+    if text.contains("/rust-clippy/") && !tally.failures.iter().any(is_compile_error) {
+        tally.check = CheckKind::Lint;
+    }
+    tally.has_pass = scan::lines(text).any(is_finished);
     tally.count_broken_files();
     tally
+}
+
+fn is_finished(line: &str) -> bool {
+    let profile = line.trim_ascii_start().strip_prefix("Finished ");
+    profile.is_some_and(|profile| profile.contains("] target(s) in "))
 }
 
 fn arrow(line: &str) -> Option<Place<'_>> {

@@ -4,9 +4,11 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use super::Runner;
+use crate::formats::{self, FormatSet};
 use crate::scan;
 
 const MOST_TASKS: usize = 256;
+const MOST_LINES_READ: usize = 200_000;
 const LONGEST_LABEL: usize = 80;
 /// Stands for every line number that `grep -n` adds.
 const NUMBERED: &str = "0:";
@@ -15,6 +17,7 @@ const NUMBERED: &str = "0:";
 #[derive(Default)]
 pub(super) struct Survey<'a> {
     pub(super) runners: Vec<&'static Runner>,
+    pub(super) formats: FormatSet,
     /// So much of the text is missing that a green result cannot be trusted.
     pub(super) may_hide_failures: bool,
     /// Prefixes that were seen before a runner's line, each with its task's number.
@@ -53,7 +56,9 @@ impl<'a> Survey<'a> {
     }
 
     fn recognise(&mut self, line: &str) -> bool {
-        let mut is_known = false;
+        let formats = formats::recognise(line);
+        self.formats |= formats;
+        let mut is_known = formats != 0;
         for runner in super::ALL.iter().filter(|runner| (runner.recognises)(line)) {
             is_known = true;
             if !self.runners.iter().any(|known| std::ptr::eq(*known, runner)) {
@@ -70,6 +75,16 @@ impl<'a> Survey<'a> {
         } else {
             self.may_hide_failures = true;
         }
+    }
+
+    /// Each format reads every line, so a long text that shows many is cut down to its end.
+    pub(super) fn readable_end(&mut self, text: &'a str) -> &'a str {
+        let Some(most) = MOST_LINES_READ.checked_div(self.formats.count_ones() as usize) else {
+            return text;
+        };
+        let cut = memchr::memrchr_iter(b'\n', text.as_bytes()).nth(most);
+        self.may_hide_failures |= cut.is_some();
+        cut.map_or(text, |cut| &text[cut + 1..])
     }
 
     /// The lines with no label, then each labelled task's own, since parallel tasks interleave.
@@ -91,7 +106,7 @@ impl<'a> Survey<'a> {
 /// The line behind a task runner's prefix, but not behind the place that `grep` gives.
 pub(super) fn wrapped(line: &str) -> Option<&str> {
     let (label, rest) = split_label(line)?;
-    (label != NUMBERED && !label.contains('.')).then_some(rest)
+    (label != NUMBERED).then_some(rest)
 }
 
 /// What may be a wrapper's prefix, and the line behind it.
@@ -100,15 +115,22 @@ fn split_label(line: &str) -> Option<(&str, &str)> {
     if unnumbered.len() < line.len()
         && let Some(rest) = unnumbered.strip_prefix([':', '-'])
     {
-        return Some((NUMBERED, rest));
+        // Dart's lines start with the time, as in `00:07 +3`.
+        return (rest.get(2..4) != Some(" +")).then_some((NUMBERED, rest));
     }
     let (first, rest) = scan::first_word(line);
     if first.is_empty() || first.len() > LONGEST_LABEL {
         return None;
     }
+    // Log levels, which Maven's own lines start with.
+    if matches!(first, "[INFO]" | "[WARNING]" | "[ERROR]") {
+        return None;
+    }
     // `[test] ` from mise and concurrently; `web:test: ` from turbo and `web: ` from lerna.
     if first.ends_with(':') || (first.starts_with('[') && first.ends_with(']')) {
-        return Some((first, rest));
+        // `a.md:3: ` is from grep.
+        let is_hit = first.split(':').next().is_some_and(|start| start.contains('.'));
+        return (!is_hit || first.starts_with('@')).then_some((first, rest));
     }
     // `packages/web test: ` from pnpm; `web-1  | ` from docker compose.
     let (second, rest) = scan::first_word(rest.trim_start());

@@ -4,6 +4,7 @@ use andon_shell::checks::CheckKind;
 
 use crate::scan::{self, Place};
 use crate::tally::Tally;
+use crate::template;
 
 pub(super) fn recognises(line: &str) -> bool {
     error(line).is_some()
@@ -15,6 +16,8 @@ pub(super) fn read(text: &str) -> Tally {
     for (place, message) in scan::lines(text).filter_map(error) {
         tally.compile_error(Some(place), message);
     }
+    let stated = |line| template::find("Found {failed} error{s|}{.| in }{_}", line)?.counts.failed;
+    tally.errors = scan::lines(text).rev().find_map(stated);
     tally.count_broken_files();
     tally
 }
@@ -28,5 +31,6 @@ fn error(line: &str) -> Option<(Place<'_>, &str)> {
         Some((path, at)) => Place { path, line: scan::number(at.split(',').next()?)? },
         None => Place::parse(place)?,
     };
-    place.path.starts_with(|c: char| !"+-\"'".contains(c)).then_some((place, message))
+    let is_quoted = place.path.starts_with(['+', '-', '"', '\'']) || scan::is_in_hit(place.path);
+    (!is_quoted).then_some((place, message))
 }
