@@ -15,15 +15,15 @@ pub(crate) enum Meaning {
 const KINDS: [(CheckKind, &str); 6] = [
     (
         CheckKind::Tests,
-        "test, tests, testing, spec, specs, unit, unittest, unittests, coverage, cov, cover, e2e,
-        integration, pytest, jest, vitest, mocha, rspec, phpunit, pest, doctest, doctests,
+        "test, tests, testing, spec, specs, unit,  coverage, cov, cover, e2e,
+        integration, jest, mocha, rspec, phpunit, pest,
         playwright, cypress",
     ),
     (
         CheckKind::Lint,
-        "lint, lints, linter, linters, linting, eslint, stylelint, oxlint, biome, clippy, vet,
-        rubocop, flake8, pylint, ruff, phpcs, credo, shellcheck, golangci, staticcheck, style, fix,
-        knip, publint",
+        "lint, lints, linter, linters, linting, biome, clippy, vet,
+        rubocop, flake8, ruff, phpcs, credo, shellcheck, golangci, staticcheck, style, fix,
+        knip",
     ),
     (
         CheckKind::Types,
@@ -41,13 +41,22 @@ const CHORES: &str = "dev, start, serve, preview, clean, distclean, clobber, ins
     docs, doc, storybook, bench, benchmark, benchmarks, up, down, stop, restart, logs, push, upload,
     download, sync, copy, tidy, postinstall, studio, console, shell";
 /// Words that make a chore of any name that ends in them, as in `test:watch` and `lint-install`.
-const CHORE_ENDINGS: &str = "watch, install, setup, prepare, clean, report, open, serve";
+const CHORE_ENDINGS: &str =
+    "watch, install, setup, prepare, clean, report, open, serve, generate, gen";
 const END_TO_END: &str = "e2e, playwright, cypress, selenium, puppeteer, detox, maestro, smoke";
 /// Work that CI does on a pull request, and that nobody runs after each edit.
 const ASIDES: &str = "bench, benchmark*, perf, performance, codspeed, fuzz*, docs, doc,
-    documentation, website, pages, storybook, chromatic, lighthouse, codeql, mutation, mutants";
+    documentation, website, pages, storybook, chromatic, lighthouse, codeql, mutation, mutants,
+    autofix, downstream, msrv, legacy, miri, sanitizer*";
 const SHIPPING: &str = "deploy*, publish*, release*, install*, setup, package, packaging, pack,
     docker, image, images, container, upload, dist, wheel, wheels, preview";
+
+const JOINED: [(&str, &str); 4] = [
+    ("end to end", "e2e"),
+    ("pre commit", "precommit"),
+    ("code ql", "codeql"),
+    ("cod speed", "codspeed"),
+];
 
 /// The words of a name in lower case, however they are joined.
 fn words(name: &str) -> Vec<String> {
@@ -60,7 +69,7 @@ fn words(name: &str) -> Vec<String> {
         follows_lower_case = letter.is_lowercase();
         spaced.push(if letter.is_alphanumeric() { letter.to_ascii_lowercase() } else { ' ' });
     }
-    let spaced = spaced.replace("end to end", "e2e").replace("pre commit", "precommit");
+    let spaced = JOINED.iter().fold(spaced, |text, (apart, joined)| text.replace(apart, joined));
     spaced.split_whitespace().map(str::to_owned).collect()
 }
 
@@ -72,6 +81,12 @@ fn word_meaning(word: &str) -> Option<Meaning> {
     if is_python(word) {
         return Some(Meaning::Check(CheckKind::Tests));
     }
+    // Tools and their tasks are often named so, as `gotest` and `yamllint` are.
+    let endings = ["test", "tests", "lint"].into_iter();
+    let ending = endings
+        .filter(|_| !listed("latest, attest, contest, fastest", word))
+        .find(|ending| word.ends_with(ending));
+    let word = ending.unwrap_or(word);
     let kind = KINDS.iter().find(|(_, list)| listed(list, word));
     kind.map(|(kind, _)| Meaning::Check(*kind)).or(listed(CHORES, word).then_some(Meaning::Chore))
 }
@@ -86,7 +101,7 @@ pub(crate) fn is_python(word: &str) -> bool {
 pub(crate) fn meaning(name: &str) -> Meaning {
     use CheckKind::{Format, Lint, Other, Tests, Types};
     let words = words(name);
-    if words.last().is_some_and(|word| listed(CHORE_ENDINGS, word)) {
+    if name == "run" || words.last().is_some_and(|word| listed(CHORE_ENDINGS, word)) {
         return Meaning::Chore;
     }
     let meanings = words.iter().filter_map(|word| word_meaning(word));
@@ -109,14 +124,25 @@ pub(crate) fn is_end_to_end(name: &str) -> bool {
     has_word(name, END_TO_END)
 }
 
+pub(crate) fn says_fix(name: &str) -> bool {
+    has_word(name, "fix, write, autofix, autocorrect")
+}
+
 pub(crate) fn fixes(name: &str) -> bool {
     let formats = meaning(name) == Meaning::Check(CheckKind::Format);
-    has_word(name, "fix, write, autofix, autocorrect")
-        || formats && !has_word(name, "check, verify, test, lint, ci, diff")
+    says_fix(name) || formats && !has_word(name, "check, verify, test, lint, ci, diff")
 }
 
 pub(crate) fn is_aside(name: &str) -> bool {
     (has_word(name, ASIDES) || is_end_to_end(name)) && !has_word(name, "lint, unit, clippy, fmt")
+}
+
+/// Whether this names a machine, or a job for one, that runs something other than Linux.
+pub(crate) fn is_other_system(name: &str) -> bool {
+    has_word(
+        &name.to_lowercase(),
+        "windows, win, win32, win64, msvc, mingw, macos, mac, osx, darwin",
+    )
 }
 
 pub(crate) fn is_shipping(name: &str) -> bool {

@@ -1,6 +1,6 @@
 //! The files of one work tree, each read and parsed at most once.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -12,6 +12,9 @@ use crate::data::Data;
 
 /// The most files and folders that one question may open.
 const MOST_OPENED: usize = 2000;
+
+/// The most steps that all the commands of one question may take to follow.
+const MOST_STEPS: usize = 20_000;
 
 /// A way to read the work tree. Paths are absolute.
 pub trait Files {
@@ -29,12 +32,21 @@ pub(crate) struct Project<'a> {
     texts: Cache<Option<Rc<str>>>,
     listings: Cache<Rc<[String]>>,
     parsed: Cache<Result<Rc<Data>, String>>,
+    steps: Cell<usize>,
 }
 
 impl<'a> Project<'a> {
     pub(crate) fn new(root: &'a Path, files: &'a dyn Files) -> Self {
-        let (texts, listings, parsed) = Default::default();
-        Self { root, files, texts, listings, parsed }
+        let (texts, listings, parsed, steps) = Default::default();
+        Self { root, files, texts, listings, parsed, steps }
+    }
+
+    pub(crate) fn spend(&self, steps: usize) {
+        self.steps.set(self.steps.get() + steps);
+    }
+
+    pub(crate) fn has_time(&self) -> bool {
+        self.steps.get() < MOST_STEPS
     }
 
     pub(crate) fn text(&self, path: &Path) -> Option<Rc<str>> {

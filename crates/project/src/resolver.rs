@@ -56,7 +56,12 @@ impl<'a> Resolver<'a> {
     pub(crate) fn resolve(project: &'a Project<'a>, command: &Command) -> Self {
         let (runs, called, tasks) = Default::default();
         let mut resolver = Self { project, runs, called, tasks, depth: 0, steps: 0 };
-        resolver.command(command);
+        if project.has_time() {
+            resolver.command(command);
+        } else {
+            resolver.unknown();
+        }
+        project.spend(resolver.steps);
         resolver
     }
 
@@ -92,7 +97,7 @@ impl<'a> Resolver<'a> {
 
     /// Follows shell text that starts in this folder.
     pub(crate) fn shell(&mut self, text: &str, cwd: Option<&Path>) {
-        self.steps += text.len() / BYTES_IN_A_STEP;
+        self.spend(text.len());
         // A relative folder is one that the shell crate takes as unknown.
         let place = Place { cwd: cwd.unwrap_or(Path::new("")), home: None };
         self.deeper(|resolver| resolver.script(&parse(text, place)));
@@ -146,6 +151,11 @@ impl<'a> Resolver<'a> {
         mem::replace(&mut self.runs, outer)
     }
 
+    /// Counts the reading of this many bytes against the limit.
+    pub(crate) fn spend(&mut self, bytes: usize) {
+        self.steps += bytes / BYTES_IN_A_STEP;
+    }
+
     fn deeper(&mut self, follow: impl FnOnce(&mut Self)) {
         self.steps += 1;
         if self.depth >= DEEPEST || self.steps > MOST_STEPS {
@@ -158,7 +168,7 @@ impl<'a> Resolver<'a> {
 }
 
 /// Each command, and whether it runs whenever those before it succeed. One in a branch may not.
-pub(crate) fn with_certainty(script: &Script) -> impl Iterator<Item = (&Command, bool)> {
+fn with_certainty(script: &Script) -> impl Iterator<Item = (&Command, bool)> {
     let mut is_sure = true;
     script.commands.iter().map(move |command| {
         is_sure = is_sure && matches!(command.join, Join::And | Join::Pipe)

@@ -4,9 +4,12 @@ use andon_shell::Word;
 use andon_text::shell_word;
 
 /// Stands for what cannot be known. To the shell it is a variable that has no known value.
-pub(crate) const UNKNOWN: &str = "${ANDON_UNKNOWN}";
+pub(crate) const UNKNOWN: &str = "${UNKNOWN}";
 /// Variables that name each other multiply text, so what they give is cut off here.
 pub(crate) const LONGEST: usize = 64 * 1024;
+
+/// The most places that are filled in one text, for the same reason.
+pub(crate) const MOST_FILLED: usize = 64;
 
 /// Replaces each `open … close` by the value of what it encloses.
 pub(crate) fn fill(
@@ -14,11 +17,12 @@ pub(crate) fn fill(
     (open, close): (&str, &str),
     mut value: impl FnMut(&str) -> Option<String>,
 ) -> String {
-    let (mut filled, mut rest) = (String::new(), text);
+    let (mut filled, mut rest, mut count) = (String::new(), text, 0);
     while let Some((before, inside)) = rest.split_once(open)
         && let Some((name, after)) = inside.split_once(close)
     {
-        if filled.len() > LONGEST {
+        count += 1;
+        if filled.len() > LONGEST || count > MOST_FILLED {
             return UNKNOWN.to_owned();
         }
         filled += before;

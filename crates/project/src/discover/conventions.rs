@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use andon_shell::checks::{Check, CheckKind};
 use andon_text::{listed, shell_word};
 
 use super::ProjectCheck;
@@ -56,6 +57,8 @@ const PYTHON_LOCKS: [(&str, &str); 3] =
 const NOT_PARTS: &str =
     "node_modules, vendor, third_party, target, dist, build, docs, doc, example*,
     sample*, test*, fixtures, e2e, website, .*, _*";
+/// A project with one of these at its top is built as a whole, whatever its folders hold.
+const BUILD_FILES: &str = "CMakeLists.txt, meson.build, configure.ac, MODULE.bazel, WORKSPACE";
 const MOST_PARTS: usize = 24;
 
 /// A runner's tasks: what is typed before a name, the file, and the names.
@@ -63,7 +66,8 @@ type Tasks = (String, String, Vec<String>);
 
 pub(super) fn entries(project: &Project) -> Vec<ProjectCheck> {
     let entries = in_folder(project, "");
-    if !entries.is_empty() {
+    let is_one_project = project.list(project.root).iter().any(|name| listed(BUILD_FILES, name));
+    if !entries.is_empty() || is_one_project {
         return entries;
     }
     // With nothing at the top, the project may be in parts, such as `backend` and `web`.
@@ -93,7 +97,9 @@ fn in_folder(project: &Project, part: &str) -> Vec<ProjectCheck> {
     let mut add = |entry: Option<ProjectCheck>| {
         let is_new = |entry: &ProjectCheck| {
             let earlier = || entries.iter().flat_map(|entry| &entry.checks);
-            entry.checks.iter().any(|check| {
+            // Most tools build as they go, and `check` may mean anything, so those say little.
+            let counts = |check: &&Check| check.kind < CheckKind::Build || entries.is_empty();
+            entry.checks.iter().filter(counts).any(|check| {
                 !earlier().any(|other| {
                     other.kind == check.kind
                         && (other.stack == check.stack

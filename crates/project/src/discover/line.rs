@@ -4,10 +4,10 @@ use andon_shell::checks::Role;
 use andon_shell::{Command, Word};
 use andon_text::{listed, shell_word};
 
+use super::programs;
 use super::step::Step;
-use crate::names;
 use crate::project::Project;
-use crate::template::typed;
+use crate::template::{UNKNOWN, typed};
 
 /// A longer command is CI's own business, and cannot be told in one line.
 const LONGEST: usize = 140;
@@ -21,10 +21,11 @@ const VALUED_NOISE: &str = "--cov-report, --junitxml, --junit-xml, --junitfile, 
     --reporters, --outputFile*, --output-format, --out-format, --error-format, --log-junit,
     --coverage-clover, --coverage-cobertura, --coverage-xml, --coverage-html, -coverprofile,
     -covermode, -coverpkg, --logger, --collect, --results-directory, --verbosity, --shard,
-    --durations, --installpkg, --from-ref, --to-ref, --base, --head, --output-path, --cache-dir";
+    --durations, --installpkg, --from-ref, --to-ref, --base, --head, --output-path, --cache-dir,
+    --output-group-*";
 /// The values that a noisy option may have as a word of their own.
 const NOISE_VALUES: &str = "always, never, auto, yes, true, false, plain, quiet, minimal, normal";
-const VARIABLE_NOISE: &str = "CI, FORCE_COLOR, NO_COLOR, TERM, NODE_OPTIONS, COVERAGE*, TOXENV";
+const VARIABLE_NOISE: &str = "CI, TERM, NODE_OPTIONS, COVERAGE*, TOXENV";
 
 /// How each wrapper that chooses the project's environment is typed. Others are left off.
 const WRAPPERS: &[(&str, &str)] = &[
@@ -43,12 +44,17 @@ pub(super) fn plain(project: &Project, command: &Command, step: &Step) -> Option
     let folder = project.relative(cwd)?;
     let is_there = folder.is_empty() || !project.list(cwd).is_empty();
     let is_fed = command.wrappers.iter().any(|wrapper| listed("xargs, find", wrapper));
-    if !is_there || is_fed || command.path.contains('$') || command.stdin.is_some() {
+    if !is_there
+        || is_fed
+        || programs::needs_set_up(project, command)
+        || command.path.contains('$')
+        || command.stdin.is_some()
+    {
         return None;
     }
     let local = |word: &Word| {
         let text = word.text.replace(&*cwd.to_string_lossy(), ".");
-        let is_settled = word.literal && !text.contains("ANDON_UNKNOWN") && !text.starts_with('/');
+        let is_settled = word.literal && !text.contains(UNKNOWN) && !text.starts_with('/');
         match text.starts_with("$(go list ./...") {
             true => Word::plain("./..."),
             false => Word { text, literal: is_settled, glob: word.glob },
@@ -56,14 +62,7 @@ pub(super) fn plain(project: &Project, command: &Command, step: &Step) -> Option
     };
     let args: Vec<Word> = command.args.iter().map(local).collect();
     let mut args = without_noise(&args, &command.program)?;
-    match command.program.as_str() {
-        "tox" => tox(&mut args, command, step),
-        "pre-commit" | "prek" if !args.iter().any(|word| listed("-a, --all-files", &word.text)) => {
-            args.push(Word::plain("--all-files"));
-        }
-        "npm" if typed(&args) == "run test" => drop(args.remove(0)),
-        _ => {}
-    }
+    programs::adjust(&mut args, command, step);
     let program = local(&Word::plain(&command.path));
     let program = if program.literal { &program.text } else { &command.program };
     let mut parts = Vec::new();
@@ -71,7 +70,7 @@ pub(super) fn plain(project: &Project, command: &Command, step: &Step) -> Option
         parts.push(format!("cd {} &&", shell_word(&folder)));
     }
     let is_needed = |(name, value): &&(String, String)| {
-        !listed(VARIABLE_NOISE, name) && !value.contains(['$', '/'])
+        !listed(VARIABLE_NOISE, name) && !name.contains("COLOR") && !value.contains(['$', '/'])
     };
     parts.extend(
         command
@@ -101,11 +100,14 @@ fn without_noise(args: &[Word], program: &str) -> Option<Vec<Word>> {
                 && rest.next_if(|next| !next.text.starts_with('-') && test(next)).is_some()
         };
 
-        if listed(VALUED_NOISE, name) {
+        if listed(VALUED_NOISE, name) || program == "task" && listed("-o, --output", name) {
             takes(&|_| true);
         } else if listed(NOISE, name) && !listed("docker, podman, cmake, meson", program) {
             takes(&|next| name == "--cov" || !next.literal || listed(NOISE_VALUES, &next.text));
-        } else if is_option && takes(&|next| !next.literal) {
+        } else if is_option && takes(&|next| !next.literal)
+            || !is_option && value.is_some_and(is_report)
+        {
+            continue;
         } else if word.literal {
             kept.push(word.clone());
         } else if !is_option && value.is_none() && !name.starts_with('+') {
@@ -122,7 +124,8 @@ fn without_noise(args: &[Word], program: &str) -> Option<Vec<Word>> {
                 Command::default().with_words(&[Word::plain(program)]).role(),
                 Role::Checks(_)
             );
-            if !is_whole || !has_subject && !stands_alone {
+            let is_prose = word.text.contains(' ') && !word.text.contains("$(");
+            if !is_whole && !is_prose || !has_subject && !stands_alone {
                 return None;
             }
         }
@@ -131,21 +134,9 @@ fn without_noise(args: &[Word], program: &str) -> Option<Vec<Word>> {
     Some(kept)
 }
 
-/// CI tests each version of Python in turn. A developer has one, which tox calls `py`.
-fn tox(args: &mut Vec<Word>, command: &Command, step: &Step) {
-    let mut variables = command.env.iter().chain(step.env.iter().rev());
-    let variable = variables.find(|(name, _)| name == "TOXENV").map(|(_, value)| value.as_str());
-    let is_chosen = |args: &[Word]| args.iter().any(|word| listed("-e*, -f, -m", &word.text));
-    if !is_chosen(args) && (variable.is_some() || is_chosen(&command.args)) {
-        let name = variable.filter(|name| !name.contains('$')).unwrap_or("py");
-        let end = args.iter().position(|word| word.text == "--").unwrap_or(args.len());
-        args.splice(end..end, ["-e", name].map(Word::plain));
-    }
-    for word in
-        args.iter_mut().filter(|word| word.text.split('-').next().is_some_and(names::is_python))
-    {
-        word.text = "py".to_owned();
-    }
+/// Whether a setting such as make's `FLAGS=…` is there to ask for a report.
+fn is_report(value: &str) -> bool {
+    ["report", "junit", "checkstyle", "coverprofile"].iter().any(|word| value.contains(word))
 }
 
 fn wrapper(name: &str, command: &Command, text: &str) -> Option<String> {

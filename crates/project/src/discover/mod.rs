@@ -5,12 +5,13 @@ mod conventions;
 mod github;
 mod gitlab;
 mod line;
+mod programs;
 mod select;
 mod step;
 
 use std::path::Path;
 
-use andon_shell::checks::Check;
+use andon_shell::checks::{Check, CheckKind};
 use andon_text::listed;
 
 use crate::project::{Files, Project};
@@ -22,9 +23,10 @@ const SOURCES: &str = "package.json, pnpm-workspace.yaml, pnpm-lock.yaml, yarn.l
     pytest.ini, conftest.py, manage.py, uv.lock, poetry.lock, pdm.lock, ruff.toml, .ruff.toml,
     mypy.ini, Cargo.toml, go.mod, .golangci.*, pom.xml, mvnw, gradlew, build.gradle*, mix.exs,
     settings.gradle*, Gemfile, Rakefile, .rspec, .rubocop.yml, phpunit.xml*, phpunit.dist.xml,
-    Package.swift, pubspec.yaml, build.zig, build.sbt, action.yml, action.yaml, Taskfile*";
+    CMakeLists.txt, meson.build,
+    configure.ac, MODULE.bazel, WORKSPACE, Package.swift, pubspec.yaml, build.zig, build.sbt, action.yml, action.yaml, Taskfile*";
 const SOURCE_ENDINGS: &str = "mk, just, sh, bash, sln, slnx";
-const SOURCE_FOLDERS: &str = ".github/workflows/*, .gitlab/*, .cargo/config.toml";
+const SOURCE_FOLDERS: &str = ".github/workflows/*, .gitlab/*, .gitlab-ci/*, .cargo/config.toml";
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct ProjectCheck {
@@ -49,17 +51,19 @@ pub struct Discovery {
 /// What CI runs on a pull request or, where that shows no check, the project's conventional tasks.
 pub fn discover(root: &Path, files: &dyn Files) -> Discovery {
     let project = Project::new(root, files);
-    let sources: [fn(&Project) -> Vec<step::Step>; 2] = [
-        |project| {
-            let mut steps = github::steps(project, github::Event::PullRequest);
-            steps.extend(gitlab::steps(project));
-            steps
-        },
-        |project| github::steps(project, github::Event::Push),
-    ];
-    let mut found = sources.iter().map(|steps| step::entries(&project, &steps(&project)));
-    let entries = found.find(|entries| !entries.is_empty());
-    let entries = entries.unwrap_or_else(|| conventions::entries(&project));
+    let mut steps = github::steps(&project, github::Event::PullRequest);
+    steps.extend(gitlab::steps(&project));
+    let mut entries = step::entries(&project, &steps);
+    // Where only a build can be seen, it usually hides the tests, or they are run by hand.
+    let only_builds = |entries: &[ProjectCheck]| {
+        entries.iter().flat_map(|entry| &entry.checks).all(|check| check.kind == CheckKind::Build)
+    };
+    if only_builds(&entries) {
+        entries.extend(step::entries(&project, &github::steps(&project, github::Event::Push)));
+    }
+    if only_builds(&entries) {
+        entries.extend(conventions::entries(&project));
+    }
     Discovery { checks: select::shortlist(entries), unreadable: project.unreadable() }
 }
 

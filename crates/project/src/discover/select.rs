@@ -25,6 +25,9 @@ pub(super) fn shortlist(mut entries: Vec<ProjectCheck>) -> Vec<ProjectCheck> {
             kept.retain(|other| *other != entry);
         }
     }
+    kept.sort_by_key(|entry| {
+        (entry.command.starts_with("cd "), entry.checks.iter().all(is_narrow))
+    });
     // Each kind gets a place before any kind gets a second one.
     let rank = |(index, entry): (usize, &ProjectCheck)| {
         let earlier = kept[..index].iter().filter(|other| kind(other) == kind(entry)).count();
@@ -35,6 +38,10 @@ pub(super) fn shortlist(mut entries: Vec<ProjectCheck>) -> Vec<ProjectCheck> {
     ranks.truncate(MOST);
     ranks.sort_by_key(|&(_, kind, index)| (kind, index));
     ranks.into_iter().map(|(.., index)| kept[index].clone()).collect()
+}
+
+fn is_narrow(check: &Check) -> bool {
+    !(check.packages.is_empty() && check.paths.is_empty() && check.filters.is_empty())
 }
 
 fn kind(entry: &ProjectCheck) -> CheckKind {
@@ -60,7 +67,7 @@ fn merge(kept: &mut ProjectCheck, mut other: ProjectCheck) {
         other.only_for.retain(|glob| !only_for.contains(glob));
         only_for.append(&mut other.only_for);
     }
-    if other.command.len() < kept.command.len() {
+    if (other.command.len(), other.source.len()) < (kept.command.len(), kept.source.len()) {
         *kept = other;
     }
     kept.only_for = only_for;
@@ -88,25 +95,18 @@ fn covers(wide: &Check, narrow: &Check) -> bool {
     let includes = |wide: &[String], narrow: &[String]| {
         wide.is_empty() || !narrow.is_empty() && narrow.iter().all(|item| wide.contains(item))
     };
-    // Where tests have to be compiled, running them builds the code.
-    let compiles = matches!(
-        wide.stack,
-        Some(Stack::Rust | Stack::Go | Stack::Dotnet | Stack::Jvm | Stack::Swift)
-    );
-    let builds = compiles
-        && wide.stack == narrow.stack
-        && (wide.kind, narrow.kind) == (CheckKind::Tests, CheckKind::Build);
-    // A task that is run by name at the top of a workspace runs in each of its packages.
-    let is_above = wide.tool.is_none()
-        && wide.stack == Some(Stack::JavaScript)
-        && (wide.kind, &wide.task) == (narrow.kind, &narrow.task)
-        && narrow
-            .cwd
-            .as_ref()
-            .zip(wide.cwd.as_ref())
-            .is_some_and(|(narrow, wide)| narrow.starts_with(wide));
-    (is_above || wide.cwd == narrow.cwd && (builds || is_same_tool(wide, narrow)))
+    // Cargo at the top of a workspace reaches each package, and so does a script that runs by name.
+    let reaches_down = match wide.stack {
+        Some(Stack::Rust) => is_same_tool(wide, narrow),
+        Some(Stack::JavaScript) => {
+            wide.tool.is_none() && (wide.kind, &wide.task) == (narrow.kind, &narrow.task)
+        }
+        _ => false,
+    };
+    let folders = narrow.cwd.as_ref().zip(wide.cwd.as_ref());
+    let is_above = reaches_down && folders.is_some_and(|(narrow, wide)| narrow.starts_with(wide));
+    (is_above || wide.cwd == narrow.cwd && is_same_tool(wide, narrow))
         && includes(&wide.packages, &narrow.packages)
         && includes(&wide.paths, &narrow.paths)
-        && (builds || wide.filters.iter().all(|filter| narrow.filters.contains(filter)))
+        && wide.filters.iter().all(|filter| narrow.filters.contains(filter))
 }

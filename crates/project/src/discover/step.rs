@@ -1,5 +1,6 @@
 //! Picks the checks out of the shell text that CI runs.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use andon_shell::checks::{Check, CheckKind};
@@ -9,11 +10,15 @@ use andon_text::{Globs, listed, shell_word};
 use super::{ProjectCheck, line};
 use crate::names::{self, Meaning};
 use crate::project::Project;
-use crate::resolver::{Resolver, with_certainty};
+use crate::resolver::Resolver;
 use crate::template::UNKNOWN;
 
 /// The most steps that are read from a project's workflows.
 pub(super) const MOST_STEPS: usize = 1000;
+
+/// Folders whose checks are not those of the product.
+const SIDE_FOLDERS: &str =
+    "docs, doc, website, example, examples, samples, benches, benchmarks, fuzz, e2e";
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(super) struct Step {
@@ -29,28 +34,32 @@ pub(super) struct Step {
 
 pub(super) fn entries(project: &Project, steps: &[Step]) -> Vec<ProjectCheck> {
     let mut entries = Vec::new();
-    for (index, step) in steps.iter().enumerate() {
-        if steps[..index].contains(step) || step.folder.contains('$') {
-            continue;
-        }
+    // Jobs share most of their lines, and each is followed only once.
+    let mut seen = BTreeMap::new();
+    for step in steps.iter().filter(|step| !step.folder.contains('$')) {
         let cwd = project.root.join(&step.folder);
         let script = parse(&with_variables(step), Place { cwd: &cwd, home: None });
-        for (index, (command, is_sure)) in with_certainty(&script).enumerate() {
-            if !is_sure || may_fail(&script.commands[index + 1..]) {
+        for (index, command) in script.commands.iter().enumerate() {
+            if command.join == Join::Or
+                || may_fail(&script.commands[index + 1..])
+                || seen.len() > MOST_STEPS
+            {
                 continue;
             }
-            let entry = line::plain(project, command, step)
-                .and_then(|line| entry(project, &line, &step.source));
-            let is_check = |entry: &ProjectCheck| {
-                let has =
-                    |test: fn(CheckKind) -> bool| entry.checks.iter().any(|check| test(check.kind));
-                (!step.is_shipping || has(|kind| kind < CheckKind::Build))
-                    && (!command.captured || has(|kind| kind == CheckKind::Format))
+            let Some(line) = line::plain(project, command, step) else { continue };
+            let found = seen.entry(line).or_insert_with_key(|line| entry(project, line, ""));
+            let counts = |check: &Check| {
+                let task = check.task.as_deref().unwrap_or_default();
+                let is_build = check.kind >= CheckKind::Build
+                    || names::meaning(task) == Meaning::Check(CheckKind::Build)
+                    || names::is_shipping(task);
+                !(step.is_shipping && is_build)
+                    && (!command.captured || check.kind == CheckKind::Format)
             };
-            let entry = entry.filter(is_check);
-            entries.extend(
-                entry.map(|entry| ProjectCheck { only_for: step.only_for.clone(), ..entry }),
-            );
+            if let Some(entry) = found.as_ref().filter(|entry| entry.checks.iter().any(counts)) {
+                let (source, only_for) = (step.source.clone(), step.only_for.clone());
+                entries.push(ProjectCheck { source, only_for, ..entry.clone() });
+            }
         }
     }
     entries
@@ -83,7 +92,10 @@ pub(super) fn entry(project: &Project, line: &str, source: &str) -> Option<Proje
     let resolved = Resolver::resolve(project, command);
     let is_chore = |name: &String| names::meaning(name) == Meaning::Chore || names::is_aside(name);
     let checks = resolved.runs.checks;
-    let is_wanted = |check: &Check| is_wanted(check, command);
+    let is_wanted = |check: &Check| {
+        let folder = check.cwd.as_deref().and_then(|cwd| project.relative(cwd)).unwrap_or_default();
+        is_wanted(check, command) && !folder.split('/').any(|part| listed(SIDE_FOLDERS, part))
+    };
     // A build that is only there for a suite that is left out is no reason to keep the line.
     let is_for_suite = checks.iter().any(|check| check.end_to_end)
         && checks.iter().all(|check| check.end_to_end || check.kind >= CheckKind::Build);
@@ -100,9 +112,10 @@ pub(super) fn entry(project: &Project, line: &str, source: &str) -> Option<Proje
 
 fn is_wanted(check: &Check, command: &Command) -> bool {
     let task = check.task.as_deref().unwrap_or_default();
-    // pre-commit fails when a hook changes a file, so there a formatter is a check.
+    // pre-commit fails when a hook changes a file, so there a formatter is a check. So is a task
+    // that is known only as `format`, since CI would have no use for one that rewrites.
     let only_rewrites = check.fixes
-        && (check.kind == CheckKind::Format || names::fixes(task))
+        && (check.kind == CheckKind::Format && check.tool.is_some() || names::says_fix(task))
         && !listed("pre-commit, prek", &command.program);
     let is_named_check = || {
         let script = check.paths.first().and_then(|path| Path::new(path).file_stem()?.to_str());

@@ -16,6 +16,9 @@ const FILTER_FLAGS: &str = "--changed, --onlyChanged, --lf, --last-failed";
 const VALUED: &str = "--reporter, --config, -c, --timeout, --maxWorkers, --max-warnings, --format,
     --mode, --configuration, -n";
 
+/// An option with one of these words in its name takes a path that is not one to check.
+const PLACES: &str = "location, dir, directory, file, path, output, outputFile";
+
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Call {
     pub runner: &'static str,
@@ -70,7 +73,12 @@ impl Call {
 
     fn check(&self, kind: CheckKind) -> Check {
         let args: Vec<Word> = self.args.iter().filter(|word| word.text != "--").cloned().collect();
-        let options = Options::read(&args, &[FILTERS, VALUED].join(","));
+        let names_a_place = |option: &&str| {
+            option.starts_with("--") && option.split('-').any(|word| listed(PLACES, word))
+        };
+        let places = args.iter().map(|word| word.text.as_str()).filter(names_a_place);
+        let valued: Vec<_> = places.chain([FILTERS, VALUED]).collect();
+        let options = Options::read(&args, &valued.join(","));
         let operands = options.words().into_iter().filter(|word| !listed("., ./, run", word));
         let (mut filters, paths): (Vec<_>, Vec<_>) =
             operands.map(str::to_owned).partition(|word| word.contains('='));

@@ -33,7 +33,12 @@ pub(super) fn concurrently(resolver: &mut Resolver, command: &Command) {
 }
 
 /// Runs the scripts that fit a pattern, which arguments may follow. `lint:*(!fix)` leaves some out.
-fn scripts(resolver: &mut Resolver, command: &Command, task: &str, allows: fn(&str, &str) -> bool) {
+pub(super) fn scripts(
+    resolver: &mut Resolver,
+    command: &Command,
+    task: &str,
+    allows: fn(&str, &str) -> bool,
+) {
     let mut words = task.split_whitespace();
     let pattern = words.next().unwrap_or_default();
     let is_handed_on = |word: &&str| *word != "--" && !word.starts_with('{');

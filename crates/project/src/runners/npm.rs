@@ -7,13 +7,14 @@ use andon_shell::checks::{Role, Stack};
 use andon_shell::{Command, Options, Word};
 use andon_text::listed;
 
-use super::{Call, folder, split_at_separator, workspace};
+use super::{Call, concurrent, folder, split_at_separator, workspace};
 use crate::data::Data;
 use crate::names::{self, Meaning};
 use crate::project::Project;
 use crate::resolver::Resolver;
 use crate::template::appended;
 
+const RUN: &str = "run, run-script";
 const FOLDER: &str = "--prefix, -C, --dir, --cwd";
 const VALUED: &str =
     "--prefix, -C, --dir, --cwd, --filter, -F, --workspace, --loglevel, --reporter,
@@ -42,22 +43,34 @@ struct Line<'a> {
 impl<'a> Line<'a> {
     fn read(command: &'a Command) -> Self {
         let is_npm = command.program.starts_with("npm");
-        // To pnpm, `-w` is a flag that means the top of the workspace.
-        let valued = if is_npm { format!("{VALUED}, -w") } else { VALUED.to_owned() };
-        let (mut line, mut rest) = (Self::default(), command.args.as_slice());
-        if is_npm {
-            // npm takes its own options wherever they stand before `--`.
-            line.options = Options::read(rest, &valued);
-            line.words = line.options.operands.iter().copied().cloned().collect();
-            let first = line.words.first();
-            line.says_run = first.is_some_and(|word| listed("run, run-script", &word.text));
-            line.words.drain(..usize::from(line.says_run));
+        let mut line =
+            if is_npm { Self::of_npm(&command.args) } else { Self::of_others(&command.args) };
+        let named = line.options.values("--filter, -F, --workspace, -w, --include, --from");
+        line.packages.extend(named.map(|word| word.text.clone()));
+        line.is_recursive |= line.options.has("-r, --recursive, --workspaces, --ws");
+        // That is one option, and not `-w s`.
+        if is_npm && command.words().contains(&"-ws") {
+            (line.is_recursive, line.packages) = (true, Vec::new());
         }
-        while !is_npm {
-            let (options, after) = Options::leading(rest, &valued);
+        line
+    }
+
+    /// npm takes its own options wherever they stand before `--`.
+    fn of_npm(args: &'a [Word]) -> Self {
+        let options = Options::read(args, &format!("{VALUED}, -w"));
+        let says_run = options.operands.first().is_some_and(|word| listed(RUN, &word.text));
+        let words = options.operands.iter().skip(usize::from(says_run)).copied().cloned().collect();
+        Self { options, says_run, words, ..Self::default() }
+    }
+
+    /// The others hand on all that follows the script's name.
+    fn of_others(mut rest: &'a [Word]) -> Self {
+        let mut line = Self::default();
+        loop {
+            let (options, after) = Options::leading(rest, VALUED);
             line.options.found.extend(options.found);
             rest = match after {
-                [word, rest @ ..] if !line.says_run && listed("run, run-script", &word.text) => {
+                [word, rest @ ..] if !line.says_run && listed(RUN, &word.text) => {
                     line.says_run = true;
                     rest
                 }
@@ -71,18 +84,10 @@ impl<'a> Line<'a> {
                 }
                 _ => {
                     let (before, after) = split_at_separator(after);
-                    line.words = [before, after].concat();
-                    break;
+                    return Self { words: [before, after].concat(), ..line };
                 }
             };
         }
-        let named = line.options.values("--filter, -F, --workspace, -w, --include, --from");
-        line.packages.extend(named.map(|word| word.text.clone()));
-        line.is_recursive |= line.options.has("-r, --recursive, --workspaces, --ws")
-            || is_npm && command.words().contains(&"-ws");
-        // That is one option, and not `-w s`.
-        line.packages.retain(|name| name != "s" || !line.is_recursive);
-        line
     }
 }
 
@@ -90,6 +95,9 @@ pub(super) fn run(resolver: &mut Resolver, command: &Command) {
     let line = Line::read(command);
     let Some((name, args)) = line.words.split_first() else { return };
     let manager = command.program.split('.').next().unwrap_or_default();
+    if manager == "bun" && line.options.has("-e, --eval, -p, --print, --watch, --hot") {
+        return resolver.role(command.role());
+    }
     let name = match name.text.as_str() {
         name if line.says_run => name,
         "test" | "build" if manager == "bun" && line.packages.is_empty() => {
@@ -113,6 +121,11 @@ pub(super) fn run(resolver: &mut Resolver, command: &Command) {
         cwd = workspace::top(resolver.project, cwd.as_deref()).or(cwd);
     }
     let call = call(cwd).of(name, args);
+    // pnpm takes a pattern such as `/^test:.*/` for a name.
+    if let Some(pattern) = name.strip_prefix("/^").and_then(|name| name.strip_suffix('/')) {
+        let pattern = format!("{}*", pattern.trim_end_matches(['.', '*', '+', '$']));
+        return concurrent::scripts(resolver, command, &pattern, |_, _| true);
+    }
     let one = |resolver: &mut Resolver, call: &Call| {
         let manifest = manifest(resolver.project, call).map(|(_, manifest)| manifest);
         let is_script = manifest.as_ref().map(|manifest| manifest["scripts"][name].exists());

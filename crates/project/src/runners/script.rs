@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use andon_shell::checks::{CheckKind, Role};
+use andon_shell::checks::{Check, CheckKind, Role};
 use andon_shell::{Command, Options, Word};
 use andon_text::listed;
 
@@ -28,6 +28,9 @@ pub(super) fn run(resolver: &mut Resolver, command: &Command) {
     };
     let script = if is_known { None } else { started(resolver, command) };
     let Some((path, name, args)) = script else { return resolver.role(role) };
+    if resolver.project.text(&path).is_none() {
+        return resolver.role(role);
+    }
     let runs = resolver.apart(|resolver| body(resolver, &path, args, command.cwd.as_deref()));
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
     let call = Call::new("script", None, command.cwd.clone()).of(&stem, args);
@@ -35,7 +38,11 @@ pub(super) fn run(resolver: &mut Resolver, command: &Command) {
     if names::is_plain_check(&stem) {
         let Runs { mut checks, has_unknown } = call.settle(runs);
         // Two scripts of one name in different folders are different tasks.
-        for check in checks.iter_mut().filter(|check| check.task.as_deref() == Some(&stem)) {
+        let is_its_own = |check: &&mut Check| match &check.task {
+            Some(task) => *task == stem && check.tool.is_none(),
+            None => check.kind == CheckKind::Other,
+        };
+        for check in checks.iter_mut().filter(is_its_own) {
             check.task = Some(name.clone());
         }
         resolver.add(Runs { checks, has_unknown });
@@ -89,7 +96,14 @@ pub(super) fn body(resolver: &mut Resolver, path: &Path, args: &[Word], cwd: Opt
         let folder = inside.split_once(['&', ';', '>'])?.0;
         Some(unquoted(folder.trim_start_matches("-- ")).replace('"', ""))
     });
-    resolver.shell(&with_arguments(&text, args), cwd);
+    let lines: Vec<_> = text.lines().map(without_prefix).collect();
+    resolver.shell(&with_arguments(&lines.join("\n"), args), cwd);
+}
+
+/// In `${PREFIX}pytest` the variable only says where the program is.
+fn without_prefix(line: &str) -> &str {
+    let after = line.trim_start().strip_prefix("${").and_then(|rest| Some(rest.split_once('}')?.1));
+    after.filter(|after| after.starts_with(char::is_alphabetic)).unwrap_or(line)
 }
 
 /// Whether a shell runs this text, going by its `#!` line if it has one.

@@ -3,15 +3,12 @@
 use andon_text::listed;
 
 use crate::data::Data;
+use crate::names::is_other_system;
 
 const MOST_ROWS: usize = 24;
 /// Words for an axis that changes where a command runs, or splits it. A developer runs it once.
 const PLATFORM: &str = "version, versions, python, py, node, go, rust, toolchain, channel, php, ruby,
     java, jdk, elixir, otp, dotnet, framework, arch, triple, shard, shards, partition, chunk, index";
-
-pub(super) fn is_other_system(label: &str) -> bool {
-    listed("windows*, win-*, macos*, mac-*, osx*", &label.to_lowercase())
-}
 
 /// Whether an axis such as `node-version` is named for a platform, and `go-module` is not.
 fn is_platform(key: &str) -> bool {

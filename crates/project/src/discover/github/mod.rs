@@ -10,6 +10,7 @@ use andon_text::listed;
 
 use super::step::{MOST_STEPS, Step, globs};
 use crate::data::Data;
+use crate::names;
 use crate::project::Project;
 use context::Context;
 
@@ -110,7 +111,7 @@ impl Reader<'_> {
         }
         // A job for another system counts only for what is made for that system alone.
         let is_elsewhere =
-            job["runs-on"].texts().any(|label| matrix::is_other_system(&context.fill(label)));
+            job["runs-on"].texts().any(|label| names::is_other_system(&context.fill(label)));
         let is_apple = || {
             self.project
                 .list(self.project.root)
@@ -125,26 +126,37 @@ impl Reader<'_> {
             let inputs = &self.project.data(&file)["on"]["workflow_call"]["inputs"];
             self.workflow(&file, &context.calling(inputs, &job["with"]));
         }
-        job["steps"].items().iter().for_each(|step| self.step(step, context));
+        self.steps_of(job, context);
     }
 
-    fn step(&mut self, step: &Data, outer: &Context) {
-        let context = outer.inside(step).named(step["name"].text().unwrap_or_default());
-        let Some(context) =
-            context.filter(|context| self.has_room(context) && context.is_required(step))
-        else {
-            return;
-        };
+    fn steps_of(&mut self, job: &Data, context: &Context) {
+        let steps = job["steps"].items();
+        for step in steps {
+            // A step that may fail still has to pass if a later one fails the job for it.
+            let outcome = format!("steps.{}.outcome", step["id"].text().unwrap_or_default());
+            let answers_for_it = |later: &Data| {
+                later["if"].text().is_some_and(|condition| condition.contains(&outcome))
+                    && later["run"].text().is_some_and(|text| text.contains("exit 1"))
+            };
+            let context = context.inside(step).named(step["name"].text().unwrap_or_default());
+            if let Some(context) = context
+                && self.has_room(&context)
+                && (context.is_required(step)
+                    || context.may_run(&step["if"]) && steps.iter().any(answers_for_it))
+            {
+                self.step(step, context);
+            }
+        }
+    }
+
+    fn step(&mut self, step: &Data, context: Context) {
         let uses = step["uses"].text().unwrap_or_default();
         if let Some(folder) = uses.strip_prefix("./") {
             let file =
                 self.project.first(&self.project.root.join(folder), &["action.yml", "action.yaml"]);
             let action = file.map(|file| self.project.data(&file)).unwrap_or_default();
             let context = context.calling(&action["inputs"], &step["with"]);
-            return action["runs"]["steps"]
-                .items()
-                .iter()
-                .for_each(|step| self.step(step, &context));
+            return self.steps_of(&action["runs"], &context);
         }
         let is_shell =
             step["shell"].text().is_none_or(|shell| !listed("python*, node*, perl*, ruby*", shell));

@@ -1,6 +1,7 @@
 //! `.gitlab-ci.yml`, with its includes, `extends` and `!reference` worked in.
 
 use std::cell::Cell;
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use crate::data::Data;
@@ -92,7 +93,7 @@ impl Config {
 
 /// The YAML reader drops tags, so a reference becomes a list that starts with its tag.
 fn parse(text: &str) -> Result<Data, String> {
-    let text = text.replace("!reference [", "['!reference', ");
+    let text = without_repeats(&text.replace("!reference [", "['!reference', "));
     // A header that declares inputs is a document of its own.
     match text
         .split_once("\n---\n")
@@ -101,6 +102,22 @@ fn parse(text: &str) -> Result<Data, String> {
         Some((header, rest)) => Data::yaml(&("\n".repeat(header.lines().count() + 1) + rest)),
         None => Data::yaml(&text),
     }
+}
+
+/// GitLab takes the last of two jobs with one name, which is an error to the YAML reader. So the
+/// earlier is renamed to a hidden one.
+fn without_repeats(text: &str) -> String {
+    let mut seen = BTreeSet::new();
+    let mut lines: Vec<String> = text.lines().map(str::to_owned).collect();
+    for (number, line) in lines.iter_mut().enumerate().rev() {
+        let is_key = line.starts_with(|first: char| first.is_alphanumeric() || first == '.');
+        let key =
+            line.split_once(": ").map_or(line.trim_end().trim_end_matches(':'), |(key, _)| key);
+        if is_key && !seen.insert(key.to_owned()) {
+            line.insert_str(0, &format!(".{number} "));
+        }
+    }
+    lines.join("\n")
 }
 
 /// Maps are merged key by key. Anything else is replaced.

@@ -30,8 +30,7 @@ pub(super) fn steps(project: &Project) -> Vec<Step> {
     {
         let job = config.job(name);
         let title = format!("{name} {}", job["stage"].text().unwrap_or_default());
-        let is_elsewhere =
-            job["tags"].texts().any(|tag| tag.contains("windows") || tag.contains("macos"));
+        let is_elsewhere = job["tags"].texts().chain([name.as_str()]).any(names::is_other_system);
         if names::is_aside(&title) || is_elsewhere || job["environment"].exists() {
             continue;
         }

@@ -150,6 +150,11 @@ impl Makefile {
         true
     }
 
+    /// How many bytes have been read and expanded.
+    pub(super) fn work(&self) -> usize {
+        self.variables.work.get()
+    }
+
     pub(crate) fn targets(&self) -> impl Iterator<Item = &str> {
         self.rules.iter().flat_map(|rule| &rule.targets).map(String::as_str)
     }

@@ -43,6 +43,7 @@ pub(super) fn run(resolver: &mut Resolver, command: &Command) {
             None => resolver.unknown(),
         });
     }
+    resolver.spend(makefile.work());
 }
 
 fn target(resolver: &mut Resolver, makefile: &Makefile, call: &Call) {

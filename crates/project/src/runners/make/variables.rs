@@ -10,7 +10,7 @@ use crate::template::{LONGEST, UNKNOWN};
 
 const DEEPEST: usize = 16;
 /// The most bytes that all the expansions in one Makefile may read.
-const MOST_WORK: usize = 4 << 20;
+const MOST_WORK: usize = 1 << 20;
 const BUILT_IN: [(&str, &str); 4] =
     [("MAKE", "make"), ("CC", "cc"), ("CXX", "c++"), ("RM", "rm -f")];
 
@@ -21,7 +21,7 @@ pub(super) struct Variables {
     fixed: BTreeMap<String, String>,
     /// An included file is missing, so a variable with no value may have one.
     pub is_incomplete: bool,
-    work: Cell<usize>,
+    pub work: Cell<usize>,
 }
 
 impl Variables {

@@ -7,10 +7,10 @@ use andon_text::shell_word;
 
 use crate::data::Data;
 use crate::project::Project;
-use crate::template::{LONGEST, UNKNOWN, typed};
+use crate::template::{LONGEST, MOST_FILLED, UNKNOWN, typed};
 
 const MOST_NAMES: usize = 64;
-const DEEPEST: usize = 3;
+const DEEPEST: usize = 2;
 
 pub(crate) struct Config {
     pub(super) folder: PathBuf,
@@ -74,9 +74,10 @@ impl Config {
     }
 
     fn expand(&self, text: &str, args: &[Word], depth: usize) -> String {
-        let (mut done, mut rest) = (String::new(), text);
+        let (mut done, mut rest, mut count) = (String::new(), text, 0);
         while let Some((before, inside, after)) = braces(rest) {
-            if depth > DEEPEST || done.len() > LONGEST {
+            count += 1;
+            if depth > DEEPEST || count > MOST_FILLED || done.len() > LONGEST {
                 return UNKNOWN.to_owned();
             }
             let inner = |text: &str| self.expand(text, args, depth + 1);

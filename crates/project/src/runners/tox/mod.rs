@@ -32,6 +32,8 @@ pub(super) fn run(resolver: &mut Resolver, command: &Command) {
     if names.is_empty() {
         names.push("py".to_owned());
     }
+    // Environments that differ only in their version of Python are one check.
+    let mut seen = Vec::new();
     for name in names {
         let call = Call::new("tox", Some(Stack::Python), command.cwd.clone()).of(&name, args);
         let Some(config) = &config else {
@@ -40,6 +42,10 @@ pub(super) fn run(resolver: &mut Resolver, command: &Command) {
         };
         let cwd = inside(&config.folder, config.change_dir(&name).as_deref());
         let lines = config.commands(&name, args);
+        if !lines.is_empty() && seen.contains(&lines) {
+            continue;
+        }
+        seen.push(lines.clone());
         resolver.task(&call.at(&config.folder), |resolver| match lines.is_empty() {
             true => resolver.unknown(),
             false => lines.iter().for_each(|line| resolver.shell(line, cwd.as_deref())),
