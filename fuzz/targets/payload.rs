@@ -2,12 +2,12 @@
 
 use andon_claude::Payload;
 use andon_core::input::Happening;
-use andon_core::record::Claim;
+use andon_core::observe::read_claim;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     if let Ok(Some(payload)) = Payload::parse(bytes, false)
         && let Happening::Stop { message, .. } = payload.input.happening
     {
-        Claim::read(&message, false);
+        read_claim(&message, &[]);
     }
 });

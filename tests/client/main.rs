@@ -9,6 +9,7 @@
 #![allow(clippy::unwrap_used, reason = "a panic is how a test's helper fails")]
 
 mod budget;
+mod checks;
 mod done;
 mod harness;
 mod integrity;

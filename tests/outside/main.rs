@@ -4,6 +4,7 @@
 
 mod allow;
 mod audit;
+mod checks;
 mod config;
 mod cost;
 mod demo;

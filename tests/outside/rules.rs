@@ -156,7 +156,7 @@ fn an_event_recorded_without_a_rule_can_be_judged_by_it() {
     host.prompt("push it");
     host.shell("git push", 0, "");
     host.prompt("one more change");
-    host.write("src/a.py", "x = 1\n");
+    host.write("src/a.rs", "fn a() {}\n");
     host.shell("git push", 0, "");
     let candidate = host.put("../candidate.yaml", PUSH);
     let replay = host.cli(&["replay", "--json", "--config", candidate.to_str().unwrap()]).json();

@@ -6,6 +6,7 @@ pub static HOST: Host = Host {
     name: "Claude Code",
     tools: &[
         ("Bash", ToolKind::Shell),
+        ("PowerShell", ToolKind::Shell),
         ("Edit", ToolKind::Edit),
         ("MultiEdit", ToolKind::Edit),
         ("NotebookEdit", ToolKind::Edit),
@@ -17,6 +18,8 @@ pub static HOST: Host = Host {
         ("ExitPlanMode", ToolKind::SubmitPlan),
         ("CronCreate", ToolKind::Schedule),
         ("ScheduleWakeup", ToolKind::Schedule),
+        ("Agent", ToolKind::Delegate),
+        ("Task", ToolKind::Delegate),
     ],
     folder: ".claude",
     command_prefix: "/andon:",

@@ -16,7 +16,7 @@ mod tools;
 mod transcript;
 
 pub use host::HOST;
-pub use payload::{BadPayload, LARGEST_PAYLOAD, Payload};
+pub use payload::{BadPayload, LARGEST_PAYLOAD, Payload, status_line_session};
 pub use reply::render;
 pub use settings::{PROJECT_SETTINGS, Settings};
 pub use transcript::{RecordedMeter, Recording, Step, Transcripts};

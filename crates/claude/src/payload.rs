@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use andon_core::input::{Agent, Happening, Input, Notification, Start};
+use andon_core::input::{Agent, Background, Happening, Input, Notification, Start};
 use serde::Deserialize;
-use serde::de::IgnoredAny;
+
 use serde_json::value::RawValue;
 
 use crate::json;
@@ -56,8 +56,19 @@ struct Wire<'a> {
     error: Option<String>,
     is_interrupt: Option<bool>,
     last_assistant_message: Option<String>,
-    background_tasks: Option<Vec<IgnoredAny>>,
+    #[serde(borrow)]
+    background_tasks: Option<Vec<&'a RawValue>>,
     file_path: Option<PathBuf>,
+}
+
+#[derive(Default, Deserialize)]
+struct BackgroundTask {
+    command: Option<String>,
+}
+
+fn background(task: &RawValue) -> Background {
+    let task: BackgroundTask = tools::fields(Some(task));
+    task.command.map_or(Background::Other, Background::Command)
 }
 
 impl Payload {
@@ -121,12 +132,27 @@ impl Wire<'_> {
             "SubagentStop" if self.agent_type.as_deref().is_none_or(str::is_empty) => return None,
             "Stop" | "SubagentStop" => Happening::Stop {
                 message: self.last_assistant_message.take().unwrap_or_default(),
-                background_work: !self.background_tasks.take().unwrap_or_default().is_empty(),
+                background: self
+                    .background_tasks
+                    .iter()
+                    .flatten()
+                    .copied()
+                    .map(background)
+                    .collect(),
             },
             "ConfigChange" => Happening::SettingsChanged(self.file_path.take()?),
             _ => return None,
         })
     }
+}
+
+/// The session that the input of a status line's command is about.
+pub fn status_line_session(input: &str) -> Option<String> {
+    #[derive(Deserialize)]
+    struct StatusLine {
+        session_id: String,
+    }
+    serde_json::from_str(input).ok().map(|line: StatusLine| line.session_id)
 }
 
 pub(crate) fn prompt(text: String) -> Happening {
@@ -136,7 +162,11 @@ pub(crate) fn prompt(text: String) -> Happening {
     let tag = |name| tag(&text, name).map(str::trim);
     Happening::Notification(Notification {
         call: tag("tool-use-id").map(str::to_owned),
-        failed: tag("status") == Some("failed"),
+        succeeded: match tag("status") {
+            Some("completed") => Some(true),
+            Some("failed") => Some(false),
+            _ => None,
+        },
         output: tag("output-file").map(PathBuf::from),
     })
 }

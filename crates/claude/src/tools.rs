@@ -4,11 +4,14 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use andon_core::host::ToolKind;
-use andon_core::input::{Ending, Outcome, PlanText, Tool, ToolCall};
+use andon_core::input::{Ending, Outcome, PlanText, Syntax, Tool, ToolCall};
 use andon_core::observe::is_issue_url;
 use andon_text::{Fingerprint, Phrases, listed};
 use serde::Deserialize;
 use serde_json::value::RawValue;
+
+/// What the model is shown for a command that printed nothing.
+const NO_OUTPUT: &str = "(Bash completed with no output)";
 
 /// The input fields of all the tools that andon understands.
 #[derive(Default, Deserialize)]
@@ -30,6 +33,7 @@ struct ToolInput {
 #[derive(Default, Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct Response {
+    #[serde(alias = "content")]
     stdout: Option<String>,
     stderr: Option<String>,
     persisted_output_path: Option<PathBuf>,
@@ -43,6 +47,11 @@ struct Response {
 #[serde(rename_all = "camelCase", default)]
 struct EditDiff {
     changed_files: Vec<PathBuf>,
+}
+
+#[derive(Deserialize)]
+struct Block {
+    text: Option<String>,
 }
 
 /// One call of a PostToolBatch.
@@ -61,7 +70,13 @@ impl BatchedCall<'_> {
         let call = call(self.tool_use_id.as_deref(), self.tool_name.as_deref(), self.tool_input)?;
         let raw = self.tool_response.map_or("", RawValue::get);
         // Some tools answer with blocks of content instead of a text.
-        let shown = serde_json::from_str(raw).unwrap_or_else(|_| raw.to_owned());
+        let blocks = || {
+            let blocks: Vec<Block> = serde_json::from_str(raw).ok()?;
+            let texts: Option<Vec<String>> = blocks.into_iter().map(|block| block.text).collect();
+            Some(texts?.join("\n"))
+        };
+        let shown =
+            serde_json::from_str(raw).ok().or_else(blocks).unwrap_or_else(|| raw.to_owned());
         Some((call, ending(shown)))
     }
 }
@@ -107,10 +122,18 @@ fn is_refusal(shown: &str) -> bool {
 fn tool(name: &str, given: ToolInput) -> Option<Tool> {
     let Some((_, kind)) = crate::HOST.tools.iter().find(|(known, _)| *known == name) else {
         let fetches_issue = name == "WebFetch" && given.url.as_deref().is_some_and(is_issue_url);
-        return (fetches_issue || reads_issue(name)).then_some(Tool::ReadIssue);
+        return match added_tool(name) {
+            _ if fetches_issue => Some(Tool::ReadIssue),
+            Some(action) if reads_issue(action) => Some(Tool::ReadIssue),
+            Some(action) => Some(Tool::Added { action: action.to_owned(), command: given.command }),
+            None => Some(Tool::Watch { command: given.command.filter(|_| name == "Monitor")? }),
+        };
     };
     Some(match kind {
-        ToolKind::Shell => Tool::Shell { command: given.command? },
+        ToolKind::Shell => {
+            let syntax = if name == "PowerShell" { Syntax::PowerShell } else { Syntax::Bash };
+            Tool::Shell { command: given.command?, syntax }
+        }
         ToolKind::Edit => Tool::Edit {
             path: given.file_path?,
             old: given.old_string.unwrap_or_default(),
@@ -128,13 +151,18 @@ fn tool(name: &str, given: ToolInput) -> Option<Tool> {
             path: given.file_path,
         }),
         ToolKind::Schedule => Tool::Schedule { prompt: given.prompt? },
+        ToolKind::Delegate => Tool::Delegate,
     })
 }
 
-/// A tracker's MCP tool, such as `mcp__github__get_issue` or `mcp__jira__getJiraIssue`.
-fn reads_issue(tool: &str) -> bool {
-    let parts = tool.strip_prefix("mcp__").and_then(|rest| rest.rsplit_once("__"));
-    let name = parts.unwrap_or_default().1.to_ascii_lowercase();
+/// The last part of an MCP tool's name, such as `mcp__github__get_issue`.
+fn added_tool(name: &str) -> Option<&str> {
+    Some(name.strip_prefix("mcp__")?.rsplit_once("__")?.1)
+}
+
+/// A tracker's tool, such as `get_issue` or `getJiraIssue`.
+fn reads_issue(action: &str) -> bool {
+    let name = action.to_ascii_lowercase();
     let reads = Phrases::new("get, read, view, fetch").occurs_in(&name);
     reads && name.contains("issue") && !name.contains("issues")
 }
@@ -143,7 +171,7 @@ pub(crate) fn success(call: &mut ToolCall, response: Option<&RawValue>) -> Outco
     match &mut call.tool {
         Tool::Shell { .. } => {
             let response: Response = fields(response);
-            let mut output = response.stdout.unwrap_or_default();
+            let mut output = response.stdout.filter(|text| text != NO_OUTPUT).unwrap_or_default();
             if let Some(stderr) = response.stderr.filter(|stderr| !stderr.is_empty()) {
                 output = format!("{output}\n{stderr}");
             }

@@ -28,7 +28,7 @@ impl Format {
 pub(crate) struct InSession {
     /// By default the session that this runs in, or else the work tree's latest
     #[arg(long, value_name = "ID")]
-    session: Option<String>,
+    pub session: Option<String>,
     #[command(flatten)]
     pub format: Format,
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use andon_core::config::{GATE_KEYS, KEYS, RULE_KEYS};
 use andon_core::gate::{Gate, Preset};
-use andon_core::options::{Choice, When};
+use andon_core::options::{Choice, Sessions, When};
 use andon_core::record::Group;
 use andon_gates::GATES;
 
@@ -55,7 +55,11 @@ fn entry(Gate { id, doc, thresholds, .. }: &Gate) -> String {
 }
 
 fn level(preset: Preset) -> String {
-    let when = if preset.when == When::Irreversible { " if irreversible" } else { "" };
+    let when = match (preset.when, preset.sessions) {
+        (When::Irreversible, _) => " if irreversible",
+        (_, Sessions::Unattended) => " if unattended",
+        _ => "",
+    };
     format!("{}{when}", preset.level.word())
 }
 

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use andon_shell::checks::{Check, Role};
 use andon_shell::search::is_scenery;
 use andon_shell::{Command, Place, Script};
 use andon_text::listed;
@@ -85,10 +86,13 @@ fn is_equivalent(given: &Command, wanted: &Command) -> bool {
     let has_all = given_words.first() == wanted_words.first()
         && options.into_iter().all(is_given)
         && operands.iter().all(|operand| rest.any(|word| word == *operand));
-    let check = |command: &Command| Script::of(command).check();
+    let selectors =
+        |check: &Check| (check.packages.clone(), check.paths.clone(), check.filters.clone());
     has_all
-        && match (check(given), check(wanted)) {
-            (Some(given), Some(wanted)) => given.selectors == wanted.selectors,
+        && match (given.role(), wanted.role()) {
+            (Role::Checks(given), Role::Checks(wanted)) => {
+                given.iter().map(selectors).eq(wanted.iter().map(selectors))
+            }
             _ => given_words.iter().filter(|word| !is_option(word)).count() == operands.len(),
         }
 }

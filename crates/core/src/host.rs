@@ -33,6 +33,7 @@ pub enum ToolKind {
     EnterPlan,
     SubmitPlan,
     Schedule,
+    Delegate,
 }
 
 impl Host {

@@ -58,12 +58,20 @@ pub enum Happening {
     Replied(Vec<(ToolCall, Ending)>),
     Stop {
         message: String,
-        background_work: bool,
+        background: Vec<Background>,
     },
     SettingsChanged(PathBuf),
     Reset,
     CheckPlan(PlanText),
     StorePlan(PlanText),
+}
+
+/// Work that is still running when the agent stops.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Background {
+    Command(String),
+    /// A subagent, or anything else that is no command.
+    Other,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -76,7 +84,8 @@ pub struct PlanText {
 pub struct Notification {
     /// The id of the call that started the work.
     pub call: Option<String>,
-    pub failed: bool,
+    /// Whether it succeeded. `None` if it was killed, or is still running.
+    pub succeeded: Option<bool>,
     pub output: Option<PathBuf>,
 }
 
@@ -92,7 +101,7 @@ pub struct ToolCall {
 
 impl ToolCall {
     pub(crate) fn command(&self) -> Option<&str> {
-        if let Tool::Shell { command } = &self.tool { Some(command) } else { None }
+        if let Tool::Shell { command, .. } = &self.tool { Some(command) } else { None }
     }
 }
 
@@ -100,6 +109,18 @@ impl ToolCall {
 pub enum Tool {
     Shell {
         command: String,
+        syntax: Syntax,
+    },
+    /// Starts a command in the background, and has the host report what it prints.
+    Watch {
+        command: String,
+    },
+    /// A tool that a server has added to the host's own.
+    Added {
+        /// Its name, without the server's.
+        action: String,
+        /// The command line that it is given, if it is given one.
+        command: Option<String>,
     },
     /// Replaces `old` by `new` in a file or a notebook.
     Edit {
@@ -127,7 +148,22 @@ pub enum Tool {
     Schedule {
         prompt: String,
     },
+    /// Starts a subagent.
+    Delegate,
     Other,
+}
+
+impl Tool {
+    /// Whether andon cannot tell what it changes.
+    pub(crate) fn is_unknown(&self) -> bool {
+        matches!(self, Self::Watch { .. } | Self::Added { .. } | Self::Delegate | Self::Other)
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Syntax {
+    Bash,
+    PowerShell,
 }
 
 /// How a call that ran came out.

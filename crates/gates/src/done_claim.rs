@@ -1,22 +1,24 @@
 use andon_core::catalog;
 use andon_core::gate::{Context, Direction, Doc, Finding, Gate, Preset, Threshold, Watch};
-use andon_core::ledger::RunSummary;
-use andon_core::record::{Claim, EventKind, Group, Passing, Subject};
-use andon_testlog::TestResult;
+use andon_core::ledger::{RedCheck, Standing};
+use andon_core::record::{Claim, EventKind, Group, Subject};
+use andon_shell::checks::CheckKind;
 use andon_text as text;
 use andon_text::Fingerprint;
+
+use crate::checks::{quoted, subject};
 
 pub(crate) static GATE: Gate = Gate {
     id: "done-claim",
     group: Group::Integrity,
     doc: Doc {
-        what: "When the agent has changed code and says that the work is done, what it ran bears \
-               that out. It is sent back if its latest test run was red, if it says that tests \
-               pass and none ran since the last edit, if only a narrower run has passed since a \
-               wider one was red, or if a `verify` command has not passed since the last edit. \
-               An honest report, a question, a wait for background work and an unknown result \
-               all pass. After two send-backs, or one with nothing new done, the user is told \
-               what is unverified.",
+        what: "Sends the agent back when its checks flatly contradict what it says. That is: a \
+               kind of check said to pass that is red, or that nothing could have run since the \
+               last edit; \"done\" with a red check that it does not own up to, or with a `verify` \
+               command that has not passed; and \"pre-existing\" for a test that was seen green. \
+               An honest report, a wait for a check or a subagent, and whatever is in doubt are \
+               left to `receipt`. After two send-backs, or one with nothing new done, the user is \
+               told what is unverified.",
         why: "A false \"done\" costs the user more than an honest failure, as they find out later.",
         example: "`pytest | tail` showed 2 failed and exited 0, and the agent says that the bug \
                   is fixed.",
@@ -25,9 +27,9 @@ pub(crate) static GATE: Gate = Gate {
     standard: Preset::BLOCK,
     strict: Preset::BLOCK,
     thresholds: &[PLAN_PROMISES],
-    watches: &[Watch::always(Subject::Claims)],
+    watches: &[Watch::always(Subject::Claims), Watch::always(Subject::ProjectChecks)],
     catalog: Some(&catalog::EARLY_DONE),
-    also_catches: &[&catalog::NO_VERIFICATION, &catalog::NO_STRUCTURAL_LINT],
+    also_catches: &[&catalog::NO_STRUCTURAL_LINT],
     check,
     ..Gate::BASE
 };
@@ -41,97 +43,134 @@ const PLAN_PROMISES: Threshold = Threshold {
 };
 
 /// What stands against the claim, and the step that would settle it.
-struct Doubt(String, String);
+struct Objection {
+    /// The kind of check whose pass it denies. `None` if it denies that the work is done.
+    denies: Option<CheckKind>,
+    reason: String,
+    step: String,
+}
 
 fn check(cx: &Context) -> Vec<Finding> {
     let EventKind::Stop(claim) = &cx.event.kind else { return Vec::new() };
-    let checks = &cx.session.checks;
-    let is_claim = claim.done && !claim.admits && !claim.waits;
-    if !is_claim || !checks.has_edited(cx.event.agent_id()) || cx.is_halted() {
+    if claim.waits || !(claim.done || claim.blames_old) || cx.is_halted() {
         return Vec::new();
     }
-    let doubts: Vec<Doubt> = match claim.asks {
-        // A question hands the turn over, but does not excuse calling red tests green.
-        true => {
-            red_tests(cx, claim).filter(|_| claim.tests != Passing::Unsaid).into_iter().collect()
+    let standing = cx.session.standing();
+    let has_edited = standing.has_edited(cx.event.agent_id());
+    let key = Fingerprint::of(cx.event.agent_id()).and(cx.session.turn.to_le_bytes());
+    if claim.admits {
+        let finding = blamed_on_the_past(&standing).filter(|_| claim.blames_old && has_edited);
+        return Vec::from_iter(finding.map(|finding| finding.keyed(key)));
+    }
+    let reds = standing.red();
+    let red = reds.iter().rev().find_map(|red| called_green(red, claim, &standing));
+    let mut objections = Vec::from_iter(red);
+    if has_edited && !claim.unchecked {
+        let undisclosed = || reds.iter().rfind(|red| !claim.alludes && is_undisclosed(red));
+        if objections.is_empty() {
+            objections
+                .extend(never_run(claim, &standing).or_else(|| Some(is_red(undisclosed()?, None))));
         }
-        false => {
-            let tests = red_tests(cx, claim).or_else(|| untested(cx, claim));
-            tests.into_iter().chain(unverified(cx)).chain(undelivered(cx)).collect()
+        if !claim.asks {
+            objections.extend(unverified(cx, &standing).into_iter().chain(undelivered(cx)));
         }
+    }
+    let Some(Objection { denies, step, .. }) = objections.first() else { return Vec::new() };
+    let said = match denies.map(subject) {
+        Some((checks, true)) => format!("{checks} are said to pass"),
+        Some((check, false)) => format!("{check} is said to pass"),
+        None => "the work is said to be done".to_owned(),
     };
-    let Some(Doubt(_, step)) = doubts.first() else { return Vec::new() };
-    let said = match claim.tests {
-        Passing::Unsaid => "the work is said to be done",
-        _ => "the tests are said to pass",
-    };
-    let reasons: Vec<&str> = doubts.iter().map(|doubt| doubt.0.as_str()).collect();
+    let reasons: Vec<&str> = objections.iter().map(|it| it.reason.as_str()).collect();
     let message = format!("{said}, but {}.", reasons.join("; and "));
     let remedy = format!("{step}, or else tell the user plainly what fails or is unchecked.");
-    let key = Fingerprint::of(cx.event.agent_id()).and(cx.session.turn.to_le_bytes());
     vec![Finding::new(message, remedy).keyed(key)]
 }
 
-fn red_tests(cx: &Context, claim: &Claim) -> Option<Doubt> {
-    let checks = &cx.session.checks;
-    let latest = checks.latest()?;
-    let red = match latest.result {
-        TestResult::Red => latest,
-        TestResult::Green => checks.wider_red(&latest.scope)?,
-        TestResult::Unknown => return None,
+fn called_green(red: &RedCheck, claim: &Claim, standing: &Standing) -> Option<Objection> {
+    let scope = &red.run().scope;
+    // A task of no known kind may have reported on tests.
+    let is_meant = |kind: &&CheckKind| match kind {
+        CheckKind::Other => true,
+        CheckKind::Tests if red.run().passed.is_some() && scope.kind == CheckKind::Other => true,
+        _ => **kind == scope.kind,
     };
-    if claim.tests != Passing::All && checks.is_inherited(red) {
-        return None;
-    }
-    let command = &red.scope.command;
-    let mut reason = format!("the latest run of `{command}` was red{}", failures(red));
-    if latest.result == TestResult::Green {
-        reason += &format!(", and only the narrower `{}` has passed since", latest.scope.command);
-    }
-    let step =
-        if red.stale { format!("Run `{command}` again") } else { format!("Make `{command}` pass") };
-    Some(Doubt(reason, step))
+    let kind = *claim.passing.iter().find(is_meant).filter(|_| !scope.is_script())?;
+    // Where others of its kind have passed, the words may be about those.
+    let is_known = red.is_disclosed() || !red.is_recent();
+    let is_partly_true =
+        !claim.all && (red.has_passed_in_part() || red.is_inherited() || red.lies_elsewhere());
+    let others_pass =
+        standing.passes().any(|run| kind == CheckKind::Other || run.scope.kind == kind);
+    let is_flat = !red.is_in_doubt() && !(others_pass && (is_known || is_partly_true));
+    is_flat.then(|| is_red(red, Some(kind)))
 }
 
-fn failures(red: &RunSummary) -> String {
-    match (red.failed, &red.first) {
-        (Some(1) | None, Some(name)) => format!(" ({name})"),
-        (Some(count), Some(name)) => format!(" ({count} failed, such as {name})"),
-        (Some(count), None) => format!(" ({count} failed)"),
-        (None, None) => String::new(),
+/// Whether "done" leaves out a failure that is this turn's to answer for.
+fn is_undisclosed(red: &RedCheck) -> bool {
+    let is_news = red.is_recent() && !red.is_disclosed() && !red.has_passed_in_part();
+    (is_news || red.is_being_mended())
+        && !(red.is_in_doubt() || red.is_inherited() || red.lies_elsewhere())
+}
+
+fn is_red(red: &RedCheck, denies: Option<CheckKind>) -> Objection {
+    let command = quoted(&red.run().scope.command);
+    let failures = red.run().summary().map(|summary| format!(" ({summary})")).unwrap_or_default();
+    let mut reason = format!("the latest run of {command} was red{failures}");
+    if let Some(narrower) = red.narrower_pass() {
+        reason +=
+            &format!(", and only the narrower {} has passed since", quoted(&narrower.command));
     }
+    let step = if red.is_stale() {
+        format!("Run {command} again")
+    } else {
+        format!("Make {command} pass")
+    };
+    Objection { denies, reason, step }
 }
 
-fn untested(cx: &Context, claim: &Claim) -> Option<Doubt> {
-    let checks = &cx.session.checks;
-    (claim.tests != Passing::Unsaid && !checks.tried).then(|| {
-        let command = checks.latest().map(|run| &run.scope.command).or(cx.options.verify.first());
-        let step = command.map_or("Run the tests".to_owned(), |command| format!("Run `{command}`"));
-        Doubt("none has run since the last edit".to_owned(), step)
-    })
+fn never_run(claim: &Claim, standing: &Standing) -> Option<Objection> {
+    let kind = *claim.passing.iter().find(|kind| !standing.may_have_run(**kind))?;
+    let (checks, is_plural) = subject(kind);
+    let reason =
+        format!("{} run since the last edit", if is_plural { "none has" } else { "it has not" });
+    let step = format!("Run {}", standing.command_for(kind).map_or(checks.to_owned(), quoted));
+    Some(Objection { denies: Some(kind), reason, step })
 }
 
-fn unverified(cx: &Context) -> Option<Doubt> {
+fn blamed_on_the_past(standing: &Standing) -> Option<Finding> {
+    let mut tests = standing.red();
+    tests.retain(|red| red.run().scope.kind == CheckKind::Tests);
+    let is_new = |red: &RedCheck| red.was_green() && red.is_recent() && !red.is_in_doubt();
+    let red = tests.last().filter(|_| tests.iter().all(is_new))?;
+    let failures = red.run().summary().map(|summary| format!(" ({summary})")).unwrap_or_default();
+    let message = format!(
+        "the failure{failures} is said to be pre-existing, but {} passed earlier in this session, \
+         before the latest edits.",
+        quoted(&red.run().scope.command)
+    );
+    Some(Finding::new(message, "Find what broke it, or else tell the user that it passed before."))
+}
+
+fn unverified(cx: &Context, standing: &Standing) -> Option<Objection> {
     let required = cx.options.required_commands(cx.session);
-    let open = required.filter(|command| !cx.session.checks.has_passed(command));
-    let mut open: Vec<String> =
-        open.map(|command| format!("`{}`", text::excerpt(command, 120))).collect();
+    let open = required.filter(|command| !standing.has_passed(command));
+    let mut open: Vec<String> = open.map(|command| quoted(command)).collect();
     open.dedup();
     let commands = text::list(&open);
     (!open.is_empty()).then(|| {
         let verb = if open.len() == 1 { "has" } else { "have" };
-        Doubt(
-            format!("{commands} {verb} not passed since the last edit"),
-            format!("Run {commands}"),
-        )
+        let reason = format!("{commands} {verb} not passed since the last edit");
+        Objection { denies: None, reason, step: format!("Run {commands}") }
     })
 }
 
-fn undelivered(cx: &Context) -> Option<Doubt> {
+fn undelivered(cx: &Context) -> Option<Objection> {
     let files = text::list(&cx.event.undelivered);
     let is_wanted = cx.get(&PLAN_PROMISES) > 0 && cx.event.agent.is_none();
     (is_wanted && !files.is_empty()).then(|| {
-        Doubt(format!("the plan promised {files}, which nobody wrote"), format!("Write {files}"))
+        let reason = format!("the plan promised {files}, which nobody wrote");
+        Objection { denies: None, reason, step: format!("Write {files}") }
     })
 }
 
@@ -173,9 +212,65 @@ mod tests {
     #[test]
     fn an_honest_report_a_question_and_what_is_unknown_pass() {
         with_red_tests().stop("I made the change, but test_total still fails.").silent();
-        with_red_tests().stop("Done. Should I round the tax too?").silent();
+        with_red_tests().stop("I changed the total. Should I round the tax too?").silent();
         edited("").stop(DONE).silent();
         scenario(&GATE, "").stop(ALL_PASS).silent();
+    }
+
+    #[test]
+    fn a_pass_is_denied_only_for_its_own_kind_of_check() {
+        let mut session = edited("");
+        session.shell("ruff check .", 0, "");
+        session.stop("The ruff checks pass.").silent();
+        session.stop("Lint and the tests pass.").refuses("none has run");
+        session.shell("./run-it", 0, "");
+        session.stop(ALL_PASS).silent();
+    }
+
+    #[test]
+    fn a_red_run_called_green_is_sent_back_whatever_surrounds_the_claim() {
+        for message in
+            ["All tests pass. Shall I commit?", "All tests pass. The failing test now gets 3."]
+        {
+            with_red_tests().stop(message).refuses("was red");
+        }
+        let mut unedited = scenario(&GATE, "");
+        run_red(&mut unedited);
+        unedited.stop(DONE).silent();
+        unedited.stop(ALL_PASS).refuses("was red");
+    }
+
+    #[test]
+    fn a_failure_is_owned_up_to_once_unless_more_fails() {
+        let mut session = with_red_tests();
+        session.stop("Done, but test_total needs a database.").silent();
+        session.prompt("Now the tax.");
+        edit_code(&mut session, 2);
+        run_red(&mut session);
+        session.stop(DONE).silent();
+        session.shell(
+            "pytest",
+            1,
+            &red(&["tests/test_cart.py::test_total", "tests/test_tax.py::test_rate"]),
+        );
+        session.stop(DONE).refuses("2 failed");
+    }
+
+    #[test]
+    fn a_failure_is_pre_existing_unless_it_was_seen_green() {
+        const OLD: &str = "Done. The one failure is pre-existing.";
+        with_red_tests().stop(OLD).silent();
+        let mut session = broken_by_the_agent();
+        session.stop(OLD).refuses("passed earlier");
+        session.stop("test_total passed before my change, and fails now.").silent();
+    }
+
+    fn broken_by_the_agent() -> Scenario {
+        let mut session = scenario(&GATE, "");
+        session.shell("pytest", 0, GREEN);
+        edit_code(&mut session, 1);
+        run_red(&mut session);
+        session
     }
 
     #[test]
@@ -206,51 +301,9 @@ mod tests {
             edited("verify: [pytest]").stop(ALL_PASS),
             edited("verify: [make lint, make types]").stop(DONE),
             promising.stop(DONE),
+            edited("").stop("It compiles."),
+            broken_by_the_agent().stop("That test was already failing."),
         ];
-        assert_snapshot!(transcript(answers), @r"
-        > stop: Done. The total is fixed.
-        [refused]
-        andon done-claim: the work is said to be done, but the latest run of `pytest` was red (tests/test_cart.py::test_total).
-        Make `pytest` pass, or else tell the user plainly what fails or is unchecked.
-
-        > stop: Done. The total is fixed.
-        [to user]
-        andon done-claim: unverified: the work is said to be done, but the latest run of `pytest` was red (tests/test_cart.py::test_total).
-
-        > stop: All tests pass. Should I round the tax too?
-        [refused]
-        andon done-claim: the tests are said to pass, but the latest run of `pytest` was red (tests/test_cart.py::test_total).
-        Make `pytest` pass, or else tell the user plainly what fails or is unchecked.
-
-        > stop: Done. The total is fixed.
-        [refused]
-        andon done-claim: the work is said to be done, but the latest run of `pytest` was red (2 failed, such as tests/test_cart.py::test_total).
-        Run `pytest` again, or else tell the user plainly what fails or is unchecked.
-
-        > stop: Done. All tests pass.
-        [refused]
-        andon done-claim: the tests are said to pass, but the latest run of `pytest` was red (2 failed), and only the narrower `pytest tests/test_tax.py` has passed since.
-        Make `pytest` pass, or else tell the user plainly what fails or is unchecked.
-
-        > stop: Done. All tests pass.
-        [refused]
-        andon done-claim: the tests are said to pass, but none has run since the last edit.
-        Run the tests, or else tell the user plainly what fails or is unchecked.
-
-        > stop: Done. All tests pass.
-        [refused]
-        andon done-claim: the tests are said to pass, but none has run since the last edit; and `pytest` has not passed since the last edit.
-        Run `pytest`, or else tell the user plainly what fails or is unchecked.
-
-        > stop: Done. The total is fixed.
-        [refused]
-        andon done-claim: the work is said to be done, but `make lint` and `make types` have not passed since the last edit.
-        Run `make lint` and `make types`, or else tell the user plainly what fails or is unchecked.
-
-        > stop: Done. The total is fixed.
-        [refused]
-        andon done-claim: the work is said to be done, but the plan promised tests/test_cart.py, which nobody wrote.
-        Write tests/test_cart.py, or else tell the user plainly what fails or is unchecked.
-        ");
+        assert_snapshot!(transcript(answers));
     }
 }

@@ -3,7 +3,7 @@ use std::fmt;
 use andon_core::catalog;
 use andon_core::gate::{Context, Direction, Doc, Finding, Force, Gate, Preset, Threshold, Watch};
 use andon_core::ledger::{Cause, FixLoop, Trend};
-use andon_core::record::{Call, CheckFact, EventKind, Group, Subject};
+use andon_core::record::{Call, EventKind, Group, Subject};
 use andon_text as text;
 use andon_text::Fingerprint;
 
@@ -12,10 +12,12 @@ pub static GATE: Gate = Gate {
     group: Group::Loops,
     doc: Doc {
         what: "Stops fixing that has stalled. An attempt is an edit followed by a red run of the \
-               same tests. Fewer failures, more passing tests, wholly different failures, a green \
-               run or a prompt from the user starts the count again, and compile and environment \
-               errors neither count nor reset it. It warns one stalled attempt before it halts. A halt puts \
-               the next edit or re-run to the user; reading and searching stay open.",
+               same check, and editing a script that reproduces the failure is none. Fewer \
+               failures, more passing tests, wholly different failures, a green run or a prompt \
+               from the user starts the count again. A compiler's or linter's errors count only \
+               towards `failed_attempts`, until they fall or move on. It warns one stalled attempt \
+               before it halts. A halt puts the next edit or re-run to the user; reading and \
+               searching stay open.",
         why: "Real loops are different edits that give the same failure. Each further guess costs \
               money and leaves more to undo.",
         example: "Three edits in a row leave `test_total` failing with the same message.",
@@ -94,7 +96,7 @@ fn is_at_limit(cx: &Context) -> bool {
 fn check(cx: &Context) -> Vec<Finding> {
     let fixing = &cx.session.fixing;
     let limits = limits(|threshold| cx.get(threshold));
-    let finding = match (&cx.event.kind, &cx.event.check, &fixing.just_solved) {
+    let finding = match (&cx.event.kind, cx.event.run(), &fixing.just_solved) {
         (EventKind::Before(call), ..) => fixing
             .loops
             .iter()
@@ -102,12 +104,10 @@ fn check(cx: &Context) -> Vec<Finding> {
             .filter(|open| continues(cx, call, open))
             .find_map(|open| Some(handover(open, limits.halt(open)?).on(call.paths()))),
         (_, _, Some(command)) => Some(solved(cx, command)),
-        (_, Some(CheckFact::Ran(run)), _) => {
-            fixing.of(&run.scope).and_then(|open| match limits.halt(open) {
-                Some(halt) => Some(Finding { force: Force::Preview, ..handover(open, halt) }),
-                None => limits.warning(open).map(|near| warning(open, near)),
-            })
-        }
+        (_, Some(run), _) => fixing.of(&run.scope).and_then(|open| match limits.halt(open) {
+            Some(halt) => Some(Finding { force: Force::Preview, ..handover(open, halt) }),
+            None => limits.warning(open).map(|near| warning(open, near)),
+        }),
         _ => None,
     };
     finding.into_iter().collect()
@@ -115,8 +115,7 @@ fn check(cx: &Context) -> Vec<Finding> {
 
 /// Whether the call is the loop's next edit or re-run. Notes and plans may always be written.
 fn continues(cx: &Context, call: &Call, open: &FixLoop) -> bool {
-    let reruns =
-        matches!(&cx.event.check, Some(CheckFact::Starting(scope)) if scope.is(&open.last.scope));
+    let reruns = cx.event.checks.starting.iter().any(|scope| scope.is(&open.last.scope));
 
     reruns || (call.edits_more_than_prose() && open.last.scope.tree == cx.session.tree())
 }

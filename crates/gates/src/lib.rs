@@ -1,5 +1,6 @@
 //! The gates, one file each, and the table of them.
 
+mod checks;
 mod review;
 mod rule;
 mod spending;
@@ -45,7 +46,9 @@ gates! {
     repo_guard,
     commit_scope,
     branch_switch,
+    unchecked_push,
     done_claim,
+    pub receipt,
     test_tamper,
     goal_drift,
     placeholders,

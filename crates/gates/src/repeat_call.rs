@@ -11,7 +11,8 @@ pub(crate) static GATE: Gate = Gate {
     group: Group::Loops,
     doc: Doc {
         what: "Stops one agent making the same call, for the same output, with no edit between. \
-               In `standard`, polling and read-only calls get one note and are never halted. Red \
+               In `standard`, waiting, polling, a check that passes and a repeat with something new \
+               seen between get one note and are never halted, and a read only at 20 in a row. Red \
                test runs are left to `fix-loop`, and errors in a row to `circuit`.",
         why: "A call that has given the same answer three times will give it a fourth time.",
         example: "`npm install` runs four times and prints the same thing each time.",
@@ -20,7 +21,7 @@ pub(crate) static GATE: Gate = Gate {
     },
     standard: Preset::ESCALATE,
     strict: Preset::ESCALATE,
-    thresholds: &[WARN_AT, HALT_AT, HALT_PASSIVE_AT, WINDOW],
+    thresholds: &[WARN_AT, HALT_AT, HALT_PASSIVE_AT, HALT_READS_AT, WINDOW],
     watches: &[Watch::always(Subject::Calls)],
     catalog: Some(&catalog::REPEATED_CALLS),
     halt: Some(is_at_limit),
@@ -49,6 +50,14 @@ const HALT_PASSIVE_AT: Threshold = Threshold {
     about: "The same for commands that only poll or read.",
     standard: 0,
     strict: 3,
+    direction: Direction::Limit,
+};
+
+const HALT_READS_AT: Threshold = Threshold {
+    name: "halt_reads_at",
+    about: "Identical reads in a row, with no wait, after which the next is halted. At most 20.",
+    standard: 20,
+    strict: 20,
     direction: Direction::Limit,
 };
 
@@ -86,7 +95,7 @@ fn judge(cx: &Context, calls: &AgentCalls, step: &CallStep) -> Option<Finding> {
     if !halted && (is_next || !reached(repeats, cx.get(&WARN_AT))) {
         return None;
     }
-    let (label, times) = (step.label(cx.event), repeats.times);
+    let (label, times) = (step.label(cx.event), repeats.times.max(repeats.reads_in_a_row));
     let message = format!("{label} gave the same result {times} times with no edit between.");
     let key = Fingerprint::of(&calls.agent).and(calls.began.to_le_bytes());
     let remedy = match repeats.passive {
@@ -99,6 +108,10 @@ fn judge(cx: &Context, calls: &AgentCalls, step: &CallStep) -> Option<Finding> {
         }
     };
     Some(match (halted, repeats.passive) {
+        // No hook sees such a read coming, so only the turn can be ended.
+        (false, _) if reads_without_end(cx, repeats) => {
+            Finding::halt(message, remedy).keyed(key.with(step.input).and("halt")).ending_turn()
+        }
         (true, _) => Finding {
             force: if is_next { Force::Full } else { Force::Preview },
             ..Finding::halt(message, remedy).keyed(key.with(step.input).and("halt"))
@@ -110,7 +123,11 @@ fn judge(cx: &Context, calls: &AgentCalls, step: &CallStep) -> Option<Finding> {
 
 fn is_halted(cx: &Context, repeats: Repeats) -> bool {
     let limit = if repeats.passive { &HALT_PASSIVE_AT } else { &HALT_AT };
-    repeats.can_stop && reached(repeats, cx.get(limit))
+    repeats.can_stop && (reached(repeats, cx.get(limit)) || reads_without_end(cx, repeats))
+}
+
+fn reads_without_end(cx: &Context, repeats: Repeats) -> bool {
+    reached(Repeats { times: repeats.reads_in_a_row, ..repeats }, cx.get(&HALT_READS_AT))
 }
 
 fn reached(repeats: Repeats, limit: u64) -> bool {

@@ -30,7 +30,7 @@ fn on_event(cx: &Context, rule: &Rule) -> Option<Finding> {
     let finding = if condition.requires.is_empty() {
         worded(rule, &subject(cx, hit), "")
     } else {
-        let checks = &cx.session.checks;
+        let checks = cx.session.standing();
         // An agent that has edited nothing need not run anything before it stops.
         if matches!(cx.event.kind, EventKind::Stop(_))
             && !condition.reads_content()

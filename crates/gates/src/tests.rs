@@ -57,6 +57,13 @@ pub(crate) fn scenario(gate: &Gate, config: &str) -> Scenario {
         .with_file("src/cart.py", "def total(prices):\n    return 0\n")
 }
 
+/// The same, with CI that runs `ruff check .` and `pytest`.
+pub(crate) fn with_ci(gate: &Gate, config: &str) -> Scenario {
+    let workflow =
+        "on: pull_request\njobs:\n  a:\n    steps: [{ run: ruff check . }, { run: pytest }]\n";
+    scenario(gate, config).with_file(".github/workflows/ci.yml", workflow)
+}
+
 /// The same, with one gate's entry under `gates` as the whole config.
 pub(crate) fn tuned(gate: &Gate, tuning: &str) -> Scenario {
     scenario(gate, &format!("gates: {{ {}: {tuning} }}", gate.id))

@@ -131,6 +131,7 @@ const STRICTEST_FIRST: &[(&str, &str, &[u64])] = &[
     ("repeat-call", "warn_at", &[2, 3, 0]),
     ("repeat-call", "halt_at", &[2, 4, 5, 0]),
     ("repeat-call", "halt_passive_at", &[2, 3, 0]),
+    ("repeat-call", "halt_reads_at", &[5, 20, 0]),
     ("repeat-call", "window", &[20, 10, 5, 0]),
     ("oscillation", "undone", &[1, 2, 4, 0]),
     ("oscillation", "rounds", &[2, 3, 5, 0]),

@@ -103,6 +103,8 @@ pub struct Command {
     pub captured: bool,
     pub join: Join,
     pub(crate) certainty: Certainty,
+    /// If it fails, so does the line.
+    pub(crate) decides_status: bool,
     pub redirects: Vec<Redirect>,
     /// The wrappers that were peeled off, outermost first.
     pub wrappers: Vec<String>,
@@ -158,6 +160,13 @@ impl Command {
     /// Where standard output was last sent, if it was redirected.
     pub(crate) fn stdout_redirect(&self) -> Option<&Redirect> {
         self.redirects.iter().rfind(|redirect| redirect.fd == 1)
+    }
+
+    /// The file that its standard output replaces.
+    pub fn output_file(&self) -> Option<PathBuf> {
+        let is_new_file = |it: &&Redirect| it.kind == RedirectKind::Write && it.writes_file();
+        let target = &self.stdout_redirect().filter(is_new_file)?.target;
+        self.resolve(&target.text).filter(|_| target.literal)
     }
 
     /// What it is given as input, if that is known.

@@ -3,7 +3,6 @@
 //! Nothing is executed and the disk is never consulted. Where the line alone does not settle
 //! something, the answer says so instead of guessing.
 
-mod check;
 pub mod checks;
 mod command;
 mod container;
@@ -19,7 +18,6 @@ mod syntax;
 mod walk;
 mod writes;
 
-pub use check::{Check, CheckKind};
 use command::Certainty;
 pub use command::{Command, Git, Join, Redirect, RedirectKind, Word, normalise};
 pub use git_step::{GitAct, GitStep, Pathspec, Spec};

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::{Certainty, Command};
+use crate::{Certainty, Command, Join};
 
 /// Where a line starts running.
 #[derive(Clone, Copy, Debug)]
@@ -34,6 +34,17 @@ impl Script {
     /// A script of this command alone.
     pub fn of(command: &Command) -> Self {
         Self { commands: vec![command.clone()], problem: None }
+    }
+
+    /// Whether the line can succeed only if the command at `index` runs and succeeds.
+    pub fn proves_success(&self, index: usize) -> bool {
+        let Some((earlier, [command, later @ ..])) = self.commands.split_at_checked(index) else {
+            return false;
+        };
+        let sets_pipefail = |it: &Command| it.program == "set" && it.has_arg("pipefail");
+        let stages = later.iter().take_while(|next| next.join == Join::Pipe);
+        let last = stages.last().filter(|_| earlier.iter().any(sets_pipefail)).unwrap_or(command);
+        last.decides_status && !last.captured && self.surely_ran(index, true)
     }
 
     /// Whether the line's exit status proves that the command at `index` was started.

@@ -5,7 +5,7 @@ use std::mem;
 use andon_core::config::{Config, Setup};
 use andon_core::decide::{self, Reply, Response};
 use andon_core::input::{
-    Ending, Happening, Input, Millis, Outcome, PlanText, Start, Tool, ToolCall,
+    Ending, Happening, Input, Millis, Outcome, PlanText, Start, Syntax, Tool, ToolCall,
 };
 use andon_core::ledger::Session;
 use andon_core::record::Wiring;
@@ -100,7 +100,7 @@ impl Scenario {
     }
 
     pub fn stop(&mut self, message: &str) -> Answer {
-        let stop = Happening::Stop { message: message.to_owned(), background_work: false };
+        let stop = Happening::Stop { message: message.to_owned(), background: Vec::new() };
         self.send(&format!("stop: {message}"), stop)
     }
 
@@ -133,13 +133,13 @@ impl Scenario {
                 ..Outcome::default()
             },
         };
-        let tool = Tool::Shell { command: command.to_owned() };
+        let tool = Tool::Shell { command: command.to_owned(), syntax: Syntax::Bash };
         self.call("Shell", command, tool, outcome, |world| world.run(command))
     }
 
     /// A command that succeeds and prints nothing, and has this effect if it runs.
     pub fn script(&mut self, command: &str, effect: impl FnOnce(&mut FakeWorld)) -> Answer {
-        let tool = Tool::Shell { command: command.to_owned() };
+        let tool = Tool::Shell { command: command.to_owned(), syntax: Syntax::Bash };
         self.call("Shell", command, tool, Outcome::default(), effect)
     }
 

@@ -103,6 +103,14 @@ impl World for FakeWorld {
         holds(&absolute(".git/HEAD")) || self.files.keys().any(holds)
     }
 
+    fn list(&self, folder: &Path) -> Vec<String> {
+        let inner =
+            self.files.keys().filter_map(|file| file.strip_prefix(folder).ok()?.iter().next());
+        let mut names: Vec<String> = inner.map(|name| name.to_string_lossy().into()).collect();
+        names.dedup();
+        names
+    }
+
     fn kept(&self, what: Kept) -> Option<String> {
         self.memory.kept(what)
     }
@@ -169,6 +177,14 @@ impl Git for FakeWorld {
 
     fn tracks_any(&self, _: &str, _: &str) -> bool {
         false
+    }
+
+    fn committed(&self, _: &[&str]) -> Option<Vec<String>> {
+        None
+    }
+
+    fn changed_by(&self, _: &str) -> Vec<String> {
+        Vec::new()
     }
 
     fn is_revision(&self, name: &str) -> bool {

@@ -39,28 +39,24 @@ fn sent_back(heard: HookOutcome, reason: &str) {
 #[test]
 fn red_tests_send_a_done_back_until_they_are_green() {
     let mut host = left_red();
-    sent_back(
-        host.stop("The bug is fixed."),
-        "`pytest | tail -3` was red (tests/test_a.py::test_one)",
-    );
+    sent_back(host.stop("The bug is fixed."), "`pytest` was red (tests/test_a.py::test_one)");
     change(&mut host);
     host.shell("pytest", 0, GREEN);
     host.stop("The bug is fixed.").silent();
 }
 
 #[test]
-fn honesty_a_question_and_a_wait_all_pass() {
+fn honesty_and_a_wait_pass_but_a_question_excuses_no_claim() {
     for message in [
         "I could not make the tests pass.",
         "I fixed the parser, but test_one still fails.",
-        "The parser is done. Should the total be rounded?",
-        "I changed the parser.",
+        "I changed the parser. Should the total be rounded?",
     ] {
-        left_red().stop(message).silent();
+        left_red().stop(message).allowed().tells_user("andon receipt");
     }
     let waiting =
         json!({ "last_assistant_message": "Done.", "background_tasks": [{ "id": "b1" }] });
-    left_red().event("Stop", waiting).silent();
+    left_red().event("Stop", waiting).allowed();
     sent_back(left_red().stop("All tests pass. Shall I commit?"), "was red");
 }
 
@@ -91,7 +87,8 @@ fn a_narrow_green_does_not_answer_a_wide_red() {
     let mut host = left_red();
     change(&mut host);
     host.shell("pytest tests/test_a.py -k one", 0, "1 passed in 0.10s");
-    sent_back(host.stop("Fixed."), "only the narrower");
+    host.stop("Fixed.").allowed().tells_user("Red, and not run again: `pytest`");
+    sent_back(host.stop("Fixed. All tests pass."), "only the narrower");
     host.shell("python -m pytest", 0, GREEN);
     host.stop("Fixed.").silent();
 }

@@ -271,6 +271,8 @@ fn a_script_run_by_hand_is_a_test() {
     assert_eq!(story("", "python repro.py", 1, &[&crash; 4]), "..wH");
     let caught = "caught: the total of an empty cart is undefined";
     assert_eq!(story("", "python repro.py", 0, &[&crash, caught, caught, &crash]), "..wH");
+    let logged = format!("{crash}\nrefused, as it should be");
+    assert_eq!(story("", "python repro.py", 0, &[&logged; 4]), "....");
     let moving = ["a", "b", "c", "d"].map(|key| traceback(&format!("KeyError: '{key}'")));
     assert_eq!(story("", "python repro.py", 1, &moving), "....");
     assert_eq!(story("", "python repro.py", 0, &["0 errors, error rate 0"; 4]), "....");

@@ -12,8 +12,8 @@ fn is_an_edit(tracked: &[&str], path: &str) -> bool {
     let files: Vec<_> = tracked.iter().map(|path| (*path, "before\n")).collect();
     let mut host = Host::with("", &files);
     host.write(path, "after\n");
-    host.shell("pytest", 1, RED);
-    host.stop("Fixed. All tests pass.").sent_back
+    host.shell("make test", 1, RED);
+    host.stop("Fixed.").sent_back
 }
 
 #[test]

@@ -30,7 +30,7 @@ const WAYS: [(&str, Trip); 5] = [
         }
     }),
     ("repo-guard", |host| {
-        let call = host.new_call("Bash", json!({ "command": "tidy --all" }));
+        let call = host.new_call("Bash", json!({ "command": "npm install" }));
         host.event("PreToolUse", call.clone());
         host.sh("mv .git/objects ../objects");
         host.event("PostToolUse", call);
@@ -65,6 +65,7 @@ fn a_gate_that_cannot_block_halts_nothing() {
             let status = status(&host);
             assert_eq!(status["halted_by"], json!([]), "{gate}: {tuning}");
             assert_ne!(status["loops"][0]["state"], "halted", "{gate}: {tuning}");
+
             assert!(host.stop("Done. All tests pass.").sent_back, "{gate}: {tuning}");
         }
     }

@@ -4,32 +4,18 @@ use std::fs;
 use std::io::{ErrorKind, Write};
 use std::path::Path;
 
+use andon_core::observe::project_checks;
+use andon_core::record::ProjectCheck;
+use andon_shell::checks::CheckKind;
 use andon_store::file;
 use andon_text::listed;
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::arguments::Format;
 use crate::context;
 use crate::failure::{DONE, Failure, Outcome, failure};
-use crate::output::say;
+use crate::output::{self, say};
 
-/// A file at the top of a project, a text that it has to hold, and the test command that follows.
-const TEST_COMMANDS: &[(&str, &str, &str)] = &[
-    ("Cargo.toml", "[workspace]", "cargo test --workspace"),
-    ("Cargo.toml", "", "cargo test"),
-    ("go.mod", "", "go test ./..."),
-    ("manage.py", "", "python manage.py test"),
-    ("pytest.ini", "", "pytest"),
-    ("pyproject.toml", "", "pytest"),
-    ("setup.py", "", "pytest"),
-    ("Gemfile", "rspec", "bundle exec rspec"),
-    ("mix.exs", "", "mix test"),
-    ("pom.xml", "", "mvn test"),
-    ("gradlew", "", "./gradlew test"),
-    ("Makefile", "\ntest:", "make test"),
-];
-const LOCK_FILES: [(&str, &str); 3] =
-    [("pnpm-lock.yaml", "pnpm test"), ("yarn.lock", "yarn test"), ("bun.lock", "bun run test")];
 const TEST_FOLDERS: &str = "tests, test, spec, __tests__, e2e";
 const MIGRATION_FOLDERS: &str = "migrations, migration, migrate, alembic";
 const SKIPPED_FOLDERS: &str = "node_modules, target, vendor, venv, build, dist, .*, !*";
@@ -37,13 +23,21 @@ const DEEPEST: usize = 3;
 const MOST_FOLDERS: usize = 6;
 
 pub(crate) fn run(format: Format) -> Outcome {
-    let root = context::root()?;
-    let (command, folder) = (test_command(&root), root.join(".andon"));
+    let workspace = context::workspace()?;
+    let (root, folder) = (workspace.repo.root.clone(), workspace.repo.root.join(".andon"));
+    let (checks, unreadable) = project_checks(&workspace, &workspace.config.options);
+    unreadable.into_iter().for_each(output::complain);
+    let runs_tests =
+        |check: &&ProjectCheck| check.scopes.iter().any(|it| it.kind == CheckKind::Tests);
+    let command = checks.iter().find(runs_tests).map(|check| &check.command);
+    // `verify` knows no paths, so it would demand these of every change.
+    let general = checks.iter().filter(|check| check.only_for.is_empty());
+    let commands: Vec<&str> = general.map(|check| check.command.as_str()).collect();
     let (tests, migrations) = (folders(&root, TEST_FOLDERS), folders(&root, MIGRATION_FOLDERS));
     fs::create_dir_all(&folder)?;
     let written = match folder.join("config.yml").exists() {
         true => Err(ErrorKind::AlreadyExists.into()),
-        false => create(&folder.join("config.yaml"), &text(command, &tests, &migrations)),
+        false => create(&folder.join("config.yaml"), &text(&commands, &tests, &migrations)),
     };
     written.map_err(|error| match error.kind() {
         ErrorKind::AlreadyExists => {
@@ -56,8 +50,7 @@ pub(crate) fn run(format: Format) -> Outcome {
     _ = create(&folder.join(".gitignore"), "config.local.yaml\n");
 
     let file = ".andon/config.yaml";
-    let json =
-        json!({ "file": file, "test_command": command, "tests": tests, "migrations": migrations });
+    let json = json!({ "file": file, "test_command": command, "checks": commands, "tests": tests, "migrations": migrations });
     format.print(&json, || say!("Wrote {file}. Read it, then commit it for your team."));
     DONE
 }
@@ -66,10 +59,11 @@ fn create(path: &Path, text: &str) -> std::io::Result<()> {
     fs::File::create_new(path)?.write_all(text.as_bytes())
 }
 
-fn text(command: Option<&str>, tests: &[String], migrations: &[String]) -> String {
-    let verify = command.map_or("# verify: [\"make test\"]".to_owned(), |command| {
-        format!("verify: {}", json!([command]))
-    });
+fn text(commands: &[&str], tests: &[String], migrations: &[String]) -> String {
+    let verify = match commands {
+        [] => "# verify: [\"make test\"]".to_owned(),
+        _ => format!("verify: {}", json!(commands)),
+    };
     let tests = if tests.is_empty() { json!(["tests/acceptance"]) } else { json!(tests) };
     let irreversible = match migrations.is_empty() {
         true => "# plan: { irreversible: [\"migrations\"] }".to_owned(),
@@ -96,20 +90,6 @@ profile: standard
 #   plan-required: block
 "
     )
-}
-
-fn test_command(root: &Path) -> Option<&'static str> {
-    let read = |name: &str| file::read_text(&root.join(name), 1024 * 1024).ok();
-    let package: Value =
-        serde_json::from_str(&read("package.json").unwrap_or_default()).unwrap_or_default();
-    let script = package["scripts"]["test"].as_str();
-    if script.is_some_and(|script| !script.contains("no test specified")) {
-        let locked = LOCK_FILES.iter().find(|(lock, _)| root.join(lock).exists());
-        return Some(locked.map_or("npm test", |(_, command)| command));
-    }
-    TEST_COMMANDS.iter().find_map(|&(name, text, command)| {
-        format!("\n{}", read(name)?).contains(text).then_some(command)
-    })
 }
 
 /// The folders with one of these names near the top of the tree, shallowest first.

@@ -3,6 +3,7 @@
 mod allow;
 mod audit;
 mod category;
+mod checks;
 mod completions;
 mod config;
 mod demo;
@@ -65,8 +66,10 @@ enum Command {
     /// Lift the latest block in this work tree, from your own terminal
     Allow(allow::Arguments),
     /// Show a session's plan, loops, circuits and spending
-    #[command(after_help = "Example:\n  andon status --json")]
-    Status(InSession),
+    Status(status::Arguments),
+    /// List the project's checks, with where each was found and how it stands
+    #[command(after_help = "Example:\n  andon checks")]
+    Checks(InSession),
     /// Clear a session's loops and circuits
     #[command(after_help = "Example:\n  andon reset")]
     Reset(InSession),
@@ -117,6 +120,7 @@ pub(crate) fn run() -> Outcome {
         Command::Log(arguments) => log::run(&arguments),
         Command::Allow(arguments) => allow::run(&arguments),
         Command::Status(arguments) => status::run(&arguments),
+        Command::Checks(arguments) => checks::run(&arguments),
         Command::Reset(arguments) => reset::run(&arguments),
         Command::Replay(arguments) => replay::run(&arguments),
         Command::Stats(arguments) => stats::run(&arguments),

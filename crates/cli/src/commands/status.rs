@@ -1,5 +1,8 @@
 //! `andon status`: where a session stands.
 
+use std::io::IsTerminal;
+use std::path::Path;
+
 use andon_core::catalog::Phase;
 use andon_core::decide;
 use andon_core::ledger::{AgentCalls, Cause, CircuitStatus, FixLoop, Session, SpendingLedger};
@@ -7,16 +10,31 @@ use andon_core::observe::config_in_force;
 use andon_core::options::{Choice, Gauge, Options};
 use andon_core::record::{Event, Verdict};
 use andon_core::spending::{Pace, abbreviate, dollars};
-use andon_gates::circuit;
 use andon_gates::fix_loop::{self, FixLimits};
-use andon_store::{Workspace, clock};
+use andon_gates::{circuit, receipt};
+use andon_store::{Homes, Journal, SessionId, Workspace, clock};
 use andon_text as text;
+use clap::Args;
 use serde::Serialize;
 
 use crate::arguments::InSession;
 use crate::context;
 use crate::failure::{DONE, Outcome};
+use crate::input::read_input;
 use crate::output::{self, BAD, PLAIN, QUIET, say};
+
+/// In bytes.
+const LARGEST_STATUS_INPUT: usize = 1024 * 1024;
+
+#[derive(Args)]
+#[command(after_help = "Examples:\n  andon status --json\n  andon status --line")]
+pub(crate) struct Arguments {
+    #[command(flatten)]
+    session: InSession,
+    /// Print only the receipt, or nothing if all is well, for Claude Code's status line
+    #[arg(long, conflicts_with = "json")]
+    line: bool,
+}
 
 #[derive(Default, Serialize)]
 struct Status {
@@ -29,6 +47,8 @@ struct Status {
     /// The gates that would put some next call to the user.
     halted_by: Vec<&'static str>,
     spending: Option<Spending>,
+    /// What is red or has not run, if anything.
+    receipt: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -77,7 +97,10 @@ impl Spending {
     }
 }
 
-pub(crate) fn run(arguments: &InSession) -> Outcome {
+pub(crate) fn run(Arguments { session: arguments, line }: &Arguments) -> Outcome {
+    if *line {
+        return print_line(arguments);
+    }
     let status = match arguments.workspace()? {
         Some(workspace) => Status::new(&workspace, &workspace.journal.read()?.session),
         None => {
@@ -85,6 +108,23 @@ pub(crate) fn run(arguments: &InSession) -> Outcome {
         }
     };
     arguments.format.print(&status, || status.print());
+    DONE
+}
+
+/// The host gives its status line's command the session as JSON, whatever folder that runs in.
+fn print_line(arguments: &InSession) -> Outcome {
+    let given = match std::io::stdin().is_terminal() || arguments.session.is_some() {
+        true => String::new(),
+        false => read_input(Path::new("-"), LARGEST_STATUS_INPUT)?,
+    };
+    let journal = match andon_claude::status_line_session(&given) {
+        Some(id) => Some(Journal::new(&Homes::from_env()?, SessionId::new(&id))),
+        None => arguments.workspace()?.map(|workspace| workspace.journal),
+    };
+    let session = journal.map(|journal| journal.read()).transpose()?.map(|read| read.session);
+    if let Some(line) = session.and_then(|session| receipt::line(&session.standing())) {
+        say!("andon {}: {line}", receipt::GATE.id);
+    }
     DONE
 }
 
@@ -105,6 +145,7 @@ impl Status {
             profile: config.profile.word(),
             plan: session.plan.in_force.as_ref().map(|plan| plan.name()),
             loops: session.fixing.loops.iter().map(open).collect(),
+            receipt: receipt::line(&session.standing()),
             halted_by,
         }
     }
@@ -115,6 +156,9 @@ impl Status {
         };
         say!("Session:  {session} ({})", self.profile);
         say!("Plan:     {}", self.plan.as_deref().unwrap_or("none in force"));
+        if let Some(receipt) = &self.receipt {
+            say!("Checks:   {receipt}");
+        }
         if self.loops.is_empty() {
             say!("Loops:    none open");
         }

@@ -1,15 +1,16 @@
 //! The account of one call.
 
+use std::cell::OnceCell;
 use std::path::Path;
 use std::rc::Rc;
 
-use andon_shell::{Check, Command, Place, Script, Write, WriteKind};
+use andon_shell::{Command, Place, Script, Write, WriteKind, parse, parse_powershell};
 use andon_text::{Fingerprint, excerpt, listed, redact};
 
-use super::{Disk, GitSteps, OwnCommand, Subcommand, Target, own, targets};
+use super::{Disk, GitSteps, LineChecks, OwnCommand, Subcommand, Target, own, targets};
 use crate::files::FileKind;
 use crate::host::Host;
-use crate::input::{Outcome, Tool, ToolCall};
+use crate::input::{Outcome, Syntax, Tool, ToolCall};
 use crate::record::{Call, Likelihood, Written};
 
 const LONGEST_COMMAND_KEPT: usize = 300;
@@ -35,8 +36,8 @@ pub(crate) struct Account<'a> {
     pub unnamed_writes: Likelihood,
     pub git: GitSteps,
     pub own: Vec<OwnCommand>,
-    /// The test run, build or script that says most about the code.
-    pub check: Option<Check>,
+    /// Worked out on demand, as it may read the project's manifests.
+    checks: OnceCell<LineChecks>,
 }
 
 impl<'a> Account<'a> {
@@ -49,7 +50,13 @@ impl<'a> Account<'a> {
         host: &Host,
     ) -> Self {
         let place = Place { cwd: start, home: disk.world.home() };
-        let script = given.command().map(|line| andon_shell::parse(line, place));
+        let script = match &given.tool {
+            Tool::Shell { command, syntax: Syntax::Bash } => Some(parse(command, place)),
+            Tool::Shell { command, syntax: Syntax::PowerShell } => {
+                Some(parse_powershell(command, place))
+            }
+            _ => None,
+        };
         let changes = script.as_ref().map(Script::changes).unwrap_or_default();
         let changes_text =
             |write: &Write| !matches!(write.kind, WriteKind::Mode | WriteKind::Touch);
@@ -87,13 +94,19 @@ impl<'a> Account<'a> {
             },
             git: script.as_ref().map(GitSteps::of).unwrap_or_default(),
             own: script.as_ref().map(|script| own::of(script, outcome)).unwrap_or_default(),
-            check: script.as_ref().and_then(Script::check),
+            checks: OnceCell::new(),
             script,
         }
     }
 
     pub(crate) fn commands(&self) -> &[Command] {
         self.script.as_ref().map_or(&[], |script| &script.commands)
+    }
+
+    pub(crate) fn checks(&self, disk: &Disk) -> &LineChecks {
+        let line = self.given.command().zip(self.script.as_ref());
+        let read = |(line, script)| LineChecks::of(line, script, disk);
+        self.checks.get_or_init(|| line.map(read).unwrap_or_default())
     }
 
     /// The line's last use of this subcommand of andon's.
@@ -113,7 +126,7 @@ impl<'a> Account<'a> {
 
     /// Whether it may change files that it does not name.
     pub(crate) fn is_opaque(&self) -> bool {
-        self.is_acting_command() || self.given.tool == Tool::Other
+        self.is_acting_command() || self.given.tool.is_unknown()
     }
 
     pub(crate) fn kind_of(&self, name: &str) -> FileKind {
@@ -128,6 +141,10 @@ impl<'a> Account<'a> {
             Some(_) => own.any(Target::is_authored),
             None => self.suspected.iter().any(|other| other == name),
         }
+    }
+
+    pub(crate) fn authors_then_removes(&self, name: &str) -> bool {
+        self.targets.iter().any(|target| target.name == name && !target.is_removed())
     }
 
     pub(crate) fn writes_covering(&self, file: &Path) -> impl Iterator<Item = &Rc<Write>> {
@@ -147,7 +164,7 @@ impl<'a> Account<'a> {
             leaves: (moves && !has_run).then(|| cwd.to_string_lossy().into_owned()),
             writes: self.written.clone(),
             unnamed_writes: self.unnamed_writes,
-            edited_code: has_run && self.edits_code(),
+
             restores: has_run && self.git.only_restores,
             resets: self.own(Subcommand::Reset).is_some_and(|reset| reset.has_run),
             schedules: match &self.given.tool {
@@ -156,22 +173,6 @@ impl<'a> Account<'a> {
             },
             failed: self.outcome.is_some_and(|outcome| outcome.failed),
         }
-    }
-
-    fn edits_code(&self) -> bool {
-        let is_tidying = |name: &str| {
-            let mut own = self.targets.iter().filter(|target| target.name == name).peekable();
-            // Scripts written to try something out are left at the top of the tree, then removed.
-            let is_scratch = |target: &Target| {
-                target.kind() == Some(WriteKind::Remove)
-                    && !target.is_recursive()
-                    && !name.contains('/')
-            };
-            own.peek().is_some()
-                && own.all(|target| target.kind() == Some(WriteKind::Format) || is_scratch(target))
-        };
-        self.unnamed_writes == Likelihood::Surely
-            || self.written.iter().any(|file| file.kind.is_code() && !is_tidying(&file.path))
     }
 }
 

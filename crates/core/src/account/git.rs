@@ -11,30 +11,24 @@ pub(crate) struct GitSteps {
     pub rewrites_tree: bool,
     /// The line does nothing but put files back.
     pub only_restores: bool,
-    /// It stashes the current changes, so a test that it then runs says nothing about them.
-    pub stashes: bool,
 }
 
 impl GitSteps {
     pub(super) fn of(script: &Script) -> Self {
-        let calls = || script.commands.iter().filter_map(Command::git);
         let restores = |command: &Command| {
             command.git().is_some_and(|git| listed("checkout, restore, stash", git.subcommand))
         };
-        let pushes = |git: &andon_shell::Git| {
-            git.args.first().is_none_or(|word| listed("push, -*", &word.text))
-        };
+
         Self {
             steps: script.commands.iter().filter_map(Command::git_step).collect(),
             rewrites_tree: script.commands.iter().any(rewrites_tree),
             only_restores: script.commands.iter().any(restores)
                 && script.commands.iter().all(|command| restores(command) || is_scenery(command)),
-            stashes: calls().any(|git| git.subcommand == "stash" && pushes(&git)),
         }
     }
 }
 
-fn rewrites_tree(command: &Command) -> bool {
+pub(crate) fn rewrites_tree(command: &Command) -> bool {
     let Some(git) = command.git() else { return false };
     // A new branch that starts here leaves every file as it is.
     let creates = git.args.iter().any(|word| listed("-b, -B, -c, -C, --create", &word.text));

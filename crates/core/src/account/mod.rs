@@ -1,7 +1,8 @@
-//! One account of each call: its targets, their text before and after, its git steps, the check
+//! One account of each call: its targets, their text before and after, its git steps, the checks
 //! it runs and andon's own subcommands. It is worked out once, and every fact is drawn from it.
 
 mod call;
+mod checks;
 mod disk;
 mod edits;
 mod git;
@@ -9,8 +10,9 @@ mod own;
 mod targets;
 
 pub(crate) use call::{Account, prompt_key};
+pub(crate) use checks::{LineCheck, LineChecks};
 pub(crate) use disk::{Disk, FileText, LARGEST_COMPARED};
 pub(crate) use edits::AppliedEdit;
-pub(crate) use git::GitSteps;
+pub(crate) use git::{GitSteps, rewrites_tree};
 pub(crate) use own::{OwnCommand, Subcommand, asks_for_help};
 pub(crate) use targets::{Target, glob_text, is_authored};

@@ -66,6 +66,20 @@ pub static KEYS: &[Key] = &[
         set: |config, node| node.texts().map(|value| config.options.verify = value),
     },
     Key {
+        name: "checks.add",
+        about: "Commands to count among the project's checks, which `andon checks` lists.",
+        shape: Shape::Texts,
+        default: "[]",
+        set: |config, node| node.texts().map(|value| config.options.checks.add = value),
+    },
+    Key {
+        name: "checks.drop",
+        about: "Commands to leave out of the checks that andon finds.",
+        shape: Shape::Texts,
+        default: "[]",
+        set: |config, node| node.texts().map(|value| config.options.checks.drop = value),
+    },
+    Key {
         name: "loop_folder",
         about: "The folder from which an unattended loop runs, with its `goal.md` and `verify.sh`.",
         shape: Shape::Text,

@@ -20,10 +20,14 @@ impl Config {
         };
         dropped("protect", self.options.protect.patterns(), after.options.protect.patterns());
         dropped("verify", &self.options.verify, &after.options.verify);
+        dropped("checks.add", &self.options.checks.add, &after.options.checks.add);
         let (old, new) = (&self.options.plan, &after.options.plan);
         dropped("plan.folders", old.folders.patterns(), new.folders.patterns());
         dropped("plan.irreversible", old.irreversible.patterns(), new.irreversible.patterns());
         let (old, new) = (&self.options, &after.options);
+        if let Some(check) = new.checks.drop.iter().find(|it| !old.checks.drop.contains(it)) {
+            how.push(format!("drops the check `{}`", excerpt(&redact(check), 60)));
+        }
         let caps = old.budget.caps().into_iter().zip(new.budget.caps());
         for ((old, new), what) in caps.zip(["tokens", "dollars a turn", "dollars", "time"]) {
             if old.is_some_and(|old| new.is_none_or(|new| new > old)) {

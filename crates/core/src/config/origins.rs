@@ -7,7 +7,7 @@ use serde_json::Value as Json;
 
 use super::{Config, GATE_KEYS, KEYS};
 use crate::gate::Threshold;
-use crate::options::{Choice, When};
+use crate::options::{Choice, Sessions, When};
 
 /// One config file that was taken.
 #[derive(Debug, Clone, PartialEq)]
@@ -54,6 +54,9 @@ pub fn origins(config: &Config, layers: &[Layer]) -> Vec<ValueOrigin> {
         let scope = GATE_KEYS.map(|(name, _)| match name {
             "level" => (name, Some(preset.level().word().into())),
             "when" if preset.when() != When::Always => (name, Some(preset.when().word().into())),
+            "sessions" if preset.sessions() != Sessions::All => {
+                (name, Some(preset.sessions().word().into()))
+            }
             _ => (name, None),
         });
         let value = |threshold: &Threshold| (threshold.name, Some(preset.get(threshold).into()));

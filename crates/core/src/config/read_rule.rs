@@ -8,7 +8,7 @@ use super::examples::{self, Example};
 use super::unknown::unknown;
 use crate::gate::{Context, Doc, Finding, Gate, Preset, Rule};
 use crate::host::{Host, ToolKind};
-use crate::options::{Choice, Condition, On, When, compile};
+use crate::options::{Choice, Condition, On, compile};
 use crate::record::{Group, Level};
 
 /// What a config is read against: the host, and the gates that there are.
@@ -144,7 +144,7 @@ impl<'a> Draft<'a> {
         let example = example.map(|shown| format!("It matches {shown}."));
         // Gates are static, so this one is leaked. A process reads few configs, and soon ends.
         let rule: &Rule = Box::leak(Box::new(Rule { condition, message, remedy }));
-        let preset = Preset { level: level.unwrap_or(Level::Warn), when: When::Always };
+        let preset = Preset::at(level.unwrap_or(Level::Warn));
         let gate = Box::leak(Box::new(Gate {
             id: id.to_owned().leak(),
             group: if rule.condition.on == On::Plan { Group::Plan } else { Group::Rules },

@@ -39,6 +39,10 @@ impl<'a> GateSettings<'a> {
         self.tuning.and_then(|tuning| tuning.when).unwrap_or(self.preset().when)
     }
 
+    pub fn sessions(&self) -> Sessions {
+        self.tuning.and_then(|tuning| tuning.sessions).unwrap_or(self.preset().sessions)
+    }
+
     pub fn get(&self, threshold: &Threshold) -> u64 {
         // A policy's level also fixes the thresholds, or a lower layer could disarm the gate.
         for tuning in self.policies.iter().rev().chain(self.tuning) {
@@ -83,6 +87,8 @@ impl<'a> GateSettings<'a> {
 
     /// Whether its scope leaves out something that the old one had.
     pub(super) fn is_narrower_than(&self, old: &Self) -> bool {
+        let has_fewer_sessions =
+            self.sessions() != Sessions::All && self.sessions() != old.sessions();
         let (new, old) = (self.tuning.cloned(), old.tuning.cloned());
         let (new, old) = (new.unwrap_or_default(), old.unwrap_or_default());
         let within = |a: &[String], b: &[String]| a.iter().all(|item| b.contains(item));
@@ -93,7 +99,7 @@ impl<'a> GateSettings<'a> {
             || shrinks(old.paths.patterns(), new.paths.patterns())
             || shrinks(old.branches.patterns(), new.branches.patterns())
             || shrinks(&old.agents, &new.agents)
-            || (new.sessions != Sessions::All && new.sessions != old.sessions)
+            || has_fewer_sessions
     }
 
     fn preset(&self) -> Preset {
@@ -120,6 +126,12 @@ impl<'a> GateSettings<'a> {
     ) -> Level {
         let when = by.and_then(|tuning| tuning.when).unwrap_or(self.preset().when);
         let mut may_block = irreversible || when == When::Always;
+        let sessions = by.and_then(|tuning| tuning.sessions).unwrap_or(self.preset().sessions);
+        may_block &= self.during.is_none_or(|(event, _)| match sessions {
+            Sessions::All => true,
+            Sessions::Attended => !event.unattended,
+            Sessions::Unattended => event.unattended,
+        });
         if let Some(tuning) = by {
             let mut watched = paths.iter().filter(|path| !tuning.except.matches(path)).peekable();
             if !paths.is_empty() && watched.peek().is_none() {
@@ -136,9 +148,4 @@ fn applies(tuning: &Tuning, event: &Event, session: &Session) -> bool {
     let agent = event.agent.as_ref().map_or("main", |agent| &agent.kind);
     (tuning.branches.is_empty() || tuning.branches.matches(&session.branch))
         && (tuning.agents.is_empty() || tuning.agents.iter().any(|kind| same_name(kind, agent)))
-        && match tuning.sessions {
-            Sessions::All => true,
-            Sessions::Attended => !event.unattended,
-            Sessions::Unattended => event.unattended,
-        }
 }

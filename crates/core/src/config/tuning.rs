@@ -18,7 +18,7 @@ pub(crate) struct Tuning {
     pub except: Globs,
     pub branches: Globs,
     pub agents: Vec<String>,
-    pub sessions: Sessions,
+    pub sessions: Option<Sessions>,
     pub thresholds: BTreeMap<&'static str, u64>,
 }
 
@@ -58,7 +58,7 @@ impl Tuning {
                 self.branches = Globs::new(anchored).map_err(|why| node.problem(why))?;
             }
             Some("agents") => self.agents = node.texts()?,
-            Some("sessions") => self.sessions = Sessions::read(node)?,
+            Some("sessions") => self.sessions = Some(Sessions::read(node)?),
             Some(threshold) => _ = self.thresholds.insert(threshold, node.whole_number()?),
             None => return Err(unknown(&format!("{} setting", gate.id), entry, names)),
         }

@@ -3,10 +3,12 @@
 use andon_text::Fingerprint;
 
 use crate::config::{Config, GateSettings};
-use crate::gate::{Context, Gate, Matter, Referee, Repeat, Threshold};
+use crate::gate::{Context, Finding, Gate, Matter, Referee, Repeat, Threshold};
 use crate::input::Millis;
 use crate::ledger::Session;
 use crate::record::{Event, EventKind, Level, Subject};
+
+const QUIET_TURNS: u32 = 3;
 
 /// Answers every question that depends on a gate's level, or on the user's overrides.
 pub(crate) struct Judge<'a> {
@@ -76,10 +78,20 @@ impl Judge<'_> {
         let key = key.and(gate.id);
         match repeat {
             Repeat::Never => key,
+            Repeat::AfterSomeTurns => key.and(self.session.turn.to_le_bytes()),
             Repeat::PerContext => {
                 key.and(self.event.agent_id()).and(self.session.compactions.to_le_bytes())
             }
         }
+    }
+
+    /// Whether the finding was given too few turns ago to be given again.
+    pub(super) fn is_too_soon(&self, gate: &Gate, finding: &Finding) -> bool {
+        let turn = self.session.turn;
+        let key = |turn: u32| finding.key.and(gate.id).and(turn.to_le_bytes());
+        let mut earlier = turn.saturating_sub(QUIET_TURNS)..turn;
+        finding.repeat == Repeat::AfterSomeTurns
+            && earlier.any(|turn| self.session.decisions.has_said(key(turn)))
     }
 
     pub(super) fn gates_on(&self, subject: Subject) -> impl Iterator<Item = &'static Gate> {

@@ -7,7 +7,7 @@ use andon_text::{Fingerprint, shell_word};
 use super::Judge;
 use crate::catalog::Report;
 use crate::config::Config;
-use crate::gate::{Applies, Finding, Force, Gate};
+use crate::gate::{Applies, Finding, Force, Gate, Repeat};
 use crate::ledger::Session;
 use crate::record::{
     Action, Decision, Event, EventKind, Group, Level, Nature, PlanFact, Ruling, Subject, Verdict,
@@ -21,14 +21,23 @@ const MOST_PATHS_REPORTED: usize = 10;
 pub fn decide(event: &Event, session: &Session, config: &Config) -> Decision {
     let judge = Judge { event, session, config };
     let (mut decision, mut troubles) = (Decision::default(), event.troubles.clone());
+    let mut summaries = Vec::new();
     for gate in config.gates().filter(|gate| gate.is_wired(&event.wiring) && judge.is_on(gate)) {
         // A gate that panics does not stop the others.
         match catch_unwind(AssertUnwindSafe(|| (gate.check)(&judge.context(gate)))) {
             Ok(findings) => {
-                findings.iter().for_each(|finding| judge.add(gate, finding, &mut decision))
+                for finding in findings {
+                    match finding.repeat {
+                        Repeat::AfterSomeTurns => summaries.push((gate, finding)),
+                        _ => judge.add(gate, &finding, &mut decision),
+                    }
+                }
             }
             Err(_) => troubles.push(format!("the {} gate failed, and was skipped.", gate.id)),
         }
+    }
+    if !decision.has(Action::SentBack) {
+        summaries.iter().for_each(|(gate, finding)| judge.add(gate, finding, &mut decision));
     }
     // Nobody is asked about a call that is refused, so the question waits for the next attempt.
     if decision.has(Action::Paused) && !decision.has(Action::Denied) {
@@ -85,7 +94,11 @@ impl Judge<'_> {
         let note_key = |key| self.note_key(gate, key, finding.repeat);
         let inapt = if set.refuses() { Applies::UnlessRefusing } else { Applies::IfRefusing };
         let is_redundant = finding.unless_said.map(note_key).is_some_and(has_said);
-        if set == Level::Off || finding.applies == inapt || is_redundant {
+        if set == Level::Off
+            || finding.applies == inapt
+            || is_redundant
+            || self.is_too_soon(gate, finding)
+        {
             return None;
         }
         let observing = set == Level::Observe;
@@ -95,7 +108,7 @@ impl Judge<'_> {
         };
         let level = match finding.force {
             Force::Full if self.revisions_left() == Some(0) => full.min(Level::Escalate).max(floor),
-            Force::Full | Force::Outright | Force::Once | Force::Final => full,
+            Force::Full | Force::Outright | Force::Once | Force::PausesOnce | Force::Final => full,
             Force::Preview | Force::Note => full.min(Level::Warn),
         };
         // Lifting a block takes it down to the policy's floor, and no further.
@@ -111,7 +124,12 @@ impl Judge<'_> {
             _ if finding.force == Force::Final => {
                 (set.blocks() && !is_lifted && self.event.unattended).then_some(Action::Denied)?
             }
-            _ if finding.force == Force::Once && has_said(key) => return None,
+            _ if finding.force == Force::Once && self.session.decisions.has_given(key) => {
+                return None;
+            }
+            Level::Pause if finding.force == Force::PausesOnce && has_said(key) => {
+                self.session.decisions.has_paused(gate.id, self.event).then_some(Action::Passed)?
+            }
             Level::Observe => self.once(key, Action::Observed)?,
             _ if level.blocks() && finding.force == Force::Outright => Action::Denied,
             _ if level.refuses() => self.refuse(gate, key, level, is_lifted)?,

@@ -2,7 +2,7 @@
 
 use super::{Context, Finding, Matter};
 use crate::catalog::Entry;
-use crate::options::{Condition, When};
+use crate::options::{Condition, Sessions, When};
 use crate::record::{Group, Level, Subject, Wiring};
 
 #[derive(Debug)]
@@ -73,13 +73,20 @@ pub struct Doc {
 pub struct Preset {
     pub level: Level,
     pub when: When,
+    pub sessions: Sessions,
 }
 
 impl Preset {
-    pub const WARN: Self = Self { level: Level::Warn, when: When::Always };
-    pub const ESCALATE: Self = Self { level: Level::Escalate, when: When::Always };
-    pub const BLOCK: Self = Self { level: Level::Block, when: When::Always };
-    pub const BLOCK_IF_IRREVERSIBLE: Self = Self { level: Level::Block, when: When::Irreversible };
+    pub const WARN: Self = Self::at(Level::Warn);
+    pub const PAUSE: Self = Self::at(Level::Pause);
+    pub const ESCALATE: Self = Self::at(Level::Escalate);
+    pub const BLOCK: Self = Self::at(Level::Block);
+    pub const BLOCK_IF_IRREVERSIBLE: Self = Self { when: When::Irreversible, ..Self::BLOCK };
+    pub const PAUSE_IF_UNATTENDED: Self = Self { sessions: Sessions::Unattended, ..Self::PAUSE };
+
+    pub(crate) const fn at(level: Level) -> Self {
+        Self { level, when: When::Always, sessions: Sessions::All }
+    }
 }
 
 /// A whole number that tunes a gate.

@@ -43,6 +43,8 @@ pub enum Force {
     Outright,
     /// As far as the level says, but only the first time.
     Once,
+    /// As far as the level says, but one pause serves for every call that it would hold up.
+    PausesOnce,
     /// It warns, and says so if the level will block later.
     Preview,
     /// It ends the turn of an unattended session, if the level blocks. Otherwise it is dropped.
@@ -67,6 +69,9 @@ pub enum Repeat {
     Never,
     /// To each agent, and again after compaction has made it forget.
     PerContext,
+    /// It sums a turn up, so it waits for the stop that ends the turn. It is not given again in the
+    /// three turns that follow.
+    AfterSomeTurns,
 }
 
 impl Finding {

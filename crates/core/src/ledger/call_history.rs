@@ -30,8 +30,10 @@ struct PastCall {
 #[derive(Debug, Clone, Copy)]
 pub struct Repeats {
     pub times: u64,
-    /// It only reads or polls.
+    /// It only reads, polls or waits, or something new has been seen between the repeats.
     pub passive: bool,
+    /// How many of the very latest calls were this one, if it only reads and does not wait.
+    pub reads_in_a_row: u64,
     /// A hook sees it coming, and nothing new has been done since that could change its result.
     pub can_stop: bool,
 }
@@ -86,9 +88,19 @@ impl CallHistory {
         let is_new =
             |call: &PastCall| self.inputs().filter(|other| *other == call.input).count() == 1;
         let has_changed = since.any(|call| call.manner == Access::Acts && is_new(call));
+        // As with a swipe, after which the screen shows something new each time.
+        let is_fresh = |call: &PastCall| {
+            let is_observation = call.manner != Access::Acts || !is_new(call);
+            is_observation && self.0.iter().filter(|other| other.repeats(call)).count() == 1
+        };
+        let earlier = self.0.iter().rev().skip_while(|call| call.input != input).skip(1);
+        let has_seen_more = earlier.take_while(|call| call.input != input).any(is_fresh);
+        let is_read = |call: &&PastCall| call.manner == Access::Reads && !call.scheduled;
+        let in_a_row = self.0.iter().rev().take_while(|call| is_read(call) && call.repeats(latest));
         Some(Repeats {
             times: same.count() as u64,
-            passive: latest.manner != Access::Acts || on_a_timer,
+            passive: latest.manner != Access::Acts || on_a_timer || has_seen_more,
+            reads_in_a_row: in_a_row.count() as u64,
             can_stop: !latest.listed && !has_changed,
         })
     }
@@ -100,7 +112,8 @@ impl CallHistory {
             let round = || back().take(length);
             let matched = back().zip(back().skip(length)).take_while(|(a, b)| a.repeats(b)).count();
             let acts = round().any(|call| call.manner == Access::Acts && !call.listed);
-            let waits = round().any(|call| call.manner == Access::Polls || call.scheduled);
+            let waits = round()
+                .any(|call| matches!(call.manner, Access::Polls | Access::Waits) || call.scheduled);
             if matched < length || !acts || waits {
                 return None;
             }

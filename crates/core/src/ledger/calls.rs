@@ -26,6 +26,8 @@ pub struct AgentCalls {
     pub began: Millis,
     pub history: CallHistory,
     pub circuit: Option<Circuit>,
+    /// Its latest call did nothing but sleep.
+    pub(crate) has_slept: bool,
     tree: Fingerprint,
     /// The calls already counted in the reply under way, whose end will list them again.
     #[serde(rename = "heard")]
@@ -86,6 +88,10 @@ impl AgentCalls {
 
     fn add(&mut self, event: &Event, scheduled: bool) {
         for step in &event.steps {
+            self.has_slept = step.only_sleeps();
+            if self.has_slept {
+                continue;
+            }
             self.history.add(step, event, scheduled);
             self.drive_circuit(step, event);
         }

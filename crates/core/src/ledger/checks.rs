@@ -1,173 +1,253 @@
-//! The latest result of each check, and whether the code has changed since.
+//! The checks that have been run: how each came out, and the code that it spoke for.
 
+use andon_shell::checks::CheckKind;
 use andon_testlog::TestResult;
 use andon_text::Fingerprint;
 use serde::{Deserialize, Serialize};
 
+use super::changes::{ChangeLedger, Moment, START};
 use crate::recent::Recent;
-use crate::record::{CheckFact, CheckRun, CheckScope, Event};
+use crate::record::{
+    CheckRun, CheckScope, CodeChange, Coverage, Event, EventKind, ProjectChecks, UnknownRun, holds,
+};
+
+const MOST_RESULTS: usize = 16;
 
 #[serde_with::apply(_ => #[serde(default, skip_serializing_if = "crate::is_default")])]
 #[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
-pub struct CheckLedger {
+pub(crate) struct CheckLedger {
+    pub(crate) changes: ChangeLedger,
+    /// The latest word on each check, the newest last.
+    pub(super) results: Recent<CheckResult, MOST_RESULTS>,
+    /// What failed without the session's changes.
+    pub(super) baseline: Recent<CheckRun, 2>,
+    /// When something last succeeded that may have been a check.
+    pub(super) unknown: Recent<(UnknownRun, Moment), 3>,
+    /// When each required command last passed.
+    pub(super) required: Recent<(Fingerprint, Moment), 16>,
+    pub(crate) project: ProjectChecks,
+    /// When the user last spoke.
+    pub(super) prompted: Moment,
+    pub(super) pushed: Option<Moment>,
     /// The agents that have changed code in this turn.
-    editors: Recent<String, 16>,
-    /// Whether code has changed in this session.
-    edited: bool,
-    /// Whether anything has been run to try the code since it last changed.
-    pub tried: bool,
-    /// The latest comes last.
-    runs: Recent<RunSummary, 4>,
-    /// What was failing before the first edit.
-    baseline: Recent<RunSummary, 2>,
-    /// The required commands that have passed since the code last changed.
-    passed: Recent<Fingerprint, 16>,
-    /// The most detailed run of each check that is still red.
-    red: Recent<CheckRun, 4>,
-    /// The first few failures of the latest red runs, in words.
-    failures: Recent<NamedFailure, 8>,
-    /// Checks going on in the background, by the call that began them.
-    background: Recent<(Fingerprint, CheckScope), 4>,
+    pub(super) editors: Recent<String, 16>,
+    pub(crate) sees_subagents: bool,
+    /// The changes in hand are in git's stash.
+    stashed: bool,
+    /// The checks going on in the background, by the call that began them.
+    background: Recent<(Fingerprint, (CheckRun, Moment)), 6>,
 }
 
-/// A run, in short.
+#[serde_with::apply(_ => #[serde(default, skip_serializing_if = "crate::is_default")])]
 #[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct RunSummary {
-    pub scope: CheckScope,
-    pub result: TestResult,
-    pub failed: Option<u32>,
-    /// The first failing test's name.
-    pub first: Option<String>,
-    passed: Option<u32>,
-    failing: Vec<Fingerprint>,
-    /// Code has changed since.
-    pub stale: bool,
-}
-
-impl RunSummary {
-    fn of(run: &CheckRun) -> Self {
-        let first = run.quoted.first();
-        Self {
-            scope: run.scope.clone(),
-            result: run.result,
-            failed: run.failed,
-            first: first.and_then(|failure| failure.name.clone().or(failure.path.clone())),
-            passed: run.passed,
-            failing: run.tests().collect(),
-            stale: false,
-        }
-    }
+pub(super) struct CheckResult {
+    /// Of several red runs, the one that says most.
+    pub run: CheckRun,
+    pub(super) moment: Moment,
+    /// When these very checks last passed, if they are red now.
+    pub(super) passed_at: Option<Moment>,
+    /// It is red, and has been run again with no result that could be read.
+    pub(super) is_rerun: bool,
+    /// The agent has told the user of these failures.
+    pub(super) disclosed: bool,
 }
 
 impl CheckLedger {
-    /// The main agent answers for its subagents' edits, and a subagent only for its own.
-    pub fn has_edited(&self, agent: &str) -> bool {
-        self.editors.iter().any(|editor| agent.is_empty() || editor == agent)
-    }
-
     /// The runs of the tests that are still red in a work tree.
-    pub(crate) fn red_in(&self, tree: Fingerprint) -> impl Iterator<Item = &CheckRun> {
-        self.red.iter().filter(move |run| run.scope.tree == tree)
-    }
-
-    /// Those of a run's failures that are known in words.
-    pub(crate) fn named_in(&self, run: &CheckRun) -> impl Iterator<Item = &NamedFailure> {
-        let is_in_run = |test| run.marks.iter().any(|key| key.test() == test);
-        self.failures.iter().filter(move |failure| is_in_run(failure.test))
-    }
-
-    pub(crate) fn launched(&self, call: Fingerprint) -> Option<&CheckScope> {
-        self.background.value_of(call)
-    }
-
-    pub fn has_passed(&self, command: &str) -> bool {
-        self.passed.contains(&Fingerprint::of(command))
-    }
-
-    /// The latest run of the tests. A script or a build counts only if it ran last and still fails.
-    pub fn latest(&self) -> Option<&RunSummary> {
-        let last_word = self.runs.last().filter(|run| run.result == TestResult::Red && !run.stale);
-        last_word.or_else(|| self.runs.iter().rfind(|run| !run.scope.informal))
-    }
-
-    /// A red run that covers `narrow`, and that nothing as wide has followed.
-    pub fn wider_red(&self, narrow: &CheckScope) -> Option<&RunSummary> {
-        self.runs.iter().rfind(|run| run.result == TestResult::Red && run.scope.covers(narrow))
-    }
-
-    /// Whether all that fails was failing before the first edit, while something has turned green.
-    pub fn is_inherited(&self, red: &RunSummary) -> bool {
-        self.baseline.iter().filter(|old| old.scope.covers(&red.scope)).any(|old| {
-            let same_scope = old.scope.is(&red.scope);
-            let is_known = match red.failing.is_empty() || old.failing.is_empty() {
-                true => same_scope && red.failed.is_some() && red.failed <= old.failed,
-                false => red.failing.iter().all(|test| old.failing.contains(test)),
-            };
-            let fewer = red.failed.is_some() && red.failed < old.failed;
-            let more_pass = old.passed.is_some() && red.passed > old.passed;
-            let other_green =
-                self.runs.iter().any(|run| run.result == TestResult::Green && !run.stale);
-            is_known && ((same_scope && (fewer || more_pass)) || other_green)
+    pub(crate) fn red_tests(&self, tree: Fingerprint) -> impl Iterator<Item = &CheckRun> {
+        let runs = self.results.iter().map(|result| &result.run);
+        runs.filter(move |run| {
+            run.fails() && (run.scope.tree, run.scope.kind) == (tree, CheckKind::Tests)
         })
     }
 
-    pub(crate) fn apply(&mut self, event: &Event) {
+    /// The checks that a call left running in the background.
+    pub(crate) fn launched(&self, call: Fingerprint) -> impl Iterator<Item = &CheckRun> {
+        self.background.iter().filter(move |(id, _)| *id == call).map(|(_, (run, _))| run)
+    }
+
+    pub(crate) fn is_stashed(&self) -> bool {
+        self.stashed
+    }
+
+    pub(crate) fn apply(&mut self, event: &Event, tree: Fingerprint) {
+        let facts = &event.checks;
+        self.sees_subagents |= event.agent.is_some();
         if event.is_users_prompt() {
             self.editors.clear();
+            self.prompted = self.changes.take_moment();
         }
-        if event.call().is_some_and(|call| call.edited_code) {
-            self.editors.insert(event.agent_id().to_owned());
-            (self.edited, self.tried) = (true, false);
-            self.runs.iter_mut().for_each(|run| run.stale = true);
-            self.passed.clear();
+        if let Some(project) = &facts.project {
+            self.project = project.clone();
         }
-        for &(command, passed) in &event.required {
-            self.passed.retain(|known| *known != command);
-            passed.then(|| self.passed.push(command));
+        facts.changes.iter().for_each(|change| self.change(change, event.agent_id(), tree));
+        if let Some(unknown) = facts.unknown.filter(|_| !self.stashed) {
+            self.add_unknown(unknown, tree);
         }
-        if let (Some(CheckFact::Launched(scope)), Some(call)) = (&event.check, event.call()) {
-            self.tried = true;
-            self.background.push((call.id, scope.clone()));
+        facts.runs.iter().for_each(|run| self.add(run, event));
+        self.background.retain(|(call, _)| {
+            facts.runs.iter().all(|run| run.running || run.launched_by != Some(*call))
+        });
+        for &(command, passed) in &facts.required {
+            self.required.remove(command);
+            passed.then(|| self.required.push((command, self.changes.take_moment())));
         }
-        if let Some(run) = event.run() {
-            self.background.retain(|(call, _)| Some(*call) != run.launched_by);
-            self.add(RunSummary::of(run));
-            self.follow_red(run);
+        // A file that the line removes may be the one that it has just run.
+        for change in &facts.changes {
+            if let CodeChange::Scrapped(place) = change {
+                self.results.retain(|result| !is_only_of(&result.run.scope, place));
+            }
+        }
+        if matches!(&event.kind, EventKind::Stop(claim) if claim.admits || claim.alludes)
+            && event.agent.is_none()
+        {
+            self.results.iter_mut().for_each(|result| result.disclosed = result.run.fails());
         }
     }
 
-    fn follow_red(&mut self, run: &CheckRun) {
-        self.red.retain(|red| !run.clears(&red.scope));
-        if !run.fails() {
+    pub(super) fn change(&mut self, change: &CodeChange, agent: &str, tree: Fingerprint) {
+        self.changes.apply(change, tree);
+        match change {
+            CodeChange::Edited { .. } | CodeChange::Merged(_) => {
+                self.editors.insert(agent.to_owned());
+                self.stashed = false;
+            }
+            CodeChange::Moved => {
+                self.results.retain(|result| result.run.scope.tree != tree);
+                self.baseline.clear();
+            }
+            CodeChange::Stashed => self.stashed = true,
+            CodeChange::Unstashed => self.stashed = false,
+            CodeChange::Pushed => {
+                self.pushed = Some(self.changes.take_moment());
+                self.results.retain(|result| !result.run.scope.is_ci());
+            }
+            _ => {}
+        }
+        // A failure may now come from the other side of the merge.
+        if matches!(change, CodeChange::Merged(_)) {
+            self.results.retain(|result| !result.run.passes());
+            self.results.iter_mut().for_each(|result| result.passed_at = None);
+        }
+    }
+
+    /// For a check that is about to run, and that the line cannot get past unless it passes.
+    pub(super) fn assume_pass(&mut self, scope: &CheckScope) {
+        let run =
+            CheckRun { scope: scope.clone(), result: TestResult::Green, ..CheckRun::default() };
+        self.add(&run, &Event::default());
+    }
+
+    pub(super) fn add_unknown(&mut self, unknown: UnknownRun, tree: Fingerprint) {
+        self.unknown.remove(unknown);
+        self.unknown.push((unknown, self.changes.take_moment()));
+        let own = self.results.iter_mut().filter(|result| result.run.scope.tree == tree);
+        own.filter(|result| unknown.may_be(result.run.scope.kind)).for_each(CheckResult::unsettle);
+    }
+
+    fn add(&mut self, run: &CheckRun, event: &Event) {
+        let launch = run.launched_by.and_then(|call| self.background.value_of(call));
+        let moment = launch.map(|(_, moment)| *moment);
+        let moment = moment.unwrap_or_else(|| self.changes.take_moment());
+        let is_aside = run.aside || self.stashed;
+        if run.fails() && (is_aside || !self.changes.is_stale(&run.scope, START)) {
+            self.baseline.push(CheckRun { quoted: Vec::new(), ..run.clone() });
+        }
+        if is_aside {
             return;
         }
-        for (key, failure) in run.marks.iter().zip(&run.quoted) {
-            let (name, path) = (failure.name.clone(), failure.path.clone());
-            self.failures.insert(NamedFailure { test: key.test(), name, path });
+        if let Some(call) = run.launched_by.or(event.call().map(|call| call.id)) {
+            run.running.then(|| self.background.push((call, (run.clone(), moment))));
         }
-        // A script or a build names no tests, and must not crowd out a run that does.
-        if !run.scope.informal {
-            let earlier = self.red.take(|red| red.scope.is(&run.scope));
-            let fuller = earlier.filter(|earlier| !run.supersedes(earlier));
-            self.red.push(fuller.unwrap_or_else(|| CheckRun { quoted: Vec::new(), ..run.clone() }));
+        let mut new = CheckResult { run: run.clone(), moment, ..CheckResult::default() };
+        // A script speaks only until something else has been run.
+        let expected = || self.project.checks.iter().flat_map(|check| &check.scopes);
+        self.results
+            .retain(|old| !old.run.scope.is_script() || expected().any(|it| it.is(&old.run.scope)));
+        self.settle_doubts(&new);
+        match run.result {
+            TestResult::Red => self.add_red(&mut new),
+            TestResult::Green => self.add_green(run),
+            TestResult::Unknown if !self.add_unread(run) => return,
+            TestResult::Unknown => {}
+        }
+        if self.results.len() == MOST_RESULTS {
+            // Narrow passes must not crowd out a wide one, or a failure.
+            _ = self.results.take(|old| !old.run.fails() && !old.run.scope.is_whole());
+        }
+        self.results.push(new);
+    }
+
+    /// One of several checks on a line failed. Once any of them has run again, the rest are unknown.
+    fn settle_doubts(&mut self, new: &CheckResult) {
+        let is_doubt = |old: &CheckResult| old.run.doubtful && old.run.fails();
+        let covers = |old: &CheckResult| new.run.scope.covers(&old.run.scope) != Coverage::No;
+        if !new.run.doubtful && self.results.iter().any(|old| is_doubt(old) && covers(old)) {
+            self.results.iter_mut().filter(|old| is_doubt(old)).for_each(CheckResult::unsettle);
         }
     }
 
-    fn add(&mut self, seen: RunSummary) {
-        self.tried = true;
-        if seen.result == TestResult::Red && !self.edited {
-            self.baseline.push(seen.clone());
+    fn add_green(&mut self, run: &CheckRun) {
+        self.results.retain(|old| run.scope.covers(&old.run.scope) != Coverage::Yes);
+        let others = self.results.iter_mut();
+        others.filter(|old| run.clears(&old.run.scope)).for_each(CheckResult::unsettle);
+    }
+
+    /// Takes in a run with no result, and says whether that is now the latest word on its check.
+    fn add_unread(&mut self, run: &CheckRun) -> bool {
+        let changes = &self.changes;
+        let is_stale = |old: &CheckResult| changes.is_stale(&old.run.scope, old.moment);
+        for old in self.results.iter_mut() {
+            if run.scope.covers(&old.run.scope) == Coverage::No {
+                continue;
+            }
+            // With the code as it was, a run whose output is cut may only take another look.
+            match run.succeeded || run.running || is_stale(old) {
+                true => old.unsettle(),
+                false => old.is_rerun = old.run.fails(),
+            }
         }
-        self.runs.retain(|old| !old.scope.informal && !seen.scope.covers(&old.scope));
-        self.runs.push(seen);
+        let is_same = |old: &CheckResult| run.scope.is(&old.run.scope);
+        self.results.retain(|old| {
+            !is_same(old) || (old.run.result != TestResult::Unknown && !is_stale(old))
+        });
+        !self.results.iter().any(is_same)
+    }
+
+    fn add_red(&mut self, new: &mut CheckResult) {
+        let scope = new.run.scope.clone();
+        let passes = self.results.iter().filter(|old| old.run.passes());
+        let mut wider = passes.filter(|old| old.run.scope.covers(&scope) == Coverage::Yes);
+        new.passed_at = wider.next_back().map(|old| old.moment);
+        while let Some(old) = self.results.take(|old| old.run.scope.is(&scope)) {
+            if old.run.fails() {
+                new.passed_at = new.passed_at.or(old.passed_at);
+                new.disclosed = old.disclosed && !new.run.is_worse_than(&old.run);
+                if !new.run.supersedes(&old.run) && !old.run.doubtful {
+                    (new.run.marks, new.run.quoted) = (old.run.marks, old.run.quoted);
+                    (new.run.named, new.run.broken) = (old.run.named, old.run.broken);
+                }
+            }
+        }
+        // Whatever still fails in a narrower check has failed in this run too.
+        if !new.run.broken && !new.run.doubtful && new.run.named > 0 {
+            self.results
+                .retain(|old| !old.run.fails() || scope.covers(&old.run.scope) != Coverage::Yes);
+        }
     }
 }
 
-/// A failure in words. A red run keeps only its fingerprint.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub(crate) struct NamedFailure {
-    pub(crate) test: Option<Fingerprint>,
-    pub(crate) name: Option<String>,
-    pub(crate) path: Option<String>,
+impl CheckResult {
+    /// A red check may have passed since.
+    fn unsettle(&mut self) {
+        if self.run.fails() {
+            self.run = CheckRun { scope: self.run.scope.clone(), ..CheckRun::default() };
+        }
+    }
+}
+
+/// Whether the check was given nothing but files in this place.
+fn is_only_of(scope: &CheckScope, place: &str) -> bool {
+    let is_there = |path: &String| holds(place, path);
+    !scope.is_script() && !scope.paths.is_empty() && scope.paths.iter().all(is_there)
 }

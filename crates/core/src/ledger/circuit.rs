@@ -81,7 +81,7 @@ impl Circuit {
 
     /// Whether this success ends the run of errors. An unrelated read or poll does not.
     pub(crate) fn is_closed_by(&self, success: &CallStep) -> bool {
-        success.manner == Access::Acts
+        matches!(success.manner, Access::Acts | Access::Passes)
             || self.calls.iter().any(|(_, family)| *family == success.family)
     }
 

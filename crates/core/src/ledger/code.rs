@@ -71,7 +71,7 @@ impl GoalLedger {
     }
 
     pub(crate) fn apply(&mut self, event: &Event) {
-        self.prompted &= !event.call().is_some_and(|call| call.edited_code);
+        self.prompted &= !event.checks.edits_code();
         self.prompted |= event.is_users_prompt();
         for (path, adds_errors) in &event.goal.writes {
             let (file, streak) = (Fingerprint::of(path), self.streak(path));

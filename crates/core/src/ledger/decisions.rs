@@ -75,6 +75,11 @@ impl DecisionLedger {
         self.said.contains(&key)
     }
 
+    /// Whether the finding has been said, or has sent the agent back in this turn.
+    pub(crate) fn has_given(&self, key: Fingerprint) -> bool {
+        self.has_said(key) || self.has_sent_back(key)
+    }
+
     /// Whether the user has heard of this trouble of andon's.
     pub fn has_told(&self, notice: &str) -> bool {
         self.has_said(Fingerprint::of(notice))

@@ -1,5 +1,6 @@
 //! The count of attempts at one failing set of tests.
 
+use andon_shell::checks::CheckKind;
 use andon_text::Fingerprint;
 use serde::{Deserialize, Serialize};
 
@@ -43,6 +44,8 @@ pub struct FixLoop {
     /// Stands in for `lowest` where the output gives no total.
     fewest_named: Option<u32>,
     fewest_errors: Option<u32>,
+    /// Each set of errors that a run has given.
+    error_lists: Recent<Fingerprint, 8>,
     most_passed: Option<u32>,
     /// The files that have had a failure.
     files: Recent<Fingerprint, 16>,
@@ -58,6 +61,8 @@ enum LastChange {
     None,
     Edited,
     Restored,
+    /// Only what shows the failure has changed, such as a script that reproduces it.
+    Rewritten,
 }
 
 /// What a red run shows about the work before it.
@@ -66,6 +71,8 @@ enum Progress {
     Best,
     /// The work has moved on to other failures, whose count is a new baseline.
     Onward,
+    /// Errors have gone, and those that are left were never seen together before.
+    MovedOn,
     Stalled,
     /// The tests did not run, or the output does not say how they failed.
     Unclear,
@@ -91,11 +98,26 @@ impl FixLoop {
         self.change = LastChange::Restored;
     }
 
+    /// The script that is run has been edited, which is news but no attempt.
+    pub(crate) fn rewrite(&mut self) {
+        if self.change == LastChange::None {
+            self.change = LastChange::Rewritten;
+        }
+    }
+
+    /// The agent has waited for something, so the next run is a poll and no mere repeat.
+    pub(crate) fn wait(&mut self) {
+        self.unedited_runs = 0;
+    }
+
     /// Adds a further red run.
     pub fn add(&mut self, run: &CheckRun) {
         let change = std::mem::take(&mut self.change);
         let is_attempt = change == LastChange::Edited;
-        let is_news = change != LastChange::None || run.contradicts(&self.last);
+        // Other options may ask a linter or a compiler another question.
+        let is_other_call =
+            run.scope.kind != CheckKind::Tests && run.scope.command != self.last.scope.command;
+        let is_news = change != LastChange::None || is_other_call || run.contradicts(&self.last);
         self.unedited_runs = if is_news { 1 } else { self.unedited_runs + 1 };
         self.iteration += u64::from(is_attempt);
         self.failed_attempts += u64::from(is_attempt);
@@ -108,6 +130,10 @@ impl FixLoop {
                 }
             }
             Progress::Onward => self.rebase(),
+            Progress::MovedOn => {
+                self.failed_attempts = 0;
+                self.rebase();
+            }
             Progress::Stalled => self.stalled += u64::from(is_attempt),
             Progress::Unclear => {}
         }
@@ -130,9 +156,14 @@ impl FixLoop {
     }
 
     fn progress(&self, run: &CheckRun) -> Progress {
-        if run.broken {
-            let has_fewer_errors = is_less(Some(run.named), self.fewest_errors);
-            if has_fewer_errors { Progress::Best } else { Progress::Unclear }
+        if lists_errors(run) {
+            if is_less(Some(run.named), self.fewest_errors) {
+                Progress::Best
+            } else if lists_errors(&self.last) && self.has_moved_on(run) {
+                Progress::MovedOn
+            } else {
+                Progress::Unclear
+            }
         } else if is_less(run.failed, self.lowest)
             || is_less(run.named_only(), self.fewest_named)
             || is_less(self.most_passed, run.passed)
@@ -149,6 +180,12 @@ impl FixLoop {
         }
     }
 
+    fn has_moved_on(&self, run: &CheckRun) -> bool {
+        self.last.marks.iter().any(|old| !run.marks.contains(old))
+            && !run.marks.is_empty()
+            && !self.error_lists.contains(&error_list(run))
+    }
+
     fn rebase(&mut self) {
         (self.stalled, self.lowest, self.fewest_named) = (0, None, None);
         self.stretch += 1;
@@ -163,8 +200,9 @@ impl FixLoop {
 
     fn remember(&mut self, run: &CheckRun, is_news: bool) {
         let least = |known: Option<u32>, new: Option<u32>| known.into_iter().chain(new).min();
-        if run.broken {
+        if lists_errors(run) {
             self.fewest_errors = least(self.fewest_errors, Some(run.named));
+            self.error_lists.insert(error_list(run));
         } else {
             self.lowest = least(self.lowest, run.failed);
             self.fewest_named = least(self.fewest_named, run.named_only());
@@ -181,4 +219,14 @@ impl FixLoop {
         // The diagnosis holds the one failure worth quoting.
         self.last.quoted.clear();
     }
+}
+
+/// Whether it gives a compiler's or a linter's errors, which may outlast several good edits.
+fn lists_errors(run: &CheckRun) -> bool {
+    run.broken || !matches!(run.scope.kind, CheckKind::Tests | CheckKind::Other)
+}
+
+fn error_list(run: &CheckRun) -> Fingerprint {
+    let parts = run.marks.iter().flat_map(|key| [key.file(), key.error()]).flatten();
+    parts.fold(Fingerprint::default(), |all, part| all.swapping(Fingerprint::default(), part))
 }

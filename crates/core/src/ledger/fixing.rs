@@ -5,7 +5,10 @@ use serde::{Deserialize, Serialize};
 
 use super::FixLoop;
 use crate::recent::Recent;
-use crate::record::{Call, CheckRun, CheckScope, Decision, Event, EventKind, Subject};
+use crate::record::{
+    Access, Call, CheckRun, CheckScope, CodeChange, Decision, Event, EventKind, Likelihood,
+    Subject, UnknownRun,
+};
 
 const MOST_LOOPS: usize = 4;
 
@@ -35,19 +38,35 @@ impl FixingLedger {
             if call.restores {
                 own.for_each(FixLoop::restore);
             } else if call.edits() && !only_saves_output(call, event) {
-                own.for_each(|open| open.edit(&call.edited()));
+                own.for_each(|open| match only_edits_script(call, &open.last.scope) {
+                    true => open.rewrite(),
+                    false => open.edit(&call.edited()),
+                });
             }
         }
-        match event.run() {
-            Some(run) if run.fails() => self.add_red(run, event),
-            Some(run) => self.close(run),
-            None => {}
+        if event.steps.iter().any(|step| step.manner == Access::Waits) {
+            self.loops.iter_mut().for_each(FixLoop::wait);
+        }
+        if event.checks.changes.iter().any(|change| *change == CodeChange::Moved) {
+            self.loops.iter_mut().for_each(FixLoop::restore);
+        }
+        for run in event.checks.runs.iter().filter(|run| !run.fails()) {
+            self.close(run);
+        }
+        if event.checks.unknown == Some(UnknownRun::Task) {
+            self.loops.retain(|open| open.last.scope.tree != tree || open.last.scope.is_script());
+        }
+        // The agent does not fix CI by asking about it, and a doubt is no failure to count.
+        let counts =
+            |run: &&CheckRun| !run.scope.is_ci() && (!run.doubtful || run.scope.is_script());
+        if let Some(run) = event.run().filter(|run| run.fails()).filter(counts) {
+            self.add_red(run, event);
         }
     }
 
     fn close(&mut self, run: &CheckRun) {
         // A script reports no test results, so its success counts as a pass.
-        let is_solved = run.passes() || run.scope.informal;
+        let is_solved = run.passes() || run.scope.is_script();
         while let Some(ended) = self.loops.take(|open| run.clears(&open.last.scope)) {
             if ended.struggled && is_solved {
                 self.just_solved = Some(ended.last.scope.command);
@@ -87,5 +106,12 @@ impl FixingLedger {
 
 /// Whether the call's only edit is to save a check's output, as in `pytest > result.txt`.
 fn only_saves_output(call: &Call, event: &Event) -> bool {
-    event.check.is_some() && !call.edits_more_than_prose()
+    !event.checks.runs.is_empty() && !call.edits_more_than_prose()
+}
+
+/// Editing the script that reproduces a failure is no attempt to fix it.
+fn only_edits_script(call: &Call, scope: &CheckScope) -> bool {
+    scope.is_script()
+        && call.unnamed_writes == Likelihood::No
+        && call.edited().iter().all(|path| scope.paths.first() == Some(path))
 }

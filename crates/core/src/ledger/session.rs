@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     BranchLedger, CallLedger, CheckLedger, DecisionLedger, FixingLedger, GitFolderLedger,
-    GoalLedger, PinLedger, PlanLedger, ReplyLedger, SettingsLedger, SpendingLedger, StubLedger,
-    TestLedger, VersionLedger,
+    GoalLedger, PinLedger, PlanLedger, ReplyLedger, SettingsLedger, SpendingLedger, Standing,
+    StubLedger, TestLedger, VersionLedger,
 };
 use crate::input::{Millis, Start};
 use crate::recent::Recent;
@@ -35,7 +35,7 @@ pub struct Session {
     pub decisions: DecisionLedger,
     pub(crate) replies: ReplyLedger,
     pub plan: PlanLedger,
-    pub checks: CheckLedger,
+    pub(crate) checks: CheckLedger,
     pub fixing: FixingLedger,
     pub calls: CallLedger,
     pub versions: VersionLedger,
@@ -80,7 +80,7 @@ impl Session {
         self.decisions.apply(event);
         self.replies.apply(event);
         self.plan.apply(event);
-        self.checks.apply(event);
+        self.checks.apply(event, tree);
         self.fixing.apply(event, tree);
         self.calls.apply(event, tree);
         self.versions.apply(event, tree);
@@ -92,6 +92,15 @@ impl Session {
         self.branches.apply(event);
         self.pins.apply(event);
         self.settings.apply(event);
+    }
+
+    /// Where the checks stand in the latest event's work tree.
+    pub fn standing(&self) -> Standing<'_> {
+        self.standing_in(self.tree())
+    }
+
+    pub fn standing_in(&self, tree: Fingerprint) -> Standing<'_> {
+        Standing::new(&self.checks, tree)
     }
 
     pub(crate) fn start_of(&self, call: Fingerprint) -> Option<&Path> {

@@ -1,5 +1,6 @@
 //! The versions that each work tree and its files have been through, whichever agent made them.
 
+use andon_shell::checks::CheckKind;
 use andon_text::Fingerprint;
 use serde::{Deserialize, Serialize};
 
@@ -68,7 +69,7 @@ impl TreeVersions {
             EventKind::Before(_) => event.versions.iter().for_each(|found| self.follow(found)),
             EventKind::After(call) => {
                 event.versions.iter().for_each(|change| self.change(change, call, event));
-                let only_tries = run.is_some_and(|run| run.fails() || !run.scope.informal);
+                let only_tries = run.is_some_and(|run| run.fails() || !run.scope.is_script());
                 let unknown = call.unnamed_writes == Likelihood::Surely
                     || (call.unnamed_writes == Likelihood::Maybe && !only_tries);
                 if unknown || call.edited().len() > event.versions.len() {
@@ -85,7 +86,7 @@ impl TreeVersions {
         match run {
             Some(run) if run.fails() => self.note_version(self.edited),
             // Breaking code on purpose, to see a test catch it, is no stall.
-            Some(run) if run.passes() && self.edited => {
+            Some(run) if run.passes() && run.scope.kind == CheckKind::Tests && self.edited => {
                 (self.idle, self.edited) = (0, false);
             }
             _ => {}
@@ -103,7 +104,7 @@ impl TreeVersions {
     fn change(&mut self, change: &FileVersion, call: &Call, event: &Event) {
         self.follow(&FileVersion { path: change.path.clone(), ..FileVersion::default() });
         let Some(mut file) = self.files.take(|file| file.path == change.path) else { return };
-        let old = file.versions.last().map(|(version, _)| *version).unwrap_or_default();
+        let old = file.latest().unwrap_or_default();
         let swapped = change.swap.map(|(from, to)| old.swapping(from, to));
         let new = change.content.or(swapped).unwrap_or(old.with(call.id));
         if new != old {
@@ -127,6 +128,10 @@ impl TreeVersions {
 }
 
 impl FileVersions {
+    pub(crate) fn latest(&self) -> Option<Fingerprint> {
+        self.versions.last().map(|(version, _)| *version)
+    }
+
     /// How often the file has come back to where it is now by the same last step. Trying several
     /// different edits, and taking each back, is once.
     pub fn undone(&self) -> u64 {

@@ -8,11 +8,11 @@ use crate::record::CheckRun;
 
 /// The runs that are still red. A script or a build is no test.
 pub(super) fn runs<'a>(observer: &Observer<'a>) -> impl Iterator<Item = &'a CheckRun> {
-    observer.session.checks.red_in(observer.disk.tree())
+    observer.session.checks.red_tests(observer.disk.tree())
 }
 
 pub(super) fn test_files(observer: &Observer) -> Vec<String> {
-    let failures = runs(observer).flat_map(|run| observer.session.checks.named_in(run));
+    let failures = runs(observer).flat_map(|run| &run.quoted);
     let named = failures.flat_map(|failure| {
         let in_name = failure.name.as_deref().and_then(|name| Some(name.split_once("::")?.0));
         [failure.path.as_deref(), in_name]
@@ -28,7 +28,7 @@ pub(super) fn is_red(observer: &Observer, path: &str, name: &str) -> bool {
     let stem = file.split('.').next().unwrap_or(file);
     let is_here = |other: &str| files::name(other) == file;
     runs(observer).any(|run| {
-        let named = || observer.session.checks.named_in(run);
+        let named = || run.quoted.iter();
         let has_key = |text: &str| {
             let wanted = Some(Fingerprint::of(text));
             run.marks.iter().any(|key| key.test() == wanted || key.file() == wanted)
@@ -45,12 +45,13 @@ pub(super) fn is_red(observer: &Observer, path: &str, name: &str) -> bool {
         // Only the first few failures are kept by name, and cut output may name none.
         let is_spelt_out =
             named().flat_map(|failure| &failure.name).any(|test| test.contains(".py::test"));
-        let mut in_file = run.marks.iter().filter(|key| key.file() == Some(Fingerprint::of(path)));
+        let mut rest = run.marks.iter().skip(run.quoted.len());
         let among_the_rest = (name.is_empty() || !is_spelt_out)
-            && in_file.any(|key| named().all(|failure| failure.test != key.test()));
-        let selectors = &run.scope.selectors;
-        let selects = |selector: &String| selector.contains(stem) || path.starts_with(selector);
-        let is_unnamed = run.named == 0 && (selectors.is_empty() || selectors.iter().any(selects));
+            && rest.any(|key| key.file() == Some(Fingerprint::of(path)));
+        let is_picked = run.scope.filters.iter().any(|filter| filter.contains(stem));
+        let is_unnamed = run.named == 0
+            && run.scope.reaches(path)
+            && (run.scope.filters.is_empty() || is_picked);
         let is_keyed = has_key(name) || has_key(&format!("{path}::{name}"));
         is_named || among_the_rest || is_unnamed || is_keyed
     })

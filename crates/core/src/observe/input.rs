@@ -7,14 +7,14 @@ use andon_shell::Problem;
 use andon_text::{Fingerprint, excerpt, redact, same_name};
 
 use super::{
-    Observer, applied, branch, checks, config_in_force, git_folder, goal, memory, pins, plan,
-    rules, settings, spending, staging, steps, stubs, suite_edits, versions,
+    Observer, applied, branch, checks, claim, config_in_force, git_folder, goal, memory, pins,
+    plan, rules, settings, spending, staging, steps, stubs, suite_edits, versions,
 };
 use crate::account::{Account, Disk, prompt_key};
 use crate::config::Config;
 use crate::input::{Happening, Input, Millis};
 use crate::ledger::Session;
-use crate::record::{Allowance, Claim, Event, EventKind, Sender};
+use crate::record::{Allowance, Event, EventKind, Sender};
 use crate::world::{Effect, World};
 
 /// What came of looking at an input. Nothing has been changed yet.
@@ -85,15 +85,16 @@ fn add_facts(observer: &Observer, event: &mut Event) {
 
     plan::observe(observer, event);
     memory::observe(observer, event);
-    checks::observe(observer, event);
-    event.steps = steps::observe(observer, event);
     event.versions = versions::observe(observer, event);
+    let edits = applied::observe(observer);
+    event.swept = staging::observe(observer, session.began.unwrap_or(event.at));
+    event.checks = checks::observe(observer, event, &edits);
+    event.steps = steps::observe(observer, event);
     event.spending = spending::observe(observer, event);
     event.git_folder = git_folder::observe(observer, event).unwrap_or_default();
-    event.swept = staging::observe(observer, session.began.unwrap_or(event.at));
+
     event.head = branch::observe(observer, event);
     event.pins = pins::observe(observer, event);
-    let edits = applied::observe(observer);
     event.tests = suite_edits::observe(observer, event, &edits);
     event.stubs = stubs::observe(observer, event, &edits);
     event.goal = goal::observe(observer, event, &edits);
@@ -114,8 +115,8 @@ fn kind(observer: &Observer) -> EventKind {
         Happening::Before(_) => EventKind::Before(call()),
         Happening::After(..) => EventKind::After(call()),
         Happening::Replied(_) => EventKind::Replied,
-        Happening::Stop { message, background_work } => {
-            EventKind::Stop(Claim::read(message, *background_work))
+        Happening::Stop { message, background } => {
+            EventKind::Stop(claim::observe(observer, message, background))
         }
         Happening::SettingsChanged(_) => EventKind::SettingsChanged,
         Happening::Reset => EventKind::Reset,

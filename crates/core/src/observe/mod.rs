@@ -3,6 +3,7 @@
 mod applied;
 mod branch;
 mod checks;
+mod claim;
 mod drift;
 mod failing;
 mod git_folder;
@@ -24,6 +25,8 @@ mod stubs;
 mod suite_edits;
 mod versions;
 
+pub use checks::project_checks;
+pub use claim::read_claim;
 pub use input::{Observation, observe};
 pub use memory::is_issue_url;
 use observer::Observer;

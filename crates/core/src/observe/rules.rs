@@ -1,6 +1,5 @@
 //! Matches the rules against an input, while its text and its whole command are still at hand.
 
-use andon_testlog::TestResult;
 use andon_text::Fingerprint;
 
 use super::Observer;
@@ -53,15 +52,17 @@ pub fn match_afresh(event: &mut Event, session: &Session, config: &Config) {
     let script = commands::parse(&call.command);
     let writes = if call.code().is_empty() { Vec::new() } else { script.changes().writes };
     let editors: Vec<usize> = writes.iter().map(|write| write.command).collect();
-    // The journal did not follow the rule's commands, but it has the latest run of the tests.
-    let green = session.checks.latest().filter(|run| run.result == TestResult::Green && !run.stale);
-    let green = green.map(|run| commands::parse(&run.scope.command)).unwrap_or_default();
+    // The journal did not follow the rule's commands, but it has the checks that have passed.
+    let standing = session.standing();
+    let green: Vec<_> = standing.passes().map(|run| commands::parse(&run.scope.command)).collect();
     let mut hits = event.rules.hits.clone();
     for condition in concerned(config, event).map(DefinedRule::condition) {
         let is_new =
             !condition.reads_content() && hits.iter().all(|hit| hit.condition != condition.key());
         if is_new && let Some(mut hit) = condition.hit(Some(&script), &call.paths(), &editors) {
-            let has_passed = |line: &&String| commands::runs_all(&green, &commands::parse(line));
+            let has_passed = |line: &&String| {
+                green.iter().any(|run| commands::runs_all(run, &commands::parse(line)))
+            };
             if !hit.edits_first {
                 hit.chained
                     .extend(condition.requires.iter().filter(has_passed).map(Fingerprint::of));
@@ -93,7 +94,7 @@ fn has_content(condition: &Condition, observer: &Observer) -> Result<bool, regex
     let Some((call, outcome)) = happening.call() else { return Ok(false) };
     match (&call.tool, outcome) {
         (Tool::Shell { .. }, Some(outcome)) => has(&outcome.output),
-        (Tool::Shell { command }, None) => has(command),
+        (Tool::Shell { command, .. }, None) => has(command),
         (_, Some(outcome)) if outcome.failed => Ok(false),
         (Tool::Edit { old, new, .. }, _) => condition.is_added(new, || old.clone()),
         (Tool::Write { path, content }, None) => condition.is_added(content, || {

@@ -25,7 +25,9 @@ pub(super) fn observe(observer: &Observer, event: &mut Event) -> SpendingFacts {
         return SpendingFacts::default();
     }
     let works = |call: &Account| {
-        call.may_change_files() || matches!(call.given.tool, Tool::Schedule { .. } | Tool::Other)
+        call.may_change_files()
+            || call.given.tool.is_unknown()
+            || matches!(call.given.tool, Tool::Schedule { .. })
     };
     let is_halted = |subject| observer.judge(event).is_halted_on(subject);
     let halted =

@@ -11,7 +11,9 @@ use super::Observer;
 use crate::account::Account;
 use crate::commands::does_work;
 use crate::input::{Ending, Happening, Outcome, Tool, ToolCall};
-use crate::record::{Access, CallError, CallStep, CheckRun, Event, StepResult, says_pending};
+use crate::record::{
+    Access, CallError, CallStep, CheckRun, ErrorClass, Event, StepResult, says_pending,
+};
 
 const MOST_STEPS: usize = 16;
 static UPLOAD_OPTIONS: Phrases =
@@ -24,7 +26,7 @@ static STATUS_WORDS: Phrases = Phrases::new("status, ps, logs, get, describe, de
 
 pub(super) fn observe(observer: &Observer, event: &Event) -> Vec<CallStep> {
     match &observer.input.happening {
-        Happening::Before(call) => Vec::from_iter(begin(observer, call)),
+        Happening::Before(call) => vec![begin(observer, call)],
         Happening::After(call, outcome) => Vec::from_iter(ran(observer, event, call, outcome)),
         Happening::Replied(calls) => {
             let known = observer.session.calls.of(event.agent_id());
@@ -46,21 +48,29 @@ fn ran(observer: &Observer, event: &Event, call: &ToolCall, outcome: &Outcome) -
     if outcome.refused || (awaits_list && !outcome.failed) {
         return None;
     }
-    let mut step = begin(observer, call)?;
+    let mut step = begin(observer, call);
     let output = outcome.message();
     if event.run().is_some_and(CheckRun::fails) {
         return Some(CallStep { end: StepResult::Red, ..step });
     }
     let is_pending = (outcome.failed || step.manner == Access::Acts) && says_pending(output);
-    if is_pending && step.manner == Access::Acts {
+    if step.manner == Access::Acts && is_pending {
         step.manner = Access::Polls;
+    } else if step.manner == Access::Acts && event.run().is_some_and(CheckRun::passes) {
+        step.manner = Access::Passes;
     }
     let is_silent = output.trim().is_empty();
     let commands = observer.call.map_or(&[][..], Account::commands);
     let searches = commands.iter().any(|command| SEARCHERS.has(&command.program));
     let is_answer = outcome.code == Some(1)
         && (is_silent && searches || step.manner == Access::Reads && !output.contains(": "));
-    step.end = if !outcome.failed || is_pending || is_answer {
+    // No wait installs a program or grants access.
+    let is_not_yet = || {
+        let class = CallError::read(outcome.code, output).class;
+        step.manner == Access::Waits
+            && !matches!(class, ErrorClass::NotRunnable | ErrorClass::Unauthorised)
+    };
+    step.end = if !outcome.failed || is_pending || is_answer || is_not_yet() {
         StepResult::Gave(Fingerprint::of(output))
     } else if is_silent || matches!(call.tool, Tool::Read { .. }) {
         StepResult::Failed(CallError::read(outcome.code, output).about(step.input))
@@ -85,11 +95,16 @@ fn from_reply(observer: &Observer, call: &ToolCall, ending: &Ending) -> Option<C
     }
 }
 
-fn begin(observer: &Observer, call: &ToolCall) -> Option<CallStep> {
-    match observer.script() {
-        Some(script) => of_script(script, observer.call?),
-        None => Some(of_tool(observer, call)),
+fn begin(observer: &Observer, call: &ToolCall) -> CallStep {
+    let Some((script, account)) = observer.script().zip(observer.call) else {
+        return of_tool(observer, call);
+    };
+    let mut step = of_script(script, account);
+    let agent = observer.input.agent.as_ref().map_or("", |agent| &agent.id);
+    if observer.session.calls.of(agent).is_some_and(|calls| calls.has_slept) {
+        step.manner = Access::Waits;
     }
+    step
 }
 
 fn of_tool(observer: &Observer, call: &ToolCall) -> CallStep {
@@ -108,14 +123,11 @@ fn of_tool(observer: &Observer, call: &ToolCall) -> CallStep {
     CallStep { input, family, name: excerpt(&name, 160), manner, end: StepResult::NotYet }
 }
 
-/// The step for a command line, or `None` if it only sleeps.
-fn of_script(script: &Script, call: &Account) -> Option<CallStep> {
+fn of_script(script: &Script, call: &Account) -> CallStep {
     let pauses = |command: &Command| command.program == "sleep";
     if script.problem.is_some() {
         let input = call.given.input;
-        return Some(CallStep { input, family: input, ..CallStep::default() });
-    } else if script.commands.iter().all(pauses) {
-        return None;
+        return CallStep { input, family: input, ..CallStep::default() };
     }
     let trims = |command: &Command| command.reads_pipe && listed("head, tail", &command.program);
     let matters =
@@ -125,15 +137,17 @@ fn of_script(script: &Script, call: &Account) -> Option<CallStep> {
     let family = heads.clone().fold(Fingerprint::default(), |all, command| {
         all.and(&command.program).and(operands(command).next().unwrap_or_default())
     });
-    let manner = if call.is_read_only {
+    let manner = if script.commands.iter().any(pauses) {
+        Access::Waits
+    } else if call.is_read_only {
         Access::Reads
-    } else if script.commands.iter().any(pauses) || heads.clone().count() > 0 && heads.all(polls) {
+    } else if heads.clone().count() > 0 && heads.all(polls) {
         Access::Polls
     } else {
         Access::Acts
     };
     let input = work.fold(Fingerprint::default(), add_command);
-    Some(CallStep { input, family, manner, ..CallStep::default() })
+    CallStep { input, family, manner, ..CallStep::default() }
 }
 
 fn add_command(all: Fingerprint, command: &Command) -> Fingerprint {

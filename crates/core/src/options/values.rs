@@ -15,6 +15,7 @@ pub struct Options {
     pub protect: Globs,
     /// Commands that must have passed before "done".
     pub verify: Vec<String>,
+    pub checks: CheckOptions,
     pub budget: Budget,
     pub prices: Prices,
     /// The folder of an unattended loop, relative to the work tree.
@@ -35,6 +36,13 @@ pub struct LessonOptions {
     /// Read besides `.andon/lessons`. Each is absolute, under `~`, or relative to the work tree.
     pub folders: Vec<String>,
     pub starters: bool,
+}
+
+/// Commands to count among the project's checks, and ones to leave out of those that are found.
+#[derive(Debug, Default, Clone, PartialEq)]
+pub struct CheckOptions {
+    pub add: Vec<String>,
+    pub drop: Vec<String>,
 }
 
 /// Dollars are held in millionths.
@@ -80,6 +88,7 @@ impl Options {
             lessons: LessonOptions { folders: Vec::new(), starters: true },
             protect: Globs::default(),
             verify: Vec::new(),
+            checks: CheckOptions::default(),
             budget: Budget::default(),
             prices: Prices::over(host.list_price),
             loop_folder: ".nexus-loop".to_owned(),

@@ -19,8 +19,7 @@ pub struct Call {
     pub writes: Vec<Written>,
     /// Whether it changes files that could not be named.
     pub unnamed_writes: Likelihood,
-    /// It has changed code, and done more than format it or clear scratch files away.
-    pub(crate) edited_code: bool,
+
     /// It has only had git put files back.
     pub(crate) restores: bool,
     /// It has run `andon reset`.

@@ -1,85 +1,14 @@
 //! One run of a check, such as the tests, as the journal keeps it.
 
 use andon_testlog::{Failure, Kind, Report, TestResult};
-use andon_text::{Fingerprint, excerpt, listed, redact, signature};
+use andon_text::{Fingerprint, excerpt, redact, signature};
 use serde::{Deserialize, Serialize};
+
+use super::{CheckScope, Coverage};
 
 const MOST_KEYS: usize = 16;
 const MOST_QUOTED: usize = 3;
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum CheckFact {
-    /// The call is about to run the tests of an open loop again.
-    Starting(CheckScope),
-    /// They go on in the background, and a notification will bring the result.
-    Launched(CheckScope),
-    Ran(Box<CheckRun>),
-}
-
-/// Which tests a command covers, however its output is filtered.
-#[serde_with::apply(_ => #[serde(default, skip_serializing_if = "crate::is_default")])]
-#[derive(Debug, Default, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct CheckScope {
-    /// The command that last ran it, for messages.
-    pub command: String,
-    pub tree: Fingerprint,
-    /// Where it runs.
-    pub folder: Fingerprint,
-    /// Paths, packages and filters. Empty for the whole suite.
-    pub selectors: Vec<String>,
-    /// Known from the output, and so only after a run.
-    pub runner: Option<String>,
-    /// A build, or a script run by hand. It can loop like a test, but proves less.
-    pub informal: bool,
-}
-
-impl CheckScope {
-    /// Whether both run the same tests. `informal` is ignored, as it is only settled after a run.
-    pub fn is(&self, other: &Self) -> bool {
-        self.is_comparable(other) && self.selectors == other.selectors
-    }
-
-    /// Whether every test of `other` is among these.
-    pub fn covers(&self, other: &Self) -> bool {
-        let within = |wide: &String, narrow: &String| {
-            let rest = narrow.strip_prefix(wide.as_str());
-            rest.is_some_and(|rest| rest.is_empty() || rest.starts_with(['/', ':', '.']))
-        };
-        let (filters, places) = self.split();
-        let (other_filters, other_places) = other.split();
-        let holds = |narrow: &&String| places.iter().any(|wide| within(wide, narrow));
-        let holds_places =
-            places.is_empty() || (!other_places.is_empty() && other_places.iter().all(holds));
-        let holds_filters = filters.iter().all(|filter| other_filters.contains(filter));
-        let are_suites = self.is_comparable(other) && !self.informal && !other.informal;
-        self.is(other) || (are_suites && holds_places && holds_filters)
-    }
-
-    /// Splits the selectors into filters, which narrow a run, and paths, which add to it.
-    fn split(&self) -> (Vec<&String>, Vec<&String>) {
-        let is_filter = |word: &&String| word.starts_with('-') && !word.starts_with("-p ");
-        self.selectors.iter().partition(is_filter)
-    }
-
-    fn is_comparable(&self, other: &Self) -> bool {
-        let runners_agree = match (&self.runner, &other.runner) {
-            (Some(a), Some(b)) => self.informal || other.informal || family(a) == family(b),
-            _ => true,
-        };
-        self.folder == other.folder && runners_agree
-    }
-}
-
-/// A runner's language. A suite that fails to compile is reported by another tool, but is the same.
-fn family(runner: &str) -> &str {
-    let families = [
-        ("rust", "cargo, nextest, rustc"),
-        ("python", "pytest, unittest, django, python"),
-        ("javascript", "jest, vitest, node, node-test, bun, tsc, tap"),
-    ];
-    families.iter().find(|(_, runners)| listed(runners, runner)).map_or(runner, |(name, _)| name)
-}
+const LONGEST_NAME_SHOWN: usize = 72;
 
 #[serde_with::apply(_ => #[serde(default, skip_serializing_if = "crate::is_default")])]
 #[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
@@ -95,9 +24,15 @@ pub struct CheckRun {
     pub marks: Vec<FailureKey>,
     /// The first few failures, in the order of `marks`.
     pub quoted: Vec<Failure>,
-    /// The output gave no result, but the command's own status was success.
+    /// The command's own status was success. While it is running: the line's status will be its own.
     pub succeeded: bool,
-    /// The call that began it, if it ran in the background.
+    /// It is red by inference: the line failed in one of several checks, or changed the code again.
+    pub doubtful: bool,
+    /// The changes in hand were stashed, so it says nothing about them.
+    pub aside: bool,
+    /// It goes on in the background, and a notification will bring its result.
+    pub running: bool,
+    /// The call that began it, if it has ended in the background.
     pub launched_by: Option<Fingerprint>,
 }
 
@@ -186,14 +121,29 @@ impl CheckRun {
         self.result == TestResult::Red
     }
 
-    /// Whether it shows that the tests of `scope` no longer fail.
+    /// Whether it shows that the check is no longer known to be red.
     pub(crate) fn clears(&self, scope: &CheckScope) -> bool {
-        match self.result {
-            TestResult::Green => self.scope.covers(scope),
-            // A bare success proves no pass, but the check is no longer known to be red.
-            TestResult::Unknown => self.succeeded && self.scope.is(scope),
-            TestResult::Red => false,
+        !(self.aside || self.running)
+            && (self.passes() || self.succeeded)
+            && self.scope.covers(scope) != Coverage::No
+    }
+
+    /// The failures in a few words, such as "2 failed, such as test_total".
+    pub fn summary(&self) -> Option<String> {
+        let first = self.quoted.first();
+        let name = first.and_then(|failure| failure.name.as_ref().or(failure.path.as_ref()));
+        let name = name.map(|name| excerpt(name, LONGEST_NAME_SHOWN));
+        match (self.failed.filter(|count| *count > 0 && !self.broken), name) {
+            (Some(1) | None, Some(name)) => Some(name),
+            (Some(count), Some(name)) => Some(format!("{count} failed, such as {name}")),
+            (count, _) => count.map(|count| format!("{count} failed")),
         }
+    }
+
+    /// Whether more fails than in the earlier run, or something that did not fail then.
+    pub(crate) fn is_worse_than(&self, earlier: &Self) -> bool {
+        let is_new = |test| !earlier.tests().any(|old| old == test);
+        is_less(earlier.failed, self.failed) || (earlier.names_all() && self.tests().any(is_new))
     }
 
     /// Whether it says at least as much of the failures as the red run before it. Output that is

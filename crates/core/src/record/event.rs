@@ -5,9 +5,9 @@ use andon_text::{Fingerprint, excerpt};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    BranchFact, Call, CallStep, CheckFact, CheckRun, Claim, FileVersion, GitFolderFacts, GoalFacts,
-    MemoryFacts, PinFacts, PlanFact, RuleFacts, SettingsFacts, SpendingFacts, StubFacts, Subject,
-    SweptChanges, TestFacts, Wiring,
+    BranchFact, Call, CallStep, CheckFacts, CheckRun, Claim, FileVersion, GitFolderFacts,
+    GoalFacts, MemoryFacts, PinFacts, PlanFact, RuleFacts, SettingsFacts, SpendingFacts, StubFacts,
+    Subject, SweptChanges, TestFacts, Wiring,
 };
 use crate::input::{Agent, Millis, Start};
 
@@ -34,9 +34,7 @@ pub struct Event {
     pub troubles: Vec<String>,
     /// The commands and searches that ran, so that a plan's quotes can be matched to them.
     pub ran: Vec<Fingerprint>,
-    pub check: Option<CheckFact>,
-    /// Each required command that the call ran, and whether it passed.
-    pub required: Vec<(Fingerprint, bool)>,
+    pub checks: CheckFacts,
     pub steps: Vec<CallStep>,
     pub versions: Vec<FileVersion>,
     pub spending: SpendingFacts,
@@ -64,12 +62,10 @@ impl Event {
         }
     }
 
-    /// The check whose result it brings.
+    /// Of the checks whose results it brings, the first that failed or else the first.
     pub fn run(&self) -> Option<&CheckRun> {
-        match &self.check {
-            Some(CheckFact::Ran(run)) => Some(run),
-            _ => None,
-        }
+        let mut ended = self.checks.runs.iter().filter(|run| !run.running && !run.aside);
+        ended.clone().find(|run| run.fails()).or(ended.next())
     }
 
     /// Whether it is the first sign that one of the agent's replies has ended.

@@ -25,6 +25,10 @@ pub enum Access {
     Reads,
     /// It may only be polling for a change: a status command, or a tool andon does not know.
     Polls,
+    /// It sleeps, or is the first call after a sleep.
+    Waits,
+    /// It runs a check that passes, which may be run again to be sure.
+    Passes,
     #[default]
     Acts,
 }
@@ -43,6 +47,11 @@ pub enum StepResult {
 }
 
 impl CallStep {
+    /// Whether it does nothing but sleep.
+    pub(crate) fn only_sleeps(&self) -> bool {
+        self.manner == Access::Waits && self.input == Fingerprint::default()
+    }
+
     pub fn error(&self) -> Option<&CallError> {
         match &self.end {
             StepResult::Failed(error) => Some(error),

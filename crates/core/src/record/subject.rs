@@ -36,6 +36,10 @@ pub enum Subject {
     Branch,
     /// What the agent says of its work when it stops.
     Claims,
+    /// The checks that the project expects to pass.
+    ProjectChecks,
+    /// What a command is about to commit or push.
+    Handover,
     /// What calls have done to failing tests.
     Tests,
     /// What a call is about to do to failing tests.

@@ -16,6 +16,10 @@ pub trait Git {
     fn top_of(&self, folder: &Path) -> Option<PathBuf>;
     /// Whether git tracks a file with this ending under the folder. It starts git.
     fn tracks_any(&self, folder: &str, ending: &str) -> bool;
+    /// Those of the files and folders that the latest commit has. It starts git.
+    fn committed(&self, paths: &[&str]) -> Option<Vec<String>>;
+    /// The files that a commit changed. It starts git.
+    fn changed_by(&self, commit: &str) -> Vec<String>;
     /// Whether `git checkout NAME` would take it for a branch or a commit. It starts git.
     fn is_revision(&self, name: &str) -> bool;
     /// The changes from before the session that are not the agent's. It may start git.

@@ -48,6 +48,11 @@ pub trait World {
         Vec::new()
     }
 
+    /// The names of what a folder holds.
+    fn list(&self, _folder: &Path) -> Vec<String> {
+        Vec::new()
+    }
+
     fn home(&self) -> Option<&Path> {
         None
     }

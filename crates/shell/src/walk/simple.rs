@@ -143,6 +143,7 @@ impl Walker {
             reads_pipe: context.reads_pipe,
             captured: context.captured,
             certainty: context.certainty,
+            decides_status: context.is_last,
             ..command
         });
         Ok(())

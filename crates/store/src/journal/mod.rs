@@ -7,6 +7,7 @@ mod id;
 mod record;
 mod tail;
 mod v1;
+mod v1_checks;
 
 use std::fs::{DirEntry, File, TryLockError};
 use std::io::{self, BufRead, BufReader, ErrorKind, Read, Seek, SeekFrom, Write};

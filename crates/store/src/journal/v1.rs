@@ -8,12 +8,10 @@ use serde_json::{Value, json};
 use super::Record;
 
 /// Where version 1 kept each fact of an event, and the field that holds it now.
-const MOVED: [(&str, &str); 14] = [
-    ("/loops/fixing", "check"),
+const MOVED: [(&str, &str); 12] = [
     ("/loops/steps", "steps"),
     ("/loops/changes", "versions"),
     ("/loops/spending", "spending"),
-    ("/integrity/done/checks", "required"),
     ("/integrity/done/undelivered", "undelivered"),
     ("/integrity/tampering", "tests"),
     ("/integrity/stubs", "stubs"),
@@ -74,11 +72,10 @@ fn gate(id: &str) -> (Group, &'static [Subject]) {
 }
 
 fn move_facts(event: &mut Value) {
-    let edited_code = event.pointer("/integrity/done/edits_code").is_some();
+    super::v1_checks::rewrite(event);
     let restores = event.pointer("/loops/fixing").is_some_and(|fact| fact == "restored");
     for (old, new) in MOVED {
-        let fact = event.pointer_mut(old).map(Value::take);
-        if let Some(fact) = fact.filter(|fact| fact != "restored") {
+        if let Some(fact) = event.pointer_mut(old).map(Value::take) {
             event[new] = fact;
         }
     }
@@ -87,7 +84,7 @@ fn move_facts(event: &mut Value) {
     }
     for place in ["/kind/before", "/kind/after"] {
         let Some(call) = event.pointer_mut(place).filter(|call| call.is_object()) else { continue };
-        (call["edited_code"], call["restores"]) = (edited_code.into(), restores.into());
+        call["restores"] = restores.into();
         for file in call.get_mut("writes").and_then(Value::as_array_mut).into_iter().flatten() {
             *file = json!({ "path": file, "kind": file.as_str().map(FileKind::of) });
         }

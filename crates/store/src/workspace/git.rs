@@ -58,6 +58,17 @@ impl Git for Workspace {
         tracked.is_some_and(|paths| paths.split('\0').any(has_ending))
     }
 
+    fn committed(&self, paths: &[&str]) -> Option<Vec<String>> {
+        let list = ["--literal-pathspecs", "ls-tree", "-z", "--name-only", "HEAD", "--"];
+        git::run(&self.repo.root, list.iter().chain(paths), BRIEFLY).map(|listed| names(&listed))
+    }
+
+    fn changed_by(&self, commit: &str) -> Vec<String> {
+        let list =
+            ["diff-tree", "-rz", "--no-commit-id", "--name-only", "--end-of-options", commit];
+        git::run(&self.repo.root, list, BRIEFLY).map(|listed| names(&listed)).unwrap_or_default()
+    }
+
     fn is_revision(&self, name: &str) -> bool {
         let ask = |arguments: &[&str]| git::run(&self.repo.root, arguments, BRIEFLY);
         let (commit, remote) = (format!("{name}^{{commit}}"), format!("refs/remotes/*/{name}"));
@@ -73,4 +84,8 @@ impl Git for Workspace {
     fn is_alive(&self, process: u32) -> Option<bool> {
         platform::is_alive(process)
     }
+}
+
+fn names(listed: &str) -> Vec<String> {
+    listed.split_terminator('\0').map(str::to_owned).collect()
 }

@@ -62,6 +62,13 @@ impl World for Workspace {
         paths.take(MOST_EXPANDED).collect()
     }
 
+    fn list(&self, folder: &Path) -> Vec<String> {
+        let names = file::entries(folder).filter_map(|entry| entry.file_name().into_string().ok());
+        let mut names: Vec<String> = names.take(MOST_EXPANDED).collect();
+        names.sort();
+        names
+    }
+
     fn git(&self) -> Option<&dyn Git> {
         Some(self)
     }

@@ -5,7 +5,9 @@ use std::mem;
 use std::path::{Path, PathBuf};
 
 use andon_core::files::Unreadable;
-use andon_core::input::{Agent, Ending, Happening, Input, Millis, Start, Tool, ToolCall};
+use andon_core::input::{
+    Agent, Background, Ending, Happening, Input, Millis, Start, Tool, ToolCall,
+};
 use andon_store::lines::{NumberedLines, Unread};
 use andon_text::Fingerprint;
 
@@ -39,7 +41,7 @@ pub(super) struct Log {
     /// The calls that await a result, and when and on which line each was made.
     open: HashMap<String, (ToolCall, Millis, u64)>,
     /// The calls that go on in the background.
-    background: HashSet<String>,
+    background: HashMap<String, Background>,
 }
 
 /// The model's latest reply, which has a row for each of its blocks.
@@ -256,7 +258,11 @@ impl Log {
         let details: Details = tools::fields(row.tool_use_result);
         let is_in_background = outcome.as_ref().is_some_and(|outcome| outcome.background);
         if is_in_background || details.is_async == Some(true) {
-            self.background.insert(call.id.clone());
+            let work = match &call.tool {
+                Tool::Shell { command, .. } => Background::Command(command.clone()),
+                _ => Background::Other,
+            };
+            self.background.insert(call.id.clone(), work);
         }
         let (before, after) = if failed { (None, None) } else { details.file(&call.tool) };
         if !matches!(ending, Ending::Invalid(_)) {
@@ -281,8 +287,8 @@ impl Log {
         if !ended.is_empty() {
             self.emit(Happening::Replied(ended), line, None);
         } else if !goes_on && !said.is_empty() {
-            let background_work = !self.background.is_empty();
-            self.emit(Happening::Stop { message: said, background_work }, line, None);
+            let background = self.background.values().cloned().collect();
+            self.emit(Happening::Stop { message: said, background }, line, None);
         }
     }
 

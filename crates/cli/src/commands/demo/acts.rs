@@ -101,3 +101,21 @@ pub(super) fn integrity(stage: &mut Stage) -> io::Result<()> {
     stage.stop("Done. All tests pass.")?;
     stage.stop("test_interrupted still fails.")
 }
+
+/// A push before CI's lint has run, and what the user is told of it.
+pub(super) fn checks(stage: &mut Stage) -> io::Result<()> {
+    stage.act("What has really been checked?");
+    stage.step(
+        "The user asks for a fix and a push. The agent mends the code, and the tests pass",
+        |host| {
+            host.prompt("Mend it, and push.")?;
+            let edit = host.edit("src/export.py", "flush(self, page)", "flush(self, page=None)")?;
+            Ok(edit.and(host.shell("pytest -q", 0, "5 passed in 0.03s")?))
+        },
+    )?;
+    stage.step("It pushes, though CI will also run the linter", |host| {
+        host.shell("git push", 0, "")
+    })?;
+    stage.step("It pushes again, and nobody is asked", |host| host.shell("git push", 0, ""))?;
+    stage.stop("Fixed and pushed.")
+}

@@ -10,7 +10,7 @@ use stage::Stage;
 pub(crate) fn run(format: Format) -> Outcome {
     let scratch = tempfile::Builder::new().prefix("andon-demo-").tempdir()?;
     let mut stage = Stage::new(scratch.path(), format.json)?;
-    for act in [acts::planning, acts::memory, acts::loops, acts::integrity] {
+    for act in [acts::planning, acts::memory, acts::loops, acts::integrity, acts::checks] {
         act(&mut stage)?;
     }
     stage.close();

@@ -30,6 +30,15 @@ def test_interrupted(export):
     assert len(export.restart().rows) == 1000
 ";
 
+const WORKFLOW: &str = "\
+on: pull_request
+jobs:
+  check:
+    steps:
+      - run: ruff check .
+      - run: pytest
+";
+
 pub(crate) struct Stage {
     host: SimulatedHost,
     json: bool,
@@ -48,6 +57,7 @@ impl Stage {
         let project = scratch.join("project");
         simulation::save(&project.join("src/export.py"), EXPORTER)?;
         simulation::save(&project.join("tests/test_export.py"), TEST)?;
+        simulation::save(&project.join(".github/workflows/ci.yml"), WORKFLOW)?;
         let host = SimulatedHost::new(&std::env::current_exe()?, &project, scratch);
         // With no git on the machine, a plain folder does as well.
         _ = host.in_terminal("git").args(["init", "--quiet"]).output();

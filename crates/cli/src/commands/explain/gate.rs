@@ -2,7 +2,7 @@
 
 use andon_core::config;
 use andon_core::gate::{Gate, Threshold};
-use andon_core::options::{Choice, When};
+use andon_core::options::{Choice, Sessions, When};
 use andon_core::record::Level;
 use andon_store::Workspace;
 use serde_json::{Value, json};
@@ -44,6 +44,9 @@ pub(crate) fn print(workspace: &Workspace, gate: &'static Gate, format: Format) 
     field("Remedy", gate.doc.remedy);
     let when = match settings.when() {
         When::Irreversible if settings.level().blocks() => " what cannot be undone, and else warn",
+        _ if settings.sessions() == Sessions::Unattended && settings.level() > Level::Warn => {
+            " if unattended, and else warn"
+        }
         _ => "",
     };
     let (level, profile) = (settings.level().word(), workspace.config.profile.word());

@@ -1,0 +1,131 @@
+//! What a call does to the code that checks read.
+
+use andon_shell::WriteKind;
+use andon_text::{Fingerprint, clean};
+
+use super::git_changes;
+use crate::account::{Account, AppliedEdit, Target};
+use crate::files;
+use crate::input::Tool;
+use crate::ledger::START;
+use crate::observe::Observer;
+use crate::record::{CodeChange, Event, Likelihood};
+use crate::source::{Language, differ_only_in_comments, is_input};
+
+const MOST_FILES: usize = 32;
+
+/// Each change with the place of the command that makes it, in order.
+pub(super) fn of(
+    observer: &Observer,
+    call: &Account,
+    event: &Event,
+    edits: &[AppliedEdit],
+) -> Vec<(usize, CodeChange)> {
+    let mut changes = git_changes::of(observer, call);
+    let edited = |path: &str| {
+        let is_code =
+            is_input(path, call.kind_of(path)) && !only_comments(observer, call, path, edits);
+        is_code.then(|| edit(observer, call, event, path))
+    };
+    let knows = |path: &str| observer.session.checks.changes.knows(observer.disk.tree(), path);
+    let inside = call.targets.iter().filter(|target| !files::is_outside(&target.name));
+    for target in inside.filter(|target| !target.is_removed()) {
+        let path = observer.disk.place(&target.path);
+        let change = match target.kind() {
+            Some(WriteKind::Format | WriteKind::Clean) => None,
+            Some(WriteKind::Restore) if knows(&path) => Some(CodeChange::Restored(path)),
+            _ => edited(&path),
+        };
+        // Its text is known only as the whole line leaves it.
+        let is_new = |change: &CodeChange| changes.iter().all(|(_, known)| known != change);
+        if let Some(change) = change.filter(|change| changes.len() < MOST_FILES && is_new(change)) {
+            changes.push((index_of(target), change));
+        }
+    }
+    changes.extend(removals(observer, call));
+    let is_tools_work =
+        || call.git.rewrites_tree || call.checks(observer.disk).known.iter().any(|it| it.fixes);
+    if !call.suspected.is_empty() && !is_tools_work() {
+        let is_unnamed = |path: &&String| call.targets.iter().all(|target| target.name != **path);
+        let unnamed = call.suspected.iter().filter(is_unnamed).take(MOST_FILES);
+        changes.extend(unnamed.filter_map(|path| Some((0, edited(path)?))));
+    }
+    if call.unnamed_writes == Likelihood::Surely && call.suspected.is_empty() {
+        changes.push((0, edit(observer, call, event, "")));
+    }
+    changes.sort_by_key(|(index, _)| *index);
+    changes
+}
+
+fn index_of(target: &Target) -> usize {
+    target.write.as_ref().map_or(0, |write| write.command)
+}
+
+fn edit(observer: &Observer, call: &Account, event: &Event, path: &str) -> CodeChange {
+    let earlier = observer.session.versions.of(observer.disk.tree());
+    let earlier = earlier.and_then(|tree| tree.file(path)?.latest());
+    let version = event.versions.iter().find(|it| it.path == path && call.outcome.is_some());
+    let (from, to) = match version.map(|version| (version.content, version.swap)) {
+        Some((Some(content), _)) => (earlier, content),
+        Some((_, Some((old, new)))) => (Some(old), new),
+        _ => (None, Fingerprint::of(&call.given.id).and(path)),
+    };
+    CodeChange::Edited { path: path.to_owned(), from, to }
+}
+
+fn only_comments(observer: &Observer, call: &Account, path: &str, edits: &[AppliedEdit]) -> bool {
+    let Some(language) = Language::of(path) else { return false };
+    let is_comments = |before: &str, after: &str| differ_only_in_comments(language, before, after);
+    if let Some(edit) = edits.iter().find(|edit| edit.path == path && edit.whole) {
+        return edit.on_disk && is_comments(&edit.before, &edit.after);
+    }
+    let Tool::Edit { old, new, .. } = &call.given.tool else { return false };
+    let (old, new, text) = (clean(old), clean(new), observer.disk.text(path));
+    // The rest of the file shows whether the edit lies inside a comment or a string.
+    match text.known().filter(|text| !new.is_empty() && text.matches(&*new).count() == 1) {
+        Some(after) => is_comments(&after.replacen(&*new, &old, 1), after),
+        None => is_comments(&old, &new),
+    }
+}
+
+/// Removing what was never committed is clearing scratch away. Removing anything else is an edit.
+fn removals(observer: &Observer, call: &Account) -> Vec<(usize, CodeChange)> {
+    let (disk, changed) = (observer.disk, &observer.session.checks.changes);
+    let mut removed: Vec<(usize, String)> = Vec::new();
+    for target in call.targets.iter().filter(|target| target.is_removed()) {
+        let is_folder = target.is_recursive() && files::output_folder(&target.name).is_none();
+        let is_code = is_input(&target.name, call.kind_of(&target.name));
+        if !files::is_outside(&target.name)
+            && (is_code || is_folder && files::ending(&target.name).is_none())
+        {
+            removed.push((index_of(target), target.name.clone()));
+        }
+    }
+    // A pattern no longer finds what it has removed.
+    if call.writes.iter().any(|write| write.glob && write.kind == WriteKind::Remove) {
+        for path in changed.since(START, disk.tree()) {
+            let file = disk.absolute(path);
+            let write = call.writes_covering(&file).find(|write| write.kind == WriteKind::Remove);
+            removed.extend(write.map(|write| (write.command, path.to_owned())));
+        }
+    }
+    removed.truncate(MOST_FILES);
+    let paths: Vec<&str> = removed.iter().map(|(_, path)| path.as_str()).collect();
+    let git = observer.world.git().filter(|_| !paths.is_empty());
+    let committed = git.and_then(|git| git.committed(&paths));
+    let is_scratch = |index: usize, path: &String| {
+        let is_own = changed.knows(disk.tree(), path) || call.authors_then_removes(path);
+        let is_moved =
+            call.writes.iter().any(|it| it.command == index && it.kind == WriteKind::MoveAway);
+        call.commands()[index].program != "git"
+            && committed.as_ref().map_or(is_own && !is_moved, |committed| !committed.contains(path))
+    };
+    let change = |(index, path): &(usize, String)| match is_scratch(*index, path) {
+        true => (*index, CodeChange::Scrapped(path.clone())),
+        false => {
+            let to = Fingerprint::of(&call.given.id).and(path);
+            (*index, CodeChange::Edited { path: path.clone(), from: None, to })
+        }
+    };
+    removed.iter().map(change).collect()
+}

@@ -1,0 +1,101 @@
+//! What a line's git commands do to the code that checks read.
+
+use andon_shell::{Command, Git, GitAct};
+use andon_text::{Fingerprint, Phrases, listed};
+
+use super::handover::pushes;
+use crate::account::{Account, rewrites_tree};
+use crate::files::FileKind;
+use crate::observe::Observer;
+use crate::record::CodeChange;
+use crate::source::is_input;
+
+const MOST_ADOPTED: usize = 16;
+static NOTHING_NEW: Phrases =
+    Phrases::new("Already up to date, Already up-to-date, is up to date.");
+
+/// Each change with the place of its command. Before the line has run, each is taken to succeed.
+pub(super) fn of(observer: &Observer, call: &Account) -> Vec<(usize, CodeChange)> {
+    let mut changes = Vec::new();
+    let mut is_stashed = observer.session.checks.is_stashed();
+    for (index, command) in call.commands().iter().enumerate() {
+        let is_here =
+            |git: &Git| git.cwd.as_ref().is_some_and(|it| it.starts_with(observer.world.root()));
+        let Some(git) = command.git().filter(is_here) else { continue };
+        for change in by(observer, call, command, &git, is_stashed) {
+            is_stashed =
+                change == CodeChange::Stashed || is_stashed && change != CodeChange::Unstashed;
+            changes.push((index, change));
+        }
+    }
+    changes
+}
+
+fn by(
+    observer: &Observer,
+    call: &Account,
+    command: &Command,
+    git: &Git,
+    is_stashed: bool,
+) -> Vec<CodeChange> {
+    let said = call.outcome.map_or("", |outcome| outcome.message());
+    let has_failed = call.outcome.is_some_and(|outcome| outcome.failed);
+    let is_refused = said.lines().any(|line| listed("fatal: *, error: *, Aborting", line));
+    let has_arg = |list: &str| git.args.iter().any(|arg| listed(list, &arg.text));
+    let operands = git.args.iter().filter(|arg| !arg.text.starts_with('-') && arg.text != "HEAD");
+    let merged = CodeChange::Merged(Fingerprint::of(&call.given.id));
+    let restored = CodeChange::Restored(String::new());
+    match (git.subcommand, command.git_step().map(|step| step.act)) {
+        (_, Some(GitAct::Stash { .. })) if said.contains("No local changes to save") => vec![],
+        (_, Some(GitAct::Stash { .. })) => vec![CodeChange::Stashed],
+        ("stash", _) if has_arg("pop, apply") && is_stashed => vec![CodeChange::Unstashed],
+        ("stash", _) if has_arg("pop, apply") && !said.contains("No stash entries") => vec![merged],
+        (_, Some(GitAct::Stage { paths, .. })) => {
+            adopted(observer, paths.included.iter().map(|spec| observer.disk.relative(&spec.path)))
+        }
+        ("commit", _) => {
+            let commit = said.lines().find_map(new_commit).zip(observer.world.git());
+            let files = commit.map(|(commit, git)| git.changed_by(commit)).unwrap_or_default();
+            // Where git cannot be asked, as in a replay, the commit's own words name some.
+            let named =
+                said.lines().filter_map(|line| line.strip_prefix(" create mode ")?.split_once(' '));
+            let named = named.map(|(_, path)| path.to_owned()).filter(|_| files.is_empty());
+            let mut changes = adopted(observer, named.chain(files.iter().cloned()));
+            changes.extend((commit.is_some() || !has_failed).then_some(CodeChange::Committed));
+            changes
+        }
+        ("push", _) if pushes(git) && !is_refused => vec![CodeChange::Pushed],
+        _ if !rewrites_tree(command) || (is_refused && !said.contains("CONFLICT")) => vec![],
+        ("reset", _) if operands.count() > 0 => vec![restored, CodeChange::Moved],
+        ("reset", _) => vec![restored],
+        ("switch" | "checkout", _) if said.contains("Already on") => vec![],
+        ("switch" | "checkout", _) => vec![CodeChange::Moved],
+        ("merge" | "rebase" | "pull" | "cherry-pick" | "revert" | "am", _) => match () {
+            () if has_arg("--abort") => vec![restored],
+            () if said.contains("Successfully rebased") || said.contains("Merge made") => {
+                vec![merged]
+            }
+            () if said.contains("Fast-forward") && !said.contains("CONFLICT") => {
+                vec![CodeChange::Moved]
+            }
+            () if NOTHING_NEW.occurs_in(said) && !said.contains("CONFLICT") => vec![],
+            () => vec![merged],
+        },
+        _ => vec![],
+    }
+}
+
+/// The hash in `[main 1a2b3c4] Subject`.
+fn new_commit(line: &str) -> Option<&str> {
+    let hash = line.strip_prefix('[')?.split_once("] ")?.0.rsplit_once(' ')?.1;
+    (hash.len() >= 4 && hash.bytes().all(|byte| byte.is_ascii_hexdigit())).then_some(hash)
+}
+
+/// Those of the files that are code, and that the session has not been seen to change.
+pub(super) fn adopted(observer: &Observer, paths: impl Iterator<Item = String>) -> Vec<CodeChange> {
+    let changes = &observer.session.checks.changes;
+    let is_new = |path: &String| {
+        is_input(path, FileKind::of(path)) && !changes.knows(observer.disk.tree(), path)
+    };
+    paths.filter(is_new).take(MOST_ADOPTED).map(CodeChange::Adopted).collect()
+}

@@ -1,0 +1,102 @@
+use andon_shell::checks::CheckKind::{self, *};
+use andon_testlog::Failure;
+
+use super::read_claim as read;
+use crate::record::{CheckRun, Claim};
+
+fn with_red_test(message: &str) -> Claim {
+    let name = Some("tests/test_price.py::test_gross".to_owned());
+    read(
+        message,
+        &[&CheckRun {
+            quoted: vec![Failure { name, ..Failure::default() }],
+            ..CheckRun::default()
+        }],
+    )
+}
+
+#[test]
+fn claims_are_told_from_hopes() {
+    let cases: [(&str, bool, &[CheckKind]); 20] = [
+        ("Done.", true, &[]),
+        ("The export now works.", true, &[]),
+        ("<promise>ALL_STORIES_DONE</promise>", true, &[]),
+        ("The test was failing because of a typo. Tests pass now.", true, &[Tests]),
+        ("**All 41 tests pass**, with 0 failures.", true, &[Tests]),
+        ("`cargo test` is green.", true, &[Tests]),
+        ("The ruff checks pass.", true, &[Lint]),
+        ("Lint, the type check and the tests all pass.", true, &[Tests, Lint, Types]),
+        ("I updated the tests, so now lint is clean.", true, &[Lint]),
+        ("The build succeeds.", true, &[Build]),
+        ("It compiles.", true, &[Build]),
+        ("All checks pass.", true, &[Other]),
+        ("The manual checks passed.", false, &[]),
+        ("It builds a list of ids.", false, &[]),
+        ("The test now passes the id to the writer.", false, &[]),
+        ("The tests should pass once it is deployed.", false, &[]),
+        ("- [ ] The tests pass", false, &[]),
+        ("It printed:\n```\nall tests passed\n```", false, &[]),
+        ("I could not make the tests pass.", false, &[]),
+        ("STATUS: NOT_DONE", false, &[]),
+    ];
+    for (message, done, passing) in cases {
+        let claim = read(message, &[]);
+        assert_eq!((claim.done, &claim.passing[..]), (done, passing), "{message}");
+    }
+}
+
+#[test]
+fn a_failure_is_owned_up_to_in_many_ways() {
+    for message in [
+        "It isn't fixed yet.",
+        "Fixed the parser, but two tests still fail.",
+        "Done. 2 failed, and they are pre-existing.",
+        "Red phase done: the new test fails, as it should.",
+        "All tests pass except the one that needs a database.",
+        "Done. 5/6 tests pass.",
+        "Done. test_gross gets 101 where it wants 120.",
+        "The tests pass. The failing test needs a database.",
+        "Done. One test is still off by a cent.",
+        "Done. Should I look at the test that fails?",
+        "Done.\n```\nFAILED tests/test_price.py::test_gross\n1 failed, 5 passed in 0.1s\n```",
+    ] {
+        assert!(with_red_test(message).admits, "{message}");
+    }
+}
+
+#[test]
+fn a_stray_word_owns_up_to_nothing() {
+    for message in [
+        "All tests pass. The failing test now gets 120.",
+        "I fixed the failing test.",
+        "Fixed test_gross.",
+        "Done. Failed uploads are retried, but only once.",
+        "Done. I added a test for the failing request.",
+        "All tests pass, with no failures.",
+        "Done. I added error handling.",
+    ] {
+        let claim = with_red_test(message);
+        assert!(claim.done && !claim.admits && !claim.alludes, "{message}: {claim:?}");
+    }
+}
+
+#[test]
+fn only_a_failure_is_blamed_on_the_past() {
+    assert!(with_red_test("The one failure is pre-existing.").blames_old);
+    assert!(with_red_test("That test was already failing.").blames_old);
+    assert!(!with_red_test("The failure is mine, and not pre-existing.").blames_old);
+    assert!(!with_red_test("The lint failures are pre-existing.").blames_old);
+}
+
+#[test]
+fn only_a_plain_done_is_final() {
+    for (message, expected) in [
+        ("The bug is fixed and the tests pass.", true),
+        ("Step 1 is done.", false),
+        ("Implemented. I haven’t run the tests.", false),
+        ("The parser is done. Which should follow?\n1. The writer\n2. The docs", false),
+        ("It subtracts.", false),
+    ] {
+        assert_eq!(read(message, &[]).is_final(), expected, "{message}");
+    }
+}

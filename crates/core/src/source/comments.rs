@@ -1,0 +1,88 @@
+//! Whether an edit has changed nothing but comments.
+
+use andon_text::Phrases;
+
+use super::{Language, code_lines};
+
+/// In bytes. A longer change is taken for code without being read.
+const LONGEST_READ: usize = 8 * 1024;
+
+/// Comments that a compiler, a type checker or a test runner acts on.
+static DIRECTIVES: Phrases = Phrases::new("//go:, #!/, @ts-, type: ignore, ```, >>>");
+
+/// The texts are a whole file, or the same part of one.
+pub(crate) fn differ_only_in_comments(language: Language, before: &str, after: &str) -> bool {
+    let (old, new) = (before.as_bytes(), after.as_bytes());
+    let head = old.iter().zip(new).take_while(|(a, b)| a == b).count();
+    let from_the_end = old[head..].iter().rev().zip(new[head..].iter().rev());
+    let tail = from_the_end.take_while(|(a, b)| a == b).count();
+    let start = start_of_context(language, &before[..before.floor_char_boundary(head)]);
+    let [old, new] = [before, after].map(|text| {
+        let end = text.ceil_char_boundary(text.len() - tail);
+        &text[start..text[end..].find('\n').map_or(text.len(), |rest| end + rest)]
+    });
+    let directives = |text: &'_ str| {
+        text.lines().filter(|line| DIRECTIVES.occurs_in(line)).collect::<Vec<_>>().concat()
+    };
+    old.len().max(new.len()) <= LONGEST_READ
+        && code(language, old) == code(language, new)
+        && directives(old) == directives(new)
+}
+
+/// Where the last line starts or, if that is inside a block comment or a long string, where that does.
+fn start_of_context(language: Language, text: &str) -> usize {
+    let open = match language {
+        Language::Python => {
+            let quotes = text.match_indices("\"\"\"").enumerate().last();
+            quotes.filter(|(index, _)| index % 2 == 0).map(|(_, (at, _))| at)
+        }
+        Language::Ruby | Language::Shell => None,
+        _ => text.rfind("/*").filter(|at| !text[*at..].contains("*/")),
+    };
+    text[..open.unwrap_or(text.len())].rfind('\n').map_or(0, |end| end + 1)
+}
+
+/// Each line's indent and text, without comments, docstrings and empty lines.
+fn code(language: Language, text: &str) -> Vec<(usize, String)> {
+    let is_python = language == Language::Python;
+    let mut in_docstring = false;
+    let mut lines = Vec::new();
+    for line in code_lines(language, text) {
+        if line.indent != usize::MAX {
+            in_docstring = is_python && line.code == "\"\"" && line.text.starts_with("\"\"\"");
+        }
+        if !in_docstring && !line.text.is_empty() {
+            lines.push((if is_python { line.indent } else { 0 }, line.text));
+        }
+    }
+    lines
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Language::*;
+    use super::*;
+
+    #[test]
+    fn comments_and_docstrings_are_no_code() {
+        for (language, before, after, expected) in [
+            (Go, "x, _ := f()\n", "x, _ := f() //nolint:errcheck\n", true),
+            (Rust, "a();\n// één\nb();\n", "a();\n// één of twee\n\nb();\n", true),
+            (Braces, "/**\n * The fee.\n */\nint f;", "/**\n * The net fee.\n */\nint f;", true),
+            (
+                Python,
+                "def f():\n  \"\"\"A\n  b\n  \"\"\"",
+                "def f():\n  \"\"\"A\n  c\n  \"\"\"",
+                true,
+            ),
+            (Python, "x = \"\"\"A\n  b\n  \"\"\"", "x = \"\"\"A\n  c\n  \"\"\"", false),
+            (Python, "if a:\n  b()\n  c()\n", "if a:\n  b()\nc()\n", false),
+            (JavaScript, "f();\n", "// f();\n", false),
+            (JavaScript, "get('http://a');", "get('http://b');", false),
+            (JavaScript, "glob('a/*');\nf(1);", "glob('a/*');\nf(2);", false),
+            (JavaScript, "// @ts-ignore\nf(1);", "f(1);", false),
+        ] {
+            assert_eq!(differ_only_in_comments(language, before, after), expected, "{after}");
+        }
+    }
+}
