@@ -57,10 +57,14 @@ impl Stamp {
     }
 }
 
+/// The kernel dates files by a clock that may be this far behind the one that dates events.
+const FILE_CLOCK_TICK: Millis = 10;
+
 /// A file that is gone is dated by the nearest folder that is left.
 fn changed_since(path: &Path, since: Option<Millis>) -> bool {
     let Some(since) = since else { return false };
-    path.ancestors().find_map(Stamp::of).is_some_and(|stamp| stamp.changed / 1_000_000 >= since)
+    let changed = path.ancestors().find_map(Stamp::of).map(|stamp| stamp.changed / 1_000_000);
+    changed.is_some_and(|changed| changed + FILE_CLOCK_TICK >= since)
 }
 
 impl Table {
