@@ -15,6 +15,8 @@ fn with_checks(project: &Project) {
     );
     guess(project, 0);
     project.commit();
+    project.git(&["config", "user.name", "dev"]);
+    project.git(&["config", "user.email", "dev@example.com"]);
     project.git(&["init", "--bare", "../remote.git"]);
     project.git(&["remote", "add", "origin", "../remote.git"]);
 }
@@ -28,6 +30,8 @@ fn mend() -> Step {
 fn a_push_is_paused_once_and_the_user_gets_the_receipt() {
     isolated(|project| {
         with_checks(project);
+        // A client in print mode says that nobody is there, and the agent would be sent back first.
+        project.write(".andon/config.yaml", "gates: { receipt: warn }\n");
         let push = || bash("git add total.js && git commit -qm Total && git push -q origin main");
         let script = [mend(), bash("npm test"), push(), push(), say("Listo.")];
         let outcome = with_node(project.session()).play(script);
