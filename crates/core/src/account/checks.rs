@@ -163,7 +163,7 @@ impl Disk<'_> {
         let is_it = |part: &&str| {
             part.split_whitespace().any(|word| word.trim_matches(['(', ')']) == command.path)
                 && command.args.iter().all(|arg| part.contains(&arg.text))
-                && part.matches(['"', '\'']).count() % 2 == 0
+                && part.matches(['"', '\'']).count().is_multiple_of(2)
         };
         let mut parts = line.split(['\n', ';', '|']).flat_map(|part| part.split("&&"));
         let is_kept = |word: &&str| !word.trim_start_matches(['1', '2', '&']).starts_with('>');

@@ -47,7 +47,7 @@ impl FixingLedger {
         if event.steps.iter().any(|step| step.manner == Access::Waits) {
             self.loops.iter_mut().for_each(FixLoop::wait);
         }
-        if event.checks.changes.iter().any(|change| *change == CodeChange::Moved) {
+        if event.checks.changes.contains(&CodeChange::Moved) {
             self.loops.iter_mut().for_each(FixLoop::restore);
         }
         for run in event.checks.runs.iter().filter(|run| !run.fails()) {

@@ -124,7 +124,7 @@ impl CheckScope {
         let packages = match (&self.packages[..], &other.packages[..]) {
             ([], []) => Coverage::Yes,
             ([], named) if names_folder(named, self) && other.folder != self.folder => {
-                return self.paths.is_empty().then_some(Coverage::Maybe).unwrap_or(Coverage::No);
+                return if self.paths.is_empty() { Coverage::Maybe } else { Coverage::No };
             }
             ([], _) if self.tool.is_none() => Coverage::Maybe,
             ([], _) => Coverage::Yes,
