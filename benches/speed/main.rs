@@ -127,7 +127,20 @@ fn stop() {
         Project::with_files("protect: [tests/acceptance]\n", 100_000, |_| "x = 1\n".into());
     project.work(3);
     let job = project.hook("Stop", json!({ "last_assistant_message": "Done. All tests pass." }));
-    against_cat("Stop, in a repository of 100,000 files", &job, "20x", 100);
+    against_cat("Stop, in a repository of 100,000 files", &job, "3x", 100);
+
+    let project = Project::new("");
+    let steps = "[{ run: ruff check . }, { run: mypy src }, { run: pytest }]";
+    project.put(
+        ".github/workflows/ci.yml",
+        &format!("on: pull_request\njobs: {{ a: {{ steps: {steps} }} }}"),
+    );
+    project.hook("SessionStart", json!({ "source": "resume" })).output();
+    project.work(40);
+    let summary =
+        "- The exporter now saves its cursor in `src/part.py`, and the tests pass.\n".repeat(30);
+    let job = project.hook("Stop", json!({ "last_assistant_message": summary }));
+    against_cat("Stop with a receipt, after edits to 40 files and a 2 KB summary", &job, "3x", 200);
 }
 
 fn plan() {
