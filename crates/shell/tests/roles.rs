@@ -98,12 +98,16 @@ fn what_narrows_a_run_has_one_spelling() {
 fn go_and_cargo() {
     check(
         "go test ./a/... -run=X --short => tests (go test) a -[-run X] -[-short]; ..
-        go test => tests (go test) -[package .]; ..
-        go test . => tests (go test) -[package .]; ..
-        go test . ./a => tests (go test) -[package . ./a]; ..
+        go test => tests (go test) p=p/*.go; ..
+        go test . => tests (go test) p=p/*.go; ..
+        go test . ./a => tests (go test) p=a/*.go p=p/*.go; ..
+        go test ./a/ ./a/b -run X => tests (go test) p=a/*.go p=b/*.go a a/b -[-run X]; ..
+        cd a/b && go test => tests (go test) in=/p/a/b p=b/*.go; ..
+        go test . ./a/... => tests (go test) a; ..
+        go test a_test.go => tests (go test) a_test.go; ..
         go -C svc test -tags a,b ./... => tests (go test) in=/p/svc +[-tags a] +[-tags b]; ..
         gotestsum --format dots -- ./a => tests (go test) a; build (go build) a
-        go test -c ./a => build (go build) a
+        go test -c ./a/... => build (go build) a
         go vet ./... => lint (go vet); build (go build)
         cargo test -p core parse --lib => tests (cargo test) p=core -[--lib] -[parse]; ..
         cargo nextest run -F 'a b' => tests (cargo test) +[--features a] +[--features b]; ..

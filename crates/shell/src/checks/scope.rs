@@ -63,17 +63,8 @@ fn read_operands<'a>(meaning: Operands, operands: &[&'a Word], check: &mut Check
     check.filters.extend(unknown.iter().map(|word| word.text.clone()));
     match meaning {
         Operands::Paths => return known,
-        Operands::GoPackages => {
-            let is_here = |path: &&str| tidy(path, check.cwd.as_deref()).is_empty();
-            let mut here = known.iter().copied().filter(is_here).peekable();
-            let is_shallow = here.peek().is_some() && here.all(|path| !path.ends_with("..."));
-            if !is_shallow && !operands.is_empty() {
-                return known;
-            }
-            let others = known.iter().copied().filter(|path| !is_here(path));
-            let named: Vec<&str> = std::iter::once(".").chain(others).collect();
-            check.filters.push(format!("package {}", named.join(" ")));
-        }
+        Operands::GoPackages if operands.is_empty() => return go_packages(vec!["."], check),
+        Operands::GoPackages => return go_packages(known, check),
         Operands::Labels => {
             return known.iter().map(|label| label.trim_start_matches("//")).collect();
         }
@@ -82,6 +73,22 @@ fn read_operands<'a>(meaning: Operands, operands: &[&'a Word], check: &mut Check
         Operands::Goals(_) | Operands::Ignored => {}
     }
     Vec::new()
+}
+
+/// A path takes in the folders below it, which Go does only after `...`. So a run without that
+/// also keeps to packages, each named for the files of its folder: `./a/b` is `b/*.go`.
+fn go_packages<'a>(mut patterns: Vec<&'a str>, check: &mut Check) -> Vec<&'a str> {
+    let cwd = check.cwd.as_deref();
+    if patterns.iter().any(|pattern| pattern.ends_with("...") || pattern.ends_with(".go")) {
+        patterns.retain(|pattern| pattern.ends_with("...") || !tidy(pattern, cwd).is_empty());
+        return patterns;
+    }
+    for pattern in &patterns {
+        let folder = resolve(cwd, pattern).unwrap_or_else(|| pattern.into());
+        let name = folder.file_name().map_or(".".into(), |name| name.to_string_lossy());
+        check.packages.push(format!("{name}/*.go"));
+    }
+    patterns
 }
 
 fn set_paths(paths: &[&str], check: &mut Check) {
