@@ -335,3 +335,15 @@ fn nesting_is_bounded() {
         check(&format!("{}frobnicate => unknown", layer.repeat(100)));
     }
 }
+
+#[test]
+fn an_option_that_only_sounds_narrowing_is_no_filter() {
+    check(
+        "ruff check --force-exclude . => lint (ruff)
+        typos --force-exclude => lint (typos)
+        isort --check-only --skip-gitignore . => format (isort)
+        black --check --skip-string-normalization . => format (black)
+        mocha --forbid-only => tests (mocha)
+        pytest --skip-slow => tests (pytest) -[--skip-slow]",
+    );
+}

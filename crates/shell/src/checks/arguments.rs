@@ -1,7 +1,7 @@
 //! Splits a tool's arguments into options and operands, by that tool's own lists.
 
 use super::Names;
-use super::tool::{OptionList, Tool};
+use super::tool::{Fixes, OptionList, Tool};
 use crate::Word;
 
 /// The most letters read from one `-abc`.
@@ -46,7 +46,9 @@ fn entry(list: OptionList, name: &str) -> Option<(&'static str, Takes)> {
 /// `None` if the tool lists no such option.
 fn takes(tool: &Tool, name: &str) -> Option<Takes> {
     let Tool { when, idle, folder, packages, paths, filters, extras, suites, .. } = *tool;
-    let lists = [when, idle, folder, packages, paths, filters, extras, suites, tool.without_main];
+    let (Fixes::With(fixes) | Fixes::Unless(fixes)) = tool.fixes;
+    let lists =
+        [when, idle, folder, packages, paths, filters, extras, suites, fixes, tool.without_main];
     let valued = entry(tool.valued, name).map(|(_, takes)| takes.max(Takes::One));
     lists.into_iter().filter_map(|list| Some(entry(list, name)?.1)).chain(valued).max()
 }

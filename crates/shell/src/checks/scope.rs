@@ -12,6 +12,9 @@ use crate::command::{base_name, resolve};
 
 /// An option that is in no list, such as a plugin's, narrows a run if its name has one of these.
 const NARROWING: &str = "only, skip, exclude, deselect, filter, grep, shard, changed, since";
+/// Unless it has one of these too, as `--forbid-only` and `--skip-gitignore` do.
+const NOT_NARROWING: &str = "no, force, forbid, allow, gitignore, cache, install, errors, string,
+    comma";
 /// Naming the settings that a tool would read anyway chooses no other suite.
 const USUAL_SETTINGS: &str = "jest.config.js, jest.config.ts, jest.config.cjs, jest.config.mjs,
     jest.config.json, vitest.config.ts, vitest.config.js, vitest.config.mts, vitest.config.mjs,
@@ -35,7 +38,8 @@ pub(super) fn read(tool: &Tool, arguments: &Arguments, check: &mut Check) {
     }
     check.filters.extend(arguments.among(tool.filters).map(spelled));
     for given in arguments.options.iter().filter(|given| !given.is_known) {
-        if given.name.split(['-', '.']).any(|part| listed(NARROWING, part)) {
+        let has = |words| given.name.split(['-', '.']).any(|part| listed(words, part));
+        if has(NARROWING) && !has(NOT_NARROWING) {
             check.filters.push(spelled((&given.name, given.value)));
         }
     }
