@@ -347,3 +347,14 @@ fn an_option_that_only_sounds_narrowing_is_no_filter() {
         pytest --skip-slow => tests (pytest) -[--skip-slow]",
     );
 }
+
+#[test]
+fn a_goal_that_is_not_known_does_not_hide_the_tests_beside_it() {
+    check(
+        "mvn verify javadoc:jar sonar:sonar => tests (mvn) +[integration-test]; build (mvn)
+        mvn --projects a,:b --also-make test => tests (mvn) p=a p=b; ..
+        gradle build publishToMavenLocal => tests (gradle); build (gradle)
+        gradle test apiCheck => unknown
+        gradle assemble qa => unknown",
+    );
+}

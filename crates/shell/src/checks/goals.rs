@@ -40,13 +40,18 @@ pub(super) fn read(tool: &Tool, goals: Goals, arguments: &Arguments, scope: &Che
     let skips_tests = arguments.among(tool.without_main).any(is_skip);
     let excluded = || arguments.among(tool.without_main).filter_map(|(_, task)| task);
     let mut checks: Vec<Check> = Vec::new();
+    let mut has_strange_goal = false;
     for operand in &arguments.operands {
         // sbt takes a goal and its arguments as one word.
         let (first, rest) = operand.text.split_once(' ').unwrap_or((&operand.text, ""));
         let (project, goal) = (goals.split)(first);
         let row = goals.known.iter().find(|(names, _)| is_named(names, goal));
-        let Some((_, does)) = row.filter(|_| !rest.contains(';')) else {
+        if rest.contains(';') || row.is_none() && (!operand.literal || may_check(goal)) {
             return Role::Unknown;
+        }
+        let Some((_, does)) = row else {
+            has_strange_goal = true;
+            continue;
         };
         let mut scope = scope.clone();
         scope.packages.extend(project.map(str::to_owned));
@@ -65,7 +70,14 @@ pub(super) fn read(tool: &Tool, goals: Goals, arguments: &Arguments, scope: &Che
         }
     }
     checks.sort_by_key(|check| check.kind);
-    if arguments.operands.is_empty() { Role::Unknown } else { Role::of(checks) }
+    // Beside the tests, such a goal packages or reports. Without them, it may be what runs them.
+    let may_hide_tests = has_strange_goal && checks.iter().all(|check| check.kind != Tests);
+    if arguments.operands.is_empty() || may_hide_tests { Role::Unknown } else { Role::of(checks) }
+}
+
+fn may_check(goal: &str) -> bool {
+    let goal = goal.to_ascii_lowercase();
+    ["test", "check", "lint", "verify"].iter().any(|word| goal.contains(word))
 }
 
 /// As [`listed`], where a name may also start with `*`.

@@ -19,7 +19,7 @@ const MAVEN: Goals = Goals {
         ("spotless:apply", Does::Reformat("spotless")),
         (
             "clean, validate, generate-sources, dependency:*, help:*, versions:*, wrapper:*,
-            jacoco:*, spring-boot:run, quarkus:dev",
+            jacoco:*, javadoc:*, source:*, spring-boot:run, quarkus:dev",
             Does::Nothing,
         ),
     ],
@@ -35,7 +35,7 @@ const GRADLE: Goals = Goals {
     known: &[
         (
             "clean*, tasks, help, projects, properties, dependencies, dependencyInsight, wrapper,
-            bootRun, jacocoTestReport",
+            bootRun, jacoco*, javadoc",
             Does::Nothing,
         ),
         ("test, check, build, allTests", Does::Tests),
