@@ -358,3 +358,13 @@ fn a_goal_that_is_not_known_does_not_hide_the_tests_beside_it() {
         gradle assemble qa => unknown",
     );
 }
+
+#[test]
+fn choosing_tests_by_name_does_not_narrow_their_build() {
+    check(
+        "dotnet test --filter A => tests (dotnet test) -[--filter A]; build (dotnet build)
+        go test ./... -run A => tests (go test) -[-run A]; build (go build)
+        gradle test --tests A => tests (gradle) -[--tests A]; build (gradle)
+        cargo test --lib a => tests (cargo test) -[--lib] -[a]; build (cargo build) -[--lib]",
+    );
+}

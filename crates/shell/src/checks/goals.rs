@@ -101,5 +101,5 @@ fn checks_of(does: Does, goal: &str, scope: &Check, name: &str) -> Vec<Check> {
         Does::OtherTests | Does::DeviceTests => tests.set_apart(goal.to_owned()),
     }
     tests.end_to_end = matches!(does, Does::DeviceTests);
-    vec![tests, scope.named((Build, name))]
+    vec![tests, scope.build_for_tests(name)]
 }

@@ -4,9 +4,9 @@ use std::path::Path;
 
 use andon_text::listed;
 
-use super::Check;
 use super::arguments::Arguments;
 use super::tool::{Operands, Tool};
+use super::{Check, CheckKind};
 use crate::Word;
 use crate::command::{base_name, resolve};
 
@@ -15,6 +15,10 @@ const NARROWING: &str = "only, skip, exclude, deselect, filter, grep, shard, cha
 /// Unless it has one of these too, as `--forbid-only` and `--skip-gitignore` do.
 const NOT_NARROWING: &str = "no, force, forbid, allow, gitignore, cache, install, errors, string,
     comma";
+/// The filters of a test run that also leave code out of its build.
+const TARGETS: &str =
+    "--lib, --bin*, --test *, --example*, --bench*, --doc, --exclude *, --target *,
+    --no-default-features, -f *, -N, -rf *, !*";
 /// Naming the settings that a tool would read anyway chooses no other suite.
 const USUAL_SETTINGS: &str = "jest.config.js, jest.config.ts, jest.config.cjs, jest.config.mjs,
     jest.config.json, vitest.config.ts, vitest.config.js, vitest.config.mts, vitest.config.mjs,
@@ -152,6 +156,13 @@ impl Check {
     pub(super) fn set_apart(&mut self, suite: String) {
         self.filters.push(suite.clone());
         self.extras.push(suite);
+    }
+
+    /// The build that comes before these tests, which is the same whichever of them are to run.
+    pub(super) fn build_for_tests(&self, tool: &str) -> Self {
+        let mut build = self.named((CheckKind::Build, tool));
+        build.filters.retain(|filter| filter.contains(['$', '`']) || listed(TARGETS, filter));
+        build
     }
 
     /// Makes the order of arguments, and repeats, count for nothing.

@@ -142,7 +142,11 @@ impl Tool {
         }
         let main = Some(self.main).filter(|_| !arguments.has(self.without_main));
         let also = self.also.filter(|_| !arguments.has(self.without_also));
-        Some(Role::of(main.into_iter().chain(also).map(|named| check.named(named)).collect()))
+        let also = also.map(|also| match (self.main.0, also) {
+            (CheckKind::Tests, (CheckKind::Build, tool)) => check.build_for_tests(tool),
+            _ => check.named(also),
+        });
+        Some(Role::of(main.map(|main| check.named(main)).into_iter().chain(also).collect()))
     }
 }
 
