@@ -368,3 +368,15 @@ fn choosing_tests_by_name_does_not_narrow_their_build() {
         cargo test --lib a => tests (cargo test) -[--lib] -[a]; build (cargo build) -[--lib]",
     );
 }
+
+#[test]
+fn other_fronts_of_known_tools() {
+    check(
+        "richgo test ./... => tests (go test); ..
+        dmypy run -- src => types (mypy) src
+        dotnet csharpier check . => format (csharpier)
+        dotnet csharpier . => format (csharpier) fixes
+        npx ultracite check => lint (ultracite); format (ultracite)
+        xcodebuild test | xcbeautify => none",
+    );
+}

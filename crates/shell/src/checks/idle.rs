@@ -20,7 +20,8 @@ const PROGRAMS: &[Names] = &[
     patch, sed, gsed, awk, gawk, ed, sd, rg, tree, xxd, date, cal, bc, base64, iconv, dos2unix,
     split, csplit, join, shuf, expand, fmt, envsubst, sponge, md5, sha512sum, cloc, tokei, locate,
     mdfind, xattr, plutil, xmllint, pdftotext, pandoc, convert, magick, sips, ffmpeg, ffprobe, cat,
-    ls, grep, head, tail, find, echo, nm, objdump, readelf, otool, ldd, strip, ar, ctags",
+    ls, grep, head, tail, find, echo, nm, objdump, readelf, otool, ldd, strip, ar, ctags, xcbeautify,
+    xcpretty",
     // Processes, the network and the system.
     "kill, pkill, killall, fuser, top, htop, pidof, pstree, curl, wget, http, nc, ping, dig, host,
     nslookup, ss, netstat, ip, ifconfig, hostname, openssl, gpg, ssh-keygen, ssh-add, uuidgen, open,

@@ -61,7 +61,7 @@ static CMDLETS: &[(&str, Does)] = &[
 const READERS: &str = "Get-Date, Get-FileHash, Get-ItemProperty, Get-Help, Get-Unique, Get-Service,
     Get-CimInstance, Get-NetTCPConnection, Test-Path, Resolve-Path, Split-Path, Join-Path,
     Out-String, Out-Null, Out-Host, Write-Host, Write-Error, Write-Warning, Write-Verbose,
-    ConvertFrom-Json, ConvertTo-Json, Format-Hex, Import-Csv";
+    ConvertFrom-Json, ConvertTo-Json, Format-Hex, Import-Csv, Measure-Command";
 
 fn find(name: &str) -> Option<(&'static str, Does)> {
     let is_name = |known: &str| known.eq_ignore_ascii_case(name);

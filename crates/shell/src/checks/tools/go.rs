@@ -41,7 +41,7 @@ const GOLANGCI: Tool = Tool {
 };
 
 pub(super) static TOOLS: &[Tool] = &[
-    TEST,
+    Tool { programs: "go, richgo", ..TEST },
     GO,
     Tool { also: Some(GO.main), ..GO.with(Lint, "go vet") },
     Tool { subcommands: "fmt", main: GOFMT.main, fixes: Unless(""), ..GO },

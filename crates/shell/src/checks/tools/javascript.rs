@@ -41,6 +41,8 @@ const BIOME: Tool = Tool {
     ..tool(Lint, "biome")
 };
 
+const ULTRACITE: Tool = Tool { also: Some((Format, "ultracite")), ..tool(Lint, "ultracite") };
+
 const DENO: Tool = Tool {
     valued: "-c, --config, --ext, --import-map, --line-width",
     filters: "--ignore=, --rules-exclude=, --rules-tags=",
@@ -82,6 +84,8 @@ pub(super) static TOOLS: &[Tool] = &[
     Tool { programs: "expo, vue-cli-service", subcommands: "lint", ..ESLINT },
     Tool { subcommands: "check, ci", also: Some((Format, "biome")), ..BIOME },
     Tool { subcommands: "lint", ..BIOME },
+    Tool { subcommands: "check", ..ULTRACITE },
+    Tool { subcommands: "fix", fixes: Unless(""), ..ULTRACITE },
     Tool { subcommands: "format", main: (Format, "biome"), ..BIOME },
     Tool {
         valued: "-c, --config, --tsconfig, -f, --format, --ignore-path, --threads, --max-warnings",

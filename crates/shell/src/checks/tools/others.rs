@@ -15,6 +15,8 @@ const DOTNET_BUILD: Tool = Tool {
     ..tool(Build, "dotnet build")
 };
 
+const CSHARPIER: Tool = Tool { programs: "dotnet", ..tool(Format, "csharpier") };
+
 pub(super) static DOTNET: &[Tool] = &[
     Tool { subcommands: "build, publish, pack", idle: "", ..DOTNET_BUILD },
     Tool {
@@ -23,6 +25,8 @@ pub(super) static DOTNET: &[Tool] = &[
         ..DOTNET_BUILD.with(Tests, "dotnet test")
     },
     Tool { fixes: Unless("--verify-no-changes"), ..DOTNET_BUILD.with(Format, "dotnet format") },
+    Tool { subcommands: "csharpier check", ..CSHARPIER },
+    Tool { subcommands: "csharpier format, csharpier", fixes: Unless("--check"), ..CSHARPIER },
 ];
 
 pub(super) static DART: &[Tool] = &[

@@ -102,6 +102,7 @@ pub(super) static TOOLS: &[Tool] = &[
         idle: "-V",
         ..tool(Types, "mypy")
     },
+    Tool { programs: "dmypy", subcommands: "run, check", ..tool(Types, "mypy") },
     Tool {
         programs: "pyright, basedpyright",
         valued: "--pythonversion, --pythonpath, --pythonplatform, --level, -v, --venvpath,
