@@ -48,14 +48,16 @@ pub(crate) struct Resolver<'a> {
     pub called: Vec<String>,
     /// The tasks under way, outermost first: each one's runner, folder and name.
     tasks: Vec<(&'static str, Option<PathBuf>, String)>,
+    /// What the innermost task runs only in some branch.
+    possible: Vec<Check>,
     depth: usize,
     steps: usize,
 }
 
 impl<'a> Resolver<'a> {
     pub(crate) fn resolve(project: &'a Project<'a>, command: &Command) -> Self {
-        let (runs, called, tasks) = Default::default();
-        let mut resolver = Self { project, runs, called, tasks, depth: 0, steps: 0 };
+        let (runs, called, tasks, possible) = Default::default();
+        let mut resolver = Self { project, runs, called, tasks, possible, depth: 0, steps: 0 };
         if project.has_time() {
             resolver.command(command);
         } else {
@@ -113,7 +115,8 @@ impl<'a> Resolver<'a> {
                 runs.has_unknown = false;
             }
             if !is_sure {
-                runs.has_unknown |= !mem::take(&mut runs.checks).is_empty();
+                runs.has_unknown |= !runs.checks.is_empty();
+                self.possible.append(&mut runs.checks);
             }
             self.add(runs);
         }
@@ -127,15 +130,17 @@ impl<'a> Resolver<'a> {
         }
         self.note(call);
         self.tasks.push(task);
+        let outer = mem::take(&mut self.possible);
         let runs = self.apart(|resolver| resolver.deeper(body));
-        self.add(call.settle(runs));
+        let possible = mem::replace(&mut self.possible, outer);
+        self.add(call.settle(runs, &possible));
         self.tasks.pop();
     }
 
     /// A task whose body cannot be seen.
     pub(crate) fn by_name(&mut self, call: &Call) {
         self.note(call);
-        self.add(call.settle(Runs { checks: Vec::new(), has_unknown: true }));
+        self.add(call.settle(Runs { checks: Vec::new(), has_unknown: true }, &[]));
     }
 
     pub(crate) fn note(&mut self, call: &Call) {

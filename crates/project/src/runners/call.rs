@@ -45,8 +45,8 @@ impl Call {
     }
 
     /// What the task checks, given what its body showed. The name speaks only for the parts of the
-    /// body that could not be seen.
-    pub(crate) fn settle(&self, mut runs: Runs) -> Runs {
+    /// body that could not be seen, and for the one check of its kind among those that are `possible`.
+    pub(crate) fn settle(&self, mut runs: Runs, possible: &[Check]) -> Runs {
         let is_known = |check: &Check| check.kind != CheckKind::Other;
         match names::meaning(&self.name) {
             _ if !runs.is_opaque() => {}
@@ -60,7 +60,11 @@ impl Call {
                 runs.checks.retain(is_known);
                 runs.has_unknown = false;
                 if let Meaning::Check(kind) = meaning {
-                    runs.checks.push(self.check(kind));
+                    let mut alike = possible.iter().filter(|check| check.kind == kind);
+                    let only = alike.next().filter(|first| alike.all(|other| other == *first));
+                    // A filter here is often a loop's variable, which says nothing of the scope.
+                    let only = only.filter(|check| check.filters.is_empty() && check.cwd.is_some());
+                    runs.checks.push(only.cloned().unwrap_or_else(|| self.check(kind)));
                 }
             }
         }

@@ -65,7 +65,7 @@ pub(super) fn run(resolver: &mut Resolver, command: &Command) {
     // Hooks that no tool stands for, such as `trailing-whitespace`, still fail the run.
     if !runs.has_known() {
         runs.has_unknown = true;
-        runs = call.of("lint", &[]).settle(runs);
+        runs = call.of("lint", &[]).settle(runs, &[]);
         runs.has_unknown = !config.exists() && ids.is_empty();
         let task = ids.first().copied().unwrap_or("pre-commit");
         runs.checks.iter_mut().for_each(|check| check.task = Some(task.to_owned()));

@@ -36,7 +36,7 @@ pub(super) fn run(resolver: &mut Resolver, command: &Command) {
     let call = Call::new("script", None, command.cwd.clone()).of(&stem, args);
     resolver.note(&call);
     if names::is_plain_check(&stem) {
-        let Runs { mut checks, has_unknown } = call.settle(runs);
+        let Runs { mut checks, has_unknown } = call.settle(runs, &[]);
         // Two scripts of one name in different folders are different tasks.
         let is_its_own = |check: &&mut Check| match &check.task {
             Some(task) => *task == stem && check.tool.is_none(),

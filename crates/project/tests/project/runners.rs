@@ -167,3 +167,14 @@ fn scripts_and_containers() {
         ],
     );
 }
+
+#[test]
+fn a_task_runs_the_one_tool_of_its_kind_that_a_branch_holds() {
+    let makefile = "lint:\n\tif command -v ruff; then ruff check; else echo skipped; fi\n\
+        test:\n\tif [ -n \"$$A\" ]; then pytest a; else pytest b; fi\n\
+        other:\n\tif [ -n \"$$A\" ]; then pytest; fi\n";
+    resolves(
+        &[("Makefile", makefile)],
+        &[("make lint", "lint ruff (lint)"), ("make test", "tests (test)"), ("make other", "?")],
+    );
+}
