@@ -145,6 +145,11 @@ pub(crate) fn is_other_system(name: &str) -> bool {
     )
 }
 
+/// Whether a task of this name would put something where others get it.
+pub(crate) fn publishes(name: &str) -> bool {
+    meaning(name) == Meaning::Chore && has_word(name, "deploy, publish, release, upload, push")
+}
+
 pub(crate) fn is_shipping(name: &str) -> bool {
     has_word(name, SHIPPING)
 }

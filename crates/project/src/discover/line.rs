@@ -22,7 +22,7 @@ const VALUED_NOISE: &str = "--cov-report, --junitxml, --junit-xml, --junitfile, 
     --coverage-clover, --coverage-cobertura, --coverage-xml, --coverage-html, -coverprofile,
     -covermode, -coverpkg, --logger, --collect, --results-directory, --verbosity, --shard,
     --durations, --installpkg, --from-ref, --to-ref, --base, --head, --output-path, --cache-dir,
-    --output-group-*";
+    --output-group-*, --coverage-reporter, --coverage-dir";
 /// The values that a noisy option may have as a word of their own.
 const NOISE_VALUES: &str = "always, never, auto, yes, true, false, plain, quiet, minimal, normal";
 const VARIABLE_NOISE: &str = "CI, TERM, NODE_OPTIONS, COVERAGE*, TOXENV";
@@ -46,7 +46,7 @@ pub(super) fn plain(project: &Project, command: &Command, step: &Step) -> Option
     let is_fed = command.wrappers.iter().any(|wrapper| listed("xargs, find", wrapper));
     if !is_there
         || is_fed
-        || programs::needs_set_up(project, command)
+        || programs::is_only_for_ci(project, command)
         || command.path.contains('$')
         || command.stdin.is_some()
     {

@@ -26,22 +26,34 @@ pub(super) fn adjust(args: &mut Vec<Word>, command: &Command, step: &Step) {
 /// Beside the goals that check, CI names some that make reports, such as `jacoco:report`.
 fn known_goals(args: &mut Vec<Word>, command: &Command) {
     let role = |word: &Word| command.with_words(&[Word::plain(&command.path), word.clone()]).role();
-    let mut may_be_value = false;
-    args.retain(|word| {
+    // The word after an option that takes none is read as a goal, and this one is not known.
+    let takes_value = |option: &Word| {
+        let words = [&command.path, &option.text, "other", "clean"].map(Word::plain);
+        command.with_words(&words).role() == Role::None
+    };
+    let mut is_value = false;
+    args.retain_mut(|word| {
+        // Maven's `deploy` checks what `verify` does, and then uploads.
+        if word.text == "deploy" && !is_value && command.program.starts_with("mvn") {
+            "verify".clone_into(&mut word.text);
+        }
         let is_option = word.text.starts_with('-');
-        let is_kept = is_option || may_be_value || matches!(role(word), Role::Checks(_));
-        may_be_value = is_option && !word.text.contains('=');
+        let is_kept = is_option || is_value || matches!(role(word), Role::Checks(_));
+        is_value = is_option && takes_value(word);
         is_kept
     });
 }
 
-/// Whether it runs only on another system, or in a build folder that CI makes for itself.
-pub(super) fn needs_set_up(project: &Project, command: &Command) -> bool {
+/// Whether it makes a package, or runs only on another system or in a folder that CI makes.
+pub(super) fn is_only_for_ci(project: &Project, command: &Command) -> bool {
     let options = match command.program.as_str() {
         "cargo" | "cross" => {
             return Options::read(&command.args, "--target")
                 .value("--target")
                 .is_some_and(|target| target.literal);
+        }
+        "dotnet" => {
+            return command.args.first().is_some_and(|verb| listed("pack, publish", &verb.text));
         }
         "cmake" => "--build",
         "ctest" => "--test-dir",

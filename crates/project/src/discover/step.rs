@@ -96,11 +96,18 @@ pub(super) fn entry(project: &Project, line: &str, source: &str) -> Option<Proje
         let folder = check.cwd.as_deref().and_then(|cwd| project.relative(cwd)).unwrap_or_default();
         is_wanted(check, command) && !folder.split('/').any(|part| listed(SIDE_FOLDERS, part))
     };
-    // A build that is only there for a suite that is left out is no reason to keep the line.
-    let is_for_suite = checks.iter().any(|check| check.end_to_end)
-        && checks.iter().all(|check| check.end_to_end || check.kind >= CheckKind::Build);
+    // A build that is only there for a suite that is left out, or for a generator whose output is
+    // then formatted, is no reason to keep the line.
+    let is_named_check = |name: &String| matches!(names::meaning(name), Meaning::Check(_));
+    let is_left_out = |check: &Check| {
+        check.end_to_end
+            || check.fixes && !is_wanted(check) && !resolved.called.iter().any(is_named_check)
+    };
+    let only_prepares = checks.iter().any(is_left_out)
+        && checks.iter().all(|check| is_left_out(check) || check.kind >= CheckKind::Build);
     let is_worth_it = checks.iter().any(is_wanted)
-        && !is_for_suite
+        && !only_prepares
+        && (runs_hooks(command) || !resolved.called.iter().any(|name| names::publishes(name)))
         && (resolved.called.is_empty() || !resolved.called.iter().all(is_chore));
     is_worth_it.then(|| ProjectCheck {
         command: line.to_owned(),
@@ -110,13 +117,17 @@ pub(super) fn entry(project: &Project, line: &str, source: &str) -> Option<Proje
     })
 }
 
+fn runs_hooks(command: &Command) -> bool {
+    listed("pre-commit, prek", &command.program)
+}
+
 fn is_wanted(check: &Check, command: &Command) -> bool {
     let task = check.task.as_deref().unwrap_or_default();
     // pre-commit fails when a hook changes a file, so there a formatter is a check. So is a task
     // that is known only as `format`, since CI would have no use for one that rewrites.
     let only_rewrites = check.fixes
         && (check.kind == CheckKind::Format && check.tool.is_some() || names::says_fix(task))
-        && !listed("pre-commit, prek", &command.program);
+        && !runs_hooks(command);
     let is_named_check = || {
         let script = check.paths.first().and_then(|path| Path::new(path).file_stem()?.to_str());
         let name = if task.is_empty() { script.unwrap_or_default() } else { task };

@@ -135,3 +135,25 @@ fn each_kind_has_a_place_in_a_short_list() {
         discovery(&[(CI, &workflow(&format!("  a: {{steps: [run: {tests}mypy .]}}")))]).checks;
     assert_eq!((found.len(), &*found[7].command), (8, "mypy ."));
 }
+
+#[test]
+fn nothing_that_is_listed_publishes() {
+    let makefile = "test:\n\tpytest\ndeploy:\n\tscp a b:\n\
+        pages:\n\tcargo build\n\tprettier -w out\nrender: pages\n";
+    for (run, expected) in [
+        ("mvn -U deploy -pl deploy", &["mvn -U verify -pl deploy"][..]),
+        ("gradle -q publish check", &["gradle -q check"]),
+        (
+            "dotnet build A.sln -c Release; dotnet pack",
+            &["make test", "dotnet build A.sln -c Release"],
+        ),
+        ("make test deploy; jest", &["jest"]),
+        ("make render; jest", &["jest"]),
+    ] {
+        let text = workflow(&format!("  a: {{steps: [run: {run}]}}"));
+        finds(&[(CI, &text), ("Makefile", makefile)], expected);
+    }
+    let hooks = "repos: [{repo: r, hooks: [id: ruff, id: stamp-release]}]";
+    let text = workflow("  a: {steps: [run: pre-commit run -a]}");
+    finds(&[(CI, &text), (".pre-commit-config.yaml", hooks)], &["pre-commit run -a"]);
+}
