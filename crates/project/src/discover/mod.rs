@@ -16,6 +16,7 @@ use andon_text::listed;
 
 use crate::project::{Files, Project};
 use crate::runners::{just, make, mise, pre_commit, script, taskfile};
+use step::Step;
 
 /// The files that are read or looked for, besides those of the runners' own lists.
 const SOURCES: &str = "package.json, pnpm-workspace.yaml, pnpm-lock.yaml, yarn.lock, bun.lock,
@@ -63,8 +64,26 @@ pub fn discover(root: &Path, files: &dyn Files) -> Discovery {
     }
     if only_builds(&entries) {
         entries.extend(conventions::entries(&project));
+    } else {
+        entries.extend(stand_ins(&project, &steps, &entries));
     }
     Discovery { checks: select::shortlist(entries), unreadable: project.unreadable() }
+}
+
+/// The conventional checks of the kinds that CI leaves to workflows in other repositories.
+fn stand_ins(project: &Project, steps: &[Step], found: &[ProjectCheck]) -> Vec<ProjectCheck> {
+    let unseen: Vec<CheckKind> = steps.iter().filter_map(|step| step.unseen).collect();
+    if unseen.is_empty() {
+        return Vec::new();
+    }
+    let is_missing = |check: &Check| {
+        check.kind < CheckKind::Build
+            && (unseen.contains(&check.kind) || unseen.contains(&CheckKind::Other))
+            && found.iter().flat_map(|entry| &entry.checks).all(|other| other.kind != check.kind)
+    };
+    let mut entries = conventions::entries(project);
+    entries.retain(|entry| entry.checks.iter().any(is_missing));
+    entries
 }
 
 /// Whether a change to this file, relative and with forward slashes, could change what is found.

@@ -30,6 +30,8 @@ pub(super) struct Step {
     pub only_for: Vec<String>,
     /// It belongs to a job that installs or ships something, so what it builds is no check.
     pub is_shipping: bool,
+    /// It is another repository's workflow, of which only this is known, from its name.
+    pub unseen: Option<CheckKind>,
 }
 
 pub(super) fn entries(project: &Project, steps: &[Step]) -> Vec<ProjectCheck> {

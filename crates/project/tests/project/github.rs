@@ -157,3 +157,17 @@ fn nothing_that_is_listed_publishes() {
     let text = workflow("  a: {steps: [run: pre-commit run -a]}");
     finds(&[(CI, &text), (".pre-commit-config.yaml", hooks)], &["pre-commit run -a"]);
 }
+
+#[test]
+fn a_convention_stands_in_for_another_repositorys_workflow() {
+    for (called, expected) in [
+        ("lint", &["go test -race ./...", "golangci-lint run"][..]),
+        ("go-ci", &["go test -race ./...", "golangci-lint run"]),
+        ("labeler", &["go test -race ./..."]),
+    ] {
+        let text = workflow(&format!(
+            "  a: {{steps: [run: go test -race ./...]}}\n  b: {{uses: o/r/.github/workflows/{called}.yml@v1}}"
+        ));
+        finds(&[(CI, &text), ("go.mod", ""), (".golangci.yml", "")], expected);
+    }
+}

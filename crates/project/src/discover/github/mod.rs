@@ -10,7 +10,7 @@ use andon_text::listed;
 
 use super::step::{MOST_STEPS, Step, globs};
 use crate::data::Data;
-use crate::names;
+use crate::names::{self, Meaning};
 use crate::project::Project;
 use context::Context;
 
@@ -121,10 +121,17 @@ impl Reader<'_> {
         if is_elsewhere && !is_apple() {
             return;
         }
-        if let Some(file) = job["uses"].text().and_then(|uses| uses.strip_prefix("./")) {
+        let uses = job["uses"].text().unwrap_or_default();
+        if let Some(file) = uses.strip_prefix("./") {
             let file = self.project.root.join(file);
             let inputs = &self.project.data(&file)["on"]["workflow_call"]["inputs"];
             self.workflow(&file, &context.calling(inputs, &job["with"]));
+        } else if let Some((_, file)) =
+            uses.split('@').next().and_then(|uses| uses.rsplit_once('/'))
+            && let Meaning::Check(kind) = names::meaning(file)
+            && !names::is_aside(file)
+        {
+            self.steps.push(Step { unseen: Some(kind), ..Step::default() });
         }
         self.steps_of(job, context);
     }

@@ -61,6 +61,7 @@ pub(super) fn steps(project: &Project) -> Vec<Step> {
             source: project.relative(file).unwrap_or_default(),
             only_for,
             is_shipping: names::is_shipping(&title),
+            unseen: None,
         });
     }
     steps
