@@ -29,7 +29,7 @@ const WRAPPER_FAILED: &[&str] = &[
     "[ERROR] {Failed to execute goal|[Help 1]} {_}",
     "Script {_} returned with error code {n}",
     " ERROR run failed: command exited ({n})",
-    " NX {Running|Ran} target{_} failed",
+    " {> |}NX {Running|Ran} target{_} failed",
     " evaluation failed :({_}",
 ];
 const FAILED: &[&str] = &[
@@ -45,7 +45,7 @@ const PASSED: &[&str] = &[
     "BUILD SUCCESSFUL {in |(}{_}",
     "{All|ALL} {tests|checks|TESTS|CHECKS} {passed|PASSED|successful|were successful}{.|!|}",
     "{Result|RESULT}: {PASS|PASSED}",
-    " NX Successfully ran target{_}",
+    " {> |}NX Successfully ran target{_}",
     " congratulations :){_}",
 ];
 /// Statistics that come after a verdict.

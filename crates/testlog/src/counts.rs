@@ -13,11 +13,12 @@ const PASSED: &str = "passed, passing, pass, passes, ok, succeeded, successful, 
 const FAILED: &str = "failed, failing, fail, fails, failure, failures, error, errors, errored,
     exception, exceptions, invalid";
 const SKIPPED: &str = "skipped, skip, skips, pending, ignored, excluded, incomplete, todo, todos,
-    disabled, xfailed, expected, canceled";
+    disabled, xfailed, expected, canceled, pendings, omissions";
 /// Words that may stand in a list and change nothing.
-const FILLER: &str = "assertion, assertions, warning, warnings, risky, flakes, deprecated, deprecation,
-    deprecations, notice, notices, phpunit, all, and, with, in, of, out, to, finished, completed,
-    done, found, result, results, summary, suite, time, duration, s, ms, sec, secs, second, seconds";
+const FILLER: &str = "assertion, assertions, warning, warnings, risky, flakes, deprecated,
+    deprecation, deprecations, notice, notices, notifications, phpunit, all, and, with, in, of,
+    out, to, finished, completed, done, found, result, results, summary, suite, time, duration, s,
+    ms, sec, secs, second, seconds";
 
 #[derive(Debug, Default, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Counts {
@@ -57,10 +58,12 @@ impl Counts {
             };
             let mut after = words[index + 1..].iter().take_while(|word| !is_key(word));
             let mut next = || outcome(after.next()?);
+            let key = words[..index].last();
             let named = match (next(), next()) {
                 (Some("total"), Some(what @ ("passed" | "failed" | "skipped"))) => Some(what),
+                (Some("total"), None) if key == Some(&"failed:") => Some("failed"),
                 (Some(what), _) => Some(what),
-                (None, _) => words[..index].last().and_then(|key| outcome(bare(key))),
+                (None, _) => key.and_then(|key| outcome(bare(key))),
             };
             self.add(named?, count);
             // `3 of 5 tests passed` does not say that five did.

@@ -87,7 +87,7 @@ impl Tasks {
             if self.unsuccessful == Some(0) {
                 self.pass_the_rest();
             }
-        } else if let Some(targets) = named(" NX Successfully ran target{s|} {name} for {_}") {
+        } else if let Some(targets) = named(" {> |}NX Successfully ran target{s|} {name} for {_}") {
             if self.all.is_empty() {
                 targets.split(", ").for_each(|target| self.set(target, Green));
             }

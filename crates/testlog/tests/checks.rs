@@ -267,3 +267,60 @@ proptest! {
         prop_assert!(closing_totals(&text).is_none_or(|(_, failed)| failed == 0 || closing(&text) != Green));
     }
 }
+
+/// The texts are model-written, after published output.
+#[test]
+fn other_forms_of_totals() {
+    let parallel = "9 examples, 1 failure\n\n4 examples, 0 failures\n\n13 examples, 1 failure\n\nTook 3 seconds";
+    let finished = "Finished in 0.1 seconds (0.05s async, 0.05s sync)\n\n";
+    for (text, passed, failed) in [
+        (parallel, 12, 1),
+        (&format!("{finished}Result: 9 passed (2 doctests, 7 tests), 1 skipped"), 9, 0),
+        (&format!("{finished}Result: 7/9 passed\nFailed: 2 tests"), 7, 2),
+        ("Result: 6/9 passed (1/2 doctests, 5/7 tests)\nFailed: 1 doctest, 2 tests", 6, 3),
+        (
+            "3 tests, 3 assertions, 1 failures, 0 errors, 0 pendings, 0 omissions, 0 notifications",
+            2,
+            1,
+        ),
+        ("test cases:  5 |  3 passed | 2 failed\nassertions: 12 | 10 passed | 2 failed", 3, 2),
+        (
+            "[doctest] test cases: 5 | 5 passed | 0 failed | 1 skipped\n[doctest] assertions: 9 |",
+            5,
+            0,
+        ),
+        ("All tests passed (12 assertions in 5 test cases)", 5, 0),
+        ("TOTAL: 2 FAILED, 10 SUCCESS", 10, 2),
+        ("[info] Tests: succeeded 10, failed 2, canceled 0, ignored 0, pending 0", 10, 2),
+    ] {
+        let report = read(text);
+        let result = if failed == 0 { Green } else { Red };
+        assert_eq!(
+            (report.result, report.passed, report.failed),
+            (result, Some(passed), Some(failed)),
+            "{text}"
+        );
+    }
+}
+
+#[test]
+fn other_forms_of_failures() {
+    let maven = "[ERROR] Errors: \n[ERROR]   AppTest.loads » IllegalState no context\n\
+        [ERROR] Tests run: 9, Failures: 0, Errors: 1, Skipped: 0";
+    for (text, check, message) in [
+        (maven, Tests, "IllegalState no context"),
+        ("Failed to compile.\n\n./a.tsx:12:5\nType error: No 'x'.", Build, "No 'x'."),
+        (
+            "/p/A.svelte:1:2\nError: No 'x'.\n\nsvelte-check found 1 error and 0 warnings",
+            Types,
+            "No 'x'.",
+        ),
+    ] {
+        let report = of(text, check);
+        let messages: Vec<_> = report.failures.iter().map(|failure| &failure.message).collect();
+        assert_eq!(report.result, Red, "{text}");
+        assert_eq!(messages, [message]);
+    }
+    assert_eq!(results("✔ No ESLint warnings or errors"), [(Lint, Green)]);
+    assert_eq!(results("2 issues found. (ran in 1.2s)"), [(Lint, Red)]);
+}

@@ -21,6 +21,8 @@ fn closing_lines_that_fail() {
         "9 passed\nexit=1",
         "--- lint exit: 2 ---",
         "rc=2",
+        "Passed: 9 tests\nFailed: 1 test",
+        " >  NX   Running target test for 3 projects failed",
         "=== tests finished: 9 passed, 1 failed, in 0.2 seconds ===",
         capture!("pnpm"),
         capture!("turbo"),

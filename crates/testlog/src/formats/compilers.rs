@@ -92,8 +92,10 @@ pub(super) const ALL: &[Format] = &[
             (Failure, "SyntaxError: {path}: {message} ({line}:{n})"),
             (Failure, "✘ [ERROR] {message}\n\n {path}:{line}:{n}:"),
             (Failure, "error during build:\n{message}"),
+            (Failed, "Failed to compile."),
             (Passed, "✓ built in {word}"),
         ],
+        details: &[(Failure, "{path}:{line}:{n}\nType error: {message}")],
         ..tool("bundler", Build, JavaScript)
     },
 ];

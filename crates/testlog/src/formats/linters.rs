@@ -13,6 +13,7 @@ pub(super) const ALL: &[Format] = &[
             (Failure, " {line}:{n} error {message}  {word}"),
             (Failure, " {line}:{n} error Parsing error: {message}"),
             (Failed, "ESLint found too many warnings{_}"),
+            (Passed, "✔ No ESLint warnings or errors"),
         ],
         details: &[(Context, "{path}")],
         ..tool("eslint", Lint, JavaScript)
@@ -74,6 +75,7 @@ pub(super) const ALL: &[Format] = &[
         signs: &[
             (Failure, " error - {path}:{line}:{n} - {message}"),
             (Failure, " error • {message} • {path}:{line}:{n} • {_}"),
+            (Totals, "{failed} issue{s|} found. (ran in {word})"),
             (Passed, "No issues found!{_}"),
         ],
         endings: "dart",
@@ -100,6 +102,11 @@ pub(super) const ALL: &[Format] = &[
         signs: &[(Failure, "{code} [ERROR]: {message}"), (Failed, "error: Type checking failed.")],
         details: &[(Frame, " at {path}:{line}:{n}")],
         ..tool("deno-check", Types, JavaScript)
+    },
+    Format {
+        signs: &[(Totals, "svelte-check found {failed} error{s|} and {n} warning{_}")],
+        details: &[(Failure, "{path}:{line}:{n}\nError: {message}")],
+        ..tool("svelte-check", Types, JavaScript)
     },
     Format {
         signs: &[(Totals, " [ERROR] Found {failed} error{s|}"), (Passed, " [OK] No errors")],

@@ -41,6 +41,8 @@ enum Role {
     Totals,
     /// Totals that say nothing of the failures counted above them, which `tail` may have taken.
     LastTotals,
+    /// The sum of several processes' totals, which takes their place.
+    GrandTotals,
     /// Totals of a suite or of all suites: the last stands in if there are no others.
     Subtotals,
     Passed,

@@ -25,6 +25,7 @@ pub(super) const ALL: &[Format] = &[
             (Start, "[INFO] Building {_} [{n}/{n}]"),
             (Finish, "[INFO] BUILD SUCCESS"),
             (Recap, "[ERROR] {name}:{line}{->|}{_} {» |}{message}"),
+            (Recap, "[ERROR]  {name} » {message}"),
             JAVA_CALL,
         ],
         endings: "java, kt, scala, groovy",
@@ -91,6 +92,17 @@ pub(super) const ALL: &[Format] = &[
             (Message, "Expected equality of these values:\n {_}\n {_}"),
         ],
         ..tool("gtest", Tests, C)
+    },
+    Format {
+        signs: &[
+            (Totals, "{[doctest] |}test cases: {n} | {counts}\n{[doctest] |}assertions: {_}"),
+            (Totals, "All tests passed ({n} assertion{s|} in {passed} test case{s|})"),
+        ],
+        ..tool("catch2", Tests, C)
+    },
+    Format {
+        signs: &[(Totals, "[info] Tests: succeeded {passed}, failed {failed}, {_}")],
+        ..tool("scalatest", Tests, Jvm)
     },
     Format {
         signs: &[

@@ -108,6 +108,7 @@ impl<'a> Reader<'a> {
                 self.totals = Some(self.totals.unwrap_or_default().plus(counts));
                 (self.tally.is_running, self.is_aside) = (false, false);
             }
+            Role::GrandTotals => self.totals = Some(self.judged(found.counts, is_sign)),
             Role::Subtotals => self.subtotals = Some(self.judged(found.counts, is_sign)),
             Role::Passed => (self.tally.is_running, self.tally.has_pass) = (false, true),
             Role::Failed => self.tally.is_red |= is_sign,

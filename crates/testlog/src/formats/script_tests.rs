@@ -13,6 +13,7 @@ pub(super) const ALL: &[Format] = &[
     Format {
         signs: &[
             (Totals, "{total} example{s|}, {failed} failure{_}, {failed} error{s|} occurred {_}"),
+            (GrandTotals, "{total} example{s|}, {counts}\n\nTook {n} second{_}"),
             (Totals, "{total} example{s|}, {counts}"),
             (Recap, "rspec {path}:{line} # {name}"),
             (Recap, "rspec {'|}{path}[{word} # {name}"),
@@ -81,6 +82,10 @@ pub(super) const ALL: &[Format] = &[
             // Since Elixir 1.19 the total leaves out what was excluded.
             (Totals, "Finished in {word} seconds ({_} {async|on load}{_}\n{counts} ({n} excluded)"),
             (Totals, "Finished in {word} seconds ({_} {async|on load}{_}\n{counts}"),
+            // Since 1.20 the passes come first, and each kind of test has its count of failures.
+            (Totals, "Result: {passed}/{n} passed{_}\nFailed: {failed} {word}"),
+            (Totals, "Result: {passed}/{n} passed{_}\nFailed: {failed} {word} {failed} {word}"),
+            (Totals, "Finished in {word} seconds ({_} async{_}\n\nResult: {passed} passed{_}"),
             (Totals, "{total} test{s|}, {counts}\n\nRandomized with seed {n}"),
             (Failure, " {n}) {test |}{name} ({word}Test)\n {path}:{line}"),
             (NoTests, "There are no tests to run"),
@@ -142,6 +147,13 @@ pub(super) const ALL: &[Format] = &[
             BARE_CALL,
         ],
         ..tool("jasmine", Tests, JavaScript)
+    },
+    Format {
+        signs: &[
+            (Totals, "TOTAL: {failed} FAILED, {passed} SUCCESS"),
+            (Totals, "TOTAL: {passed} SUCCESS"),
+        ],
+        ..tool("karma", Tests, JavaScript)
     },
     Format {
         signs: &[
