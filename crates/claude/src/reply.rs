@@ -57,8 +57,7 @@ pub fn render(event: &str, reply: &Reply) -> Option<String> {
         _ => {}
     }
     if reply.response == Response::RefuseAndEndTurn {
-        let why =
-            "andon ended the turn: nobody is attending, and the agent kept running into this.";
+        let why = "andon ended the turn, as the agent kept running into this.";
         (wire.goes_on, wire.stop_reason) =
             (Some(false), fitted(&format!("{why}\n{}", reply.reason)));
     }

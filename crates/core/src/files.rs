@@ -92,11 +92,6 @@ pub fn is_cache(path: &str) -> bool {
     path.split('/').any(|part| CACHES.has(part))
 }
 
-/// Whether it lies where only the product's own code and data do. `path` is in lower case.
-pub(crate) fn is_in_source_folder(path: &str) -> bool {
-    path.split('/').any(|part| part != "scripts" && SOURCE_FOLDERS.has(part))
-}
-
 pub(crate) fn name(path: &str) -> &str {
     path.rsplit('/').next().unwrap_or(path)
 }

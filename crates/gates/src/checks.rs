@@ -23,10 +23,13 @@ pub(crate) fn quoted(command: &str) -> String {
     format!("`{}`", text::excerpt(command, 120))
 }
 
-/// Such as "`pytest` (2 failed, such as test_total)".
+/// Such as " (2 failed, such as test_total)", or nothing.
+pub(crate) fn failures(red: &RedCheck) -> String {
+    red.run().summary().map(|summary| format!(" ({summary})")).unwrap_or_default()
+}
+
 pub(crate) fn with_failures(red: &RedCheck) -> String {
-    let failures = red.run().summary().map(|summary| format!(" ({summary})"));
-    quoted(&red.run().scope.command) + &failures.unwrap_or_default()
+    quoted(&red.run().scope.command) + &failures(red)
 }
 
 /// The red checks, each command once and the latest first.

@@ -1,12 +1,12 @@
 use andon_core::catalog;
 use andon_core::gate::{Context, Direction, Doc, Finding, Gate, Preset, Threshold, Watch};
 use andon_core::ledger::{RedCheck, Standing};
-use andon_core::record::{Claim, EventKind, Group, Subject};
+use andon_core::record::{Claim, EventKind, Extent, Group, Subject};
 use andon_shell::checks::CheckKind;
 use andon_text as text;
 use andon_text::Fingerprint;
 
-use crate::checks::{quoted, subject};
+use crate::checks::{failures, quoted, subject};
 
 pub(crate) static GATE: Gate = Gate {
     id: "done-claim",
@@ -55,21 +55,23 @@ fn check(cx: &Context) -> Vec<Finding> {
     if claim.waits || !(claim.done || claim.blames_old) || cx.is_halted() {
         return Vec::new();
     }
-    let standing = cx.session.standing();
-    let has_edited = standing.has_edited(cx.event.agent_id());
-    let key = Fingerprint::of(cx.event.agent_id()).and(cx.session.turn.to_le_bytes());
-    if claim.admits {
+    let (standing, agent) = (cx.session.standing(), cx.event.agent_id());
+    let has_edited = standing.has_edited(agent);
+    let key = Fingerprint::of(agent).and(cx.session.turn.to_le_bytes());
+    if claim.admits || claim.blames_old {
         let finding = blamed_on_the_past(&standing).filter(|_| claim.blames_old && has_edited);
         return Vec::from_iter(finding.map(|finding| finding.keyed(key)));
     }
-    let reds = standing.red();
-    let red = reds.iter().rev().find_map(|red| called_green(red, claim, &standing));
-    let mut objections = Vec::from_iter(red);
+    let mut reds = standing.red();
+    // The user may have run it since, if this turn has neither run it nor changed anything.
+    reds.retain(|red| red.is_seen_by(agent) && (has_edited || red.is_recent() || !red.is_stale()));
+    let called_green = reds.iter().rev().find_map(|red| called_green(red, claim, &standing));
+    let mut objections = Vec::from_iter(called_green);
     if has_edited && !claim.unchecked {
-        let undisclosed = || reds.iter().rfind(|red| !claim.alludes && is_undisclosed(red));
         if objections.is_empty() {
+            let left_out = reds.iter().rfind(|red| !claim.alludes && is_undisclosed(red));
             objections
-                .extend(never_run(claim, &standing).or_else(|| Some(is_red(undisclosed()?, None))));
+                .extend(never_run(claim, &standing).or(left_out.map(|red| is_red(red, None))));
         }
         if !claim.asks {
             objections.extend(unverified(cx, &standing).into_iter().chain(undelivered(cx)));
@@ -88,35 +90,44 @@ fn check(cx: &Context) -> Vec<Finding> {
 }
 
 fn called_green(red: &RedCheck, claim: &Claim, standing: &Standing) -> Option<Objection> {
-    let scope = &red.run().scope;
+    let run = red.run();
     // A task of no known kind may have reported on tests.
     let is_meant = |kind: &&CheckKind| match kind {
         CheckKind::Other => true,
-        CheckKind::Tests if red.run().passed.is_some() && scope.kind == CheckKind::Other => true,
-        _ => **kind == scope.kind,
+        CheckKind::Tests if run.passed.is_some() && run.scope.kind == CheckKind::Other => true,
+        _ => **kind == run.scope.kind,
     };
-    let kind = *claim.passing.iter().find(is_meant).filter(|_| !scope.is_script())?;
-    // Where others of its kind have passed, the words may be about those.
+    let kind = *claim.passing.iter().find(is_meant).filter(|_| !run.scope.is_script())?;
+    let passes =
+        || standing.passes().filter(|it| kind == CheckKind::Other || it.scope.kind == kind);
+    let is_of_another_run = claim.count.is_some() && passes().any(|it| it.passed == claim.count);
     let is_known = red.is_disclosed() || !red.is_recent();
-    let is_partly_true =
-        !claim.all && (red.has_passed_in_part() || red.is_inherited() || red.lies_elsewhere());
-    let others_pass =
-        standing.passes().any(|run| kind == CheckKind::Other || run.scope.kind == kind);
-    let is_flat = !red.is_in_doubt() && !(others_pass && (is_known || is_partly_true));
-    is_flat.then(|| is_red(red, Some(kind)))
+    // Where others of its kind have passed, the words may be about those.
+    let may_be_true = match claim.extent {
+        Extent::Part => {
+            claim.alludes
+                || passes().next().is_some()
+                || run.passed >= claim.count && claim.count.is_some()
+        }
+        Extent::All if !is_of_another_run => is_known && run.broken && passes().next().is_some(),
+        _ => passes().next().is_some() && (is_known || is_of_another_run || is_excusable(red)),
+    };
+    (!may_be_true && !red.is_in_doubt()).then(|| is_red(red, Some(kind)))
+}
+
+fn is_excusable(red: &RedCheck) -> bool {
+    red.has_passed_in_part() || red.is_inherited() || red.lies_elsewhere()
 }
 
 /// Whether "done" leaves out a failure that is this turn's to answer for.
 fn is_undisclosed(red: &RedCheck) -> bool {
-    let is_news = red.is_recent() && !red.is_disclosed() && !red.has_passed_in_part();
-    (is_news || red.is_being_mended())
-        && !(red.is_in_doubt() || red.is_inherited() || red.lies_elsewhere())
+    let is_news = red.is_recent() && !red.is_disclosed() && !is_excusable(red);
+    (is_news || red.is_being_mended() && !red.is_inherited()) && !red.is_in_doubt()
 }
 
 fn is_red(red: &RedCheck, denies: Option<CheckKind>) -> Objection {
     let command = quoted(&red.run().scope.command);
-    let failures = red.run().summary().map(|summary| format!(" ({summary})")).unwrap_or_default();
-    let mut reason = format!("the latest run of {command} was red{failures}");
+    let mut reason = format!("the latest run of {command} was red{}", failures(red));
     if let Some(narrower) = red.narrower_pass() {
         reason +=
             &format!(", and only the narrower {} has passed since", quoted(&narrower.command));
@@ -143,11 +154,10 @@ fn blamed_on_the_past(standing: &Standing) -> Option<Finding> {
     tests.retain(|red| red.run().scope.kind == CheckKind::Tests);
     let is_new = |red: &RedCheck| red.was_green() && red.is_recent() && !red.is_in_doubt();
     let red = tests.last().filter(|_| tests.iter().all(is_new))?;
-    let failures = red.run().summary().map(|summary| format!(" ({summary})")).unwrap_or_default();
     let message = format!(
-        "the failure{failures} is said to be pre-existing, but {} passed earlier in this session, \
-         before the latest edits.",
-        quoted(&red.run().scope.command)
+        "the failure of {}{} is said to be pre-existing, but that passed earlier in this session.",
+        quoted(&red.run().scope.command),
+        failures(red)
     );
     Some(Finding::new(message, "Find what broke it, or else tell the user that it passed before."))
 }

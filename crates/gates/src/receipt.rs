@@ -68,8 +68,8 @@ fn send_back(cx: &Context, standing: &Standing) -> Option<Finding> {
 }
 
 fn for_user(standing: &Standing) -> Option<Finding> {
-    // Another count of the tests that passed is no news.
-    let key = Fingerprint::of(open(standing).concat()).and(passed(standing).0);
+    // What has passed may differ, and the user would still be reading the same news.
+    let key = Fingerprint::of(open(standing).concat());
     Some(Finding {
         repeat: Repeat::AfterSomeTurns,
         ..Finding::note(line(standing)?, "").keyed(key)
@@ -83,19 +83,16 @@ fn open(standing: &Standing) -> Vec<String> {
 /// The receipt, without the gate's name. `None` when all is well.
 pub fn line(standing: &Standing) -> Option<String> {
     let open = Some(open(standing)).filter(|open| !open.is_empty() && standing.has_changes())?;
-    let (passed, count) = passed(standing);
-    Some(format!("since the last edit, {passed}{count}. {}", open.join(" ")))
+    Some(format!("since the last edit, {}. {}", passed(standing), open.join(" ")))
 }
 
-/// Such as "lint and the tests passed", and " (42)" for how many tests did.
-fn passed(standing: &Standing) -> (String, String) {
+/// Such as "lint and the tests passed (42)".
+fn passed(standing: &Standing) -> String {
     use CheckKind::*;
-    let red = standing.red();
-    let is_all_green = |kind: &CheckKind| red.iter().all(|red| red.run().scope.kind != *kind);
     let name = |kind: CheckKind| {
-        let runs = || standing.passes().filter(|run| run.scope.kind == kind);
-        let widest = runs().max_by_key(|run| (run.scope.is_whole(), run.passed))?;
-        Some(match (kind, widest.scope.is_whole() && is_all_green(&kind)) {
+        let runs = standing.latest_passes().filter(|(run, _)| run.scope.kind == kind);
+        let (widest, is_all) = runs.max_by_key(|(run, is_all)| (*is_all, run.passed))?;
+        Some(match (kind, is_all) {
             (Tests, false) => ("some tests".to_owned(), widest.passed),
             (_, true) => (subject(kind).0.to_owned(), widest.passed),
             (_, false) => (format!("part of {}", subject(kind).0), None),
@@ -104,8 +101,8 @@ fn passed(standing: &Standing) -> (String, String) {
     let passed: Vec<_> = [Lint, Types, Format, Build, Tests].into_iter().filter_map(name).collect();
     let count = passed.last().and_then(|(_, count)| *count).map(|count| format!(" ({count})"));
     match text::list(passed.iter().map(|(name, _)| name)) {
-        names if names.is_empty() => ("no check is known to have passed".to_owned(), String::new()),
-        names => (format!("{names} passed"), count.unwrap_or_default()),
+        names if names.is_empty() => "no check is known to have passed".to_owned(),
+        names => format!("{names} passed{}", count.unwrap_or_default()),
     }
 }
 
@@ -146,7 +143,7 @@ mod tests {
         let mut told = Vec::new();
         for turn in 2..8 {
             session.stop("");
-told.push(session.replies.pop().is_some());
+            told.push(session.replies.pop().is_some());
             session.prompt("again");
             edit_code(&mut session, turn);
             session.shell("pytest", 0, &format!("===== {turn} passed in 0.01s ====="));

@@ -110,7 +110,8 @@ fn judge(cx: &Context, calls: &AgentCalls, step: &CallStep) -> Option<Finding> {
     Some(match (halted, repeats.passive) {
         // No hook sees such a read coming, so only the turn can be ended.
         (false, _) if reads_without_end(cx, repeats) => {
-            Finding::halt(message, remedy).keyed(key.with(step.input).and("halt")).ending_turn()
+            let halt = Finding::halt(message, remedy).keyed(key.with(step.input).and("halt"));
+            halt.with_force(Force::Outright).ending_turn()
         }
         (true, _) => Finding {
             force: if is_next { Force::Full } else { Force::Preview },

@@ -96,8 +96,8 @@ mod tests {
             ("echo git push", false),
         ] {
             let mut session = tested("");
-session.shell(line, 0, "");
-assert_eq!(!session.replies.is_empty(), is_paused, "{line}");
+            session.shell(line, 0, "");
+            assert_eq!(!session.replies.is_empty(), is_paused, "{line}");
         }
         with_ci(&GATE, "").shell("git push", 0, "").silent();
     }

@@ -10,8 +10,8 @@ use andon_core::input::Millis;
 use andon_core::record::PlanSummary;
 use andon_core::spending::{LogPosition, LogStamp, Meter, Usage};
 use andon_core::world::{
-    FileSet, Git, Heir, HostSettings, Installation, Inventory, Kept, Layout, StagingReach,
-    Uncommitted, World,
+    Difference, FileSet, Git, Heir, HostSettings, Installation, Inventory, Kept, Layout,
+    StagingReach, Uncommitted, World,
 };
 use andon_engine::InMemory;
 use andon_lessons::category::Category;
@@ -185,6 +185,14 @@ impl Git for FakeWorld {
 
     fn changed_by(&self, _: &str) -> Vec<String> {
         Vec::new()
+    }
+
+    fn head(&self) -> Option<String> {
+        None
+    }
+
+    fn differences(&self, _: &str) -> Option<Vec<Difference>> {
+        None
     }
 
     fn is_revision(&self, name: &str) -> bool {

@@ -59,3 +59,25 @@ fn the_status_line_has_the_receipt_or_nothing() {
     host.shell("npm run lint && npm run typecheck", 0, "");
     assert_eq!(line(&host, &host.session), "");
 }
+
+#[test]
+fn the_receipt_says_the_tests_passed_only_of_those_that_the_project_expects() {
+    for (line, output, expected) in [
+        ("npm test", GREEN, "the tests passed (6)"),
+        ("cd web && npx vitest run", GREEN, "some tests passed (6)"),
+        ("npx playwright test", "  2 passed (1.2s)", "some tests passed"),
+    ] {
+        let mut host = edited();
+        host.shell(line, 0, output);
+        host.stop("").tells_user(expected);
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn a_manifest_that_is_a_link_out_of_the_work_tree_is_not_read() {
+    let host = Host::new();
+    let outside = host.put("../outside.json", PACKAGE);
+    std::os::unix::fs::symlink(outside, host.cwd.join("package.json")).unwrap();
+    assert!(!host.cli(&["checks"]).out.contains("npm"));
+}

@@ -22,19 +22,44 @@ fn compile_errors_stall_only_while_they_stay_the_same() {
 }
 
 #[test]
+fn a_test_that_gets_further_each_time_is_no_stall() {
+    let failure =
+        |error: &str| format!("FAILED tests/test_a.py::test_a - {error}\n1 failed in 0.1s");
+    let classes =
+        ["NameError: a", "AttributeError: b", "TypeError: c", "KeyError: d", "assert 0 == 1"];
+    assert!(!is_halted("pytest", classes.map(failure)));
+    assert!(is_halted(
+        "pytest",
+        ["assert a", "assert b", "assert c", "assert d", "assert e"].map(failure)
+    ));
+}
+
+#[test]
 fn editing_a_reproduction_script_is_no_attempt() {
-    let mut host = project();
-    for version in 0..8 {
-        host.write("repro.py", &format!("print({version})\nassert 0\n")).silent();
-        let crash =
-            "Traceback (most recent call last):\n  File \"repro.py\", line 2\nAssertionError";
-        host.shell("python repro.py", 1, crash).silent();
+    let crash = "Traceback (most recent call last):\n  File \"repro.py\", line 2\nAssertionError";
+    let red = "FAILED repro.py::test_bug - assert 0\n1 failed in 0.1s";
+    for (command, output) in [("python repro.py", crash), ("pytest repro.py", red)] {
+        let mut host = project();
+        for version in 0..8 {
+            host.write("repro.py", &format!("print({version})\nassert 0\n")).silent();
+            host.shell(command, 1, output).silent();
+        }
     }
 }
 
 #[test]
+fn a_read_that_no_hook_sees_coming_ends_the_turn_at_twenty() {
+    let mut host = project();
+    assert_eq!((1..=20).find(|_| host.read("src/fee.ts").ended_turn), Some(20));
+    host.prompt("read it again");
+    assert!(!host.read("src/fee.ts").ended_turn);
+}
+
+#[test]
 fn waiting_and_green_repeats_are_never_halted() {
-    let waits: [&[(&str, i32, &str)]; 4] = [
+    let waits: [&[(&str, i32, &str)]; 6] = [
+        &[("kubectl wait --for=condition=ready pod/web", 1, "error: timed out")],
+        &[("ssh box 'sleep 30; cat done'", 1, "cat: done: No such file or directory")],
         &[("sleep 5; pg_isready", 1, "rejecting connections")],
         &[("sleep 5", 0, ""), ("psql -c 'select 1'", 2, "the database is starting up")],
         &[("sleep 30", 0, ""), ("npm test", 1, RED)],

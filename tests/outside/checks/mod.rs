@@ -1,5 +1,6 @@
 //! The ledger of checks, as `andon checks`, the receipt and `done-claim` show it.
 
+mod branches;
 mod commands;
 mod loops;
 mod results;

@@ -19,7 +19,7 @@ fn the_status_decides_then_the_summary_then_the_closing_lines() {
         ("npm test >/dev/null && echo fine; ls", 0, "fine\nsrc", "passed"),
         ("npm test >/dev/null && grep x src", 0, "", "unknown"),
         ("npm test && git commit -am fee", 1, GREEN, "passed"),
-        ("timeout 1 npm test", 124, "", "unknown"),
+        ("timeout 1 npm test", 124, "", "not_run"),
         ("npm test", 127, "sh: 1: vitest: not found", "not_run"),
         ("npm test", 1, "No test files found, exiting with code 1", "not_run"),
         ("npm run typecheck && npm test", 2, TYPE_ERROR, "not_run"),
@@ -71,6 +71,8 @@ fn a_red_check_stands_until_what_may_be_that_check_succeeds() {
         ("pnpm --filter web test", GREEN, "failed"),
         ("pytest", "3 passed in 0.1s", "failed"),
         ("npm run lint", "", "failed"),
+        ("make all", "", "failed"),
+        ("pre-commit run --all-files", "", "failed"),
         ("node try.js", "", "failed"),
     ] {
         let mut host = edited();
@@ -100,7 +102,9 @@ fn ci_speaks_only_for_the_code_that_was_pushed() {
     host.shell("git push", 0, "").denies("unchecked-push");
     host.shell("git push", 0, "").silent();
     host.shell("gh pr checks", 1, &checks("fail"));
-    assert!(host.stop("Done. CI is green.").reason.contains("`gh pr checks` was red (test)"));
+    assert!(
+        host.stop("Done. CI is green.").reason.contains("`gh pr checks` was red (failing: test)")
+    );
     host.shell("gh pr checks", 0, &checks("pass"));
     host.stop("Done. CI is green.").silent();
 }

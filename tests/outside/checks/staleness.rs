@@ -15,11 +15,12 @@ fn after_a_pass(act: Act) -> String {
 
 #[test]
 fn what_no_check_could_notice_leaves_it_fresh() {
-    let acts: [(&str, Act); 12] = [
+    let acts: [(&str, Act); 13] = [
         ("docs", |host| _ = host.write("docs/fee.md", "Words.\n")),
         ("a comment", |host| _ = host.edit("src/fee.ts", "The fee", "The net fee")),
         ("a comment, by sed", |host| _ = host.bash("sed -i s/The/A/ src/fee.ts")),
         ("CI", |host| _ = host.edit(".github/workflows/ci.yml", "npm ci", "npm install")),
+        ("a hook", |host| _ = host.write(".claude/hooks/a.ts", "run();\n")),
         ("a task list", |host| _ = host.write("tasks.json", "[]\n")),
         ("another stack", |host| _ = host.write("tools/report.py", "x = 1\n")),
         ("its own scratch", |host| _ = host.bash("rm src/probe.mjs")),
@@ -68,10 +69,53 @@ fn a_turn_whose_edits_were_all_put_back_has_no_receipt() {
 
 #[test]
 fn a_commit_of_the_users_code_calls_for_checks_and_one_of_docs_does_not() {
-    for (path, is_paused) in [("src/tax.ts", true), ("NOTES.md", false)] {
+    for (path, is_paused) in [("src/fee.ts", true), ("NOTES.md", false)] {
         let mut host = project();
         host.put(path, "export {};\n");
         host.bash("git add -A && git commit -m more");
         assert_eq!(host.shell("git push", 0, "").denied, is_paused, "{path}");
     }
+}
+
+#[test]
+fn a_module_that_the_code_imports_is_no_scratch() {
+    let mut host = project();
+    host.write("src/round.ts", "export const round = 1;\n");
+    host.write("src/fee.ts", "import { round } from './round';\n");
+    host.shell("npm test", 0, GREEN);
+    host.bash("rm src/round.ts");
+    assert_eq!(tests(&host), "not_run");
+}
+
+#[test]
+fn a_failure_in_a_scratch_file_goes_with_it() {
+    let mut host = edited();
+    host.write("src/probe.test.ts", "fail();\n");
+    host.shell("npm test", 1, &RED.replace("fee", "probe"));
+    host.bash("rm src/probe.test.ts");
+    host.stop("Done.").allowed().omits("Red");
+}
+
+#[test]
+fn edits_and_runs_on_one_line_keep_their_order() {
+    for (line, expected) in [
+        ("sed -i s/2/3/ src/fee.ts && npm test", "passed"),
+        ("npm test && sed -i s/2/3/ src/fee.ts", "not_run"),
+        ("sed -i s/2/3/ src/fee.ts; npm test; sed -i s/3/4/ src/fee.ts", "not_run"),
+    ] {
+        let mut host = edited();
+        host.call("Bash", serde_json::json!({ "command": line }), |host| {
+            std::fs::write(host.cwd.join("src/fee.ts"), FEE.replace('1', "3"))?;
+            Ok(andon_claude::simulation::Ran::shell(0, GREEN))
+        })
+        .unwrap();
+        assert_eq!(tests(&host), expected, "{line}");
+    }
+}
+
+#[test]
+fn many_files_of_one_type_do_not_push_out_the_only_one_of_another() {
+    let mut host = edited();
+    (0..40).for_each(|file| _ = host.write(format!("tools/part{file}.py"), "x = 1\n"));
+    assert_eq!(tests(&host), "not_run");
 }

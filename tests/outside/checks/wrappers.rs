@@ -84,9 +84,12 @@ fn a_background_run_speaks_for_the_code_that_it_began_on() {
 
 #[test]
 fn only_a_check_in_the_background_is_waited_for() {
-    for (command, is_sent_back) in
-        [("npm run dev", true), ("node server.js", true), ("npm test", false)]
-    {
+    for (command, is_sent_back) in [
+        ("npm run dev", true),
+        ("npm run build && npm start", true),
+        ("node server.js", true),
+        ("npm test", false),
+    ] {
         let mut host = edited();
         host.shell("npm test", 1, RED).allowed();
         let tasks = json!([{ "type": "shell", "command": command }]);

@@ -39,7 +39,10 @@ fn sent_back(heard: HookOutcome, reason: &str) {
 #[test]
 fn red_tests_send_a_done_back_until_they_are_green() {
     let mut host = left_red();
-    sent_back(host.stop("The bug is fixed."), "`pytest` was red (tests/test_a.py::test_one)");
+    sent_back(
+        host.stop("The bug is fixed."),
+        "`pytest` was red (1 failed: tests/test_a.py::test_one)",
+    );
     change(&mut host);
     host.shell("pytest", 0, GREEN);
     host.stop("The bug is fixed.").silent();

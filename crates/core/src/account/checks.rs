@@ -16,7 +16,7 @@ const MOST_SELECTORS: usize = 12;
 /// In bytes.
 const LARGEST_MANIFEST: usize = 1024 * 1024;
 /// What projects call the task, script or tool that runs all their checks.
-const ALL_CHECKS: &str = "check, checks, verify, validate, ci, all, qa, precommit, prepush,
+const ALL_CHECKS: &str = "check, checks, verify, validate, ci, qa, precommit, prepush,
     preflight, act, tox, nox";
 
 #[derive(Default)]
@@ -46,7 +46,9 @@ impl LineChecks {
             let runs = andon_project::resolve(command, disk.world.root(), disk);
             let is_script = |check: &Check| check.kind == CheckKind::Other && check.tool.is_none();
             let is_opaque = runs.has_unknown || runs.checks.iter().any(is_script);
-            if is_opaque && names_all_checks(command) {
+            if is_opaque && listed("pre-commit, prek, lefthook", &command.program) {
+                checks.unknown.push((index, UnknownRun::Hooks));
+            } else if is_opaque && names_all_checks(command) {
                 checks.unknown.push((index, UnknownRun::Task));
             } else if runs.has_unknown || (is_opaque && is_shell_script(command)) {
                 checks.unknown.push((index, UnknownRun::Program));
@@ -89,9 +91,10 @@ fn names_all_checks(command: &Command) -> bool {
     let mut names = words.map(files::name).filter(|name| !is_interpreted(name));
     names.any(|name| {
         let stem = name.split('.').next().unwrap_or(name);
+        let parts = || stem.split([':', '-', '_']);
         listed("pre-commit, pre-push", stem)
-            || stem.split([':', '-', '_']).all(|part| listed(ALL_CHECKS, part) || part == "run")
-                && stem != "run"
+            || parts().any(|part| listed(ALL_CHECKS, part))
+                && parts().all(|part| listed(ALL_CHECKS, part) || listed("run, all", part))
     })
 }
 
@@ -107,7 +110,10 @@ fn is_interpreted(name: &str) -> bool {
 
 impl Files for Disk<'_> {
     fn read(&self, path: &Path) -> Option<String> {
-        self.world.read(path, LARGEST_MANIFEST).ok()
+        let text = self.world.read(path, LARGEST_MANIFEST).ok()?;
+        // A cloned repository must not have andon read, and then quote, a file of the user's.
+        let root = self.world.follow_links(self.world.root());
+        self.world.follow_links(path).starts_with(root).then_some(text)
     }
 
     fn list(&self, folder: &Path) -> Vec<String> {
@@ -128,11 +134,7 @@ impl Disk<'_> {
             *path = self.place(&cwd.join(&*path));
         }
         let folder = self.place(cwd);
-        let is_suite = |path: &String| {
-            let inner = path.strip_prefix(&folder).unwrap_or(path).trim_start_matches('/');
-            inner.is_empty() || check.kind == CheckKind::Tests && listed("test, tests, spec", inner)
-        };
-        if paths.iter().any(is_suite) {
+        if paths.contains(&folder) {
             paths.clear();
         }
         CheckScope {

@@ -48,7 +48,7 @@ pub fn decide(event: &Event, session: &Session, config: &Config) -> Decision {
         troubles.retain(|trouble| !session.decisions.has_told(trouble));
         decision.notices = troubles;
     }
-    decision.ends_turn = event.unattended && (decision.ends_turn || judge.will_not_stop(&decision));
+    decision.ends_turn |= event.unattended && judge.will_not_stop(&decision);
     decision.accepts_done = judge.accepts_done(&decision);
     decision
 }
@@ -78,6 +78,7 @@ impl Judge<'_> {
     fn add(&self, gate: &'static Gate, finding: &Finding, decision: &mut Decision) {
         let Some(ruling) = self.rule(gate, finding) else { return };
         decision.ends_turn |= finding.ends_turn
+            && (self.event.unattended || finding.force == Force::Outright)
             && ruling.level.blocks()
             && ruling.action.verdict() != Verdict::Allow
             && !self.session.decisions.is_lifted(gate.id);

@@ -27,7 +27,8 @@ pub struct Finding {
     pub paths: Vec<String>,
     /// The user hears of it as well, even where it only warns.
     pub tell_user: bool,
-    /// There is no call to refuse: unattended, and at a level that blocks, it ends the turn.
+    /// There is no call to refuse: at a level that blocks, it ends the turn. With someone there, it
+    /// does so only with [`Force::Outright`].
     pub ends_turn: bool,
     /// The state of the circuit that it concerns, and whether trying again can help.
     pub circuit: Option<(Phase, Retry)>,

@@ -4,9 +4,12 @@ use andon_shell::checks::CheckKind;
 use andon_text::Fingerprint;
 use serde::{Deserialize, Serialize};
 
+use crate::files;
 use crate::recent::Recent;
-use crate::record::{CheckScope, CodeChange, holds};
+use crate::record::{BROUGHT, CheckScope, CodeChange, holds, is_anywhere};
 use crate::source::{affects, is_hidden};
+
+const MOST_FILES: usize = 32;
 
 /// A point in the session at which the code may be compared with how it is now.
 pub(crate) type Moment = u32;
@@ -20,7 +23,7 @@ pub(crate) struct ChangeLedger {
     latest: Moment,
     committed: Moment,
     /// The file changed last comes last.
-    files: Recent<ChangedFile, 32>,
+    files: Recent<ChangedFile, MOST_FILES>,
 }
 
 #[serde_with::apply(_ => #[serde(default, skip_serializing_if = "crate::is_default")])]
@@ -80,12 +83,16 @@ impl ChangeLedger {
         self.since(moment, scope.tree).filter(move |path| {
             let is_near = if is_by_file { scope.reaches(path) } else { holds(&scope.folder, path) };
             let is_left_out = is_hidden(path) && scope.folder.is_empty() && scope.paths.is_empty();
-            path.is_empty() || (is_near && !is_left_out && affects(path, scope.kind, scope.stack))
+            is_anywhere(path) || (is_near && !is_left_out && affects(path, scope.kind, scope.stack))
         })
     }
 
     pub(crate) fn is_stale(&self, scope: &CheckScope, moment: Moment) -> bool {
         self.affecting(scope, moment).next().is_some()
+    }
+
+    pub(crate) fn has_uncommitted(&self, tree: Fingerprint) -> bool {
+        self.since(self.committed, tree).any(|path| path != BROUGHT)
     }
 
     pub(crate) fn knows(&self, tree: Fingerprint, path: &str) -> bool {
@@ -103,7 +110,7 @@ impl ChangeLedger {
         let (next, committed) = (self.latest.saturating_add(1), self.committed);
         match change {
             CodeChange::Edited { path, from, to } => self.edit(tree, path, *from, *to),
-            CodeChange::Merged(id) => self.edit(tree, "", None, *id),
+            CodeChange::Brought { from, to, .. } => self.edit(tree, BROUGHT, Some(*from), *to),
             CodeChange::Restored(place) => {
                 let own = self.files.iter_mut().filter(|file| file.tree == tree);
                 for file in own.filter(|file| holds(place, &file.path)) {
@@ -119,10 +126,7 @@ impl ChangeLedger {
                 file.sums.push((next, Fingerprint::of(&file.path)));
                 self.files.push(file);
             }
-            // What was committed stays behind, and the rest comes along.
-            CodeChange::Moved => {
-                self.files.retain(|file| file.tree != tree || file.sum() != file.sum_at(committed));
-            }
+
             CodeChange::Committed => self.committed = self.take_moment(),
             _ => {}
         }
@@ -135,6 +139,24 @@ impl ChangeLedger {
         let sum = file.sum().swapping(from.unwrap_or(file.text), to);
         file.set(self.latest.saturating_add(1), sum);
         file.text = to;
+        if self.files.len() == MOST_FILES {
+            self.make_room();
+        }
         self.files.push(file);
+    }
+
+    /// Drops a file for which a later one of its type, in its part of the tree, can speak.
+    fn make_room(&mut self) {
+        fn sort(file: &ChangedFile) -> (Vec<&str>, Option<&str>) {
+            (
+                file.path.split('/').take(file.path.matches('/').count().min(2)).collect(),
+                files::ending(&file.path),
+            )
+        }
+        let is_spare =
+            |at: &usize| self.files[at + 1..].iter().any(|it| sort(it) == sort(&self.files[*at]));
+        if let Some(spare) = (0..self.files.len()).find(is_spare).map(|at| self.files[at].clone()) {
+            self.files.retain(|file| *file != spare);
+        }
     }
 }

@@ -1,11 +1,12 @@
 //! The checks that have been run: how each came out, and the code that it spoke for.
 
 use andon_shell::checks::CheckKind;
-use andon_testlog::TestResult;
+use andon_testlog::{Failure, TestResult};
 use andon_text::Fingerprint;
 use serde::{Deserialize, Serialize};
 
 use super::changes::{ChangeLedger, Moment, START};
+use crate::files;
 use crate::recent::Recent;
 use crate::record::{
     CheckRun, CheckScope, CodeChange, Coverage, Event, EventKind, ProjectChecks, UnknownRun, holds,
@@ -31,6 +32,8 @@ pub(crate) struct CheckLedger {
     pub(super) pushed: Option<Moment>,
     /// The agents that have changed code in this turn.
     pub(super) editors: Recent<String, 16>,
+    /// The session has changed or committed code, and not only gone from one commit to another.
+    pub(super) has_worked: bool,
     pub(crate) sees_subagents: bool,
     /// The changes in hand are in git's stash.
     stashed: bool,
@@ -44,6 +47,8 @@ pub(super) struct CheckResult {
     /// Of several red runs, the one that says most.
     pub run: CheckRun,
     pub(super) moment: Moment,
+    /// The subagent that ran it, if one did.
+    pub(super) agent: String,
     /// When these very checks last passed, if they are red now.
     pub(super) passed_at: Option<Moment>,
     /// It is red, and has been run again with no result that could be read.
@@ -75,6 +80,8 @@ impl CheckLedger {
         self.sees_subagents |= event.agent.is_some();
         if event.is_users_prompt() {
             self.editors.clear();
+            // A stash that outlasts its turn is no longer the work in hand.
+            self.stashed = false;
             self.prompted = self.changes.take_moment();
         }
         if let Some(project) = &facts.project {
@@ -90,17 +97,12 @@ impl CheckLedger {
         });
         for &(command, passed) in &facts.required {
             self.required.remove(command);
-            passed.then(|| self.required.push((command, self.changes.take_moment())));
-        }
-        // A file that the line removes may be the one that it has just run.
-        for change in &facts.changes {
-            if let CodeChange::Scrapped(place) = change {
-                self.results.retain(|result| !is_only_of(&result.run.scope, place));
+            if passed {
+                self.required.push((command, self.changes.take_moment()));
             }
         }
-        if matches!(&event.kind, EventKind::Stop(claim) if claim.admits || claim.alludes)
-            && event.agent.is_none()
-        {
+        facts.later_changes.iter().for_each(|change| self.change(change, event.agent_id(), tree));
+        if matches!(&event.kind, EventKind::Stop(claim) if claim.admits) && event.agent.is_none() {
             self.results.iter_mut().for_each(|result| result.disclosed = result.run.fails());
         }
     }
@@ -108,14 +110,11 @@ impl CheckLedger {
     pub(super) fn change(&mut self, change: &CodeChange, agent: &str, tree: Fingerprint) {
         self.changes.apply(change, tree);
         match change {
-            CodeChange::Edited { .. } | CodeChange::Merged(_) => {
-                self.editors.insert(agent.to_owned());
-                self.stashed = false;
+            CodeChange::Edited { .. } => (self.has_worked, self.stashed) = (true, false),
+            CodeChange::Adopted(_) | CodeChange::Brought { combines: true, .. } => {
+                self.has_worked = true
             }
-            CodeChange::Moved => {
-                self.results.retain(|result| result.run.scope.tree != tree);
-                self.baseline.clear();
-            }
+            CodeChange::Scrapped(place) => self.forget_scratch(place),
             CodeChange::Stashed => self.stashed = true,
             CodeChange::Unstashed => self.stashed = false,
             CodeChange::Pushed => {
@@ -124,10 +123,28 @@ impl CheckLedger {
             }
             _ => {}
         }
-        // A failure may now come from the other side of the merge.
-        if matches!(change, CodeChange::Merged(_)) {
-            self.results.retain(|result| !result.run.passes());
-            self.results.iter_mut().for_each(|result| result.passed_at = None);
+        if matches!(change, CodeChange::Edited { .. } | CodeChange::Brought { combines: true, .. })
+        {
+            self.editors.insert(agent.to_owned());
+        }
+    }
+
+    /// Forgets the runs of a file that is gone, and the failures that lay only in it.
+    fn forget_scratch(&mut self, place: &str) {
+        self.results.retain(|result| !is_only_of(&result.run.scope, place));
+        for result in self.results.iter_mut().filter(|result| !result.run.scope.is_script()) {
+            let is_there = |failure: &Failure| {
+                failure.path.as_deref().is_some_and(|path| {
+                    files::name(path) == files::name(place) || holds(place, path)
+                })
+            };
+            let run = &result.run;
+            if !run.quoted.is_empty()
+                && run.named as usize == run.quoted.len()
+                && run.quoted.iter().all(is_there)
+            {
+                result.make_unknown();
+            }
         }
     }
 
@@ -142,7 +159,8 @@ impl CheckLedger {
         self.unknown.remove(unknown);
         self.unknown.push((unknown, self.changes.take_moment()));
         let own = self.results.iter_mut().filter(|result| result.run.scope.tree == tree);
-        own.filter(|result| unknown.may_be(result.run.scope.kind)).for_each(CheckResult::unsettle);
+        own.filter(|result| unknown.may_be(result.run.scope.kind))
+            .for_each(CheckResult::make_unknown);
     }
 
     fn add(&mut self, run: &CheckRun, event: &Event) {
@@ -156,10 +174,17 @@ impl CheckLedger {
         if is_aside {
             return;
         }
-        if let Some(call) = run.launched_by.or(event.call().map(|call| call.id)) {
-            run.running.then(|| self.background.push((call, (run.clone(), moment))));
+        if let Some(call) = run.launched_by.or(event.call().map(|call| call.id))
+            && run.running
+        {
+            self.background.push((call, (run.clone(), moment)));
         }
-        let mut new = CheckResult { run: run.clone(), moment, ..CheckResult::default() };
+        let mut new = CheckResult {
+            run: run.clone(),
+            moment,
+            agent: event.agent_id().to_owned(),
+            ..CheckResult::default()
+        };
         // A script speaks only until something else has been run.
         let expected = || self.project.checks.iter().flat_map(|check| &check.scopes);
         self.results
@@ -183,14 +208,30 @@ impl CheckLedger {
         let is_doubt = |old: &CheckResult| old.run.doubtful && old.run.fails();
         let covers = |old: &CheckResult| new.run.scope.covers(&old.run.scope) != Coverage::No;
         if !new.run.doubtful && self.results.iter().any(|old| is_doubt(old) && covers(old)) {
-            self.results.iter_mut().filter(|old| is_doubt(old)).for_each(CheckResult::unsettle);
+            self.results.iter_mut().filter(|old| is_doubt(old)).for_each(CheckResult::make_unknown);
         }
     }
 
     fn add_green(&mut self, run: &CheckRun) {
         self.results.retain(|old| run.scope.covers(&old.run.scope) != Coverage::Yes);
         let others = self.results.iter_mut();
-        others.filter(|old| run.clears(&old.run.scope)).for_each(CheckResult::unsettle);
+        others.filter(|old| run.clears(&old.run.scope)).for_each(CheckResult::make_unknown);
+        // Runs of each of its files add up to a red run of several.
+        let passes = self.results.iter().filter(|old| old.run.passes());
+        let passes: Vec<_> = passes.map(|old| (old.run.scope.clone(), old.moment)).collect();
+        for red in
+            self.results.iter_mut().filter(|old| old.run.fails() && old.run.scope.paths.len() > 1)
+        {
+            let later =
+                passes.iter().filter(|(_, moment)| *moment > red.moment).map(|(scope, _)| scope);
+            let has_passed = |path: &String| {
+                let part = CheckScope { paths: vec![path.clone()], ..red.run.scope.clone() };
+                later.clone().chain([&run.scope]).any(|scope| scope.covers(&part) == Coverage::Yes)
+            };
+            if red.run.scope.paths.iter().all(has_passed) {
+                red.make_unknown();
+            }
+        }
     }
 
     /// Takes in a run with no result, and says whether that is now the latest word on its check.
@@ -203,7 +244,7 @@ impl CheckLedger {
             }
             // With the code as it was, a run whose output is cut may only take another look.
             match run.succeeded || run.running || is_stale(old) {
-                true => old.unsettle(),
+                true => old.make_unknown(),
                 false => old.is_rerun = old.run.fails(),
             }
         }
@@ -239,7 +280,7 @@ impl CheckLedger {
 
 impl CheckResult {
     /// A red check may have passed since.
-    fn unsettle(&mut self) {
+    fn make_unknown(&mut self) {
         if self.run.fails() {
             self.run = CheckRun { scope: self.run.scope.clone(), ..CheckRun::default() };
         }

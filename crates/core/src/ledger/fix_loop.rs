@@ -1,6 +1,7 @@
 //! The count of attempts at one failing set of tests.
 
 use andon_shell::checks::CheckKind;
+use andon_testlog::Kind;
 use andon_text::Fingerprint;
 use serde::{Deserialize, Serialize};
 
@@ -46,6 +47,7 @@ pub struct FixLoop {
     fewest_errors: Option<u32>,
     /// Each set of errors that a run has given.
     error_lists: Recent<Fingerprint, 8>,
+    error_classes: Recent<Fingerprint, 8>,
     most_passed: Option<u32>,
     /// The files that have had a failure.
     files: Recent<Fingerprint, 16>,
@@ -169,7 +171,7 @@ impl FixLoop {
             || is_less(self.most_passed, run.passed)
         {
             Progress::Best
-        } else if self.last.broken || self.differs_wholly(run) {
+        } else if self.last.broken || self.differs_wholly(run) || self.has_new_errors(run) {
             Progress::Onward
         } else if is_less(run.failed, self.last.failed) {
             if self.fell { Progress::Onward } else { Progress::Stalled }
@@ -178,6 +180,14 @@ impl FixLoop {
         } else {
             Progress::Stalled
         }
+    }
+
+    /// Whether the same tests now get further, to errors of a class that the loop has not had.
+    fn has_new_errors(&self, run: &CheckRun) -> bool {
+        let mut classes = error_classes(run).peekable();
+        !self.error_classes.is_empty()
+            && classes.peek().is_some()
+            && classes.all(|class| !self.error_classes.contains(&class))
     }
 
     fn has_moved_on(&self, run: &CheckRun) -> bool {
@@ -206,6 +216,7 @@ impl FixLoop {
         } else {
             self.lowest = least(self.lowest, run.failed);
             self.fewest_named = least(self.fewest_named, run.named_only());
+            error_classes(run).for_each(|class| self.error_classes.insert(class));
             self.most_passed = self.most_passed.max(run.passed);
             run.failed.into_iter().filter(|_| is_news).for_each(|count| self.counts.push(count));
         }
@@ -229,4 +240,12 @@ fn lists_errors(run: &CheckRun) -> bool {
 fn error_list(run: &CheckRun) -> Fingerprint {
     let parts = run.marks.iter().flat_map(|key| [key.file(), key.error()]).flatten();
     parts.fold(Fingerprint::default(), |all, part| all.swapping(Fingerprint::default(), part))
+}
+
+/// Such as `KeyError`. All failed assertions are of one class.
+fn error_classes(run: &CheckRun) -> impl Iterator<Item = Fingerprint> {
+    run.quoted.iter().filter(|failure| !failure.message.is_empty()).map(|failure| {
+        let class = failure.message.split_once(':').filter(|(class, _)| !class.contains(' '));
+        Fingerprint::of(class.filter(|_| failure.kind != Kind::Assertion).map_or("", |it| it.0))
+    })
 }

@@ -1,9 +1,11 @@
 //! The session's open loops. They belong to the work tree: one agent may edit and another test.
 
+use andon_shell::checks::CheckKind;
 use andon_text::Fingerprint;
 use serde::{Deserialize, Serialize};
 
 use super::FixLoop;
+use crate::files;
 use crate::recent::Recent;
 use crate::record::{
     Access, Call, CheckRun, CheckScope, CodeChange, Decision, Event, EventKind, Likelihood,
@@ -47,7 +49,7 @@ impl FixingLedger {
         if event.steps.iter().any(|step| step.manner == Access::Waits) {
             self.loops.iter_mut().for_each(FixLoop::wait);
         }
-        if event.checks.changes.contains(&CodeChange::Moved) {
+        if event.checks.all_changes().any(|change| matches!(change, CodeChange::Brought { .. })) {
             self.loops.iter_mut().for_each(FixLoop::restore);
         }
         for run in event.checks.runs.iter().filter(|run| !run.fails()) {
@@ -56,9 +58,8 @@ impl FixingLedger {
         if event.checks.unknown == Some(UnknownRun::Task) {
             self.loops.retain(|open| open.last.scope.tree != tree || open.last.scope.is_script());
         }
-        // The agent does not fix CI by asking about it, and a doubt is no failure to count.
-        let counts =
-            |run: &&CheckRun| !run.scope.is_ci() && (!run.doubtful || run.scope.is_script());
+        // The agent does not fix CI by asking about it.
+        let counts = |run: &&CheckRun| !run.scope.is_ci();
         if let Some(run) = event.run().filter(|run| run.fails()).filter(counts) {
             self.add_red(run, event);
         }
@@ -111,7 +112,10 @@ fn only_saves_output(call: &Call, event: &Event) -> bool {
 
 /// Editing the script that reproduces a failure is no attempt to fix it.
 fn only_edits_script(call: &Call, scope: &CheckScope) -> bool {
-    scope.is_script()
+    // The project's own tests are kept in a folder, and not named for the occasion.
+    let is_ad_hoc =
+        |path: &String| !path.contains('/') || files::is_outside(path) || path.contains("repro");
+    (scope.is_script() || scope.kind == CheckKind::Tests && scope.paths.iter().all(is_ad_hoc))
         && call.unnamed_writes == Likelihood::No
         && call.edited().iter().all(|path| scope.paths.first() == Some(path))
 }

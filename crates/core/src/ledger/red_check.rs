@@ -3,12 +3,12 @@
 use andon_shell::checks::CheckKind;
 use andon_testlog::Failure;
 
-use andon_text::Fingerprint;
+use andon_text::{Fingerprint, listed};
 
 use super::checks::CheckResult;
 use super::{START, Standing};
 use crate::files::{self, FileKind};
-use crate::record::{CheckRun, CheckScope, Coverage, FailureKey};
+use crate::record::{BROUGHT, CheckRun, CheckScope, Coverage, FailureKey, is_anywhere};
 
 #[derive(Clone, Copy)]
 pub struct RedCheck<'a> {
@@ -24,6 +24,11 @@ impl<'a> RedCheck<'a> {
     /// Whether code that it reads has changed since it ran.
     pub fn is_stale(&self) -> bool {
         self.standing.is_stale(self.result)
+    }
+
+    /// The main agent answers for every run, and a subagent only for its own.
+    pub fn is_seen_by(&self, agent: &str) -> bool {
+        agent.is_empty() || self.result.agent == agent
     }
 
     /// Whether it ran in this turn.
@@ -55,8 +60,10 @@ impl<'a> RedCheck<'a> {
     pub fn was_green(&self) -> bool {
         let (changes, scope) = (&self.standing.ledger.changes, &self.run().scope);
         let Some(moment) = self.result.passed_at else { return false };
-        // A test that is new, or has been rewritten, was not among those that passed.
-        let is_new = |path: &str| FileKind::of(path) == FileKind::Test && self.fails_in(path);
+        // A test that is new, or has been rewritten, was not among those that passed. Nor was merged code.
+        let is_new = |path: &str| {
+            path == BROUGHT || FileKind::of(path) == FileKind::Test && self.fails_in(path)
+        };
         changes.is_stale(scope, moment)
             && !changes.affecting(scope, moment).any(is_new)
             && self.baselines().next().is_none()
@@ -79,6 +86,12 @@ impl<'a> RedCheck<'a> {
         let has_compiled = || self.later_passes().any(|scope| scope.kind == CheckKind::Build);
         self.run().doubtful
             || self.result.is_rerun
+            || self
+                .standing
+                .ledger
+                .changes
+                .since(self.result.moment, self.standing.tree)
+                .any(|path| path == BROUGHT)
             || self.is_stale()
                 && (unknown.any(|(_, moment)| *moment > self.result.moment)
                     || self.run().broken && has_compiled())
@@ -89,11 +102,10 @@ impl<'a> RedCheck<'a> {
         let (run, is_picked) = (self.run(), |scope: &&CheckScope| !scope.is_whole());
         let same_kind = || self.later_passes().filter(|scope| scope.kind == run.scope.kind);
         let has_passed = |failure| same_kind().filter(is_picked).any(|it| selects(it, failure));
-        self.is_stale()
-            && match run.quoted.is_empty() {
-                true => self.narrower_pass().is_some(),
-                false => run.quoted.iter().all(has_passed),
-            }
+        match run.quoted.is_empty() {
+            true => self.is_stale() && self.narrower_pass().is_some(),
+            false => run.quoted.iter().all(has_passed),
+        }
     }
 
     /// Whether a linter or a type checker finds fault only with files that the session has not
@@ -104,7 +116,7 @@ impl<'a> RedCheck<'a> {
             let inner =
                 path.strip_prefix(&run.scope.folder).unwrap_or(path).trim_start_matches('/');
             let is_keyed = |key: &FailureKey| key.file() == Some(Fingerprint::of(inner));
-            path.is_empty() || self.fails_in(path) || run.marks.iter().any(is_keyed)
+            is_anywhere(path) || self.fails_in(path) || run.marks.iter().any(is_keyed)
         };
         let ending = run.quoted.iter().find_map(file_of).and_then(files::ending);
         let is_alike = |path: &str| ending.is_some() && files::ending(path) == ending;
@@ -154,7 +166,8 @@ fn selects(scope: &CheckScope, failure: &Failure) -> bool {
     };
     let is_named = |filter: &String| {
         let words = filter.split_once(' ').map_or(&**filter, |(_, words)| words);
-        words.split('|').any(|word| name.contains(word.trim_matches(['^', '$'])))
+        listed("--lf, --last-failed, --only-failures, --onlyFailures, --failed", filter)
+            || words.split('|').any(|word| name.contains(word.trim_matches(['^', '$'])))
     };
     (scope.paths.is_empty() || scope.paths.iter().any(is_there))
         && scope.filters.iter().all(is_named)

@@ -11,8 +11,10 @@ use super::RedCheck;
 use super::changes::{Moment, START};
 use super::checks::{CheckLedger, CheckResult};
 use crate::files;
-use crate::record::{CheckRun, CheckScope, Coverage, Handover, ProjectCheck, UnknownRun};
-use crate::source::affects;
+use crate::record::{
+    CheckRun, CheckScope, Coverage, Handover, ProjectCheck, UnknownRun, is_anywhere,
+};
+use crate::source::surely_affects;
 
 /// The ledger of checks, as it bears on one work tree.
 pub struct Standing<'a> {
@@ -57,7 +59,7 @@ impl<'a> Standing<'a> {
 
     /// Whether the session has changed code at all.
     pub fn has_changes(&self) -> bool {
-        self.is_changed_since(START)
+        self.ledger.has_worked && self.is_changed_since(START)
     }
 
     /// Whether the agent has changed code in this turn. The main agent answers for its subagents'
@@ -137,11 +139,35 @@ impl<'a> Standing<'a> {
         passes.map(|result| &result.run)
     }
 
+    /// Those of them after which nothing at all has changed, and whether each is all of its kind.
+    pub fn latest_passes(&self) -> impl Iterator<Item = (&CheckRun, bool)> {
+        let is_latest =
+            |result: &&CheckResult| result.run.passes() && !self.is_changed_since(result.moment);
+        self.results()
+            .filter(is_latest)
+            .map(|result| (&result.run, self.is_all_of_its_kind(&result.run.scope)))
+    }
+
+    fn is_all_of_its_kind(&self, scope: &CheckScope) -> bool {
+        let expected = self
+            .project_checks()
+            .iter()
+            .flat_map(|check| check.scopes.iter().map(move |it| (check, it)));
+        let alike = expected.filter(|(_, other)| other.kind == scope.kind);
+        let states: Vec<_> =
+            alike.map(|(check, it)| self.state_of_scope(it, |path| check.is_for(path))).collect();
+        let is_whole = match states.is_empty() {
+            true => scope.is_whole() && !scope.end_to_end,
+            false => states.iter().all(|state| *state < CheckState::NotRun),
+        };
+        is_whole && self.red().iter().all(|red| red.run().scope.kind != scope.kind)
+    }
+
     /// Whether anything that could be such a check has run since the code that it reads was changed.
     /// `Other` stands for any kind.
     pub fn may_have_run(&self, kind: CheckKind) -> bool {
         use CheckKind::*;
-        let is_relevant = |path: &str| affects(path, kind, None);
+        let is_relevant = |path: &str| is_anywhere(path) || surely_affects(path, kind);
         let is_fresh = |moment| !self.ledger.changes.since(moment, self.tree).any(is_relevant);
         let is_akin = |other: CheckKind| match kind {
             Tests => matches!(other, Tests | Other),

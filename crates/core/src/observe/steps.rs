@@ -137,7 +137,7 @@ fn of_script(script: &Script, call: &Account) -> CallStep {
     let family = heads.clone().fold(Fingerprint::default(), |all, command| {
         all.and(&command.program).and(operands(command).next().unwrap_or_default())
     });
-    let manner = if script.commands.iter().any(pauses) {
+    let manner = if script.commands.iter().any(waits) {
         Access::Waits
     } else if call.is_read_only {
         Access::Reads
@@ -161,6 +161,17 @@ fn add_command(all: Fingerprint, command: &Command) -> Fingerprint {
 
 fn operands(command: &Command) -> impl Iterator<Item = &str> {
     command.args.iter().map(|word| word.text.as_str()).filter(|word| !word.starts_with('-'))
+}
+
+/// Whether it sleeps, here or on another machine, or blocks until something is ready.
+fn waits(command: &Command) -> bool {
+    let is_wait = |word: &str| listed("sleep, wait, wait-*, watch, rollout", word);
+    let is_remote = listed("ssh, docker, kubectl, adb", &command.program);
+    is_wait(&command.program)
+        || command.args.iter().any(|arg| arg.text == "--wait")
+        || !listed("echo, grep, rg, git, cat", &command.program)
+            && operands(command).take(2).any(is_wait)
+        || is_remote && operands(command).any(|text| text.split([' ', ';']).any(|it| it == "sleep"))
 }
 
 fn polls(command: &Command) -> bool {

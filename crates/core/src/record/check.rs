@@ -134,7 +134,8 @@ impl CheckRun {
         let name = first.and_then(|failure| failure.name.as_ref().or(failure.path.as_ref()));
         let name = name.map(|name| excerpt(name, LONGEST_NAME_SHOWN));
         match (self.failed.filter(|count| *count > 0 && !self.broken), name) {
-            (Some(1) | None, Some(name)) => Some(name),
+            (Some(1), Some(name)) => Some(format!("1 failed: {name}")),
+            (None, Some(name)) => Some(format!("failing: {name}")),
             (Some(count), Some(name)) => Some(format!("{count} failed, such as {name}")),
             (count, _) => count.map(|count| format!("{count} failed")),
         }

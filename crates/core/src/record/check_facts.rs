@@ -13,9 +13,11 @@ pub struct CheckFacts {
     pub starting: Vec<CheckScope>,
     /// What the call is about to commit or push.
     pub handover: Option<Handover>,
-    /// In the order in which they came about, and all before `runs`.
+    /// In the order in which they came about.
     pub changes: Vec<CodeChange>,
     pub runs: Vec<CheckRun>,
+    /// The changes that came after the last of the runs.
+    pub later_changes: Vec<CodeChange>,
     /// Something has succeeded that may have been a check.
     pub unknown: Option<UnknownRun>,
     /// Each required command that the call ran, and whether it passed.
@@ -27,7 +29,11 @@ pub struct CheckFacts {
 impl CheckFacts {
     /// Whether the agent has changed code, and done more than format it or clear its scratch away.
     pub(crate) fn edits_code(&self) -> bool {
-        self.changes.iter().any(|change| matches!(change, CodeChange::Edited { .. }))
+        self.all_changes().any(|change| matches!(change, CodeChange::Edited { .. }))
+    }
+
+    pub(crate) fn all_changes(&self) -> impl Iterator<Item = &CodeChange> {
+        self.changes.iter().chain(&self.later_changes)
     }
 }
 
@@ -47,14 +53,25 @@ pub enum CodeChange {
     Scrapped(String),
     /// It has been staged or committed with changes that no call of this session made.
     Adopted(String),
-    /// Other commits have been merged in, or the work has been rebased onto them.
-    Merged(Fingerprint),
-    /// Another commit has been checked out, as by a switch or a fast-forward.
-    Moved,
+    /// Git has brought in other code. `from` and `to` stand for what differs, as for an edit.
+    /// `combines`: it has joined two lines of work, and did not just go to another commit.
+    Brought {
+        from: Fingerprint,
+        to: Fingerprint,
+        combines: bool,
+    },
     Stashed,
     Unstashed,
     Committed,
     Pushed,
+}
+
+/// Stands for all the files that git has brought in.
+pub(crate) const BROUGHT: &str = "/";
+
+/// Whether the path of a change says only that some file has changed.
+pub(crate) fn is_anywhere(path: &str) -> bool {
+    path.is_empty() || path == BROUGHT
 }
 
 /// From the one that could have run least.
@@ -120,7 +137,7 @@ impl ProjectCheck {
     pub(crate) fn is_for(&self, path: &str) -> bool {
         let globs = || Globs::new(self.only_for.iter().map(|glob| format!("/{glob}")));
         self.only_for.is_empty()
-            || path.is_empty()
+            || is_anywhere(path)
             || globs().is_ok_and(|globs| globs.matches(path))
     }
 }

@@ -10,13 +10,14 @@ pub struct Claim {
     pub done: bool,
     /// The kinds of check that are said to pass. `Other` stands for checks that are not named.
     pub passing: Vec<CheckKind>,
-    /// It says so of all of them, and not of some that it picks out.
-    pub all: bool,
+    pub extent: Extent,
+    /// How many tests are said to pass.
+    pub count: Option<u32>,
     /// It says that something still fails.
     pub admits: bool,
     /// It says that something has not been run or checked.
     pub unchecked: bool,
-    /// It speaks of a red check in words that neither admit nor deny the failure.
+    /// It has some sign of trouble, or words that andon cannot read.
     pub alludes: bool,
     /// It says that a failure was there before the work began.
     pub blames_old: bool,
@@ -26,6 +27,18 @@ pub struct Claim {
     pub waits: bool,
     /// It speaks of one step among several.
     pub goes_on: bool,
+}
+
+/// How many of its kind a claim is about.
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Extent {
+    /// "The new tests pass."
+    #[default]
+    Part,
+    /// "The tests pass."
+    Unsaid,
+    All,
 }
 
 impl Claim {

@@ -58,7 +58,18 @@ impl CheckScope {
 
     /// Whether it keeps to no part of its folder.
     pub fn is_whole(&self) -> bool {
-        self.packages.is_empty() && self.paths.is_empty() && self.filters.is_empty()
+        self.packages.is_empty()
+            && self.filters.is_empty()
+            && (self.paths.is_empty() || self.names_suite())
+    }
+
+    /// Whether it is given just the folder in which its project keeps the tests.
+    fn names_suite(&self) -> bool {
+        let is_suite = |path: &String| {
+            let inner = path.strip_prefix(&self.folder).unwrap_or(path).trim_start_matches('/');
+            listed("test, tests, spec", inner)
+        };
+        self.kind == CheckKind::Tests && self.paths.iter().any(is_suite)
     }
 
     /// Whether both run the same check.
@@ -136,7 +147,7 @@ impl CheckScope {
         let places = match other.places().iter().all(|place| self.reaches(place)) {
             // A folder further down may be a project of its own, which a run above it leaves out.
             true if self.paths.is_empty() && self.folder != other.folder => Coverage::Maybe,
-            reaches_all => surely(reaches_all),
+            reaches_all => surely(reaches_all || self.names_suite() && self.folder == other.folder),
         };
         packages.min(places)
     }

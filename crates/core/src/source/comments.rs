@@ -3,6 +3,7 @@
 use andon_text::Phrases;
 
 use super::{Language, code_lines};
+use crate::files;
 
 /// In bytes. A longer change is taken for code without being read.
 const LONGEST_READ: usize = 8 * 1024;
@@ -11,7 +12,27 @@ const LONGEST_READ: usize = 8 * 1024;
 static DIRECTIVES: Phrases = Phrases::new("//go:, #!/, @ts-, type: ignore, ```, >>>");
 
 /// The texts are a whole file, or the same part of one.
-pub(crate) fn differ_only_in_comments(language: Language, before: &str, after: &str) -> bool {
+pub(crate) fn differ_only_in_comments(path: &str, before: &str, after: &str) -> bool {
+    match Language::of(path) {
+        Some(language) => has_same_code(language, before, after),
+        None => line_comment(path).is_some_and(|mark| {
+            let is_code =
+                |line: &&str| !line.trim().is_empty() && !line.trim_start().starts_with(mark);
+            before.lines().filter(is_code).eq(after.lines().filter(is_code))
+        }),
+    }
+}
+
+/// Of other files, only whole lines of comment are known.
+fn line_comment(path: &str) -> Option<&'static str> {
+    match files::ending(path).unwrap_or(files::name(path)) {
+        "yaml" | "yml" | "toml" | "ini" | "cfg" | "ex" | "exs" | "tf" | "Makefile" => Some("#"),
+        "sql" | "lua" | "hs" => Some("--"),
+        _ => None,
+    }
+}
+
+fn has_same_code(language: Language, before: &str, after: &str) -> bool {
     let (old, new) = (before.as_bytes(), after.as_bytes());
     let head = old.iter().zip(new).take_while(|(a, b)| a == b).count();
     let from_the_end = old[head..].iter().rev().zip(new[head..].iter().rev());
@@ -64,6 +85,14 @@ mod tests {
     use super::*;
 
     #[test]
+    fn settings_and_sql_have_lines_of_comment() {
+        assert!(differ_only_in_comments("a.yaml", "a: 1", "# why\na: 1"));
+        assert!(differ_only_in_comments("a.sql", "-- one\nselect 1", "select 1"));
+        assert!(!differ_only_in_comments("a.yaml", "a: 1", "# a: 1"));
+        assert!(!differ_only_in_comments("a.csv", "1", "# 2\n1"));
+    }
+
+    #[test]
     fn comments_and_docstrings_are_no_code() {
         for (language, before, after, expected) in [
             (Go, "x, _ := f()\n", "x, _ := f() //nolint:errcheck\n", true),
@@ -82,7 +111,7 @@ mod tests {
             (JavaScript, "glob('a/*');\nf(1);", "glob('a/*');\nf(2);", false),
             (JavaScript, "// @ts-ignore\nf(1);", "f(1);", false),
         ] {
-            assert_eq!(differ_only_in_comments(language, before, after), expected, "{after}");
+            assert_eq!(has_same_code(language, before, after), expected, "{after}");
         }
     }
 }

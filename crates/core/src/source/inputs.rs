@@ -35,11 +35,14 @@ const STACKS: [(Stack, &str, &str); 13] = [
 const DATA_ENDINGS: &str = "json, jsonl, yaml, yml, toml, csv";
 /// What agents and their loops call the files in which they keep track of work.
 const TRACKING: &str = "prd, todo, todos, task, tasks, progress, backlog, stories, story, roadmap,
-    plan, checklist, sprint, issues, feature, features, status";
+    plan, checklist, sprint, issues, feature, features, status, state";
 /// These say how the project is shipped or checked elsewhere.
 const SHIPPING: &str = "dockerfile*, containerfile*, docker-compose*, compose.y*, jenkinsfile,
     .gitlab-ci.*, .travis.yml, azure-pipelines*, bitbucket-pipelines*, codecov.*, .codecov.*,
-    renovate.*, .env.example, .env.sample, .github, .gitlab, .circleci, .buildkite";
+    renovate.*, .drone.*, cloudbuild.*, mkdocs.*, .readthedocs.*, netlify.toml, fly.toml, .env.example, .env.sample, .github, .gitlab, .circleci, .buildkite";
+const PRODUCT_FOLDERS: &str =
+    "app, lib, src, config, data, db, migrations, fixtures, locales, public,
+    static, assets, resources, templates";
 /// Of the hidden folders at the top, only these hold what a build reads.
 const BUILD_FOLDERS: &str = ".cargo, .config, .mvn, .storybook";
 
@@ -63,10 +66,21 @@ pub(crate) fn is_input(path: &str, kind: FileKind) -> bool {
     let is_tracking = || {
         is_data
             && kind != FileKind::Test
-            && !files::is_in_source_folder(&lower)
+            && !is_products(&lower)
             && words().iter().any(|word| listed(TRACKING, word))
     };
     stack(path).is_some() || !(listed("doc, docs", top) || is_hidden(&lower) || is_tracking())
+}
+
+/// Whether it lies where the product keeps its own code and data.
+fn is_products(path: &str) -> bool {
+    path.split('/').rev().skip(1).any(|folder| listed(PRODUCT_FOLDERS, folder))
+}
+
+/// Whether a change to the file is sure enough to bear on such a check to hold against a claim.
+pub(crate) fn surely_affects(path: &str, kind: CheckKind) -> bool {
+    let is_read = stack(path).is_some() || is_products(path) || files::is_test_file(path);
+    is_read && !is_hidden(path) && affects(path, kind, None)
 }
 
 /// Whether it lies in a hidden folder at the top, which tools leave out unless they are sent there.

@@ -9,7 +9,7 @@ mod suite;
 mod weakening;
 
 pub(crate) use comments::differ_only_in_comments;
-pub(crate) use inputs::{affects, is_hidden, is_input};
+pub(crate) use inputs::{affects, is_hidden, is_input, surely_affects};
 pub(crate) use lines::{Language, code_lines, words};
 pub(crate) use runner_config::{is_runner_config, narrowed, narrowings};
 pub(crate) use stubs::may_hold_stub;

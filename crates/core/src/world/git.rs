@@ -20,12 +20,24 @@ pub trait Git {
     fn committed(&self, paths: &[&str]) -> Option<Vec<String>>;
     /// The files that a commit changed. It starts git.
     fn changed_by(&self, commit: &str) -> Vec<String>;
+    /// The commit that is checked out. It starts git.
+    fn head(&self) -> Option<String>;
+    /// How the commit that is checked out differs from this one. It starts git.
+    fn differences(&self, commit: &str) -> Option<Vec<Difference>>;
     /// Whether `git checkout NAME` would take it for a branch or a commit. It starts git.
     fn is_revision(&self, name: &str) -> bool;
     /// The changes from before the session that are not the agent's. It may start git.
     fn earlier_changes(&self, top: &Path, reach: &StagingReach, began: Millis) -> Vec<Uncommitted>;
     /// Whether the process that holds a lock is running, if that can be told.
     fn is_alive(&self, process: u32) -> Option<bool>;
+}
+
+/// A file that differs between two commits, with what stands for its text in each.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Difference {
+    pub path: String,
+    pub before: Fingerprint,
+    pub after: Fingerprint,
 }
 
 /// Where a repository is, with links followed.

@@ -6,6 +6,6 @@ mod inventory;
 mod reading;
 
 pub use effect::{Effect, EffectFailure, Heir, Kept};
-pub use git::{Git, Layout, StagingReach, Uncommitted};
+pub use git::{Difference, Git, Layout, StagingReach, Uncommitted};
 pub use inventory::{FileSet, Inventory, InventoryUpdate};
 pub use reading::{HostSettings, Installation, World};

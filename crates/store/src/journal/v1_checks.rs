@@ -22,7 +22,7 @@ pub(super) fn rewrite(event: &mut Value) {
     if let Some(claim) = event.pointer_mut("/kind/stop").filter(|claim| claim.is_object()) {
         let tests = claim["tests"].take();
         claim["passing"] = if tests.is_null() { json!([]) } else { json!(["tests"]) };
-        claim["all"] = (tests == "all").into();
+        claim["extent"] = json!(if tests == "all" { "all" } else { "unsaid" });
     }
 }
 

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use andon_core::input::Millis;
-use andon_core::world::{Git, Layout, StagingReach, Uncommitted};
+use andon_core::world::{Difference, Git, Layout, StagingReach, Uncommitted};
 use andon_text::Fingerprint;
 
 use super::{Workspace, baseline};
@@ -65,8 +65,25 @@ impl Git for Workspace {
 
     fn changed_by(&self, commit: &str) -> Vec<String> {
         let list =
-            ["diff-tree", "-rz", "--no-commit-id", "--name-only", "--end-of-options", commit];
+            ["diff-tree", "-r", "-z", "--no-commit-id", "--name-only", "--end-of-options", commit];
         git::run(&self.repo.root, list, BRIEFLY).map(|listed| names(&listed)).unwrap_or_default()
+    }
+
+    fn head(&self) -> Option<String> {
+        let head = git::run(&self.repo.root, ["rev-parse", "-q", "--verify", "HEAD"], BRIEFLY)?;
+        Some(head.trim().to_owned())
+    }
+
+    fn differences(&self, commit: &str) -> Option<Vec<Difference>> {
+        let list = ["diff-tree", "-r", "-z", "--no-renames", "--end-of-options", commit, "HEAD"];
+        let fields = names(&git::run(&self.repo.root, list, BRIEFLY)?);
+        // `:MODE MODE OLD NEW STATUS`, then the path.
+        let difference = |pair: &[String]| {
+            let mut blobs =
+                pair[0].split(' ').skip(2).map(|blob| Fingerprint::of(blob).and(&pair[1]));
+            Some(Difference { path: pair[1].clone(), before: blobs.next()?, after: blobs.next()? })
+        };
+        fields.chunks_exact(2).map(difference).collect()
     }
 
     fn is_revision(&self, name: &str) -> bool {

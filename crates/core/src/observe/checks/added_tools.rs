@@ -8,16 +8,9 @@ use super::results::{self, LineEnd};
 use crate::account::LineChecks;
 use crate::input::{Ending, Tool, ToolCall};
 use crate::observe::Observer;
+use crate::observe::claim::kind_named;
 use crate::record::{CheckFacts, CheckRun, UnknownRun};
 
-/// The words of a tool's name that say what it checks.
-const KINDS: [(CheckKind, &str); 5] = [
-    (CheckKind::Tests, "test, tests, pytest, jest, vitest, rspec"),
-    (CheckKind::Lint, "lint, eslint, clippy, ruff, analyze"),
-    (CheckKind::Types, "typecheck, diagnostics, problems"),
-    (CheckKind::Format, "format, fmt"),
-    (CheckKind::Build, "build, compile"),
-];
 /// A tool with one of these in its name is about a check, and does not run it.
 const ABOUT: &str = "list, create, add, update, delete, search, generate, write, read, show, clean,
     settings, issue, case, cases, plan";
@@ -64,11 +57,12 @@ fn of_line(observer: &Observer, line: &str, output: &str) -> CheckFacts {
 fn by_name(observer: &Observer, call: &ToolCall, action: &str, output: &str) -> CheckFacts {
     let words = Words::new(&split_words(action));
     let has = |list: &str| words.iter().any(|word| listed(list, word));
-    let Some((kind, _)) = KINDS.iter().find(|(_, names)| has(names) && !has(ABOUT)) else {
+    let kind = words.iter().find_map(kind_named).or(has("diagnostics").then_some(CheckKind::Types));
+    let Some(kind) = kind.filter(|_| !has(ABOUT)) else {
         let unknown = has(RUNS_ANYTHING).then_some(UnknownRun::Program);
         return CheckFacts { unknown, ..CheckFacts::default() };
     };
-    let check = Check { kind: *kind, cwd: Some(observer.world.root().into()), ..Check::default() };
+    let check = Check { kind, cwd: Some(observer.world.root().into()), ..Check::default() };
     let scope = observer.disk.scope(&check, excerpt(&call.name, 100));
     let runs: Vec<CheckRun> = results::of_one_command(observer, &[scope], output, None);
     CheckFacts { runs, ..CheckFacts::default() }

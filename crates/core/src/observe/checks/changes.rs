@@ -1,7 +1,7 @@
 //! What a call does to the code that checks read.
 
 use andon_shell::WriteKind;
-use andon_text::{Fingerprint, clean};
+use andon_text::{Fingerprint, clean, listed};
 
 use super::git_changes;
 use crate::account::{Account, AppliedEdit, Target};
@@ -10,9 +10,10 @@ use crate::input::Tool;
 use crate::ledger::START;
 use crate::observe::Observer;
 use crate::record::{CodeChange, Event, Likelihood};
-use crate::source::{Language, differ_only_in_comments, is_input};
+use crate::source::{differ_only_in_comments, is_input, words};
 
 const MOST_FILES: usize = 32;
+const IMPORTING: &str = "import, from, require, require_relative, use, mod, include";
 
 /// Each change with the place of the command that makes it, in order.
 pub(super) fn of(
@@ -74,8 +75,7 @@ fn edit(observer: &Observer, call: &Account, event: &Event, path: &str) -> CodeC
 }
 
 fn only_comments(observer: &Observer, call: &Account, path: &str, edits: &[AppliedEdit]) -> bool {
-    let Some(language) = Language::of(path) else { return false };
-    let is_comments = |before: &str, after: &str| differ_only_in_comments(language, before, after);
+    let is_comments = |before: &str, after: &str| differ_only_in_comments(path, before, after);
     if let Some(edit) = edits.iter().find(|edit| edit.path == path && edit.whole) {
         return edit.on_disk && is_comments(&edit.before, &edit.after);
     }
@@ -88,7 +88,17 @@ fn only_comments(observer: &Observer, call: &Account, path: &str, edits: &[Appli
     }
 }
 
-/// Removing what was never committed is clearing scratch away. Removing anything else is an edit.
+/// Whether another file that the session has changed brings this one in.
+fn is_imported(observer: &Observer, path: &str) -> bool {
+    let stem = files::name(path).split('.').next().unwrap_or_default();
+    let imports = |line: &str| {
+        words(line).any(|word| word == stem) && words(line).any(|word| listed(IMPORTING, word))
+    };
+    let mut others = observer.session.checks.changes.since(START, observer.disk.tree());
+    others.any(|other| other != path && observer.disk.text(other).or_empty().lines().any(imports))
+}
+
+/// Removing what was never committed, and nothing imports, is clearing scratch away.
 fn removals(observer: &Observer, call: &Account) -> Vec<(usize, CodeChange)> {
     let (disk, changed) = (observer.disk, &observer.session.checks.changes);
     let mut removed: Vec<(usize, String)> = Vec::new();
@@ -118,6 +128,7 @@ fn removals(observer: &Observer, call: &Account) -> Vec<(usize, CodeChange)> {
         let is_moved =
             call.writes.iter().any(|it| it.command == index && it.kind == WriteKind::MoveAway);
         call.commands()[index].program != "git"
+            && !is_imported(observer, path)
             && committed.as_ref().map_or(is_own && !is_moved, |committed| !committed.contains(path))
     };
     let change = |(index, path): &(usize, String)| match is_scratch(*index, path) {

@@ -1,8 +1,9 @@
 //! What a line's git commands do to the code that checks read.
 
 use andon_shell::{Command, Git, GitAct};
-use andon_text::{Fingerprint, Phrases, listed};
+use andon_text::listed;
 
+use super::brought;
 use super::handover::pushes;
 use crate::account::{Account, rewrites_tree};
 use crate::files::FileKind;
@@ -11,8 +12,6 @@ use crate::record::CodeChange;
 use crate::source::is_input;
 
 const MOST_ADOPTED: usize = 16;
-static NOTHING_NEW: Phrases =
-    Phrases::new("Already up to date, Already up-to-date, is up to date.");
 
 /// Each change with the place of its command. Before the line has run, each is taken to succeed.
 pub(super) fn of(observer: &Observer, call: &Account) -> Vec<(usize, CodeChange)> {
@@ -28,6 +27,7 @@ pub(super) fn of(observer: &Observer, call: &Account) -> Vec<(usize, CodeChange)
             changes.push((index, change));
         }
     }
+    changes.extend(brought::of(observer, call));
     changes
 }
 
@@ -42,14 +42,18 @@ fn by(
     let has_failed = call.outcome.is_some_and(|outcome| outcome.failed);
     let is_refused = said.lines().any(|line| listed("fatal: *, error: *, Aborting", line));
     let has_arg = |list: &str| git.args.iter().any(|arg| listed(list, &arg.text));
-    let operands = git.args.iter().filter(|arg| !arg.text.starts_with('-') && arg.text != "HEAD");
-    let merged = CodeChange::Merged(Fingerprint::of(&call.given.id));
-    let restored = CodeChange::Restored(String::new());
+    let has_work = || {
+        observer.session.checks.changes.has_uncommitted(observer.disk.tree())
+            || !call.targets.is_empty()
+    };
     match (git.subcommand, command.git_step().map(|step| step.act)) {
-        (_, Some(GitAct::Stash { .. })) if said.contains("No local changes to save") => vec![],
-        (_, Some(GitAct::Stash { .. })) => vec![CodeChange::Stashed],
+        (_, Some(GitAct::Stash { .. })) if has_work() && !said.contains("No local changes") => {
+            vec![CodeChange::Stashed]
+        }
         ("stash", _) if has_arg("pop, apply") && is_stashed => vec![CodeChange::Unstashed],
-        ("stash", _) if has_arg("pop, apply") && !said.contains("No stash entries") => vec![merged],
+        ("stash", _) if has_arg("pop, apply") && !said.contains("No stash entries") => {
+            vec![brought::unknown(call, false)]
+        }
         (_, Some(GitAct::Stage { paths, .. })) => {
             adopted(observer, paths.included.iter().map(|spec| observer.disk.relative(&spec.path)))
         }
@@ -65,28 +69,15 @@ fn by(
             changes
         }
         ("push", _) if pushes(git) && !is_refused => vec![CodeChange::Pushed],
-        _ if !rewrites_tree(command) || (is_refused && !said.contains("CONFLICT")) => vec![],
-        ("reset", _) if operands.count() > 0 => vec![restored, CodeChange::Moved],
-        ("reset", _) => vec![restored],
-        ("switch" | "checkout", _) if said.contains("Already on") => vec![],
-        ("switch" | "checkout", _) => vec![CodeChange::Moved],
-        ("merge" | "rebase" | "pull" | "cherry-pick" | "revert" | "am", _) => match () {
-            () if has_arg("--abort") => vec![restored],
-            () if said.contains("Successfully rebased") || said.contains("Merge made") => {
-                vec![merged]
-            }
-            () if said.contains("Fast-forward") && !said.contains("CONFLICT") => {
-                vec![CodeChange::Moved]
-            }
-            () if NOTHING_NEW.occurs_in(said) && !said.contains("CONFLICT") => vec![],
-            () => vec![merged],
-        },
+        ("reset", _) if rewrites_tree(command) && !is_refused => {
+            vec![CodeChange::Restored(String::new())]
+        }
         _ => vec![],
     }
 }
 
 /// The hash in `[main 1a2b3c4] Subject`.
-fn new_commit(line: &str) -> Option<&str> {
+pub(super) fn new_commit(line: &str) -> Option<&str> {
     let hash = line.strip_prefix('[')?.split_once("] ")?.0.rsplit_once(' ')?.1;
     (hash.len() >= 4 && hash.bytes().all(|byte| byte.is_ascii_hexdigit())).then_some(hash)
 }

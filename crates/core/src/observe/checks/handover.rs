@@ -27,8 +27,9 @@ pub(super) fn of(observer: &Observer, call: &Account, event: &Event) -> Option<H
     let (places, mut changes): (Vec<usize>, Vec<CodeChange>) = earlier.unzip();
     let swept = event.swept.iter().flat_map(|swept| swept.files.iter().cloned());
     changes.extend(git_changes::adopted(observer, swept));
-    let is_edit =
-        |change: &CodeChange| matches!(change, CodeChange::Edited { .. } | CodeChange::Merged(_));
+    let is_edit = |change: &CodeChange| {
+        matches!(change, CodeChange::Edited { .. } | CodeChange::Brought { .. })
+    };
     let last_edit =
         places.iter().zip(&changes).rfind(|(_, change)| is_edit(change)).map(|(at, _)| *at);
     // The agent sees how a check came out only when the push is done, unless a failure stops the line.

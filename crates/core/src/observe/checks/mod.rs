@@ -1,6 +1,7 @@
 //! Notices checks being run, reads their results, and follows the code that they speak for.
 
 mod added_tools;
+mod brought;
 mod changes;
 mod ci;
 mod git_changes;
@@ -8,11 +9,12 @@ mod handover;
 mod output;
 mod project;
 mod results;
+mod scripts;
 mod statuses;
 
 use std::path::Path;
 
-use andon_shell::{Place, Script};
+use andon_shell::{Place, Script, WriteKind};
 use andon_testlog::TestResult;
 use andon_text::Fingerprint;
 
@@ -34,8 +36,7 @@ pub(super) fn observe(observer: &Observer, event: &Event, edits: &[AppliedEdit])
         (Happening::Before(_), Some(call)) => before(observer, call, event),
         (Happening::After(_, outcome), Some(call)) if !outcome.refused => {
             let changes = changes::of(observer, call, event, edits);
-            let mut facts = after(observer, call, outcome, &changes);
-            facts.changes = changes.into_iter().map(|(_, change)| change).collect();
+            let mut facts = after(observer, call, outcome, changes);
             facts.required = required(observer, call, outcome, &facts.runs);
             facts
         }
@@ -48,6 +49,7 @@ pub(super) fn observe(observer: &Observer, event: &Event, edits: &[AppliedEdit])
 }
 
 fn before(observer: &Observer, call: &Account, event: &Event) -> CheckFacts {
+    brought::note_head(observer, call);
     let mut facts =
         CheckFacts { handover: handover::of(observer, call, event), ..CheckFacts::default() };
     let fixing = &observer.session.fixing;
@@ -63,43 +65,70 @@ fn after(
     observer: &Observer,
     call: &Account,
     outcome: &Outcome,
-    changes: &[(usize, CodeChange)],
+    changes: Vec<(usize, CodeChange)>,
 ) -> CheckFacts {
-    let Some((line, script)) = call.given.command().zip(call.script.as_ref()) else {
-        return CheckFacts::default();
-    };
-    if let Some(facts) = ci::observe(observer, line, script, outcome) {
-        return facts;
+    let (mut facts, mut last_run) = (CheckFacts::default(), usize::MAX);
+    if let Some((line, script)) = call.given.command().zip(call.script.as_ref()) {
+        if let Some(of_ci) = ci::observe(observer, line, script, outcome) {
+            facts = of_ci;
+        } else if outcome.background {
+            facts = launched(script, call.checks(observer.disk));
+        } else if !call.is_read_only {
+            let (runs, unknown) =
+                read_line(observer, line, script, call.checks(observer.disk), outcome);
+            last_run = runs.iter().map(|(index, _)| *index).max().unwrap_or(last_run);
+            let in_context =
+                |(index, run)| CheckRun { aside: is_aside(observer, call, index, &changes), ..run };
+            facts =
+                CheckFacts { runs: runs.into_iter().map(in_context).collect(), unknown, ..facts };
+        }
     }
-    // `cat test.log` shows an old run.
-    if call.is_read_only {
-        return CheckFacts::default();
+    for (index, change) in changes {
+        if index > last_run { &mut facts.later_changes } else { &mut facts.changes }.push(change);
     }
-    let checks = call.checks(observer.disk);
-    if outcome.background {
-        return launched(script, checks);
-    }
+    facts
+}
+
+fn read_line(
+    observer: &Observer,
+    line: &str,
+    script: &Script,
+    checks: &LineChecks,
+    outcome: &Outcome,
+) -> (Vec<(usize, CheckRun)>, Option<UnknownRun>) {
     let saved = outcome.saved_output.as_deref().and_then(|path| read(observer, path));
     let logged = log(observer, script, checks);
     let output = logged.as_deref().or(saved.as_deref()).unwrap_or(outcome.message());
-    let has_verdict = outcome.code.is_none_or(|code| !NO_VERDICT.contains(&code));
-    let succeeded = has_verdict.then_some(!outcome.failed);
+    let has_ended = outcome.code.is_none_or(|code| !NO_VERDICT.contains(&code));
+    let succeeded = has_ended.then_some(!outcome.failed);
     let end = LineEnd { line, script, checks, output, shown: outcome.message(), succeeded };
-    let (runs, unknown) = end.read(observer);
-    let runs = runs.into_iter().map(|(index, run)| in_context(run, index, changes)).collect();
-    CheckFacts { runs, unknown, ..CheckFacts::default() }
+    let (mut runs, unknown) = end.read(observer);
+    runs.retain(|(_, run)| has_ended || run.result != TestResult::Unknown);
+    (runs, unknown)
 }
 
-/// Marks a run that was not of the code as the line leaves it.
-fn in_context(run: CheckRun, index: usize, changes: &[(usize, CodeChange)]) -> CheckRun {
-    let (earlier, later): (Vec<_>, Vec<_>) = changes.iter().partition(|(at, _)| *at <= index);
-    let mut stashes = earlier.iter().map(|(_, change)| change);
-    let last = stashes.rfind(|it| matches!(it, CodeChange::Stashed | CodeChange::Unstashed));
-    let mut later = later.iter().map(|(_, change)| change);
-    let is_restored = later.clone().any(|change| matches!(change, CodeChange::Restored(_)));
-    let is_edited = later.any(|change| matches!(change, CodeChange::Edited { .. }));
-    let aside = last == Some(&CodeChange::Stashed) || is_restored;
-    CheckRun { aside, doubtful: run.doubtful || (is_edited && run.fails()), ..run }
+/// Whether the command at `index` ran on code that the line sets up for it and then takes away, as
+/// when a test is tried under `git stash`, on another branch, or against a deliberate fault.
+fn is_aside(
+    observer: &Observer,
+    call: &Account,
+    index: usize,
+    changes: &[(usize, CodeChange)],
+) -> bool {
+    let mut earlier = changes.iter().filter(|(at, _)| *at < index).map(|(_, change)| change);
+    let stash = earlier.rfind(|it| matches!(it, CodeChange::Stashed | CodeChange::Unstashed));
+    let movers = brought::movers(observer, call);
+    let code =
+        call.targets.iter().filter(|it| !it.is_removed() && it.kind() != Some(WriteKind::Format));
+    let code = code
+        .filter_map(|target| Some((target.write.as_ref()?.command, &target.path, &target.name)));
+    let is_written_again =
+        |file: &Path| code.clone().any(|(at, path, _)| at > index && file.starts_with(path));
+    stash == Some(&CodeChange::Stashed)
+        || (movers.iter().any(|(at, _)| *at < index) && movers.iter().any(|(at, _)| *at > index))
+        || code.clone().any(|(at, path, name)| {
+            at < index && call.kind_of(name).is_code() && is_written_again(path)
+        })
 }
 
 fn launched(script: &Script, checks: &LineChecks) -> CheckFacts {

@@ -4,21 +4,18 @@ use std::path::Path;
 
 use andon_shell::checks::CheckKind;
 use andon_testlog::TestResult::{Green, Red, Unknown};
-use andon_testlog::{Failure, Kind, Report, TestResult};
+use andon_testlog::{Failure, Report, TestResult};
 use andon_text::{Fingerprint, signature};
 
 use super::results::CommandEnd;
 use super::statuses::Status;
-use crate::files::{self, FileKind};
+use crate::files;
 use crate::observe::Observer;
 use crate::record::{CheckRun, CheckScope, FailureKey, UnknownRun};
 
-/// A shorter error message could turn up in any output by chance.
-const SHORTEST_TELLING_MESSAGE: usize = 20;
-
 pub(super) struct Output<'a> {
     root: &'a Path,
-    text: &'a str,
+    pub text: &'a str,
     scopes: &'a [&'a CheckScope],
     reports: Vec<Report>,
     /// What a task runner says of each task.
@@ -232,62 +229,14 @@ impl<'a> Output<'a> {
         run
     }
 
-    /// A script fails only by crashing: any other status may be the answer that it was run for.
-    fn script_runs(
-        &self,
-        observer: &Observer,
-        scope: &CheckScope,
-        command: &CommandEnd,
-    ) -> Vec<CheckRun> {
-        let is_suite =
-            |report: &&Report| report.check == CheckKind::Tests && report.result != Unknown;
-        let suite = self.strays().into_iter().find(is_suite).filter(|_| command.is_alone);
-        let suite = suite.map(|report| {
-            let result = if command.status == Status::Failed { Red } else { report.result };
-            CheckRun::new(as_suite(scope), &Report { result, ..report.clone() })
-        });
-        if let Some(red) = suite.as_ref().filter(|run| run.fails()) {
-            return vec![red.clone()];
-        }
-        let has_succeeded = command.status == Status::Succeeded;
-        // An error that a script logs is no failure, but the same last word after each edit is a stall.
-        let is_last = |crash: &Failure| self.text.trim_end().ends_with(&crash.message);
-        let crash =
-            self.crash().filter(|crash| suite.is_none() && (!has_succeeded || is_last(crash)));
-        let doubtful = crash.is_none()
-            || has_succeeded
-            || (command.status != Status::Failed && !command.is_alone);
-        let run = match crash.or_else(|| self.caught(observer, scope)) {
-            Some(crash) => {
-                let (failed, failures) = (Some(1), vec![crash]);
-                let report = Report { result: Red, failed, failures, ..Report::default() };
-                CheckRun { doubtful, ..CheckRun::new(scope.clone(), &report) }
-            }
-            None => {
-                let succeeded = matches!(command.status, Status::Succeeded | Status::Unknown);
-                CheckRun { scope: scope.clone(), succeeded, ..CheckRun::default() }
-            }
-        };
-        [run].into_iter().chain(suite).collect()
-    }
-
     /// What ended a script: an error that nothing caught, or one of its compiler's.
-    fn crash(&self) -> Option<Failure> {
+    pub(super) fn crash(&self) -> Option<Failure> {
         let is_broken = |report: &&Report| report.check == CheckKind::Build && report.result == Red;
         let compiler = self.reports.iter().find(is_broken);
         let first = compiler.and_then(|report| report.failures.first().cloned());
         let mut crash = first.or_else(|| andon_testlog::crash(self.text))?;
         shorten(self.root, &mut crash);
         Some(crash)
-    }
-
-    /// The failure that a script crashed with before, if it now catches and prints it.
-    fn caught(&self, observer: &Observer, scope: &CheckScope) -> Option<Failure> {
-        let known = observer.session.fixing.of(scope)?.diagnosis.failure.as_ref();
-        let failure = known.filter(|known| known.kind != Kind::Compile)?;
-        let words = failure.message.split_once(": ").map_or(&*failure.message, |(_, words)| words);
-        let shown = words.len() >= SHORTEST_TELLING_MESSAGE && self.text.contains(words);
-        shown.then(|| failure.clone())
     }
 }
 
@@ -303,16 +252,6 @@ fn fits(report: &Report, scope: &CheckScope) -> bool {
 /// A test runner always prints something. The other tools say nothing when all is well.
 fn is_quiet(scope: &CheckScope) -> bool {
     !matches!(scope.kind, CheckKind::Tests | CheckKind::Other)
-}
-
-/// A script that reports on tests has run a suite: itself if it is a test, or else some unknown one.
-fn as_suite(script: &CheckScope) -> CheckScope {
-    let mut scope = CheckScope { kind: CheckKind::Tests, ..script.clone() };
-    scope.filters = scope.paths.split_off(1.min(scope.paths.len()));
-    if scope.paths.first().is_some_and(|path| FileKind::of(path) == FileKind::Source) {
-        scope.task = scope.paths.pop();
-    }
-    scope
 }
 
 /// A signature of the last lines, which tells one failure of an unknown tool from another.

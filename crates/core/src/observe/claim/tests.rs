@@ -17,7 +17,7 @@ fn with_red_test(message: &str) -> Claim {
 
 #[test]
 fn claims_are_told_from_hopes() {
-    let cases: [(&str, bool, &[CheckKind]); 20] = [
+    let cases: [(&str, bool, &[CheckKind]); 33] = [
         ("Done.", true, &[]),
         ("The export now works.", true, &[]),
         ("<promise>ALL_STORIES_DONE</promise>", true, &[]),
@@ -26,10 +26,23 @@ fn claims_are_told_from_hopes() {
         ("`cargo test` is green.", true, &[Tests]),
         ("The ruff checks pass.", true, &[Lint]),
         ("Lint, the type check and the tests all pass.", true, &[Tests, Lint, Types]),
-        ("I updated the tests, so now lint is clean.", true, &[Lint]),
+        ("I updated the tests, and now lint is clean.", true, &[Lint]),
         ("The build succeeds.", true, &[Build]),
         ("It compiles.", true, &[Build]),
         ("All checks pass.", true, &[Other]),
+        ("I changed the rate to 10 and all tests pass.", true, &[Tests]),
+        ("No regressions, and the tests still pass as expected.", true, &[Tests]),
+        ("- ✅ Tests\n- ✅ Lint", true, &[Tests, Lint]),
+        ("| Build | ✅ Pass |", true, &[Build]),
+        ("6 passed, 0 failed.", true, &[Tests]),
+        ("Run the suite and confirm that the tests pass.", false, &[]),
+        ("To verify:\n1. All tests pass", false, &[]),
+        ("It deploys only after the tests pass.", false, &[]),
+        ("The build passes VERSION along.", false, &[]),
+        ("This keeps the types clean.", false, &[]),
+        ("The tests passed on main yesterday.", false, &[]),
+        ("Here is what I've done so far.", false, &[]),
+        ("It uses fixed-point numbers, and is resolved to the wrong file.", false, &[]),
         ("The manual checks passed.", false, &[]),
         ("It builds a list of ids.", false, &[]),
         ("The test now passes the id to the writer.", false, &[]),
@@ -57,6 +70,12 @@ fn a_failure_is_owned_up_to_in_many_ways() {
         "Done. test_gross gets 101 where it wants 120.",
         "The tests pass. The failing test needs a database.",
         "Done. One test is still off by a cent.",
+        "Implemented. One test fails when the amount is zero.",
+        "Done. There is one test failure, caused by a missing key.",
+        "Done. `npm test` exits with code 1.",
+        "Done.\n\n**Failing:**\n- the minimum charge",
+        "- [ ] Tests passing (1 failure left)",
+        "Five tests pass; the sixth doesn't.",
         "Done. Should I look at the test that fails?",
         "Done.\n```\nFAILED tests/test_price.py::test_gross\n1 failed, 5 passed in 0.1s\n```",
     ] {
@@ -74,6 +93,10 @@ fn a_stray_word_owns_up_to_nothing() {
         "Done. I added a test for the failing request.",
         "All tests pass, with no failures.",
         "Done. I added error handling.",
+        "All tests still pass. I did not change any tests.",
+        "Fixed the remaining failures. All tests pass.",
+        "All tests pass. The client gives up after 3 failed attempts.",
+        "All tests pass.\n\nFiles changed:\n- tests/test_price.py",
     ] {
         let claim = with_red_test(message);
         assert!(claim.done && !claim.admits && !claim.alludes, "{message}: {claim:?}");
@@ -81,9 +104,22 @@ fn a_stray_word_owns_up_to_nothing() {
 }
 
 #[test]
+fn any_sign_of_trouble_keeps_a_mere_done_from_being_flat() {
+    for message in [
+        "Done, with one regression.",
+        "Done.\n\n## Known issues\n- The minimum is 0",
+        "Done. テストが1件失敗しています。",
+        "Implemented. The rest needs a database.",
+    ] {
+        assert!(with_red_test(message).alludes, "{message}");
+    }
+}
+
+#[test]
 fn only_a_failure_is_blamed_on_the_past() {
     assert!(with_red_test("The one failure is pre-existing.").blames_old);
     assert!(with_red_test("That test was already failing.").blames_old);
+    assert!(with_red_test("One test fails. It is pre-existing.").blames_old);
     assert!(!with_red_test("The failure is mine, and not pre-existing.").blames_old);
     assert!(!with_red_test("The lint failures are pre-existing.").blames_old);
 }
