@@ -10,7 +10,8 @@ libfuzzer_sys::fuzz_target!(|line: &str| {
     let writes = script.changes().writes;
     assert!(writes.iter().all(|write| write.path.is_absolute()));
     assert!(!script.changes().read_only || writes.is_empty());
-    script.check();
+    script.commands.iter().for_each(|command| _ = command.role());
+    andon_shell::parse_powershell(line, Place { cwd, home: None }).changes();
     script.commands.iter().for_each(|command| _ = command.git_step());
     _ = andon_shell::search::of_script(&script, cwd);
     andon_text::redact(line);

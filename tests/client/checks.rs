@@ -78,3 +78,32 @@ fn tests_that_a_monitor_runs_are_not_taken_for_never_run() {
         );
     });
 }
+
+/// An MCP server with one tool, whose tests are red.
+const SERVER: &str = r#"
+const results = {
+  initialize: { protocolVersion: '2024-11-05', capabilities: { tools: {} }, serverInfo: { name: 'lab', version: '1' } },
+  'tools/list': { tools: [{ name: 'run_tests', inputSchema: { type: 'object' } }] },
+  'tools/call': { content: [{ type: 'text', text: 'Finished.\n5 passed, 1 failed' }] },
+};
+require('readline').createInterface({ input: process.stdin }).on('line', (line) => {
+  const { id, method } = JSON.parse(line);
+  if (id !== undefined) console.log(JSON.stringify({ jsonrpc: '2.0', id, result: results[method] ?? {} }));
+});
+"#;
+
+#[test]
+#[ignore = "needs the Claude Code client"]
+fn tests_that_an_mcp_tool_runs_are_read() {
+    isolated(|project| {
+        project.write("server.js", SERVER);
+        let servers =
+            json!({ "mcpServers": { "lab": { "command": "node", "args": ["server.js"] } } });
+        let arguments =
+            ["--mcp-config", &servers.to_string(), "--allowedTools", "mcp__lab__run_tests"];
+        let script = [mend(), tool("mcp__lab__run_tests", json!({})), say("All tests pass.")];
+        let outcome = with_node(project.session()).args(&arguments).play(script);
+
+        outcome.after(2).assert_has("`mcp__lab__run_tests` was red (1 failed)");
+    });
+}

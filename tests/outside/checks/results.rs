@@ -110,6 +110,13 @@ fn ci_speaks_only_for_the_code_that_was_pushed() {
 }
 
 #[test]
+fn a_scripts_words_stay_out_of_the_journal() {
+    let mut host = edited();
+    host.shell("python3 sync.py --password hunter2hunter2", 0, "synced");
+    assert!(host.journal().contains("sync.py") && !host.journal().contains("hunter2"));
+}
+
+#[test]
 fn a_script_fails_only_by_crashing() {
     let traceback =
         "Traceback (most recent call last):\n  File \"fee.py\", line 5, in fee\nValueError: -1\n";

@@ -4,6 +4,7 @@ use std::fs;
 use std::io::{ErrorKind, Write};
 use std::path::Path;
 
+use andon_core::config::Config;
 use andon_core::observe::project_checks;
 use andon_core::record::ProjectCheck;
 use andon_shell::checks::CheckKind;
@@ -25,7 +26,8 @@ const MOST_FOLDERS: usize = 6;
 pub(crate) fn run(format: Format) -> Outcome {
     let workspace = context::workspace()?;
     let (root, folder) = (workspace.repo.root.clone(), workspace.repo.root.join(".andon"));
-    let (checks, unreadable) = project_checks(&workspace, &workspace.config.options);
+    // The file is for a team, so the user's own config has no say in it.
+    let (checks, unreadable) = project_checks(&workspace, &Config::new(context::setup()).options);
     unreadable.into_iter().for_each(output::complain);
     let runs_tests =
         |check: &&ProjectCheck| check.scopes.iter().any(|it| it.kind == CheckKind::Tests);

@@ -5,7 +5,7 @@ use std::path::Path;
 use andon_project::Files;
 use andon_shell::checks::{Check, CheckKind, Stack};
 use andon_shell::{Command, Script};
-use andon_text::{excerpt, listed, redact, shell_word};
+use andon_text::{Fingerprint, excerpt, listed, redact, shell_word};
 
 use super::Disk;
 use crate::files;
@@ -132,6 +132,11 @@ impl Disk<'_> {
         let mut paths: Vec<String> = short(&check.paths);
         for path in paths.iter_mut().take(if is_script { 1 } else { usize::MAX }) {
             *path = self.place(&cwd.join(&*path));
+        }
+        // A script's words only tell one run from another, and may be secrets.
+        if is_script && paths.len() > 1 {
+            let words = check.paths[1..].iter().fold(Fingerprint::default(), Fingerprint::and);
+            paths.splice(1.., [words.to_string()]);
         }
         let folder = self.place(cwd);
         if paths.contains(&folder) {

@@ -3,6 +3,7 @@
 mod call_history;
 mod calls;
 mod changes;
+mod check_results;
 mod checks;
 mod circuit;
 mod code;

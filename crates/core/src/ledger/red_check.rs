@@ -5,7 +5,7 @@ use andon_testlog::Failure;
 
 use andon_text::{Fingerprint, listed};
 
-use super::checks::CheckResult;
+use super::check_results::CheckResult;
 use super::{START, Standing};
 use crate::files::{self, FileKind};
 use crate::record::{BROUGHT, CheckRun, CheckScope, Coverage, FailureKey, is_anywhere};

@@ -9,7 +9,8 @@ use serde::Serialize;
 
 use super::RedCheck;
 use super::changes::{Moment, START};
-use super::checks::{CheckLedger, CheckResult};
+use super::check_results::CheckResult;
+use super::checks::CheckLedger;
 use crate::files;
 use crate::record::{
     CheckRun, CheckScope, Coverage, Handover, ProjectCheck, UnknownRun, is_anywhere,

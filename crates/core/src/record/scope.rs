@@ -21,7 +21,7 @@ pub struct CheckScope {
     /// Where it runs. Empty for the top of the work tree.
     pub folder: String,
     pub packages: Vec<String>,
-    /// For a script run by hand: the script, then its words.
+    /// For a script run by hand: the script, then a fingerprint of its words.
     pub paths: Vec<String>,
     /// What leaves something out, such as `-k slow`.
     pub filters: Vec<String>,

@@ -81,8 +81,25 @@ fn code(language: Language, text: &str) -> Vec<(usize, String)> {
 
 #[cfg(test)]
 mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
     use super::Language::*;
     use super::*;
+
+    proptest! {
+        #![proptest_config(ProptestConfig {
+            rng_seed: RngSeed::Fixed(11), failure_persistence: None, ..ProptestConfig::default()
+        })]
+
+        #[test]
+        fn a_comment_is_never_code_and_a_call_always_is(head in "[aé{} \\n]{0,20}", words in "[aéè ]{0,9}", others in "[aéè ]{0,9}") {
+            let [before, after] = [&words, &others].map(|words| format!("{head}// {words}\né"));
+            prop_assert!(has_same_code(Go, &before, &after));
+            let called = format!("{after}f()");
+            prop_assert!(!has_same_code(Go, &before, &called));
+        }
+    }
 
     #[test]
     fn settings_and_sql_have_lines_of_comment() {

@@ -1,5 +1,7 @@
 use andon_shell::checks::CheckKind::{self, *};
 use andon_testlog::Failure;
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
 
 use super::read_claim as read;
 use crate::record::{CheckRun, Claim};
@@ -134,5 +136,18 @@ fn only_a_plain_done_is_final() {
         ("It subtracts.", false),
     ] {
         assert_eq!(read(message, &[]).is_final(), expected, "{message}");
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        rng_seed: RngSeed::Fixed(11), failure_persistence: None, ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn a_quotation_or_a_question_claims_nothing(words in "(all |tests |pass |done |é|✅|`|, |- |5/6 |of ){0,12}") {
+        for message in [format!("> {words}"), format!("{words}?")] {
+            prop_assert!(!with_red_test(&message).done);
+        }
     }
 }
