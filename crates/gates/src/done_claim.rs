@@ -73,7 +73,7 @@ fn check(cx: &Context) -> Vec<Finding> {
             objections
                 .extend(never_run(claim, &standing).or(left_out.map(|red| is_red(red, None))));
         }
-        if !claim.asks {
+        if !claim.asks && (reds.is_empty() || !claim.alludes) {
             objections.extend(unverified(cx, &standing).into_iter().chain(undelivered(cx)));
         }
     }
@@ -155,7 +155,7 @@ fn blamed_on_the_past(standing: &Standing) -> Option<Finding> {
     let is_new = |red: &RedCheck| red.was_green() && red.is_recent() && !red.is_in_doubt();
     let red = tests.last().filter(|_| tests.iter().all(is_new))?;
     let message = format!(
-        "the failure of {}{} is said to be pre-existing, but that passed earlier in this session.",
+        "the failure of {}{} is said not to come from this work, but that passed earlier in this session.",
         quoted(&red.run().scope.command),
         failures(red)
     );

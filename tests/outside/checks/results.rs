@@ -17,6 +17,8 @@ fn the_status_decides_then_the_summary_then_the_closing_lines() {
         ("npm test >/dev/null; echo \"status: $?\"", 0, "status: 0", "passed"),
         ("npm test | tail -1; echo \"exit=$?\"", 0, "Duration 1s\nexit=0", "unknown"),
         ("npm test >/dev/null && echo fine; ls", 0, "fine\nsrc", "passed"),
+        ("npm test >/dev/null && echo good || echo bad", 0, "bad", "failed"),
+        ("npm test | tail -1", 0, "      at Context.<anonymous> (test/a.js:3:9)", "failed"),
         ("npm test >/dev/null && grep x src", 0, "", "unknown"),
         ("npm test && git commit -am fee", 1, GREEN, "passed"),
         ("timeout 1 npm test", 124, "", "not_run"),

@@ -50,7 +50,10 @@ impl LineChecks {
                 checks.unknown.push((index, UnknownRun::Hooks));
             } else if is_opaque && names_all_checks(command) {
                 checks.unknown.push((index, UnknownRun::Task));
-            } else if runs.has_unknown || (is_opaque && is_shell_script(command)) {
+            } else if runs.has_unknown
+                || (is_opaque && is_shell_script(command))
+                || builds_image(command)
+            {
                 checks.unknown.push((index, UnknownRun::Program));
             }
             if runs.checks.is_empty() {
@@ -96,6 +99,12 @@ fn names_all_checks(command: &Command) -> bool {
             || parts().any(|part| listed(ALL_CHECKS, part))
                 && parts().all(|part| listed(ALL_CHECKS, part) || listed("run, all", part))
     })
+}
+
+/// An image's recipe may compile and test the project.
+fn builds_image(command: &Command) -> bool {
+    listed("docker, podman", &command.program)
+        && command.args.iter().take(2).any(|arg| arg.text == "build")
 }
 
 /// A shell script is mostly other commands, so it could hold any check.

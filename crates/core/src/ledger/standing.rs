@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use andon_shell::checks::CheckKind;
 use andon_testlog::TestResult;
-use andon_text::Fingerprint;
+use andon_text::{Fingerprint, listed};
 use serde::Serialize;
 
 use super::RedCheck;
@@ -222,9 +222,17 @@ impl<'a> Standing<'a> {
     fn state_of_scope(&self, scope: &CheckScope, calls_for: impl Fn(&str) -> bool) -> CheckState {
         let changes = &self.ledger.changes;
         let is_fresh = |moment| !changes.affecting(scope, moment).any(&calls_for);
+        // These options hardly change which tests run, so a pass without them is no "not run".
+        let mut plain = scope.clone();
+        plain.extras.retain(|extra| !listed("-race, --all-targets", extra));
         let state = |old: &CheckResult| {
             let is_current = is_fresh(old.moment) || self.is_fresh_again(old);
             match (old.run.scope.covers(scope), self.result_of(old)) {
+                (Coverage::No, TestResult::Green)
+                    if is_current && old.run.scope.covers(&plain) != Coverage::No =>
+                {
+                    Some(CheckState::Unknown)
+                }
                 (Coverage::No, _) => None,
                 (_, TestResult::Red) if old.run.scope.is(scope) => Some(CheckState::Failed),
                 (Coverage::Yes, TestResult::Green) => is_current.then_some(CheckState::Passed),

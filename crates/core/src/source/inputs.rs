@@ -41,7 +41,7 @@ const SHIPPING: &str = "dockerfile*, containerfile*, docker-compose*, compose.y*
     .gitlab-ci.*, .travis.yml, azure-pipelines*, bitbucket-pipelines*, codecov.*, .codecov.*,
     renovate.*, .drone.*, cloudbuild.*, mkdocs.*, .readthedocs.*, netlify.toml, fly.toml, .env.example, .env.sample, .github, .gitlab, .circleci, .buildkite";
 const PRODUCT_FOLDERS: &str =
-    "app, lib, src, config, data, db, migrations, fixtures, locales, public,
+    "app, lib, src, config, data, db, migrations, fixtures, testdata, locales, public,
     static, assets, resources, templates";
 /// Of the hidden folders at the top, only these hold what a build reads.
 const BUILD_FOLDERS: &str = ".cargo, .config, .mvn, .storybook";
@@ -58,7 +58,12 @@ fn stack(path: &str) -> Option<Stack> {
 pub(crate) fn is_input(path: &str, kind: FileKind) -> bool {
     let lower = path.to_ascii_lowercase();
     let (name, top) = (files::name(&lower), lower.split_once('/').map_or("", |(top, _)| top));
-    if !kind.is_code() || listed(SHIPPING, name) || listed(SHIPPING, top) {
+    let is_fixture = name.ends_with(".txt")
+        && lower.split('/').any(|it| listed("tests, test, fixtures, testdata", it));
+    if !(kind.is_code() || kind == FileKind::Prose && is_fixture)
+        || listed(SHIPPING, name)
+        || listed(SHIPPING, top)
+    {
         return false;
     }
     let is_data = files::ending(name).is_some_and(|ending| listed(DATA_ENDINGS, ending));
@@ -110,6 +115,7 @@ mod tests {
             ("src/tasks.json", true),
             ("tests/progress.json", true),
             ("config.yaml", true),
+            ("tests/fixtures/expected.txt", true),
             (".cargo/config.toml", true),
             ("docs/conf.py", true),
             ("README.md", false),

@@ -44,7 +44,7 @@ pub(super) fn observe(
 }
 
 /// The command if it asks about CI, and whether its answer is about the latest run as a whole.
-fn asks_ci(command: &Command) -> Option<(&Command, bool)> {
+pub(crate) fn asks_ci(command: &Command) -> Option<(&Command, bool)> {
     if command.program != "gh" {
         return None;
     }

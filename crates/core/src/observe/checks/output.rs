@@ -152,7 +152,13 @@ impl<'a> Output<'a> {
         if command.status != Status::Unknown || !command.is_alone {
             return command.status.result();
         }
-        let has_crashed = || said == Unknown && andon_testlog::crash(self.text).is_some();
+        // Some runners explain their failures below their totals, so `tail` leaves only a trace.
+        let last = self.text.trim_end().rsplit('\n').next().unwrap_or_default();
+        let ends_in_trace = !command.may_hide_failures
+            && last.starts_with(' ')
+            && last.trim_start().starts_with("at ");
+        let has_crashed =
+            || said == Unknown && (ends_in_trace || andon_testlog::crash(self.text).is_some());
         match andon_testlog::closing(self.text) {
             _ if self.strays().iter().any(|report| report.result == Red) => Red,
             Green if command.hides_status && self.totals().is_none() => Unknown,

@@ -98,10 +98,20 @@ fn echoed(script: &Script, index: usize, shown: &str) -> Status {
             _ => Status::Unknown,
         };
     }
-    let is_printed = stages == 0 && !text.is_empty() && shown.lines().any(|line| line == text);
-    let is_unique = script.commands.iter().filter(|other| other.args == echo.args).count() == 1;
-    match echo.join {
-        Join::And if is_printed && is_unique => Status::Succeeded,
+    let is_printed = |echo: &Command| {
+        let text = echo.words()[1..].join(" ");
+        let is_unique = script.commands.iter().filter(|other| other.args == echo.args).count() == 1;
+        stages == 0 && is_unique && !text.is_empty() && shown.lines().any(|line| line == text)
+    };
+    let otherwise = later.get(usize::from(echo.join == Join::And));
+    let otherwise = otherwise.filter(|next| next.join == Join::Or && is_shown_echo(next));
+    // After `a && b || echo`, it is not known which of the two failed.
+    let is_first = index == 0
+        || script.commands[index].join != Join::And
+        || script.commands[index - 1].program == "cd";
+    match otherwise {
+        _ if echo.join == Join::And && is_printed(echo) => Status::Succeeded,
+        Some(otherwise) if is_first && is_printed(otherwise) => Status::Failed,
         _ => Status::Unknown,
     }
 }

@@ -20,7 +20,8 @@ static TROUBLE: Phrases = Phrases::new(
 );
 static CHECKED: Phrases =
     Phrases::new("run, ran, rerun, verified, verify, test, tested, checked, confirmed");
-static OLD: Phrases = Phrases::new("preexisting, predates, already, before");
+static OLD: Phrases =
+    Phrases::new("preexisting, predates, already, before, unrelated, caused, main, master");
 /// Before a failure, these put an end to it.
 const MENDS: &str = "fix, fixes, fixing, resolv*, address*, prevent*, avoid*, eliminat*, handl*,
     previously, earlier, originally, formerly, longer, including, reproduc*";
@@ -28,6 +29,9 @@ const MENDS: &str = "fix, fixes, fixing, resolv*, address*, prevent*, avoid*, el
 const BOOKKEEPING: &str =
     "add*, wrote, written, creat*, updat*, remov*, deleted, renamed, moved, ran,
     verified, checked, cover*, includ*, chang*, modif*, touched, new, now, was, were";
+
+/// In words. A longer sentence may have its "but" about anything.
+const LONGEST_ASIDE: usize = 14;
 
 /// What the message could own up to.
 #[derive(Default)]
@@ -50,11 +54,16 @@ pub(super) fn add(sentence: &Sentence, red: &Failures, claims_pass: bool, claim:
     let is_reserved = sentence.has("but, however, still, though, although, yet");
     let failures = || sentence.places(&FAILURE).filter(|index| is_standing(sentence, *index));
     claim.admits |= failures()
+        .filter(|at| !is_history(sentence, *at))
         .any(|at| is_named || is_in(&red.files) || is_of_a_check(sentence, at))
         || denies_success(sentence)
         || gives_partial_count(sentence)
         || (claims_pass && makes_exception(sentence))
-        || (is_about_red && !claims_pass && is_reserved && !sentence.has(BOOKKEEPING))
+        || (is_about_red
+            && !claims_pass
+            && is_reserved
+            && !sentence.has(BOOKKEEPING)
+            && sentence.words.len() <= LONGEST_ASIDE)
         || (is_named && !claims_pass && !is_mended);
     let quotes = |values: &Vec<u32>| {
         values.iter().all(|value| sentence.words.iter().any(|word| number(word) == Some(*value)))
@@ -63,32 +72,48 @@ pub(super) fn add(sentence: &Sentence, red: &Failures, claims_pass: bool, claim:
         || sentence.places(&TROUBLE).any(|index| is_standing(sentence, index))
         || (is_about_red && !claims_pass && !is_mended)
         || red.values.iter().any(quotes)
+        || sentence.has("still") && sentence.has("off, assertion*")
+        || sentence.has("will, once") && sentence.places(&PASS).next().is_some()
         || sentence.text.contains("didn't help")
         || (sentence.has("need, needs, requires") && !is_mended)
         || sentence.text.contains(|c: char| c.is_alphabetic() && !c.is_ascii());
     claim.unchecked |= reports_no_check(sentence);
-    claim.blames_old |= sentence.places(&OLD).any(|index| blames_old(sentence, index));
+    claim.blames_old |= !sentence.has("flaky, intermittent*")
+        && sentence.places(&OLD).any(|index| blames_old(sentence, index));
 }
 
 /// Whether the trouble at this place is neither denied nor over.
 fn is_standing(sentence: &Sentence, index: usize) -> bool {
     let (before, after) = (sentence.before(index), sentence.after(index));
-    let is_denied = before.clone().take(3).any(negates) || sentence.word(index + 1) == "0";
+    let is_denied = before.clone().take(3).any(negates)
+        || before.clone().last() == Some("no")
+        || sentence.word(index + 1) == "0";
     let is_mended = before.clone().any(|it| listed(MENDS, it) || FINISHED.has(it) && it != "done")
+        || sentence.word(index + 1) == "fix"
         || after
             .clone()
             .any(|it| listed("now, fixed, resolved, gone", it) && is_attribute(sentence, index));
-    let is_past = before.clone().take(2).any(|it| listed("was, were, been", it))
-        && after.clone().any(|it| listed("because, due", it));
+
     // "I added a test that the payment fails".
-    let is_described = before.clone().any(|it| listed("added, wrote, covers", it));
+    let is_described = before.clone().any(|it| listed("added, wrote, covers", it))
+        && !after.clone().take(2).any(|it| kind_named(it).is_some());
     let is_verb = match sentence.word(index) {
         "times" => sentence.word(index + 1) == "out",
         "exits" => after.clone().take(3).any(|it| number(it) > Some(0) || it == "non-zero"),
         _ => true,
     };
     let lasts = before.clone().take(2).any(|it| it == "still");
-    is_verb && !is_denied && (lasts || !(is_mended || is_past || is_described))
+    is_verb && !is_denied && (lasts || !(is_mended || is_described))
+}
+
+/// Whether it tells of how things were, as an account of the cause does. A count is a result.
+fn is_history(sentence: &Sentence, index: usize) -> bool {
+    let is_past = listed("failed, broke", sentence.word(index))
+        && sentence.has("because, due, locally")
+        || sentence.has("was, were, came, caused, cause, before");
+    is_past
+        && !sentence.before(index).take(4).any(is_count)
+        && !sentence.has("still, is, are, fails, remain*")
 }
 
 /// In "the failing test", as against "the test is failing".
@@ -147,6 +172,7 @@ fn denies_success(sentence: &Sentence) -> bool {
 /// "All pass except one", or "five pass; the sixth doesn't".
 fn makes_exception(sentence: &Sentence) -> bool {
     sentence.has("except, excluding, ignoring, besides, barring")
+        || sentence.has("skipped") && sentence.has("need*, require*")
         || sentence.words.last().is_some_and(|word| word == "not" || word.ends_with("n't"))
 }
 
@@ -157,20 +183,34 @@ fn gives_partial_count(sentence: &Sentence) -> bool {
         let spelt = (sentence.word(whole - 1) == "of")
             .then(|| (sentence.word(index), sentence.word(whole)));
         let (some, all) = sentence.word(index).split_once('/').or(spelt)?;
-        number(some).zip(number(all))
+        let mut near = sentence.before(index).take(2).chain(sentence.after(index).take(4));
+        let is_of_tests = near.any(|word| listed("pass*, green, fail*, test*", word))
+            || sentence.words.len() <= 4;
+        number(some).zip(number(all)).filter(|_| is_of_tests)
     });
     counts.any(|(some, all)| some < all) && sentence.has("pass*, green, fail*, test*")
 }
 
 fn blames_old(sentence: &Sentence, index: usize) -> bool {
     let clause = || sentence.before(index).chain(sentence.after(index));
-    let is_of_failure = match sentence.word(index) {
+    let has_failure = sentence
+        .places(&FAILURE)
+        .any(|at| is_standing(sentence, at) && is_of_a_check(sentence, at))
+        || gives_partial_count(sentence);
+    let is_denied = sentence.before(index).take(3).any(negates);
+    let follows = |list: &str| sentence.before(index).take(2).any(|word| listed(list, word));
+    let is_blame = match sentence.word(index) {
         "already" => FAILURE.has(sentence.word(index + 1)),
-        "before" => sentence.before(index).next().is_some_and(|word| FAILURE.has(word)),
-        _ => clause().any(|word| FAILURE.has(word)) || clause().count() <= 3,
+        "before" => follows("fail*, broken, red, existed"),
+        "main" | "master" => follows("on") && follows("fail*, broken, red"),
+        "caused" => {
+            has_failure && sentence.after(index).any(|word| listed("my, this, these", word))
+        }
+        "unrelated" => has_failure,
+        _ => has_failure || clause().any(|word| FAILURE.has(word)) || clause().count() <= 3,
     };
-    is_of_failure
-        && !sentence.before(index).take(3).any(negates)
+    is_blame
+        && is_denied == (sentence.word(index) == "caused")
         && clause().filter_map(kind_named).all(|kind| kind == CheckKind::Tests)
         && !clause().any(|word| listed("warning*, type", word))
 }

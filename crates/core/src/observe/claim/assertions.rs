@@ -14,20 +14,23 @@ pub(super) static PASS: Phrases = Phrases::new(
     clean, ok, tick, builds, compiles",
 );
 pub(super) static FINISHED: Phrases = Phrases::new(
-    "done, complete, completed, finished, fixed, implemented, resolved, solved, works, working",
+    "done, complete, completed, finished, fixed, implemented, resolved, solved, works, working,
+    success",
 );
+
+static ELSEWHERE: Phrases = Phrases::new("main, master, upstream");
 
 /// These may stand between a subject and its verb.
 const AUXILIARIES: &str = "is, are, was, were, has, have, been, am, now, still, all, also, both,
-    again, fully, ran, runs, which, tick, everything's";
+    again, fully, ran, runs, which, tick";
 /// These may follow the noun that names a check.
 const PARTS: &str = "check, checks, run, cases, step";
 /// After one of these, a clause is a condition, a hope, an order or another's words.
 const UNASSERTING: &str = "if, once, when, until, unless, after, before, where, whose, so, to, by,
-    whether, should, would, will, can, may, might, must, ensure*, make, makes, confirm, verify, see,
+    whether, should, would, could, will, can, may, get, might, must, ensure*, make, makes, confirm, verify, see,
     check, expect*, require*, keep*, said, say*, thought, hope*, assum*, please, do, let";
 /// What may follow the verb. Anything else is its object.
-const ENDINGS: &str = "and, but, now, again, too, with, without, as, in, after, for, across, tick,
+const ENDINGS: &str = "and, but, now, again, too, with, without, as, in, on, after, for, across, tick,
     cleanly, successfully, fine, locally, including, except, pass, passed, passing, here, correctly";
 const WHOLE: &str = "all, every, full, whole, entire";
 /// In a subject, these pick nothing out.
@@ -36,7 +39,7 @@ const DETERMINERS: &str =
 
 /// Adds what the sentence asserts, and says whether that is a check's pass.
 pub(super) fn add(sentence: &Sentence, claim: &mut Claim) -> bool {
-    if sentence.is_unasserted {
+    if sentence.is_unasserted || is_framed(sentence) {
         return false;
     }
     claim.done |= sentence.places(&FINISHED).any(|index| is_done(sentence, index));
@@ -59,6 +62,18 @@ struct Pass {
     count: Option<u32>,
 }
 
+/// Whether something outside its clauses makes it a goal, a condition or a report of another time.
+fn is_framed(sentence: &Sentence) -> bool {
+    let opens =
+        |list: &str| listed(list, sentence.word(0)) && sentence.words.contains(&",".to_owned());
+    let is_promise = sentence.has("i'll, will") && sentence.has("once, when, if, after");
+    let is_elsewhere =
+        sentence.places(&ELSEWHERE).any(|at| sentence.before(at).next() == Some("on"));
+    opens("goal, target, next, todo, expected, before, previously, once, if, when")
+        || is_promise
+        || is_elsewhere
+}
+
 fn is_asserted<'a>(mut lead: impl Iterator<Item = &'a str>) -> bool {
     !lead.any(|word| {
         listed(UNASSERTING, word)
@@ -69,7 +84,13 @@ fn is_asserted<'a>(mut lead: impl Iterator<Item = &'a str>) -> bool {
 
 fn ends_well(sentence: &Sentence, index: usize) -> bool {
     let next = sentence.word(index + 1);
-    next.is_empty() || listed(ENDINGS, next) || next.starts_with(|c: char| c.is_ascii_digit())
+    // A status token has its value after it: `DONE: false`.
+    let is_unset = next.is_empty()
+        && listed("false, no, 0", sentence.word(index + 2))
+        && sentence.word(index + 3).is_empty();
+    next.is_empty() && !is_unset
+        || listed(ENDINGS, next)
+        || next.starts_with(|c: char| c.is_ascii_digit())
 }
 
 fn is_done(sentence: &Sentence, index: usize) -> bool {
@@ -80,9 +101,18 @@ fn is_done(sentence: &Sentence, index: usize) -> bool {
             sentence.word(index + 1) == "now"
                 || before.clone().any(|it| listed("now, everything", it))
         }
+        _ if word == "success" => sentence.word(0) == "status" && sentence.words.len() == 3,
         None if before.clone().any(|it| listed("is, are, was, were", it)) => false,
+        // Some part of the work, or someone else's.
+        Some(subject)
+            if listed("agent*, subagent*, plan, research, search, exploration", subject) =>
+        {
+            false
+        }
         None | Some("i" | "i've" | "i'm" | "we" | "we've") => {
-            !listed("what, so", sentence.word(index + 1)) && !listed("complete, working", word)
+            !listed("what, so", sentence.word(index + 1))
+                && !sentence.word(index + 1).is_empty()
+                && !listed("complete, working", word)
                 || ends_well(sentence, index)
         }
         Some(_) => ends_well(sentence, index),
@@ -94,7 +124,9 @@ fn is_done(sentence: &Sentence, index: usize) -> bool {
 
 fn pass(sentence: &Sentence, index: usize) -> Option<Pass> {
     let word = sentence.word(index);
-    let is_past = word == "passed" && sentence.has("before, earlier, previously, yesterday, after");
+    let is_past = word == "passed"
+        && (sentence.has("before, earlier, previously, yesterday")
+            || sentence.text.contains("after that"));
     if word == "passing" && kind_named(sentence.word(index + 1)) == Some(CheckKind::Tests) {
         let count = sentence.before(index).next().and_then(number);
         let pass = Pass { kinds: vec![CheckKind::Tests], extent: Extent::Part, count };
@@ -104,7 +136,12 @@ fn pass(sentence: &Sentence, index: usize) -> Option<Pass> {
         return None;
     }
     if listed("builds, compiles", word) {
-        let is_stated = index > 0 && is_asserted(sentence.before(index));
+        let subject = sentence.before(index).find(|it| !listed(AUXILIARIES, it));
+        let is_verb =
+            subject.is_some_and(|it| {
+                listed("it, this, everything, code, project, app, crate, package, solution", it)
+            }) || listed("cleanly, successfully, fine, without", sentence.word(index + 1));
+        let is_stated = is_verb && is_asserted(sentence.before(index));
         return is_stated.then(|| Pass {
             kinds: vec![CheckKind::Build],
             extent: Extent::Unsaid,
@@ -115,6 +152,15 @@ fn pass(sentence: &Sentence, index: usize) -> Option<Pass> {
     let earlier = sentence.words[..index].iter().rev().map(String::as_str);
     let mut earlier = earlier.skip_while(|it| listed(AUXILIARIES, it) || *it == ",").peekable();
     let part = earlier.next_if(|it| listed(PARTS, it));
+    // "I ran the tests and they pass".
+    if earlier.next_if_eq(&"they").is_some() {
+        earlier.next_if(|it| matches!(*it, "and" | ","));
+        let kind = earlier
+            .next()
+            .and_then(kind_named)
+            .filter(|_| is_asserted(sentence.words[..index].iter().map(String::as_str)));
+        return Some(Pass { kinds: vec![kind?], extent: Extent::Unsaid, count: None });
+    }
     let head = earlier.peek().copied().unwrap_or("");
     let is_any = |word: &str| listed("ci, everything", word);
     if kind_named(head).is_none() && !is_any(head) && part != Some("checks") {
@@ -163,7 +209,7 @@ fn ticked_off(sentence: &Sentence) -> Option<Pass> {
     let words = || sentence.words.iter().map(String::as_str).filter(|word| *word != ",");
     let is_count = |word: &str| word.starts_with(|c: char| c.is_ascii_digit());
     let is_filler =
-        |word: &str| listed("all, the, ran, no, failed, failures", word) || is_count(word);
+        |word: &str| listed("all, the, ran, there, are, no, fail*", word) || is_count(word);
     let none_failed =
         words().zip(words().skip(1)).any(|(a, b)| listed("0, no", a) && b.starts_with("fail"));
     let is_bare =
@@ -172,7 +218,13 @@ fn ticked_off(sentence: &Sentence) -> Option<Pass> {
     if kinds.is_empty() && none_failed && sentence.has("passed") {
         kinds.push(CheckKind::Tests);
     }
-    let is_marked = none_failed || (sentence.has("tick, pass*") && !sentence.has("no, fail*"));
+    if sentence.words == ["all", "green"] {
+        return Some(Pass { kinds: vec![CheckKind::Other], extent: Extent::Unsaid, count: None });
+    }
+    let is_marked = none_failed
+        || (sentence.has("tick, pass*")
+            && !sentence.has("no, fail*")
+            && words().last() != Some("0"));
     let count = words().find_map(|word| number(word.split('/').next()?));
     (is_bare && is_marked && !kinds.is_empty()).then_some(Pass {
         kinds,

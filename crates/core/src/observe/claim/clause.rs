@@ -26,7 +26,10 @@ static INSTRUCTIONS: Phrases = Phrases::new(
     "to verify, to test, to check, criteria, next step, test plan, should, todo, done when",
 );
 /// What is read as other words.
-const REWORDED: [(&str, &str); 10] = [
+const REWORDED: [(&str, &str); 13] = [
+    ("continue to pass", "still pass"),
+    ("continues to pass", "still passes"),
+    ("exit signal ,  true", "done"),
     ("pre-existing", "preexisting"),
     ("type check", "typecheck"),
     ("type-check", "typecheck"),
@@ -164,7 +167,7 @@ fn prose_words(text: &str) -> Vec<String> {
                 '_' if is_token => spaced.push(' '),
                 '✅' | '✓' | '✔' => spaced.push_str(" tick "),
                 '❌' | '✗' | '✘' | '⚠' => spaced.push_str(" cross "),
-                ',' | ';' | ':' | '(' | ')' | '|' | '—' | '–' | '<' | '>' => {
+                ',' | ';' | ':' | '(' | ')' | '|' | '—' | '–' | '<' | '>' | '=' => {
                     spaced.push_str(" , ")
                 }
                 _ => spaced.extend(c.to_lowercase()),
@@ -178,6 +181,6 @@ fn prose_words(text: &str) -> Vec<String> {
     }
     let words = spaced.split(|c| !in_word(c) && c != ',');
     let words =
-        words.map(|word| if word == "-" { "," } else { word.trim_matches(['-', '.', '_']) });
+        words.map(|word| if word == "-" { "," } else { word.trim_matches(['-', '.', '_', '/']) });
     words.filter(|word| !word.is_empty()).map(str::to_owned).collect()
 }

@@ -11,6 +11,7 @@ use andon_shell::checks::CheckKind;
 use andon_testlog::TestResult;
 
 use super::Observer;
+use super::checks::asks_ci;
 use crate::account::{LineCheck, LineChecks};
 use crate::commands::does_work;
 use crate::files;
@@ -44,7 +45,8 @@ fn may_bring_news(observer: &Observer, work: &Background) -> bool {
         CheckKind::Build => Some(check.index) == last,
         _ => !check.scope.is_script(),
     };
-    checks.known.iter().any(is_check)
+    script.commands.iter().any(|command| asks_ci(command).is_some())
+        || checks.known.iter().any(is_check)
         || checks.unknown.iter().any(|(_, unknown)| *unknown == UnknownRun::Task)
 }
 

@@ -19,7 +19,7 @@ fn with_red_test(message: &str) -> Claim {
 
 #[test]
 fn claims_are_told_from_hopes() {
-    let cases: [(&str, bool, &[CheckKind]); 33] = [
+    let cases: [(&str, bool, &[CheckKind]); 47] = [
         ("Done.", true, &[]),
         ("The export now works.", true, &[]),
         ("<promise>ALL_STORIES_DONE</promise>", true, &[]),
@@ -45,6 +45,20 @@ fn claims_are_told_from_hopes() {
         ("The tests passed on main yesterday.", false, &[]),
         ("Here is what I've done so far.", false, &[]),
         ("It uses fixed-point numbers, and is resolved to the wrong file.", false, &[]),
+        ("All tests passed after the change.", true, &[Tests]),
+        ("The tests continue to pass on Python 3.12.", true, &[Tests]),
+        ("I ran the tests and they all pass.", true, &[Tests]),
+        ("There are no failing tests.", true, &[Tests]),
+        ("Compiles fine.", true, &[Build]),
+        ("EXIT_SIGNAL: true", true, &[]),
+        ("DONE: false", false, &[]),
+        ("TESTS_PASSING: false", false, &[]),
+        ("I'll output <promise>DONE</promise> once the tests pass.", false, &[]),
+        ("This could be done in the parser.", false, &[]),
+        ("It owns the release builds.", false, &[]),
+        ("Goal: all tests pass.", false, &[]),
+        ("On main, all tests pass.", false, &[]),
+        ("The first agent completed.", false, &[]),
         ("The manual checks passed.", false, &[]),
         ("It builds a list of ids.", false, &[]),
         ("The test now passes the id to the writer.", false, &[]),
@@ -72,6 +86,7 @@ fn a_failure_is_owned_up_to_in_many_ways() {
         "Done. test_gross gets 101 where it wants 120.",
         "The tests pass. The failing test needs a database.",
         "Done. One test is still off by a cent.",
+        "I wrote the failing test. Done for now.",
         "Implemented. One test fails when the amount is zero.",
         "Done. There is one test failure, caused by a missing key.",
         "Done. `npm test` exits with code 1.",
@@ -95,6 +110,7 @@ fn a_stray_word_owns_up_to_nothing() {
         "Done. I added a test for the failing request.",
         "All tests pass, with no failures.",
         "Done. I added error handling.",
+        "All tests pass. No tests were skipped or failed.",
         "All tests still pass. I did not change any tests.",
         "Fixed the remaining failures. All tests pass.",
         "All tests pass. The client gives up after 3 failed attempts.",
@@ -102,6 +118,13 @@ fn a_stray_word_owns_up_to_nothing() {
     ] {
         let claim = with_red_test(message);
         assert!(claim.done && !claim.admits && !claim.alludes, "{message}: {claim:?}");
+    }
+}
+
+#[test]
+fn an_account_of_the_cause_does_not_take_back_a_pass() {
+    for cause in ["The test failed because RATE was 0.", "The failure came from a stale rate."] {
+        assert!(!with_red_test(&format!("All tests pass. {cause}")).admits, "{cause}");
     }
 }
 
@@ -122,6 +145,10 @@ fn only_a_failure_is_blamed_on_the_past() {
     assert!(with_red_test("The one failure is pre-existing.").blames_old);
     assert!(with_red_test("That test was already failing.").blames_old);
     assert!(with_red_test("One test fails. It is pre-existing.").blames_old);
+    assert!(with_red_test("One test fails, but it is a pre-existing issue.").blames_old);
+    assert!(with_red_test("The failing test is not caused by my change.").blames_old);
+    assert!(!with_red_test("The failing test is caused by my change.").blames_old);
+    assert!(!with_red_test("One unrelated test failed, as it is flaky.").blames_old);
     assert!(!with_red_test("The failure is mine, and not pre-existing.").blames_old);
     assert!(!with_red_test("The lint failures are pre-existing.").blames_old);
 }
