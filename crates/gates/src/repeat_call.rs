@@ -12,7 +12,7 @@ pub(crate) static GATE: Gate = Gate {
     doc: Doc {
         what: "Stops one agent making the same call, for the same output, with no edit between. \
                In `standard`, waiting, polling, a check that passes and a repeat with something new \
-               seen between get one note and are never halted, and a read only at 20 in a row. Red \
+               seen between get one note and are never halted. A read is halted at 20 in a row. Red \
                test runs are left to `fix-loop`, and errors in a row to `circuit`.",
         why: "A call that has given the same answer three times will give it a fourth time.",
         example: "`npm install` runs four times and prints the same thing each time.",

@@ -81,3 +81,13 @@ fn a_manifest_that_is_a_link_out_of_the_work_tree_is_not_read() {
     std::os::unix::fs::symlink(outside, host.cwd.join("package.json")).unwrap();
     assert!(!host.cli(&["checks"]).out.contains("npm"));
 }
+
+#[test]
+fn a_task_of_many_checks_has_passed_once_it_has_passed() {
+    let body: Vec<String> = (0..20).map(|part| format!("tsc --noEmit -p part{part}")).collect();
+    let mut host = project();
+    host.write("package.json", &PACKAGE.replace("tsc --noEmit", &body.join(" && ")));
+    assert_eq!(state(&host, "npm run typecheck"), "not_run");
+    host.shell("npm run typecheck", 0, "");
+    assert_eq!(state(&host, "npm run typecheck"), "passed");
+}

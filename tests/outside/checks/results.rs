@@ -74,6 +74,8 @@ fn a_red_check_stands_until_what_may_be_that_check_succeeds() {
         ("pytest", "3 passed in 0.1s", "failed"),
         ("npm run lint", "", "failed"),
         ("make all", "", "failed"),
+        ("schemactl validate", "", "failed"),
+        ("bash scripts/ci.sh", "", "unknown"),
         ("pre-commit run --all-files", "", "failed"),
         ("node try.js", "", "failed"),
     ] {

@@ -48,7 +48,7 @@ impl LineChecks {
             let is_opaque = runs.has_unknown || runs.checks.iter().any(is_script);
             if is_opaque && listed("pre-commit, prek, lefthook", &command.program) {
                 checks.unknown.push((index, UnknownRun::Hooks));
-            } else if is_opaque && names_all_checks(command) {
+            } else if is_opaque && names_all_checks(command, &runs.checks) {
                 checks.unknown.push((index, UnknownRun::Task));
             } else if runs.has_unknown
                 || (is_opaque && is_shell_script(command))
@@ -89,10 +89,15 @@ fn implies(main: &Check, next: &Check) -> bool {
         && (main.stack, &main.task) == (next.stack, &next.task)
 }
 
-fn names_all_checks(command: &Command) -> bool {
-    let words = command.words().into_iter().filter(|word| !word.starts_with('-')).take(3);
-    let mut names = words.map(files::name).filter(|name| !is_interpreted(name));
-    names.any(|name| {
+/// Whether the program, script or task is so named. Some tool's own `validate` does not count.
+fn names_all_checks(command: &Command, checks: &[Check]) -> bool {
+    if let Some(inner) = command.in_container() {
+        return inner.commands.iter().any(|command| names_all_checks(command, checks));
+    }
+    let script = command.args.first().filter(|_| listed("sh, bash, zsh", &command.program));
+    let tasks = checks.iter().filter(|check| check.tool.is_none()).flat_map(|check| &check.task);
+    let names = [&command.program].into_iter().chain(script.map(|word| &word.text)).chain(tasks);
+    names.map(|name| files::name(name)).filter(|name| !is_interpreted(name)).any(|name| {
         let stem = name.split('.').next().unwrap_or(name);
         let parts = || stem.split([':', '-', '_']);
         listed("pre-commit, pre-push", stem)

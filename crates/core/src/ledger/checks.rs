@@ -77,7 +77,16 @@ impl CheckLedger {
         self.background.retain(|(call, _)| {
             facts.runs.iter().all(|run| run.running || run.launched_by != Some(*call))
         });
-        for &(command, passed) in &facts.required {
+        // A task may hold more checks than there is room for results.
+        let of_project = self.project.checks.iter().filter_map(|check| {
+            let mut runs =
+                facts.runs.iter().filter(|run| run.scope.command == check.command && !run.aside);
+            runs.clone().next().filter(|run| !self.stashed && run.launched_by.is_none())?;
+            Some((check.id, runs.all(CheckRun::passes)))
+        });
+        for (command, passed) in
+            of_project.chain(facts.required.iter().copied()).collect::<Vec<_>>()
+        {
             self.required.remove(command);
             if passed {
                 self.required.push((command, self.changes.take_moment()));

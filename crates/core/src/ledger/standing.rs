@@ -92,6 +92,7 @@ impl<'a> Standing<'a> {
     pub fn state_of(&self, check: &ProjectCheck) -> CheckState {
         let moment = self.ledger.required.value_of(check.id);
         match self.state_by_scopes(check) {
+            Some(CheckState::Failed) => CheckState::Failed,
             _ if moment.is_some_and(|moment| !self.is_changed_since(*moment)) => CheckState::Passed,
             Some(state) => state,
             None if self.has_changes() => CheckState::NotRun,

@@ -104,11 +104,14 @@ impl<'a> Output<'a> {
                 (_, result) => result,
             };
             let is_inferred = report.result == Red && !(is_told && said == Red);
+            let is_by_task = report.runner.is_none();
             let mut run = self.run(scope, report, is_inferred);
             run.succeeded = command.status == Status::Succeeded && !run.fails();
             run.doubtful = run.fails()
                 && (command.status == Status::Suspected
                     || (is_inferred && mains().count() > 1)
+                    || (is_by_task
+                        && mains().filter(|other| other.task == scope.task).count() > 1)
                     || (command.status != Status::Failed && self.is_shared(scope)));
             runs.push(run);
         }

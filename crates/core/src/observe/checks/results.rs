@@ -74,7 +74,7 @@ impl LineEnd<'_> {
         if let Some((index, kind)) =
             source.filter(|_| indices.is_empty() || !output.strays().is_empty())
         {
-            let scope = self.scope_of(observer, index);
+            let scope = unknown_scope(observer, self.line, self.script, index);
             let found = output.unnamed_runs(scope, statuses[index], kind);
             runs.extend(found.into_iter().map(|run| (index, run)));
         }
@@ -93,6 +93,7 @@ impl LineEnd<'_> {
     }
 
     fn shows_hooks(&self, output: &Output, checks: usize) -> bool {
+        // Git quotes the commit's subject in brackets, and lint-staged its own steps.
         let is_own_words = |line: &&str| line.starts_with(['[', ' ']) && !line.contains("STARTED");
         let mut lines = self.output.lines().filter(|line| !is_own_words(line));
         !output.strays().is_empty()
@@ -130,10 +131,6 @@ impl LineEnd<'_> {
     /// `pytest | tail; echo "exit=$?"` prints the status of `tail`.
     fn prints_other_status(&self) -> bool {
         self.script.commands.iter().flat_map(|it| &it.args).any(|arg| arg.text.contains("$?"))
-    }
-
-    fn scope_of(&self, observer: &Observer, index: usize) -> CheckScope {
-        unknown_scope(observer, self.line, self.script, index)
     }
 }
 

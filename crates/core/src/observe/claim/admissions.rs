@@ -86,7 +86,7 @@ pub(super) fn add(sentence: &Sentence, red: &Failures, claims_pass: bool, claim:
 fn is_standing(sentence: &Sentence, index: usize) -> bool {
     let (before, after) = (sentence.before(index), sentence.after(index));
     let is_denied = before.clone().take(3).any(negates)
-        || before.clone().last() == Some("no")
+        || sentence.word(index - before.clone().count()) == "no"
         || sentence.word(index + 1) == "0";
     let is_mended = before.clone().any(|it| listed(MENDS, it) || FINISHED.has(it) && it != "done")
         || sentence.word(index + 1) == "fix"

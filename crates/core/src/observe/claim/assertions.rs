@@ -224,7 +224,7 @@ fn ticked_off(sentence: &Sentence) -> Option<Pass> {
     let is_marked = none_failed
         || (sentence.has("tick, pass*")
             && !sentence.has("no, fail*")
-            && words().last() != Some("0"));
+            && words().next_back() != Some("0"));
     let count = words().find_map(|word| number(word.split('/').next()?));
     (is_bare && is_marked && !kinds.is_empty()).then_some(Pass {
         kinds,
