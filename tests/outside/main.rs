@@ -10,6 +10,7 @@ mod cost;
 mod demo;
 mod docs;
 mod doctor;
+mod edits;
 mod explain;
 mod faults;
 mod formats;

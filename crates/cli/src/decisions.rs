@@ -167,7 +167,10 @@ impl Scope<'_> {
             Self::Everywhere => true,
             Self::Session(id) => journal.id.to_string() == *id,
             Self::Tree(root) => journal.read().is_ok_and(|folded| {
-                file::follow_links(Path::new(&folded.session.root)) == file::follow_links(root)
+                folded
+                    .session
+                    .roots()
+                    .any(|tree| file::follow_links(tree) == file::follow_links(root))
             }),
         }
     }

@@ -111,7 +111,7 @@ fn reply_to(payload: &Payload, sent: Fingerprint, only: &Only) -> Result<Reply, 
     workspace.host_settings = Some(Box::new(andon_claude::Settings::from_env()));
     workspace.troubles.extend(only.mistakes(&workspace.config));
     let wiring = Wiring { payload: Some(sent), only: only.names(), ..Wiring::default() };
-    let handled = engine::handle(&workspace, &payload.input, &wiring)
+    let handled = engine::handle(&mut workspace, &payload.input, &wiring)
         .map_err(|why| format!("{} cannot be written: {why}", workspace.journal.path.display()))?;
     if at_start {
         // `andon stats` reports a sweep that fails.
@@ -120,7 +120,9 @@ fn reply_to(payload: &Payload, sent: Fingerprint, only: &Only) -> Result<Reply, 
     if handled.event.wiring.is_echo() && handled.decision == Decision::default() {
         return Ok(Reply::default());
     }
-    Ok(Reply::new(&handled.event, &handled.decision, &andon_claude::HOST))
+    let reply = Reply::new(&handled.event, &handled.decision, &andon_claude::HOST);
+    let is_elsewhere = handled.event.home.is_some() && !handled.decision.rulings.is_empty();
+    Ok(if is_elsewhere { reply.about_tree(&workspace.repo.root) } else { reply })
 }
 
 /// Tells the user of a trouble once a session. If nothing can be written to remember that by, the

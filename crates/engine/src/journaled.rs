@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 
 use andon_core::input::{Input, Millis};
 use andon_core::ledger::Session;
+use andon_core::observe::other_tree;
 use andon_core::record::{Event, Verdict, Wiring};
 use andon_core::world::{Effect, EffectFailure};
 use andon_store::clock::now;
@@ -18,10 +19,14 @@ const HEAD_START: Duration = Duration::from_millis(50);
 /// The hooks of one event start together, and the host gives each less time than this.
 const LONGEST_APART: Millis = 30_000;
 
-/// Decides on an input and records it, or fails if the journal cannot be kept.
-pub fn handle(workspace: &Workspace, input: &Input, wiring: &Wiring) -> io::Result<Handled> {
+/// Decides on an input and records it, or fails if the journal cannot be kept. The workspace moves
+/// to the work tree that the input is about.
+pub fn handle(workspace: &mut Workspace, input: &Input, wiring: &Wiring) -> io::Result<Handled> {
     let journal = workspace.journal.open()?;
     let (began, folded) = (Instant::now(), journal.read()?);
+    if let Some(root) = other_tree(input, &folded.session, workspace.config.setup.host, workspace) {
+        workspace.enter(&root);
+    }
     let mut recorder = Journaled { workspace, wiring, journal, folded, began, is_locked: false };
     let delivery = match recorder.await_echo()? {
         Some(echo) => Delivery::Recorded(Box::new(echo)),

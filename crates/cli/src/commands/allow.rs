@@ -46,7 +46,7 @@ pub(crate) fn run(arguments: &Arguments) -> Outcome {
         return refuse("one of the agent's commands may still be running, and this could be it");
     }
     let input = Input::from_command(workspace.cwd.clone(), Happening::Allow(arguments.as_typed()));
-    let handled = engine::handle(&workspace, &input, &Wiring::default())
+    let handled = engine::handle(&mut workspace, &input, &Wiring::default())
         .map_err(|why| failure!("the journal cannot be written: {why}"))?;
     let lifted = match &handled.event.kind {
         EventKind::Allow(allowance) => &allowance.gates[..],

@@ -13,12 +13,12 @@ use crate::failure::{DONE, Outcome, failure};
 use crate::output;
 
 pub(crate) fn run(arguments: &InSession) -> Outcome {
-    let workspace = arguments.workspace()?;
-    let reset = |workspace: &Workspace| {
+    let mut workspace = arguments.workspace()?;
+    let reset = |workspace: &mut Workspace| {
         let input = Input::from_command(workspace.cwd.clone(), Happening::Reset);
         engine::handle(workspace, &input, &Wiring::default())
     };
-    let result = match workspace.as_ref().map(reset) {
+    let result = match workspace.as_mut().map(reset) {
         None => "There is no session in this work tree, so there is nothing to clear.",
         Some(Ok(_)) => "The session's loops and circuits are cleared. Spending caps still hold.",
         // Claude Code's sandbox. The hook, which is outside it, completes the command.

@@ -152,7 +152,14 @@ impl Disk<'_> {
             let words = check.paths[1..].iter().fold(Fingerprint::default(), Fingerprint::and);
             paths.splice(1.., [words.to_string()]);
         }
-        let folder = self.place(cwd);
+        let mut folder = self.place(cwd);
+        // A check that is pointed here from another work tree reads this one.
+        if self.world.left_tree().is_some()
+            && files::is_outside(&folder)
+            && paths.first().is_some_and(|path| !is_script && !files::is_outside(path))
+        {
+            folder.clear();
+        }
         if paths.contains(&folder) {
             paths.clear();
         }

@@ -1,6 +1,7 @@
 //! Puts a decision into words for the agent and for the user.
 
 use std::fmt;
+use std::path::Path;
 
 use andon_text::{count, excerpt, list};
 
@@ -82,6 +83,16 @@ impl Reply {
             add(&mut reply.to_user, format!("andon: {notice}"));
         }
         reply
+    }
+
+    /// Says which work tree the paths and commands are in, where it is not the agent's folder.
+    #[must_use]
+    pub fn about_tree(mut self, root: &Path) -> Self {
+        let texts = [&mut self.reason, &mut self.to_agent, &mut self.to_user];
+        for text in texts.into_iter().filter(|text| !text.is_empty()) {
+            add(text, format!("This is about the work tree at {}.", root.display()));
+        }
+        self
     }
 
     fn in_general(event: &Event, decision: &Decision) -> Self {

@@ -19,6 +19,7 @@ mod repository;
 mod session;
 mod spending;
 mod standing;
+mod trees;
 mod versions;
 
 pub use call_history::{CallHistory, Cycle, Repeats};
@@ -42,4 +43,5 @@ pub use repository::GitFolderLedger;
 pub use session::{HookLedger, Session};
 pub use spending::SpendingLedger;
 pub use standing::{CheckState, Standing};
+pub(crate) use trees::TreeLedger;
 pub use versions::{FileVersions, TreeVersions, VersionLedger};

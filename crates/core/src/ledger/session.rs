@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::{
     BranchLedger, CallLedger, CheckLedger, DecisionLedger, FixingLedger, GitFolderLedger,
     GoalLedger, PinLedger, PlanLedger, ReplyLedger, SettingsLedger, SpendingLedger, Standing,
-    StubLedger, TestLedger, VersionLedger,
+    StubLedger, TestLedger, TreeLedger, VersionLedger,
 };
 use crate::input::{Millis, Start};
 use crate::recent::Recent;
@@ -19,6 +19,8 @@ use crate::record::{Decision, Event, EventKind, Wiring};
 pub struct Session {
     /// The work tree of the latest event.
     pub root: String,
+    /// The work tree of the agent's folder, if that was another.
+    pub home: Option<String>,
     pub branch: String,
     /// The time of its first event.
     pub(crate) began: Option<Millis>,
@@ -47,6 +49,7 @@ pub struct Session {
     pub(crate) branches: BranchLedger,
     pub(crate) pins: PinLedger,
     pub settings: SettingsLedger,
+    pub(super) trees: TreeLedger,
     pub hooks: HookLedger,
 }
 
@@ -65,6 +68,7 @@ impl Session {
         if let Some(root) = &event.root {
             self.root.clone_from(root);
         }
+        self.home.clone_from(&event.home);
         if let Some(branch) = &event.branch {
             self.branch.clone_from(branch);
         }
@@ -92,6 +96,7 @@ impl Session {
         self.branches.apply(event);
         self.pins.apply(event);
         self.settings.apply(event);
+        self.trees.apply(event, &self.root, |tree| !self.checks.changes.has_uncommitted(tree));
     }
 
     /// Where the checks stand in the latest event's work tree.
@@ -101,6 +106,11 @@ impl Session {
 
     pub fn standing_in(&self, tree: Fingerprint) -> Standing<'_> {
         Standing::new(&self.checks, tree)
+    }
+
+    /// The work trees in which the session counts as being.
+    pub fn roots(&self) -> impl Iterator<Item = &Path> {
+        self.home.iter().chain([&self.root]).map(Path::new)
     }
 
     pub(crate) fn start_of(&self, call: Fingerprint) -> Option<&Path> {

@@ -57,6 +57,7 @@ fn bare_event(observer: &Observer, at: Millis) -> Event {
         at,
         kind: kind(observer),
         root: (root != session.root).then(|| root.into_owned()),
+        home: world.left_tree().map(|home| home.to_string_lossy().into_owned()),
         agent: input.agent.clone(),
         unattended: input.unattended,
         ..Event::default()

@@ -24,6 +24,7 @@ mod steps;
 mod stubs;
 mod suite_edits;
 mod versions;
+mod work_tree;
 
 pub use checks::project_checks;
 pub use claim::read_claim;
@@ -33,3 +34,4 @@ use observer::Observer;
 pub use rules::match_afresh;
 pub use settings::config_in_force;
 use settings_files::SettingsFiles;
+pub use work_tree::other_tree;

@@ -20,13 +20,21 @@ pub(crate) struct SettingsFiles<'a> {
 
 impl<'a> SettingsFiles<'a> {
     pub(crate) fn new(disk: &'a Disk, on_disk: &'a Config) -> Self {
-        let (world, project) = (disk.world, &*disk.absolute(".andon"));
+        let (world, project) = (disk.world, &*disk.world.project().join(".andon"));
         let user = world.installation().map_or(project, Installation::config_folder);
         let layers = [(user, "config"), (project, "config"), (project, "config.local")]
             .map(|(folder, stem)| ENDINGS.map(|ending| folder.join(format!("{stem}.{ending}"))));
         let mut all =
             world.host_settings().map(|host| host.files(world.root())).unwrap_or_default();
         all.extend(layers.iter().flatten().cloned());
+        if world.project() != world.root() {
+            let copies =
+                layers.iter().flatten().filter_map(|it| it.strip_prefix(world.project()).ok());
+            all.extend(copies.map(|name| world.root().join(name)));
+            all.extend(world.host_settings().iter().flat_map(|host| host.files(world.project())));
+            all.sort();
+            all.dedup();
+        }
         Self { disk, on_disk, layers, all }
     }
 
@@ -50,6 +58,11 @@ impl<'a> SettingsFiles<'a> {
         before: &FileText,
         after: &FileText,
     ) -> Vec<String> {
+        // Another work tree's copy of the config is judged as the project's, which it may become.
+        let (world, folder) = (self.disk.world, self.disk.absolute(".andon"));
+        let as_projects =
+            path.strip_prefix(folder).map(|name| world.project().join(".andon").join(name));
+        let path = as_projects.as_deref().unwrap_or(path);
         // The user's file is judged without the project's, as it holds in other projects too.
         let layer = self.layers.iter().position(|names| names.iter().any(|name| name == path));
         let mut how = match (layer, self.disk.world.host_settings()) {

@@ -20,6 +20,8 @@ pub struct Event {
     pub kind: EventKind,
     /// The work tree, where it differs from the last event's. Paths are relative to it.
     pub root: Option<String>,
+    /// The work tree of the agent's folder, where the event is about another.
+    pub home: Option<String>,
     /// The branch, where it has been looked at and differs from the last one seen.
     pub branch: Option<String>,
     pub agent: Option<Agent>,

@@ -29,6 +29,26 @@ pub trait World {
     /// What has run and been edited in the whole session.
     fn history(&self) -> History;
 
+    /// The work tree whose config is in force. The project's other work trees share it.
+    fn project(&self) -> &Path {
+        self.root()
+    }
+
+    /// The work tree of the agent's folder, if the input is about another.
+    fn left_tree(&self) -> Option<&Path> {
+        None
+    }
+
+    /// Whether a path could lead into a work tree of the project that is not this one.
+    fn has_other_trees(&self) -> bool {
+        false
+    }
+
+    /// The top of the project's work tree that holds the path, if any does.
+    fn tree_holding(&self, _path: &Path) -> Option<PathBuf> {
+        None
+    }
+
     /// As [`Self::read`], but of a longer file its two ends.
     fn read_ends(&self, path: &Path, limit: usize) -> Result<String, Unreadable> {
         self.read(path, limit)

@@ -58,7 +58,8 @@ impl Journal {
         let root = file::follow_links(root);
         Self::all(homes).into_iter().filter_map(move |(journal, _)| {
             let session = journal.read().ok()?.session;
-            (file::follow_links(Path::new(&session.root)) == root).then_some((journal, session))
+            let is_here = session.roots().any(|tree| file::follow_links(tree) == root);
+            is_here.then_some((journal, session))
         })
     }
 

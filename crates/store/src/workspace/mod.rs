@@ -4,6 +4,7 @@ mod baseline;
 mod before;
 mod effects;
 mod git;
+mod trees;
 mod world;
 
 use std::cell::OnceCell;
@@ -33,6 +34,12 @@ pub struct Workspace {
     pub meter: Option<Box<dyn Meter>>,
     pub host_settings: Option<Box<dyn HostSettings>>,
     pub cwd: PathBuf,
+    /// The work tree in which the session began.
+    began_in: Repo,
+    /// The one that `config` was read from.
+    configured: PathBuf,
+    /// The work tree of `cwd`, once `repo` is another.
+    left: Option<PathBuf>,
     user_home: Option<PathBuf>,
     lesson_index: OnceCell<LessonIndex>,
 }
@@ -46,9 +53,10 @@ impl Workspace {
         project: Option<&Path>,
         session: Option<SessionId>,
     ) -> Self {
-        let repo = Repo::discover(cwd, project);
+        let (repo, began_in) = trees::discover(cwd, project);
+        let configured = trees::configuring(&repo, &began_in).unwrap_or(&repo.root).to_owned();
         let config::Loaded { config, layers, troubles } =
-            config::load(setup, &homes, &repo.root, session.as_ref());
+            config::load(setup, &homes, &configured, session.as_ref());
         let journal = Journal::new(&homes, session.unwrap_or_else(|| SessionId::terminal(&repo)));
         let (cwd, user_home) = (cwd.to_owned(), std::env::home_dir());
         Self {
@@ -62,6 +70,9 @@ impl Workspace {
             meter: None,
             host_settings: None,
             cwd,
+            began_in,
+            configured,
+            left: None,
             user_home,
             lesson_index: OnceCell::new(),
         }

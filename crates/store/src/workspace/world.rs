@@ -26,6 +26,22 @@ impl World for Workspace {
         &self.repo.root
     }
 
+    fn project(&self) -> &Path {
+        &self.configured
+    }
+
+    fn left_tree(&self) -> Option<&Path> {
+        self.left.as_deref()
+    }
+
+    fn has_other_trees(&self) -> bool {
+        self.may_reach_other_trees()
+    }
+
+    fn tree_holding(&self, path: &Path) -> Option<PathBuf> {
+        self.own_tree_holding(path)
+    }
+
     fn branch(&self) -> Option<String> {
         self.cached_branch()
     }

@@ -70,18 +70,18 @@ fn check(arguments: &PlanFile) -> Outcome {
 }
 
 fn store(arguments: &PlanFile) -> Outcome {
-    let workspace = context::workspace()?;
+    let mut workspace = context::workspace()?;
     let plan = read(&workspace, arguments)?;
     if plan.text.trim().is_empty() {
         let failure = failure!("{} is empty", arguments.file.display());
         return Err(failure.hint("`andon plan template` prints the form."));
     }
     let input = Input::from_command(workspace.cwd.clone(), Happening::StorePlan(plan));
-    let state = workspace.homes.state.display();
+    let state = workspace.homes.state.display().to_string();
     let unwritable = |why| failure!("the plan cannot be stored under {state}: {why}");
     let in_terminal = workspace.journal.id.is_terminal();
     let left_to_hook = format!("Accepted. {LEFT_TO_HOOK} put it in force.");
-    let (handled, stored) = match engine::handle(&workspace, &input, &Wiring::default()) {
+    let (handled, stored) = match engine::handle(&mut workspace, &input, &Wiring::default()) {
         Ok(handled) if in_terminal => (handled, "Stored for the next session in this work tree."),
         Ok(handled) => (handled, "Stored. This plan is now in force."),
         Err(why) if in_terminal => return Err(unwritable(why)),
