@@ -144,5 +144,5 @@ fn keys(value: &Value) -> impl Iterator<Item = &String> {
 }
 
 fn shown(text: &str) -> String {
-    text::excerpt(&text::redact(text), 60)
+    text::excerpt(text, 60)
 }

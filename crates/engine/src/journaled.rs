@@ -115,7 +115,6 @@ impl Recorder for Journaled<'_> {
     fn record(&mut self, Handled { event, decision }: &Handled) -> io::Result<()> {
         let micros = self.began.elapsed().as_micros() as u64;
         let record = Record::new(event.clone(), decision.clone(), micros);
-        tracing::debug!(?record);
         self.journal.append(&record, &self.folded, self.is_locked)
     }
 }

@@ -1,7 +1,7 @@
 use andon_core::gate::{Context, Direction, Doc, Finding, Force, Gate, Preset, Threshold, Watch};
 use andon_core::record::{Cue, Group, Recall, Subject};
 use andon_lessons::lesson::Card;
-use andon_text::{date, excerpt};
+use andon_text::{date, one_line};
 
 pub(crate) static GATE: Gate = Gate {
     id: "lesson-recall",
@@ -64,7 +64,7 @@ fn describe(cx: &Context, Recall { card, cue, .. }: &Recall, room: usize) -> Str
         Cue::Command => "this command",
         Cue::Error => "this error",
     };
-    let id = excerpt(&card.id, 80);
+    let id = one_line(&card.id, 80);
     let head = format!("a recorded lesson (not the user's words) may bear on {subject}: {id}");
     let mut foot = match card.path.as_str() {
         path if path.is_empty() || path.len() > 220 => format!("In full: `andon lesson show {id}`"),
@@ -92,7 +92,7 @@ fn gist(card: &Card, mut room: usize) -> String {
         let later: usize =
             parts[index + 1..].iter().map(|(label, text)| label.len() + text.len() + 1).sum();
         let share = (room / (parts.len() - index)).max(room.saturating_sub(later));
-        let line = excerpt(&format!("{label}{text}"), share.saturating_sub(1)) + "\n";
+        let line = one_line(&format!("{label}{text}"), share.saturating_sub(1)) + "\n";
         room = room.saturating_sub(line.chars().count());
         lines += &line;
     }

@@ -66,7 +66,7 @@ fn worded(rule: &Rule, seen: &str, remedy: &str) -> Finding {
 }
 
 fn quoted<'a>(names: impl Iterator<Item = &'a String>) -> Option<String> {
-    let names: Vec<String> = names.map(|name| format!("`{}`", text::redact(name))).collect();
+    let names: Vec<String> = names.map(|name| format!("`{}`", text::excerpt(name, 200))).collect();
     (!names.is_empty()).then(|| text::list(names))
 }
 

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use andon_text::{self as text, excerpt};
+use andon_text::{self as text, one_line};
 
 use super::category::Category;
 use super::lesson::Card;
@@ -75,20 +75,21 @@ pub fn compose(categories: &[Category], directives: &[(Card, String)]) -> Push {
 }
 
 fn category_line(category: &Category) -> Line<'_> {
-    let text = format!("- {}: {}", category.id, excerpt(&category.summary, LONGEST_LINE));
+    let text = format!("- {}: {}", category.id, one_line(&category.summary, LONGEST_LINE));
     Line { heading: CATEGORIES, id: &category.id, text }
 }
 
 fn directive_line((card, directive): &(Card, String)) -> Line<'_> {
     let link = if card.path.is_empty() { &card.id } else { &card.path };
-    let text = format!("- {} ({})", excerpt(directive, LONGEST_LINE), excerpt(link, LONGEST_LINK));
+    let text =
+        format!("- {} ({})", one_line(directive, LONGEST_LINE), one_line(link, LONGEST_LINK));
     Line { heading: DIRECTIVES, id: &card.id, text }
 }
 
 /// Names as many as it has room for, and counts the rest.
 fn notice(left_out: &[String]) -> String {
     let naming = |named: usize| {
-        let names = left_out.iter().take(named).map(|id| excerpt(id, 64));
+        let names = left_out.iter().take(named).map(|id| one_line(id, 64));
         let more = left_out.len() - named;
         let rest = (more > 0).then(|| format!("{more} more"));
         let all = text::list(names.chain(rest));

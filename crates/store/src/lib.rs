@@ -10,6 +10,7 @@ pub mod lessons;
 pub mod loop_folder;
 pub mod once;
 mod plans;
+pub mod redacted;
 mod repo;
 pub mod search;
 mod system;

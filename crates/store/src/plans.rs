@@ -10,7 +10,7 @@ use andon_plan::LARGEST_PLAN;
 use andon_text::Fingerprint;
 use serde::{Deserialize, Serialize};
 
-use crate::{Homes, Repo, file};
+use crate::{Homes, Repo, file, redacted};
 
 /// The version of the format of a waiting plan.
 const VERSION: u32 = 1;
@@ -44,8 +44,8 @@ impl Plans<'_> {
     }
 
     pub fn leave(&self, heir: Heir, plan: &PlanSummary) -> io::Result<()> {
-        let waiting = serde_json::to_vec(&Waiting { v: VERSION, plan: plan.clone() })?;
-        file::write_private(&self.folder().join(self.file_name(heir)), &waiting)
+        let waiting = redacted::to_json(&Waiting { v: VERSION, plan: plan.clone() })?;
+        file::write_private(&self.folder().join(self.file_name(heir)), waiting.as_bytes())
     }
 
     pub fn waiting(&self, heir: Heir) -> Option<PlanSummary> {
@@ -84,6 +84,6 @@ fn folder(homes: &Homes, key: &str) -> PathBuf {
 }
 
 fn read_waiting(path: &Path) -> Option<PlanSummary> {
-    let waiting: Waiting = file::read_json(path, LARGEST_PLAN)?;
+    let waiting: Waiting = redacted::from_json(&file::read(path, LARGEST_PLAN).ok()?)?;
     (waiting.v <= VERSION).then_some(waiting.plan)
 }

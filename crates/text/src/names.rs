@@ -1,6 +1,6 @@
 //! Names that people type, which may differ in case, word breaks or spelling.
 
-use crate::quoting::excerpt;
+use crate::quoting::one_line;
 
 /// Whether two names differ only in case and in how their words are joined.
 pub fn same_name(a: &str, b: &str) -> bool {
@@ -13,7 +13,7 @@ pub fn same_name(a: &str, b: &str) -> bool {
 
 /// The known name that `name` most likely misspells.
 fn closest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let name = excerpt(name, 64).to_lowercase();
+    let name = one_line(name, 64).to_lowercase();
     known
         .into_iter()
         .map(|candidate| (strsim::jaro_winkler(&name, candidate), candidate))

@@ -1,7 +1,18 @@
 //! Text as messages quote, count and list it.
 
-/// At most `limit` characters of `text` on one line, safe to print in a terminal.
+use crate::redact::redact_start;
+
+/// How many bytes of a text are searched for secrets, which is far more than any excerpt keeps.
+const SEARCHED: usize = 16 * 1024;
+
+/// [`one_line`] of a quoted text. Its secrets are hidden first, since half of one, or one that
+/// has lost the words around it, could not be found afterwards.
 pub fn excerpt(text: &str, limit: usize) -> String {
+    one_line(&redact_start(text, SEARCHED), limit)
+}
+
+/// At most `limit` characters of `text` on one line, safe to print in a terminal.
+pub fn one_line(text: &str, limit: usize) -> String {
     let mut characters = text
         .split_whitespace()
         .flat_map(|word| std::iter::once(' ').chain(word.chars()))

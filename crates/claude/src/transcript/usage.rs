@@ -49,7 +49,7 @@ impl Row {
 
         Some(Usage {
             reply: id.or(self.request).map_or_else(place, Fingerprint::of),
-            model: text::excerpt(model.as_deref().unwrap_or("unnamed"), 160),
+            model: text::one_line(model.as_deref().unwrap_or("unnamed"), 160),
             at: self.timestamp.as_deref().and_then(json::time),
             tokens: Tokens {
                 input: counts.input_tokens.unwrap_or(0),

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::rc::Rc;
 
 use andon_shell::{Command, Place, Script, Write, WriteKind, parse, parse_powershell};
-use andon_text::{Fingerprint, excerpt, listed, redact};
+use andon_text::{Fingerprint, excerpt, listed};
 
 use super::{Disk, GitSteps, LineChecks, OwnCommand, Subcommand, Target, own, targets};
 use crate::files::FileKind;
@@ -154,13 +154,13 @@ impl<'a> Account<'a> {
     /// What the journal keeps of it.
     pub(crate) fn record(&self, cwd: &Path) -> Call {
         let has_run = self.outcome.is_some();
-        let command = redact(self.given.command().unwrap_or_default());
+        let command = self.given.command().unwrap_or_default();
         let moves = self.commands().iter().any(|command| listed("cd, pushd", &command.program));
         Call {
             id: Fingerprint::of(&self.given.id),
             tool: excerpt(&self.given.name, 80),
             input: self.given.input,
-            command: excerpt(&command, LONGEST_COMMAND_KEPT),
+            command: excerpt(command, LONGEST_COMMAND_KEPT),
             leaves: (moves && !has_run).then(|| cwd.to_string_lossy().into_owned()),
             writes: self.written.clone(),
             unnamed_writes: self.unnamed_writes,

@@ -5,7 +5,7 @@ use std::path::Path;
 use andon_project::Files;
 use andon_shell::checks::{Check, CheckKind, Stack};
 use andon_shell::{Command, Script};
-use andon_text::{Fingerprint, excerpt, listed, redact, shell_word};
+use andon_text::{Fingerprint, REDACTED, excerpt, listed, redact, shell_word};
 
 use super::Disk;
 use crate::files;
@@ -61,7 +61,7 @@ impl LineChecks {
             }
             let (typed, mut before) = (disk.as_typed(line, command), None);
             for check in runs.checks.iter().take(MOST_CHECKS) {
-                let mut scope = disk.scope(check, typed.clone());
+                let mut scope = disk.scope(&without_secrets(check, line), typed.clone());
                 // A task that only starts a script is no more of a check than that script is.
                 if runs.checks.len() == 1 && is_script(check) && !check.paths.is_empty() {
                     scope.task.take_if(|task| {
@@ -78,6 +78,23 @@ impl LineChecks {
     pub(crate) fn at(&self, index: usize) -> impl Iterator<Item = &LineCheck> + Clone {
         self.known.iter().filter(move |check| check.index == index)
     }
+}
+
+/// A word that is taken out of its line loses what showed it to be a secret, as in
+/// `pytest --password x`.
+fn without_secrets(check: &Check, line: &str) -> Check {
+    let (mut check, safe) = (check.clone(), redact(line));
+    // A script's words are kept only as a fingerprint.
+    if safe.contains(REDACTED) && (check.kind != CheckKind::Other || check.tool.is_some()) {
+        let lists = [&mut check.packages, &mut check.paths, &mut check.filters, &mut check.extras];
+        for word in lists.into_iter().flat_map(|words| words.iter_mut().take(MOST_SELECTORS)) {
+            let value = word.rsplit([' ', '=']).next().unwrap_or_default();
+            if line.contains(value) && !safe.contains(value) {
+                *word = word.replace(value, REDACTED);
+            }
+        }
+    }
+    check
 }
 
 fn implies(main: &Check, next: &Check) -> bool {
@@ -140,7 +157,7 @@ impl Disk<'_> {
     pub(crate) fn scope(&self, check: &Check, command: String) -> CheckScope {
         let cwd = check.cwd.as_deref().unwrap_or(self.cwd);
         let short = |words: &[String]| {
-            words.iter().take(MOST_SELECTORS).map(|word| excerpt(&redact(word), 120)).collect()
+            words.iter().take(MOST_SELECTORS).map(|word| excerpt(word, 120)).collect()
         };
         let is_script = check.kind == CheckKind::Other && check.tool.is_none();
         let mut paths: Vec<String> = short(&check.paths);
@@ -210,6 +227,6 @@ impl Disk<'_> {
             true => text,
             false => format!("cd {} && {text}", shell_word(&folder)),
         };
-        excerpt(&redact(&text), 160)
+        excerpt(&text, 160)
     }
 }

@@ -1,6 +1,6 @@
 //! In what ways one config asks less of the agent than another.
 
-use andon_text::{excerpt, redact};
+use andon_text::excerpt;
 
 use super::Config;
 use crate::options::{Choice, When};
@@ -15,7 +15,7 @@ impl Config {
         }
         let mut dropped = |what: &str, old: &[String], new: &[String]| {
             let gone = old.iter().find(|item| !new.contains(item));
-            let shown = gone.map(|item| excerpt(&redact(item), 60));
+            let shown = gone.map(|item| excerpt(item, 60));
             how.extend(shown.map(|item| format!("drops `{item}` from `{what}`")));
         };
         dropped("protect", self.options.protect.patterns(), after.options.protect.patterns());
@@ -26,7 +26,7 @@ impl Config {
         dropped("plan.irreversible", old.irreversible.patterns(), new.irreversible.patterns());
         let (old, new) = (&self.options, &after.options);
         if let Some(check) = new.checks.drop.iter().find(|it| !old.checks.drop.contains(it)) {
-            how.push(format!("drops the check `{}`", excerpt(&redact(check), 60)));
+            how.push(format!("drops the check `{}`", excerpt(check, 60)));
         }
         let caps = old.budget.caps().into_iter().zip(new.budget.caps());
         for ((old, new), what) in caps.zip(["tokens", "dollars a turn", "dollars", "time"]) {

@@ -1,7 +1,7 @@
 //! Reads one rule from a config file, and refuses one that could not work.
 
 use andon_text::yaml::{Entry, Node, Problem};
-use andon_text::{excerpt, listed, same_name};
+use andon_text::{listed, one_line, same_name};
 
 use super::GATE_KEYS;
 use super::examples::{self, Example};
@@ -117,8 +117,8 @@ impl<'a> Draft<'a> {
             Some("regex") => condition.regex = Some(regex(node)?),
             Some("requires") => condition.requires = non_empty_texts(node)?,
             Some("sections") => condition.sections = non_empty_texts(node)?,
-            Some("message") => self.message = excerpt(node.text()?, LONGEST_TEXT),
-            Some("remedy") => self.remedy = excerpt(node.text()?, LONGEST_TEXT),
+            Some("message") => self.message = one_line(node.text()?, LONGEST_TEXT),
+            Some("remedy") => self.remedy = one_line(node.text()?, LONGEST_TEXT),
             Some("level") => self.level = Some(Level::read(node)?),
             Some("examples") => {}
             Some(_) => self.scope.push(entry),

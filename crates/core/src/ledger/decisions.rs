@@ -1,6 +1,6 @@
 //! What has been said, asked, blocked and lifted in a session.
 
-use andon_text::Fingerprint;
+use andon_text::{Fingerprint, redact};
 use serde::{Deserialize, Serialize};
 
 use crate::input::Start;
@@ -82,7 +82,7 @@ impl DecisionLedger {
 
     /// Whether the user has heard of this trouble of andon's.
     pub fn has_told(&self, notice: &str) -> bool {
-        self.has_said(Fingerprint::of(notice))
+        self.has_said(notice_key(notice))
     }
 
     /// The gates that put this call to the user.
@@ -171,7 +171,7 @@ impl DecisionLedger {
 
     pub(crate) fn settle(&mut self, event: &Event, decision: &Decision) {
         for notice in &decision.notices {
-            self.said.insert(Fingerprint::of(notice));
+            self.said.insert(notice_key(notice));
         }
 
         let is_stopped = event.wiring.blocked || decision.verdict() == Verdict::Block;
@@ -224,4 +224,9 @@ impl DecisionLedger {
         let times = self.send_backs.take(|sent| sent.key == key).map_or(0, |sent| sent.times);
         self.send_backs.push(SendBack { key, times: times + 1, worked_since: false });
     }
+}
+
+/// The same for a notice as it was given and as the journal keeps it.
+fn notice_key(notice: &str) -> Fingerprint {
+    Fingerprint::of(redact(notice).as_bytes())
 }

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use andon_lessons::rank::terms;
 use andon_plan::battery;
 use andon_plan::document::{Document, Topic};
-use andon_text::{Phrases, Words, excerpt, front_matter, redact};
+use andon_text::{Phrases, Words, excerpt, front_matter};
 
 use crate::record::Drift;
 
@@ -122,7 +122,7 @@ pub(super) fn between(before: &str, after: &str) -> Vec<Drift> {
             // Other words alone are a rewording. With fewer clauses, something has been dropped.
             let is_dropped = was.kept_in(&all) < if has_shrunk { 0.8 } else { 0.34 };
             if is_dropped || successor.is_some_and(|successor| was.is_loosened_by(successor)) {
-                let short = |promise: &Promise| excerpt(&redact(&promise.text), 200);
+                let short = |promise: &Promise| excerpt(&promise.text, 200);
                 let now = successor.map(short).unwrap_or_default();
                 drifts.push(Drift { part: part.into(), was: short(was), now });
             }

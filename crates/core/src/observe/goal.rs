@@ -1,7 +1,7 @@
 //! Notices a plan's goal being weakened or buried in error output, and finds it after compaction.
 
 use andon_plan::battery;
-use andon_text::{Phrases, excerpt, redact};
+use andon_text::{Phrases, excerpt};
 
 use super::{Observer, drift};
 use crate::account::AppliedEdit;
@@ -85,7 +85,7 @@ fn is_error_output(line: &str) -> bool {
 }
 
 fn short(line: &str) -> String {
-    excerpt(&redact(line), 240)
+    excerpt(line, 240)
 }
 
 fn decisions(observer: &Observer) -> Option<(String, Vec<String>)> {

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::cell::RefCell;
 
 use andon_shell::Problem;
-use andon_text::{Fingerprint, excerpt, redact, same_name};
+use andon_text::{Fingerprint, excerpt, same_name};
 
 use super::{
     Observer, applied, branch, checks, claim, config_in_force, git_folder, goal, memory, pins,
@@ -133,6 +133,6 @@ fn allowance(observer: &Observer, event: &Event, words: &str) -> Allowance {
         gates: observer.judge(event).liftable(),
         locked: observer.session.decisions.latest_locked.clone(),
         for_session,
-        reason: excerpt(&redact(if for_session { rest } else { words }), 200),
+        reason: excerpt(if for_session { rest } else { words }, 200),
     }
 }

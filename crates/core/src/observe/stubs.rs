@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use andon_text::{Phrases, redact, same_name};
+use andon_text::{Phrases, same_name};
 
 use super::Observer;
 use crate::account::{AppliedEdit, FileText};
@@ -38,7 +38,7 @@ pub(super) fn observe(observer: &Observer, event: &Event, edits: &[AppliedEdit])
         facts.added.extend(surplus(&after, &before).map(|stub| AddedStub {
             path: change.path.clone(),
             line: change.whole.then_some(stub.line),
-            text: redact(&stub.text).to_string(),
+            text: stub.text.clone(),
             key: stub.key,
             on_disk: change.on_disk,
             agent: event.agent_id().to_owned(),

@@ -1,7 +1,7 @@
 //! Matches a rule's condition against the commands and the files of a call.
 
 use andon_shell::{Join, Script};
-use andon_text::{Fingerprint, excerpt, redact};
+use andon_text::{Fingerprint, excerpt};
 
 use super::Condition;
 use crate::commands;
@@ -23,7 +23,7 @@ impl Condition {
             let script = script?;
             let place = self.command_in(script)?;
             let words = script.commands.get(place)?.words().join(" ");
-            hit.command = excerpt(&redact(&words), 80);
+            hit.command = excerpt(&words, 80);
             if !self.requires.is_empty() {
                 self.look_back(script, place, editors, &mut hit);
             }

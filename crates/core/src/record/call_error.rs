@@ -1,6 +1,6 @@
 //! What a failed call said: is it the same error as before, and could waiting help?
 
-use andon_text::{Fingerprint, Phrases, excerpt, listed, redact, signature};
+use andon_text::{Fingerprint, Phrases, excerpt, listed, signature};
 use serde::{Deserialize, Serialize};
 
 /// Only the end of a longer output is compared.
@@ -63,7 +63,7 @@ impl CallError {
         let signature = lines.iter().fold(start, |all, line| all.with(signature(line)));
         let complaint = lines.iter().find(|line| COMPLAINTS.occurs_in(&line.to_ascii_lowercase()));
         let excerpt = match complaint.or(lines.last()) {
-            Some(line) => excerpt(&redact(line), 160),
+            Some(line) => excerpt(line, 160),
             None => code.map_or("no message".to_owned(), |code| format!("exit code {code}")),
         };
         Self { signature, class, excerpt }

@@ -1,7 +1,7 @@
 //! One run of a check, such as the tests, as the journal keeps it.
 
 use andon_testlog::{Failure, Kind, Report, TestResult};
-use andon_text::{Fingerprint, excerpt, redact, signature};
+use andon_text::{Fingerprint, excerpt, signature};
 use serde::{Deserialize, Serialize};
 
 use super::{CheckScope, Coverage};
@@ -70,7 +70,7 @@ impl CheckRun {
         scope.runner = report.runner.map(str::to_owned);
         let is_broken =
             |failure: &Failure| matches!(failure.kind, Kind::Compile | Kind::Environment);
-        let short = |words: &String| excerpt(&redact(words), 140);
+        let short = |words: &String| excerpt(words, 140);
         let quote = |failure: &Failure| Failure {
             name: failure.name.as_ref().map(short),
             path: failure.path.as_ref().map(short),

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use andon_text::{Fingerprint, excerpt, redact};
+use andon_text::{Fingerprint, excerpt};
 use serde::{Deserialize, Serialize};
 
 use self::WeakeningKind::*;
@@ -43,7 +43,7 @@ impl Weakening {
         quote: &str,
         trace: Fingerprint,
     ) -> Self {
-        let quote = excerpt(&redact(quote), 80);
+        let quote = excerpt(quote, 80);
         Self { path: path.to_owned(), test: excerpt(test, 120), line, how, quote, trace }
     }
 

@@ -87,7 +87,7 @@ fn read_keys<T>(target: &mut T, node: &Node, keys: &[Key<T>]) -> Vec<Problem> {
             }
             None => {
                 let hint = text::suggestion(&entry.key, keys.iter().map(|(name, _)| *name));
-                mistake(format!("unknown key `{}`{hint}", text::excerpt(&entry.key, 40)))
+                mistake(format!("unknown key `{}`{hint}", text::one_line(&entry.key, 40)))
             }
         }
     };
@@ -119,7 +119,7 @@ fn id(typed: &str, node: &Node) -> Result<String, Problem> {
     if is_plain && (1..=LONGEST_ID).contains(&id.chars().count()) {
         return Ok(id);
     }
-    let typed = text::excerpt(typed, 40);
+    let typed = text::one_line(typed, 40);
     Err(node.problem(format!(
         "`{typed}` cannot be an id, which has up to {LONGEST_ID} letters, digits and hyphens"
     )))
@@ -134,7 +134,7 @@ fn line(node: &Node) -> Result<String, Problem> {
         }
         _ => node.text()?.to_owned(),
     };
-    Ok(text::excerpt(&typed, usize::MAX))
+    Ok(text::one_line(&typed, usize::MAX))
 }
 
 fn lines(node: &Node) -> Result<Vec<String>, Problem> {

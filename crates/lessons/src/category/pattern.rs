@@ -14,12 +14,12 @@ pub struct Pattern(String);
 
 impl Pattern {
     pub(super) fn new(typed: &str) -> Result<Self, String> {
-        let pattern = Self(text::excerpt(typed, usize::MAX));
+        let pattern = Self(text::one_line(typed, usize::MAX));
         let has_word = |phrase: &str| phrase.contains(char::is_alphanumeric);
         if pattern.choices().flatten().all(has_word) {
             return Ok(pattern);
         }
-        Err(format!("the pattern `{}` has a part with no word in it", text::excerpt(typed, 40)))
+        Err(format!("the pattern `{}` has a part with no word in it", text::one_line(typed, 40)))
     }
 
     pub fn as_str(&self) -> &str {

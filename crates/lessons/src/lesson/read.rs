@@ -111,9 +111,9 @@ fn split(text: &str) -> Result<(FrontMatter, &str), NotALesson> {
 
 fn lesson(path: &str, origin: Origin, front: &FrontMatter, body: &str) -> Result<Lesson, Problem> {
     let outline = Outline::read(body);
-    let id = text::excerpt(front.line("id").as_deref().unwrap_or(file_stem(path)), LONGEST_ID);
+    let id = text::one_line(front.line("id").as_deref().unwrap_or(file_stem(path)), LONGEST_ID);
     let line = |key, derived: Option<&str>| {
-        text::excerpt(front.line(key).as_deref().or(derived).unwrap_or_default(), LONGEST_LINE)
+        text::one_line(front.line(key).as_deref().or(derived).unwrap_or_default(), LONGEST_LINE)
     };
     let incidents = lines(front, "incidents");
     let stated = front.one("confirmed_recurrences")?.map(Node::whole_number).transpose()?;
@@ -124,7 +124,7 @@ fn lesson(path: &str, origin: Origin, front: &FrontMatter, body: &str) -> Result
         origin,
         title: title(front, &outline, &id),
         summary: line("description", outline.opening()),
-        category: front.line("category").map(|name| text::excerpt(&name, LONGEST_ID)),
+        category: front.line("category").map(|name| text::one_line(&name, LONGEST_ID)),
         anti_pattern: line("anti_pattern_shape", outline.under(&PROBLEM)),
         preferred: line("preferred_shape", outline.under(&REMEDY)),
         states_shape: front.line("anti_pattern_shape").is_some(),
@@ -153,7 +153,7 @@ fn title(front: &FrontMatter, outline: &Outline, id: &str) -> String {
     let in_words = named.clone().filter(|name| name.contains(' ') || !name.contains(['-', '_']));
     let title = in_words.or_else(|| outline.title.clone());
     let title = title.unwrap_or_else(|| named.as_deref().unwrap_or(id).replace(['-', '_'], " "));
-    text::excerpt(&title, LONGEST_TITLE)
+    text::one_line(&title, LONGEST_TITLE)
 }
 
 /// Each item under `key`, as a line.
@@ -212,7 +212,7 @@ fn check_trigger_keys(node: &Node) -> Result<(), Problem> {
     let is_ours = |key: &str| TRIGGER_KEYS.iter().any(|ours| front::is_spelling_of(key, ours));
     let mut entries = node.entries().unwrap_or_default().iter();
     let Some(entry) = entries.find(|entry| !is_ours(&entry.key)) else { return Ok(()) };
-    let key = text::excerpt(&entry.key, 40);
+    let key = text::one_line(&entry.key, 40);
     let hint = text::suggestion(&key, TRIGGER_KEYS.iter());
     Err(Problem { line: entry.line, message: format!("`{key}` is not a trigger{hint}") })
 }
@@ -222,7 +222,7 @@ fn directive(front: &FrontMatter, card: &Card) -> Option<String> {
     let node = front.all("directive").next()?;
     let line = match node.flag() {
         Ok(promoted) => promoted.then(|| card.title.clone())?,
-        Err(_) => text::excerpt(&flatten(node), LONGEST_LINE),
+        Err(_) => text::one_line(&flatten(node), LONGEST_LINE),
     };
     (!line.is_empty()).then_some(line)
 }

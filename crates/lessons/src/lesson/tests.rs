@@ -185,7 +185,7 @@ proptest! {
 
     #[test]
     fn any_title_is_read_back(title in "[a-c1 :#'\"\\\\\\[\\]{}&*!|>%@`,é锁-]{1,20}") {
-        let title = andon_text::excerpt(&format!("{title} x"), 100);
+        let title = andon_text::one_line(&format!("{title} x"), 100);
         let draft = Draft { title: title.clone(), body: "Text".into(), ..Draft::default() };
         prop_assert_eq!(read(&draft.text(0)).card.title, title);
     }

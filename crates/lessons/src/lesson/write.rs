@@ -108,7 +108,7 @@ impl Field<'_> {
 
 /// One line, in quotes unless every reader of YAML would take it as it stands.
 fn scalar(text: &str) -> String {
-    let line = text::excerpt(text, usize::MAX);
+    let line = text::one_line(text, usize::MAX);
     let keywords = "true, false, null, yes, no, on, off, y, n, nan, inf";
     let is_plain = line.starts_with(char::is_alphabetic)
         && line.chars().all(|c| c.is_alphanumeric() || " -_./()'".contains(c))

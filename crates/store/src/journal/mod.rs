@@ -23,7 +23,7 @@ use record::{Checkpoint, Line};
 pub use tail::Folded;
 
 use crate::lines::{NumberedLines, Unread};
-use crate::{Homes, file};
+use crate::{Homes, file, redacted};
 
 /// A holder of the lock needs well under a millisecond, unless it has been stopped.
 const LOCK_DEADLINE: Duration = Duration::from_secs(1);
@@ -188,10 +188,12 @@ impl Appender {
         if folded.torn {
             bytes.push(b'\n');
         }
-        serde_json::to_writer(&mut bytes, record)?;
+        let line = redacted::to_json(record)?;
+        tracing::debug!(record = %line);
+        bytes.extend(line.as_bytes());
         bytes.push(b'\n');
         if locked && folded.since_checkpoint + bytes.len() as u64 >= CHECKPOINT_EVERY {
-            serde_json::to_writer(&mut bytes, &Checkpoint::of(&folded.session))?;
+            bytes.extend(redacted::to_json(&Checkpoint::of(&folded.session))?.as_bytes());
             bytes.push(b'\n');
         }
         self.file.write_all(&bytes)

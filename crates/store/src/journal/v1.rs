@@ -6,6 +6,7 @@ use andon_text::listed;
 use serde_json::{Value, json};
 
 use super::Record;
+use crate::redacted;
 
 /// Where version 1 kept each fact of an event, and the field that holds it now.
 const MOVED: [(&str, &str); 12] = [
@@ -44,7 +45,7 @@ const GATES: [(&str, Group, &[Subject]); 15] = [
 ];
 
 pub(super) fn read(line: &[u8]) -> Option<Box<Record>> {
-    let mut json: Value = serde_json::from_slice(line).ok()?;
+    let mut json: Value = redacted::from_json(line)?;
     move_facts(json.get_mut("event").filter(|event| event.is_object())?);
     let rulings = json.pointer_mut("/decision/rulings").and_then(Value::as_array_mut);
     for ruling in rulings.into_iter().flatten() {

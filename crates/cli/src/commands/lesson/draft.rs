@@ -144,5 +144,5 @@ fn filled(items: &[String]) -> Vec<String> {
 
 fn first_sentence(text: &str) -> String {
     let sentence = text.split_once(". ").map_or(text, |(first, _)| first);
-    text::excerpt(sentence.trim_end_matches('.'), LONGEST_DERIVED_TITLE)
+    text::one_line(sentence.trim_end_matches('.'), LONGEST_DERIVED_TITLE)
 }

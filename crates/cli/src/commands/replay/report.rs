@@ -117,6 +117,8 @@ impl Report {
         if !event.wiring.is_echo() {
             self.events += 1;
         }
+        // As a journal would have them, which is what they are compared with.
+        let now = &Vec::from_iter(now.iter().filter_map(andon_store::redacted::as_stored));
         for ruling in now {
             let entry = Entry::new(origin, event, ruling, now);
             if ruling.is_briefing() {

@@ -16,7 +16,7 @@ use std::path::Path;
 
 use andon_shell::{Place, Script, WriteKind};
 use andon_testlog::TestResult;
-use andon_text::Fingerprint;
+use andon_text::{Fingerprint, REDACTED, redact};
 
 use super::Observer;
 use crate::account::{Account, AppliedEdit, LineCheck, LineChecks};
@@ -196,7 +196,10 @@ fn required(
     let place = Place { cwd: observer.world.root(), home: observer.world.home() };
     let outcome_of = |line: &String| {
         let wanted = andon_shell::parse(line, place);
-        runs_all(call.script.as_ref()?, &wanted).then_some(())?;
+        // A plan's command comes from the journal, so what ran has to lose its secrets too.
+        let given = call.given.command().filter(|_| line.contains(REDACTED));
+        let given = given.map(|given| andon_shell::parse(&redact(given), place));
+        runs_all(given.as_ref().or(call.script.as_ref())?, &wanted).then_some(())?;
         let scopes = LineChecks::of(line, &wanted, observer.disk).known;
         let is_own = |run: &&CheckRun| scopes.iter().any(|check| check.scope.is(&run.scope));
         let own: Vec<&CheckRun> = runs.iter().filter(is_own).collect();

@@ -1,7 +1,7 @@
 //! Looks up the checks that the project expects to pass. The journal then keeps them.
 
 use andon_shell::Place;
-use andon_text::{Fingerprint, excerpt, redact};
+use andon_text::{Fingerprint, excerpt};
 
 use crate::account::{Disk, LineChecks};
 use crate::commands::runs_all;
@@ -79,7 +79,7 @@ fn look_up(disk: &Disk, options: &Options) -> (Vec<ProjectCheck>, Vec<String>) {
 
 impl ProjectCheck {
     fn new(line: &str, source: &str, scopes: Vec<CheckScope>) -> Self {
-        let (id, command) = (Fingerprint::of(line), excerpt(&redact(line), 200));
+        let (id, command) = (Fingerprint::of(line), excerpt(line, 200));
         Self { id, command, source: excerpt(source, 120), scopes, only_for: Vec::new() }
     }
 }
