@@ -68,13 +68,14 @@ fn private_keys(text: &str) -> impl Iterator<Item = Span> {
 /// Whether it changes between capitals, small letters and digits too often to be made of words.
 /// Hexadecimal never counts, as commits, checksums and UUIDs are written in it.
 pub(super) fn is_random(word: &str) -> bool {
-    if word.len() < SHORTEST_RANDOM {
+    if word.len() < SHORTEST_RANDOM || word.contains("..") {
         return false;
     }
     let Makeup { capitals, small, digits, pieces, in_words } = Makeup::of(word.as_bytes());
     let length = capitals + small + digits;
     let signs = word.len() - length;
-    if signs * 8 > word.len() || length < SHORTEST_RANDOM {
+    let beyond_hex = word.bytes().filter(|b| b.is_ascii_alphabetic() && !b.is_ascii_hexdigit());
+    if signs * 8 > word.len() || length < SHORTEST_RANDOM || beyond_hex.count() * 4 < length {
         return false;
     }
     if capitals >= 2 && small >= 2 {
@@ -85,8 +86,7 @@ pub(super) fn is_random(word: &str) -> bool {
             (false, _) => length >= 16 && pieces * 5 >= length * 2 && in_words * 3 < length,
         };
     }
-    let beyond_hex = word.bytes().filter(|b| b.is_ascii_alphabetic() && !b.is_ascii_hexdigit());
-    length >= 20 && signs == 0 && pieces * 10 >= length * 3 && beyond_hex.count() * 4 >= length
+    length >= 20 && signs == 0 && pieces * 10 >= length * 3
 }
 
 #[derive(Default)]
