@@ -24,6 +24,7 @@ mod memory;
 mod pages;
 mod pause;
 mod plan;
+mod privacy;
 mod regressions;
 mod replay;
 mod report;

@@ -110,6 +110,14 @@ fn reply_to(payload: &Payload, sent: Fingerprint, only: &Only) -> Result<Reply, 
     workspace.meter = payload.transcript.clone().map(|path| Box::new(Transcripts::new(path)) as _);
     workspace.host_settings = Some(Box::new(andon_claude::Settings::from_env()));
     workspace.troubles.extend(only.mistakes(&workspace.config));
+    // The notice is given once, so it waits for a moment at which someone will see it.
+    let is_seen = matches!(
+        payload.input.happening,
+        Happening::Prompt(_) | Happening::Before(_) | Happening::Stop { .. }
+    );
+    if is_seen && !payload.input.unattended && payload.input.agent.is_none() {
+        workspace.troubles.extend(workspace.take_loosening_notice());
+    }
     let wiring = Wiring { payload: Some(sent), only: only.names(), ..Wiring::default() };
     let handled = engine::handle(&mut workspace, &payload.input, &wiring)
         .map_err(|why| format!("{} cannot be written: {why}", workspace.journal.path.display()))?;

@@ -116,6 +116,19 @@ pub(crate) fn is_outside(path: &str) -> bool {
     path.starts_with('/') || Path::new(path).is_absolute()
 }
 
+/// Whether a folder that config names is written as one outside the work tree at `root`.
+pub fn names_outside(root: &Path, folder: &str) -> bool {
+    let folder = folder.replace('\\', "/");
+    Path::new(&folder).starts_with("~")
+        || !andon_shell::normalise(&root.join(folder)).starts_with(root)
+}
+
+/// Whether a path lies in the work tree, and not in its git folder. Neither has a link in it.
+pub fn is_within(real_root: &Path, real_path: &Path) -> bool {
+    let is_git = |part: &std::ffi::OsStr| part.eq_ignore_ascii_case(".git");
+    real_path.strip_prefix(real_root).is_ok_and(|rest| !rest.iter().any(is_git))
+}
+
 /// `path` as events give it: relative to `root` if inside it, and with forward slashes.
 pub fn relative(root: &Path, path: &Path) -> String {
     let text = path.strip_prefix(root).unwrap_or(path).to_string_lossy();
@@ -134,6 +147,8 @@ pub enum Unreadable {
     NotAFile,
     #[error("is larger than the limit of {} KB", limit / 1024)]
     TooLarge { limit: usize },
+    #[error("leads outside the work tree")]
+    Outside,
     #[error("cannot be read: {0}")]
     Failed(String),
 }

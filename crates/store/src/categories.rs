@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use andon_core::files::{self, Unreadable};
 use andon_lessons::category::{self, Category, LARGEST_FILE, Source};
 
-use crate::{Homes, Repo, file};
+use crate::{Bounds, Homes, Repo, file};
 
 /// In one folder. Far fewer fit in what is pushed into a session.
 const MOST_FILES: usize = 200;
@@ -33,6 +33,17 @@ pub(crate) fn load(homes: &Homes, repo: &Repo) -> Loaded {
 impl Loaded {
     fn read_folder(&mut self, folder: &Path, source: Source, root: &Path) {
         let name = files::relative(root, folder);
+        let bounds = (source == Source::Project && folder.exists()).then(|| Bounds::of(root));
+        let leads_outside = |path: &Path| bounds.as_ref().is_some_and(|bounds| !bounds.holds(path));
+        let skipped = |name: &str| {
+            format!(
+                "{name} leads outside the work tree, so it is skipped. Categories of your own \
+                 belong in `categories` beside your own config."
+            )
+        };
+        if leads_outside(folder) {
+            return self.troubles.push(skipped(&name));
+        }
         let paths = match yaml_files(folder).map_err(file::unreadable) {
             Ok(paths) => paths,
             Err(Unreadable::Missing) => return,
@@ -47,6 +58,10 @@ impl Loaded {
         let mut file_of_id = HashMap::new();
         for path in paths.iter().take(MOST_FILES) {
             let name = files::relative(root, path).to_string();
+            if path.is_symlink() && leads_outside(path) {
+                self.troubles.push(skipped(&name));
+                continue;
+            }
             let trouble = match self.read_file(path, &name, source) {
                 Ok(id) => {
                     let Some(other) = file_of_id.insert(id.clone(), name.clone()) else { continue };

@@ -2,6 +2,7 @@
 //!
 //! `system` is at the bottom. `workspace` puts the other modules together, and `history` uses it.
 
+mod bounds;
 pub mod categories;
 pub mod config;
 pub mod history;
@@ -14,9 +15,11 @@ pub mod redacted;
 mod repo;
 pub mod search;
 mod system;
+pub mod tree_file;
 mod vault;
 mod workspace;
 
+pub use bounds::Bounds;
 pub use journal::{Appender, Folded, Journal, Record, SessionId};
 pub use plans::Plans;
 pub use repo::Repo;

@@ -45,6 +45,20 @@ impl Globs {
         self.0.extend(new.cloned().collect::<Vec<_>>());
     }
 
+    /// Takes out the patterns that start from the home folder or a drive, or that climb with `..`.
+    pub fn take_outside(&mut self) -> Vec<String> {
+        let leaves = |choice: &String| {
+            let first = choice.split('/').next().unwrap_or_default();
+            first == "~"
+                || first.len() == 2 && first.ends_with(':')
+                || choice.split('/').any(|part| part == "..")
+        };
+        let is_outside = |pattern: &mut String| {
+            expand_braces(pattern).is_ok_and(|choices| choices.iter().any(leaves))
+        };
+        self.0.extract_if(.., is_outside).collect()
+    }
+
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
@@ -135,6 +149,15 @@ mod tests {
         ] {
             assert_eq!(Globs::new([pattern]).unwrap().matches(path), expected, "{pattern} {path}");
         }
+    }
+
+    #[test]
+    fn patterns_that_leave_the_tree_are_taken_out() {
+        let outside = ["~/.ssh", "../a", "a/../../b", "{a,..}/b", "C:/a"];
+        let inside = ["/a", "a..b", "~$*.docx", "**/..data"];
+        let mut globs = Globs::new(outside.iter().chain(&inside)).unwrap();
+        assert_eq!(globs.take_outside(), outside);
+        assert_eq!(globs.patterns(), inside);
     }
 
     #[test]

@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use andon_audit::{self as audit, Audit, Finding, Host, Mode, Status};
 use andon_claude::{HOST, PROJECT_SETTINGS};
 use andon_core::catalog::Severity;
-use andon_store::loop_folder;
+use andon_core::files;
+use andon_store::{Bounds, loop_folder};
 use andon_text as text;
 use clap::Args;
 use serde::Serialize;
@@ -13,7 +14,7 @@ use serde_json::{Value, json};
 
 use crate::arguments::Format;
 use crate::context;
-use crate::failure::{Outcome, exit_code};
+use crate::failure::{Outcome, exit_code, failure};
 use crate::output::{self, BAD, DOUBTFUL, GOOD, PLAIN, QUIET, STRONG, say};
 
 #[derive(Args)]
@@ -30,11 +31,21 @@ pub(crate) struct Arguments {
     format: Format,
 }
 
+fn configured_folder() -> Outcome<PathBuf> {
+    let workspace = context::workspace()?;
+    let (root, name) = (&workspace.repo.root, &workspace.config.options.loop_folder);
+    // If it is written as a folder elsewhere, the user wrote it.
+    if !files::names_outside(root, name) && !Bounds::of(root).holds(&root.join(name)) {
+        return Err(failure!("{name} leads outside the work tree, so it is not read")
+            .hint("Name it as an argument, or as `loop_folder` in your own config."));
+    }
+    Ok(root.join(name))
+}
+
 pub(crate) fn run(arguments: &Arguments) -> Outcome {
     let dir = match &arguments.dir {
         Some(dir) => dir.clone(),
-        None => context::workspace()
-            .map(|workspace| workspace.repo.root.join(workspace.config.options.loop_folder))?,
+        None => configured_folder()?,
     };
     let (folder, surroundings) = loop_folder::read(&dir, &std::env::current_dir()?)?;
     let mode = if arguments.preflight { Mode::Preflight } else { Mode::Live };

@@ -46,7 +46,12 @@ pub(crate) fn run(command: Command) -> Outcome {
 
 fn check(named: Option<PathBuf>, format: Format) -> Outcome {
     let root = context::root()?;
-    let found = match named.map(|path| File::read("named", false, path)) {
+    // A file elsewhere is taken for the user's own.
+    let layer = |path: &PathBuf| match std::path::absolute(path) {
+        Ok(path) if path.starts_with(&root) => "project",
+        _ => "user",
+    };
+    let found = match named.map(|path| File::read(layer(&path), false, path)) {
         Some(File { path, source: Err(why), .. }) => {
             return Err(failure!("{} {why}", path.display()));
         }
@@ -56,8 +61,9 @@ fn check(named: Option<PathBuf>, format: Format) -> Outcome {
     let (mut config, mut problems) = (Config::new(context::setup()), Vec::new());
     let names: Vec<String> = found.iter().map(|file| files::relative(&root, &file.path)).collect();
     for (file, name) in found.iter().zip(&names) {
-        match file.over(&config) {
-            Ok(layered) => {
+        match file.over(&config, &root) {
+            Ok((layered, skipped)) => {
+                skipped.iter().for_each(|what| output::complain(format!("{name}: {what}")));
                 for rule in layered.rules_over(&config) {
                     let wrong = rule.test().into_iter().chain(unsent_tools(rule));
                     problems.extend(wrong.map(|problem| (name, problem)));

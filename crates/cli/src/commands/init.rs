@@ -1,14 +1,14 @@
 //! `andon init`: a short config that suits the repository.
 
-use std::fs;
-use std::io::{ErrorKind, Write};
+use std::io::ErrorKind;
 use std::path::Path;
 
 use andon_core::config::Config;
 use andon_core::observe::project_checks;
 use andon_core::record::ProjectCheck;
 use andon_shell::checks::CheckKind;
-use andon_store::file;
+use andon_store::tree_file::{self, Manner};
+use andon_store::{Bounds, file};
 use andon_text::listed;
 use serde_json::json;
 
@@ -26,6 +26,10 @@ const MOST_FOLDERS: usize = 6;
 pub(crate) fn run(format: Format) -> Outcome {
     let workspace = context::workspace()?;
     let (root, folder) = (workspace.repo.root.clone(), workspace.repo.root.join(".andon"));
+    if !Bounds::of(&root).holds(&folder) {
+        return Err(Failure::new(".andon leads outside the work tree, so nothing is written")
+            .hint("Remove the link, and run this again."));
+    }
     // The file is for a team, so the user's own config has no say in it.
     let (checks, unreadable) = project_checks(&workspace, &Config::new(context::setup()).options);
     unreadable.into_iter().for_each(output::complain);
@@ -36,7 +40,6 @@ pub(crate) fn run(format: Format) -> Outcome {
     let general = checks.iter().filter(|check| check.only_for.is_empty());
     let commands: Vec<&str> = general.map(|check| check.command.as_str()).collect();
     let (tests, migrations) = (folders(&root, TEST_FOLDERS), folders(&root, MIGRATION_FOLDERS));
-    fs::create_dir_all(&folder)?;
     let written = match folder.join("config.yml").exists() {
         true => Err(ErrorKind::AlreadyExists.into()),
         false => create(&folder.join("config.yaml"), &text(&commands, &tests, &migrations)),
@@ -58,7 +61,10 @@ pub(crate) fn run(format: Format) -> Outcome {
 }
 
 fn create(path: &Path, text: &str) -> std::io::Result<()> {
-    fs::File::create_new(path)?.write_all(text.as_bytes())
+    match path.symlink_metadata() {
+        Ok(_) => Err(ErrorKind::AlreadyExists.into()),
+        Err(_) => tree_file::write(path, text.as_bytes(), Manner::Create),
+    }
 }
 
 fn text(commands: &[&str], tests: &[String], migrations: &[String]) -> String {

@@ -117,7 +117,12 @@ pub static KEYS: &[Key] = &[
         about: "Further folders to read lessons from, such as `docs/solutions`.",
         shape: Shape::Texts,
         default: "[]",
-        set: |config, node| node.texts().map(|value| config.options.lessons.folders = value),
+        set: |config, node| {
+            let lessons = &mut config.options.lessons;
+            lessons.folders = node.texts()?;
+            lessons.trusted.extend_from_slice(&lessons.folders);
+            Ok(())
+        },
     },
     Key {
         name: "lessons.starters",

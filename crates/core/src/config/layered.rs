@@ -1,6 +1,7 @@
 //! The settings in force: built-in defaults, with each config file laid over them.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 
 use andon_text::same_name;
 
@@ -23,6 +24,8 @@ pub struct Config {
     pub(super) policies: BTreeMap<&'static str, Vec<Tuning>>,
     /// The text of each policy, in the same order.
     pub(crate) policy_sources: Vec<String>,
+    /// The project's config files that are links to elsewhere, and so are never opened.
+    pub unopened: Vec<PathBuf>,
 }
 
 impl Config {
@@ -36,6 +39,7 @@ impl Config {
             gates: BTreeMap::new(),
             policies: BTreeMap::new(),
             policy_sources: Vec::new(),
+            unopened: Vec::new(),
         }
     }
 

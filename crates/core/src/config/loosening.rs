@@ -14,7 +14,7 @@ impl Config {
             how.push(format!("lowers the profile to {}", after.profile.word()));
         }
         let mut dropped = |what: &str, old: &[String], new: &[String]| {
-            let gone = old.iter().find(|item| !new.contains(item));
+            let gone = old.iter().filter(|item| !new.contains(item));
             let shown = gone.map(|item| excerpt(item, 60));
             how.extend(shown.map(|item| format!("drops `{item}` from `{what}`")));
         };
@@ -25,7 +25,7 @@ impl Config {
         dropped("plan.folders", old.folders.patterns(), new.folders.patterns());
         dropped("plan.irreversible", old.irreversible.patterns(), new.irreversible.patterns());
         let (old, new) = (&self.options, &after.options);
-        if let Some(check) = new.checks.drop.iter().find(|it| !old.checks.drop.contains(it)) {
+        for check in new.checks.drop.iter().filter(|it| !old.checks.drop.contains(it)) {
             how.push(format!("drops the check `{}`", excerpt(check, 60)));
         }
         let caps = old.budget.caps().into_iter().zip(new.budget.caps());

@@ -7,6 +7,7 @@ mod layered;
 mod loosening;
 mod origins;
 mod policy;
+mod project;
 mod read_file;
 mod read_rule;
 mod rules;

@@ -1,5 +1,7 @@
 //! Watches HEAD while a loop depends on it.
 
+use std::path::PathBuf;
+
 use andon_shell::{GitAct, GitStep};
 use andon_text::{Fingerprint, excerpt, listed};
 
@@ -64,8 +66,8 @@ fn open_fix_loop(observer: &Observer) -> Option<RunningLoop> {
 
 fn loop_folder(observer: &Observer) -> Option<RunningLoop> {
     let name = &observer.config.options.loop_folder;
-    let folder =
-        Some(observer.disk.absolute(name)).filter(|path| observer.world.is_folder(path))?;
+    let is_open = |path: &PathBuf| observer.world.is_folder(path) && observer.may_quote(path);
+    let folder = Some(observer.disk.absolute(name)).filter(is_open)?;
     let read =
         |file| observer.world.read(&folder.join(file), LARGEST_LOOP_FILE).unwrap_or_default();
     let state = read("state.env");

@@ -92,7 +92,8 @@ fn decisions(observer: &Observer) -> Option<(String, Vec<String>)> {
     let places =
         [in_loop_folder(observer, "decisions.md"), "decisions.md".into(), "DECISIONS.md".into()];
     places.into_iter().find_map(|path| {
-        let text = observer.world.read_ends(&observer.disk.absolute(&path), LARGEST_NOTES).ok()?;
+        let file = Some(observer.disk.absolute(&path)).filter(|file| observer.may_quote(file))?;
+        let text = observer.world.read_ends(&file, LARGEST_NOTES).ok()?;
         let is_entry =
             |line: &&str| line.contains(char::is_alphanumeric) && !line.starts_with("# ");
         let said = text.lines().filter(is_entry);
@@ -104,7 +105,8 @@ fn decisions(observer: &Observer) -> Option<(String, Vec<String>)> {
 
 fn loop_goal(observer: &Observer) -> Option<(String, String)> {
     let path = observer.disk.absolute(&in_loop_folder(observer, "goal.md"));
-    let text = observer.world.read(&path, LARGEST_NOTES).ok()?;
+    let text =
+        observer.may_quote(&path).then(|| observer.world.read(&path, LARGEST_NOTES))?.ok()?;
     let outline = battery::outline(&text);
     let first = text.lines().find(|line| !line.trim().is_empty() && !line.starts_with('#'));
     let goal =

@@ -1,6 +1,7 @@
 //! What every part of `observe` draws on.
 
 use std::cell::RefCell;
+use std::path::Path;
 
 use andon_shell::Script;
 use andon_text::Fingerprint;
@@ -56,6 +57,14 @@ impl<'a> Observer<'a> {
             _ => None,
         });
         new.or_else(|| self.world.kept(Kept::Plan(id)))
+    }
+
+    /// Whether a file may be read and quoted: a link that came with a clone must not lead to one
+    /// of the user's. Only the user can have put the loop folder outside the work tree.
+    pub(super) fn may_quote(&self, path: &Path) -> bool {
+        let (world, folder) = (self.world, &self.config.options.loop_folder);
+        files::names_outside(world.root(), folder) && path.starts_with(self.disk.absolute(folder))
+            || files::is_within(&world.follow_links(world.root()), &world.follow_links(path))
     }
 
     /// Whether a file lies where plans are kept.

@@ -26,7 +26,9 @@ impl<'a> SettingsFiles<'a> {
             .map(|(folder, stem)| ENDINGS.map(|ending| folder.join(format!("{stem}.{ending}"))));
         let mut all =
             world.host_settings().map(|host| host.files(world.root())).unwrap_or_default();
-        all.extend(layers.iter().flatten().cloned());
+        all.extend(
+            layers.iter().flatten().filter(|path| !on_disk.unopened.contains(path)).cloned(),
+        );
         if world.project() != world.root() {
             let copies =
                 layers.iter().flatten().filter_map(|it| it.strip_prefix(world.project()).ok());
@@ -85,12 +87,17 @@ impl<'a> SettingsFiles<'a> {
 
     /// The config of the first so many `layers`, reading each file that `instead` knows from there.
     fn config(&self, layers: usize, instead: &dyn Fn(&Path) -> Option<FileText>) -> Config {
-        self.layers.iter().take(layers).fold(Config::new(self.on_disk.setup), |config, names| {
-            let mut texts =
-                names.iter().map(|path| instead(path).unwrap_or_else(|| self.disk.text(path)));
+        let layers = self.layers.iter().take(layers).enumerate();
+        layers.fold(Config::new(self.on_disk.setup), |config, (layer, names)| {
+            let names = names.iter().filter(|path| !self.on_disk.unopened.contains(path));
+            let mut texts = names.map(|path| instead(path).unwrap_or_else(|| self.disk.text(path)));
             match texts.find(|text| *text != FileText::Absent) {
                 Some(FileText::Known(text)) if text.len() <= LARGEST_FILE => {
-                    config.with_file(&text).unwrap_or(config)
+                    let root = self.disk.world.root();
+                    match layer {
+                        0 => config.with_file(&text).unwrap_or(config),
+                        _ => config.with_project_file(&text, root).map_or(config, |(new, _)| new),
+                    }
                 }
                 _ => config,
             }

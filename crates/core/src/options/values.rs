@@ -35,6 +35,8 @@ pub struct PlanOptions {
 pub struct LessonOptions {
     /// Read besides `.andon/lessons`. Each is absolute, under `~`, or relative to the work tree.
     pub folders: Vec<String>,
+    /// Those that the user or a policy names. No other may lead outside the work tree.
+    pub trusted: Vec<String>,
     pub starters: bool,
 }
 
@@ -85,7 +87,7 @@ impl Options {
                 irreversible: Globs::built_in(&irreversible),
                 revisions: 2,
             },
-            lessons: LessonOptions { folders: Vec::new(), starters: true },
+            lessons: LessonOptions { folders: Vec::new(), trusted: Vec::new(), starters: true },
             protect: Globs::default(),
             verify: Vec::new(),
             checks: CheckOptions::default(),

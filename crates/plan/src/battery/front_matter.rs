@@ -1,7 +1,7 @@
 //! The keys that andon reads from a plan's front matter. Other tools' keys are left alone.
 
 use andon_text::yaml::{self, Entry, Problem, Value};
-use andon_text::{listed, same_name};
+use andon_text::{excerpt, list, listed, same_name};
 
 use crate::assessment::{Assessment, Irreversible};
 
@@ -39,6 +39,12 @@ fn read_key(front: &mut Assessment, entry: &Entry, fence_line: usize) -> Result<
         front.outline.verify.retain(|command| !command.is_empty());
     } else if same_name(key, "protect") {
         front.outline.protect = node.globs()?;
+        let outside = front.outline.protect.take_outside();
+        if !outside.is_empty() {
+            let outside = list(outside.iter().map(|pattern| format!("`{}`", excerpt(pattern, 60))));
+            let why = format!("only files in the work tree can be pinned, so {outside} is skipped");
+            return Err(node.problem(why));
+        }
     }
     Ok(())
 }

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use andon_lessons::lesson::{self, Origin};
 
+use crate::Bounds;
 use crate::file::Stamp;
 
 /// A link to a huge tree must not stall every prompt.
@@ -20,6 +21,8 @@ pub(super) struct LessonFile {
     pub path: PathBuf,
     pub origin: Origin,
     pub stamp: Stamp,
+    /// It is out of bounds, and is listed only to be reported.
+    pub is_outside: bool,
 }
 
 #[derive(Default)]
@@ -27,11 +30,16 @@ pub(super) struct Scan {
     files: Vec<LessonFile>,
     /// Real paths, so that neither a loop of links nor a folder named twice is read again.
     listed: HashSet<PathBuf>,
+    /// For the folders that are added next, if they are a repository's.
+    pub bounds: Option<Bounds>,
 }
 
 impl Scan {
     /// Adds a folder that need not exist.
     pub(super) fn folder(&mut self, top: &Path, origin: Origin) {
+        if !top.exists() || self.refuses(top, origin) {
+            return;
+        }
         let mut open = vec![top.to_owned()];
         let mut entries_left = MOST_ENTRIES;
         while let Some(folder) = open.pop() {
@@ -64,6 +72,9 @@ impl Scan {
 
     /// Adds a folder, or a file, that config names. If it is missing, that is reported.
     pub(super) fn named(&mut self, path: &Path, origin: Origin) {
+        if self.refuses(path, origin) {
+            return;
+        }
         match fs::metadata(path) {
             Ok(metadata) if metadata.is_dir() => self.folder(path, origin),
             metadata => self.add(path.to_owned(), origin, metadata.ok()),
@@ -74,7 +85,12 @@ impl Scan {
     fn entry(&mut self, entry: &fs::DirEntry, origin: Origin) -> Option<PathBuf> {
         let (name, kind) = (entry.file_name(), entry.file_type().ok()?);
         let name = name.to_string_lossy();
-        if kind.is_dir() || (kind.is_symlink() && entry.path().is_dir()) {
+        let is_folder = kind.is_dir() || (kind.is_symlink() && entry.path().is_dir());
+        let is_wanted = is_folder || is_lesson_name(&name);
+        if is_wanted && kind.is_symlink() && self.refuses(&entry.path(), origin) {
+            return None;
+        }
+        if is_folder {
             return (name != ".git").then(|| entry.path());
         }
         if is_lesson_name(&name) {
@@ -87,7 +103,21 @@ impl Scan {
 
     fn add(&mut self, path: PathBuf, origin: Origin, metadata: Option<Metadata>) {
         let stamp = metadata.as_ref().map(Stamp::of).unwrap_or_default();
-        self.files.push(LessonFile { path, origin, stamp });
+        self.files.push(LessonFile { path, origin, stamp, is_outside: false });
+    }
+
+    /// Whether the path is out of bounds, in which case it is noted.
+    fn refuses(&mut self, path: &Path, origin: Origin) -> bool {
+        let is_outside = self.bounds.as_ref().is_some_and(|bounds| !bounds.holds(path));
+        if is_outside {
+            let (path, stamp) = (path.to_owned(), Stamp::default());
+            self.files.push(LessonFile { path, origin, stamp, is_outside });
+        }
+        is_outside
+    }
+
+    pub(super) fn has_refused(&self, path: &Path) -> bool {
+        self.files.iter().any(|file| file.is_outside && file.path == path)
     }
 
     /// By origin, then by the bytes of the path.

@@ -28,7 +28,7 @@ impl Sources {
         let now = Timestamp::now().as_duration();
         let is_recent = |file: &LessonFile| {
             let age = now - SignedDuration::from_nanos(file.stamp.modified);
-            file.origin == Origin::Project && age < JUST_CHANGED
+            file.origin == Origin::Project && !file.is_outside && age < JUST_CHANGED
         };
         let mut shared = Vec::new();
         for file in self.scan().into_iter().filter(is_recent) {

@@ -4,12 +4,12 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use andon_core::config::{Config, Setup};
-use andon_core::files::Unreadable;
+use andon_core::files::{self, Unreadable};
 use andon_lessons::lesson::{self, LARGEST_LESSON, Lesson, Origin};
 use andon_text as text;
 
 use super::scan::{LessonFile, MOST_ENTRIES, Scan, is_markdown};
-use crate::{Homes, Repo, config, file};
+use crate::{Bounds, Homes, Repo, config, file};
 
 #[derive(Debug, Clone)]
 pub struct Sources {
@@ -17,6 +17,8 @@ pub struct Sources {
     pub(super) homes: Homes,
     pub(super) repo: Repo,
     folders: Vec<String>,
+    /// The folders that the user names.
+    trusted: Vec<String>,
     pub(super) starters: bool,
 }
 
@@ -31,7 +33,14 @@ impl Sources {
     pub fn new(homes: &Homes, repo: &Repo, config: &Config) -> Self {
         let options = &config.options.lessons;
         let (folders, starters) = (options.folders.clone(), options.starters);
-        Self { setup: config.setup, homes: homes.clone(), repo: repo.clone(), folders, starters }
+        let (setup, trusted) = (config.setup, options.trusted.clone());
+        Self { setup, homes: homes.clone(), repo: repo.clone(), folders, trusted, starters }
+    }
+
+    /// Where a work tree's lessons may be. A name such as `docs/solutions` trusts no clone's link.
+    pub(super) fn bounds(&self, root: &Path) -> Bounds {
+        let elsewhere = self.trusted.iter().filter(|folder| files::names_outside(root, folder));
+        Bounds::of(root).trusting(elsewhere.map(|folder| resolve(root, folder)).collect())
     }
 
     /// Every file that may hold a lesson, by origin and then by path. None is opened.
@@ -47,10 +56,18 @@ impl Sources {
     }
 
     fn scan_tree(&self, scan: &mut Scan, repo: &Repo, folders: &[String]) {
+        scan.bounds = Some(self.bounds(&repo.root));
         scan.folder(&project_folder(repo), Origin::Project);
-        for folder in folders {
-            scan.named(&resolve(&repo.root, folder), Origin::Project);
+        let places = |folders: &[String]| {
+            Vec::from_iter(folders.iter().map(|folder| resolve(&repo.root, folder)))
+        };
+        let named = places(folders);
+        named.iter().for_each(|path| scan.named(path, Origin::Project));
+        // A list that is skipped does not take the place of the user's.
+        if !named.is_empty() && named.iter().all(|path| scan.has_refused(path)) {
+            places(&self.trusted).iter().for_each(|path| scan.named(path, Origin::Project));
         }
+        scan.bounds = None;
         for key in repo.all_keys(&self.homes) {
             scan.folder(&self.homes.shared_lessons(&key), Origin::Shared);
         }
@@ -59,6 +76,13 @@ impl Sources {
     /// The lesson in a file, or one sentence that names the file and says why it was skipped.
     pub(super) fn read(&self, file: &LessonFile) -> Result<Lesson, String> {
         let path = self.shown(&file.path);
+        if file.is_outside {
+            return Err(format!(
+                "{} leads outside the work tree, so no lesson is read from it. {}",
+                text::excerpt(&path, 200),
+                self.how_to_trust()
+            ));
+        }
         // A committed link could point at a secret, so its target has to be Markdown too.
         let target = file.path.is_symlink().then(|| file::follow_links(&file.path));
         let is_markdown = is_markdown(&target.as_ref().unwrap_or(&file.path).to_string_lossy());
@@ -75,6 +99,14 @@ impl Sources {
             Err(why) => why.to_string(),
         };
         Err(text::excerpt(&format!("{path} {why}, so no lesson is read from it."), 600))
+    }
+
+    pub(super) fn how_to_trust(&self) -> String {
+        let config = self.homes.config.join("config.yaml");
+        format!(
+            "Your own config, {}, can name such a folder under `lessons.folders`.",
+            config.display()
+        )
     }
 
     /// The lessons that ship with andon, unless config turns them off.

@@ -10,6 +10,7 @@ use jiff::Timestamp;
 
 use super::Sources;
 use crate::file;
+use crate::tree_file::{self, Manner};
 
 /// In milliseconds from 1970.
 pub fn now() -> i64 {
@@ -110,7 +111,13 @@ impl Writer {
         let lesson =
             lesson::parse(&shown, origin, text).map_err(|why| format!("the lesson {why}"))?;
         let written = match origin {
-            Origin::Project => file::write_in_tree(&file::follow_links(path), text.as_bytes()),
+            Origin::Project if !self.sources.bounds(&self.sources.repo.root).holds(path) => {
+                let advice = self.sources.how_to_trust();
+                return Err(format!(
+                    "{shown} leads outside the work tree, so it is not written. {advice}"
+                ));
+            }
+            Origin::Project => tree_file::write(path, text.as_bytes(), Manner::Replace),
             _ => file::write_private(&file::follow_links(path), text.as_bytes()),
         };
         written.map(|()| lesson).map_err(|error| format!("{shown} cannot be written: {error}"))

@@ -97,14 +97,6 @@ pub fn write_program(path: &Path, bytes: &[u8]) -> io::Result<()> {
     sync_and_rename(draft(path, bytes, 0o755)?, path)
 }
 
-/// Writes a file of the work tree, which keeps its permissions or gets the usual ones.
-pub(crate) fn write_in_tree(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    fs::create_dir_all(folder_of(path))?;
-    let draft = draft(path, bytes, 0o666)?;
-    copy_permissions(path, &draft)?;
-    sync_and_rename(draft, path)
-}
-
 /// Writes a private file that can be made again, and so is not worth a wait for the disk.
 pub(crate) fn write_cache(path: &Path, bytes: &[u8]) -> io::Result<()> {
     create_private_folder(folder_of(path))?;
@@ -132,7 +124,7 @@ fn draft(path: &Path, bytes: &[u8], mode: u32) -> io::Result<NamedTempFile> {
     Ok(draft)
 }
 
-fn copy_permissions(from: &Path, draft: &NamedTempFile) -> io::Result<()> {
+pub(crate) fn copy_permissions(from: &Path, draft: &NamedTempFile) -> io::Result<()> {
     fs::metadata(from).map_or(Ok(()), |old| draft.as_file().set_permissions(old.permissions()))
 }
 

@@ -32,11 +32,12 @@ pub(crate) struct TreeConfig {
 
 impl Configs {
     pub(crate) fn new(file: Option<&Path>, profile: Option<Profile>) -> Outcome<Self> {
+        let (homes, here) = (Homes::from_env()?, context::root()?);
         let file = file.map(|path| File::read("project", false, path.to_owned()));
         if let Some(file) = &file {
             let name = file.path.display();
             file.source.as_ref().map_err(|why| failure!("{name} {why}"))?;
-            file.over(&Config::new(context::setup())).map_err(|problems| {
+            file.over(&Config::new(context::setup()), &here).map_err(|problems| {
                 let worded = |Problem { line, message }| format!("{name}:{line}: {message}");
                 Failure::new(Vec::from_iter(problems.into_iter().map(worded)).join("\n"))
             })?;
@@ -47,7 +48,6 @@ impl Configs {
             path: "--profile".into(),
             source: Ok(format!("profile: {}", profile.word())),
         });
-        let (homes, here) = (Homes::from_env()?, context::root()?);
         Ok(Self { homes, here, troubles: BTreeSet::new(), file, profile, loaded: HashMap::new() })
     }
 

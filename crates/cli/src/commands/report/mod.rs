@@ -5,10 +5,11 @@ mod html;
 mod timeline;
 
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use andon_store::history::{Totals, Trees};
-use andon_store::{Journal, file};
+use andon_store::tree_file::{self, Manner};
+use andon_store::{Bounds, Journal, file};
 use andon_text::date::day_text;
 use clap::Args;
 
@@ -21,6 +22,7 @@ use crate::tallies::{
     By, Figures, Miscalibration, Selection, count, group, milliseconds, percent, sum,
 };
 
+const DEFAULT_NAME: &str = "andon-report.html";
 const MOST_SESSIONS: usize = 300;
 const SESSIONS_UNFOLDED: usize = 3;
 const POLICY: &str =
@@ -31,9 +33,9 @@ const POLICY: &str =
     after_help = "Examples:\n  andon report --since 30d\n  andon report --repo . -o team.html"
 )]
 pub(crate) struct Arguments {
-    /// Where to write the page, or - for standard output
-    #[arg(long, short, value_name = "FILE", default_value = "andon-report.html")]
-    output: PathBuf,
+    /// Where to write the page, or - for standard output [default: andon-report.html]
+    #[arg(long, short, value_name = "FILE")]
+    output: Option<PathBuf>,
     /// Only this session
     #[arg(long, value_name = "ID")]
     session: Option<String>,
@@ -62,15 +64,26 @@ pub(crate) fn run(arguments: &Arguments) -> Outcome {
         journals.iter().filter_map(|journal| Timeline::read(journal, &filter, &mut trees));
     let page = page(&totals, &timelines.take(MOST_SESSIONS + 1).collect::<Vec<_>>());
 
-    let path = &arguments.output;
+    let path = arguments.output.as_deref().unwrap_or(Path::new(DEFAULT_NAME));
     if path.as_os_str() == "-" {
         output::line(page);
         return DONE;
     }
     // It quotes the journals, so it is as private as they are.
-    file::create_private(path)
-        .and_then(|mut file| file.write_all(page.as_bytes()))
-        .map_err(|why| failure!("{} cannot be written: {why}", path.display()))?;
+    let written = match &arguments.output {
+        // What the user names may be a pipe or a device.
+        Some(_) => file::create_private(path).and_then(|mut file| file.write_all(page.as_bytes())),
+        None if path.is_symlink()
+            && !Bounds::of(&workspace.repo.root).holds(&workspace.cwd.join(path)) =>
+        {
+            return Err(failure!(
+                "{DEFAULT_NAME} leads outside the work tree, so it is not written"
+            )
+            .hint("Name a file with --output."));
+        }
+        None => tree_file::write(path, page.as_bytes(), Manner::Private),
+    };
+    written.map_err(|why| failure!("{} cannot be written: {why}", path.display()))?;
     say!("Wrote {}.", path.display());
     DONE
 }

@@ -94,6 +94,7 @@ fn add(contents: &mut Contents, lesson: Lesson, mark: Option<u64>, profiler: &mu
 fn mark_of(file: &LessonFile) -> u64 {
     let Stamp { size, modified, changed, inode } = file.stamp;
     let numbers = [size, modified as u64, changed as u64, inode, file.origin as u64];
+    let numbers = if file.is_outside { numbers.map(|number| !number) } else { numbers };
     let stamp = xxh3_64(numbers.map(u64::to_le_bytes).as_flattened());
     xxh3_64_with_seed(file.path.as_os_str().as_encoded_bytes(), stamp)
 }
