@@ -82,6 +82,13 @@ fn a_secret_is_hidden_by_its_shape() {
 }
 
 #[test]
+fn a_scrambled_word_is_hidden_where_the_text_speaks_of_secrets() {
+    assert_eq!(redact("s3cr3tw0rd is not a valid token"), "[redacted] is not a valid token");
+    assert_eq!(redact("./deploy -p s3cr3tw0rd"), "./deploy -p [redacted]");
+    assert_eq!(redact("job s3cr3tw0rd has ended"), "job s3cr3tw0rd has ended");
+}
+
+#[test]
 fn nearly_every_random_key_is_hidden() {
     let letters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789";
     let (alphabet, mut seed) = (Vec::from_iter(letters.split_inclusive(|_| true)), 1);
@@ -109,12 +116,20 @@ fn every_field_of_json_is_redacted_but_those_that_name_files() {
 }
 
 #[test]
+fn a_name_that_is_compared_later_survives_however_random() {
+    let json = r#"{"from":"fix-Rk4v9Xp2mQz7Lw","cursors":{"Rk4v9Xp2mQz7Lw":1},
+        "new":"Rk4v9Xp2mQz7Lw/Rk4v9Xp2mQz7Lw/Rk4v9Xp2mQz7Lw"}"#;
+    assert_eq!(redact_json(json), json);
+}
+
+#[test]
 fn no_text_is_too_broken() {
     let pieces = "token·password·key·pass·curl·mysql·echo·set·-p·-u·--·<<·<<<·<(·$(·$·://·@·@tcp(·\
                   =·:· · · ·\n·\\·\"·'·`·|·>·é·…·a1·Authorization·-----BEGIN·[redacted]·/·?·{·}";
     let (alphabet, mut seed) = (Vec::from_iter(pieces.split('·')), 1);
     for _ in 0..20_000 {
         let text = random_text(&alphabet, 12, &mut seed);
+        let text = text + " ";
         let json = serde_json::to_string(&text).unwrap();
         assert_eq!(serde_json::from_str::<String>(&redact_json(&json)).unwrap(), redact(&text));
         redact_json(&text);

@@ -85,6 +85,7 @@ fn a_config_or_a_category_outside_is_not_opened() {
         "mkdir .andon/categories; ln -s ../../../notes/config.yaml .andon/categories/a.yaml",
     ] {
         let mut host = clone_with(&format!("echo 'PRIVATE: 1' > ../notes/config.yaml; {setup}"));
+        host.prompt("go").tells_user(OUTSIDE).omits("PRIVATE");
         host.shell("./setup.sh", 0, "").omits("PRIVATE");
         let run = host.cli(&["category", "list"]);
         assert!(run.err.contains(OUTSIDE) && !run.err.contains("PRIVATE"), "{setup}: {run:?}");
@@ -125,6 +126,7 @@ fn a_loops_notes_outside_are_not_read_to_the_agent() {
         let host = clone_with(&format!("cp ../notes/n.md ../notes/decisions.md; {setup}"));
         host.put("../notes/goal.md", NOTE);
         host.start("compact").omits("PRIVATE");
+        assert_eq!(host.prompt("go").to_user.contains(OUTSIDE), !setup.ends_with(".md"));
         assert_ne!(host.cli(&["audit"]).code, 0);
         own_config(&host, &format!("loop_folder: {}/notes", host.scratch.display()));
         host.start("compact").warns("PRIVATE");

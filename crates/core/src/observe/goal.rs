@@ -28,6 +28,19 @@ fn in_loop_folder(observer: &Observer, name: &str) -> String {
     observer.disk.relative(&observer.disk.absolute(&observer.config.options.loop_folder).join(name))
 }
 
+/// Says once a session that the loop folder is not read, if that is so.
+pub(super) fn skipped_loop_folder(observer: &Observer, event: &Event) -> Option<String> {
+    let name = &observer.config.options.loop_folder;
+    let folder = event.is_users_prompt().then(|| observer.disk.absolute(name))?;
+    (observer.world.is_folder(&folder) && !observer.may_quote(&folder)).then(|| {
+        format!(
+            "{} leads outside the work tree, so it is skipped. Your own config can name such a \
+             folder as `loop_folder`.",
+            excerpt(name, 120)
+        )
+    })
+}
+
 pub(super) fn observe(observer: &Observer, event: &Event, edits: &[AppliedEdit]) -> GoalFacts {
     let mut facts = GoalFacts::default();
     let plans = &observer.session.plan;

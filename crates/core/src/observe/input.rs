@@ -99,6 +99,7 @@ fn add_facts(observer: &Observer, event: &mut Event) {
     event.tests = suite_edits::observe(observer, event, &edits);
     event.stubs = stubs::observe(observer, event, &edits);
     event.goal = goal::observe(observer, event, &edits);
+    event.troubles.extend(goal::skipped_loop_folder(observer, event));
     rules::observe(observer, event);
 }
 

@@ -33,6 +33,13 @@ pub(super) fn observe(observer: &Observer, event: &mut Event) {
         event.memory.push = andon_lessons::push::compose(&categories, &library.directives()).text;
         event.troubles.extend(troubles);
     }
+    // What is wrong at a session's start is not shown then.
+    if event.is_users_prompt()
+        && observer.session.turn == 0
+        && observer.is_watched(Subject::Guidance)
+    {
+        event.troubles.extend(observer.world.categories().1);
+    }
     if observer.is_watched(Subject::Lessons) {
         event.memory.recalls = recalls(observer, event, library);
     }

@@ -55,8 +55,11 @@ fn takes(word: &str, next: &str) -> &'static [Takes] {
         ("ssh-keygen", _) => &[Options("-N, -P")],
         ("smbclient" | "lftp", _) => &[Options("-U, -u")],
         ("useradd" | "usermod", _) => &[Options("-p")],
-        ("nuget", _) => &[Options("-k")],
+        ("vercel" | "codecov", _) => &[Options("-t")],
+        ("nuget" | "gem", _) => &[Options("-k")],
         ("htpasswd", _) | ("net", "user") | ("user-secrets", "set") => &[Operands(2)],
+        ("config", name) if name.contains("token.") || name.contains("oauth.") => &[Operands(1)],
+        ("config", name) if name.starts_with("http-basic.") => &[Operands(2)],
         ("alias", "set") => &[Operands(4)],
         ("add_user" | "change_password", _) | ("vault" | "cargo" | "wandb", "login") => {
             &[Operands(1)]
@@ -67,14 +70,14 @@ fn takes(word: &str, next: &str) -> &'static [Takes] {
         | ("kv", "put" | "patch")
         | ("vault", "write")
         | ("put-parameter", _) => &[Options("-b, --body, --value"), Pairs],
-        ("set" | "setx" | "setenv" | "config" | "env" | "nmcli", _) => &[Setting],
+        ("set" | "set-item" | "setx" | "setenv" | "config" | "env" | "nmcli", _) => &[Setting],
         _ => &[],
     }
 }
 
 pub(super) fn find(command: &[Word], spans: &mut Vec<Span>) {
     for (at, pair) in command.windows(2).take(MOST_WORDS).enumerate() {
-        let (mut word, mut next) = ([0; 24], [0; 24]);
+        let (mut word, mut next) = ([0; 24], [0; 64]);
         let word = lower_case(pair[0].program(), &mut word);
         let given = &command[at + 1..];
         for takes in takes(word, lower_case(pair[1].text, &mut next)) {

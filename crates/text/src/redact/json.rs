@@ -2,12 +2,22 @@
 
 use std::borrow::Cow;
 
-use super::redact;
+use super::{is_name_byte, redact};
 
 /// The fields that hold names which are later compared or opened, and so must stay as they are.
 fn is_exact(field: &str) -> bool {
-    matches!(field, "path" | "paths" | "root" | "folder" | "checkout" | "copy" | "leaves")
-        || matches!(field, "draft" | "starts" | "protect" | "branch" | "id" | "agent" | "gate")
+    matches!(
+        field,
+        "path" | "paths" | "files" | "own" | "threatened" | "copy" | "draft" | "protect"
+    ) || matches!(field, "root" | "home" | "folder" | "checkout" | "leaves" | "starts")
+        || matches!(field, "branch" | "from" | "to" | "homes" | "calls")
+        || matches!(field, "id" | "agent" | "editors" | "cursors" | "gate")
+}
+
+/// Whether it is one plain word, or a path and nothing more, whichever field it is in.
+fn is_name(text: &str) -> bool {
+    text.bytes().all(|b| b.is_ascii_lowercase() || b == b'_')
+        || text.contains('/') && text.bytes().all(|b| b == b'/' || is_name_byte(b))
 }
 
 /// JSON with [`redact`] applied to each of its strings. Anything else in it is left as it is.
@@ -30,12 +40,12 @@ pub fn redact_json(json: &str) -> Cow<'_, str> {
                 let Some(literal) = json.get(start..at) else { break };
                 let inside = &literal[1..literal.len() - 1];
                 let is_key = json[at..].trim_start().starts_with(':');
+                let holder = if is_key { outer.last().copied().unwrap_or_default() } else { field };
                 if is_key {
                     field = inside;
                 }
-                let is_plain = inside.bytes().all(|b| b.is_ascii_lowercase() || b == b'_');
-                if !is_plain
-                    && !is_exact(field)
+                if !is_name(inside)
+                    && !is_exact(holder)
                     && let Some(hidden) = redact_literal(literal)
                 {
                     safe.push_str(&json[copied..start]);

@@ -154,7 +154,8 @@ impl<'a> Label<'a> {
         let mut rest = self.after().trim_start_matches(QUOTES).trim_start_matches('`');
         let mut is_pointed_at = true;
         for between in 0..=MOST_BETWEEN {
-            let next = rest.trim_start_matches([' ', ':', '(', '[', '<', '`', '*']);
+            let next = rest.strip_prefix(" - ").unwrap_or(rest);
+            let next = next.trim_start_matches([' ', ':', '(', '[', '<', '`', '*']);
             let gap = &rest[..rest.len() - next.len()];
             let is_marked = gap.contains(':');
             let is_hidden = next.starts_with(&REDACTED[1..]);

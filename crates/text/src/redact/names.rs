@@ -75,6 +75,10 @@ pub(super) fn secrecy(name: &str) -> Secrecy {
         "base" | "value" | "string" | "data" | "text" | "hash" | "b" | "prod" | "production"
         | "staging" | "dev" | "live" | "old" | "new" | "confirmation" => secrecy(rest),
         _ if ENDINGS.iter().any(|ending| last.ends_with(ending)) => Secrecy::Certain,
+        // As in `TOKEN_GITHUB`.
+        _ if is_variable() && name.contains('_') && secrecy(rest) == Secrecy::Certain => {
+            Secrecy::Possible
+        }
         _ => Secrecy::None,
     };
     let asks_or_tests = || {

@@ -1,5 +1,7 @@
 //! Secrets that their own shape gives away: vendors' tokens, JWTs, PEM blocks and random words.
 
+use std::cell::LazyCell;
+
 use super::values::{is_file, is_test};
 use super::{Span, is_name_byte, runs};
 use crate::Phrases;
@@ -13,6 +15,7 @@ static TOKEN_PREFIXES: Phrases = Phrases::new(
     pul-*, PMAK-*, NRAK-*, ATATT*, tskey-*, key-*, xkeysib-*, figd_*, nfp_*, pscale_*,
     AGE-SECRET-KEY-*, eyJ*",
 );
+static SUBJECTS: Phrases = Phrases::new("passw, secret, token, key, auth, login, credential");
 const SHORTEST_TOKEN: usize = 20;
 const SHORTEST_RANDOM: usize = 12;
 /// With a slash in it, a shorter word is more likely a path.
@@ -20,11 +23,14 @@ const SHORTEST_BASE64: usize = 32;
 
 pub(super) fn find(text: &str, spans: &mut Vec<Span>) {
     spans.extend(private_keys(text));
+    spans.extend(scrambled_words(text));
     let in_word = |b: u8| is_name_byte(b) || matches!(b, b'/' | b'+' | b'\\' | b'~');
     for (start, word) in runs(text, in_word).filter(|(_, word)| word.len() >= SHORTEST_RANDOM) {
         let is_cut = text[start + word.len()..].starts_with('…');
         let word = word.trim_end_matches(['.', '\\']);
-        let is_path = word.contains(['/', '\\']) || is_file(word);
+        let is_escape = |after: &str| after.starts_with(['n', 'r', 't']);
+        let is_path =
+            word.contains('/') || is_file(word) || !word.split('\\').skip(1).all(is_escape);
         if word.len() >= SHORTEST_BASE64 && !is_file(word) && is_random(word) {
             spans.push(start..start + word.len());
             continue;
@@ -38,6 +44,24 @@ pub(super) fn find(text: &str, spans: &mut Vec<Span>) {
             }
         }
     }
+}
+
+/// Words such as `s3cr3tw0rd`. They are too short to judge alone, so the text has to speak of
+/// secrets, or give one to an option such as `-p`.
+fn scrambled_words(text: &str) -> impl Iterator<Item = Span> {
+    let speaks_of_secrets = LazyCell::new(|| SUBJECTS.occurs_in(&text.to_ascii_lowercase()));
+    let words = runs(text, |b| is_name_byte(b) || b == b'/');
+    words.filter_map(move |(start, word)| {
+        let word = word.trim_end_matches('.');
+        let changes = |pair: &&[u8]| pair[0].is_ascii_digit() != pair[1].is_ascii_digit();
+        let is_scrambled = word.len() >= 8
+            && word.bytes().all(|b| b.is_ascii_alphanumeric())
+            && word.as_bytes().windows(2).filter(changes).count() * 3 >= word.len()
+            && !word.trim_start_matches("0x").bytes().all(|b| b.is_ascii_hexdigit());
+        let follows_option = || ["-p ", "-t ", "-k "].iter().any(|it| text[..start].ends_with(it));
+        (is_scrambled && (follows_option() || *speaks_of_secrets))
+            .then_some(start..start + word.len())
+    })
 }
 
 fn is_token(word: &str, is_cut: bool) -> bool {

@@ -71,6 +71,7 @@ fn printed<'a>(command: &'a [Word<'a>]) -> &'a [Word<'a>] {
     let prints = |word: &Word| matches!(word.text, "echo" | "printf" | "Write-Output");
     let given = match (command, command.iter().position(prints)) {
         ([only], _) if !only.quote.is_empty() => return command,
+        ([first, rest @ ..], _) if first.is("yes") => rest,
         (_, Some(at)) => &command[at + 1..],
         _ => return &[],
     };
@@ -94,7 +95,7 @@ fn saves_secret(pipeline: &[Word]) -> bool {
     let is_private = |file: &Word| {
         file.text.contains("secret")
             || file.program().split('.').any(|part| {
-                matches!(part, "pgpass" | "netrc" | "htpasswd" | "pem")
+                matches!(part, "pgpass" | "netrc" | "npmrc" | "pypirc" | "htpasswd" | "pem")
                     || secrecy(part) != Secrecy::None
             })
     };

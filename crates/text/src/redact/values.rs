@@ -57,7 +57,12 @@ fn quoted_length(text: &str, quote: &str) -> usize {
 pub(super) fn is_reference(text: &str) -> bool {
     let Some(name) = text.strip_prefix('$') else { return text.starts_with("{{") };
     let length = name.bytes().take_while(|b| b.is_ascii_alphanumeric() || *b == b'_').count();
-    name.starts_with(['(', '{'])
+    // `${NAME:-x}` may have a secret for its default.
+    let braced =
+        name.strip_prefix('{').map(|inner| inner.split(['}', ' ']).next().unwrap_or(inner));
+    let has_default = |inner: &str| inner.split_once(":-").is_some_and(|(_, it)| !it.is_empty());
+    name.starts_with('(')
+        || braced.is_some_and(|inner| !has_default(inner))
         || name.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')
             && !super::shapes::is_random(&name[..length])
 }
