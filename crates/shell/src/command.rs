@@ -110,6 +110,10 @@ pub struct Command {
     pub wrappers: Vec<String>,
     /// The workspace packages that those wrappers chose, as `pnpm --filter api exec` does.
     pub packages: Vec<String>,
+    /// The marker of `xargs -I` and the names for it, until the walk has put them in place.
+    pub(crate) runs_for: Option<(String, Vec<String>)>,
+    /// What its `-delete` removes, where that has been listed.
+    pub(crate) deleted: Option<Vec<String>>,
 }
 
 /// A call of git, read past its global options.

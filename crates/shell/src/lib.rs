@@ -1,6 +1,6 @@
 //! What a shell command line runs, writes and searches.
 //!
-//! Nothing is executed and the disk is never consulted. Where the line alone does not settle
+//! Nothing is executed, and the disk is seen only through a caller's `Lookup`. Where the line alone does not settle
 //! something, the answer says so instead of guessing.
 
 pub mod checks;
@@ -8,6 +8,7 @@ mod command;
 mod container;
 mod find;
 mod git_step;
+pub mod listing;
 mod options;
 mod output;
 mod powershell;
@@ -23,5 +24,5 @@ pub use command::{Command, Git, Join, Redirect, RedirectKind, Word, normalise};
 pub use git_step::{GitAct, GitStep, Pathspec, Spec};
 pub use options::Options;
 pub use script::{Place, Problem, Script};
-pub use walk::{parse, parse_powershell};
+pub use walk::{parse, parse_knowing, parse_powershell};
 pub use writes::{FileChanges, HiddenWrites, Write, WriteKind};

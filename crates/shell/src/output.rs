@@ -11,6 +11,7 @@ impl Command {
         let literal = self.args.iter().all(|arg| arg.literal && !arg.glob);
         let text = match self.program.as_str() {
             "echo" => echo(&self.args)?,
+            "Write-Output" if self.args.len() == 1 => format!("{}\n", self.args[0].text),
             "printf" => printf(&self.args)?,
             "pwd" => format!("{}\n", self.cwd.as_ref()?.to_str()?),
             "tee" => return self.input(),

@@ -93,13 +93,13 @@ fn joins_and_certainty_are_as_in_bash() {
 }
 
 #[test]
-fn only_redirects_are_known_to_write() {
+fn redirects_and_cmdlets_write() {
     for (line, read_only, writes) in [
         ("gci -Recurse | ? { $_.Name.EndsWith('a') } | measure", true, ""),
         ("git status 2>$null; (Get-Content a).Count *>&1", true, ""),
         ("gci | % { $_.Delete() }", false, ""),
-        ("rm -Recurse -Force a", false, ""),
-        ("git log | Tee-Object a", false, ""),
+        ("rm -Recurse -Force a", false, "/p/a"),
+        ("git log | Tee-Object a", false, "/p/a"),
         (r"git log *> out\a", false, "/p/out/a"),
         ("'a' >> b", false, "/p/b"),
     ] {

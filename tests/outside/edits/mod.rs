@@ -1,5 +1,6 @@
 //! An edit is an edit to every gate, whatever makes it and from wherever.
 
+mod commands;
 mod work_trees;
 
 use crate::host::Host;

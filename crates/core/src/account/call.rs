@@ -4,14 +4,16 @@ use std::cell::OnceCell;
 use std::path::Path;
 use std::rc::Rc;
 
-use andon_shell::{Command, Place, Script, Write, WriteKind, parse, parse_powershell};
+use andon_shell::listing::Listings;
+use andon_shell::{Command, Place, Script, Write, WriteKind, parse_powershell};
 use andon_text::{Fingerprint, excerpt, listed};
 
-use super::{Disk, GitSteps, LineChecks, OwnCommand, Subcommand, Target, own, targets};
+use super::{Disk, GitSteps, LineChecks, OwnCommand, Subcommand, Target, listed, own, targets};
 use crate::files::FileKind;
 use crate::host::Host;
 use crate::input::{Outcome, Syntax, Tool, ToolCall};
 use crate::record::{Call, Likelihood, Written};
+use crate::world::{Effect, Kept};
 
 const LONGEST_COMMAND_KEPT: usize = 300;
 const MOST_WRITES_KEPT: usize = 64;
@@ -36,6 +38,8 @@ pub(crate) struct Account<'a> {
     pub unnamed_writes: Likelihood,
     pub git: GitSteps,
     pub own: Vec<OwnCommand>,
+    /// The names that its `find` or `grep -l` hands on.
+    listings: Listings,
     /// Worked out on demand, as it may read the project's manifests.
     checks: OnceCell<LineChecks>,
 }
@@ -50,14 +54,19 @@ impl<'a> Account<'a> {
         host: &Host,
     ) -> Self {
         let place = Place { cwd: start, home: disk.world.home() };
-        let script = match &given.tool {
-            Tool::Shell { command, syntax: Syntax::Bash } => Some(parse(command, place)),
-            Tool::Shell { command, syntax: Syntax::PowerShell } => {
-                Some(parse_powershell(command, place))
+        let (script, changes, listings) = match &given.tool {
+            Tool::Shell { command, syntax: Syntax::Bash } => {
+                let (script, changes, listings) =
+                    listed::read(command, place, given, outcome.is_some(), disk);
+                (Some(script), changes, listings)
             }
-            _ => None,
+            Tool::Shell { command, syntax: Syntax::PowerShell } => {
+                let script = parse_powershell(command, place);
+                let changes = script.changes();
+                (Some(script), changes, Listings::default())
+            }
+            _ => Default::default(),
         };
-        let changes = script.as_ref().map(Script::changes).unwrap_or_default();
         let changes_text =
             |write: &Write| !matches!(write.kind, WriteKind::Mode | WriteKind::Touch);
         let settle = |write: Write| Rc::new(write.settle(|path| disk.world.is_folder(path)));
@@ -94,8 +103,20 @@ impl<'a> Account<'a> {
             },
             git: script.as_ref().map(GitSteps::of).unwrap_or_default(),
             own: script.as_ref().map(|script| own::of(script, outcome)).unwrap_or_default(),
+            listings,
             checks: OnceCell::new(),
             script,
+        }
+    }
+
+    /// What keeps its listings for as long as it runs.
+    pub(crate) fn keeping_listings(&self) -> Option<Effect> {
+        let key = (!self.listings.is_empty()).then(|| listed::key(self.given))?;
+        match self.outcome {
+            Some(_) => Some(Effect::Discard(key)),
+            None => {
+                Some(Effect::Keep(Kept::Before(key), serde_json::to_string(&self.listings).ok()?))
+            }
         }
     }
 

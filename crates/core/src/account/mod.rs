@@ -6,6 +6,7 @@ mod checks;
 mod disk;
 mod edits;
 mod git;
+mod listed;
 mod own;
 mod targets;
 

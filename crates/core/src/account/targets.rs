@@ -132,7 +132,11 @@ pub(crate) fn glob_text(pattern: &Path) -> String {
 }
 
 fn expand(disk: &Disk, pattern: &Path) -> Vec<PathBuf> {
-    let mut paths = disk.world.expand(Path::new(&glob_text(pattern)));
+    let text = glob_text(pattern);
+    let mut paths = match disk.world.lookup().filter(|_| text.contains("/**/")) {
+        Some(lookup) => andon_shell::listing::expand_deeply(Path::new(&text), lookup),
+        None => disk.world.expand(Path::new(&text)),
+    };
     paths.retain(|path| !listed("., ..", files::name(&path.to_string_lossy())));
     paths
 }

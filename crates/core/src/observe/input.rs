@@ -42,6 +42,7 @@ pub fn observe<'a>(
     let (call, disk) = (account.as_ref(), &disk);
     let observer =
         Observer { input, call, session, config: on_disk, world, disk, effects: &effects };
+    effects.borrow_mut().extend(call.and_then(Account::keeping_listings));
     let mut event = bare_event(&observer, at);
     // Settings come first: if the agent has loosened the config, the other facts use the old one.
     event.settings = settings::observe(&observer, &event);

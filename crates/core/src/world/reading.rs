@@ -7,6 +7,7 @@ use andon_lessons::Library;
 use andon_lessons::category::Category;
 use andon_plan::evidence::{History, Hit, Looked, Place, Tree};
 use andon_shell::Command;
+use andon_shell::listing::Lookup;
 use andon_shell::search::Search;
 
 use super::{FileSet, Git, Heir, Inventory, Kept};
@@ -71,6 +72,11 @@ pub trait World {
     /// The names of what a folder holds.
     fn list(&self, _folder: &Path) -> Vec<String> {
         Vec::new()
+    }
+
+    /// What is needed to tell which files `find` or `grep -l` would list.
+    fn lookup(&self) -> Option<&dyn Lookup> {
+        None
     }
 
     fn home(&self) -> Option<&Path> {

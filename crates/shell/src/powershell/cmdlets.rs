@@ -7,13 +7,15 @@ use crate::Word;
 #[derive(Clone, Copy)]
 enum Does {
     Reads,
-    /// It runs no check, and what it changes is not worked out.
+    /// It runs no check, and may change files.
     Changes,
+    /// It runs no check, and changes something other than files.
+    Acts,
     /// It is listed as the POSIX command that this gives for its arguments.
     Posix(fn(&[Word]) -> Vec<Word>),
 }
 
-use Does::{Changes, Posix, Reads};
+use Does::{Acts, Changes, Posix, Reads};
 
 /// Each cmdlet, then its aliases. `rm` and `ls` are among them, and do not take POSIX options.
 static CMDLETS: &[(&str, Does)] = &[
@@ -26,6 +28,8 @@ static CMDLETS: &[(&str, Does)] = &[
     ("Get-Content gc cat type", Reads),
     ("Get-ChildItem gci ls dir", Reads),
     ("Get-Item gi", Reads),
+    ("Resolve-Path rvpa", Reads),
+    ("Convert-Path cvpa", Reads),
     ("Get-Command gcm", Reads),
     ("Get-Process gps ps", Reads),
     ("Get-Member gm", Reads),
@@ -41,25 +45,28 @@ static CMDLETS: &[(&str, Does)] = &[
     ("Format-List fl", Reads),
     ("Write-Output echo write", Reads),
     ("Tee-Object tee", Changes),
-    ("Set-Content", Changes),
+    ("Set-Content sc", Changes),
+    ("Export-Csv epcsv", Changes),
+    ("Export-Clixml", Changes),
     ("Add-Content ac", Changes),
     ("Clear-Content clc", Changes),
     ("Out-File", Changes),
-    ("New-Item ni mkdir md", Changes),
+    ("New-Item ni", Changes),
+    ("mkdir md", Posix(|args| with_operand("mkdir", args))),
     ("Remove-Item ri rm rmdir rd del erase", Changes),
     ("Copy-Item cpi cp copy", Changes),
     ("Move-Item mi mv move", Changes),
     ("Rename-Item rni ren", Changes),
     ("Expand-Archive", Changes),
     ("Compress-Archive", Changes),
-    ("Stop-Process spps kill", Changes),
+    ("Stop-Process spps kill", Acts),
     ("Invoke-WebRequest iwr", Changes),
     ("Invoke-RestMethod irm", Changes),
 ];
 
 /// Cmdlets that only read, and have no alias in common use.
 const READERS: &str = "Get-Date, Get-FileHash, Get-ItemProperty, Get-Help, Get-Unique, Get-Service,
-    Get-CimInstance, Get-NetTCPConnection, Test-Path, Resolve-Path, Split-Path, Join-Path,
+    Get-CimInstance, Get-NetTCPConnection, Test-Path,  Split-Path, Join-Path,
     Out-String, Out-Null, Out-Host, Write-Host, Write-Error, Write-Warning, Write-Verbose,
     ConvertFrom-Json, ConvertTo-Json, Format-Hex, Import-Csv, Measure-Command";
 
@@ -94,6 +101,17 @@ pub(crate) fn is_cmdlet(program: &str) -> bool {
     by_full_name(program).is_some()
 }
 
+pub(crate) fn changes_files(program: &str) -> bool {
+    matches!(by_full_name(program), Some(Changes))
+}
+
+/// Whether the cmdlet's arguments are bound to parameters, for which lists are kept apart.
+pub(crate) fn takes_lists(typed: &str) -> bool {
+    find(typed).is_some_and(|(name, does)| {
+        matches!(does, Changes) || listed("Get-ChildItem, Get-Item", name)
+    })
+}
+
 pub(crate) fn cmdlet_reads(program: &str) -> bool {
     matches!(by_full_name(program), Some(Reads))
 }
@@ -125,6 +143,8 @@ fn sleep(args: &[Word]) -> Vec<Word> {
 
 /// A word that is surely a path. One on a drive has no place in a tree that starts at `/`.
 pub(crate) fn path(word: &Word) -> Word {
-    let on_drive = word.text.split(['/', '\\']).next().is_some_and(|first| first.contains(':'));
-    Word { text: word.text.replace('\\', "/"), literal: word.literal && !on_drive, glob: word.glob }
+    let first = word.text.split(['/', '\\']).next().unwrap_or_default();
+    let is_foreign = first.contains(':') && !(cfg!(windows) && first.len() == 2);
+    let glob = word.glob || word.text.contains('*');
+    Word { text: word.text.replace('\\', "/"), literal: word.literal && !is_foreign, glob }
 }

@@ -20,6 +20,7 @@ pub(crate) enum Token<'a> {
     Word(Vec<Piece<'a>>),
 }
 
+#[derive(Clone)]
 pub(crate) enum Piece<'a> {
     Bare(String),
     Quoted(String),

@@ -168,9 +168,8 @@ pub fn is_scenery(command: &Command) -> bool {
     listed("cd, pushd, popd, echo, true, :", &command.program)
 }
 
-fn of_command(command: &Command, start: &Path) -> Option<Repeatable> {
-    let args = command.args.as_slice();
-    let search = match command.program.as_str() {
+pub(crate) fn of_words(program: &str, args: &[Word]) -> Option<Repeatable> {
+    Some(match program {
         "grep" => grep::grep(args, Syntax::Basic),
         "egrep" => grep::grep(args, Syntax::Extended),
         "fgrep" => grep::grep(args, Syntax::Fixed),
@@ -179,7 +178,11 @@ fn of_command(command: &Command, start: &Path) -> Option<Repeatable> {
         "find" => names::find(args),
         "ls" => names::ls(args),
         _ => return None,
-    };
+    })
+}
+
+fn of_command(command: &Command, start: &Path) -> Option<Repeatable> {
+    let search = of_words(&command.program, &command.args)?;
     Some(search.and_then(|mut search| {
         if command.reads_pipe || command.stdin.is_some() {
             return Err("it searches the output of another command".into());

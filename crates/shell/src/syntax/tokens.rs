@@ -173,6 +173,9 @@ impl Scanner<'_> {
         let start = self.rest;
         let parts = self.word()?;
         let typed = self.since(start);
+        if line.expect == Argument && typed.contains('*') {
+            self.skip_qualifiers();
+        }
         let (is_keyword, next) = match (line.expect, typed) {
             (_, "") => return Err(Problem::Syntax),
             (Command, "time") => {
@@ -223,6 +226,13 @@ impl Scanner<'_> {
         Ok(())
     }
 
+    /// zsh's `(.N)` after a pattern, which hardly changes the files that it stands for.
+    fn skip_qualifiers(&mut self) {
+        let inner =
+            self.rest.strip_prefix('(').map(|inner| inner.trim_start_matches(['.', 'N', 'D', '-']));
+        self.rest = inner.and_then(|inner| inner.strip_prefix(')')).unwrap_or(self.rest);
+    }
+
     fn push_word(&mut self, line: &mut Line, parts: Vec<Part>) {
         line.word(self.items.len().to_string());
         self.items.push(Item::Word(parts));
@@ -247,6 +257,10 @@ impl Scanner<'_> {
             self.rest = start;
             return Ok(false);
         };
+        // zsh writes `>!` or `>>|` to overwrite whatever its options say.
+        if operator.contains('>') && !operator.starts_with('<') && operator != ">|" {
+            _ = self.eat("!") || self.eat("|");
+        }
         self.skip_blanks();
         let start = self.rest;
         let mut target = self.word()?;

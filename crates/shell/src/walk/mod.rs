@@ -10,6 +10,8 @@ mod wrappers;
 
 use brush_parser::ast;
 
+use crate::listing::{Listings, passed_on};
+use crate::options::Options;
 use crate::syntax::{Item, MAX_DEPTH, Part, Tree};
 use crate::{Certainty, Command, Join, Place, Problem, Script, Word};
 pub use powershell::parse_powershell;
@@ -72,16 +74,29 @@ struct Walker {
     join: Join,
     /// What the last stage of a pipeline printed, where that is known.
     piped: Option<Word>,
+    /// The values that the last pipeline of PowerShell gave, where those are known.
+    values: Option<Vec<Word>>,
+    listings: Listings,
     budget: usize,
 }
 
 /// Reads a Bash command line, in time and stack that are bounded whatever the input.
 pub fn parse(line: &str, place: Place) -> Script {
+    parse_knowing(line, place, &Listings::default())
+}
+
+/// As [`parse`], with the names that its commands list put where they are used.
+pub fn parse_knowing(line: &str, place: Place, listings: &Listings) -> Script {
     if line.len() > MAX_LINE {
         return Script { commands: Vec::new(), problem: Some(Problem::TooLong) };
     }
     let line = line.trim_start_matches('\u{feff}');
-    let mut walker = Walker { scope: Scope::new(place), budget: BUDGET, ..Walker::default() };
+    let mut walker = Walker {
+        scope: Scope::new(place),
+        listings: listings.clone(),
+        budget: BUDGET,
+        ..Walker::default()
+    };
     if let Err(limit) = walker.source(line, Context { is_last: true, ..Context::default() }) {
         walker.script.problem = Some(limit);
     }
@@ -190,12 +205,20 @@ impl Walker {
         Ok(())
     }
 
-    /// What was printed by the commands after the first `count`, if there is just one.
+    /// What was printed by the commands after the first `count`, if one alone prints.
     fn printed_since(&self, count: usize) -> Option<Word> {
-        match self.script.commands.get(count..)? {
-            [only] if only.stdout_redirect().is_none() => only.output(),
-            _ => None,
+        let is_started = |it: &Command| it.wrappers.first().is_some_and(|first| first == "find");
+        let last = match self.script.commands.get(count..)? {
+            [find, .., last] if is_started(last) && find.has_arg("-print, -print0") => find,
+            [_, last] if is_started(last) => last,
+            all @ [.., last] if all[1..].iter().all(|next| next.join == Join::Pipe) => last,
+            _ => return None,
+        };
+        if last.stdout_redirect().is_some() {
+            return None;
         }
+        let filtered = || (!self.listings.is_empty()).then(|| passed_on(last)).flatten();
+        last.output().or_else(|| self.listings.printed_by(last)).or_else(filtered)
     }
 
     fn command(&mut self, command: &ast::Command, context: Context) -> Walked {
@@ -226,7 +249,13 @@ impl Walker {
             ForClause(clause) => self.for_loop(clause, context),
             WhileClause(clause) | UntilClause(clause) => {
                 self.list(&clause.0, context.last_if(false))?;
-                self.branch(|walker| walker.list(&clause.1.list, context.at_most(Certainty::Maybe)))
+                let (body, context) = (&clause.1.list, context.at_most(Certainty::Maybe));
+                match self.script.commands.last().and_then(lines_read) {
+                    Some((name, lines)) => {
+                        self.branch(|it| it.for_each(&name, lines, body, context))
+                    }
+                    None => self.branch(|walker| walker.list(body, context)),
+                }
             }
             IfClause(clause) => {
                 self.list(&clause.condition, context.last_if(false))?;
@@ -266,12 +295,32 @@ impl Walker {
         for word in clause.values.iter().flatten() {
             self.fields(context.word(&word.value), &mut values, context)?;
         }
+        self.for_each(&name, values, &clause.body.list, context)
+    }
+
+    fn for_each(
+        &mut self,
+        name: &str,
+        mut values: Vec<Word>,
+        body: &ast::CompoundList,
+        context: Context,
+    ) -> Walked {
         if values.is_empty() || values.len() > MAX_UNROLLED {
-            values = vec![Word::unknown("")];
+            // Names that the line does not show are worth following as far as the limit.
+            values.truncate(if self.listings.is_empty() { 0 } else { MAX_UNROLLED });
+            values.push(Word::unknown(""));
         }
         values.into_iter().try_for_each(|value| {
-            self.scope.set(&name, value);
-            self.list(&clause.body.list, context.last_if(false))
+            self.scope.set(name, value);
+            self.list(body, context.last_if(false))
         })
     }
+}
+
+/// The variable of a `read` whose input is known, and each value that it takes.
+fn lines_read(command: &Command) -> Option<(String, Vec<Word>)> {
+    let input = (command.program == "read").then(|| command.input()).flatten()?;
+    let [name] = Options::read(&command.args, "-d").operands[..] else { return None };
+    let lines = input.text.split_terminator(['\n', '\0']).map(|line| input.piece(line));
+    Some((name.text.clone(), lines.collect()))
 }

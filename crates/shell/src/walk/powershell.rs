@@ -1,10 +1,12 @@
-//! Follows enough of PowerShell to see checks and git steps.
+//! Follows enough of PowerShell to see checks, git steps and changes to files.
 
 use andon_text::listed;
 
-use super::{BUDGET, Context, ITEM_COST, MAX_LINE, Scope, Walked, Walker};
-use crate::powershell::cmdlets::{path, translate};
+use super::{BUDGET, Context, ITEM_COST, MAX_LINE, MAX_UNROLLED, Scope, Walked, Walker};
+use crate::powershell::cmdlets::{path, takes_lists, translate};
+use crate::powershell::parameters::COMMA;
 use crate::powershell::tokens::{self, Piece, Token};
+use crate::powershell::values::{awaits_paths, given_by, items, with_commas};
 use crate::{Certainty, Command, Join, Place, Problem, Redirect, RedirectKind, Script, Word};
 
 /// The program of a command that stands for what cannot be followed.
@@ -48,6 +50,21 @@ fn is_name(text: &str) -> bool {
     !text.starts_with(['[', '-', '+', '!', '=', ',', '@']) && text.parse::<f64>().is_err()
 }
 
+/// The variable and the list of `foreach ($x in LIST)`.
+fn foreach_heading<'a>(tokens: &'a [Token]) -> Option<(&'a str, &'a str)> {
+    bare_start(tokens.first()?).filter(|keyword| keyword.eq_ignore_ascii_case("foreach"))?;
+    let mut words = tokens
+        .iter()
+        .take(2)
+        .filter_map(|it| if let Token::Word(pieces) = it { Some(pieces) } else { None });
+    words.find_map(|pieces| {
+        pieces.iter().find_map(|piece| match piece {
+            Piece::Group(inner) => inner.trim_start().split_once(" in "),
+            _ => None,
+        })
+    })
+}
+
 impl Walker {
     pub(super) fn powershell(&mut self, text: &str, context: Context) -> Walked {
         self.spend(text.len())?;
@@ -77,7 +94,8 @@ impl Walker {
             }
             _ => {
                 self.pipelines(value, Context { captured: true, ..context.last_if(false) })?;
-                Word::unknown("")
+                let only = self.values.take().filter(|values| values.len() == 1);
+                only.and_then(|mut values| values.pop()).unwrap_or_else(|| Word::unknown(""))
             }
         };
         let value = if *replaces { value } else { Word::unknown("") };
@@ -127,31 +145,41 @@ impl Walker {
             context.reads_pipe = true;
             self.join = if stages.peek().is_some() { Join::Pipe } else { Join::Sequence };
         }
+        self.values = input;
         Ok(())
     }
 
-    /// Gives what the stage prints, if it is only a string.
+    /// Gives the values that the stage hands on, where those are known.
     fn stage(
         &mut self,
         tokens: &[Token],
-        input: Option<Word>,
+        input: Option<Vec<Word>>,
         context: Context,
-    ) -> Walked<Option<Word>> {
+    ) -> Walked<Option<Vec<Word>>> {
         let Some(first) = tokens.first() else { return Ok(None) };
         if let [Token::Word(pieces)] | [Token::Call, Token::Word(pieces)] = tokens
             && let ([Piece::Group(inner)], 1) | ([Piece::Block(inner)], 2) =
                 (&pieces[..], tokens.len())
         {
-            return self.powershell(inner, context.deeper()?).map(|()| None);
+            return self.powershell(inner, context.deeper()?).map(|()| self.values.take());
         }
         let mut command = Command { cwd: self.scope.cwd(), ..Command::default() };
-        (command.stdin_literal, command.stdin) =
-            input.map_or((false, None), |input| (input.literal, Some(input.text)));
+        if let Some([text]) = input.as_deref() {
+            (command.stdin_literal, command.stdin) =
+                (text.literal && !text.glob, Some(text.text.clone()));
+        }
         let mut words = self.words_and_redirects(tokens, &mut command, context)?;
-        let mut printed = None;
+        let (mut printed, mut each) = (None, None);
         let own = tokens.iter().take_while(|token| !matches!(token, Token::Redirect { .. }));
         let mut names = own.filter_map(bare_start).filter(|text| is_name(text));
+        if let Some((variable, list)) = foreach_heading(tokens) {
+            self.values = None;
+            self.powershell(list, Context { captured: true, ..context.last_if(false) }.deeper()?)?;
+            each = self.values.take().map(|values| (variable.to_lowercase(), values));
+        }
         if bare_start(first).is_some_and(is_keyword) {
+            // In a pipeline, `foreach` is the cmdlet.
+            each = each.or(input.map(|values| ("$_".to_owned(), values)));
             if !names.all(is_keyword) {
                 self.unknown(context)?;
             }
@@ -166,17 +194,38 @@ impl Walker {
             {
                 program.text.truncate(stem.len());
             }
+            printed = given_by(&words, input.as_deref());
+            match input {
+                Some(paths) if awaits_paths(&words) => {
+                    words.extend([Word::plain("-Path")].into_iter().chain(with_commas(paths)));
+                }
+                Some(values) if words.first().is_some_and(|it| it.text == "ForEach-Object") => {
+                    each = Some(("$_".to_owned(), values));
+                }
+                _ => {}
+            }
             self.run(command, words, context)?;
         } else if names.any(|name| name != "in" && name.starts_with(char::is_alphabetic)) {
             self.unknown(context)?;
         } else {
-            printed = words.first().filter(|_| words.len() == 1).cloned();
+            printed = Some(items(&words));
+            words.retain(|word| word.text != COMMA);
             if !context.captured || !command.redirects.is_empty() {
                 words.insert(0, Word::plain("Write-Output"));
                 self.run(command, words, context)?;
             }
         }
-        self.blocks(tokens, context).map(|()| printed)
+        match each.filter(|(_, values)| (1..=MAX_UNROLLED).contains(&values.len())) {
+            Some((variable, values)) => {
+                for value in values {
+                    self.scope.set(&variable, value);
+                    self.blocks(tokens, context)?;
+                }
+                self.scope.set(&variable, Word::unknown(""));
+            }
+            None => self.blocks(tokens, context)?,
+        }
+        Ok(printed)
     }
 
     /// A block runs any number of times, or not at all.
@@ -201,8 +250,15 @@ impl Walker {
     ) -> Walked<Vec<Word>> {
         let mut words = Vec::new();
         let mut redirect = None;
+        let has_lists = match tokens.first() {
+            Some(Token::Call) | None => false,
+            Some(first) => bare_start(first).is_none_or(|it| takes_lists(it) || !is_name(it)),
+        };
         for token in tokens {
             match token {
+                Token::Word(pieces) if has_lists && redirect.is_none() => {
+                    words.extend(self.powershell_list(pieces, context)?);
+                }
                 Token::Redirect { fd, kind } => redirect = Some((*fd, *kind)),
                 Token::Word(pieces) => {
                     let word = self.powershell_word(pieces, context)?;

@@ -4,7 +4,9 @@ use andon_text::listed;
 
 use super::{Context, Walked, Walker};
 use crate::command::plain_name;
+use crate::powershell::parameters::COMMA;
 use crate::powershell::tokens::Piece;
+use crate::powershell::values::{as_cmdlet, with_commas};
 use crate::{Command, Join, Word};
 
 /// Methods that change nothing. Any other may do anything, as `Delete` and `Start` do.
@@ -21,9 +23,16 @@ impl Walker {
                 // `$file.Name` is a property, and not the variable's text and more.
                 Piece::Bare(text)
                     if text.starts_with(['.', '['])
-                        && matches!(previous, Some(Piece::Variable(_))) =>
+                        && matches!(previous, Some(Piece::Variable(_) | Piece::Group(_))) =>
                 {
-                    Word::unknown(text)
+                    let is_path = listed(".fullname, .path, .pspath", &text.to_ascii_lowercase());
+                    if is_path && word.literal { Word::plain("") } else { Word::unknown(text) }
+                }
+                Piece::Bare(text)
+                    if previous.is_none() && text.starts_with('~') && text.len() > 1 =>
+                {
+                    let home = self.powershell_variable("home");
+                    home.piece(&text.replacen('~', &home.text, 1))
                 }
                 Piece::Bare(text) => {
                     Word { text: text.clone(), literal: true, glob: text.contains(['*', '?']) }
@@ -32,7 +41,10 @@ impl Walker {
                 Piece::Variable(name) => self.powershell_variable(name),
                 Piece::Group(inner) => {
                     self.group(inner, previous, context)?;
-                    Word::unknown(format!("$({inner})"))
+                    match self.values.as_deref() {
+                        Some([only]) if only.literal => only.clone(),
+                        _ => Word::unknown(format!("$({inner})")),
+                    }
                 }
                 Piece::Block(inner) => Word::unknown(format!("{{{inner}}}")),
                 Piece::Table(inner) => {
@@ -58,9 +70,46 @@ impl Walker {
         Ok(word)
     }
 
+    /// A word that may be a list, as its items with a comma between each two.
+    pub(super) fn powershell_list(
+        &mut self,
+        pieces: &[Piece],
+        context: Context,
+    ) -> Walked<Vec<Word>> {
+        let mut items: Vec<Vec<Piece>> = vec![Vec::new()];
+        for piece in pieces {
+            let parts: Vec<Piece> = match piece {
+                Piece::Bare(text) => text.split(',').map(|it| Piece::Bare(it.to_owned())).collect(),
+                other => vec![other.clone()],
+            };
+            for (index, part) in parts.into_iter().enumerate() {
+                items.extend((index > 0).then(Vec::new));
+                if let Some(item) =
+                    items.last_mut().filter(|_| !matches!(&part, Piece::Bare(it) if it.is_empty()))
+                {
+                    item.push(part);
+                }
+            }
+        }
+        let mut words = Vec::new();
+        for (index, item) in items.iter().enumerate() {
+            words.extend((index > 0).then(|| Word::plain(COMMA)));
+            let word = self.powershell_word(item, context)?;
+            match (&item[..], self.values.take()) {
+                ([], _) => {}
+                ([Piece::Group(_)], Some(values)) if values.len() > 1 => {
+                    words.extend(with_commas(values))
+                }
+                _ => words.push(word),
+            }
+        }
+        Ok(words)
+    }
+
     fn powershell_variable(&self, name: &str) -> Word {
         let lower = name.to_lowercase();
         let value = match name.split_once(':') {
+            _ if lower == "env:userprofile" => self.scope.get("HOME"),
             Some((_, name)) if lower.starts_with("env:") => self.scope.get(name),
             _ if listed("home, pwd", &lower) => self.scope.get(&name.to_ascii_uppercase()),
             _ => self.scope.get(&format!("${lower}")),
@@ -72,13 +121,21 @@ impl Walker {
     fn group(&mut self, inner: &str, previous: Option<&Piece>, context: Context) -> Walked {
         let join = std::mem::replace(&mut self.join, Join::Sequence);
         let inside = Context { captured: true, reads_pipe: false, ..context.last_if(false) };
+        self.values = None;
         self.powershell(inner, inside.deeper()?)?;
         if let Some(Piece::Bare(text)) = previous
             && let Some((_, method)) = text.rsplit_once(['.', ':'])
             && !method.is_empty()
-            && !listed(PURE_METHODS, &method.to_ascii_lowercase())
         {
-            self.unknown(inside)?;
+            match as_cmdlet(text, &self.values.take().unwrap_or_default()) {
+                Some(words) => self.run(
+                    Command { cwd: self.scope.cwd(), ..Command::default() },
+                    words,
+                    inside,
+                )?,
+                None if listed(PURE_METHODS, &method.to_ascii_lowercase()) => {}
+                None => self.unknown(inside)?,
+            }
         }
         self.join = join;
         Ok(())
@@ -98,6 +155,7 @@ pub(super) fn powershell_source(command: &Command) -> Option<Word> {
     let switches = match plain_name(&command.program) {
         "pwsh" | "powershell" => "-c, -command",
         "cmd" => "/c, //c",
+        "Invoke-Expression" | "iex" => return command.args.last().filter(|it| it.literal).cloned(),
         _ => return None,
     };
     let mut args = command.args.iter().map(|arg| arg.text.to_ascii_lowercase());

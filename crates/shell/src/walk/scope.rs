@@ -58,6 +58,18 @@ impl Scope {
     /// often than keeping none.
     pub(super) fn start_shell(&mut self, command: &Command) {
         self.move_to(command.cwd.clone());
+        // What follows the text of `sh -c` is `$0`, `$1` and so on.
+        let given = command
+            .args
+            .iter()
+            .skip_while(|arg| !arg.text.starts_with('-') || !arg.text.ends_with('c'));
+        let given: Vec<&Word> = given.skip(2).take(10).collect();
+        for (number, word) in given.iter().enumerate() {
+            self.set(&number.to_string(), (*word).clone());
+        }
+        if let [_, only] = given[..] {
+            self.set("@", only.clone());
+        }
         for (name, value) in &command.env {
             let known = !value.contains(['$', '`']);
             self.set(name, if known { Word::plain(value) } else { Word::unknown("") });

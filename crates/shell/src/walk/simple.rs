@@ -7,7 +7,7 @@ use andon_text::listed;
 use super::powershell_words::powershell_source;
 use super::wrappers::peel;
 use super::{Context, ITEM_COST, Walked, Walker};
-use crate::find::Find;
+use crate::find::{Find, with_names};
 use crate::options::Options;
 use crate::syntax::{Item, Part, is_name};
 use crate::{Command, Join, Redirect, RedirectKind, Word};
@@ -91,6 +91,11 @@ impl Walker {
         if command.path.is_empty() {
             return self.keep_redirects(command, context);
         }
+        if let Some((marker, names)) = command.runs_for.take() {
+            let words = [&[Word::plain(&command.path)], &command.args[..]].concat();
+            let runs = with_names(&words, &marker, &names).into_iter();
+            return self.run_each(runs.map(|words| (command.clone(), words)), context);
+        }
         let powershell = powershell_source(&command);
         let read = if powershell.is_some() { Self::powershell } else { Self::source };
         if let Some(source) = powershell.or_else(|| inline_source(&command)) {
@@ -112,11 +117,23 @@ impl Walker {
             });
         }
         self.scope.apply(&command);
-        let executed = Find::read(&command).map(|find| find.executed()).unwrap_or_default();
+        let listing = self.listings.of(&command);
+        let executed = Find::read(&command).map(|find| find.executed(listing)).unwrap_or_default();
+        command.deleted = listing.map(|listing| listing.deleted.clone());
         self.emit(command, context)?;
-        executed.into_iter().try_for_each(|(cwd, words)| {
+        let started =
+            |cwd| Command { cwd, wrappers: vec!["find".to_owned()], ..Command::default() };
+        self.run_each(executed.into_iter().map(|(cwd, words)| (started(cwd), words)), context)
+    }
+
+    /// Follows the commands that `find` or `xargs` starts.
+    fn run_each(
+        &mut self,
+        mut runs: impl Iterator<Item = (Command, Vec<Word>)>,
+        context: Context,
+    ) -> Walked {
+        runs.try_for_each(|(command, words)| {
             self.spend(words.iter().map(|word| ITEM_COST + word.text.len()).sum())?;
-            let command = Command { cwd, wrappers: vec!["find".to_owned()], ..Command::default() };
             self.subshell(|walker| walker.run(command, words, context.deeper()?))
         })
     }

@@ -53,6 +53,12 @@ const UV_VALUED: &str = "--directory, --project, --with, --with-editable, --with
 
 static WRAPPERS: &[Wrapper] = &[
     wrapper("nohup, builtin, setsid, chronic, unbuffer, busybox, cross-env", "", ""),
+    wrapper("noglob, nocorrect, -, arch", "", ""),
+    Wrapper { operands: 1, ..wrapper("repeat", "", "") },
+    wrapper("sandbox-exec", "", "-f, -p, -n, -D"),
+    wrapper("taskpolicy", "", "-c, -d, -g, -t, -l"),
+    Wrapper { operands: 1, inert: "-c, --command", ..wrapper("script, flock", "", "-t, -w, -E") },
+    Wrapper { inert: ":::", ..wrapper("parallel", "", "-j, --jobs, -n, -I, -d") },
     wrapper("exec", "", "-a"),
     wrapper("time", "", "-f, --format, -o, --output"),
     wrapper("nice", "", "-n, --adjustment"),
@@ -121,6 +127,16 @@ static WRAPPERS: &[Wrapper] = &[
     wrapper("valgrind", "", ""),
 ];
 
+/// GNU's tools as Homebrew names them.
+const GNU_NAMES: &str = "gfind, gxargs, ggrep, grm, grmdir, gcp, gmv, gln, gtee, gtouch, gtruncate,
+    ginstall, gchmod, gdd, gtar, gpatch, gshred, gunlink, genv, gnice, gnohup";
+
+/// The name by which a program is known. In zsh, `=rm` is the path of `rm`.
+fn known_name(typed: &str) -> &str {
+    let name = base_name(typed);
+    if name.starts_with('=') || listed(GNU_NAMES, name) { &name[1..] } else { name }
+}
+
 const XARGS_VALUED: &str =
     "-I, -J, -n, -P, -L, -s, -d, -a, -E, --max-args, --max-procs, --delimiter, --arg-file";
 
@@ -143,14 +159,19 @@ pub(super) fn peel(command: &mut Command, mut words: Vec<Word>) {
     }
     let mut words = words.into_iter();
     command.path = words.next().unwrap_or_default().text;
-    command.program = base_name(&command.path).to_owned();
+    command.program = known_name(&command.path).to_owned();
     command.args = words.collect();
 }
 
 fn unwrap_one(command: &mut Command, words: &[Word]) -> Option<Vec<Word>> {
     let (first, args) = words.split_first()?;
-    let program = plain_name(base_name(&first.text));
+    let program = plain_name(known_name(&first.text));
     match (program, args) {
+        ("arch", [option, _, rest @ ..])
+            if listed("-arch, -e, -d", &option.text) && rest.len() < 64 =>
+        {
+            unwrap_one(command, &[&words[..1], rest].concat())
+        }
         ("yarn", [verb, package, exec, ..]) if verb.text == "workspace" && exec.text == "exec" => {
             let inner = unwrap_one(command, &[&words[..1], &args[2..]].concat())?;
             command.packages.push(package.text.clone());
@@ -204,7 +225,8 @@ fn unwrap_as(
         command.cwd = enter(command.cwd.as_deref(), folder);
     }
     match (program, inner.first_mut()) {
-        ("xargs", _) => add_xargs_input(&mut inner, &before, command),
+        ("xargs" | "parallel", _) => add_xargs_input(program, &mut inner, &before, command),
+        ("noglob", _) => inner.iter_mut().for_each(|word| word.glob = false),
         ("uv", _) if after.has("-m, --module") => {
             drop(inner.splice(..0, ["python", "-m"].map(Word::plain)))
         }
@@ -235,22 +257,36 @@ fn drop_version(package: &mut Word) {
     }
 }
 
-fn add_xargs_input(inner: &mut Vec<Word>, options: &Options, command: &mut Command) {
-    let is_plain = |text: &String| command.stdin_literal && !text.contains(['\'', '"', '\\']);
-    let input = command.stdin.take().filter(is_plain);
+fn add_xargs_input(program: &str, inner: &mut Vec<Word>, options: &Options, command: &mut Command) {
+    let input = command.stdin.take().filter(|_| command.stdin_literal);
+    let is_marked = program == "parallel" && inner.iter().any(|word| word.text.contains("{}"));
     let marker = options.value("-I, -J, --replace").map(|word| word.text.as_str());
-    match (marker.or(options.has("-i, --replace").then_some("{}")), input) {
-        (Some(marker), _) => {
+    let marker = marker.or((is_marked || options.has("-i, --replace")).then_some("{}"));
+    let names = input.and_then(|input| names_in(&input, options, marker.is_some()));
+    match (marker, names) {
+        (Some(marker), Some(names)) => command.runs_for = Some((marker.to_owned(), names)),
+        (Some(marker), None) => {
             for word in inner.iter_mut().filter(|word| word.text.contains(marker)) {
                 word.literal = false;
             }
         }
-        (None, Some(input))
-            if input.len() < 4096
-                && !options.has("-0, --null, -d, --delimiter, -a, --arg-file, -n, -L") =>
-        {
-            inner.extend(input.split_whitespace().map(Word::plain));
-        }
-        (None, _) => inner.push(Word::unknown("{}")),
+        (None, Some(names)) => inner.extend(names.into_iter().map(Word::plain)),
+        (None, None) => inner.push(Word::unknown("{}")),
     }
+}
+
+/// The arguments that `xargs` makes of its input.
+fn names_in(input: &str, options: &Options, by_line: bool) -> Option<Vec<String>> {
+    let delimiter = options.value("-d, --delimiter").map(|word| word.text.as_str());
+    let takes_several = options.value("-n, -L, --max-args").is_some_and(|most| most.text != "1");
+    let names: Vec<&str> = match delimiter {
+        _ if takes_several || options.has("-a, --arg-file") => return None,
+        _ if options.has("-0, --null") => input.split_terminator('\0').collect(),
+        Some("\\n" | "\n") => input.lines().collect(),
+        None if input.contains(['\'', '"', '\\']) => return None,
+        None if by_line => input.lines().collect(),
+        None => input.split_whitespace().collect(),
+        Some(_) => return None,
+    };
+    (!names.is_empty()).then(|| names.into_iter().map(str::to_owned).collect())
 }

@@ -22,6 +22,18 @@ pub(super) fn read(command: &Command, changes: &mut Changes) {
             let previews = options.has("-p, --preview");
             options.operands.into_iter().skip(2).filter(|_| !previews).collect()
         }
+        "plutil"
+            if command.has_arg("-replace, -insert, -remove, -convert")
+                && !command.has_arg("-o") =>
+        {
+            Vec::from_iter(command.args.last())
+        }
+        "PlistBuddy" => {
+            let options = options("-c");
+            let prints =
+                options.values("-c").all(|it| it.text.to_ascii_lowercase().starts_with("print"));
+            options.operands.into_iter().filter(|_| !prints).collect()
+        }
         "ed" | "dos2unix" | "unix2dos" => {
             options("-p").operands.into_iter().filter(|file| file.text != "-").collect()
         }

@@ -24,7 +24,20 @@ pub(super) fn read(command: &Command, changes: &mut Changes) {
             let recursive = options.has("-r, -R, --recursive");
             changes.add_trees(options.operands, Remove, recursive);
         }
-        "rimraf" | "trash" => changes.add_trees(options("").operands, Remove, true),
+        "rimraf" | "trash" | "trash-put" | "rmtrash" | "srm" => {
+            changes.add_trees(options("").operands, Remove, true)
+        }
+        "gio" if command.args.first().is_some_and(|verb| listed("trash, remove", &verb.text)) => {
+            changes.add_trees(options("").operands.into_iter().skip(1), Remove, true)
+        }
+        "shred" => {
+            let options = options("-n, -s, --iterations, --size");
+            let kind = if options.has("-u, --remove") { Remove } else { Modify };
+            changes.add_all(options.operands, kind);
+        }
+        "ditto" => ditto(command, changes),
+        "mkfile" => changes.add_all(options("").operands.into_iter().skip(1), Replace),
+        "zmv" | "rename" if !options("").has("-n") => changes.hide(),
         "rmdir" | "unlink" => changes.add_all(options("").operands, Remove),
         "touch" => changes.add_all(options("-d, -r, -t, --date, --reference").operands, Touch),
         "mkdir" => changes.add_all(options("-m, --mode").operands, Touch),
@@ -53,6 +66,9 @@ pub(super) fn read(command: &Command, changes: &mut Changes) {
 fn find(command: &Command, changes: &mut Changes) {
     let Some(find) = Find::read(command) else { return };
     changes.add_all(find.reports, Replace);
+    if let Some(names) = &command.deleted {
+        return names.iter().for_each(|name| _ = changes.add(&Word::plain(name), Remove));
+    }
     for found in find.found.iter().filter(|_| find.deletes) {
         changes.add_trees([found], Remove, !found.glob);
     }
@@ -179,6 +195,25 @@ impl Transfer {
                 write.if_folder = if_folder.filter(|_| folder == IsFolder::Maybe);
             }
         }
+    }
+}
+
+/// macOS's `ditto` merges a folder into its target, where `cp` would put it inside.
+fn ditto(command: &Command, changes: &mut Changes) {
+    let options = Options::read(&command.args, "--arch, --bom");
+    let [sources @ .., target] = options.operands.as_slice() else { return };
+    let transfer = Transfer { kind: Replace, recursive: true, moves: false };
+    if options.has("-x") {
+        return changes.hide();
+    }
+    for source in sources {
+        let is_file = is_file_like(source) && !options.has("-c");
+        transfer.record(
+            &[source],
+            target,
+            if is_file { IsFolder::Maybe } else { IsFolder::No },
+            changes,
+        );
     }
 }
 

@@ -1,5 +1,6 @@
 //! The files that a script changes.
 
+mod cmdlets;
 mod editors;
 mod files;
 mod formatters;
@@ -98,6 +99,7 @@ impl Script {
             (changes.command, changes.cwd) = (index, command.cwd.clone());
             redirects(command, &mut changes);
             files::read(command, &mut changes);
+            cmdlets::read(command, &mut changes);
             editors::read(command, &mut changes);
             formatters::read(command, &mut changes);
             inline::read(command, &mut changes);

@@ -66,6 +66,27 @@ impl WorkTree {
         Self { excluded_folders: folders, ..self }
     }
 
+    /// The files in which a search finds something, as far as there is time to look.
+    pub(crate) fn files_matching(&self, search: &Search) -> Looked<Vec<PathBuf>> {
+        let matcher = search.query.as_ref().map(pattern::Matcher::new).transpose()?;
+        let mut bytes = Vec::new();
+        let has_match = |path: &PathBuf| {
+            matcher.as_ref().is_none_or(|matcher| {
+                path.is_file()
+                    && read(path, &mut bytes).is_ok()
+                    && matcher.first_line(&bytes).is_some()
+            })
+        };
+        let entries = listing::list(self, &search.scope)?.entries.into_iter();
+        // A host's own grep may skip what git ignores.
+        let sure = entries.filter(|entry| entry.reached != listing::Reached::Ignored);
+        Ok(sure
+            .map(|entry| entry.path)
+            .take_while(|_| self.in_time().is_ok())
+            .filter(has_match)
+            .collect())
+    }
+
     fn in_time(&self) -> Looked<()> {
         if self.started.elapsed() < self.budget { Ok(()) } else { Err(OUT_OF_TIME.into()) }
     }

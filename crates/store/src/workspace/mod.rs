@@ -4,6 +4,7 @@ mod baseline;
 mod before;
 mod effects;
 mod git;
+mod lookup;
 mod loosened;
 mod trees;
 mod world;

@@ -10,6 +10,7 @@ use andon_core::world::{FileSet, Git, Heir, HostSettings, Installation, Inventor
 use andon_lessons::Library;
 use andon_lessons::category::Category;
 use andon_plan::evidence::{History, Tree};
+use andon_shell::listing::Lookup;
 use glob::MatchOptions;
 
 use super::Workspace;
@@ -83,6 +84,10 @@ impl World for Workspace {
         let mut names: Vec<String> = names.take(MOST_EXPANDED).collect();
         names.sort();
         names
+    }
+
+    fn lookup(&self) -> Option<&dyn Lookup> {
+        Some(self)
     }
 
     fn git(&self) -> Option<&dyn Git> {
