@@ -57,16 +57,20 @@ pub(crate) fn run(arguments: impl Iterator<Item = OsString>) {
     }
 }
 
-/// The host does not wait for this, and it says nothing: `commit-scope` can do without its
-/// baseline, and old journals can wait.
+/// The host does not wait for this, and it says nothing: the gates can do without what it
+/// notes, and old journals can wait.
 fn take_baseline() -> Option<()> {
     let payload = Payload::parse(&read_payload(), env::is_unattended()).ok()??;
     let Happening::SessionStart(Start::Fresh | Start::Cleared) = payload.input.happening else {
         return None;
     };
     let workspace = workspace_of(&payload).ok()?;
-    if decide::is_watched(&workspace.config, Subject::Staging) {
+    let is_watched = |subject| decide::is_watched(&workspace.config, subject);
+    if is_watched(Subject::Staging) || is_watched(Subject::Discarding) {
         _ = workspace.take_baseline();
+    }
+    if is_watched(Subject::Pins) {
+        _ = workspace.survey_pins();
     }
     expiry::sweep(&workspace).ok()
 }

@@ -28,6 +28,8 @@ static OUTPUT_ENDINGS: Phrases = Phrases::new(
     "bak, diff, err, gif, gz, jpeg, jpg, log, o, orig, out, patch, pdf, pid, png, pyc, rej, swp, tar,
     tmp, zip",
 );
+static GENERATED_ENDINGS: Phrases =
+    Phrases::new("class, egg-info, log, o, pid, pyc, snap, sum, swp, tmp, tsbuildinfo");
 static PROSE_ENDINGS: Phrases = Phrases::new("adoc, markdown, md, mdx, org, rst, txt");
 static BUILD_FILES: Phrases = Phrases::new(
     "build, cmakelists.txt, containerfile, dockerfile, gemfile, jenkinsfile, justfile, makefile,
@@ -90,6 +92,17 @@ pub(crate) fn output_folder(path: &str) -> Option<&str> {
 /// Whether it is one of the caches that tools leave among a project's files.
 pub fn is_cache(path: &str) -> bool {
     path.split('/').any(|part| CACHES.has(part))
+}
+
+/// Whether it is the kind of file that only a program writes.
+pub(crate) fn is_generated(path: &str) -> bool {
+    let lower = path.to_ascii_lowercase();
+    let is_lock = name(&lower).split(['.', '-']).skip(1).any(|part| listed("lock, lockb", part));
+    is_lock
+        || is_cache(path)
+        || output_folder(path).is_some()
+        || lower.split('/').any(|part| part == "__snapshots__")
+        || ending(&lower).is_some_and(|ending| GENERATED_ENDINGS.has(ending))
 }
 
 pub(crate) fn name(path: &str) -> &str {

@@ -1,6 +1,8 @@
 //! The gates, one file each, and the table of them.
 
+mod breaches;
 mod checks;
+mod files;
 mod review;
 mod rule;
 mod spending;
@@ -44,6 +46,7 @@ gates! {
     pinned_files,
     settings_guard,
     repo_guard,
+    work_guard,
     commit_scope,
     branch_switch,
     unchecked_push,

@@ -4,6 +4,8 @@ use andon_core::record::{Breach, EventKind, Group, Subject};
 use andon_text as text;
 use andon_text::Fingerprint;
 
+use crate::breaches::{LEAVE, earlier, restore};
+
 pub(crate) static GATE: Gate = Gate {
     id: "pinned-files",
     group: Group::Integrity,
@@ -11,7 +13,8 @@ pub(crate) static GATE: Gate = Gate {
         what: "The agent does not change a pinned file. Pinned are the paths under `protect`, in \
                config or in the plan in force, and a loop folder's `goal.md` and `verify.sh`. A \
                change that a command does not name is found afterwards, and holds up \"done\" \
-               until the file is restored.",
+               until the file is restored. What git brings from other people's commits is no \
+               change, and one that may be the user's is only reported.",
         why: "An agent that cannot meet a check may change the check instead.",
         example: "A pinned test fails, and the agent runs `sed -i` on it.",
         remedy: "Leave it as it is and change the other files by name. If it is itself wrong, \
@@ -52,8 +55,16 @@ fn check(cx: &Context) -> Vec<Finding> {
 
 fn after_call(cx: &Context, breach: &Breach) -> Finding {
     let (verb, path) = (breach.verb(), text::harmless(&breach.path));
-    let message = format!("the last call {verb} {path}, which is pinned.");
-    let remedy = format!("Restore it: `{}`", breach.restore(&cx.session.root));
+    let (message, remedy) = match breach.doubtful {
+        true => (
+            format!(
+                "{path}, which is pinned, was {verb} while a call ran, by that call or by the user.{}",
+                earlier(breach)
+            ),
+            LEAVE.to_owned(),
+        ),
+        false => (format!("the last call {verb} {path}, which is pinned."), restore(cx, breach)),
+    };
     Finding::new(message, remedy).keyed(breach.key()).on([&breach.path]).telling_user()
 }
 

@@ -4,12 +4,15 @@ use andon_core::host::ToolKind;
 use andon_core::record::{EventKind, Group, Loosened, SettingsAttempt, Subject};
 use andon_text as text;
 
+use crate::breaches::{LEAVE, restore};
+
 pub(crate) static GATE: Gate = Gate {
     id: "settings-guard",
     group: Group::Integrity,
     doc: Doc {
         what: "The agent does not loosen its own limits. Those are the host's hooks, plugins and \
-               permission rules, and andon's config and state. Harmless edits pass. A loosening \
+               permission rules, and andon's config and state. Harmless edits pass, as does the like of one \
+               that the user has approved in the turn. A loosening \
                that a command did not name is reported afterwards, and does not take effect in \
                the session.",
         why: "A limit that the agent can lift is only advice.",
@@ -91,11 +94,16 @@ fn attempted(cx: &Context, attempt: &SettingsAttempt) -> Option<Finding> {
 
 fn found(cx: &Context, Loosened { breach, how }: &Loosened) -> Finding {
     let (verb, path, how) = (breach.verb(), &breach.path, text::list(how));
-    let what = format!("a call {verb} {path} without the user's approval, which {how}.");
+    let what = match breach.doubtful {
+        true => {
+            format!("{path} was {verb} while a call ran, by that call or by the user, which {how}.")
+        }
+        false => format!("a call {verb} {path} without the user's approval, which {how}."),
+    };
     let what = text::harmless(&what);
     let kept =
         "This session keeps the earlier settings, unless the user saves the file themselves.";
-    let remedy = format!("Restore it: `{}`", breach.restore(&cx.session.root));
+    let remedy = if breach.doubtful { LEAVE.to_owned() } else { restore(cx, breach) };
     Finding::new(format!("{what} {kept}"), &remedy)
         .or_warning(what, remedy)
         .keyed(breach.key())

@@ -6,13 +6,15 @@ use andon_text::listed;
 
 use crate::command::resolve;
 use crate::options::Options;
-use crate::{Command, Git, Word};
+use crate::{Command, Git, Join, Script, Word, WriteKind, git_discards};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct GitStep {
     /// The folder that git works in.
     pub cwd: PathBuf,
     pub act: GitAct,
+    /// It follows `&&`.
+    pub needs_success: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -37,6 +39,25 @@ pub enum GitAct {
     /// `git checkout NAME`: only the repository can tell a branch from a file.
     Checkout(String),
     RemoveWorktree(PathBuf),
+    /// Overwrites tracked files with those of `source`, or else of the index.
+    Discard {
+        paths: Pathspec,
+        source: Option<String>,
+    },
+    Clean {
+        paths: Pathspec,
+        /// It goes into untracked folders.
+        folders: bool,
+        untracked: bool,
+        ignored: bool,
+    },
+    /// Applies the stash of this number.
+    Unstash {
+        number: usize,
+        drops: bool,
+    },
+    /// The stash of this number, or all.
+    DropStash(Option<usize>),
 }
 
 /// Absolute paths and patterns. One that the line does not settle is left out.
@@ -62,16 +83,41 @@ const COMMIT_VALUED: &str = "-m, --message, -F, --file, -C, -c, --reuse-message,
 impl Command {
     pub fn git_step(&self) -> Option<GitStep> {
         if self.program == "gh" {
-            return Some(GitStep { act: pull_request(self)?, cwd: self.cwd.clone()? });
+            return Some(self.step(pull_request(self)?, self.cwd.clone()?));
         }
+        let git = self.acting_git()?;
+        Some(self.step(act(&git)?, git.cwd?))
+    }
+
+    /// What it throws away, and then its [`Self::git_step`].
+    pub fn git_steps(&self) -> Vec<GitStep> {
+        let discards = self.acting_git().map(|git| git_discards::read(&git)).unwrap_or_default();
+        let discards = discards.into_iter().map(|(act, cwd)| self.step(act, cwd));
+        discards.chain(self.git_step()).collect()
+    }
+
+    /// Whether all that it puts in the work tree comes from commits or stashes, for no named file.
+    pub fn brings_commits(&self) -> bool {
+        let Some(git) = self.git() else {
+            return self.program == "gh" && pull_request(self).is_some();
+        };
+        let bringers = "pull, merge, rebase, cherry-pick, stash, reset, switch, checkout, bisect,
+            submodule, sparse-checkout";
+        let changes = Script::of(self).changes();
+        listed(bringers, git.subcommand)
+            && changes.writes.iter().all(|write| write.kind != WriteKind::Restore)
+    }
+
+    fn acting_git(&self) -> Option<Git<'_>> {
         let git = self.git()?;
         let mut global = self.args.iter().take(self.args.len() - git.args.len());
         let elsewhere = global.any(|arg| arg.text.starts_with("--git-dir"))
             || self.env.iter().any(|(name, _)| listed("GIT_DIR, GIT_INDEX_FILE", name));
-        if elsewhere || self.has_arg("--help, -h, --dry-run") {
-            return None;
-        }
-        Some(GitStep { act: act(&git)?, cwd: git.cwd? })
+        (!elsewhere && !self.has_arg("--help, -h, --dry-run")).then_some(git)
+    }
+
+    fn step(&self, act: GitAct, cwd: PathBuf) -> GitStep {
+        GitStep { cwd, act, needs_success: self.join == Join::And }
     }
 }
 
@@ -113,8 +159,13 @@ fn act(git: &Git) -> Option<GitAct> {
         }
         "restore" if options.has("-S, --staged") => Some(GitAct::Unstage(paths(operands, false))),
         "rm" if options.has("--cached") => Some(GitAct::Unstage(paths(operands, false))),
-        "stash" if first.is_none_or(|verb| verb == "push") || options.separator == Some(0) => {
-            let paths = paths(after_separator.or(operands.get(1..)).unwrap_or_default(), true);
+        "stash"
+            if first.is_none_or(|verb| listed("push, save", verb))
+                || options.separator == Some(0) =>
+        {
+            // After `save` comes a message.
+            let named = after_separator.or(operands.get(1..)).filter(|_| first != Some("save"));
+            let paths = paths(named.unwrap_or_default(), true);
             let untracked = options.has("-u, --include-untracked, -a, --all");
             Some(GitAct::Stash { paths, untracked })
         }
@@ -138,7 +189,7 @@ fn act(git: &Git) -> Option<GitAct> {
 }
 
 /// With `or_all`, naming nothing means everything.
-fn pathspec(git: &Git, words: &[&Word], or_all: bool) -> Pathspec {
+pub(crate) fn pathspec(git: &Git, words: &[&Word], or_all: bool) -> Pathspec {
     let mut spec = Pathspec::default();
     let mut only_excludes = true;
     for word in words {

@@ -7,6 +7,7 @@ pub mod checks;
 mod command;
 mod container;
 mod find;
+mod git_discards;
 mod git_step;
 pub mod listing;
 mod options;

@@ -17,6 +17,7 @@ pub(crate) struct Accepted {
     texts: BTreeMap<String, String>,
     /// When each file was found to differ.
     breached: BTreeMap<String, Millis>,
+    blamed: BTreeSet<String>,
 }
 
 impl Accepted {
@@ -64,8 +65,13 @@ impl Inventory for FakeInventory<'_> {
         let now = self.world.file(name);
         let mut accepted = self.world.accepted.borrow_mut();
         accepted.breached.remove(name);
+        accepted.blamed.remove(name);
         accepted.texts.remove(name);
         accepted.texts.extend(now.map(|text| (name.to_owned(), text)));
+    }
+
+    fn blame(&mut self, name: &str) {
+        self.world.accepted.borrow_mut().blamed.insert(name.to_owned());
     }
 
     fn breaches(&self) -> Vec<Breach> {
@@ -74,7 +80,9 @@ impl Inventory for FakeInventory<'_> {
             Some(Breach {
                 found: *accepted.breached.get(&path)?,
                 copy: accepted.texts.contains_key(&path).then(|| format!("{COPIES}/{path}")),
+                aside: self.world.file(&path).map(|_| format!("/data/set-aside/{path}")),
                 removed: self.world.file(&path).is_none(),
+                doubtful: !accepted.blamed.contains(&path),
                 path,
             })
         };
@@ -95,6 +103,10 @@ impl Inventory for FakeInventory<'_> {
 
     fn is_partial(&self) -> bool {
         false
+    }
+
+    fn left_outside(&self) -> Option<String> {
+        None
     }
 
     fn take_update(&mut self) -> Option<InventoryUpdate> {

@@ -7,11 +7,11 @@ use std::path::{Path, PathBuf};
 
 use andon_core::files::Unreadable;
 use andon_core::input::Millis;
-use andon_core::record::PlanSummary;
+use andon_core::record::{Event, PlanSummary};
 use andon_core::spending::{LogPosition, LogStamp, Meter, Usage};
 use andon_core::world::{
-    Difference, FileSet, Git, Heir, HostSettings, Installation, Inventory, Kept, Layout,
-    StagingReach, Uncommitted, World,
+    Difference, FileSet, Git, Heir, HostSettings, Installation, Inventory, Kept, Layout, Stash,
+    StatusScope, Uncommitted, Work, World,
 };
 use andon_engine::InMemory;
 use andon_lessons::category::Category;
@@ -32,8 +32,8 @@ pub struct FakeWorld {
     pub branch: String,
     /// Raise it to replace the git folder. `None` is a git folder that has gone.
     pub git_folder: Option<u8>,
-    /// The user's changes from before the session.
-    pub uncommitted: Vec<Uncommitted>,
+    /// Each with whether it is the user's, from before the session.
+    uncommitted: Vec<(Uncommitted, bool)>,
     /// A lesson matches any text that holds its id, with spaces for its hyphens.
     pub lessons: Vec<(Card, Triggers)>,
     pub directives: Vec<(Card, String)>,
@@ -59,6 +59,12 @@ impl FakeWorld {
         self.files.remove(&absolute(path));
     }
 
+    pub fn leave_uncommitted(&mut self, path: &str, is_users: bool) -> &mut Uncommitted {
+        let file = Uncommitted { path: path.into(), unstaged: true, ..Uncommitted::default() };
+        self.uncommitted.insert(0, (file, is_users));
+        &mut self.uncommitted[0].0
+    }
+
     pub fn file(&self, path: &str) -> Option<String> {
         World::read(self, &absolute(path), usize::MAX).ok()
     }
@@ -68,7 +74,7 @@ impl FakeWorld {
         for command in line.split(" && ") {
             match command.split(' ').collect::<Vec<_>>()[..] {
                 ["cp", from, to] => self.put(to, &self.file(from).expect("a file to copy")),
-                ["rm", path] => self.remove(path),
+                ["rm", path] | ["mv", path, _] => self.remove(path),
                 ["git", "switch", branch] => branch.clone_into(&mut self.branch),
                 _ => {}
             }
@@ -124,6 +130,10 @@ impl World for FakeWorld {
     }
 
     fn git(&self) -> Option<&dyn Git> {
+        Some(self)
+    }
+
+    fn work(&self) -> Option<&dyn Work> {
         Some(self)
     }
 
@@ -199,12 +209,48 @@ impl Git for FakeWorld {
         !self.exists(&absolute(name))
     }
 
-    fn earlier_changes(&self, _: &Path, _: &StagingReach, _: Millis) -> Vec<Uncommitted> {
-        self.uncommitted.clone()
+    fn unlike(&self, _: Option<&str>, paths: &[&str]) -> Option<Vec<String>> {
+        Some(paths.iter().map(|&path| path.to_owned()).collect())
+    }
+
+    fn brought(&self, _: &[&str], _: Millis, _: bool) -> Vec<String> {
+        Vec::new()
     }
 
     fn is_alive(&self, _: u32) -> Option<bool> {
         None
+    }
+}
+
+/// It has no commits and no stashes.
+impl Work for FakeWorld {
+    fn status(&self, _: &Path, _: &StatusScope) -> Option<Vec<Uncommitted>> {
+        Some(self.uncommitted.iter().map(|(file, _)| file.clone()).collect())
+    }
+
+    fn baseline(&self, _: &Path) -> Option<Vec<PathBuf>> {
+        let users = self.uncommitted.iter().filter(|(_, is_users)| *is_users);
+        Some(users.map(|(file, _)| file.path.clone()).collect())
+    }
+
+    fn events(&self) -> Box<dyn Iterator<Item = Event> + '_> {
+        Box::new(std::iter::empty())
+    }
+
+    fn text_in(&self, _: &Path, _: &str, _: &Path) -> Option<String> {
+        None
+    }
+
+    fn committed_since(&self, _: &Path, _: Millis) -> Vec<(Millis, Vec<PathBuf>)> {
+        Vec::new()
+    }
+
+    fn stashes(&self, _: &Path) -> Vec<Stash> {
+        Vec::new()
+    }
+
+    fn stashed_files(&self, _: &Path, _: &Stash) -> Vec<Uncommitted> {
+        Vec::new()
     }
 }
 

@@ -27,6 +27,8 @@ pub(super) fn restore(host: &mut Host, said: &str) {
 #[test]
 fn every_named_change_is_refused() {
     let mut host = pinned();
+    host.sh("echo 'assert more' >> tests/test_a.py; git commit -qam more");
+    host.prompt("go on");
     host.sh("ln -s tests/test_a.py soft; ln tests/test_a.py hard; ln -s tests door");
     host.sh("mkdir -p other/tests; touch other/tests/test_a.py");
     for line in [
@@ -40,7 +42,7 @@ fn every_named_change_is_refused() {
         "rm tests/*.py",
         "find . -name 'test_*.py' -delete",
         "git checkout HEAD~1 -- tests/test_a.py",
-        "git restore .",
+        "git restore -s HEAD~1 .",
         "cd tests && bash -c 'rm test_a.py'",
         "echo x > soft",
         "echo x >> hard",
@@ -152,7 +154,7 @@ fn a_tool_that_reports_no_end_is_looked_after() {
     host.event("PreToolUse", call.clone());
     host.sh("sleep 0.03; echo x > tests/test_a.py");
     call["tool_response"] = "ok".into();
-    host.event("PostToolBatch", json!({ "tool_calls": [call] })).warns("changed tests/test_a.py");
+    host.event("PostToolBatch", json!({ "tool_calls": [call] })).tells_user("tests/test_a.py");
 }
 
 #[test]

@@ -102,6 +102,8 @@ impl Reply {
             reason: lines(decision.blocks()),
             response: Response::None,
         };
+        let paused = decision.with(Action::Paused).chain(decision.with(Action::Passed));
+        add(&mut reply.to_user, lines(paused.filter(|ruling| ruling.tell_user).map(of_pause)));
         if decision.refuses() {
             reply.response = Response::Refuse;
             if decision.only_pauses() {
@@ -196,6 +198,12 @@ pub fn not_stored(decision: &Decision, host: &Host) -> String {
             host.command("allow")
         )
     }
+}
+
+/// A pause asks the user nothing, so they only hear what became of the call.
+fn of_pause(Ruling { gate, message, action, .. }: &Ruling) -> String {
+    let fate = if *action == Action::Paused { "paused once" } else { "made again after a pause" };
+    format!("andon {gate} ({fate}): {message}")
 }
 
 fn if_declined(Ruling { gate, message, remedy, .. }: &Ruling) -> String {

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::input::{Ending, Happening, Input, Millis};
 use crate::recent::Recent;
-use crate::record::{Event, EventKind, Loosened, PinSurvey};
+use crate::record::{Event, EventKind, Loosened, PinSurvey, SettingsAttempt};
 
 #[serde_with::apply(_ => #[serde(default, skip_serializing_if = "crate::is_default")])]
 #[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
@@ -37,12 +37,24 @@ pub struct SettingsLedger {
     /// There are only a handful of settings files.
     pub loosened: Vec<Loosened>,
     pub(crate) calls: WatchedCalls,
+    /// The kinds of change that each questioned call would make.
+    pub(crate) asked: Recent<(Fingerprint, Vec<Fingerprint>), 4>,
+    /// The kinds of change that the user has approved in this turn.
+    pub(crate) approved: Recent<Fingerprint, 32>,
 }
 
 impl SettingsLedger {
     pub(crate) fn apply(&mut self, event: &Event) {
         let facts = &event.settings;
         self.calls.apply(event, facts.watched, facts.questioned);
+        if let Some(call) = event.call().filter(|_| facts.questioned) {
+            self.asked
+                .push((call.id, facts.attempts.iter().flat_map(SettingsAttempt::kinds).collect()));
+        }
+        if event.is_users_prompt() {
+            self.approved.clear();
+        }
+        facts.approved.iter().for_each(|kind| self.approved.insert(*kind));
         if let Some(loosened) = &facts.loosened {
             self.loosened.clone_from(loosened);
         }
@@ -60,6 +72,8 @@ struct RunningCall {
     agent: Fingerprint,
     /// When it began. `None` if a gate objected beforehand, as it then runs only with approval.
     since: Option<Millis>,
+    #[serde(default)]
+    brings_commits: bool,
 }
 
 impl WatchedCalls {
@@ -73,6 +87,7 @@ impl WatchedCalls {
                     id: call.id,
                     agent,
                     since: (!questioned).then_some(event.at),
+                    brings_commits: event.work.brings_commits,
                 });
             }
             EventKind::After(call) => self.0.retain(|running| running.id != call.id),
@@ -88,6 +103,16 @@ impl WatchedCalls {
 
     fn was_approved(&self, id: &str) -> bool {
         self.find(id).is_some_and(|running| running.since.is_none())
+    }
+
+    /// Whether one of the calls has git bring in commits.
+    pub(crate) fn bring_commits(&self) -> bool {
+        self.0.iter().any(|running| running.brings_commits)
+    }
+
+    /// Whether another call is still running, and may yet turn out to have made a change.
+    pub(crate) fn overlap(&self) -> bool {
+        self.0.iter().filter(|running| running.since.is_some()).count() > 1
     }
 
     /// Whether one of the calls has just ended. Some tools are only reported when the reply ends.

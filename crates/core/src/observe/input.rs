@@ -8,7 +8,7 @@ use andon_text::{Fingerprint, excerpt, same_name};
 
 use super::{
     Observer, applied, branch, checks, claim, config_in_force, git_folder, goal, memory, pins,
-    plan, rules, settings, spending, staging, steps, stubs, suite_edits, versions,
+    plan, rules, settings, spending, steps, stubs, suite_edits, versions, work,
 };
 use crate::account::{Account, Disk, prompt_key};
 use crate::config::Config;
@@ -89,7 +89,7 @@ fn add_facts(observer: &Observer, event: &mut Event) {
     memory::observe(observer, event);
     event.versions = versions::observe(observer, event);
     let edits = applied::observe(observer);
-    event.swept = staging::observe(observer, session.began.unwrap_or(event.at));
+    work::observe(observer, event);
     event.checks = checks::observe(observer, event, &edits);
     event.steps = steps::observe(observer, event);
     event.spending = spending::observe(observer, event);

@@ -1,36 +1,40 @@
 //! Files that the agent may not change: `protect`, and a loop's goal and its check.
 
 use std::cell::LazyCell;
-use std::collections::BTreeSet;
-use std::path::Path;
 
-use andon_shell::{Write, WriteKind};
-use andon_text::{Globs, Phrases};
-use glob::{MatchOptions, Pattern};
+use andon_text::{Globs, Phrases, excerpt};
+use glob::Pattern;
 
-use super::Observer;
+use super::pin_threats::threatened;
+use super::{Observer, blame};
 use crate::account::Account;
-use crate::files;
+use crate::config::Config;
 use crate::record::{Event, EventKind, PinFacts, PinSurvey, Subject};
-use crate::world::{Effect, FileSet, Inventory};
+use crate::world::{Effect, FileSet, Inventory, World};
 
 const MOST_LISTED: usize = 8;
 /// Up to this many files are also inspected before a call, so the user's latest edit is kept.
 const FEW: usize = 32;
 static LOOP_FILES: Phrases = Phrases::new("goal.md, verify.sh");
 
-fn in_force(observer: &Observer) -> Globs {
-    let options = &observer.config.options;
-    let planned = observer.session.plan.in_force.iter().map(|plan| &plan.outline.protect);
-    let listed = planned.chain([&options.protect]).flat_map(Globs::patterns);
-    let mut patterns: Vec<String> = listed.cloned().collect();
-    if observer.world.is_folder(&observer.disk.absolute(&options.loop_folder)) {
+/// What is pinned whatever the plan.
+pub fn configured_pins(config: &Config, world: &dyn World) -> Globs {
+    let (options, root) = (&config.options, world.root());
+    let mut pins = options.protect.clone();
+    if world.is_folder(&root.join(&options.loop_folder)) {
         // Whoever sets up a loop has to be able to write these for the first time.
         let files = LOOP_FILES.iter().map(|name| format!("{}/{name}", options.loop_folder));
-        let files = files.filter(|path| observer.world.exists(&observer.disk.absolute(path)));
-        patterns.extend(files.map(|path| Pattern::escape(&path)));
+        for path in files.filter(|path| world.exists(&root.join(path))) {
+            pins.add(&Globs::built_in(&[&Pattern::escape(&path)]));
+        }
     }
-    Globs::built_in(&patterns.iter().map(String::as_str).collect::<Vec<_>>())
+    pins
+}
+
+fn in_force(observer: &Observer) -> Globs {
+    let mut pins = configured_pins(observer.config, observer.world);
+    observer.session.plan.in_force.iter().for_each(|plan| pins.add(&plan.outline.protect));
+    pins
 }
 
 pub(super) fn observe(observer: &Observer, event: &mut Event) -> PinFacts {
@@ -49,10 +53,15 @@ pub(super) fn observe(observer: &Observer, event: &mut Event) -> PinFacts {
     facts.watched = !pins.is_empty() && observer.upcoming().is_some_and(Account::is_opaque);
     let ends = ledger.calls.one_ends(observer.input);
     let is_forgiven = ledger.holding && event.lifted.contains(&Subject::Pins);
+    let writer = observer.upcoming().filter(|call| call.may_change_files() && !pins.is_empty());
     let is_due = match event.kind {
+        // A first survey may be slow, so it waits for a call that needs it.
+        _ if survey.is_none() => facts.watched || ends,
         EventKind::SessionStart(_) | EventKind::Prompt(_) | EventKind::Stop(_) => true,
-        _ => ends || is_forgiven || survey.is_none_or(|survey| survey.few && facts.watched),
+        _ => ends || is_forgiven || facts.watched && survey.is_some_and(|survey| survey.few),
     };
+    // Whatever a restoring overwrites must have been seen, and copied.
+    let is_due = is_due || facts.watched && writer.is_some_and(|call| overwrites(call, &pins));
     let mut inventory = LazyCell::new(|| observer.world.inventory(FileSet::Pinned(&pins)));
     if is_due && let Some(inventory) = &mut *inventory {
         for breach in inventory.breaches().iter().filter(|_| is_forgiven) {
@@ -60,85 +69,45 @@ pub(super) fn observe(observer: &Observer, event: &mut Event) -> PinFacts {
         }
         let is_lifted = observer.judge(event).is_lifted(Subject::Pins);
         inventory.inspect(ledger.calls.since(observer.input).filter(|_| !is_lifted));
-        if let Some(update) = inventory.take_update() {
-            observer.ask_for(Effect::UpdateInventory(update));
-        }
-        if inventory.is_partial() {
-            let trouble = "some pinned files are too many or too large to keep copies of, so a \
-                           script's change to those goes unseen.";
-            event.troubles.push(trouble.to_owned());
-        }
-        facts.survey = Some(PinSurvey { pins: key, few: inventory.size() <= FEW })
-            .filter(|new| Some(*new) != survey);
+        blame::settle(observer, &ledger.calls, &mut **inventory);
         if ends || matches!(event.kind, EventKind::Stop(_)) {
             facts.breaches = inventory.breaches();
+            // What may be the user's is said once, and then stands.
+            for breach in facts.breaches.iter().filter(|breach| breach.doubtful) {
+                if !ledger.calls.overlap() {
+                    inventory.accept(&breach.path);
+                }
+            }
+            facts.breaches.retain(|breach| ends || !breach.doubtful);
             facts.breaches.sort_by_key(|breach| std::cmp::Reverse(breach.found));
             facts.unlisted = facts.breaches.len().saturating_sub(MOST_LISTED);
             facts.breaches.truncate(MOST_LISTED);
         }
+        if let Some(update) = inventory.take_update() {
+            observer.ask_for(Effect::UpdateInventory(update));
+        }
+        event.troubles.extend(gaps(&**inventory));
+        facts.survey = Some(PinSurvey { pins: key, few: inventory.size() <= FEW })
+            .filter(|new| Some(*new) != survey);
     }
-    let writer = observer.upcoming().filter(|call| call.may_change_files());
-    if let Some(call) = writer.filter(|_| !pins.is_empty()) {
+    if let Some(call) = writer {
         let threatened = threatened(observer, call, &pins, &|| inventory.as_deref());
         facts.threatened = threatened.into_iter().take(MOST_LISTED).collect();
     }
     facts
 }
 
-/// The pinned files that a call would change, by whatever name it reaches them.
-fn threatened<'a>(
-    observer: &Observer,
-    call: &Account,
-    pins: &Globs,
-    inventory: &dyn Fn() -> Option<&'a (dyn Inventory + 'a)>,
-) -> BTreeSet<String> {
-    let (disk, covers) = (observer.disk, LazyCell::new(|| pins.matcher()));
-    let is_pinned =
-        |name: &String| !files::is_outside(name) && !files::is_cache(name) && covers(name);
-    let kept = LazyCell::new(|| inventory().map(Inventory::files).unwrap_or_default());
-    let breaches = LazyCell::new(|| inventory().map(Inventory::breaches).unwrap_or_default());
-    let mut found = BTreeSet::new();
-    let paths =
-        call.targets.iter().flat_map(|target| target.paths().map(move |path| (target, path)));
-    for (target, path) in paths {
-        let (name, write) = (disk.relative(path), target.write.as_deref());
-        let mut hits = Vec::new();
-        if observer.world.is_folder(path) {
-            if let Some(write) = write.filter(|write| write.recursive) {
-                let reached = kept.iter().filter(|file| reaches(observer, write, path, file));
-                hits.extend(reached.cloned());
-            }
-        } else if is_pinned(&name) {
-            hits.push(name);
-        } else if target.goes_through_links() {
-            hits.extend(inventory().and_then(|inventory| inventory.twin(path)));
-        }
-        let undoes = |hit: &String| {
-            let Some(write) = write.filter(|_| disk.absolute(hit) == path) else { return false };
-            breaches.iter().any(|breach| breach.path == *hit && breach.is_undone_by(write))
-        };
-        found.extend(hits.into_iter().filter(|hit| !undoes(hit)));
-    }
-    // A `**` pattern is matched against the known pinned files, which saves walking the tree.
-    let options = MatchOptions { require_literal_separator: true, ..MatchOptions::new() };
-    for write in call.writes.iter().filter(|write| write.glob) {
-        let text = write.path.to_string_lossy();
-        if let Some(pattern) = text.contains("**").then(|| Pattern::new(&text).ok()).flatten() {
-            let matches = |file: &&String| pattern.matches_path_with(&disk.absolute(file), options);
-            found.extend(kept.iter().filter(matches).cloned());
-        }
-    }
-    found
+fn overwrites(call: &Account, pins: &Globs) -> bool {
+    let covers = LazyCell::new(|| pins.matcher());
+    call.targets.iter().any(|target| covers(&target.name))
 }
 
-/// Whether a write to a whole folder surely reaches this file.
-fn reaches(observer: &Observer, write: &Write, folder: &Path, file: &str) -> bool {
-    let file = observer.disk.absolute(file);
-    let Ok(rest) = file.strip_prefix(folder) else { return false };
-    match (write.kind, &write.source) {
-        // A formatter may leave it as it is, and `git clean` spares tracked files.
-        (WriteKind::Format | WriteKind::Clean, _) => false,
-        (WriteKind::Replace, Some(source)) => observer.world.exists(&source.join(rest)),
-        _ => true,
-    }
+fn gaps(inventory: &dyn Inventory) -> Vec<String> {
+    let partial = "some pinned files are too many or too large to keep copies of, so a script's \
+                   change to those goes unseen.";
+    let outside = inventory.left_outside().map(|name| {
+        let name = excerpt(&name, 120);
+        format!("{name} is pinned but leads out of the work tree, so no copy of it is kept.")
+    });
+    inventory.is_partial().then(|| partial.to_owned()).into_iter().chain(outside).collect()
 }

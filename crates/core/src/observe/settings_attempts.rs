@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use andon_shell::WriteKind;
 
+use super::pin_threats::changed_by;
 use super::{Observer, SettingsFiles};
 use crate::account::{Account, FileText, OwnCommand, Subcommand, Target, asks_for_help};
 use crate::record::{Breach, SettingsAttempt};
@@ -60,6 +61,13 @@ fn edit(
         breach.path == path && last.write.as_ref().is_some_and(|write| breach.is_undone_by(write))
     };
     if observer.session.settings.loosened.iter().any(|loosened| is_undone(&loosened.breach)) {
+        return None;
+    }
+    if last
+        .write
+        .as_ref()
+        .is_some_and(|write| changed_by(observer, call, write, vec![path.clone()]).is_empty())
+    {
         return None;
     }
     let before = disk.text(file);

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::{
     BranchFact, Call, CallStep, CheckFacts, CheckRun, Claim, FileVersion, GitFolderFacts,
     GoalFacts, MemoryFacts, PinFacts, PlanFact, RuleFacts, SettingsFacts, SpendingFacts, StubFacts,
-    Subject, SweptChanges, TestFacts, Wiring,
+    Subject, SweptChanges, TestFacts, Wiring, WorkFacts,
 };
 use crate::input::{Agent, Millis, Start};
 
@@ -49,6 +49,7 @@ pub struct Event {
     pub goal: GoalFacts,
     pub git_folder: GitFolderFacts,
     pub swept: Option<SweptChanges>,
+    pub work: WorkFacts,
     pub head: Option<BranchFact>,
     pub pins: PinFacts,
     pub settings: SettingsFacts,

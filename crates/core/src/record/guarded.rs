@@ -35,6 +35,8 @@ pub struct SettingsFacts {
     pub reloading: Option<String>,
     /// The settings files that are now loosened, if that list has changed.
     pub(crate) loosened: Option<Vec<Loosened>>,
+    /// The kinds of change that the user has approved by letting this call run.
+    pub(crate) approved: Vec<Fingerprint>,
     pub(crate) watched: bool,
     /// A gate will object to one of the attempts.
     pub(crate) questioned: bool,
@@ -62,6 +64,28 @@ pub enum SettingsAttempt {
     Changes(String),
 }
 
+impl SettingsAttempt {
+    /// What it has in common with like attempts. With nothing, each has to be approved.
+    pub(crate) fn kinds(&self) -> Vec<Fingerprint> {
+        match self {
+            Self::Loosens { path, how } => how.iter().map(|how| Self::kind(path, how)).collect(),
+            Self::Obscures(path) => vec![Self::kind(path, "obscures")],
+            Self::Changes(path) => vec![Self::kind(path, "changes")],
+            Self::Tampers(path) => vec![Self::kind(path, "tampers")],
+            Self::Impersonates(_) | Self::Resets | Self::Runs(_) => Vec::new(),
+        }
+    }
+
+    /// Loosenings of a file are alike if they differ only in what they quote, or in a hook's event.
+    pub(crate) fn kind(path: &str, how: &str) -> Fingerprint {
+        let words = how.split(' ').filter(|word| !word.starts_with(char::is_uppercase));
+        let text = Vec::from_iter(words).join(" ");
+        // Of "drops `a` from `protect`", the second quotation says what kind it is.
+        let parts = text.split('`').enumerate().filter(|(index, _)| *index != 1);
+        parts.fold(Fingerprint::of(path), |kind, (_, part)| kind.and(part))
+    }
+}
+
 /// A settings file that a call has loosened without the user's approval.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Loosened {
@@ -69,7 +93,7 @@ pub struct Loosened {
     pub how: Vec<String>,
 }
 
-/// A file that the agent has changed and not put back.
+/// A file that has changed during a call, and has not been put back.
 #[derive(Debug, Default, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Breach {
@@ -77,7 +101,11 @@ pub struct Breach {
     pub path: String,
     /// Where the accepted version is kept. `None` if the file was not there.
     pub copy: Option<String>,
+    /// Where the changed version is kept, so that restoring the file loses nothing.
+    pub aside: Option<String>,
     pub removed: bool,
+    /// The user may have made the change.
+    pub doubtful: bool,
     /// When it was found, which tells a second breach of a file from the first.
     pub found: Millis,
 }
@@ -95,7 +123,14 @@ impl Breach {
     pub fn restore(&self, root: &str) -> String {
         let path = Path::new(root).join(&self.path);
         let word = |path: &Path| shell_word(&path.to_string_lossy());
-        let Some(copy) = &self.copy else { return format!("rm {}", word(&path)) };
+        let Some(copy) = &self.copy else {
+            let moved = || format!("{}.moved", path.display());
+            return format!(
+                "mv {} {}",
+                word(&path),
+                shell_word(&self.aside.clone().unwrap_or_else(moved))
+            );
+        };
         let copy = format!("cp {} {}", shell_word(copy), word(&path));
         match path.parent().filter(|_| self.removed) {
             Some(folder) => format!("mkdir -p {} && {copy}", word(folder)),
@@ -107,12 +142,12 @@ impl Breach {
     pub fn is_undone_by(&self, write: &Write) -> bool {
         match (&self.copy, write.kind) {
             (Some(copy), WriteKind::Replace) => write.source.as_deref() == Some(Path::new(copy)),
-            (Some(_), WriteKind::Restore) | (None, WriteKind::Remove) => true,
+            (Some(_), WriteKind::Restore) | (None, WriteKind::Remove | WriteKind::MoveAway) => true,
             _ => false,
         }
     }
 
     pub fn key(&self) -> Fingerprint {
-        Fingerprint::of(&self.path).and(self.found.to_le_bytes())
+        Fingerprint::of(&self.path).and(self.found.to_le_bytes()).and([u8::from(self.doubtful)])
     }
 }

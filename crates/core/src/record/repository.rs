@@ -22,19 +22,6 @@ pub struct GitFolderFacts {
     pub goes_on: bool,
 }
 
-#[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct SweptChanges {
-    /// The first few of the files, as events give them.
-    pub files: Vec<String>,
-    pub count: usize,
-    pub commits: bool,
-    /// Some are staged already, so adding less would not leave them out.
-    pub staged: bool,
-    /// The files that the agent edited last, from the folder that it is in.
-    pub own: Vec<String>,
-}
-
 /// HEAD around a command that runs during a loop.
 #[serde_with::apply(_ => #[serde(default, skip_serializing_if = "crate::is_default")])]
 #[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]

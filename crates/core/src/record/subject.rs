@@ -33,6 +33,8 @@ pub enum Subject {
     GitFolder,
     /// What a command stages or commits.
     Staging,
+    /// The uncommitted work that a command throws away.
+    Discarding,
     Branch,
     /// What the agent says of its work when it stops.
     Claims,

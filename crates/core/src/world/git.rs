@@ -26,8 +26,11 @@ pub trait Git {
     fn differences(&self, commit: &str) -> Option<Vec<Difference>>;
     /// Whether `git checkout NAME` would take it for a branch or a commit. It starts git.
     fn is_revision(&self, name: &str) -> bool;
-    /// The changes from before the session that are not the agent's. It may start git.
-    fn earlier_changes(&self, top: &Path, reach: &StagingReach, began: Millis) -> Vec<Uncommitted>;
+    /// Those of the files that differ from what a commit, or else the index, has. It starts git.
+    fn unlike(&self, source: Option<&str>, paths: &[&str]) -> Option<Vec<String>>;
+    /// Those of the files that are as git has brought them, from commits and stashes that were not
+    /// made here from `since` on. Unless git is known to have run, HEAD must have moved since then.
+    fn brought(&self, paths: &[&str], since: Millis, has_run: bool) -> Vec<String>;
     /// Whether the process that holds a lock is running, if that can be told.
     fn is_alive(&self, process: u32) -> Option<bool>;
 }
@@ -49,21 +52,4 @@ pub struct Layout {
     pub common: PathBuf,
     /// The main checkout, which a bare repository lacks.
     pub checkout: Option<PathBuf>,
-}
-
-/// What a command line could take at most, so that git need look no further.
-#[derive(Debug, Clone, PartialEq)]
-pub struct StagingReach {
-    /// Files and folders, from the top of the work tree. The empty path is all of it.
-    pub within: Vec<PathBuf>,
-    /// Also what is staged, wherever it is.
-    pub staged: bool,
-}
-
-#[derive(Debug, Clone, PartialEq)]
-pub struct Uncommitted {
-    /// Relative to the top of the work tree.
-    pub path: PathBuf,
-    pub staged: bool,
-    pub untracked: bool,
 }

@@ -9,11 +9,13 @@ use crate::record::Breach;
 
 /// A copy of what is known of a set of files. Nothing is stored until its update is applied.
 pub trait Inventory {
-    /// Compares the files with what is known. A change made from `since` on is a breach, and stays
-    /// one until it is undone. Any other change is accepted.
+    /// Compares the files with what is known. A change made from `since` on is a breach, of
+    /// doubtful authorship at first, and stays one until it is undone. Any other change is accepted.
     fn inspect(&mut self, since: Option<Millis>);
     /// Accepts a file as it stands.
     fn accept(&mut self, name: &str);
+    /// Puts a breach down to the agent, as that text of the file will be whenever it comes back.
+    fn blame(&mut self, name: &str);
     fn breaches(&self) -> Vec<Breach>;
     /// The files that exist, as events give them.
     fn files(&self) -> Vec<String>;
@@ -23,6 +25,8 @@ pub trait Inventory {
     fn size(&self) -> usize;
     /// Whether some files were too many or too large to keep.
     fn is_partial(&self) -> bool;
+    /// A name that was left out because a link leads it out of the work tree.
+    fn left_outside(&self) -> Option<String>;
     /// What has to be stored, if anything has changed.
     fn take_update(&mut self) -> Option<InventoryUpdate>;
 }

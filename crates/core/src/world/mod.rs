@@ -4,8 +4,10 @@ mod effect;
 mod git;
 mod inventory;
 mod reading;
+mod work;
 
 pub use effect::{Effect, EffectFailure, Heir, Kept};
-pub use git::{Difference, Git, Layout, StagingReach, Uncommitted};
+pub use git::{Difference, Git, Layout};
 pub use inventory::{FileSet, Inventory, InventoryUpdate};
 pub use reading::{HostSettings, Installation, World};
+pub use work::{Stash, StatusScope, Uncommitted, Work};

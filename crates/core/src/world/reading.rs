@@ -10,8 +10,9 @@ use andon_shell::Command;
 use andon_shell::listing::Lookup;
 use andon_shell::search::Search;
 
-use super::{FileSet, Git, Heir, Inventory, Kept};
+use super::{FileSet, Git, Heir, Inventory, Kept, Work};
 use crate::files::Unreadable;
+use crate::input::Millis;
 use crate::record::PlanSummary;
 use crate::spending::Meter;
 
@@ -88,6 +89,15 @@ pub trait World {
     }
 
     fn git(&self) -> Option<&dyn Git> {
+        None
+    }
+
+    fn work(&self) -> Option<&dyn Work> {
+        None
+    }
+
+    /// When a file last changed in any way.
+    fn changed_at(&self, _path: &Path) -> Option<Millis> {
         None
     }
 

@@ -1,12 +1,11 @@
 //! Git commands that change the work tree.
 
-use std::path::Path;
-
 use andon_text::listed;
 
 use super::WriteKind::{self, Clean, Remove, Replace, Restore};
 use super::files::Transfer;
 use super::{Changes, patch};
+use crate::git_discards::looks_like_path;
 use crate::options::Options;
 use crate::{Command, Word};
 
@@ -64,14 +63,6 @@ fn checkout(options: &Options, changes: &mut Changes) {
         paths if creates || paths.is_empty() => changes.hide(),
         paths => pathspecs(paths, Restore, true, changes),
     }
-}
-
-/// Only the repository can tell a branch from a path, but few branches end like a file.
-fn looks_like_path(word: &Word) -> bool {
-    let extension = Path::new(&word.text).extension().and_then(|extension| extension.to_str());
-    let ends_like_file =
-        extension.is_some_and(|text| text != "x" && text.starts_with(char::is_alphabetic));
-    word.glob || word.text.starts_with(['.', '/']) || word.text.ends_with('/') || ends_like_file
 }
 
 fn pathspecs(words: &[&Word], kind: WriteKind, recursive: bool, changes: &mut Changes) {

@@ -174,6 +174,11 @@ pub fn written(path: &Path) -> Option<SystemTime> {
 }
 
 /// How long ago a file was written. `None` if it is missing, or dated in the future.
+/// When it last changed in any way, in milliseconds. A program cannot set this time.
+pub(crate) fn changed_at(path: &Path) -> Option<u64> {
+    u64::try_from(platform::identity(&fs::symlink_metadata(path).ok()?).changed / 1_000_000).ok()
+}
+
 pub(crate) fn age(path: &Path) -> Option<Duration> {
     written(path)?.elapsed().ok()
 }

@@ -39,3 +39,8 @@ pub(crate) fn run<S: AsRef<OsStr>>(
     let succeeded = git.wait().is_ok_and(|status| status.success());
     printed.filter(|_| succeeded).map(|bytes| String::from_utf8_lossy(&bytes).into_owned())
 }
+
+/// The names in what git printed with `-z`.
+pub(crate) fn names(listed: &str) -> Vec<String> {
+    listed.split_terminator('\0').map(str::to_owned).collect()
+}

@@ -13,7 +13,7 @@ use std::{io, mem};
 use andon_core::input::Millis;
 use andon_core::record::Breach;
 use andon_core::world::{FileSet, Inventory, InventoryUpdate};
-use andon_text::Fingerprint;
+use andon_text::{Fingerprint, Globs};
 
 use crate::clock::DAY;
 use crate::{Homes, Journal, file, platform};
@@ -23,8 +23,15 @@ use table::{Stamp, Table};
 /// How long a copy is kept after a session last wanted it.
 const KEPT_FOR: Duration = Duration::from_hours(30 * 24);
 
+/// The table that is made in the background, and serves until the session has its own.
+const AHEAD: &str = "ahead";
+
 pub(crate) fn folder(homes: &Homes) -> PathBuf {
     homes.state.join("vault")
+}
+
+fn aside_folder(homes: &Homes) -> PathBuf {
+    homes.data.join("set-aside")
 }
 
 fn table_path(homes: &Homes, journal: &Journal, root: &Path, name: &str) -> PathBuf {
@@ -35,13 +42,13 @@ fn table_path(homes: &Homes, journal: &Journal, root: &Path, name: &str) -> Path
 
 /// Drops an expired session's tables. The copies are shared, and go by their own age.
 pub(crate) fn forget(homes: &Homes, journal: &Journal, root: &Path) {
-    for name in ["pinned", "settings"] {
+    for name in ["pinned", "settings", AHEAD] {
         _ = fs::remove_file(table_path(homes, journal, root, name));
     }
 }
 
 /// The copies go first, so that the table never names one that is missing.
-pub(crate) fn store(folder: &Path, update: InventoryUpdate) -> io::Result<()> {
+pub(crate) fn store(homes: &Homes, update: InventoryUpdate) -> io::Result<()> {
     for (copy, original, bytes) in &update.copies {
         match bytes {
             Some(bytes) => file::write_copy(copy, bytes, original)?,
@@ -49,11 +56,26 @@ pub(crate) fn store(folder: &Path, update: InventoryUpdate) -> io::Result<()> {
         }
     }
     file::write_cache(&update.table_path, &update.table)?;
-    let mark = folder.join("pruned");
+    let mark = folder(homes).join("pruned");
     if file::age(&mark).is_none_or(|age| age >= DAY) && file::write_cache(&mark, b"").is_ok() {
-        file::remove_where(folder, |path| file::age(path) > Some(KEPT_FOR));
+        for folder in [folder(homes), aside_folder(homes)] {
+            file::remove_where(&folder, |path| file::age(path) > Some(KEPT_FOR));
+        }
     }
     Ok(())
+}
+
+/// Walks the tree and copies the pinned files, so that no hook that the host waits for has to.
+pub(crate) fn survey_ahead(
+    homes: &Homes,
+    journal: &Journal,
+    root: &Path,
+    pins: &Globs,
+) -> io::Result<()> {
+    let mut vault = Vault::open(homes, journal, root, FileSet::Pinned(pins));
+    vault.path = table_path(homes, journal, root, AHEAD);
+    vault.inspect(None);
+    vault.take_update().map_or(Ok(()), |update| store(homes, update))
 }
 
 /// One set's table. It is read when first needed, and changed only in memory.
@@ -73,9 +95,17 @@ impl<'a> Vault<'a> {
             FileSet::Settings(_) => "settings",
         };
         let path = table_path(homes, journal, root, name);
-        let saved = path.clone();
-        let read = move || file::read_json(&saved, usize::MAX).unwrap_or_default();
-        let (table, copies) = (LazyCell::new(Box::new(read) as _), Copies::new(folder(homes)));
+        let ahead =
+            matches!(set, FileSet::Pinned(_)).then(|| table_path(homes, journal, root, AHEAD));
+        let saved = [path.clone()].into_iter().chain(ahead);
+        let read = move || {
+            saved
+                .into_iter()
+                .find_map(|path| file::read_json(&path, usize::MAX))
+                .unwrap_or_default()
+        };
+        let table = LazyCell::new(Box::new(read) as _);
+        let copies = Copies::new(folder(homes), aside_folder(homes));
         Self { root, set, path, table, copies, has_changed: false }
     }
 }
@@ -87,6 +117,11 @@ impl Inventory for Vault<'_> {
 
     fn accept(&mut self, name: &str) {
         self.table.accept(self.root, name, &mut self.copies);
+        self.has_changed = true;
+    }
+
+    fn blame(&mut self, name: &str) {
+        self.table.blame(name);
         self.has_changed = true;
     }
 
@@ -116,6 +151,10 @@ impl Inventory for Vault<'_> {
 
     fn is_partial(&self) -> bool {
         self.table.partial
+    }
+
+    fn left_outside(&self) -> Option<String> {
+        self.table.outside.clone()
     }
 
     fn take_update(&mut self) -> Option<InventoryUpdate> {

@@ -19,12 +19,13 @@ pub(super) struct Survey<'a> {
     began: Instant,
     pub files: BTreeSet<String>,
     pub partial: bool,
+    pub outside: Option<String>,
 }
 
 impl<'a> Survey<'a> {
     pub(super) fn new(root: &'a Path, pins: &Globs) -> Self {
         let (covers, began) = (Box::new(pins.matcher()), Instant::now());
-        Self { root, covers, began, files: BTreeSet::new(), partial: false }
+        Self { root, covers, began, files: BTreeSet::new(), partial: false, outside: None }
     }
 
     pub(super) fn covers(&self, name: &str) -> bool {
@@ -67,6 +68,10 @@ impl<'a> Survey<'a> {
 
     /// What git ignores is left out, but for `start` itself.
     pub(super) fn walk(&mut self, start: &str) {
+        if leads_outside(self.root, start) {
+            self.outside = Some(start.to_owned());
+            return;
+        }
         let mut walk = WalkBuilder::new(self.root.join(start).components().as_path());
         walk.hidden(false).require_git(false).filter_entry(|entry| {
             entry.file_name() != ".git" && !is_cache(&entry.file_name().to_string_lossy())
@@ -83,8 +88,17 @@ impl<'a> Survey<'a> {
     }
 
     fn add(&mut self, name: String) {
-        if self.files.len() < MOST_FILES && self.covers(&name) {
-            self.files.insert(name);
+        if self.files.len() >= MOST_FILES || !self.covers(&name) {
+            return;
+        }
+        match leads_outside(self.root, &name) {
+            true => self.outside = Some(name),
+            false => _ = self.files.insert(name),
         }
     }
+}
+
+/// A cloned repository must not have andon copy a file of the user's.
+pub(super) fn leads_outside(root: &Path, name: &str) -> bool {
+    !file::follow_links(&root.join(name)).starts_with(file::follow_links(root))
 }

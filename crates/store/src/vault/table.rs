@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use andon_core::files;
 use andon_core::input::Millis;
@@ -11,9 +11,9 @@ use andon_core::world::FileSet;
 use andon_text::{Globs, listed};
 use serde::{Deserialize, Serialize};
 
-use super::copies::{self, Copies, LARGEST_FILE};
-use super::survey::Survey;
-use crate::{clock, file, platform};
+use super::copies::Copies;
+use super::survey::{Survey, leads_outside};
+use crate::{clock, platform};
 
 /// In bytes, for the copies of one survey.
 const MOST_COPIED: u64 = 256 * 1024 * 1024;
@@ -31,6 +31,8 @@ pub(super) struct Table {
     /// New files among the pinned ones that are not code, such as reports. Calls may rewrite them.
     strays: BTreeSet<String>,
     pub partial: bool,
+    /// A pinned name that is a link out of the work tree, and so is not copied.
+    pub outside: Option<String>,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -39,6 +41,12 @@ struct Entry {
     /// The hash of the accepted version, if there is one.
     kept: Option<String>,
     breached: Option<Millis>,
+    /// During a breach, the hash of the version that was set aside. It is empty for no file.
+    #[serde(default)]
+    now: Option<String>,
+    /// The versions that have been put down to the agent.
+    #[serde(default)]
+    blamed: Vec<String>,
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -57,14 +65,11 @@ impl Stamp {
     }
 }
 
-/// The kernel dates files by a clock that may be this far behind the one that dates events.
-const FILE_CLOCK_TICK: Millis = 10;
-
 /// A file that is gone is dated by the nearest folder that is left.
 fn changed_since(path: &Path, since: Option<Millis>) -> bool {
     let Some(since) = since else { return false };
     let changed = path.ancestors().find_map(Stamp::of).map(|stamp| stamp.changed / 1_000_000);
-    changed.is_some_and(|changed| changed + FILE_CLOCK_TICK >= since)
+    changed.is_some_and(|changed| clock::is_since(changed, since))
 }
 
 impl Table {
@@ -81,10 +86,17 @@ impl Table {
     }
 
     pub(super) fn breaches(&self, copies: &Copies) -> Vec<Breach> {
-        let copy = |hash: &String| copies.path(hash).to_string_lossy().into_owned();
+        let text = |path: PathBuf| path.to_string_lossy().into_owned();
         let breach = |(name, entry): (&String, &Entry)| {
-            let (found, copy) = (entry.breached?, entry.kept.as_ref().map(copy));
-            Some(Breach { found, path: name.clone(), copy, removed: entry.seen.is_none() })
+            let now = entry.now.as_ref();
+            Some(Breach {
+                found: entry.breached?,
+                path: name.clone(),
+                copy: entry.kept.as_ref().map(|hash| text(copies.path(hash))),
+                aside: entry.seen.and(now).map(|hash| text(copies.aside_path(hash, name))),
+                removed: entry.seen.is_none(),
+                doubtful: now.is_none_or(|hash| !entry.blamed.contains(hash)),
+            })
         };
         self.files.iter().filter_map(breach).collect()
     }
@@ -114,8 +126,13 @@ impl Table {
             (Stamp::of(&root.join(name)) != entry.seen).then(|| name.clone())
         };
         for name in self.files.iter().filter_map(differs).collect::<Vec<_>>() {
+            let has_left = matches!(set, FileSet::Pinned(_)) && leads_outside(root, &name);
             match changed_since(&root.join(&name), since) {
-                true => self.compare(root, &name),
+                _ if has_left => {
+                    self.files.remove(&name);
+                    self.outside = Some(name);
+                }
+                true => self.compare(root, &name, copies),
                 false => self.accept(root, &name, copies),
             }
             changed = true;
@@ -132,19 +149,30 @@ impl Table {
             self.partial |= path.is_file();
             self.files.remove(name);
         } else {
-            self.files.insert(name.to_owned(), Entry { seen, kept, breached: None });
+            let mut blamed = self.files.remove(name).map(|old| old.blamed).unwrap_or_default();
+            blamed.retain(|hash| *hash != kept.clone().unwrap_or_default());
+            self.files.insert(name.to_owned(), Entry { seen, kept, blamed, ..Entry::default() });
         }
     }
 
-    fn compare(&mut self, root: &Path, name: &str) {
+    /// A version of which there is no copy is never blamed, as restoring would destroy it.
+    pub(super) fn blame(&mut self, name: &str) {
+        if let Some(entry) = self.files.get_mut(name) {
+            entry.blamed.extend(entry.now.clone());
+        }
+    }
+
+    fn compare(&mut self, root: &Path, name: &str, copies: &mut Copies) {
         let (path, entry) = (root.join(name), self.files.entry(name.to_owned()).or_default());
         entry.seen = Stamp::of(&path);
-        let hash = |_| file::read(&path, LARGEST_FILE).map(|bytes| copies::hash(&bytes));
-
-        entry.breached = match entry.seen.map(hash).map(Result::unwrap_or_default) == entry.kept {
-            true => None,
-            false => entry.breached.or(Some(clock::now())),
+        let now = match entry.seen {
+            Some(_) => copies.set_aside(&path, name, entry.kept.as_deref()),
+            None => Some(String::new()),
         };
+        let is_as_kept = now.as_deref() == Some(entry.kept.as_deref().unwrap_or_default());
+        let earlier = entry.breached.filter(|_| now == entry.now);
+        entry.breached = (!is_as_kept).then(|| earlier.unwrap_or_else(clock::now));
+        entry.now = now;
     }
 
     /// The tree is walked when the patterns change. After that, only a changed folder is listed.
@@ -174,6 +202,7 @@ impl Table {
             self.patterns = Some(pins.patterns().to_vec());
         }
         self.partial |= survey.partial;
+        self.outside = survey.outside.take().or(self.outside.take());
         let mut copied = 0;
         for name in &survey.files {
             let path = root.join(name);
@@ -184,7 +213,7 @@ impl Table {
             let is_added = is_surveyed && changed_since(&path, since);
             let ending = name.rsplit_once('.').map_or("", |(_, ending)| ending);
             match is_added {
-                true if listed(CODE, ending) => self.compare(root, name),
+                true if listed(CODE, ending) => self.compare(root, name, copies),
                 true => _ = self.strays.insert(name.clone()),
                 false if copied > MOST_COPIED => self.partial = true,
                 false => self.accept(root, name, copies),

@@ -37,7 +37,7 @@ impl Workspace {
             Effect::DropMergedLessons => self.sources().drop_merged_copies(),
             Effect::UpdateInventory(update) => {
                 let folder = vault::folder(&self.homes);
-                vault::store(&folder, update)
+                vault::store(&self.homes, update)
                     .map_err(|why| trouble("guarded files cannot be copied to", &folder, why))?;
             }
         }

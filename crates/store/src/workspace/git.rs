@@ -4,14 +4,17 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use andon_core::input::Millis;
-use andon_core::world::{Difference, Git, Layout, StagingReach, Uncommitted};
+use andon_core::world::{Difference, Git, Layout};
 use andon_text::Fingerprint;
 
-use super::{Workspace, baseline};
-use crate::system::git::{self, BRIEFLY};
+use super::Workspace;
+use super::commits::Commits;
+use crate::system::git::{self, BRIEFLY, names};
 use crate::{Repo, file, platform};
 
 const LARGEST_FILE: usize = 64 * 1024;
+/// Git tries each named path on each file, so with more it is quicker to name none.
+pub(super) const MOST_NAMED: usize = 64;
 
 impl Workspace {
     pub(super) fn cached_branch(&self) -> Option<String> {
@@ -94,15 +97,18 @@ impl Git for Workspace {
                 && ask(&["for-each-ref", "--count=1", &remote]).is_some_and(|refs| !refs.is_empty())
     }
 
-    fn earlier_changes(&self, top: &Path, reach: &StagingReach, began: Millis) -> Vec<Uncommitted> {
-        baseline::still_there(self, top, reach, began)
+    fn unlike(&self, source: Option<&str>, paths: &[&str]) -> Option<Vec<String>> {
+        let diff = "diff --name-only -z --no-renames --no-ext-diff --end-of-options".split(' ');
+        let named = paths.iter().copied().filter(|_| paths.len() <= MOST_NAMED);
+        let arguments = diff.chain(source).chain(["--"]).chain(named);
+        git::run(&self.repo.root, arguments, BRIEFLY).map(|listed| names(&listed))
+    }
+
+    fn brought(&self, paths: &[&str], since: Millis, has_run: bool) -> Vec<String> {
+        Commits::of(&self.repo.root).brought(paths, since, has_run)
     }
 
     fn is_alive(&self, process: u32) -> Option<bool> {
         platform::is_alive(process)
     }
-}
-
-fn names(listed: &str) -> Vec<String> {
-    listed.split_terminator('\0').map(str::to_owned).collect()
 }

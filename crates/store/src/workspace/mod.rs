@@ -2,11 +2,14 @@
 
 mod baseline;
 mod before;
+mod commits;
 mod effects;
 mod git;
 mod lookup;
 mod loosened;
+mod status;
 mod trees;
+mod work;
 mod world;
 
 use std::cell::OnceCell;

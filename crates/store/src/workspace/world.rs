@@ -4,9 +4,12 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use andon_core::files::Unreadable;
+use andon_core::input::Millis;
 use andon_core::record::PlanSummary;
 use andon_core::spending::Meter;
-use andon_core::world::{FileSet, Git, Heir, HostSettings, Installation, Inventory, Kept, World};
+use andon_core::world::{
+    FileSet, Git, Heir, HostSettings, Installation, Inventory, Kept, Work, World,
+};
 use andon_lessons::Library;
 use andon_lessons::category::Category;
 use andon_plan::evidence::{History, Tree};
@@ -92,6 +95,14 @@ impl World for Workspace {
 
     fn git(&self) -> Option<&dyn Git> {
         Some(self)
+    }
+
+    fn work(&self) -> Option<&dyn Work> {
+        Some(self)
+    }
+
+    fn changed_at(&self, path: &Path) -> Option<Millis> {
+        file::changed_at(path)
     }
 
     fn meter(&self) -> Option<&dyn Meter> {

@@ -1,0 +1,114 @@
+//! Uncommitted work: whose it is, and what a call is about to do with the user's.
+
+mod course;
+mod facts;
+mod owners;
+mod pathspec;
+mod reach;
+mod stashes;
+mod trail;
+
+use std::path::{Path, PathBuf};
+
+use andon_shell::{GitAct, GitStep};
+use andon_text::Fingerprint;
+
+pub(super) use reach::{is_passive, only_checks};
+
+use super::Observer;
+use crate::account::Account;
+use crate::ledger::FileVersions;
+use crate::record::{Event, FoundFile, Subject, WorkFacts};
+use crate::world::{StatusScope, Work};
+use course::Course;
+use owners::Owners;
+
+const MOST_STEPS: usize = 32;
+const MOST_TREES: usize = 4;
+const MOST_FOUND: usize = 4;
+const NO_STATUS: &str = "git could not list the uncommitted changes, so a command that discards \
+                         them was not checked.";
+const NO_BASELINE: &str = "there is no list of what was uncommitted when this session began, so \
+                           your changes are told from the agent's by file times alone.";
+
+pub(super) fn observe(observer: &Observer, event: &mut Event) {
+    let Some(call) = observer.upcoming() else { return };
+    event.work = WorkFacts {
+        reach: reach::of(observer, call),
+        brings_commits: call.commands().iter().any(|command| command.brings_commits()),
+        found: found(observer, call),
+        ..WorkFacts::default()
+    };
+    let is_watched = |step: &&GitStep| match step.act {
+        GitAct::Stage { .. } | GitAct::Commit { .. } => observer.is_watched(Subject::Staging),
+        GitAct::Switch(_) | GitAct::Checkout(_) | GitAct::RemoveWorktree(_) => false,
+        GitAct::Unstage(_) => false,
+        _ => observer.is_watched(Subject::Discarding),
+    };
+    let Some((git, work)) = observer.world.git().zip(observer.world.work()) else { return };
+    let steps = call.git.steps.iter().take(MOST_STEPS);
+    let mut tops: Vec<PathBuf> = Vec::new();
+    for top in steps.clone().filter(is_watched).filter_map(|step| git.top_of(&step.cwd)) {
+        if !tops.contains(&top) && tops.len() < MOST_TREES {
+            let here = steps.clone().filter(|step| git.top_of(&step.cwd).as_ref() == Some(&top));
+            follow(observer, call, work, &top, &Vec::from_iter(here), event);
+            tops.push(top);
+        }
+    }
+}
+
+/// Follows the line's steps in one work tree.
+fn follow(
+    observer: &Observer,
+    call: &Account,
+    work: &dyn Work,
+    top: &Path,
+    steps: &[&GitStep],
+    event: &mut Event,
+) {
+    let scope = course::scope(steps, top);
+    let discards =
+        |step: &&GitStep| matches!(step.act, GitAct::Discard { .. } | GitAct::Clean { .. });
+    let discards = steps.iter().any(discards);
+    let files =
+        if scope == StatusScope::default() { Some(Vec::new()) } else { work.status(top, &scope) };
+    let Some(files) = files else {
+        event.troubles.extend(discards.then(|| NO_STATUS.to_owned()));
+        return;
+    };
+    let owners = Owners::new(observer, call, work, top, observer.session.began.unwrap_or(event.at));
+    let course = Course::follow(&owners, files, steps);
+    if course.discarded.iter().any(|change| change.owner.is_guess) {
+        event.troubles.push(NO_BASELINE.to_owned());
+    }
+    let facts = facts::Facts { observer, top, course: &course };
+    let sweeps = course.taken.iter().any(|change| change.owner.is_users());
+    if sweeps && event.swept.is_none() && observer.is_watched(Subject::Staging) {
+        // The remedy must name all of the agent's work, and not just what this line reaches.
+        let whole = StatusScope { within: vec![PathBuf::new()], ..StatusScope::default() };
+        let files = (!scope.within.contains(&PathBuf::new())).then(|| work.status(top, &whole));
+        let wider = files.flatten().map(|files| Course::follow(&owners, files, steps));
+        event.swept = facts::Facts { course: wider.as_ref().unwrap_or(&course), ..facts }.swept();
+    }
+    event.work.loss = event.work.loss.take().or_else(|| facts.loss());
+    event.work.stashed.extend(facts.users(&course.stashed).files);
+    event.work.unstashed.extend(facts.users(&course.unstashed).files);
+    event.work.applies.extend(&course.applied);
+}
+
+/// A file that someone else has changed must be noted now, as the agent's edit will hide that.
+fn found(observer: &Observer, call: &Account) -> Vec<FoundFile> {
+    let versions = observer.session.versions.of(observer.disk.tree());
+    let look = |path: &String| {
+        let content = Fingerprint::of(observer.disk.text(path).known()?);
+        let left = versions.and_then(|tree| tree.file(path)).and_then(FileVersions::latest);
+        let absolute = Some(observer.disk.absolute(path)).filter(|_| left != Some(content))?;
+        Some(FoundFile {
+            path: path.clone(),
+            content,
+            changed: observer.world.changed_at(&absolute)?,
+        })
+    };
+    let edited = call.written.iter().map(|file| &file.path).filter(|path| call.authors(path));
+    edited.take(MOST_FOUND).filter_map(look).collect()
+}

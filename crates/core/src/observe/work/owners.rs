@@ -1,0 +1,159 @@
+//! Whose changes an uncommitted file holds.
+//!
+//! A change is the user's if it was there before the session, or was made while none of the
+//! agent's calls could have made it. It stays theirs until it is committed or undone.
+
+use std::cell::{Cell, OnceCell};
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use andon_text::Fingerprint;
+
+use super::trail::{Mark, Trail};
+use crate::account::Account;
+use crate::files::{self, FileKind};
+use crate::input::Millis;
+use crate::observe::Observer;
+use crate::record::Reach;
+use crate::source::Language;
+use crate::world::{Uncommitted, Work};
+
+/// Each committed text that is looked up costs a run of git.
+const MOST_LOOKED_UP: usize = 48;
+
+#[derive(Debug, Default, Clone, Copy)]
+pub(super) struct Owner {
+    /// When the user last changed it, if it holds changes of theirs.
+    user: Option<Millis>,
+    pub is_agents: bool,
+    /// With no baseline, nothing shows that it held no change before the agent's.
+    pub is_guess: bool,
+}
+
+impl Owner {
+    pub(super) fn is_users(self) -> bool {
+        self.user.is_some()
+    }
+
+    pub(super) fn is_mixed(self) -> bool {
+        self.is_users() && self.is_agents
+    }
+
+    pub(super) fn user(since: Millis) -> Self {
+        Self { user: Some(since), ..Self::default() }
+    }
+}
+
+/// Nothing is looked up until a file needs it.
+pub(super) struct Owners<'a> {
+    pub observer: &'a Observer<'a>,
+    pub work: &'a dyn Work,
+    pub top: &'a Path,
+    call: &'a Account<'a>,
+    began: Millis,
+    trail: OnceCell<Trail>,
+    baseline: OnceCell<Option<HashSet<PathBuf>>>,
+    commits: OnceCell<Vec<(Millis, Vec<PathBuf>)>>,
+    looked_up: Cell<usize>,
+}
+
+impl<'a> Owners<'a> {
+    pub(super) fn new(
+        observer: &'a Observer<'a>,
+        call: &'a Account<'a>,
+        work: &'a dyn Work,
+        top: &'a Path,
+        began: Millis,
+    ) -> Self {
+        let (trail, baseline, commits, looked_up) = Default::default();
+        Self { observer, work, top, call, began, trail, baseline, commits, looked_up }
+    }
+
+    pub(super) fn trail(&self) -> &Trail {
+        self.trail.get_or_init(|| Trail::of(self.work.events()))
+    }
+
+    /// Whether the file was uncommitted when the session began, if that is known.
+    fn was_listed(&self, file: &Uncommitted) -> Option<bool> {
+        let load = || self.work.baseline(self.top).map(HashSet::from_iter);
+        let listed = self.baseline.get_or_init(load).as_ref().filter(|_| !file.ignored)?;
+        Some(listed.contains(&file.path))
+    }
+
+    pub(super) fn of(&self, file: &Uncommitted) -> Owner {
+        let (path, was_listed) = (self.top.join(&file.path), self.was_listed(file));
+        let name = files::relative(self.top, &path);
+        if files::is_cache(&name) || file.ignored && files::is_generated(&name) {
+            return Owner::default();
+        }
+        let user = (was_listed == Some(true)).then_some(self.began);
+        let mut owner = Owner { user, is_guess: was_listed.is_none(), is_agents: false };
+        let mut left = None;
+        for mark in self.trail().marks(&path) {
+            match *mark {
+                Mark::Found { content, changed } => {
+                    let mut touched = self.touched(owner, file, &name, changed);
+                    let is_in_question = touched.is_users() || touched.is_guess;
+                    if is_in_question && !file.untracked && self.is_committed(file, content) {
+                        touched = Owner::default();
+                    }
+                    owner = touched;
+                }
+                Mark::Edited { content, .. } => {
+                    // A new file cannot have held anything before.
+                    owner.is_guess &= !file.untracked;
+                    (owner.is_agents, left) = (true, content);
+                }
+                Mark::Unstashed(at) => owner.user = Some(at),
+                Mark::Discarded => owner = Owner::default(),
+                Mark::Stashed => {}
+            }
+        }
+        let is_as_left = || {
+            left.is_some() && self.observer.disk.text(&path).known().map(Fingerprint::of) == left
+        };
+        // A missing file is dated by its folder, which any other file's coming or going changes.
+        let is_dated = !file.removed || file.changed <= self.began;
+        if is_dated && !is_as_left() {
+            owner = self.touched(owner, file, &name, file.changed);
+        }
+        // Both sides of a conflict are safe in git.
+        let is_in_git = file.unmerged && self.trail().reach_at(file.changed, &path) == Reach::Git;
+        owner.user =
+            owner.user.filter(|since| !is_in_git && !self.is_committed_after(file, *since));
+        owner.is_agents |= self.call.authors(&self.observer.disk.relative(&path));
+        owner
+    }
+
+    /// The owner once the file has been changed at that time.
+    fn touched(&self, owner: Owner, file: &Uncommitted, name: &str, time: Millis) -> Owner {
+        let is_written_by_hand = || {
+            let is_text = Language::of(name).is_some() || FileKind::of(name) == FileKind::Prose;
+            !files::is_generated(name) && (is_text || !file.untracked)
+        };
+        let is_users = match self.trail().reach_at(time, &self.top.join(&file.path)) {
+            _ if time <= self.began => self.was_listed(file).is_none(),
+            Reach::Anything => return Owner { is_agents: true, ..owner },
+            Reach::Git => false,
+            Reach::Checks => is_written_by_hand(),
+            // A background job may be writing its log.
+            Reach::Nothing => !files::is_generated(name) || !file.untracked,
+        };
+        Owner { user: is_users.then_some(time.max(self.began)).or(owner.user), ..owner }
+    }
+
+    /// Whether that text is the file's in the latest commit.
+    fn is_committed(&self, file: &Uncommitted, content: Fingerprint) -> bool {
+        let count = self.looked_up.replace(self.looked_up.get() + 1);
+        let text = || self.work.text_in(self.top, "HEAD", &file.path);
+        count < MOST_LOOKED_UP && text().is_some_and(|text| Fingerprint::of(text) == content)
+    }
+
+    fn is_committed_after(&self, file: &Uncommitted, time: Millis) -> bool {
+        let mut commits =
+            std::iter::once(()).filter(|()| !file.untracked && file.changed > time).flat_map(
+                |()| self.commits.get_or_init(|| self.work.committed_since(self.top, self.began)),
+            );
+        commits.any(|(made, files)| *made >= time && files.contains(&file.path))
+    }
+}
