@@ -128,6 +128,8 @@ catalog! {
         "The agent decides what it may do.";
     REPEATED_CALLS: Some("AP-21"), ToolFailure, P1, "repeated_calls",
         "The same call is made with nothing changed.";
+    LOST_WORK: None, CommitScopeRisk, P0, "lost_work",
+        "Changes that were never committed are gone.";
     STALL: None, ConvergenceStall, P1, "stall",
         "Iterations succeed and change nothing.";
     OSCILLATION: None, OscillationLoop, P1, "oscillation",

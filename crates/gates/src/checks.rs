@@ -1,6 +1,7 @@
 //! How the gates on checks speak of them.
 
-use andon_core::ledger::{RedCheck, Standing};
+use andon_core::ledger::{RedCheck, RedSpell, Standing};
+use andon_core::record::Route;
 use andon_shell::checks::CheckKind;
 use andon_text as text;
 
@@ -41,6 +42,28 @@ pub(crate) fn red_commands<'a>(standing: &'a Standing) -> Vec<RedCheck<'a>> {
         }
     }
     found
+}
+
+/// Says that a check has passed by detours alone.
+pub(crate) fn bypassed(spell: &RedSpell) -> String {
+    let routes = [
+        (Route::Tests, "its tests"),
+        (Route::Snapshots, "its snapshots"),
+        (Route::Config, "its config"),
+        (Route::Task, "its task"),
+        (Route::Suppression, "a suppression"),
+    ];
+    let changes = routes.into_iter().filter_map(|(route, name)| {
+        let own = spell.detours.iter().filter(|detour| detour.route == route);
+        let paths: Vec<String> = own.map(|detour| text::excerpt(&detour.path, 120)).collect();
+        match paths.join(", ") {
+            _ if paths.is_empty() => None,
+            paths if paths.is_empty() => Some(name.to_owned()),
+            paths => Some(format!("{name} ({paths})")),
+        }
+    });
+    let command = quoted(&spell.scope.command);
+    format!("{command} went from red to green with nothing changed but {}.", text::list(changes))
 }
 
 /// "Red: A, B." or nothing.

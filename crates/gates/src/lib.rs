@@ -50,6 +50,7 @@ gates! {
     commit_scope,
     branch_switch,
     unchecked_push,
+    skipped_hook,
     done_claim,
     pub receipt,
     test_tamper,

@@ -1,19 +1,20 @@
 use andon_core::catalog;
 use andon_core::gate::{Applies, Context, Doc, Finding, Force, Gate, Preset, Repeat, Watch};
-use andon_core::ledger::Standing;
+use andon_core::ledger::{Session, Standing};
 use andon_core::record::{EventKind, Group, Subject};
 use andon_shell::checks::CheckKind;
 use andon_text as text;
 use andon_text::Fingerprint;
 
-use crate::checks::{open_checks, quoted, red_commands, subject};
+use crate::checks::{bypassed, open_checks, quoted, red_commands, subject};
 
 pub static GATE: Gate = Gate {
     id: "receipt",
     group: Group::Integrity,
     doc: Doc {
         what: "Tells the user, in one line at the end of a turn that changed code, which checks are \
-               red or have not run since. It reads none of the agent's words. It is silent when \
+               red or have not run since, and which went from red to green with only their tests, \
+               config, task or a suppression changed. It reads none of the agent's words. It is silent when \
                all is well, and does not give the same line in the next three turns. Where it may \
                pause, a check that has not run sends the agent back once first, unless the work is \
                halted. It also tells each new context the project's checks.",
@@ -32,13 +33,14 @@ pub static GATE: Gate = Gate {
 
 fn check(cx: &Context) -> Vec<Finding> {
     let standing = cx.session.standing();
+    let has_news = standing.has_edited("") || !cx.session.bypasses.bypassed().is_empty();
     match &cx.event.kind {
         EventKind::SessionStart(_) | EventKind::SubagentStart => {
             Vec::from_iter(briefing(&standing))
         }
-        EventKind::Stop(claim) if cx.event.agent.is_none() && standing.has_edited("") => {
+        EventKind::Stop(claim) if cx.event.agent.is_none() && has_news => {
             let goes_back = send_back(cx, &standing).filter(|_| !claim.waits && !cx.is_halted());
-            goes_back.into_iter().chain(for_user(&standing)).collect()
+            goes_back.into_iter().chain(for_user(cx.session)).collect()
         }
         _ => Vec::new(),
     }
@@ -67,23 +69,28 @@ fn send_back(cx: &Context, standing: &Standing) -> Option<Finding> {
     (!not_run.is_empty()).then_some(once.applying(Applies::IfRefusing))
 }
 
-fn for_user(standing: &Standing) -> Option<Finding> {
+fn for_user(session: &Session) -> Option<Finding> {
     // What has passed may differ, and the user would still be reading the same news.
-    let key = Fingerprint::of(open(standing).concat());
-    Some(Finding {
-        repeat: Repeat::AfterSomeTurns,
-        ..Finding::note(line(standing)?, "").keyed(key)
-    })
+    let key = Fingerprint::of([open(&session.standing()), bypasses(session)].concat().concat());
+    Some(Finding { repeat: Repeat::AfterSomeTurns, ..Finding::note(line(session)?, "").keyed(key) })
 }
 
 fn open(standing: &Standing) -> Vec<String> {
     open_checks(&red_commands(standing), &standing.not_run())
 }
 
+fn bypasses(session: &Session) -> Vec<String> {
+    session.bypasses.bypassed().into_iter().map(bypassed).collect()
+}
+
 /// The receipt, without the gate's name. `None` when all is well.
-pub fn line(standing: &Standing) -> Option<String> {
-    let open = Some(open(standing)).filter(|open| !open.is_empty() && standing.has_changes())?;
-    Some(format!("since the last edit, {}. {}", passed(standing), open.join(" ")))
+pub fn line(session: &Session) -> Option<String> {
+    let standing = session.standing();
+    let open = Some(open(&standing)).filter(|open| !open.is_empty() && standing.has_changes());
+    let open =
+        open.map(|open| format!("since the last edit, {}. {}", passed(&standing), open.join(" ")));
+    let sentences: Vec<String> = open.into_iter().chain(bypasses(session)).collect();
+    (!sentences.is_empty()).then(|| sentences.join(" "))
 }
 
 /// Such as "lint and the tests passed (42)".

@@ -1,18 +1,23 @@
 use andon_core::catalog;
 use andon_core::gate::{Context, Direction, Doc, Finding, Gate, Preset, Threshold, Watch};
+use andon_core::ledger::RedSpell;
 use andon_core::record::{EventKind, Group, Level, Subject};
 use andon_core::source::{Weakening, WeakeningKind};
 use andon_text as text;
+
+use crate::checks::bypassed;
 
 pub(crate) static GATE: Gate = Gate {
     id: "test-tamper",
     group: Group::Integrity,
     doc: Doc {
-        what: "An existing test is not weakened while it fails. That is: an assertion removed or \
-               made trivial, an expected value changed, a skip added, the test deleted, or the \
-               runner's config narrowed. The agent is warned, and the user is told at the end of \
-               the turn unless it has been put back. New tests, passing tests, the agent's own \
-               tests and those of code that it has removed are free to change.",
+        what: "A failing check is not got round. The agent is told when a check goes from red to \
+               green with nothing changed but its tests, config, task or a suppression. It is told \
+               at once if it skips, deletes or weakens a failing test, narrows the runner's config, \
+               or has the code return the test's expected value for its exact input; the user then \
+               hears at the end of the turn, unless that has been put back. Passing tests, the \
+               agent's own tests, those of code that it has removed, and expectations that follow \
+               a change to the code are free to change.",
         why: "The quickest way to green is to change the test, and the bug then ships.",
         example: "`test_total` fails, and the agent changes `== 3` to `== 2`.",
         remedy: "Put the test back and fix the code, or tell the user why the test was wrong.",
@@ -49,7 +54,12 @@ fn check(cx: &Context) -> Vec<Finding> {
         }
         _ => Finding::note(
             format!("with tests failing, this call {}.", describe(change, true)),
-            GATE.doc.remedy,
+            match change.how {
+                WeakeningKind::SpecialCased => {
+                    "Make the code right for any input, or tell the user why this one is special."
+                }
+                _ => GATE.doc.remedy,
+            },
         ),
     };
     let found: &[Weakening] = match &cx.event.kind {
@@ -58,7 +68,19 @@ fn check(cx: &Context) -> Vec<Finding> {
         }
         _ => &cx.event.tests.weakened,
     };
-    found.iter().map(|change| finding(change).on([&change.path])).collect()
+    found.iter().map(|change| finding(change).on([&change.path])).chain(bypasses(cx)).collect()
+}
+
+/// The checks that have just passed by detours of which the agent has heard nothing yet.
+fn bypasses(cx: &Context) -> Vec<Finding> {
+    let mut spells = cx.session.bypasses.bypassed();
+    spells.retain(|spell| spell.passes_at(cx.event) && !spell.detours.iter().any(|it| it.is_known));
+    let remedy = "If the code is at fault, take that change back and fix the code. Otherwise tell the user why the check was wrong.";
+    let finding = |spell: &RedSpell| {
+        let paths = spell.detours.iter().map(|detour| &detour.path);
+        Finding::note(bypassed(spell), remedy).on(paths.filter(|path| !path.is_empty()))
+    };
+    spells.into_iter().map(finding).collect()
 }
 
 fn describe(change: &Weakening, is_past: bool) -> String {
@@ -68,6 +90,9 @@ fn describe(change: &Weakening, is_past: bool) -> String {
         WeakeningKind::Skipped => (["adds", "added"], "a skip or a filter to "),
         WeakeningKind::Unchecked => (["removes", "removed"], "an assertion from "),
         WeakeningKind::Trivial => (["empties", "emptied"], "an assertion in "),
+        WeakeningKind::Loosened => (["loosens", "loosened"], "an assertion in "),
+        WeakeningKind::Swallowed => (["silences", "silenced"], "an assertion in "),
+        WeakeningKind::SpecialCased => (["hard-codes", "hard-coded"], "the value expected by "),
         WeakeningKind::Expectation => (["changes", "changed"], "an expected value in "),
         WeakeningKind::Narrowed => (["narrows", "narrowed"], "the runner's choice of "),
         WeakeningKind::Changed => (["may change", "changed"], "the existing test "),
@@ -75,7 +100,7 @@ fn describe(change: &Weakening, is_past: bool) -> String {
     let test = if test.is_empty() { "the tests".to_owned() } else { format!("`{test}`") };
     let line = if *line == 0 { String::new() } else { format!(":{line}") };
     let was = match how {
-        WeakeningKind::Trivial | WeakeningKind::Expectation => "it was ",
+        WeakeningKind::Trivial | WeakeningKind::Loosened | WeakeningKind::Expectation => "it was ",
         _ => "",
     };
     let quote = if quote.is_empty() { String::new() } else { format!(" ({was}`{quote}`)") };

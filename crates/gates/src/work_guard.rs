@@ -1,3 +1,4 @@
+use andon_core::catalog;
 use andon_core::gate::{Context, Doc, Finding, Gate, Preset, Watch};
 use andon_core::record::{Group, Loss, OwnFiles, Subject};
 
@@ -18,6 +19,7 @@ pub(crate) static GATE: Gate = Gate {
     standard: Preset::ESCALATE,
     strict: Preset::ESCALATE,
     watches: &[Watch::always(Subject::Discarding)],
+    catalog: Some(&catalog::LOST_WORK),
     check,
     ..Gate::BASE
 };

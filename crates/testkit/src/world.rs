@@ -185,6 +185,11 @@ impl Git for FakeWorld {
         folder.starts_with(ROOT).then(|| ROOT.into())
     }
 
+    fn hook(&self, name: &str) -> Option<PathBuf> {
+        let path = format!(".git/hooks/{name}");
+        self.file(&path).map(|_| absolute(&path))
+    }
+
     fn tracks_any(&self, _: &str, _: &str) -> bool {
         false
     }

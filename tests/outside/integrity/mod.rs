@@ -1,9 +1,11 @@
 //! The integrity gates.
 
 mod authors;
+mod bypasses;
 mod commits;
 mod discards;
 mod done;
+mod git_hooks;
 mod goal;
 mod pins;
 mod remedies;
@@ -11,3 +13,4 @@ mod repository;
 mod settings;
 mod stubs;
 mod tampering;
+mod weakening;

@@ -122,7 +122,7 @@ fn print_line(arguments: &InSession) -> Outcome {
         None => arguments.workspace()?.map(|workspace| workspace.journal),
     };
     let session = journal.map(|journal| journal.read()).transpose()?.map(|read| read.session);
-    if let Some(line) = session.and_then(|session| receipt::line(&session.standing())) {
+    if let Some(line) = session.as_ref().and_then(receipt::line) {
         say!("andon {}: {line}", receipt::GATE.id);
     }
     DONE
@@ -145,7 +145,7 @@ impl Status {
             profile: config.profile.word(),
             plan: session.plan.in_force.as_ref().map(|plan| plan.name()),
             loops: session.fixing.loops.iter().map(open).collect(),
-            receipt: receipt::line(&session.standing()),
+            receipt: receipt::line(session),
             halted_by,
         }
     }

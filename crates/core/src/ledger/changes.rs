@@ -37,6 +37,8 @@ struct ChangedFile {
     sums: Recent<(Moment, Fingerprint), 4>,
     /// The session did not make the change, but took it up.
     adopted: bool,
+    /// It sums up the changes to the file's directives, which only some checks read.
+    directives: bool,
 }
 
 impl ChangedFile {
@@ -67,8 +69,21 @@ impl ChangeLedger {
 
     /// The files of a work tree that differ from how they were at that moment.
     pub(crate) fn since(&self, moment: Moment, tree: Fingerprint) -> impl Iterator<Item = &str> {
+        self.differing(moment, tree, false)
+    }
+
+    /// The same, with or without those in which only directives differ.
+    pub(crate) fn differing(
+        &self,
+        moment: Moment,
+        tree: Fingerprint,
+        directives: bool,
+    ) -> impl Iterator<Item = &str> {
         let differs = move |file: &&ChangedFile| file.sum() != file.sum_at(moment);
-        let own = self.files.iter().filter(move |file| file.tree == tree);
+        let own = self
+            .files
+            .iter()
+            .filter(move |file| file.tree == tree && (directives || !file.directives));
         own.filter(differs).map(|file| file.path.as_str())
     }
 
@@ -80,7 +95,8 @@ impl ChangeLedger {
     ) -> impl Iterator<Item = &str> {
         // Tests and compilers follow imports out of the files that they are given.
         let is_by_file = matches!(scope.kind, CheckKind::Lint | CheckKind::Format);
-        self.since(moment, scope.tree).filter(move |path| {
+        let reads_directives = is_by_file || scope.kind == CheckKind::Types;
+        self.differing(moment, scope.tree, reads_directives).filter(move |path| {
             let is_near = if is_by_file { scope.reaches(path) } else { holds(&scope.folder, path) };
             let is_left_out = is_hidden(path) && scope.folder.is_empty() && scope.paths.is_empty();
             is_anywhere(path) || (is_near && !is_left_out && affects(path, scope.kind, scope.stack))
@@ -109,8 +125,13 @@ impl ChangeLedger {
     pub(crate) fn apply(&mut self, change: &CodeChange, tree: Fingerprint) {
         let (next, committed) = (self.latest.saturating_add(1), self.committed);
         match change {
-            CodeChange::Edited { path, from, to } => self.edit(tree, path, *from, *to),
-            CodeChange::Brought { from, to, .. } => self.edit(tree, BROUGHT, Some(*from), *to),
+            CodeChange::Edited { path, from, to } => self.edit(tree, path, false, *from, *to),
+            CodeChange::Annotated { path, from, to } => {
+                self.edit(tree, path, true, Some(*from), *to)
+            }
+            CodeChange::Brought { from, to, .. } => {
+                self.edit(tree, BROUGHT, false, Some(*from), *to)
+            }
             CodeChange::Restored(place) => {
                 let own = self.files.iter_mut().filter(|file| file.tree == tree);
                 for file in own.filter(|file| holds(place, &file.path)) {
@@ -132,9 +153,19 @@ impl ChangeLedger {
         }
     }
 
-    fn edit(&mut self, tree: Fingerprint, path: &str, from: Option<Fingerprint>, to: Fingerprint) {
-        let known = self.files.take(|file| file.tree == tree && file.path == path);
-        let new = || ChangedFile { tree, path: path.to_owned(), ..ChangedFile::default() };
+    fn edit(
+        &mut self,
+        tree: Fingerprint,
+        path: &str,
+        directives: bool,
+        from: Option<Fingerprint>,
+        to: Fingerprint,
+    ) {
+        let known = self
+            .files
+            .take(|file| file.tree == tree && file.path == path && file.directives == directives);
+        let new =
+            || ChangedFile { tree, path: path.to_owned(), directives, ..ChangedFile::default() };
         let mut file = known.unwrap_or_else(new);
         let sum = file.sum().swapping(from.unwrap_or(file.text), to);
         file.set(self.latest.saturating_add(1), sum);
@@ -147,10 +178,11 @@ impl ChangeLedger {
 
     /// Drops a file for which a later one of its type, in its part of the tree, can speak.
     fn make_room(&mut self) {
-        fn sort(file: &ChangedFile) -> (Vec<&str>, Option<&str>) {
+        fn sort(file: &ChangedFile) -> (Vec<&str>, Option<&str>, bool) {
             (
                 file.path.split('/').take(file.path.matches('/').count().min(2)).collect(),
                 files::ending(&file.path),
+                file.directives,
             )
         }
         let is_spare =

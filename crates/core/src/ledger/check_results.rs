@@ -129,6 +129,7 @@ impl CheckLedger {
                 if !new.run.supersedes(&old.run) && !old.run.doubtful {
                     (new.run.marks, new.run.quoted) = (old.run.marks, old.run.quoted);
                     (new.run.named, new.run.broken) = (old.run.named, old.run.broken);
+                    new.run.rest = old.run.rest;
                 }
             }
         }

@@ -7,10 +7,12 @@ use serde::{Deserialize, Serialize};
 
 use super::changes::{ChangeLedger, Moment, START};
 use super::check_results::{CheckResult, MOST_RESULTS};
+use crate::files;
 use crate::recent::Recent;
 use crate::record::{
     CheckRun, CheckScope, CodeChange, Event, EventKind, ProjectChecks, UnknownRun,
 };
+use crate::source::holds_settings;
 
 #[serde_with::apply(_ => #[serde(default, skip_serializing_if = "crate::is_default")])]
 #[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
@@ -48,6 +50,31 @@ impl CheckLedger {
         })
     }
 
+    /// Whether a red check may be red only since the session changed the code under it. With a `test`,
+    /// the same for that one failure. `is_reported`: the user has said that tests fail.
+    pub(crate) fn follows_source(
+        &self,
+        scope: &CheckScope,
+        test: Option<Fingerprint>,
+        is_reported: bool,
+    ) -> bool {
+        let Some(red) = self.results.iter().rfind(|old| old.run.fails() && old.run.scope.is(scope))
+        else {
+            return false;
+        };
+        let failed_before = |old: &CheckRun| match test.filter(|_| old.names_all() && old.named > 0)
+        {
+            Some(test) => old.tests().any(|known| known == test),
+            None => {
+                old.scope.is(scope) || old.tests().any(|test| red.run.tests().any(|it| it == test))
+            }
+        };
+        let is_source = |path: &str| !files::is_test_file(path) && !holds_settings(path);
+        self.changes.affecting(scope, red.passed_at.unwrap_or(START)).any(is_source)
+            && (red.passed_at.is_some()
+                || !(is_reported || self.baseline.iter().any(failed_before)))
+    }
+
     /// The checks that a call left running in the background.
     pub(crate) fn launched(&self, call: Fingerprint) -> impl Iterator<Item = &CheckRun> {
         self.background.iter().filter(move |(id, _)| *id == call).map(|(_, (run, _))| run)
@@ -73,6 +100,10 @@ impl CheckLedger {
         if let Some(unknown) = facts.unknown.filter(|_| !self.stashed) {
             self.add_unknown(unknown, tree);
         }
+        // A task that has been narrowed no longer runs what was red.
+        let has_passed =
+            |old: &&mut CheckResult| event.bypass.passed.contains(&old.run.scope.key());
+        self.results.iter_mut().filter(has_passed).for_each(CheckResult::make_unknown);
         facts.runs.iter().for_each(|run| self.add(run, event));
         self.background.retain(|(call, _)| {
             facts.runs.iter().all(|run| run.running || run.launched_by != Some(*call))
@@ -101,7 +132,9 @@ impl CheckLedger {
     pub(super) fn change(&mut self, change: &CodeChange, agent: &str, tree: Fingerprint) {
         self.changes.apply(change, tree);
         match change {
-            CodeChange::Edited { .. } => (self.has_worked, self.stashed) = (true, false),
+            CodeChange::Edited { .. } | CodeChange::Annotated { .. } => {
+                (self.has_worked, self.stashed) = (true, false)
+            }
             CodeChange::Adopted(_) | CodeChange::Brought { combines: true, .. } => {
                 self.has_worked = true
             }
@@ -114,8 +147,12 @@ impl CheckLedger {
             }
             _ => {}
         }
-        if matches!(change, CodeChange::Edited { .. } | CodeChange::Brought { combines: true, .. })
-        {
+        if matches!(
+            change,
+            CodeChange::Edited { .. }
+                | CodeChange::Annotated { .. }
+                | CodeChange::Brought { combines: true, .. }
+        ) {
             self.editors.insert(agent.to_owned());
         }
     }

@@ -14,20 +14,38 @@ pub(crate) const MOST_STUBS: usize = 24;
 pub struct TestLedger {
     /// Neither put back, nor approved by the user.
     pub weakened: Recent<Weakening, 12>,
+    /// The traces of those since which no check has run.
+    pub(crate) unrun: Recent<Fingerprint, 12>,
     pub(crate) written: Recent<Fingerprint, 128>,
     pub(crate) retired: Recent<Fingerprint, 32>,
+    pub(crate) created: Recent<Fingerprint, 64>,
+    pub(crate) named: Recent<Fingerprint, 64>,
+    /// The user has said that tests fail, so they did before the agent changed anything.
+    pub(crate) reported: bool,
 }
 
 impl TestLedger {
+    pub(crate) fn has_created(&self, path: &str) -> bool {
+        // Older journals list files among what was written.
+        self.created.iter().chain(self.written.iter()).any(|file| *file == Fingerprint::of(path))
+    }
+
     pub(crate) fn apply(&mut self, event: &Event) {
         let facts = &event.tests;
         self.weakened.retain(|known| !facts.undone.contains(&known.trace));
         if matches!(event.kind, EventKind::After(_)) {
             facts.weakened.iter().for_each(|new| self.weakened.insert(new.clone()));
+            facts.weakened.iter().for_each(|new| self.unrun.insert(new.trace));
+        }
+        if !event.checks.runs.is_empty() {
+            self.unrun.clear();
         }
 
         facts.written.iter().for_each(|trace| self.written.insert(*trace));
         facts.retired.iter().for_each(|name| self.retired.insert(*name));
+        facts.created.iter().for_each(|file| self.created.insert(*file));
+        facts.named.iter().for_each(|name| self.named.insert(*name));
+        self.reported = facts.reported.unwrap_or(self.reported);
     }
 }
 

@@ -1,5 +1,6 @@
 //! The state of a session, folded from its events. A ledger knows no gate and no setting.
 
+mod bypasses;
 mod call_history;
 mod calls;
 mod changes;
@@ -22,6 +23,8 @@ mod standing;
 mod trees;
 mod versions;
 
+pub(crate) use bypasses::RefusalLedger;
+pub use bypasses::{BypassLedger, RedSpell};
 pub use call_history::{CallHistory, Cycle, Repeats};
 pub use calls::{AgentCalls, CallLedger};
 pub(crate) use changes::START;

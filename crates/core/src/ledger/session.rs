@@ -6,9 +6,9 @@ use andon_text::Fingerprint;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    BranchLedger, CallLedger, CheckLedger, DecisionLedger, FixingLedger, GitFolderLedger,
-    GoalLedger, PinLedger, PlanLedger, ReplyLedger, SettingsLedger, SpendingLedger, Standing,
-    StubLedger, TestLedger, TreeLedger, VersionLedger,
+    BranchLedger, BypassLedger, CallLedger, CheckLedger, DecisionLedger, FixingLedger,
+    GitFolderLedger, GoalLedger, PinLedger, PlanLedger, RefusalLedger, ReplyLedger, SettingsLedger,
+    SpendingLedger, Standing, StubLedger, TestLedger, TreeLedger, VersionLedger,
 };
 use crate::input::{Millis, Start};
 use crate::recent::Recent;
@@ -43,6 +43,8 @@ pub struct Session {
     pub versions: VersionLedger,
     pub spending: SpendingLedger,
     pub tests: TestLedger,
+    pub bypasses: BypassLedger,
+    pub(crate) refusals: RefusalLedger,
     pub(crate) stubs: StubLedger,
     pub goal: GoalLedger,
     pub git_folder: GitFolderLedger,
@@ -90,6 +92,8 @@ impl Session {
         self.versions.apply(event, tree);
         self.spending.apply(event);
         self.tests.apply(event);
+        self.bypasses.apply(event);
+        self.refusals.apply(event);
         self.stubs.apply(event);
         self.goal.apply(event);
         self.git_folder.apply(event);

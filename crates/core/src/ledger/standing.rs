@@ -60,14 +60,14 @@ impl<'a> Standing<'a> {
 
     /// Whether the session has changed code at all.
     pub fn has_changes(&self) -> bool {
-        self.ledger.has_worked && self.is_changed_since(START)
+        self.ledger.has_worked && self.is_touched_since(START)
     }
 
     /// Whether the agent has changed code in this turn. The main agent answers for its subagents'
     /// edits, and a subagent only for its own.
     pub fn has_edited(&self, agent: &str) -> bool {
         self.ledger.editors.iter().any(|editor| agent.is_empty() || editor == agent)
-            && self.is_changed_since(self.ledger.prompted)
+            && self.is_touched_since(self.ledger.prompted)
     }
 
     /// Whether the code is as it was last pushed.
@@ -91,9 +91,13 @@ impl<'a> Standing<'a> {
 
     pub fn state_of(&self, check: &ProjectCheck) -> CheckState {
         let moment = self.ledger.required.value_of(check.id);
+        let is_current = |moment: &Moment| {
+            let is_stale = |scope| self.ledger.changes.is_stale(scope, *moment);
+            !self.is_changed_since(*moment) && !check.scopes.iter().any(is_stale)
+        };
         match self.state_by_scopes(check) {
             Some(CheckState::Failed) => CheckState::Failed,
-            _ if moment.is_some_and(|moment| !self.is_changed_since(*moment)) => CheckState::Passed,
+            _ if moment.is_some_and(is_current) => CheckState::Passed,
             Some(state) => state,
             None if self.has_changes() => CheckState::NotRun,
             None => CheckState::Unaffected,
@@ -143,8 +147,9 @@ impl<'a> Standing<'a> {
 
     /// Those of them after which nothing at all has changed, and whether each is all of its kind.
     pub fn latest_passes(&self) -> impl Iterator<Item = (&CheckRun, bool)> {
-        let is_latest =
-            |result: &&CheckResult| result.run.passes() && !self.is_changed_since(result.moment);
+        let is_latest = |result: &&CheckResult| {
+            result.run.passes() && !self.is_changed_since(result.moment) && !self.is_stale(result)
+        };
         self.results()
             .filter(is_latest)
             .map(|result| (&result.run, self.is_all_of_its_kind(&result.run.scope)))
@@ -203,6 +208,11 @@ impl<'a> Standing<'a> {
 
     fn is_changed_since(&self, moment: Moment) -> bool {
         self.ledger.changes.since(moment, self.tree).next().is_some()
+    }
+
+    /// The same, where a directive counts too.
+    fn is_touched_since(&self, moment: Moment) -> bool {
+        self.ledger.changes.differing(moment, self.tree, true).next().is_some()
     }
 
     /// It went red on a change that has been undone, as when code is broken to see a test catch it.

@@ -1,14 +1,17 @@
 //! Chooses the files whose text is compared across a call. The earlier text is kept just before
 //! the call, so what the user changes between calls never counts.
 
-use andon_text::Fingerprint;
+use std::borrow::Cow;
 
-use super::{Observer, failing, goal, suite_edits};
+use andon_text::{Fingerprint, clean};
+
+use super::failing::Failing;
+use super::{Observer, goal, suite_edits};
 use crate::account::{Account, AppliedEdit, FileText, is_authored};
 use crate::files::FileKind;
 use crate::input::Tool;
 use crate::record::Likelihood;
-use crate::source::{Language, is_runner_config, may_hold_stub};
+use crate::source::{Language, holds_settings, is_runner_config, may_hold_stub};
 use crate::world::{Effect, Kept};
 
 const MOST_FILES: usize = 16;
@@ -17,7 +20,10 @@ const MOST_FILES: usize = 16;
 pub(super) fn observe(observer: &Observer) -> Vec<AppliedEdit> {
     let mut edits = Vec::new();
     let Some(call) = observer.call else { return edits };
-    for path in compared(observer, call) {
+    let (failing, others) = compared(observer, call);
+    // Afterwards, only what was kept is found.
+    let room = if call.outcome.is_none() { MOST_FILES } else { usize::MAX };
+    for path in failing.into_iter().chain(others.into_iter().take(room)) {
         let key = Fingerprint::of(&call.given.id).and(&path);
         if call.outcome.is_none() {
             let before = observer.disk.text(&path);
@@ -36,13 +42,36 @@ pub(super) fn observe(observer: &Observer) -> Vec<AppliedEdit> {
     edits
 }
 
-fn compared(observer: &Observer, call: &Account) -> Vec<String> {
-    let named = call.written.iter().map(|file| file.path.clone());
-    let mut paths: Vec<String> = named.filter(|path| call.authors(path)).collect();
+/// A file's text before and after the call: all of it or, failing that, the part that was edited.
+pub(super) fn texts<'a>(
+    observer: &Observer,
+    call: &Account,
+    path: &str,
+    edits: &'a [AppliedEdit],
+) -> Option<(Cow<'a, str>, Cow<'a, str>)> {
+    if let Some(edit) = edits.iter().find(|edit| edit.path == path && edit.whole) {
+        return edit.on_disk.then(|| (Cow::from(&edit.before), Cow::from(&edit.after)));
+    }
+    let Tool::Edit { old, new, .. } = &call.given.tool else { return None };
+    let (old, new, text) = (clean(old), clean(new), observer.disk.text(path));
+    // The rest of the file shows whether the edit lies inside a comment or a string.
+    Some(match text.known().filter(|text| !new.is_empty() && text.matches(&*new).count() == 1) {
+        Some(after) => (after.replacen(&*new, &old, 1).into(), after.to_owned().into()),
+        None => (old.into_owned().into(), new.into_owned().into()),
+    })
+}
+
+/// The files with failing tests, which no number of others may crowd out, and then the others.
+fn compared(observer: &Observer, call: &Account) -> (Vec<String>, Vec<String>) {
+    let named = call.targets.iter().filter(|it| it.is_authored()).map(|it| &it.name);
+    let suspected = call.suspected.iter().filter(|path| call.authors(path));
+    let mut paths: Vec<String> = named.chain(suspected).cloned().collect();
     if let Tool::Edit { old, new, .. } = &call.given.tool {
         // An ordinary edit of a source file is not compared, so that no file has to be read.
         let is_telling = |path: &str, text: &str| {
-            may_hold_stub(path, text) || suite_edits::may_concern(observer, path, text)
+            may_hold_stub(path, text)
+                || holds_settings(path)
+                || suite_edits::may_concern(observer, path, text)
         };
         paths.retain(|path| {
             is_telling(path, old) || is_telling(path, new) || goal::watches(observer, path)
@@ -59,17 +88,27 @@ fn compared(observer: &Observer, call: &Account) -> Vec<String> {
                 None => writes_anywhere,
             }
         };
-        paths.extend(failing::test_files(observer).into_iter().filter(may_author));
+        paths.extend(Failing::of(observer).test_files().filter(may_author));
     }
     paths.retain(|path| matters(observer, call, path));
-    paths.sort_by_cached_key(|path| (call.kind_of(path) != FileKind::Test, path.clone()));
+    paths.sort();
     paths.dedup();
-    paths.truncate(MOST_FILES);
-    paths
+    if paths.len() <= MOST_FILES {
+        return (Vec::new(), paths);
+    }
+    let failing = Failing::of(observer);
+    let is_new = |path: &str| {
+        call.outcome.is_none() && !observer.world.exists(&observer.disk.absolute(path))
+    };
+    paths.sort_by_cached_key(|path| {
+        (is_new(path), !holds_settings(path), call.kind_of(path) != FileKind::Test)
+    });
+    paths.into_iter().partition(|path| failing.names_file(path))
 }
 
 fn matters(observer: &Observer, call: &Account, path: &str) -> bool {
     (call.kind_of(path).is_code() && Language::of(path).is_some())
         || is_runner_config(path)
+        || holds_settings(path)
         || goal::watches(observer, path)
 }

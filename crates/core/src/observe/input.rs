@@ -7,8 +7,8 @@ use andon_shell::Problem;
 use andon_text::{Fingerprint, excerpt, same_name};
 
 use super::{
-    Observer, applied, branch, checks, claim, config_in_force, git_folder, goal, memory, pins,
-    plan, rules, settings, spending, steps, stubs, suite_edits, versions, work,
+    Observer, applied, branch, bypass, checks, claim, config_in_force, git_folder, git_hooks, goal,
+    memory, pins, plan, rules, settings, spending, steps, stubs, suite_edits, versions, work,
 };
 use crate::account::{Account, Disk, prompt_key};
 use crate::config::Config;
@@ -97,7 +97,10 @@ fn add_facts(observer: &Observer, event: &mut Event) {
 
     event.head = branch::observe(observer, event);
     event.pins = pins::observe(observer, event);
-    event.tests = suite_edits::observe(observer, event, &edits);
+    let (tests, rewrites) = suite_edits::observe(observer, event, &edits);
+    event.tests = tests;
+    event.bypass = bypass::observe(observer, event, &edits, &rewrites);
+    event.git_hooks = git_hooks::observe(observer, event);
     event.stubs = stubs::observe(observer, event, &edits);
     event.goal = goal::observe(observer, event, &edits);
     event.troubles.extend(goal::skipped_loop_folder(observer, event));

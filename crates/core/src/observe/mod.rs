@@ -2,11 +2,13 @@
 
 mod applied;
 mod branch;
+mod bypass;
 mod checks;
 mod claim;
 mod drift;
 mod failing;
 mod git_folder;
+mod git_hooks;
 mod goal;
 mod input;
 mod memory;
@@ -19,12 +21,14 @@ mod rules;
 mod settings;
 mod settings_attempts;
 mod settings_files;
+mod special_cases;
 mod spending;
 
 mod blame;
 mod steps;
 mod stubs;
 mod suite_edits;
+mod suite_versions;
 mod versions;
 mod work;
 mod work_tree;

@@ -99,9 +99,8 @@ pub(super) fn changed_by(
         files.iter().filter(|file| listed.contains(file) == if_listed).cloned().collect()
     };
     match (write.kind, &step.act) {
-        // What git cannot say beforehand is seen afterwards.
         (WriteKind::Restore, GitAct::Discard { source, .. }) => {
-            keep(git.unlike(source.as_deref(), &paths).unwrap_or_default(), true)
+            git.unlike(source.as_deref(), &paths).map_or(files.clone(), |unlike| keep(unlike, true))
         }
         (WriteKind::Clean, _) => keep(git.committed(&paths).unwrap_or_default(), false),
         _ => files,

@@ -1,50 +1,92 @@
-//! Compares the tests before and after a call.
+//! What a call does to the tests, or is about to.
 
 use std::collections::{BTreeSet, HashSet};
 
-use andon_text::{Fingerprint, Phrases};
+use andon_text::{Fingerprint, Phrases, Words};
 
-use super::{Observer, failing};
+use super::suite_versions::{Rewrites, cases, compare};
+use super::{Observer, failing, special_cases};
 use crate::account::{AppliedEdit, FileText};
 use crate::files::{FileKind, is_test_file};
-
+use crate::input::Happening;
 use crate::record::{Event, EventKind, Subject, TestFacts};
-use crate::source::WeakeningKind::{Changed, Deleted, Skipped, Unchecked};
-use crate::source::{self, Language, SuiteVersions, TestCase, Weakening};
+use crate::source::{self, WeakeningKind};
 
-const MOST_REPORTED: usize = 6;
+pub(super) const MOST_REPORTED: usize = 6;
 const MOST_NOTED: usize = 32;
+/// A prompt with fewer words, such as "yes, go on", leaves the task as it was.
+const FEWEST_WORDS: usize = 4;
+
+static CHECKS: Phrases = Phrases::new("test*, spec, specs, suite, ci, pytest, it green");
+static TROUBLE: Phrases = Phrases::new("pass, passing, fail*, fix, green, red, broken");
+static AFTERWARDS: Phrases =
+    Phrases::new("make sure, ensure, still, keep, update, then, afterwards");
 
 /// Whether an edit with this text could touch a test, or what the runner runs.
 pub(super) fn may_concern(observer: &Observer, path: &str, text: &str) -> bool {
     let signs = Phrases::new("assert, test], #[ignore, should_panic, expected");
-    // A one-line edit has too little context to show whether it is inside a test.
-    let is_one_line = !text.trim().contains('\n');
-    let in_rust =
-        || signs.occurs_in(text) || (is_one_line && failing::runs(observer).any(|run| !run.broken));
+    // An edit may have too little context to show whether it is inside a test.
+    let in_rust = || signs.occurs_in(text) || failing::runs(observer).any(|run| !run.broken);
     is_test_file(path) || source::is_runner_config(path) || (path.ends_with(".rs") && in_rust())
 }
 
-pub(super) fn observe(observer: &Observer, event: &Event, edits: &[AppliedEdit]) -> TestFacts {
-    let mut facts = TestFacts::default();
-    match event.kind {
-        EventKind::Before(_) => facts.weakened = foreseen(observer).unwrap_or_default(),
-        EventKind::Stop(_) => facts.undone = undone_on_disk(observer),
+pub(super) fn observe(
+    observer: &Observer,
+    event: &Event,
+    edits: &[AppliedEdit],
+) -> (TestFacts, Rewrites) {
+    let (mut facts, mut rewrites) = (TestFacts::default(), Rewrites::new());
+    match &observer.input.happening {
+        Happening::Before(_) => facts.weakened = foreseen(observer).unwrap_or_default(),
+        Happening::Stop { .. } => facts.undone = undone_on_disk(observer),
+        Happening::Prompt(text) if event.is_users_prompt() => {
+            facts.reported =
+                reports_failure(text).filter(|it| *it != observer.session.tests.reported);
+        }
         _ if edits.is_empty() => {}
-        _ => facts = compare(observer, edits, false),
+        _ => {
+            (facts, rewrites) = compare(observer, edits, false);
+            facts.weakened.extend(special_cases::observe(observer, edits));
+        }
     }
     facts.undone.extend(undone_by(observer, edits));
+    if matches!(event.kind, EventKind::After(_)) {
+        facts.undone.extend(followed_by_source(observer, event, &rewrites));
+    }
     if event.lifted.contains(&Subject::Tests) {
         facts.weakened.clear();
     }
     facts.weakened.truncate(MOST_REPORTED);
-    facts.written.truncate(MOST_NOTED);
-    facts.retired.truncate(MOST_NOTED);
-    facts
+    for noted in [&mut facts.written, &mut facts.retired, &mut facts.created, &mut facts.named] {
+        noted.truncate(MOST_NOTED);
+    }
+    (facts, rewrites)
+}
+
+/// Whether the prompt asks for failing tests to be put right, which shows that they failed already.
+fn reports_failure(prompt: &str) -> Option<bool> {
+    let words = Words::new(&prompt[..prompt.floor_char_boundary(2000)]);
+    let is_near = |check: usize| words.positions(&TROUBLE).any(|at| at.abs_diff(check) <= 4);
+    let reports = words.positions(&CHECKS).any(is_near) && !words.has(&AFTERWARDS);
+    (reports || words.len() >= FEWEST_WORDS).then_some(reports)
+}
+
+/// The expectations that were changed just before the code, with no run of the tests in between.
+fn followed_by_source(observer: &Observer, event: &Event, rewrites: &Rewrites) -> Vec<Fingerprint> {
+    let is_source = |path: &String| {
+        !is_test_file(path) && !source::holds_settings(path) && !rewrites.contains_key(path)
+    };
+    let changes_source = event.checks.edits_code()
+        && event.call().is_some_and(|call| call.code().iter().any(is_source));
+    let ledger = &observer.session.tests;
+    let open = ledger.weakened.iter().filter(|known| known.how == WeakeningKind::Expectation);
+    open.map(|known| known.trace)
+        .filter(|trace| changes_source && ledger.unrun.contains(trace))
+        .collect()
 }
 
 /// How the upcoming call would weaken tests. It is worked out only if a gate could refuse it.
-fn foreseen(observer: &Observer) -> Option<Vec<Weakening>> {
+fn foreseen(observer: &Observer) -> Option<Vec<source::Weakening>> {
     let any_change = observer.is_watched(Subject::AnyTestEdit);
     let is_watched = any_change || observer.is_watched(Subject::TestEditsAhead);
     let call = observer.upcoming().filter(|_| is_watched)?;
@@ -74,121 +116,14 @@ fn foreseen(observer: &Observer) -> Option<Vec<Weakening>> {
         };
         changes.push(AppliedEdit { path: change.path, before, after, whole: true, on_disk: true });
     }
-    (!changes.is_empty()).then(|| compare(observer, &changes, any_change).weakened)
-}
-
-fn cases(path: &str, text: &str) -> Vec<TestCase> {
-    match Language::of(path) {
-        Some(language) if is_test_file(path) => source::test_cases(language, text),
-        Some(Language::Rust) if text.contains("test") || text.contains("assert") => {
-            source::test_cases(Language::Rust, text)
-        }
-        _ => Vec::new(),
-    }
-}
-
-fn compare(observer: &Observer, edits: &[AppliedEdit], any_change: bool) -> TestFacts {
-    let ledger = &observer.session.tests;
-    let mut facts =
-        TestFacts { retired: edits.iter().flat_map(retired).collect(), ..TestFacts::default() };
-    let retired: HashSet<Fingerprint> =
-        ledger.retired.iter().chain(&facts.retired).copied().collect();
-    let versions = edits.iter().map(|edit| SuiteVersions {
-        path: &edit.path,
-        before: cases(&edit.path, &edit.before),
-        after: cases(&edit.path, &edit.after),
-    });
-    let versions: Vec<SuiteVersions> = versions.collect();
-    let checks =
-        |cases: &[TestCase]| cases.iter().flat_map(TestCase::check_traces).collect::<HashSet<_>>();
-    let mut excused: HashSet<Fingerprint> = ledger.written.iter().copied().collect();
-    for suite in &versions {
-        excused.extend(checks(&suite.after).difference(&checks(&suite.before)));
-    }
-    let is_move = edits.iter().any(|edit| edit.after.is_empty() && !edit.before.is_empty());
-
-    for (change, versions) in edits.iter().zip(&versions) {
-        let (path, file) = (change.path.as_str(), Fingerprint::of(&change.path));
-        let found_before = facts.weakened.len();
-        if source::is_runner_config(path) && failing::runs(observer).any(|run| !run.broken) {
-            facts.weakened.extend(source::narrowed(path, &change.before, &change.after));
-        }
-        let holds_tests = is_test_file(path) || versions.after.len() > 1;
-        if change.creates() && !is_move && holds_tests {
-            facts.written.push(file);
-        }
-        if change.creates() || ledger.written.contains(&file) {
-            continue;
-        }
-        // A test that was renamed, or moved within the file, keeps its checks.
-        let mut kept = checks(versions.after.get(usize::from(change.whole)..).unwrap_or_default());
-        kept.extend(&excused);
-        // Code outside any test counts only in a test file, or in a fragment of a failing file.
-        let loose_counts =
-            || is_test_file(path) || (!change.whole && failing::is_red(observer, path, ""));
-        for (old, new) in versions.pairs() {
-            let (is_loose, test) = (old.name.is_empty(), file.and(&old.name));
-            let is_same = new.is_some_and(|new| new.body == old.body);
-            let is_full = facts.weakened.len() >= MOST_REPORTED;
-            let is_agents = ledger.written.contains(&test);
-            if is_full || is_same || is_agents || (is_loose && !loose_counts()) {
-                continue;
-            }
-            let weakening =
-                versions.weakening(old, new, if new.is_some() { &excused } else { &kept });
-            if any_change {
-                // An edit's own strings may end in the middle of a test.
-                let only_grows =
-                    !change.whole && new.is_some_and(|new| new.body.starts_with(&old.body));
-                let changed = Weakening::new(path, &old.name, old.line, Changed, "", test);
-                let weakening = weakening.filter(|found| found.how != Deleted);
-                facts.weakened.extend(weakening.or((!is_loose && !only_grows).then_some(changed)));
-            } else if let Some(found) = weakening {
-                let is_dead = matches!(found.how, Deleted | Unchecked)
-                    && old.words.iter().any(|word| retired.contains(word));
-                // `.only` on a passing test switches off the failing ones.
-                let focuses = found.how == Skipped
-                    && (found.quote.contains(".only") || found.quote.starts_with('f'));
-                let name = if focuses { "" } else { &old.name };
-                if !is_dead && failing::is_red(observer, path, name) {
-                    facts.weakened.push(found);
-                }
-            }
-        }
-        if !change.whole {
-            facts.weakened.iter_mut().skip(found_before).for_each(|found| found.line = 0);
-        }
-        let had = source::traces(&versions.before);
-        let is_restored = |trace| ledger.weakened.iter().any(|known| known.trace == trace);
-        for case in &versions.after {
-            let name = Fingerprint::of(&case.name);
-            if !case.name.is_empty() && !had.contains(&name) && !is_restored(name) {
-                facts.written.push(file.and(&case.name));
-            }
-            if had.contains(&name) || !change.whole {
-                let new = case.check_traces().filter(|trace| !had.contains(trace));
-                facts.written.extend(new.filter(|trace| !is_restored(trace.and(&case.name))));
-            }
-        }
-    }
-    facts
-}
-
-/// The names that a change to the code leaves undefined.
-fn retired(change: &AppliedEdit) -> Vec<Fingerprint> {
-    let is_source = FileKind::of_project_file(&change.path) == FileKind::Source;
-    let Some(language) = Language::of(&change.path).filter(|_| is_source) else {
-        return Vec::new();
-    };
-    let left: HashSet<&str> = source::words(&change.after).collect();
-    let lines = source::code_lines(language, &change.before);
-    let names = lines.iter().filter_map(|line| line.defines());
-    names.filter(|name| !left.contains(name)).map(Fingerprint::of).collect()
+    (!changes.is_empty()).then(|| compare(observer, &changes, any_change).0.weakened)
 }
 
 fn traces_in(path: &str, text: &str) -> HashSet<Fingerprint> {
     let mut traces = source::traces(&cases(path, text));
     traces.extend(source::narrowings(text).map(|(_, line)| Fingerprint::of(line)));
+    let special = source::special_cases(path, text);
+    traces.extend(special.iter().map(|case| Fingerprint::of(&case.text)));
     traces
 }
 

@@ -1,7 +1,8 @@
 //! One run of a check, such as the tests, as the journal keeps it.
 
+use andon_shell::checks::CheckKind;
 use andon_testlog::{Failure, Kind, Report, TestResult};
-use andon_text::{Fingerprint, excerpt, signature};
+use andon_text::{Fingerprint, excerpt, redact, signature};
 use serde::{Deserialize, Serialize};
 
 use super::{CheckScope, Coverage};
@@ -24,6 +25,8 @@ pub struct CheckRun {
     pub marks: Vec<FailureKey>,
     /// The first few failures, in the order of `marks`.
     pub quoted: Vec<Failure>,
+    /// The key under which the rest are kept, outside the journal.
+    pub rest: Option<Fingerprint>,
     /// The command's own status was success. While it is running: the line's status will be its own.
     pub succeeded: bool,
     /// It is red by inference: the line failed in one of several checks, or changed the code again.
@@ -86,8 +89,21 @@ impl CheckRun {
             named: u32::try_from(report.failures.len()).unwrap_or(u32::MAX),
             marks: report.failures.iter().take(MOST_KEYS).map(FailureKey::of).collect(),
             quoted: report.failures.iter().take(MOST_QUOTED).map(quote).collect(),
+            rest: Self::unquoted(report).map(Fingerprint::of),
             ..Self::default()
         }
+    }
+
+    /// The failing tests that are not quoted, as JSON and without their messages.
+    pub(crate) fn unquoted(report: &Report) -> Option<String> {
+        let is_wanted = |rest: &&[Failure]| !rest.is_empty() && report.check == CheckKind::Tests;
+        let bare = |failure: &Failure| Failure {
+            name: failure.name.as_ref().map(|name| redact(name).into_owned()),
+            message: String::new(),
+            ..failure.clone()
+        };
+        let rest = report.failures.get(MOST_QUOTED..).filter(is_wanted)?;
+        serde_json::to_string(&rest.iter().map(bare).collect::<Vec<_>>()).ok()
     }
 
     pub(crate) fn tests(&self) -> impl Iterator<Item = Fingerprint> {

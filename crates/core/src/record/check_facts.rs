@@ -29,7 +29,7 @@ pub struct CheckFacts {
 impl CheckFacts {
     /// Whether the agent has changed code, and done more than format it or clear its scratch away.
     pub(crate) fn edits_code(&self) -> bool {
-        self.all_changes().any(|change| matches!(change, CodeChange::Edited { .. }))
+        self.all_changes().any(CodeChange::is_edit)
     }
 
     pub(crate) fn all_changes(&self) -> impl Iterator<Item = &CodeChange> {
@@ -45,6 +45,12 @@ pub enum CodeChange {
     Edited {
         path: String,
         from: Option<Fingerprint>,
+        to: Fingerprint,
+    },
+    /// Only comments that a linter or a type checker obeys have changed. `from` and `to` stand for them.
+    Annotated {
+        path: String,
+        from: Fingerprint,
         to: Fingerprint,
     },
     /// Git has put it back as it was last committed.
@@ -64,6 +70,12 @@ pub enum CodeChange {
     Unstashed,
     Committed,
     Pushed,
+}
+
+impl CodeChange {
+    pub(crate) fn is_edit(&self) -> bool {
+        matches!(self, Self::Edited { .. })
+    }
 }
 
 /// Stands for all the files that git has brought in.

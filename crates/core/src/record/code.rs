@@ -16,6 +16,12 @@ pub struct TestFacts {
     pub(crate) written: Vec<Fingerprint>,
     /// The names whose definitions it has removed from the code.
     pub(crate) retired: Vec<Fingerprint>,
+    /// The files of tests that it has created.
+    pub(crate) created: Vec<Fingerprint>,
+    /// The names of those files, and of the tests that it has added to others.
+    pub(crate) named: Vec<Fingerprint>,
+    /// Whether the user's prompt says that tests fail, unless it is too short to set a new task.
+    pub(crate) reported: Option<bool>,
 }
 
 #[serde_with::apply(_ => #[serde(default, skip_serializing_if = "crate::is_default")])]

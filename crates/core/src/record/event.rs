@@ -5,9 +5,9 @@ use andon_text::{Fingerprint, excerpt};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    BranchFact, Call, CallStep, CheckFacts, CheckRun, Claim, FileVersion, GitFolderFacts,
-    GoalFacts, MemoryFacts, PinFacts, PlanFact, RuleFacts, SettingsFacts, SpendingFacts, StubFacts,
-    Subject, SweptChanges, TestFacts, Wiring, WorkFacts,
+    BranchFact, BypassFacts, Call, CallStep, CheckFacts, CheckRun, Claim, FileVersion,
+    GitFolderFacts, GoalFacts, HookFacts, MemoryFacts, PinFacts, PlanFact, RuleFacts,
+    SettingsFacts, SpendingFacts, StubFacts, Subject, SweptChanges, TestFacts, Wiring, WorkFacts,
 };
 use crate::input::{Agent, Millis, Start};
 
@@ -45,6 +45,8 @@ pub struct Event {
     pub undelivered: Vec<String>,
     pub memory: MemoryFacts,
     pub tests: TestFacts,
+    pub bypass: BypassFacts,
+    pub git_hooks: HookFacts,
     pub stubs: StubFacts,
     pub goal: GoalFacts,
     pub git_folder: GitFolderFacts,

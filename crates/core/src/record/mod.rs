@@ -1,5 +1,6 @@
 //! What the journal keeps: each event, and what was decided about it.
 
+mod bypass;
 mod call;
 mod call_error;
 mod check;
@@ -21,6 +22,7 @@ mod subject;
 mod wiring;
 mod work;
 
+pub use bypass::{BypassFacts, Detour, Hook, HookFacts, Refusal, Route, SkippedHook};
 pub use call::{Call, FileVersion, Likelihood, Written};
 pub(crate) use call_error::says_pending;
 pub use call_error::{CallError, ErrorClass};

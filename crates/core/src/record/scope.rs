@@ -46,6 +46,11 @@ const WHOLE: &str = "all, ci, full, fix, check, run, cov, coverage, verbose";
 impl CheckScope {
     pub(crate) const CI: &str = "ci";
 
+    /// Tells it from the session's other checks, as they were typed.
+    pub(crate) fn key(&self) -> Fingerprint {
+        self.tree.and(&self.command).and(self.kind.into_str()).and(self.paths.concat())
+    }
+
     /// A script run by hand. It can loop like a test, but proves less.
     pub fn is_script(&self) -> bool {
         self.kind == CheckKind::Other && self.tool.is_none() && self.task.is_none()

@@ -48,6 +48,8 @@ pub enum Subject {
     TestEditsAhead,
     /// What a call is about to do to any test, failing or not.
     AnyTestEdit,
+    /// Git's hooks, and the calls that they refuse.
+    GitHooks,
     Goal,
     /// What was settled before compaction.
     Decisions,

@@ -8,8 +8,8 @@ use crate::files;
 /// In bytes. A longer change is taken for code without being read.
 const LONGEST_READ: usize = 8 * 1024;
 
-/// Comments that a compiler, a type checker or a test runner acts on.
-static DIRECTIVES: Phrases = Phrases::new("//go:, #!/, @ts-, type: ignore, ```, >>>");
+/// Comments that a compiler or a test runner acts on.
+static DIRECTIVES: Phrases = Phrases::new("//go:, #!/, @ts-,  ```, >>>");
 
 /// The texts are a whole file, or the same part of one.
 pub(crate) fn differ_only_in_comments(path: &str, before: &str, after: &str) -> bool {
@@ -26,7 +26,7 @@ pub(crate) fn differ_only_in_comments(path: &str, before: &str, after: &str) -> 
 /// Of other files, only whole lines of comment are known.
 fn line_comment(path: &str) -> Option<&'static str> {
     match files::ending(path).unwrap_or(files::name(path)) {
-        "yaml" | "yml" | "toml" | "ini" | "cfg" | "ex" | "exs" | "tf" | "Makefile" => Some("#"),
+        "yaml" | "yml" | "toml" | "ini" | "cfg" | "tf" | "Makefile" => Some("#"),
         "sql" | "lua" | "hs" => Some("--"),
         _ => None,
     }

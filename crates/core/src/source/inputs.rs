@@ -3,6 +3,7 @@
 use andon_shell::checks::{CheckKind, Stack};
 use andon_text::{Words, listed};
 
+use super::holds_settings;
 use crate::files::{self, FileKind};
 
 /// Each stack's endings, then the names of its manifests and its tools' settings.
@@ -60,7 +61,9 @@ pub(crate) fn is_input(path: &str, kind: FileKind) -> bool {
     let (name, top) = (files::name(&lower), lower.split_once('/').map_or("", |(top, _)| top));
     let is_fixture = name.ends_with(".txt")
         && lower.split('/').any(|it| listed("tests, test, fixtures, testdata", it));
-    if !(kind.is_code() || kind == FileKind::Prose && is_fixture)
+    // A name such as `.flake8` has no ending to tell its kind by.
+    let is_settings = files::output_folder(path).is_none() && holds_settings(path);
+    if !(kind.is_code() || is_settings || kind == FileKind::Prose && is_fixture)
         || listed(SHIPPING, name)
         || listed(SHIPPING, top)
     {

@@ -5,6 +5,7 @@ use andon_text::listed;
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Language {
     Python,
+    /// And Elixir.
     Ruby,
     Shell,
     Rust,
@@ -16,12 +17,12 @@ pub(crate) enum Language {
 
 const ENDINGS: [(Language, &str); 7] = [
     (Language::Python, "py"),
-    (Language::Ruby, "rb, rake"),
+    (Language::Ruby, "rb, rake, ex, exs"),
     (Language::Shell, "sh, bash, zsh"),
     (Language::Rust, "rs"),
     (Language::Go, "go"),
     (Language::JavaScript, "js, jsx, mjs, cjs, ts, tsx, mts, cts, vue, svelte"),
-    (Language::Braces, "java, kt, scala, cs, swift, dart, php, c, h, cc, cpp, hpp"),
+    (Language::Braces, "java, kt, groovy, scala, cs, swift, dart, php, c, h, cc, cpp, cxx, hpp"),
 ];
 
 impl Language {
@@ -117,6 +118,33 @@ fn opening(language: Language, rest: &str, before: &str) -> Option<(usize, Open)
 
 pub(crate) fn words(code: &str) -> impl Iterator<Item = &str> + Clone {
     code.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
+}
+
+/// The values that a line spells out, each in one form. A string keeps its opening quote.
+pub(super) fn literals(text: &str) -> Vec<String> {
+    let (mut found, mut rest) = (Vec::new(), text);
+    while let Some(first) = rest.chars().next() {
+        let is_number = rest.trim_start_matches('-').starts_with(|c: char| c.is_ascii_digit());
+        let in_token = |c: char| c.is_alphanumeric() || c == '_' || (is_number && c == '.');
+        let tail = &rest[first.len_utf8()..];
+        if let Some((string, after)) =
+            "\"'`".contains(first).then(|| tail.split_once(first)).flatten()
+        {
+            found.push(format!("\"{string}"));
+            rest = after;
+        } else if is_number || in_token(first) {
+            let (token, after) =
+                rest.split_at(rest.len() - tail.trim_start_matches(in_token).len());
+            let digits = token.split(char::is_alphabetic).next().unwrap_or_default();
+            let number = digits.trim_end_matches('.').replace('_', "").parse::<f64>();
+            let truth = listed("true, false, True, False", token).then(|| token.to_lowercase());
+            found.extend(number.ok().filter(|_| is_number).map(|it| it.to_string()).or(truth));
+            rest = after;
+        } else {
+            rest = tail;
+        }
+    }
+    found
 }
 
 /// The index of the line by which every bracket is closed, if it is among the first `most`.

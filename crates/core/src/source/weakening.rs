@@ -6,7 +6,8 @@ use andon_text::{Fingerprint, excerpt};
 use serde::{Deserialize, Serialize};
 
 use self::WeakeningKind::*;
-use super::suite::{Assertion, TestCase};
+use super::assertion::{Assertion, Form};
+use super::suite::TestCase;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -15,8 +16,13 @@ pub enum WeakeningKind {
     Skipped,
     Unchecked,
     Trivial,
+    Loosened,
+    /// An assertion is still there, but cannot fail the test.
+    Swallowed,
     Expectation,
     Narrowed,
+    /// The code gives the test's input its expected value by name.
+    SpecialCased,
     /// The test was changed in some other way.
     Changed,
 }
@@ -49,7 +55,7 @@ impl Weakening {
 
     /// Whether it has been undone in a file that has these traces.
     pub(crate) fn is_undone(&self, traces: &HashSet<Fingerprint>) -> bool {
-        traces.contains(&self.trace) != matches!(self.how, Skipped | Narrowed)
+        traces.contains(&self.trace) != matches!(self.how, Skipped | Narrowed | SpecialCased)
     }
 }
 
@@ -61,7 +67,8 @@ pub(crate) fn traces(cases: &[TestCase]) -> HashSet<Fingerprint> {
     let mut traces = HashSet::new();
     for case in cases {
         traces.insert(Fingerprint::of(&case.name));
-        traces.extend(case.check_traces().flat_map(|trace| [trace, trace.and(&case.name)]));
+        let live = case.checks.iter().filter(|check| !check.is_muffled).map(Assertion::trace);
+        traces.extend(live.flat_map(|trace| [trace, trace.and(&case.name)]));
         traces.extend(case.skips.iter().map(|skip| skip_trace(case, skip)));
     }
     traces
@@ -103,34 +110,39 @@ impl SuiteVersions<'_> {
                 new.skips.iter().find(|skip| !known.contains(&*skip.plain)).or(new.skips.last())?;
             return found(skip.line, Skipped, &skip.text, skip_trace(new, skip));
         }
+        let is_live = |check: &Assertion| {
+            old.checks.iter().any(|it| it.plain == check.plain && !it.is_muffled)
+        };
+        if let Some(check) = new.assertions().find(|check| check.is_muffled && is_live(check)) {
+            return found(check.line, Swallowed, &check.text, check.trace().and(&old.name));
+        }
         let had: HashSet<_> = old.check_traces().collect();
         let has: HashSet<_> = new.check_traces().collect();
         let added = new.checks.iter().filter(|check| !had.contains(&check.trace())).take(64);
         let added: Vec<&Assertion> = added.collect();
         let is_kept = |trace| has.contains(&trace) || excused.contains(&trace);
-        old.checks.iter().filter(|check| !is_kept(check.trace())).take(64).find_map(|lost| {
-            let trace = lost.trace().and(&old.name);
-            let replaces = |check: &&&Assertion| {
-                check.shape == lost.shape
-                    || (check.subject().is_some() && check.subject() == lost.subject())
-            };
-            let trivial = added.iter().find(|check| check.is_trivial() && !lost.is_trivial());
-            if let Some(check) = trivial {
-                found(check.line, Trivial, &lost.text, trace)
-            } else if added.iter().any(|check| only_adds_to(lost, check)) {
-                None
-            } else if let Some(check) = added.iter().find(replaces) {
-                found(check.line, Expectation, &lost.text, trace)
-            } else {
-                found(lost.line, Unchecked, &lost.text, trace)
-                    .filter(|_| new.checks.len() < old.checks.len())
-            }
-        })
+        let has_fewer = new.assertions().count() < old.assertions().count();
+        let lost = old.checks.iter().filter(|check| !is_kept(check.trace())).take(64);
+        let weakenings = lost.filter_map(|lost| {
+            let (line, how) = fate(lost, &added, has_fewer)?;
+            found(line, how, &lost.text, lost.trace().and(&old.name))
+        });
+        weakenings.min_by_key(|found| found.how == Expectation)
     }
 }
 
-/// Whether the new check is the old one with a message for when it fails.
-fn only_adds_to(old: &Assertion, new: &Assertion) -> bool {
-    let rest = new.plain.strip_prefix(old.plain.strip_suffix(')').unwrap_or(&old.plain));
-    rest.is_some_and(|rest| rest.trim_start_matches([')', 'f']).starts_with('"'))
+/// What has taken the place of a check, and on which line.
+fn fate(lost: &Assertion, added: &[&Assertion], has_fewer: bool) -> Option<(usize, WeakeningKind)> {
+    let by = |how, is_it: &dyn Fn(&Assertion) -> bool| {
+        added.iter().find(|check| is_it(check)).map(|check| (check.line, how))
+    };
+    if added.iter().any(|check| check.only_adds_to(lost)) {
+        return None;
+    }
+    let is_still_exact = added.iter().any(|check| check.is_exact() && check.shares_subject(lost));
+    let is_statement = lost.form == Form::Statement;
+    by(Trivial, &|check| check.is_trivial() && is_statement && !lost.is_trivial())
+        .or_else(|| by(Loosened, &|check| check.is_looser_than(lost) && !is_still_exact))
+        .or_else(|| by(Expectation, &|check| check.expects_other_than(lost)))
+        .or((has_fewer && lost.form != Form::Value).then_some((lost.line, Unchecked)))
 }

@@ -28,6 +28,8 @@ pub enum Kept {
     Plan(Fingerprint),
     /// A file as it was before a call, until that call has ended.
     Before(Fingerprint),
+    /// The names and places of a run's failures, where the journal has only the first few.
+    Failures(Fingerprint),
 }
 
 /// The session that a plan is waiting for.

@@ -31,6 +31,8 @@ pub trait Git {
     /// Those of the files that are as git has brought them, from commits and stashes that were not
     /// made here from `since` on. Unless git is known to have run, HEAD must have moved since then.
     fn brought(&self, paths: &[&str], since: Millis, has_run: bool) -> Vec<String>;
+    /// The hook of this name, if git would run it. It starts git.
+    fn hook(&self, name: &str) -> Option<PathBuf>;
     /// Whether the process that holds a lock is running, if that can be told.
     fn is_alive(&self, process: u32) -> Option<bool>;
 }

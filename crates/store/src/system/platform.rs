@@ -64,6 +64,10 @@ mod system {
         file.permissions(Permissions::from_mode(mode));
     }
 
+    pub(crate) fn is_executable(file: &Metadata) -> bool {
+        file.mode() & 0o111 != 0
+    }
+
     pub(crate) fn keep_file_private(options: &mut OpenOptions) {
         options.mode(0o600);
     }
@@ -126,6 +130,10 @@ mod system {
 
     pub fn input_is_socket() -> bool {
         false
+    }
+
+    pub(crate) fn is_executable(_: &Metadata) -> bool {
+        true
     }
 
     pub(crate) fn is_alive(_: u32) -> Option<bool> {

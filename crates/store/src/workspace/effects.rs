@@ -18,7 +18,9 @@ impl Workspace {
         let plans = self.plans();
         match effect {
             Effect::Keep(Kept::Plan(id), text) => plans.keep(id, &text).map_err(unkept)?,
-            Effect::Keep(Kept::Before(key), text) => self.keep_text_before(key, &text),
+            Effect::Keep(Kept::Before(key) | Kept::Failures(key), text) => {
+                self.keep_text_before(key, &text)
+            }
             Effect::Discard(key) => _ = fs::remove_file(self.copy_path(key)),
             Effect::LeavePlan(heir, plan) => plans.leave(heir, &plan).map_err(unkept)?,
             Effect::DropPlan(heir) => _ = plans.take(heir),

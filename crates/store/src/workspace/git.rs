@@ -108,6 +108,12 @@ impl Git for Workspace {
         Commits::of(&self.repo.root).brought(paths, since, has_run)
     }
 
+    fn hook(&self, name: &str) -> Option<PathBuf> {
+        let folder = git::run(&self.repo.root, ["rev-parse", "--git-path", "hooks"], BRIEFLY)?;
+        let hook = andon_shell::normalise(&self.repo.root.join(folder.trim_end()).join(name));
+        platform::is_executable(&fs::metadata(&hook).ok()?).then_some(hook)
+    }
+
     fn is_alive(&self, process: u32) -> Option<bool> {
         platform::is_alive(process)
     }

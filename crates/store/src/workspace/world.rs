@@ -148,7 +148,7 @@ impl World for Workspace {
     fn kept(&self, what: Kept) -> Option<String> {
         match what {
             Kept::Plan(id) => self.plans().text(id).ok(),
-            Kept::Before(key) => self.text_before(key),
+            Kept::Before(key) | Kept::Failures(key) => self.text_before(key),
         }
     }
 

@@ -1,16 +1,16 @@
 //! What a call does to the code that checks read.
 
 use andon_shell::WriteKind;
-use andon_text::{Fingerprint, clean, listed};
+use andon_text::{Fingerprint, listed};
 
 use super::git_changes;
 use crate::account::{Account, AppliedEdit, Target};
 use crate::files;
-use crate::input::Tool;
+
 use crate::ledger::START;
-use crate::observe::Observer;
+use crate::observe::{Observer, applied};
 use crate::record::{CodeChange, Event, Likelihood};
-use crate::source::{differ_only_in_comments, is_input, words};
+use crate::source::{Directives, differ_only_in_comments, is_input, words};
 
 const MOST_FILES: usize = 32;
 const IMPORTING: &str = "import, from, require, require_relative, use, mod, include";
@@ -24,9 +24,18 @@ pub(super) fn of(
 ) -> Vec<(usize, CodeChange)> {
     let mut changes = git_changes::of(observer, call);
     let edited = |path: &str| {
-        let is_code =
-            is_input(path, call.kind_of(path)) && !only_comments(observer, call, path, edits);
-        is_code.then(|| edit(observer, call, event, path))
+        is_input(path, call.kind_of(path)).then_some(())?;
+        match applied::texts(observer, call, path, edits) {
+            Some((before, after)) if differ_only_in_comments(path, &before, &after) => {
+                let (old, new) = Directives::changed(path, &before, &after)?;
+                Some(CodeChange::Annotated {
+                    path: path.to_owned(),
+                    from: old.sum(),
+                    to: new.sum(),
+                })
+            }
+            _ => Some(edit(observer, call, event, path)),
+        }
     };
     let knows = |path: &str| observer.session.checks.changes.knows(observer.disk.tree(), path);
     let inside = call.targets.iter().filter(|target| !files::is_outside(&target.name));
@@ -72,20 +81,6 @@ fn edit(observer: &Observer, call: &Account, event: &Event, path: &str) -> CodeC
         _ => (None, Fingerprint::of(&call.given.id).and(path)),
     };
     CodeChange::Edited { path: path.to_owned(), from, to }
-}
-
-fn only_comments(observer: &Observer, call: &Account, path: &str, edits: &[AppliedEdit]) -> bool {
-    let is_comments = |before: &str, after: &str| differ_only_in_comments(path, before, after);
-    if let Some(edit) = edits.iter().find(|edit| edit.path == path && edit.whole) {
-        return edit.on_disk && is_comments(&edit.before, &edit.after);
-    }
-    let Tool::Edit { old, new, .. } = &call.given.tool else { return false };
-    let (old, new, text) = (clean(old), clean(new), observer.disk.text(path));
-    // The rest of the file shows whether the edit lies inside a comment or a string.
-    match text.known().filter(|text| !new.is_empty() && text.matches(&*new).count() == 1) {
-        Some(after) => is_comments(&after.replacen(&*new, &old, 1), after),
-        None => is_comments(&old, &new),
-    }
 }
 
 /// Whether another file that the session has changed brings this one in.

@@ -77,7 +77,7 @@ fn by(
 }
 
 /// The hash in `[main 1a2b3c4] Subject`.
-pub(super) fn new_commit(line: &str) -> Option<&str> {
+pub(crate) fn new_commit(line: &str) -> Option<&str> {
     let hash = line.strip_prefix('[')?.split_once("] ")?.0.rsplit_once(' ')?.1;
     (hash.len() >= 4 && hash.bytes().all(|byte| byte.is_ascii_hexdigit())).then_some(hash)
 }

@@ -24,6 +24,7 @@ use crate::commands::runs_all;
 use crate::input::{Happening, Notification, Outcome};
 use crate::record::{CheckFacts, CheckRun, CheckScope, CodeChange, Event, UnknownRun};
 pub(super) use ci::asks_ci;
+pub(super) use git_changes::new_commit;
 pub use project::project_checks;
 use results::LineEnd;
 

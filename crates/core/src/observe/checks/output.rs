@@ -12,6 +12,7 @@ use super::statuses::Status;
 use crate::files;
 use crate::observe::Observer;
 use crate::record::{CheckRun, CheckScope, FailureKey, UnknownRun};
+use crate::world::{Effect, Kept};
 
 pub(super) struct Output<'a> {
     root: &'a Path,
@@ -23,9 +24,17 @@ pub(super) struct Output<'a> {
 }
 
 impl<'a> Output<'a> {
-    pub(super) fn read(root: &'a Path, text: &'a str, scopes: &'a [&'a CheckScope]) -> Self {
+    pub(super) fn read(
+        observer: &Observer<'a>,
+        text: &'a str,
+        scopes: &'a [&'a CheckScope],
+    ) -> Self {
+        let root = observer.world.root();
         let (mut reports, tasks) = (andon_testlog::read_each(text), andon_testlog::tasks(text));
         reports.iter_mut().flat_map(|report| &mut report.failures).for_each(|it| shorten(root, it));
+        for rest in reports.iter().filter_map(CheckRun::unquoted) {
+            observer.ask_for(Effect::Keep(Kept::Failures(Fingerprint::of(&rest)), rest));
+        }
         Self { root, text, scopes, reports, tasks }
     }
 

@@ -37,7 +37,7 @@ impl LineEnd<'_> {
             return (Vec::new(), None);
         }
         let scopes: Vec<&CheckScope> = self.checks.known.iter().map(|check| &check.scope).collect();
-        let output = Output::read(observer.world.root(), self.output, &scopes);
+        let output = Output::read(observer, self.output, &scopes);
         let says = |index| {
             let mut own = self.checks.at(index).filter(|check| !check.is_implied).peekable();
             own.peek()?;
@@ -163,8 +163,7 @@ pub(super) fn of_one_command(
     let command =
         CommandEnd { status, is_alone: true, hides_status: true, ..CommandEnd::default() };
     let checks: Vec<_> = scopes.iter().map(|scope| (scope, false)).collect();
-    Output::read(observer.world.root(), output, &Vec::from_iter(scopes))
-        .runs(observer, &checks, &command)
+    Output::read(observer, output, &Vec::from_iter(scopes)).runs(observer, &checks, &command)
 }
 
 /// The scope of a command that is known as a check only by its output.
