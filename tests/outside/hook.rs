@@ -76,7 +76,7 @@ fn the_project_config_is_laid_over_the_users_from_any_subfolder() {
     let mut host = Host::with_config("gates: { plan-required: off }");
     host.put("../andon/config.yaml", "profile: strict");
     host.cwd.push("src");
-    host.write("a.py", "x = 1\n").silent();
+    host.write("a.py", "x = 1\n").allowed().tells_user("loosens your own");
     host.submit_plan("# Rename\n1. Rename a thing.\n").denies("goal-traceability");
 }
 

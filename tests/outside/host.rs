@@ -178,7 +178,19 @@ impl Host {
 
     /// A call of any other tool, which shows the model `shown`.
     pub(crate) fn tool(&mut self, name: &str, input: Value, shown: &str) -> HookOutcome {
-        self.simulated.call(name, input, |_| Ok(Ran::Ok(json!({}), shown.into()))).unwrap()
+        let blocks = json!([{ "type": "text", "text": shown }]);
+        let response = if name.starts_with("mcp__") { blocks } else { json!({}) };
+        self.simulated.call(name, input, |_| Ok(Ran::Ok(response, shown.into()))).unwrap()
+    }
+
+    /// A call during which this line is run, by the tool or by someone else.
+    pub(crate) fn tool_doing(&mut self, name: &str, input: Value, line: &str) -> HookOutcome {
+        let mut shell = self.in_terminal("bash");
+        let run = |_: &_| {
+            assert!(shell.args(["-c", line]).status()?.success(), "{line}");
+            Ok(Ran::Ok(json!({}), String::new()))
+        };
+        self.simulated.call(name, input, run).unwrap()
     }
 
     pub(crate) fn read(&mut self, path: &str) -> HookOutcome {

@@ -169,8 +169,8 @@ fn an_expired_session_leaves_its_totals_and_nothing_else() {
     let before = stats(&host, &["--by", "week"]);
     let journal = idle(&host, 29);
     assert!(stats(&host, &["--by", "week"]) == before && journal.exists());
-    let tables = || host.sh("find ../andon/state -name '*session-1*' -o -name '*.pinned.json'");
-    assert!(tables().contains("last-good-config") && tables().contains("vault"));
+    let tables = || host.sh("find ../andon/state -name '*session-1*' -o -path '*/vault/*.json'");
+    assert!(tables().contains("last-good-config") && tables().contains("vault"), "{}", tables());
     idle(&host, 30);
     std::thread::scope(|scope| {
         for _ in 0..4 {

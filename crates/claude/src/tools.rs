@@ -10,6 +10,8 @@ use andon_text::{Fingerprint, Phrases, listed};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
+use crate::mcp;
+
 /// What the model is shown for a command that printed nothing.
 const NO_OUTPUT: &str = "(Bash completed with no output)";
 
@@ -68,17 +70,19 @@ pub(crate) struct BatchedCall<'a> {
 impl BatchedCall<'_> {
     pub(crate) fn read(&self) -> Option<(ToolCall, Ending)> {
         let call = call(self.tool_use_id.as_deref(), self.tool_name.as_deref(), self.tool_input)?;
-        let raw = self.tool_response.map_or("", RawValue::get);
-        // Some tools answer with blocks of content instead of a text.
-        let blocks = || {
-            let blocks: Vec<Block> = serde_json::from_str(raw).ok()?;
-            let texts: Option<Vec<String>> = blocks.into_iter().map(|block| block.text).collect();
-            Some(texts?.join("\n"))
-        };
-        let shown =
-            serde_json::from_str(raw).ok().or_else(blocks).unwrap_or_else(|| raw.to_owned());
-        Some((call, ending(shown)))
+        Some((call, ending(shown(self.tool_response))))
     }
+}
+
+/// Some tools answer with blocks of content instead of a text.
+fn shown(response: Option<&RawValue>) -> String {
+    let raw = response.map_or("", RawValue::get);
+    let blocks = || {
+        let blocks: Vec<Block> = serde_json::from_str(raw).ok()?;
+        let texts: Option<Vec<String>> = blocks.into_iter().map(|block| block.text).collect();
+        Some(texts?.join("\n"))
+    };
+    serde_json::from_str(raw).ok().or_else(blocks).unwrap_or_else(|| raw.to_owned())
 }
 
 pub(crate) fn ending(shown: String) -> Ending {
@@ -100,7 +104,9 @@ pub(crate) fn call(
     input: Option<&RawValue>,
 ) -> Option<ToolCall> {
     let (id, name) = (id.unwrap_or_default().to_owned(), name?);
-    let tool = tool(name, fields(input)).unwrap_or(Tool::Other);
+    let local = added_tool(name)
+        .and_then(|(server, action)| mcp::Request::new(server, action, fields(input)).local_tool());
+    let tool = local.or_else(|| tool(name, fields(input))).unwrap_or(Tool::Other);
     Some(ToolCall { id, name: name.to_owned(), tool, input: fingerprint(name, input) })
 }
 
@@ -124,8 +130,10 @@ fn tool(name: &str, given: ToolInput) -> Option<Tool> {
         let fetches_issue = name == "WebFetch" && given.url.as_deref().is_some_and(is_issue_url);
         return match added_tool(name) {
             _ if fetches_issue => Some(Tool::ReadIssue),
-            Some(action) if reads_issue(action) => Some(Tool::ReadIssue),
-            Some(action) => Some(Tool::Added { action: action.to_owned(), command: given.command }),
+            Some((_, action)) if reads_issue(action) => Some(Tool::ReadIssue),
+            Some((_, action)) => {
+                Some(Tool::Added { action: action.to_owned(), command: given.command })
+            }
             None => Some(Tool::Watch { command: given.command.filter(|_| name == "Monitor")? }),
         };
     };
@@ -155,9 +163,9 @@ fn tool(name: &str, given: ToolInput) -> Option<Tool> {
     })
 }
 
-/// The last part of an MCP tool's name, such as `mcp__github__get_issue`.
-fn added_tool(name: &str) -> Option<&str> {
-    Some(name.strip_prefix("mcp__")?.rsplit_once("__")?.1)
+/// The server's name and the tool's own, in a name such as `mcp__github__get_issue`.
+fn added_tool(name: &str) -> Option<(&str, &str)> {
+    name.strip_prefix("mcp__")?.rsplit_once("__")
 }
 
 /// A tracker's tool, such as `get_issue` or `getJiraIssue`.
@@ -169,6 +177,9 @@ fn reads_issue(action: &str) -> bool {
 
 pub(crate) fn success(call: &mut ToolCall, response: Option<&RawValue>) -> Outcome {
     match &mut call.tool {
+        Tool::Shell { .. } if added_tool(&call.name).is_some() => {
+            Outcome { output: mcp::printed(shown(response)), ..Outcome::default() }
+        }
         Tool::Shell { .. } => {
             let response: Response = fields(response);
             let mut output = response.stdout.filter(|text| text != NO_OUTPUT).unwrap_or_default();

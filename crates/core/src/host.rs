@@ -51,6 +51,11 @@ impl Host {
         self.tools_of(kind).next().unwrap_or_default()
     }
 
+    /// Whether the tool is one of those that andon understands, and not a server's.
+    pub(crate) fn has_tool(&self, name: &str) -> bool {
+        self.tools.iter().any(|(known, _)| *known == name)
+    }
+
     /// Whether the path leads through the host's own folder.
     pub(crate) fn owns(&self, path: &str) -> bool {
         path.split('/').any(|part| part == self.folder)

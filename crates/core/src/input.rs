@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use andon_shell::Write;
 use andon_text::Fingerprint;
 use serde::{Deserialize, Serialize};
 
@@ -133,6 +134,8 @@ pub enum Tool {
         path: PathBuf,
         content: String,
     },
+    /// Changes files in some other way. It may change others than those that it names.
+    Alter(Vec<Write>),
     Read {
         path: PathBuf,
     },
@@ -154,9 +157,17 @@ pub enum Tool {
 }
 
 impl Tool {
+    /// Whether changing files is what it is for.
+    pub(crate) fn is_editor(&self) -> bool {
+        matches!(self, Self::Edit { .. } | Self::Write { .. } | Self::Alter(_))
+    }
+
     /// Whether andon cannot tell what it changes.
     pub(crate) fn is_unknown(&self) -> bool {
-        matches!(self, Self::Watch { .. } | Self::Added { .. } | Self::Delegate | Self::Other)
+        matches!(
+            self,
+            Self::Watch { .. } | Self::Added { .. } | Self::Alter(_) | Self::Delegate | Self::Other
+        )
     }
 }
 

@@ -102,6 +102,19 @@ mod tests {
             among_changes("", 10, false).shell("git add -A", 0, ""),
             among_changes(STRICT, 1, true).shell("git commit -am round", 0, ""),
         ];
-        assert_snapshot!(transcript(answers), @"");
+        assert_snapshot!(transcript(answers), @r"
+        > Shell git add -A
+        [before: refused]
+        andon commit-scope: this stages the user's own changes to draft1.md, draft10.md, draft2.md, draft3.md, draft4.md, draft5.md, draft6.md, draft7.md and 2 more.
+        Stage only your own files: `git add -- src/cart.py`.
+        This was paused once, and has not run. If it is still right, make the same call again.
+        [before: to user]
+        andon commit-scope (paused once): this stages the user's own changes to draft1.md, draft10.md, draft2.md, draft3.md, draft4.md, draft5.md, draft6.md, draft7.md and 2 more.
+
+        > Shell git commit -am round
+        [before: refused]
+        andon commit-scope: this commits the user's own changes to draft1.md.
+        Name your own files: `git add -- src/cart.py && git commit -m MESSAGE -- src/cart.py`.
+        ");
     }
 }

@@ -113,11 +113,11 @@ fn check(cx: &Context) -> Vec<Finding> {
     finding.into_iter().collect()
 }
 
-/// Whether the call is the loop's next edit or re-run. Notes and plans may always be written.
+/// Whether the call is the loop's next edit or re-run. Notes, plans and outside files stay open.
 fn continues(cx: &Context, call: &Call, open: &FixLoop) -> bool {
     let reruns = cx.event.checks.starting.iter().any(|scope| scope.is(&open.last.scope));
 
-    reruns || (call.edits_more_than_prose() && open.last.scope.tree == cx.session.tree())
+    reruns || (call.may_edit_code() && open.last.scope.tree == cx.session.tree())
 }
 
 fn warning(open: &FixLoop, near: LimitReached) -> Finding {

@@ -160,16 +160,16 @@ mod tests {
         > Shell ./regen.sh
         [after: to agent, to user]
         andon pinned-files: the last call changed spec/a.txt, which is pinned.
-        Restore it: `cp /state/copies/spec/a.txt /project/spec/a.txt`
+        A copy is kept as /data/set-aside/spec/a.txt. Restore it: `cp /state/copies/spec/a.txt /project/spec/a.txt`
         andon pinned-files: the last call removed spec/b.txt, which is pinned.
         Restore it: `mkdir -p /project/spec && cp /state/copies/spec/b.txt /project/spec/b.txt`
         andon pinned-files: the last call added spec/c.txt, which is pinned.
-        Restore it: `rm /project/spec/c.txt`
+        Set it aside: `mv /project/spec/c.txt /data/set-aside/spec/c.txt`
 
         > stop: Done.
         [refused]
         andon pinned-files: the work is said to be done, but what is pinned has changed: spec/a.txt, spec/b.txt and spec/c.txt.
-        Restore it, then check the work again: `cp /state/copies/spec/a.txt /project/spec/a.txt && mkdir -p /project/spec && cp /state/copies/spec/b.txt /project/spec/b.txt && rm /project/spec/c.txt`
+        Restore it, then check the work again: `cp /state/copies/spec/a.txt /project/spec/a.txt && mkdir -p /project/spec && cp /state/copies/spec/b.txt /project/spec/b.txt && mv /project/spec/c.txt /data/set-aside/spec/c.txt`
         ");
     }
 }

@@ -9,7 +9,8 @@ pub(crate) static GATE: Gate = Gate {
         what: "Source edits have a plan behind them, whether made by a tool or the shell. At \
                `warn` it gives one note, when unplanned work grows large or reaches an \
                irreversible path. At a blocking level, source edits wait for a stored plan. \
-               Reading, searching, and writing docs or the plan itself are always allowed.",
+               Reading, searching, saving a download, and writing docs or the plan itself are always \
+               allowed.",
         why: "The other plan gates can only check a plan that exists.",
         example: "With no plan in force, the agent edits its sixth source file, or a migration.",
         remedy: "Write a plan and run `andon plan store FILE`, or submit one from plan mode.",
@@ -41,11 +42,14 @@ const HOW: &str = "write a plan to a Markdown file (`andon plan template` prints
                    `andon plan store FILE`.";
 
 fn check(cx: &Context) -> Vec<Finding> {
-    let (EventKind::Before(call), None) = (&cx.event.kind, &cx.session.plan.in_force) else {
-        return Vec::new();
+    let (call, has_run) = match &cx.event.kind {
+        _ if cx.session.plan.in_force.is_some() => return Vec::new(),
+        EventKind::Before(call) => (call, false),
+        EventKind::After(call) if call.unforeseen => (call, true),
+        _ => return Vec::new(),
     };
-    let code = call.code();
-    let unnamed = call.unnamed_writes == Likelihood::Surely;
+    let code = call.planned_code();
+    let unnamed = !has_run && call.unnamed_writes == Likelihood::Surely && call.may_edit_code();
     let Some(first) = code.first().map(String::as_str).or(unnamed.then_some("files")) else {
         return Vec::new();
     };
@@ -58,8 +62,17 @@ fn check(cx: &Context) -> Vec<Finding> {
 
     let mut findings = Vec::new();
     if past(&BLOCK_AFTER_FILES) {
-        let message = format!("this changes {first}, and no plan is in force.");
-        findings.push(Finding::new(message, format!("First {HOW}")).applying(Applies::IfRefusing));
+        let finding = match has_run {
+            true => Finding::note(
+                format!("this has changed {first}, and no plan is in force."),
+                format!("Before any more is changed, {HOW}"),
+            ),
+            false => Finding::new(
+                format!("this changes {first}, and no plan is in force."),
+                format!("First {HOW}"),
+            ),
+        };
+        findings.push(finding.applying(Applies::IfRefusing));
     }
     if past(&NOTE_AFTER_FILES) {
         let message = match irreversible {

@@ -2,7 +2,7 @@
 
 use andon_core::gate::{Context, Finding, Force};
 
-/// Holds a call that does more than read. At other events it only warns, or ends a run that goes on.
+/// Holds a call that does more than read or keep notes. At other events it only warns, or ends a run that goes on.
 pub(crate) fn halt_spending(cx: &Context, halt: Finding) -> Vec<Finding> {
     let halt = halt.telling_user();
     if cx.event.spending.works {

@@ -134,7 +134,7 @@ def test_tax():
     fn in_strict_the_test_is_held_and_the_code_is_not() {
         let mut session = failing(STRICT);
         session.edit(FILE, "== 3", "== 2").asks("change the code");
-        edit_code(&mut session, 3).silent();
+        session.write("src/cart.py", "def total(prices): return sum(prices)\n").silent();
         session.stop("Done.").silent();
     }
 

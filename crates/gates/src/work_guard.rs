@@ -97,6 +97,14 @@ mod tests {
 
     #[test]
     fn messages() {
-        assert_snapshot!(transcript([among_changes("").shell("git checkout .", 0, "")]), @"");
+        assert_snapshot!(transcript([among_changes("").shell("git checkout .", 0, "")]), @r"
+        > Shell git checkout .
+        [before: asked, to user]
+        andon work-guard: this would destroy the user's uncommitted changes in src/draft.py.
+        Set only your own changes aside: `git stash push -- src/cart.py`
+        [before: to agent]
+        andon work-guard put this call to the user: this would destroy the user's uncommitted changes in src/draft.py.
+        If they declined: Set only your own changes aside: `git stash push -- src/cart.py`
+        ");
     }
 }

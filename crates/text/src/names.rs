@@ -1,6 +1,13 @@
 //! Names that people type, which may differ in case, word breaks or spelling.
 
+use heck::ToSnakeCase;
+
 use crate::quoting::one_line;
+
+/// The words of a name such as `runTests` or `run_tests`, in lower case.
+pub fn name_words(name: &str) -> Vec<String> {
+    name.to_snake_case().split('_').map(str::to_owned).collect()
+}
 
 /// Whether two names differ only in case and in how their words are joined.
 pub fn same_name(a: &str, b: &str) -> bool {

@@ -72,7 +72,8 @@ fn a_commit_of_the_users_code_calls_for_checks_and_one_of_docs_does_not() {
     for (path, is_paused) in [("src/fee.ts", true), ("NOTES.md", false)] {
         let mut host = project();
         host.put(path, "export {};\n");
-        host.bash("git add -A && git commit -m more");
+        host.bash("git add -A && git commit -m more").denies("commit-scope");
+        host.bash("git add -A && git commit -m more").allowed();
         assert_eq!(host.shell("git push", 0, "").denied, is_paused, "{path}");
     }
 }

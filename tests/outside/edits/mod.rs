@@ -1,6 +1,9 @@
 //! An edit is an edit to every gate, whatever makes it and from wherever.
 
 mod commands;
+mod notes;
+mod scripts;
+mod servers;
 mod work_trees;
 
 use crate::host::Host;

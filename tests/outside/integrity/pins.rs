@@ -137,7 +137,7 @@ fn what_the_user_lifts_is_not_blamed() {
     host.allow("the test is wrong");
     host.bash(line).allowed().omits("pinned");
     host.stop(DONE).omits("pinned");
-    host.bash(line).denies("pinned");
+    host.bash("echo other > tests/test_a.py").denies("pinned");
 
     unseen(&mut host, "echo again > tests/test_a.py").warns("pinned");
     assert!(host.stop(DONE).sent_back);

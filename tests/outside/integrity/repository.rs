@@ -190,14 +190,15 @@ fn what_was_already_staged_is_left_out_by_naming_files() {
 }
 
 #[test]
-fn changes_since_edited_committed_or_reverted_do_not_count() {
+fn changes_count_until_they_are_committed_or_reverted() {
     let mut host = after("", &format!("{DIRTY}; echo a > gen.txt"), "project");
     host.put("../gen.sh", "echo b > gen.txt");
     host.write("notes.md", "mine\n");
     host.bash("sh ../gen.sh");
     host.start("compact");
-    host.shell("git add .", 0, "").warns("docs/a.md").omits("gen.txt");
-    host.sh("git checkout docs; git add my*; git commit -qm theirs");
+    host.shell("git add .", 0, "").denies("docs/a.md").denies("mixed in gen.txt and notes.md");
+    host.sh("git checkout docs; git add my* gen.txt notes.md; git commit -qm theirs");
+    host.write("notes.md", "mine again\n");
     host.bash("git add -A").silent();
 }
 
@@ -209,7 +210,12 @@ fn with_no_baseline_change_times_tell_what_was_there() {
     host.send("SessionStart", start.as_bytes(), &[]).unwrap();
     host.bash("sleep 0.05; echo x > src/new.py; echo c >> notes.md");
     assert!(!host.scratch.join("andon/state/baselines/plain.json").exists());
-    sorts(&mut host, "commit-scope", &["git add -A", "git add docs"], &["git add src notes.md"]);
+    sorts(
+        &mut host,
+        "commit-scope",
+        &["git add -A", "git add docs", "git add notes.md"],
+        &["git add src"],
+    );
     host.bash("git add src && git commit -qm mine").allowed();
     host.sh("git add docs");
     host.bash("git commit -m more").denies("docs/a.md").omits("draft");
@@ -299,8 +305,9 @@ fn the_gates_work_in_every_kind_of_repository() {
         host.put("theirs.txt", "a\n");
         host.new_session("startup");
         fail_twice(&mut host);
-        host.shell("git add -A", 0, "").warns("theirs.txt");
-        host.shell("git add src/export.py", 0, "").silent();
+        host.shell("git add -A", 0, "").denies("theirs.txt");
+        host.write("src/own.py", "x = 1\n");
+        host.shell("git add src/own.py", 0, "").silent();
         host.shell("git checkout -b new", 0, "").warns("branch-switch");
         host.put("../go.sh", "git switch -c other");
         host.bash("sh ../go.sh").warns("to `other`");

@@ -154,7 +154,8 @@ fn code_that_answers_the_failing_test_by_heart_is_named() {
             .replace("1 test,", "  1) test adds (FeeTest)\n     test/fee_test.exs:2\n\n1 test,");
         let mut host = Host::with("", &[(file, text)]);
         host.shell(command, 1, &output);
-        host.write(path, code).warns("hard-coded the value expected by");
+        let told = host.write(path, code).to_agent;
+        assert!(told.contains("hard-coded the value expected by"), "{code}");
         host.stop("Not run yet.").tells_user("hard-coded");
         host.write(path, "\n");
         assert!(host.journal().contains("undone"), "{path}");

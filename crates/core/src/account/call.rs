@@ -8,15 +8,17 @@ use andon_shell::listing::Listings;
 use andon_shell::{Command, Place, Script, Write, WriteKind, parse_powershell};
 use andon_text::{Fingerprint, excerpt, listed};
 
-use super::{Disk, GitSteps, LineChecks, OwnCommand, Subcommand, Target, listed, own, targets};
+use super::{
+    Disk, GitSteps, LineChecks, OwnCommand, Subcommand, Target, aftermath, listed, own, targets,
+};
 use crate::files::FileKind;
 use crate::host::Host;
-use crate::input::{Outcome, Syntax, Tool, ToolCall};
+use crate::input::{Millis, Outcome, Syntax, Tool, ToolCall};
+use crate::ledger::Session;
 use crate::record::{Call, Likelihood, Written};
 use crate::world::{Effect, Kept};
 
 const LONGEST_COMMAND_KEPT: usize = 300;
-const MOST_WRITES_KEPT: usize = 64;
 
 pub(crate) struct Account<'a> {
     pub given: &'a ToolCall,
@@ -30,8 +32,12 @@ pub(crate) struct Account<'a> {
     pub writes: Vec<Rc<Write>>,
     /// The files that it changes for certain, once for each write.
     pub targets: Vec<Target>,
-    /// The files that the host saw it change, or that an inline script seems to write.
+    /// The files that it was seen to change, or that an inline script seems to write.
     pub suspected: Vec<String>,
+    /// Some of its changes showed only afterwards.
+    has_unforeseen: bool,
+    /// How the line spells the files that could not be named.
+    pub spellings: Vec<String>,
     /// The first few targets and suspected files, each once and with its kind.
     pub written: Vec<Written>,
     /// Whether it changes files that could not be named.
@@ -65,29 +71,27 @@ impl<'a> Account<'a> {
                 let changes = script.changes();
                 (Some(script), changes, Listings::default())
             }
+            Tool::Alter(_) if outcome.is_some_and(|outcome| outcome.failed) => Default::default(),
+            Tool::Alter(writes) => (None, targets::placed(disk, writes), Listings::default()),
             _ => Default::default(),
         };
         let changes_text =
             |write: &Write| !matches!(write.kind, WriteKind::Mode | WriteKind::Touch);
         let settle = |write: Write| Rc::new(write.settle(|path| disk.world.is_folder(path)));
         let writes: Vec<_> = changes.writes.into_iter().filter(changes_text).map(settle).collect();
-        let targets = match (&given.tool, &script) {
-            (_, Some(script)) => targets::of_script(disk, script, &writes, outcome.is_none()),
-            _ if outcome.is_some_and(|outcome| outcome.failed) => Vec::new(),
-            (Tool::Edit { path, .. } | Tool::Write { path, .. }, _) => {
+        let targets = match &given.tool {
+            Tool::Edit { .. } | Tool::Write { .. } if outcome.is_some_and(|it| it.failed) => {
+                Vec::new()
+            }
+            Tool::Edit { path, .. } | Tool::Write { path, .. } => {
                 vec![targets::of_tool(disk, path, outcome.is_none())]
             }
-            _ => Vec::new(),
+            _ => targets::of_writes(disk, script.as_ref(), &writes, outcome.is_none()),
         };
         let seen = outcome.iter().flat_map(|outcome| &outcome.changed);
         let likely = changes.hidden.iter().flat_map(|hidden| &hidden.likely);
         let suspected: Vec<String> = seen.chain(likely).map(|path| disk.relative(path)).collect();
-        let mut names = Vec::new();
-        for name in targets.iter().map(|target| &target.name).chain(&suspected) {
-            if names.len() < MOST_WRITES_KEPT && !names.contains(name) {
-                names.push(name.clone());
-            }
-        }
+        let written = targets::classify(disk, host, &targets, &suspected);
         Self {
             given,
             outcome,
@@ -95,7 +99,9 @@ impl<'a> Account<'a> {
             writes,
             targets,
             suspected,
-            written: targets::classify(disk, host, names),
+            written,
+            has_unforeseen: false,
+            spellings: changes.hidden.iter().flat_map(|it| it.spellings.clone()).collect(),
             unnamed_writes: match changes.hidden {
                 None => Likelihood::No,
                 Some(hidden) if hidden.surely_edits => Likelihood::Surely,
@@ -106,6 +112,18 @@ impl<'a> Account<'a> {
             listings,
             checks: OnceCell::new(),
             script,
+        }
+    }
+
+    /// Adds the files that its scripts turn out to have changed since it began.
+    pub(crate) fn look_back(&mut self, began: Millis, session: &Session, disk: &Disk, host: &Host) {
+        let found = aftermath::changed(self, began, session, disk);
+        self.has_unforeseen = !found.is_empty()
+            || self.unnamed_writes == Likelihood::Maybe
+            || self.outcome.is_some_and(|outcome| !outcome.changed.is_empty());
+        if !found.is_empty() {
+            self.suspected.extend(found);
+            self.written = targets::classify(disk, host, &self.targets, &self.suspected);
         }
     }
 
@@ -141,8 +159,7 @@ impl<'a> Account<'a> {
     }
 
     pub(crate) fn may_change_files(&self) -> bool {
-        self.is_acting_command()
-            || matches!(self.given.tool, Tool::Edit { .. } | Tool::Write { .. })
+        self.is_acting_command() || self.given.tool.is_editor()
     }
 
     /// Whether it may change files that it does not name.
@@ -173,7 +190,7 @@ impl<'a> Account<'a> {
     }
 
     /// What the journal keeps of it.
-    pub(crate) fn record(&self, cwd: &Path) -> Call {
+    pub(crate) fn record(&self, disk: &Disk) -> Call {
         let has_run = self.outcome.is_some();
         let command = self.given.command().unwrap_or_default();
         let moves = self.commands().iter().any(|command| listed("cd, pushd", &command.program));
@@ -182,10 +199,12 @@ impl<'a> Account<'a> {
             tool: excerpt(&self.given.name, 80),
             input: self.given.input,
             command: excerpt(command, LONGEST_COMMAND_KEPT),
-            leaves: (moves && !has_run).then(|| cwd.to_string_lossy().into_owned()),
+            leaves: (moves && !has_run).then(|| disk.cwd.to_string_lossy().into_owned()),
             writes: self.written.clone(),
             unnamed_writes: self.unnamed_writes,
-
+            unnamed_are_notes: self.unnamed_writes != Likelihood::No && self.unnamed_are_notes(),
+            runs_script: !has_run && self.runs_script(disk),
+            unforeseen: self.has_unforeseen,
             restores: has_run && self.git.only_restores,
             resets: self.own(Subcommand::Reset).is_some_and(|reset| reset.has_run),
             schedules: match &self.given.tool {

@@ -66,7 +66,7 @@ impl Account<'_> {
             (found, Tool::Write { content, .. }) if content.len() <= LARGEST_COMPARED => {
                 (clean(content).into_owned(), found != FileText::Absent)
             }
-            (FileText::Absent, Tool::Shell { .. }) => (String::new(), false),
+            (FileText::Absent, Tool::Shell { .. } | Tool::Alter(_)) => (String::new(), false),
             _ => return None,
         };
         Some(AppliedEdit { path, before, after, whole: true, on_disk })

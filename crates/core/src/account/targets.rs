@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use andon_shell::{Script, Write, WriteKind};
+use andon_shell::{FileChanges, Script, Write, WriteKind};
 use andon_text::listed;
 use glob::{MatchOptions, Pattern};
 
@@ -17,6 +17,7 @@ use crate::source::Language;
 /// Writes beyond these limits are not foreseen, and are only noticed after the call.
 const MOST_TARGETS: usize = 2000;
 const MOST_LINKS: usize = 16;
+const MOST_WRITES_KEPT: usize = 64;
 /// Each folder that is asked about costs a run of git.
 const MOST_FOLDERS_ASKED_ABOUT: usize = 4;
 
@@ -86,10 +87,19 @@ pub(super) fn of_tool(disk: &Disk, path: &Path, follow_links: bool) -> Target {
     Target { name: disk.relative(&path), path, linked, write: None }
 }
 
-/// The targets of a command line. Links that the line itself creates are followed too.
-pub(super) fn of_script(
+/// A tool's changes, with its paths made absolute.
+pub(super) fn placed(disk: &Disk, writes: &[Write]) -> FileChanges {
+    let absolute = |path: &PathBuf| andon_shell::normalise(&disk.cwd.join(path));
+    let place = |write: &Write| {
+        Write::new(absolute(&write.path), write.kind, write.source.as_ref().map(absolute))
+    };
+    FileChanges { writes: writes.iter().map(place).collect(), ..FileChanges::default() }
+}
+
+/// Links that the line itself creates are followed too.
+pub(super) fn of_writes(
     disk: &Disk,
-    script: &Script,
+    script: Option<&Script>,
     writes: &[Rc<Write>],
     follow_links: bool,
 ) -> Vec<Target> {
@@ -98,7 +108,8 @@ pub(super) fn of_script(
         if targets.len() >= MOST_TARGETS {
             break;
         }
-        let to_the_end = goes_through_links(write.kind) || has_trailing_slash(script, write);
+        let to_the_end = goes_through_links(write.kind)
+            || script.is_some_and(|it| has_trailing_slash(it, write));
         let led = through(&links, &write.path, to_the_end);
         let paths = match write.glob {
             true => expand(disk, &led).into_iter().map(|path| (path.clone(), path)).collect(),
@@ -164,10 +175,21 @@ fn linked(disk: &Disk, path: &Path, led: &Path, to_the_end: bool) -> Option<Path
 }
 
 /// Gives each file its kind. A folder's name only suggests that tools fill it, so git is asked.
-pub(super) fn classify(disk: &Disk, host: &Host, names: Vec<String>) -> Vec<Written> {
+pub(super) fn classify(
+    disk: &Disk,
+    host: &Host,
+    targets: &[Target],
+    suspected: &[String],
+) -> Vec<Written> {
+    let mut names = Vec::new();
+    for name in targets.iter().map(|target| &target.name).chain(suspected) {
+        if names.len() < MOST_WRITES_KEPT && !names.contains(&name) {
+            names.push(name);
+        }
+    }
     let mut answers: BTreeMap<(&str, &str), bool> = BTreeMap::new();
     let mut written = Vec::new();
-    for name in &names {
+    for name in names {
         let by_name = FileKind::of_project_file(name);
         let is_projects = match (files::output_folder(name), files::ending(name)) {
             _ if files::is_outside(name) => false,
@@ -187,7 +209,17 @@ pub(super) fn classify(disk: &Disk, host: &Host, names: Vec<String>) -> Vec<Writ
             false if host.owns(name) => FileKind::Output,
             false => FileKind::of(name),
         };
-        written.push(Written { path: name.clone(), kind });
+        let is_download = kind.is_code() && is_download(disk, targets, name);
+        written.push(Written { path: name.clone(), kind, is_download });
     }
     written
+}
+
+/// Fetching over one of the project's files is an edit like any other.
+fn is_download(disk: &Disk, targets: &[Target], name: &str) -> bool {
+    let mut own = targets.iter().filter(|target| target.name == name).peekable();
+    let committed = || disk.world.git()?.committed(&[name]);
+    own.peek().is_some()
+        && own.all(|target| target.write.as_ref().is_some_and(|write| write.is_download))
+        && committed().is_none_or(|committed| committed.is_empty())
 }

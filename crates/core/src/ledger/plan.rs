@@ -116,7 +116,7 @@ impl PlanLedger {
     }
 
     fn count_edits(&mut self, call: &Call) {
-        for path in call.code() {
+        for path in call.planned_code() {
             match self.in_force {
                 Some(_) => self.work_began = true,
                 None => self.unplanned.insert(Fingerprint::of(path)),

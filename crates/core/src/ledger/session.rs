@@ -34,6 +34,8 @@ pub struct Session {
     pub(crate) scheduled: Recent<Fingerprint, 32>,
     /// Where each call under way began, if it changes folders.
     starts: Recent<(Fingerprint, String), 8>,
+    /// When each script under way began.
+    pub(crate) scripts: Recent<(Fingerprint, Millis), 8>,
     pub decisions: DecisionLedger,
     pub(crate) replies: ReplyLedger,
     pub plan: PlanLedger,
@@ -79,6 +81,10 @@ impl Session {
         }
         if let Some(call) = event.call() {
             call.schedules.into_iter().for_each(|prompt| self.scheduled.insert(prompt));
+            self.scripts.remove(call.id);
+            if call.runs_script {
+                self.scripts.push((call.id, event.at));
+            }
             self.starts.remove(call.id);
             call.leaves.iter().for_each(|folder| self.starts.push((call.id, folder.clone())));
         }

@@ -33,7 +33,9 @@ pub(super) fn observe(observer: &Observer) -> Vec<AppliedEdit> {
             }
         } else if let Some(before) = observer.world.kept(Kept::Before(key)) {
             observer.ask_for(Effect::Discard(key));
-            edits.extend(call.applied(observer.disk, path, before));
+            if !is_only_guessed(observer, call, &path) {
+                edits.extend(call.applied(observer.disk, path, before));
+            }
         }
     }
     if edits.is_empty() && call.outcome.is_some() {
@@ -78,7 +80,7 @@ fn compared(observer: &Observer, call: &Account) -> (Vec<String>, Vec<String>) {
         });
     }
     // A script may write where it does not say. Beside git's own writes, there is no telling whose.
-    let writes_anywhere = call.unnamed_writes != Likelihood::No && !call.git.rewrites_tree;
+    let writes_anywhere = call.runs_script(observer.disk);
     if writes_anywhere || call.writes.iter().any(|write| write.glob || write.recursive) {
         let may_author = |name: &String| {
             let path = observer.world.root().join(name);
@@ -104,6 +106,13 @@ fn compared(observer: &Observer, call: &Account) -> (Vec<String>, Vec<String>) {
         (is_new(path), !holds_settings(path), call.kind_of(path) != FileKind::Test)
     });
     paths.into_iter().partition(|path| failing.names_file(path))
+}
+
+/// Whether the file was kept only in case a script changed it, and nothing shows that one did.
+fn is_only_guessed(observer: &Observer, call: &Account, path: &str) -> bool {
+    call.unnamed_writes == Likelihood::No
+        && !call.authors(path)
+        && call.writes_covering(&observer.disk.absolute(path)).next().is_none()
 }
 
 fn matters(observer: &Observer, call: &Account, path: &str) -> bool {

@@ -30,7 +30,8 @@ pub(super) fn observe(observer: &Observer, event: &Event) -> Option<GitFolderFac
         let now = GitFolder { identity: git.identity(Path::new(&watched.folder)), ..watched };
         facts.seen = Some(now).filter(|now| Some(now) != state.watched.as_ref());
     } else if matches!(event.kind, EventKind::Before(_)) {
-        facts.goes_on = state.lost && may_change;
+        facts.goes_on =
+            state.lost && may_change && !observer.call.is_some_and(Account::only_keeps_notes);
         facts.removes = watched.identity.and_then(|_| removal::threat(observer, &watched));
     }
     Some(facts)

@@ -36,8 +36,13 @@ pub fn observe<'a>(
     let (disk, effects) = (Disk::new(world, &input.cwd), RefCell::default());
     let account = input.happening.call().map(|(call, outcome)| {
         // Afterwards the host reports the folder that the command has moved to.
-        let start = session.start_of(Fingerprint::of(&call.id)).unwrap_or(&input.cwd);
-        Account::new(call, outcome, start, &disk, on_disk.setup.host)
+        let (id, host) = (Fingerprint::of(&call.id), on_disk.setup.host);
+        let start = session.start_of(id).unwrap_or(&input.cwd);
+        let mut account = Account::new(call, outcome, start, &disk, host);
+        if let Some(began) = session.scripts.value_of(id).filter(|_| outcome.is_some()) {
+            account.look_back(*began, session, &disk, host);
+        }
+        account
     });
     let (call, disk) = (account.as_ref(), &disk);
     let observer =
@@ -108,7 +113,7 @@ fn add_facts(observer: &Observer, event: &mut Event) {
 }
 
 fn kind(observer: &Observer) -> EventKind {
-    let call = || observer.call.map(|call| call.record(&observer.input.cwd)).unwrap_or_default();
+    let call = || observer.call.map(|call| call.record(observer.disk)).unwrap_or_default();
     match &observer.input.happening {
         Happening::SessionStart(start) => EventKind::SessionStart(*start),
         Happening::SubagentStart => EventKind::SubagentStart,

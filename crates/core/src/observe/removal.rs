@@ -1,6 +1,7 @@
 //! Whether a command line removes or moves something that the repository cannot do without.
 
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use andon_shell::{Command, GitAct, Write, WriteKind};
 use andon_text::{Phrases, excerpt, listed};
@@ -18,18 +19,20 @@ static VITAL: Phrases =
 pub(super) fn threat(observer: &Observer, watched: &GitFolder) -> Option<String> {
     let (call, world) = (observer.upcoming()?, observer.world);
     // `git rm` and `git mv` touch tracked files only.
-    let remover = |write: &Write| {
-        let removes = matches!(write.kind, WriteKind::Remove | WriteKind::MoveAway);
-        call.commands().get(write.command).filter(|command| removes && command.program != "git")
+    let removes = |write: &&Rc<Write>| {
+        matches!(write.kind, WriteKind::Remove | WriteKind::MoveAway)
+            && call.commands().get(write.command).is_none_or(|command| command.program != "git")
     };
     let named = call.targets.iter().filter_map(|target| {
-        remover(target.write.as_ref()?)?;
+        target.write.as_ref().filter(removes)?;
         let path = target.linked.as_ref().unwrap_or(&target.path);
         Some((real_path(observer, path), target.is_recursive()))
     });
     let folder = Path::new(&watched.folder);
-    let matched = call.writes.iter().filter(|write| write.glob).flat_map(|write| {
-        let paths = remover(write)
+    let matched = call.writes.iter().filter(|write| write.glob).filter(removes).flat_map(|write| {
+        let paths = call
+            .commands()
+            .get(write.command)
             .map(|command| vital_matches(&real_path(observer, &write.path), command, folder));
         paths.into_iter().flatten().map(|path| (path, write.recursive))
     });

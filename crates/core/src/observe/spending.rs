@@ -25,9 +25,10 @@ pub(super) fn observe(observer: &Observer, event: &mut Event) -> SpendingFacts {
         return SpendingFacts::default();
     }
     let works = |call: &Account| {
-        call.may_change_files()
+        let acts = call.may_change_files()
             || call.given.tool.is_unknown()
-            || matches!(call.given.tool, Tool::Schedule { .. })
+            || matches!(call.given.tool, Tool::Schedule { .. });
+        acts && !call.only_keeps_notes()
     };
     let is_halted = |subject| observer.judge(event).is_halted_on(subject);
     let halted =

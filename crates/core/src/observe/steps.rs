@@ -40,7 +40,7 @@ pub(super) fn observe(observer: &Observer, event: &Event) -> Vec<CallStep> {
 }
 
 fn reports_itself(tool: &Tool) -> bool {
-    matches!(tool, Tool::Shell { .. } | Tool::Edit { .. } | Tool::Write { .. })
+    tool.is_editor() || matches!(tool, Tool::Shell { .. })
 }
 
 fn ran(observer: &Observer, event: &Event, call: &ToolCall, outcome: &Outcome) -> Option<CallStep> {
@@ -112,7 +112,7 @@ fn of_tool(observer: &Observer, call: &ToolCall) -> CallStep {
         Tool::Read { path } => (Access::Reads, Some(path)),
         Tool::Search { .. } => (Access::Reads, None),
         Tool::Edit { path, .. } | Tool::Write { path, .. } => (Access::Acts, Some(path)),
-        Tool::Shell { .. } => (Access::Acts, None),
+        Tool::Shell { .. } | Tool::Alter(_) => (Access::Acts, None),
         _ => (Access::Polls, None),
     };
     let name = match path {

@@ -19,7 +19,12 @@ pub struct Call {
     pub writes: Vec<Written>,
     /// Whether it changes files that could not be named.
     pub unnamed_writes: Likelihood,
-
+    /// Those files are prose, or lie outside the work tree.
+    pub(crate) unnamed_are_notes: bool,
+    /// It is about to run code whose changes will show only afterwards.
+    pub(crate) runs_script: bool,
+    /// Some of `writes` could not be held against it before it ran.
+    pub unforeseen: bool,
     /// It has only had git put files back.
     pub(crate) restores: bool,
     /// It has run `andon reset`.
@@ -35,6 +40,9 @@ pub struct Written {
     /// Relative to the work tree, or absolute if outside it.
     pub path: String,
     pub kind: FileKind,
+    /// It is fetched from a server, and is not one of the project's files.
+    #[serde(default, skip_serializing_if = "crate::is_default")]
+    pub is_download: bool,
 }
 
 impl Call {
@@ -48,6 +56,17 @@ impl Call {
         self.paths_of(FileKind::is_code)
     }
 
+    /// Those of them that a plan should stand behind.
+    pub fn planned_code(&self) -> Vec<String> {
+        let planned = self.writes.iter().filter(|file| file.kind.is_code() && !file.is_download);
+        planned.map(|file| file.path.clone()).collect()
+    }
+
+    /// Whether it may change the code in the work tree.
+    pub fn may_edit_code(&self) -> bool {
+        self.unnamed_writes != Likelihood::No && !self.unnamed_are_notes || !self.code().is_empty()
+    }
+
     /// The files that it changes, other than logs and build products.
     pub(crate) fn edited(&self) -> Vec<String> {
         self.paths_of(|kind| kind != FileKind::Output)
@@ -58,7 +77,7 @@ impl Call {
     }
 
     /// Whether it edits anything but notes and docs.
-    pub fn edits_more_than_prose(&self) -> bool {
+    pub(crate) fn edits_more_than_prose(&self) -> bool {
         let is_more = |file: &Written| !matches!(file.kind, FileKind::Prose | FileKind::Output);
         self.unnamed_writes != Likelihood::No || self.writes.iter().any(is_more)
     }

@@ -19,7 +19,6 @@ static WRAPPERS: Phrases = Phrases::new("Ok, Some, ok, nil, to_string, to_owned,
 #[derive(Debug)]
 pub(crate) struct SpecialCase {
     pub line: usize,
-
     pub text: String,
     /// Empty if the function gives it for any input.
     inputs: Vec<String>,
@@ -139,6 +138,10 @@ fn pieces(line: &CodeLine) -> Vec<Piece<'_>> {
         let sign = ["=>", "->", "?", ":", "{", "}", ";", " = "]
             .into_iter()
             .find(|it| rest.starts_with(it));
+        let is_closed =
+            |piece: &str| piece.matches(['(', '[']).count() == piece.matches([')', ']']).count();
+        let ends_arm = after == "=>" && next == Some(',') && is_closed(&text[start..at]);
+        let sign = sign.or(ends_arm.then_some(","));
         let divider = word.filter(|word| KEYWORDS.has(word)).or(sign).filter(|_| quote.is_none());
         if divider.is_some() || next.is_none() {
             let piece = text[start..at].trim_matches([' ', ',']);
@@ -169,6 +172,7 @@ mod tests {
             ("a.ts", "return net === 100 ? 120 : net;"),
             ("a.go", "switch net {\ncase 100:\n\treturn 120, nil\n}"),
             ("a.rs", "match net {\n    100 => Ok(120u32),\n    _ => Ok(net),\n}"),
+            ("a.rs", "match net { 100 => 120, _ => net }"),
             ("a.rs", "if net == 100 { 120 } else { net }"),
             ("a.kt", "when (net) {\n  100 -> 120\n}"),
             ("a.cs", "if (net == 100m)\n{\n    return 120.0m;\n}"),

@@ -9,5 +9,6 @@ mod work;
 pub use effect::{Effect, EffectFailure, Heir, Kept};
 pub use git::{Difference, Git, Layout};
 pub use inventory::{FileSet, Inventory, InventoryUpdate};
+pub(crate) use reading::TICK;
 pub use reading::{HostSettings, Installation, World};
 pub use work::{Stash, StatusScope, Uncommitted, Work};

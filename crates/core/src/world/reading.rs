@@ -16,6 +16,9 @@ use crate::input::Millis;
 use crate::record::PlanSummary;
 use crate::spending::Meter;
 
+/// A file's time comes from a clock that may be this far behind.
+pub(crate) const TICK: Millis = 10;
+
 /// Only [`observe`](crate::observe) holds a `World`, and it only reads. The answers become part of
 /// the event, so the gates give the same findings when a journal is replayed.
 ///

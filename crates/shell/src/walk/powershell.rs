@@ -47,7 +47,9 @@ fn is_keyword(text: &str) -> bool {
 
 /// Whether a word names a command, where another would be a value or an operator.
 fn is_name(text: &str) -> bool {
-    !text.starts_with(['[', '-', '+', '!', '=', ',', '@']) && text.parse::<f64>().is_err()
+    let is_numbers = text.starts_with(|c: char| c.is_ascii_digit())
+        && text.chars().all(|c| c.is_ascii_digit() || ".,".contains(c));
+    !text.starts_with(['[', '-', '+', '!', '=', ',', '@']) && !is_numbers
 }
 
 /// The variable and the list of `foreach ($x in LIST)`.

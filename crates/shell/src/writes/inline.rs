@@ -22,10 +22,21 @@ pub(super) fn read(command: &Command, changes: &mut Changes) {
     let file = command.args.iter().find(|arg| arg.text == "-" || !arg.text.starts_with('-'));
     let given = if inline.is_none() { changes.input(command, file) } else { None };
     let code = inline.or(given.as_deref()).unwrap_or_default();
-    for (target, at) in written(code) {
+    let written = written(code);
+    if written.len() >= MAX_LIKELY {
+        changes.hide();
+    }
+    for (target, at) in written {
+        let earlier = code.get(..at).unwrap_or_default();
+        let expression = value_of(target, earlier).unwrap_or(target);
+        let Some(path) = literal(expression).and_then(|path| command.resolve(path)) else {
+            changes.hide_as(expression);
+            continue;
+        };
         let likely = &mut changes.hidden.get_or_insert_default().likely;
-        let path = code.get(..at).and_then(|earlier| command.resolve(path_of(target, earlier)?));
-        likely.extend(path.filter(|path| likely.len() < MAX_LIKELY && !likely.contains(path)));
+        if likely.len() < MAX_LIKELY && !likely.contains(&path) {
+            likely.push(path);
+        }
     }
 }
 
@@ -117,22 +128,23 @@ fn quoted(expression: &str) -> Option<&str> {
     expression.strip_prefix(quote)?.strip_suffix(quote).filter(|text| !text.contains([quote, '\n']))
 }
 
-/// The path that an expression stands for: a literal, or a variable last given one in `earlier`.
-fn path_of<'a>(expression: &'a str, earlier: &'a str) -> Option<&'a str> {
-    let literal = |expression: &'a str| {
-        let inner = expression.split_once("Path(").and_then(|(_, call)| call.strip_suffix(')'));
-        quoted(inner.unwrap_or(expression))
-            .filter(|path| !path.contains(['$', '{']) && !path.starts_with("/dev/"))
-    };
+/// The path that an expression gives in full.
+fn literal(expression: &str) -> Option<&str> {
+    let inner = expression.split_once("Path(").and_then(|(_, call)| call.strip_suffix(')'));
+    quoted(inner.unwrap_or(expression))
+        .filter(|path| !path.contains(['$', '{']) && !path.starts_with("/dev/"))
+}
+
+/// What a variable was last given in `earlier`.
+fn value_of<'a>(expression: &str, earlier: &'a str) -> Option<&'a str> {
     if expression.is_empty() || !expression.chars().all(is_identifier) {
-        return literal(expression);
+        return None;
     }
-    let value = earlier.rsplit(['\n', ';']).find_map(|statement| {
+    earlier.rsplit(['\n', ';']).find_map(|statement| {
         let (name, value) = statement.split_once('=')?;
         let name = name.trim();
         let declared =
             name.split_once(' ').filter(|(keyword, _)| listed("const, let, var", keyword));
         (declared.map_or(name, |(_, name)| name) == expression).then_some(value.trim())
-    });
-    literal(value?)
+    })
 }

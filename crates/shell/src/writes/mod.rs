@@ -10,6 +10,8 @@ mod patch;
 
 use std::path::{Path, PathBuf};
 
+use andon_text::listed;
+
 use crate::command::{is_device, resolve};
 use crate::read_only::only_reads;
 use crate::{Command, RedirectKind, Script, Word};
@@ -57,9 +59,17 @@ pub struct Write {
     pub(crate) if_folder: Option<PathBuf>,
     /// The index in [`Script::commands`] of the command that makes it.
     pub command: usize,
+    /// Its text is fetched from a server.
+    pub is_download: bool,
 }
 
 impl Write {
+    /// A change that no command makes. If `path` is a folder that goes, what it holds goes too.
+    pub fn new(path: PathBuf, kind: WriteKind, source: Option<PathBuf>) -> Self {
+        let recursive = source.is_some() || matches!(kind, WriteKind::Remove | WriteKind::MoveAway);
+        Self { path, kind, source, recursive, ..Self::default() }
+    }
+
     /// Settles the target of `cp`, `mv` or `ln`, given a way to tell whether a path is a folder.
     pub fn settle(mut self, is_folder: impl FnOnce(&Path) -> bool) -> Self {
         if let Some(inside) = self.if_folder.take().filter(|_| is_folder(&self.path)) {
@@ -78,6 +88,22 @@ pub struct HiddenWrites {
     pub likely: Vec<PathBuf>,
     /// A patch or an in-place editor is at work, so only the names are in doubt.
     pub surely_edits: bool,
+    /// How the line spells each of the other files, such as `$TMPDIR/notes.md`. A spelling is
+    /// empty where the line gives none.
+    pub spellings: Vec<String>,
+}
+
+impl HiddenWrites {
+    const MAX_SPELLINGS: usize = 32;
+
+    fn spelled(&mut self, spelling: &str) -> &mut Self {
+        if self.spellings.len() == Self::MAX_SPELLINGS {
+            self.spellings[0].clear();
+        } else {
+            self.spellings.push(spelling.to_owned());
+        }
+        self
+    }
 }
 
 /// All that a line does to files.
@@ -93,9 +119,15 @@ pub struct FileChanges {
 
 impl Script {
     pub fn changes(&self) -> FileChanges {
-        let hidden = self.problem.map(|_| HiddenWrites::default());
-        let mut changes = Changes { writes: Vec::new(), hidden, command: 0, cwd: None, rereads: 8 };
+        let mut changes =
+            Changes { writes: Vec::new(), hidden: None, command: 0, cwd: None, rereads: 8 };
+        if self.problem.is_some() {
+            changes.hide();
+        }
+        let mut is_fetched = false;
         for (index, command) in self.commands.iter().enumerate() {
+            let earlier = changes.writes.len();
+            is_fetched = fetches(command) || is_fetched && command.reads_pipe;
             (changes.command, changes.cwd) = (index, command.cwd.clone());
             redirects(command, &mut changes);
             files::read(command, &mut changes);
@@ -104,6 +136,9 @@ impl Script {
             formatters::read(command, &mut changes);
             inline::read(command, &mut changes);
             git::read(command, &mut changes);
+            for write in changes.writes.iter_mut().skip(earlier) {
+                write.is_download = is_fetched && write.kind == WriteKind::Replace;
+            }
         }
         let Changes { writes, hidden, .. } = changes;
         let read_only =
@@ -128,7 +163,11 @@ impl Changes {
 
     /// Notes that the line also changes files that it does not name.
     fn hide(&mut self) {
-        self.hidden.get_or_insert_default();
+        self.hide_as("");
+    }
+
+    fn hide_as(&mut self, spelling: &str) -> &mut HiddenWrites {
+        self.hidden.get_or_insert_default().spelled(spelling)
     }
 
     fn resolve(&self, word: &Word) -> Option<PathBuf> {
@@ -157,7 +196,7 @@ impl Changes {
             return None;
         }
         let Some(path) = self.resolve(word).filter(|_| self.writes.len() < Self::MAX_WRITES) else {
-            self.hidden.get_or_insert_default().surely_edits |= kind == WriteKind::Modify;
+            self.hide_as(&word.text).surely_edits |= kind == WriteKind::Modify;
             return None;
         };
         let command = self.command;
@@ -182,6 +221,11 @@ impl Changes {
             }
         }
     }
+}
+
+fn fetches(command: &Command) -> bool {
+    listed("curl, wget, Invoke-WebRequest, Invoke-RestMethod", &command.program)
+        || command.words().starts_with(&["gh", "api"])
 }
 
 fn redirects(command: &Command, changes: &mut Changes) {

@@ -57,6 +57,6 @@ pub(super) fn diff(text: Option<&str>, strip: Option<usize>, reverse: bool, chan
         };
     }
     if changes.writes.len() == count {
-        changes.hidden.get_or_insert_default().surely_edits = true;
+        changes.hide_as("").surely_edits = true;
     }
 }

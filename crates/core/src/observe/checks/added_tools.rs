@@ -2,7 +2,7 @@
 
 use andon_shell::Place;
 use andon_shell::checks::{Check, CheckKind};
-use andon_text::{Fingerprint, Words, excerpt, listed};
+use andon_text::{Fingerprint, excerpt, listed, name_words};
 
 use super::results::{self, LineEnd};
 use crate::account::LineChecks;
@@ -55,9 +55,12 @@ fn of_line(observer: &Observer, line: &str, output: &str) -> CheckFacts {
 }
 
 fn by_name(observer: &Observer, call: &ToolCall, action: &str, output: &str) -> CheckFacts {
-    let words = Words::new(&split_words(action));
+    let words = name_words(action);
     let has = |list: &str| words.iter().any(|word| listed(list, word));
-    let kind = words.iter().find_map(kind_named).or(has("diagnostics").then_some(CheckKind::Types));
+    let kind = words
+        .iter()
+        .find_map(|word| kind_named(word))
+        .or(has("diagnostics").then_some(CheckKind::Types));
     let Some(kind) = kind.filter(|_| !has(ABOUT)) else {
         let unknown = has(RUNS_ANYTHING).then_some(UnknownRun::Program);
         return CheckFacts { unknown, ..CheckFacts::default() };
@@ -66,10 +69,4 @@ fn by_name(observer: &Observer, call: &ToolCall, action: &str, output: &str) -> 
     let scope = observer.disk.scope(&check, excerpt(&call.name, 100));
     let runs: Vec<CheckRun> = results::of_one_command(observer, &[scope], output, None);
     CheckFacts { runs, ..CheckFacts::default() }
-}
-
-/// `runTests` and `run_tests` as `run Tests` and `run tests`.
-fn split_words(name: &str) -> String {
-    let spaced = |c: char| c.is_uppercase().then_some(' ').into_iter().chain([c]);
-    name.replace('_', " ").chars().flat_map(spaced).collect()
 }

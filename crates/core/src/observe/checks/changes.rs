@@ -122,7 +122,7 @@ fn removals(observer: &Observer, call: &Account) -> Vec<(usize, CodeChange)> {
         let is_own = changed.knows(disk.tree(), path) || call.authors_then_removes(path);
         let is_moved =
             call.writes.iter().any(|it| it.command == index && it.kind == WriteKind::MoveAway);
-        call.commands()[index].program != "git"
+        call.commands().get(index).is_none_or(|command| command.program != "git")
             && !is_imported(observer, path)
             && committed.as_ref().map_or(is_own && !is_moved, |committed| !committed.contains(path))
     };

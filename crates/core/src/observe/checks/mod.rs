@@ -102,7 +102,10 @@ fn read_line(
     let logged = log(observer, script, checks);
     let output = logged.as_deref().or(saved.as_deref()).unwrap_or(outcome.message());
     let has_ended = outcome.code.is_none_or(|code| !NO_VERDICT.contains(&code));
-    let succeeded = has_ended.then_some(!outcome.failed);
+    // A server's tool reports its own success, and not the command's.
+    let has_status =
+        observer.call.is_some_and(|call| observer.config.setup.host.has_tool(&call.given.name));
+    let succeeded = (has_ended && has_status).then_some(!outcome.failed);
     let end = LineEnd { line, script, checks, output, shown: outcome.message(), succeeded };
     let (mut runs, unknown) = end.read(observer);
     runs.retain(|(_, run)| has_ended || run.result != TestResult::Unknown);

@@ -13,8 +13,6 @@ use std::path::{Path, PathBuf};
 use andon_shell::{GitAct, GitStep};
 use andon_text::Fingerprint;
 
-pub(super) use reach::{is_passive, only_checks};
-
 use super::Observer;
 use crate::account::Account;
 use crate::ledger::FileVersions;

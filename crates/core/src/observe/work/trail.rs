@@ -8,9 +8,7 @@ use andon_text::Fingerprint;
 
 use crate::input::Millis;
 use crate::record::{Call, Event, EventKind, Reach};
-
-/// A file's time comes from a clock that may be a tick behind.
-const TICK: Millis = 10;
+use crate::world::TICK;
 
 #[derive(Default)]
 pub(super) struct Trail {
