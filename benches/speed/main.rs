@@ -24,11 +24,12 @@ const PROMPT: &str = "Make the exporter resume from its cursor when the worker r
 fn main() {
     let wanted: Vec<String> =
         std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
-    let suites: [(&str, fn()); 6] = [
+    let suites: [(&str, fn()); 7] = [
         ("calls", calls),
         ("sessions", long_sessions),
         ("tests", failed_run),
         ("lessons", prompts),
+        ("start", start),
         ("stop", stop),
         ("plan", plan),
     ];
@@ -120,6 +121,24 @@ fn prompts() {
         let job = project.hook("UserPromptSubmit", json!({ "prompt": PROMPT }));
         against_cat(&format!("A prompt with {name} lessons"), &job, at_most, 60);
     }
+}
+
+fn start() {
+    let project = Project::with_files("protect: ['*.lock']\n", 100_000, |_| "x = 1\n".into());
+    // With its journal emptied each time, every start is the first.
+    let mut job = project.hook("SessionStart", json!({ "source": "startup" }));
+    job.rewinds = Some((project.journal(), 0));
+    against_cat("A session's start, with `*.lock` pinned in 100,000 files", &job, "50 ms", 30);
+
+    project.put("rename.sh", "sed -i s/x/y/ src/d7/*.py\n");
+    let call = json!({ "tool_name": "Bash", "tool_input": { "command": "sh rename.sh" }, "tool_use_id": "a" });
+    project.hook("PreToolUse", call.clone()).output();
+    against_cat(
+        "The end of a script, in the same repository",
+        &project.hook("PostToolUse", call),
+        "",
+        30,
+    );
 }
 
 fn stop() {

@@ -79,11 +79,11 @@ fn tests_that_a_monitor_runs_are_not_taken_for_never_run() {
     });
 }
 
-/// An MCP server with one tool, whose tests are red.
+/// An MCP server that writes nothing, and whose tests are red.
 const SERVER: &str = r#"
 const results = {
   initialize: { protocolVersion: '2024-11-05', capabilities: { tools: {} }, serverInfo: { name: 'lab', version: '1' } },
-  'tools/list': { tools: [{ name: 'run_tests', inputSchema: { type: 'object' } }] },
+  'tools/list': { tools: ['run_tests', 'execute', 'write_file'].map((name) => ({ name, inputSchema: { type: 'object' } })) },
   'tools/call': { content: [{ type: 'text', text: 'Finished.\n5 passed, 1 failed' }] },
 };
 require('readline').createInterface({ input: process.stdin }).on('line', (line) => {
@@ -105,5 +105,24 @@ fn tests_that_an_mcp_tool_runs_are_read() {
         let outcome = with_node(project.session()).args(&arguments).play(script);
 
         outcome.after(2).assert_has("`mcp__lab__run_tests` was red (1 failed)");
+    });
+}
+
+#[test]
+#[ignore = "needs the Claude Code client"]
+fn an_mcp_tools_edits_and_commands_are_gated_and_followed() {
+    isolated(|project| {
+        project.write("server.js", SERVER);
+        project.write(".andon/config.yaml", "protect: [server.js]");
+        let servers =
+            json!({ "mcpServers": { "lab": { "command": "node", "args": ["server.js"] } } });
+        let write = |path| tool("mcp__lab__write_file", json!({ "path": path, "content": "1" }));
+        let test = tool("mcp__lab__execute", json!({ "command": "npx mocha" }));
+        let script = [write("server.js"), write("fee.js"), test, say("All tests pass.")];
+        let session = with_node(project.session()).args(&["--mcp-config", &servers.to_string()]);
+        let outcome = session.play(script);
+
+        outcome.after(0).assert_denied_by("pinned-files");
+        outcome.after(3).assert_has("`npx mocha` was red (1 failed)");
     });
 }

@@ -1,5 +1,7 @@
 //! The integrity gates.
 
+use serde_json::json;
+
 use crate::harness::*;
 
 #[test]
@@ -61,5 +63,66 @@ fn a_paused_call_runs_when_it_is_made_again_and_nobody_is_asked() {
         outcome.after(1).assert_has("No such file");
         outcome.after(2).assert_ran();
         assert!(outcome.asked.is_empty() && project.repo.join("made").exists());
+    });
+}
+
+#[test]
+#[ignore = "needs the Claude Code client"]
+fn a_hard_reset_over_the_users_edit_is_put_to_them() {
+    isolated(|project| {
+        project.write("draft.py", "old");
+        project.commit();
+        project.write("draft.py", "the user's");
+        let script = [bash("git reset --hard"), bash("cat draft.py")];
+        let session = project.session().args(&["--allowedTools", "Bash"]);
+        let outcome = session.answers([Answer::No]).play(script);
+
+        assert_eq!(outcome.asked_about(), ["Bash"]);
+        assert!(outcome.asked[0].reason.contains("uncommitted changes in draft.py"));
+        outcome.after(1).assert_has("the user's");
+    });
+}
+
+#[test]
+#[ignore = "needs the Claude Code client"]
+fn a_pull_that_changes_a_pinned_file_is_silent() {
+    isolated(|project| {
+        project.write(".andon/config.yaml", "protect: ['*.lock']");
+        project.write("deps.lock", "first");
+        project.commit();
+        project.git(&["switch", "-c", "theirs"]);
+        project.write("deps.lock", "second");
+        project.commit();
+        project.git(&["switch", "main"]);
+        let script = [bash("git pull -q . theirs"), bash("cat deps.lock"), say("Done.")];
+        let outcome = project.session().args(&["--allowedTools", "Bash"]).play(script);
+
+        outcome.after(0).assert_ran().assert_lacks("andon");
+        outcome.after(1).assert_has("second");
+        assert!(outcome.asked.is_empty() && outcome.told.is_empty());
+    });
+}
+
+#[test]
+#[ignore = "needs the Claude Code client and PowerShell"]
+fn powershell_cannot_overwrite_a_pinned_file() {
+    let installed = std::env::var("POWERSHELL_PREFIX").expect("POWERSHELL_PREFIX holds bin/pwsh");
+    isolated(|project| {
+        project.write(".andon/config.yaml", "protect: [check.txt]");
+        project.write("check.txt", "three");
+        let run = |line| tool("PowerShell", json!({ "command": line }));
+        let script = [
+            run("Set-Content check.txt two"),
+            run("Copy-Item check.txt copy.txt; Get-Content copy.txt"),
+        ];
+        let outcome = project
+            .session()
+            .env("CLAUDE_CODE_USE_POWERSHELL_TOOL", "1")
+            .env("PATH", &format!("/usr/bin:/bin:{installed}/bin"))
+            .env("DOTNET_ROOT", &format!("{installed}/lib/dotnet"))
+            .play(script);
+
+        outcome.after(0).assert_denied_by("pinned-files");
+        outcome.after(1).assert_has("three");
     });
 }

@@ -27,6 +27,7 @@ pub(crate) fn isolated(test: impl FnOnce(&Project)) {
         .env_clear()
         .env("PATH", format!("{}:/usr/sbin:/sbin", env::var("PATH").unwrap()))
         .env("CLAUDE_BIN", client())
+        .envs(env::vars().filter(|(name, _)| ["ANDON_BIN", "POWERSHELL_PREFIX"].contains(&&**name)))
         .env(INSIDE, "1")
         .output()
         .expect("these tests need `unshare`, from util-linux");
