@@ -24,6 +24,11 @@ const TASK_LINES: &[(TestResult, &str)] = &[
     (Unknown, "[{name}] $ {_}"),
 ];
 
+/// Output with none of these is not worth matching line by line.
+static RUNNER_SIGNS: Phrases = Phrases::new(
+    "exited (, : cache, Tasks:, Failed:, Failed tasks:, nx run, NX, task failed, ] Finished, ] $",
+);
+
 /// Each task's or job's name and result, in the order in which they appear. turbo's are named
 /// `package#task`, and nx's `project:target`. One that is pending, stopped or skipped is unknown.
 pub fn tasks(output: &str) -> Vec<(String, TestResult)> {
@@ -55,6 +60,9 @@ struct Tasks {
 impl Tasks {
     fn of(text: &str) -> Self {
         let mut tasks = Self::default();
+        if !RUNNER_SIGNS.occurs_in(text) {
+            return tasks;
+        }
         let mut in_failed_list = false;
         for line in scan::lines(text).filter(|line| !line.is_empty()) {
             let item = find(" - {name}", line).filter(|_| in_failed_list);

@@ -1,6 +1,7 @@
 //! Word lists: their one notation, and the one way to match them. No pattern is compiled.
 
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 /// Text as lower-case words, each followed by one space. "Don't" is `dont`.
 #[derive(Debug, Default, Clone)]
@@ -16,9 +17,12 @@ pub struct Phrases {
     list: &'static str,
     /// Boxed, so that a static list adds a few bytes to the binary and not a whole table.
     by_initial: OnceLock<Box<[Vec<&'static str>; INITIALS]>>,
+    lookups: AtomicUsize,
 }
 
 const INITIALS: usize = 32;
+/// Up to this many words are cheaper to search the list for than to make its table.
+const FEW_LOOKUPS: usize = 8;
 
 impl Words {
     pub fn new(text: &str) -> Self {
@@ -83,7 +87,7 @@ impl Words {
 
 impl Phrases {
     pub const fn new(list: &'static str) -> Self {
-        Self { list, by_initial: OnceLock::new() }
+        Self { list, by_initial: OnceLock::new(), lookups: AtomicUsize::new(0) }
     }
 
     /// The entries, without their stars.
@@ -93,7 +97,8 @@ impl Phrases {
 
     /// Whether the whole of `word` is one of the entries.
     pub fn has(&self, word: &str) -> bool {
-        may_hold(self.list, word) && self.sharing_initial(word).any(|entry| is_match(entry, word))
+        let is_busy = self.lookups.fetch_add(1, Ordering::Relaxed) >= FEW_LOOKUPS;
+        (is_busy || may_hold(self.list, word)) && self.sharing_initial(word).any(|entry| is_match(entry, word))
     }
 
     /// Whether one of the entries stands anywhere in `text`, even inside a word.
@@ -128,6 +133,11 @@ impl Phrases {
 /// [`Phrases::has`], for a short list that is written where it is used.
 pub fn listed(list: &str, word: &str) -> bool {
     may_hold(list, word) && entries(list).any(|entry| is_match(entry, word))
+}
+
+/// Whether any of the words is [`listed`].
+pub fn any_listed(list: &str, words: &[String]) -> bool {
+    entries(list).any(|entry| words.iter().any(|word| is_match(entry, word)))
 }
 
 /// Most words are in no list, and a search settles that far sooner than a split.

@@ -63,13 +63,15 @@ fn code_files(lookup: &dyn Lookup, disk: &Disk, suspect: &Suspect) -> BTreeSet<S
     let mut queue: VecDeque<(EntryKind, String)> = named.filter_map(kind).collect();
     queue.push_back((EntryKind::Folder, String::new()));
     let (mut found, mut walked) = (BTreeSet::new(), BTreeSet::new());
-    for _ in 0..MOST_ENTRIES {
-        let Some((kind, name)) = queue.pop_front() else { break };
+    let mut room = MOST_ENTRIES;
+    while let Some((kind, name)) = queue.pop_front() {
         match kind {
             _ if files::is_generated(&name) => {}
             EntryKind::File if FileKind::of(&name).is_code() => _ = found.insert(name),
-            EntryKind::Folder if walked.insert(name.clone()) => {
-                let entries = lookup.entries(&disk.absolute(&name));
+            EntryKind::Folder if room > 0 && walked.insert(name.clone()) => {
+                let mut entries = lookup.entries(&disk.absolute(&name));
+                entries.truncate(room);
+                room -= entries.len();
                 // Another repository or work tree is not this project's code.
                 if !name.is_empty() && entries.iter().any(|(entry, _)| entry == ".git") {
                     continue;

@@ -2,7 +2,7 @@
 
 use andon_shell::Place;
 use andon_shell::checks::{Check, CheckKind};
-use andon_text::{Fingerprint, excerpt, listed, name_words};
+use andon_text::{Fingerprint, any_listed, excerpt, name_words};
 
 use super::results::{self, LineEnd};
 use crate::account::LineChecks;
@@ -56,7 +56,7 @@ fn of_line(observer: &Observer, line: &str, output: &str) -> CheckFacts {
 
 fn by_name(observer: &Observer, call: &ToolCall, action: &str, output: &str) -> CheckFacts {
     let words = name_words(action);
-    let has = |list: &str| words.iter().any(|word| listed(list, word));
+    let has = |list: &str| any_listed(list, &words);
     let kind = words
         .iter()
         .find_map(|word| kind_named(word))

@@ -1,7 +1,7 @@
 //! Cuts a message into clauses of plain words.
 
 use andon_shell::checks::CheckKind;
-use andon_text::{Phrases, listed};
+use andon_text::{Phrases, any_listed};
 
 static KINDS: [(CheckKind, Phrases); 5] = [
     (
@@ -96,7 +96,7 @@ impl Sentence {
     }
 
     pub(super) fn has(&self, list: &str) -> bool {
-        self.words.iter().any(|word| listed(list, word))
+        any_listed(list, &self.words)
     }
 
     /// The places of the words that are in the list.
