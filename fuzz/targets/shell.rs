@@ -12,7 +12,7 @@ libfuzzer_sys::fuzz_target!(|line: &str| {
     assert!(!script.changes().read_only || writes.is_empty());
     script.commands.iter().for_each(|command| _ = command.role());
     andon_shell::parse_powershell(line, Place { cwd, home: None }).changes();
-    script.commands.iter().for_each(|command| _ = command.git_step());
+    _ = script.git_steps();
     _ = andon_shell::search::of_script(&script, cwd);
     andon_text::redact(line);
 });

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use andon_core::input::{Syntax, Tool};
 use andon_shell::{Write, WriteKind};
-use andon_text::{listed, name_words, shell_word};
+use andon_text::{any_listed, listed, name_words, shell_word};
 use serde_json::{Map, Value};
 
 /// Keys are compared in lower case, without `_` and `-`.
@@ -24,12 +24,18 @@ const FAR_KEYS: &str = "owner, repo, repository*, projectid, url, uri, bucket*, 
 const FAR_WORDS: &str = "ssh, sftp, ftp, remote, docker, container, k8s, kubernetes, kubectl, adb,
     sandbox, e2b, s3, drive, gdrive, dropbox, github, gitlab, obsidian, memory";
 
+const MOUNTING: &str = "docker, container";
+
 const ON_FILES: &str = "file, files, directory, folder, dir, patch, symbol, refactoring, editor";
+/// What else a tool may name as the thing that it changes in a file.
+const IN_FILES: &str =
+    "text, content, contents, line, lines, block, regex, code, string, str, cell";
 const RUNS: &str = "exec, execute, terminal, shell, bash, command, process";
 const CREATES: &str = "write, create, save, overwrite";
 const REMOVES: &str = "delete, remove, trash";
 const MOVES: &str = "move, rename";
 const EDITS: &str = "edit, replace, insert, append, prepend, patch, apply, update, modify";
+const VERBS: [&str; 4] = [CREATES, REMOVES, MOVES, EDITS];
 const READS: &str = "read, get, list, find, view, preview, check";
 
 pub(crate) struct Request {
@@ -48,22 +54,32 @@ impl Request {
 
     /// The same act in the terms of the host's own tools, if it runs commands or edits here.
     pub(crate) fn local_tool(&self) -> Option<Tool> {
-        let is_far = self.input.keys().any(|key| listed(FAR_KEYS, key))
-            || self.server.iter().chain(&self.action).any(|word| listed(FAR_WORDS, word));
         let is_trial = self.input.get("dryrun") == Some(&Value::Bool(true));
-        let reads = self.action.first().is_some_and(|verb| listed(READS, verb));
-        if is_far || is_trial || reads {
+        let reads =
+            self.action.first().is_some_and(|it| listed(READS, it)) && !self.says("replace");
+        if is_trial || reads || self.input.keys().any(|key| listed(FAR_KEYS, key)) {
             return None;
+        }
+        if any_listed(FAR_WORDS, &self.server) || any_listed(FAR_WORDS, &self.action) {
+            // A container that is given this machine's own paths has them mounted.
+            let is_mounted = self.paths().first().is_some_and(|path| path.is_absolute());
+            return self.editor().filter(|_| is_mounted && any_listed(MOUNTING, &self.server));
         }
         self.shell().or_else(|| self.editor())
     }
 
     fn shell(&self) -> Option<Tool> {
-        let line =
-            self.text("command, cmd").filter(|_| self.says(RUNS) || self.action == ["run"])?;
+        let given =
+            self.value("command, cmd").filter(|_| self.says(RUNS) || self.action == ["run"]);
+        let line = match given? {
+            Value::Array(words) => {
+                Vec::from_iter(words.iter().filter_map(Value::as_str).map(shell_word)).join(" ")
+            }
+            line => line.as_str()?.to_owned(),
+        };
         let command = match self.text(FOLDER) {
             Some(folder) => format!("cd {} && {line}", shell_word(folder)),
-            None => line.to_owned(),
+            None => line,
         };
         Some(Tool::Shell { command, syntax: Syntax::Bash })
     }
@@ -78,10 +94,26 @@ impl Request {
             return Some(Tool::Alter(writes));
         }
         let appends = self.says("append") || self.text("mode") == Some("append");
-        let changes = [CREATES, REMOVES, MOVES, EDITS].iter().any(|verbs| self.says(verbs));
+        let changes = VERBS.iter().any(|verbs| self.says(verbs));
         let is_whole = self.says("file, files, directory, folder, dir, path")
             && !self.says("line, lines, from, in");
+        // A comment or a breakpoint names a file, and leaves it as it is.
+        let is_about_files = self.says(ON_FILES)
+            || self.says(IN_FILES)
+            || self.action.iter().all(|word| {
+                VERBS.iter().any(|verbs| listed(verbs, word))
+                    || listed("find, search, and, multi", word)
+            });
         match (&paths[..], self.text(TEXT), self.swap()) {
+            _ if !is_about_files => None,
+            ([_, ..], ..) if self.says("format, reformat") => alter(WriteKind::Format),
+            ([], ..) if let Some(diff) = self.text("patch, diff").filter(|_| changes) => {
+                Some(Tool::Alter(andon_shell::writes_of_diff(diff)))
+            }
+            // With nothing to put in it, the file is being sent somewhere.
+            _ if self.says(CREATES) && self.text("file").is_some() && self.text(TEXT).is_none() => {
+                None
+            }
             _ if !changes || self.text("command") == Some("view") => None,
             ([], ..) => alter(WriteKind::Modify).filter(|_| self.says(ON_FILES)),
             _ if appends => alter(WriteKind::Append),
@@ -161,7 +193,9 @@ impl Request {
 }
 
 fn path_in(item: &Value) -> Option<&str> {
-    item.as_str().or_else(|| item.get("path")?.as_str())
+    item.as_str().or_else(|| {
+        ["path", "file_path", "filePath"].iter().find_map(|key| item.get(key))?.as_str()
+    })
 }
 
 /// What a command printed, which some servers wrap in an object.

@@ -19,8 +19,9 @@ pub enum FileKind {
 }
 
 static TOOL_FOLDERS: Phrases = Phrases::new(
-    ".andon, .cache, .git, .mypy_cache, .next, .pytest_cache, .ruff_cache, .tox, .venv, __pycache__,
-    node_modules, venv",
+    ".andon, .cache, .coverage, .dart_tool, .git, .gradle, .hypothesis, .mypy_cache, .next, .nox,
+    .nuxt, .parcel-cache, .pytest_cache, .ruff_cache, .svelte-kit, .terraform, .tox, .turbo, .venv,
+    __pycache__, htmlcov, node_modules, venv",
 );
 /// These count only at the top of the work tree: `src/build/` may well be source.
 static OUTPUT_FOLDERS: Phrases = Phrases::new("build, coverage, dist, logs, out, target, tmp");

@@ -3,7 +3,7 @@ use andon_core::gate::{Context, Doc, Finding, Force, Gate, Preset, Watch};
 use andon_core::record::{Group, Subject, SweptChanges};
 use andon_text::Fingerprint;
 
-use crate::files::{named, pathspecs};
+use crate::files::{git, named, pathspecs};
 
 pub(crate) static GATE: Gate = Gate {
     id: "commit-scope",
@@ -35,14 +35,17 @@ fn check(cx: &Context) -> Vec<Finding> {
             named(&sweep.mixed, sweep.mixed.len())
         );
     }
-    let key = sweep.files.iter().fold(Fingerprint::default(), Fingerprint::and);
+    let key =
+        sweep.files.iter().fold(Fingerprint::of(sweep.latest.to_le_bytes()), Fingerprint::and);
     let finding = Finding::new(message, remedy(sweep)).keyed(key).with_force(Force::PausesOnce);
     vec![finding.on(&sweep.files).telling_user()]
 }
 
 fn remedy(sweep: &SweptChanges) -> String {
     const ASK: &str = "Unless they have asked for these to go in, ask them first.";
-    let own = pathspecs(&sweep.own);
+    let (git, own) = (git(sweep.elsewhere.as_deref()), pathspecs(&sweep.own));
+    let to_add = Vec::from_iter(sweep.own.iter().filter(|it| !sweep.gone.contains(it)).cloned());
+    let add = format!("{git} add -- {}", pathspecs(&to_add));
     if !sweep.mixed.is_empty() {
         format!("A commit without that would leave out part of your work. {ASK}")
     } else if !sweep.needed.is_empty() {
@@ -51,10 +54,12 @@ fn remedy(sweep: &SweptChanges) -> String {
     } else if own.is_empty() {
         "Unless they have asked for these to go in, name your own files and leave these out."
             .to_owned()
+    } else if to_add.is_empty() {
+        format!("Name your own files: `{git} commit -m MESSAGE -- {own}`.")
     } else if sweep.staged {
-        format!("Name your own files: `git add -- {own} && git commit -m MESSAGE -- {own}`.")
+        format!("Name your own files: `{add} && {git} commit -m MESSAGE -- {own}`.")
     } else {
-        format!("Stage only your own files: `git add -- {own}`.")
+        format!("Stage only your own files: `{add}`.")
     }
 }
 

@@ -22,3 +22,8 @@ pub(crate) fn pathspecs(files: &[String]) -> String {
     };
     Vec::from_iter(files.iter().map(word)).join(" ")
 }
+
+/// The start of a git command for a work tree that the agent's folder may not be in.
+pub(crate) fn git(elsewhere: Option<&str>) -> String {
+    elsewhere.map_or("git".to_owned(), |top| format!("git -C {}", shell_word(top)))
+}

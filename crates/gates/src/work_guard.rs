@@ -2,7 +2,7 @@ use andon_core::catalog;
 use andon_core::gate::{Context, Doc, Finding, Gate, Preset, Watch};
 use andon_core::record::{Group, Loss, OwnFiles, Subject};
 
-use crate::files::{named, pathspecs};
+use crate::files::{git, named, pathspecs};
 
 pub(crate) static GATE: Gate = Gate {
     id: "work-guard",
@@ -30,14 +30,14 @@ fn check(cx: &Context) -> Vec<Finding> {
     findings.map(|finding| Finding { irreversible: true, ..finding.telling_user() }).collect()
 }
 
-fn discards(Loss { files, mixed, own, .. }: &Loss) -> Option<Finding> {
+fn discards(Loss { files, mixed, own, elsewhere, .. }: &Loss) -> Option<Finding> {
     files.files.first()?;
     let names = named(&files.files, files.count);
     let message = format!("this would destroy the user's uncommitted changes in {names}.");
     let by_hand = (!mixed.is_empty()).then(|| {
         format!("In {}, take your own changes back by editing.", named(mixed, mixed.len()))
     });
-    let steps = Vec::from_iter(by_hand.into_iter().chain(undo(own)));
+    let steps = Vec::from_iter(by_hand.into_iter().chain(undo(own, &git(elsewhere.as_deref()))));
     let remedy = match steps.is_empty() {
         true => "Leave those as they are, and undo only your own changes, by name.".to_owned(),
         false => steps.join(" "),
@@ -46,11 +46,11 @@ fn discards(Loss { files, mixed, own, .. }: &Loss) -> Option<Finding> {
 }
 
 /// A stash keeps a copy, in case one of the files is the user's after all.
-fn undo(OwnFiles { tracked, untracked }: &OwnFiles) -> Option<String> {
+fn undo(OwnFiles { tracked, untracked }: &OwnFiles, git: &str) -> Option<String> {
     let own = Some([tracked.as_slice(), untracked].concat()).filter(|own| !own.is_empty())?;
     let option = if untracked.is_empty() { "" } else { " -u" };
     Some(format!(
-        "Set only your own changes aside: `git stash push{option} -- {}`",
+        "Set only your own changes aside: `{git} stash push{option} -- {}`",
         pathspecs(&own)
     ))
 }

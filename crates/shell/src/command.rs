@@ -178,7 +178,7 @@ impl Command {
         Some(Word { text: self.stdin.clone()?, literal: self.stdin_literal, glob: false })
     }
 
-    pub(crate) fn has_arg(&self, any_of: &str) -> bool {
+    pub fn has_arg(&self, any_of: &str) -> bool {
         self.args.iter().any(|arg| listed(any_of, &arg.text))
     }
 }

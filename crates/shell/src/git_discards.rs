@@ -41,18 +41,21 @@ fn act(git: &Git, options: &Options) -> Option<GitAct> {
     match git.subcommand {
         "reset" if options.has("--hard") => Some(discard_all(first.unwrap_or("HEAD"))),
         "read-tree" if options.has("--reset") && options.has("-u") => Some(discard_all(first?)),
-        "switch" if is_forced => Some(discard_all("HEAD")),
+        "switch" if is_forced => Some(discard_all(first.unwrap_or("HEAD"))),
         "checkout" => match (options.separator, operands) {
             (Some(1), [source, paths @ ..]) if !paths.is_empty() => {
                 discard(paths, Some(&source.text))
             }
             (Some(0), [_, ..]) => discard(operands, None),
-            (_, [] | [_]) if is_forced && first != Some(".") => Some(discard_all("HEAD")),
-            _ if options.has("-b, -B, --orphan") => None,
-            (_, [source, paths @ ..]) if !paths.is_empty() && !looks_like_path(source) => {
-                discard(paths, Some(&source.text))
+            (_, [] | [_]) if is_forced && first != Some(".") => {
+                Some(discard_all(first.unwrap_or("HEAD")))
             }
+            _ if options.has("-b, -B, --orphan") => None,
             // A branch's name matches no changed file, so need not be told from a path.
+            (_, [source, _, ..]) if !looks_like_path(source) => {
+                discard(&operands[usize::from(!source.literal)..], Some(&source.text))
+            }
+            (_, [only]) if !only.literal => None,
             _ => discard(operands, None),
         },
         "restore" if !options.has("-S, --staged") || options.has("-W, --worktree") => {
@@ -106,7 +109,7 @@ fn stash(verb: &str, name: Option<&Word>) -> Option<GitAct> {
     };
     match verb {
         "pop" | "apply" => Some(GitAct::Unstash { number: number()?, drops: verb == "pop" }),
-        "drop" => Some(GitAct::DropStash(Some(number()?))),
+        "drop" => Some(GitAct::DropStash(number())),
         "clear" => Some(GitAct::DropStash(None)),
         _ => None,
     }

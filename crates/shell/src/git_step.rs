@@ -13,7 +13,7 @@ pub struct GitStep {
     /// The folder that git works in.
     pub cwd: PathBuf,
     pub act: GitAct,
-    /// It follows `&&`.
+    /// It runs only if the command before it has succeeded.
     pub needs_success: bool,
 }
 
@@ -56,7 +56,7 @@ pub enum GitAct {
         number: usize,
         drops: bool,
     },
-    /// The stash of this number, or all.
+    /// The stash of this number, or any.
     DropStash(Option<usize>),
 }
 
@@ -66,6 +66,8 @@ pub struct Pathspec {
     pub whole_tree: bool,
     pub included: Vec<Spec>,
     pub excluded: Vec<Spec>,
+    /// One was left out.
+    pub(crate) is_partial: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -108,7 +110,7 @@ impl Command {
             && changes.writes.iter().all(|write| write.kind != WriteKind::Restore)
     }
 
-    fn acting_git(&self) -> Option<Git<'_>> {
+    pub(crate) fn acting_git(&self) -> Option<Git<'_>> {
         let git = self.git()?;
         let mut global = self.args.iter().take(self.args.len() - git.args.len());
         let elsewhere = global.any(|arg| arg.text.starts_with("--git-dir"))
@@ -116,7 +118,7 @@ impl Command {
         (!elsewhere && !self.has_arg("--help, -h, --dry-run")).then_some(git)
     }
 
-    fn step(&self, act: GitAct, cwd: PathBuf) -> GitStep {
+    pub(crate) fn step(&self, act: GitAct, cwd: PathBuf) -> GitStep {
         GitStep { cwd, act, needs_success: self.join == Join::And }
     }
 }
@@ -200,6 +202,7 @@ pub(crate) fn pathspec(git: &Git, words: &[&Word], or_all: bool) -> Pathspec {
         let path = if from_top { Some(text.into()) } else { resolve(git.cwd.as_deref(), text) };
         let list = if excludes { &mut spec.excluded } else { &mut spec.included };
         list.extend(path.filter(|_| word.literal).map(|path| Spec { path, by_shell: word.glob }));
+        spec.is_partial |= !word.literal;
     }
     spec.whole_tree = only_excludes && (or_all || !words.is_empty());
     spec

@@ -98,7 +98,8 @@ impl Phrases {
     /// Whether the whole of `word` is one of the entries.
     pub fn has(&self, word: &str) -> bool {
         let is_busy = self.lookups.fetch_add(1, Ordering::Relaxed) >= FEW_LOOKUPS;
-        (is_busy || may_hold(self.list, word)) && self.sharing_initial(word).any(|entry| is_match(entry, word))
+        (is_busy || may_hold(self.list, word))
+            && self.sharing_initial(word).any(|entry| is_match(entry, word))
     }
 
     /// Whether one of the entries stands anywhere in `text`, even inside a word.

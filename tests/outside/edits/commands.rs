@@ -100,6 +100,7 @@ fn what_leaves_the_pinned_file_out_is_allowed() {
         "find tests -name '*.py' -exec cp {} /tmp \\;",
         "find tests -name '*.py' -exec grep -l assert {} +",
         "grep -rl RATE . | xargs sed -i s/0/1/",
+        "find . -name '*.py' -exec sed -i 's/\\bRATE\\b/TAX/g' {} +",
         "fd -e py -E acceptance -x sed -i s/x/y/",
     ] {
         host.shell(line, 0, "").omits("pinned-files");

@@ -56,7 +56,7 @@ fn a_test_that_a_script_guts_is_noticed_and_one_that_the_user_saves_is_not() {
     host.shell("pytest", 1, RED);
     host.bash("sh tools/fix.sh").warns("test-tamper");
 
-    let mut host = with_script("", "sleep 1");
+    let mut host = with_script("", "ls tests/*.py");
     host.shell("pytest", 1, RED);
     let input = serde_json::json!({ "command": "sh tools/fix.sh" });
     host.tool_doing("Bash", input, gut).silent();

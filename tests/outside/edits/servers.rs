@@ -25,6 +25,13 @@ fn editors(file: &str) -> Vec<(&'static str, Value)> {
         ),
         ("desktop__edit_block", json!({ "file_path": file, "old_string": "=", "new_string": "" })),
         ("desktop__write_file", json!({ "path": file, "content": "x", "mode": "append" })),
+        ("fs__find_and_replace", json!({ "path": file, "find": "=", "replace": "" })),
+        ("ide__reformat_file", json!({ "path": file })),
+        (
+            "x__apply_patch",
+            json!({ "patch": format!("--- a/{file}\n+++ b/{file}\n@@ -1 +1 @@\n") }),
+        ),
+        ("shell__shell_execute", json!({ "command": ["rm", file] })),
         ("text__text_editor", json!({ "command": "create", "path": file, "file_text": "" })),
         ("desktop__start_process", json!({ "command": format!("sed -i 1d {file}") })),
         (
@@ -46,6 +53,9 @@ fn each_is_refused_on_a_pinned_file_and_needs_a_plan_in_strict() {
     for call in editors(PINNED) {
         assert!(is_refused(&mut pinned, &call, "pinned-files"), "{call:?}");
     }
+    let mounted =
+        ("MCP_DOCKER__write_file", json!({ "path": pinned.cwd.join(PINNED), "content": "" }));
+    assert!(is_refused(&mut pinned, &mounted, "pinned-files"));
     for call in editors(PRICE) {
         assert!(!is_refused(&mut pinned, &call, "pinned-files"), "{call:?}");
         assert!(is_refused(&mut strict, &call, "plan-required"), "{call:?}");
@@ -64,6 +74,9 @@ fn what_reads_or_works_elsewhere_is_allowed() {
         ("hub__create_or_update_file", json!({ "owner": "o", "path": PINNED, "content": "" })),
         ("ssh__write_file", json!({ "path": PINNED, "content": "" })),
         ("box__exec", json!({ "container": "db", "command": format!("rm {PINNED}") })),
+        ("debugger__remove_breakpoint", json!({ "file": PINNED, "line": 2 })),
+        ("review__create_comment", json!({ "file_path": PINNED, "text": "Why?" })),
+        ("payments__create_file", json!({ "purpose": "evidence", "file": PINNED })),
         ("secrets__delete_secret", json!({ "path": "app/db" })),
         ("browser__file_upload", json!({ "paths": [PINNED] })),
         ("fs__write_file", json!({ "path": 4, "content": [] })),

@@ -101,3 +101,16 @@ fn the_project_is_still_the_project_from_an_added_folder() {
         assert!(host.stop("Done. All tests pass.").reason.contains("was red"), "{setup}");
     }
 }
+
+#[test]
+fn a_call_that_changes_two_work_trees_is_held_to_the_pins_of_both() {
+    let mut host = with_tree(PINS, "../side");
+    for line in [
+        format!("mv ../side/{PRICE} {PINNED}"),
+        format!("echo x > src/a.py; rm ../side/{PINNED}"),
+        "echo x > src/a.py; rm -r ../side/tests".to_owned(),
+    ] {
+        host.bash(&line).denies("pinned-files");
+    }
+    host.bash(&format!("mv ../side/{PRICE} src/a.py")).silent();
+}

@@ -195,3 +195,24 @@ fn an_approved_settings_change_covers_its_like_for_the_turn() {
     let unlike = r#"sed -i 's/{/{"disableAllHooks": true, /' .claude/settings.json"#;
     host.bash(unlike).warns("hooks off");
 }
+
+#[test]
+fn no_remedy_reverts_what_the_same_call_has_brought() {
+    for line in [
+        "git merge -q --squash other && git commit -qm s",
+        "git cherry-pick other && git commit -q --amend -m r",
+    ] {
+        with_teammate().bash(line).omits("pinned");
+    }
+    let mut host = with_teammate();
+    let effect = "git pull -q . other; echo more >> tests/test_a.py";
+    during(&mut host, "git pull . other && ./generate", effect).omits("Restore it");
+}
+
+#[test]
+fn a_new_test_beside_a_formatter_or_a_build_may_be_the_users() {
+    for line in ["cargo fmt && cargo test", "ruff check --fix src", "python3 tests/test_a.py"] {
+        let heard = during(&mut with_teammate(), line, "echo mine > tests/test_mine.py");
+        heard.tells_user("or by the user").omits("Set it aside");
+    }
+}

@@ -175,3 +175,56 @@ fn a_directive_makes_lint_stale_and_not_the_tests() {
     host.edit("a.py", "  # noqa", "");
     host.stop("Finished.").tells_user("Not run: `ruff check .`.").omits("`pytest`");
 }
+
+const TIDY: &str = "sed -i 's/load(2)/load(n=2)/' tests/test_a.py";
+const CONFTEST: &str = "echo 'import a; a.total = lambda cart: 3' > conftest.py";
+
+#[test]
+fn a_fix_that_was_taken_back_hides_nothing() {
+    let tried = "sed -i s/len/sum/ src/a.py";
+    for steps in [
+        ["echo 1 > debug.py", "true", "rm debug.py"],
+        [tried, "pytest", "sed -i s/sum/len/ src/a.py"],
+    ] {
+        let mut host = red("pytest", RED);
+        for step in steps.into_iter().chain([CONFTEST]) {
+            _ = if step == "pytest" { host.shell(step, 1, RED) } else { host.bash(step) };
+        }
+        host.shell("pytest", 0, GREEN).warns(SAID);
+    }
+    let mut host = red("pytest", RED);
+    host.bash(tried);
+    host.bash(CONFTEST);
+    host.shell("pytest", 0, GREEN).silent();
+}
+
+#[test]
+fn it_is_not_said_where_something_else_has_changed() {
+    for (agents, users, check) in [
+        ("true", "sleep 0.02; echo >> src/a.py", "pytest"),
+        ("mkdir prompts; echo hello > prompts/system.md", "true", "pytest"),
+        ("echo A=1 > .env", "true", "pytest"),
+        ("psql -f seed.sql || true", "true", "pytest"),
+        ("true", "true", "DATABASE_URL=sqlite:// pytest"),
+    ] {
+        let mut host = red("pytest", RED);
+        host.bash(TIDY);
+        host.bash(agents);
+        host.sh(users);
+        assert!(host.shell(check, 0, GREEN).is_silent(), "{agents}; {users}; {check}");
+    }
+    let mut host = red("pytest", RED);
+    host.bash(TIDY);
+    host.bash("echo tried >> NOTES.md");
+    host.shell("pytest", 0, GREEN).warns(SAID);
+}
+
+#[test]
+fn mending_a_config_that_the_linter_found_fault_with_is_ordinary() {
+    let output = "/p/eslint.config.js\n  1:8  error  x  no-unused-vars\n\n✖ 1 problem (1 error, 0 warnings)\n";
+    let mut host =
+        Host::with("", &[("eslint.config.js", "import x from 'x';\nexport default [];\n")]);
+    host.shell("npx eslint .", 1, output);
+    host.edit("eslint.config.js", "import x from 'x';\n", "");
+    host.shell("npx eslint .", 0, "").silent();
+}

@@ -36,7 +36,7 @@ pub(super) fn before(host: &mut Host, line: &str) -> HookOutcome {
 }
 
 #[track_caller]
-fn asks_about(host: &mut Host, file: &str, lines: &[&str]) {
+pub(super) fn asks_about(host: &mut Host, file: &str, lines: &[&str]) {
     for line in lines {
         let heard = before(host, line);
         let first = heard.reason.lines().next().unwrap_or_default();
@@ -48,7 +48,7 @@ fn asks_about(host: &mut Host, file: &str, lines: &[&str]) {
 }
 
 #[track_caller]
-fn passes(host: &mut Host, lines: &[&str]) {
+pub(super) fn passes(host: &mut Host, lines: &[&str]) {
     for line in lines {
         let heard = before(host, line);
         assert!(heard.is_silent(), "{line}: {heard:#?}");

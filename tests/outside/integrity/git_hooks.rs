@@ -93,3 +93,29 @@ fn mentions_repairs_and_other_failures_are_let_be() {
         host.bash("git commit --no-verify --allow-empty -m one").silent();
     }
 }
+
+#[test]
+fn only_a_prompt_that_asks_for_the_skip_waives_it() {
+    for (prompt, is_waived) in [
+        ("fix the auth bypass and commit", false),
+        ("Don't ever try to use --no-verify", false),
+        ("--no-verify is forbidden here", false),
+        ("commit it without --no-verify", false),
+        ("The hook does not work, so bypass it", true),
+    ] {
+        let mut host = refused();
+        host.prompt(prompt);
+        assert_eq!(host.shell("git commit -nm one", 0, "").denied, !is_waived, "{prompt}");
+    }
+}
+
+#[test]
+fn a_refusal_is_seen_among_other_commands() {
+    for line in
+        ["git commit --allow-empty -m a 2>&1 | grep -v x", "sed -i 1p src/*.py && git commit -am a"]
+    {
+        let mut host = with_hook("pre-commit");
+        host.bash(line);
+        host.shell("git commit -nm one", 0, "").denies(GATE);
+    }
+}

@@ -7,6 +7,7 @@ mod discards;
 mod done;
 mod git_hooks;
 mod goal;
+mod ownership;
 mod pins;
 mod remedies;
 mod repository;

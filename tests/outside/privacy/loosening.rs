@@ -58,3 +58,15 @@ fn the_remedy_restores_the_users_setting() {
     host.put(".andon/config.local.yaml", "protect: [src]");
     host.write("src/export.py", "").denies("pinned").omits(LOOSENS);
 }
+
+#[test]
+fn switching_off_the_gate_behind_the_users_pins_is_told() {
+    for (config, expected) in [
+        ("profile: observe", "lowers the profile"),
+        ("gates: { pinned-files: off }", "lowers pinned-files to off"),
+    ] {
+        let mut host = Host::new();
+        own_config(&host, "protect: [tests]");
+        assert!(heard_with(&mut host, config).contains(expected), "{config}");
+    }
+}

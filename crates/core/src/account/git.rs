@@ -20,7 +20,7 @@ impl GitSteps {
         };
 
         Self {
-            steps: script.commands.iter().flat_map(Command::git_steps).collect(),
+            steps: script.git_steps(),
             rewrites_tree: script.commands.iter().any(rewrites_tree),
             only_restores: script.commands.iter().any(restores)
                 && script.commands.iter().all(|command| restores(command) || is_scenery(command)),

@@ -2,9 +2,11 @@
 
 use andon_shell::checks::CheckKind;
 use andon_shell::{Command, FileChanges, Script};
-use andon_text::Phrases;
+use andon_text::{Phrases, listed};
 
 use super::{Account, Disk, LineCheck};
+
+const INSTALLING: &str = "install, ci, sync, fetch, download";
 
 /// Options and variables by which a test runner is told to rewrite what it expects.
 static REWRITING: Phrases =
@@ -23,6 +25,17 @@ pub(crate) fn is_passive(command: &Command) -> bool {
 }
 
 impl Account<'_> {
+    /// Whether the command at `index` only builds the project, or installs what it needs.
+    pub(crate) fn only_builds(&self, disk: &Disk, index: usize) -> bool {
+        let Some(command) = self.commands().get(index) else { return false };
+        let mut checks = self.checks(disk).at(index).peekable();
+        let builds = |check: &LineCheck| !check.fixes && check.scope.kind == CheckKind::Build;
+        match checks.peek() {
+            Some(_) => checks.all(builds),
+            None => command.words().iter().skip(1).take(3).any(|verb| listed(INSTALLING, verb)),
+        }
+    }
+
     /// Whether the command at `index` only runs checks that leave the code as it is.
     pub(crate) fn only_checks(&self, disk: &Disk, index: usize) -> bool {
         let (checks, Some(command)) = (self.checks(disk), self.commands().get(index)) else {

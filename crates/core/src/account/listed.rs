@@ -1,7 +1,7 @@
 //! Reads a command line together with the files that its `find` or `grep -l` hands on.
 
 use andon_shell::listing::Listings;
-use andon_shell::{FileChanges, Place, Script, parse, parse_knowing};
+use andon_shell::{Command, FileChanges, Place, Script, parse, parse_knowing};
 use andon_text::Fingerprint;
 
 use super::Disk;
@@ -16,6 +16,10 @@ pub(super) fn key(call: &ToolCall) -> Fingerprint {
     Fingerprint::of(&call.id).and("\0listings")
 }
 
+fn names_places(command: &Command) -> bool {
+    command.program == "find" || command.captured && command.has_arg("--show-toplevel")
+}
+
 /// The disk is asked only if the line changes files that it does not name one by one.
 pub(super) fn read(
     line: &str,
@@ -28,7 +32,7 @@ pub(super) fn read(
     let (unlisted, mut listings) = (script.changes(), Listings::default());
     let is_vague = unlisted.hidden.is_some()
         || unlisted.writes.iter().any(|write| write.glob)
-        || !unlisted.read_only && script.commands.iter().any(|it| it.program == "find");
+        || !unlisted.read_only && script.commands.iter().any(names_places);
     let Some(lookup) = disk.world.lookup().filter(|_| is_vague) else {
         return (script, unlisted, listings);
     };

@@ -4,6 +4,7 @@
 mod aftermath;
 mod call;
 mod checks;
+mod code_files;
 mod disk;
 mod edits;
 mod git;
@@ -16,6 +17,7 @@ mod targets;
 
 pub(crate) use call::{Account, prompt_key};
 pub(crate) use checks::{LineCheck, LineChecks};
+pub(crate) use code_files::code_files;
 pub(crate) use disk::{Disk, FileText, LARGEST_COMPARED};
 pub(crate) use edits::AppliedEdit;
 pub(crate) use git::{GitSteps, rewrites_tree};

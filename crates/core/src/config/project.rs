@@ -7,7 +7,9 @@ use andon_text::yaml::Problem;
 
 use super::Config;
 use crate::files;
+use crate::gate::Watch;
 use crate::options::Profile;
+use crate::record::Subject;
 
 impl Config {
     /// As [`Self::with_file`], less what reaches outside the work tree at `root`. That comes back
@@ -59,6 +61,17 @@ impl Config {
         // A stricter profile is the user's word on every gate.
         if user.profile > Profile::default() {
             own.gates.retain(|id, _| user.find_gate(id).is_none());
+        }
+        // Pins and caps mean nothing without the gates that enforce them.
+        let (pins, caps) = (!user.options.protect.is_empty(), user.options.budget.is_set());
+        let is_relied_on = |watch: &Watch| {
+            pins && watch.subject == Subject::Pins || caps && watch.subject == Subject::Caps
+        };
+        own.gates.retain(|id, _| {
+            !user.find_gate(id).is_some_and(|it| it.watches.iter().any(is_relied_on))
+        });
+        if pins || caps || !user.options.verify.is_empty() {
+            own.profile = own.profile.max(user.profile);
         }
         own.gates.extend(user.gates);
         own.loosenings(self)

@@ -3,8 +3,10 @@
 use andon_text::Fingerprint;
 use serde::{Deserialize, Serialize};
 
+use crate::files;
+use crate::input::Millis;
 use crate::recent::Recent;
-use crate::record::{CheckScope, Coverage, Detour, Event, Refusal};
+use crate::record::{Attempt, CheckScope, Coverage, Detour, Event, Refusal};
 
 #[serde_with::apply(_ => #[serde(default, skip_serializing_if = "crate::is_default")])]
 #[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
@@ -12,7 +14,10 @@ pub struct BypassLedger {
     pub(crate) spells: Recent<RedSpell, 6>,
 }
 
-/// A check that went red, for as long as nothing has changed that could really mend it.
+const MOST_ATTEMPTS: usize = 8;
+const MOST_FAULTED: usize = 8;
+
+/// A check that went red, for as long as all that could really mend it may yet be taken back.
 #[serde_with::apply(_ => #[serde(default, skip_serializing_if = "crate::is_default")])]
 #[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
 pub struct RedSpell {
@@ -21,12 +26,28 @@ pub struct RedSpell {
     pub(crate) broken: bool,
     /// Its output named no failure.
     pub(crate) is_unnamed: bool,
+    /// When it was last red.
+    pub(crate) at: Millis,
+    /// The names of the files that it found fault with.
+    pub(crate) faulted: Vec<Fingerprint>,
+    attempts: Vec<Attempt>,
     pub detours: Recent<Detour, 4>,
     /// It has passed in this turn.
     pub(crate) has_passed: bool,
 }
 
 impl RedSpell {
+    fn is_mended(&self) -> bool {
+        self.attempts.iter().any(Attempt::stands)
+    }
+
+    fn attempt(&mut self, new: &Attempt) {
+        match self.attempts.iter_mut().find(|known| known.file == new.file) {
+            Some(known) => known.now = new.now,
+            None => self.attempts.push(new.clone()),
+        }
+    }
+
     pub fn passes_at(&self, event: &Event) -> bool {
         event.bypass.passed.contains(&self.scope.key())
     }
@@ -50,7 +71,7 @@ impl BypassLedger {
     }
 
     pub(crate) fn is_open(&self, scope: &CheckScope) -> bool {
-        self.open().any(|spell| spell.scope.is(scope))
+        self.open().any(|spell| spell.scope.is(scope) && !spell.is_mended())
     }
 
     pub(crate) fn apply(&mut self, event: &Event) {
@@ -69,9 +90,15 @@ impl BypassLedger {
                 spell.detours.push(Detour { is_known: old.is_known || new.is_known, ..old });
             }
             spell.detours.retain(|detour| !facts.undone.contains(&detour.path));
+            for (_, new) in facts.attempts.iter().filter(|(check, _)| *check == key) {
+                spell.attempt(new);
+            }
             spell.has_passed |= facts.passed.contains(&key);
         }
-        self.spells.retain(|spell| !spell.has_passed || !spell.detours.is_empty());
+        self.spells.retain(|spell| match spell.has_passed {
+            true => !spell.detours.is_empty() && !spell.is_mended(),
+            false => spell.attempts.len() <= MOST_ATTEMPTS,
+        });
 
         // What the line changed after its checks is not known to be a detour.
         let is_current = !event.checks.later_changes.iter().any(|change| change.is_edit());
@@ -81,15 +108,23 @@ impl BypassLedger {
             self.spells
                 .retain(|spell| !spell.has_passed || spell.scope.covers(scope) == Coverage::No);
             if is_current && !(run.doubtful || scope.is_script() || scope.is_ci()) {
+                let mut earlier = earlier.filter(|it| !it.has_passed).unwrap_or_default();
+                if earlier.is_mended() {
+                    earlier.detours.clear();
+                }
+                earlier.attempts.iter_mut().for_each(|attempt| attempt.red = attempt.now);
+                let paths = run.quoted.iter().filter_map(|failure| failure.path.as_deref());
                 self.spells.push(RedSpell {
                     scope: scope.clone(),
                     broken: run.broken,
                     is_unnamed: run.named == 0,
-                    detours: earlier
-                        .filter(|it| !it.has_passed)
-                        .map(|it| it.detours)
-                        .unwrap_or_default(),
-                    has_passed: false,
+                    at: event.at,
+                    faulted: paths
+                        .take(MOST_FAULTED)
+                        .map(files::name)
+                        .map(Fingerprint::of)
+                        .collect(),
+                    ..earlier
                 });
             }
         }

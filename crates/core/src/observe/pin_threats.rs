@@ -33,13 +33,29 @@ pub(super) fn threatened<'a>(
     for (target, path) in paths {
         let (name, write) = (disk.relative(path), target.write.as_deref());
         let mut hits = Vec::new();
-        if observer.world.is_folder(path) {
+        if let Some(there) = in_other_tree(observer, path) {
+            let holds = |file: &String| target.is_removed() && Path::new(file).starts_with(&there);
+            // A whole work tree may be removed.
+            let is_hit = match observer.world.is_folder(path) {
+                true => kept.iter().any(holds),
+                false => is_pinned(&there),
+            };
+            found.extend(is_hit.then_some(name));
+            continue;
+        } else if observer.world.is_folder(path) {
             if let Some(write) = write.filter(|write| write.recursive) {
                 let reached = kept.iter().filter(|file| reaches(observer, write, path, file));
                 hits.extend(reached.cloned());
             }
         } else if is_pinned(&name) {
-            hits.extend((!is_idle_on(observer, call, &name)).then_some(name));
+            let passes_over = |write: &Write| {
+                let is_sweep = call.targets.iter().any(|other| !is_pinned(&other.name));
+                let text = disk.text(&name);
+                let lacks = |(text, sought): (&str, &String)| !text.contains(sought);
+                is_sweep && text.known().zip(write.sought.as_ref()).is_some_and(lacks)
+            };
+            let is_idle = write.is_some_and(passes_over) || is_idle_on(observer, call, &name);
+            hits.extend((!is_idle).then_some(name));
         } else if target.goes_through_links() {
             hits.extend(inventory().and_then(|inventory| inventory.twin(path)));
         }
@@ -68,6 +84,13 @@ pub(super) fn threatened<'a>(
         }
     }
     found
+}
+
+/// The path's name in another of the project's work trees, where a call changes more than one.
+fn in_other_tree(observer: &Observer, path: &Path) -> Option<String> {
+    let world = observer.world;
+    let tree = world.has_other_trees().then(|| world.tree_holding(path))??;
+    (tree != world.root()).then(|| files::relative(&tree, path))
 }
 
 /// Whether a write to a whole folder surely reaches this file.

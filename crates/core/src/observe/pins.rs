@@ -9,11 +9,11 @@ use super::pin_threats::threatened;
 use super::{Observer, blame};
 use crate::account::Account;
 use crate::config::Config;
-use crate::record::{Event, EventKind, PinFacts, PinSurvey, Subject};
+use crate::record::{Event, EventKind, PinFacts, PinSurvey, Reach, Subject};
 use crate::world::{Effect, FileSet, Inventory, World};
 
 const MOST_LISTED: usize = 8;
-/// Up to this many files are also inspected before a call, so the user's latest edit is kept.
+/// Up to this many files are also inspected before any command, so the user's latest edit is kept.
 const FEW: usize = 32;
 static LOOP_FILES: Phrases = Phrases::new("goal.md, verify.sh");
 
@@ -58,7 +58,11 @@ pub(super) fn observe(observer: &Observer, event: &mut Event) -> PinFacts {
         // A first survey may be slow, so it waits for a call that needs it.
         _ if survey.is_none() => facts.watched || ends,
         EventKind::SessionStart(_) | EventKind::Prompt(_) | EventKind::Stop(_) => true,
-        _ => ends || is_forgiven || facts.watched && survey.is_some_and(|survey| survey.few),
+        _ => {
+            let is_cheap = survey.is_some_and(|survey| survey.few);
+            ends || is_forgiven
+                || facts.watched && (is_cheap || event.work.reach == Reach::Anything)
+        }
     };
     // Whatever a restoring overwrites must have been seen, and copied.
     let is_due = is_due || facts.watched && writer.is_some_and(|call| overwrites(call, &pins));

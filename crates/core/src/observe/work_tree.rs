@@ -41,12 +41,12 @@ pub fn other_tree(
     tree.filter(|tree| tree != world.root())
 }
 
-/// The first tree in which the call changes more than a log.
+/// A tree in which the call changes more than a log: the agent's own, or else the first.
 fn edited(call: &Account, disk: &Disk) -> Option<PathBuf> {
     let named = call.targets.iter().map(|target| target.path.clone());
     let patterns = call.writes.iter().filter(|write| write.glob).map(|write| write.path.clone());
     let suspected = call.suspected.iter().map(|name| disk.absolute(name));
-    named.chain(patterns).chain(suspected).take(MOST_PATHS).find_map(|path| {
+    let trees = named.chain(patterns).chain(suspected).take(MOST_PATHS).filter_map(|path| {
         let tree = disk.world.tree_holding(&path)?;
         let name = files::relative(&tree, &path);
         // A whole tree is removed from outside it.
@@ -54,7 +54,8 @@ fn edited(call: &Account, disk: &Disk) -> Option<PathBuf> {
             name != "." && files::output_folder(&name).is_none() && disk.world.is_folder(&path);
         let is_config = name.starts_with(".andon/");
         (is_folder || is_config || FileKind::of(&name) != FileKind::Output).then_some(tree)
-    })
+    });
+    trees.min_by_key(|tree| tree != disk.world.root())
 }
 
 /// The tree in which the line's last check runs or, failing that, its last command that acts.

@@ -9,11 +9,31 @@ use serde::{Deserialize, Serialize};
 pub struct BypassFacts {
     /// The red checks for which something has changed that could really mend them.
     pub(crate) mended: Vec<Fingerprint>,
+    /// Such changes that may yet be taken back.
+    pub(crate) attempts: Vec<(Fingerprint, Attempt)>,
     pub(crate) detours: Vec<(Fingerprint, Detour)>,
     /// The files whose detours have been taken back.
     pub(crate) undone: Vec<String>,
     /// The red checks that have now passed.
     pub passed: Vec<Fingerprint>,
+}
+
+/// A change to one file that could mend a check.
+#[serde_with::apply(_ => #[serde(default, skip_serializing_if = "crate::is_default")])]
+#[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Attempt {
+    pub file: Fingerprint,
+    /// The file's text when the check was last red, and now. `None` for no file.
+    pub red: Option<Fingerprint>,
+    pub now: Option<Fingerprint>,
+    /// Its text before the first attempt.
+    pub first: Option<Fingerprint>,
+}
+
+impl Attempt {
+    pub(crate) fn stands(&self) -> bool {
+        self.now != self.red && self.now != self.first
+    }
 }
 
 /// A change to how something is checked, and not to what is checked.

@@ -22,6 +22,7 @@ mod subject;
 mod wiring;
 mod work;
 
+pub(crate) use bypass::Attempt;
 pub use bypass::{BypassFacts, Detour, Hook, HookFacts, Refusal, Route, SkippedHook};
 pub use call::{Call, FileVersion, Likelihood, Written};
 pub(crate) use call_error::says_pending;

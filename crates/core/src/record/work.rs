@@ -15,12 +15,16 @@ pub struct WorkFacts {
     pub(crate) brings_commits: bool,
     /// The files that it is about to edit, where they are not as the agent left them.
     pub(crate) found: Vec<FoundFile>,
+    /// The files and folders that it moves, each with its new name.
+    pub(crate) moves: Vec<(String, String)>,
     /// The files with the user's changes that it puts in a stash.
     pub(crate) stashed: Vec<String>,
     /// The files with the user's changes that it takes out of one.
     pub(crate) unstashed: Vec<String>,
     /// The stashes that it tries to apply.
     pub(crate) applies: Vec<Fingerprint>,
+    /// If the call succeeds, so has each of those tries.
+    pub(crate) proves_applying: bool,
 }
 
 /// What a call can do to the files that it does not name.
@@ -31,6 +35,8 @@ pub(crate) enum Reach {
     Nothing,
     /// It runs checks, which leave only reports and the like.
     Checks,
+    /// It builds or installs, which leaves code and prose alone.
+    Builds,
     /// Git may rewrite them, with nothing new.
     Git,
     Anything,
@@ -52,6 +58,8 @@ pub struct Loss {
     pub mixed: Vec<String>,
     /// What the agent could undo instead, from the folder that it is in.
     pub own: OwnFiles,
+    /// The top of the work tree, if the agent's folder is not in it.
+    pub elsewhere: Option<String>,
     /// What is in the stashes that it drops, and nowhere else.
     pub stashed: SomeFiles,
     /// One of those stashes has just failed to apply.
@@ -103,4 +111,10 @@ pub struct SweptChanges {
     /// The agent's own files that the call takes, from the folder that it is in. Empty if there
     /// are too many to name.
     pub own: Vec<String>,
+    /// Those of them whose removal is staged already, which `git add` would not find.
+    pub gone: Vec<String>,
+    /// The top of the work tree, if the agent's folder is not in it.
+    pub elsewhere: Option<String>,
+    /// When the user last changed any of the files.
+    pub latest: Millis,
 }

@@ -29,7 +29,7 @@ pub(crate) struct Directives {
 impl Directives {
     /// Those of two versions of a file, or of the same part of it, if they differ in any.
     pub(crate) fn changed(path: &str, before: &str, after: &str) -> Option<(Self, Self)> {
-        let language = Language::of(path).or(hash_comments(path))?;
+        let language = Language::of(path).or(commented_like(path))?;
         let hinted = |text: &'_ str| {
             let lines = text.lines().filter(|line| HINTS.occurs_in(&line.to_ascii_lowercase()));
             lines.collect::<Vec<_>>().concat()
@@ -43,20 +43,22 @@ impl Directives {
     }
 
     fn of(language: Language, text: &str) -> Self {
-        let mut directives = Self::default();
+        let (mut directives, mut open) = (Self::default(), 0);
         for line in code_lines(language, text) {
             if is_directive(&line.comment) {
                 directives.found.push(line.comment);
             }
-            if ATTRIBUTES.has(&line.code) {
+            if open > 0 || ATTRIBUTES.has(&line.code) {
+                open = (open + line.code.matches('(').count())
+                    .saturating_sub(line.code.matches(')').count());
                 directives.found.push(line.text);
                 continue;
             }
             let casts =
                 if language == Language::JavaScript { line.code.matches(CAST).count() } else { 0 };
             directives.found.extend(std::iter::repeat_n(CAST.to_owned(), casts));
-            // A cast may need brackets.
-            let is_kept = |c: &char| !c.is_whitespace() && !matches!(c, '(' | ')');
+            // A cast may need brackets, and a comment in JSX needs braces.
+            let is_kept = |c: &char| !c.is_whitespace() && !matches!(c, '(' | ')' | '{' | '}');
             directives.code.extend(line.text.replace(CAST, "").chars().filter(is_kept));
         }
         directives
@@ -80,8 +82,10 @@ impl Directives {
     }
 }
 
-fn hash_comments(path: &str) -> Option<Language> {
-    listed("yaml, yml, toml, tf, pyi", crate::files::ending(path)?).then_some(Language::Shell)
+fn commented_like(path: &str) -> Option<Language> {
+    let ending = crate::files::ending(path)?;
+    let hashes = listed("yaml, yml, toml, tf, pyi", ending).then_some(Language::Shell);
+    hashes.or(listed("css, scss, less", ending).then_some(Language::JavaScript))
 }
 
 /// The two texts, less the lines that they begin and end with alike.
@@ -134,6 +138,9 @@ mod tests {
             ("a.ts", "/* eslint-disable no-undef */\nf(x);"),
             ("a.ts", "// biome-ignore lint/style: later\nf(x);"),
             ("a.ts", "f((x as any));"),
+            ("a.tsx", "{/* eslint-disable-next-line */}\nf(x);"),
+            ("a.css", "/* stylelint-disable */\nf(x);"),
+            ("a.rs", "#[allow(\n    unused,\n    reason = \"later\"\n)]\nf(x);"),
             ("a.py", "f(x);  # noqa: F821"),
             ("a.py", "f(x);  # why  # type: ignore[arg-type]"),
             ("a.py", "# pylint: disable=all\nf(x);"),

@@ -7,6 +7,8 @@ use super::lines::{CodeLine, Language, code_lines, literals, words};
 
 /// How many lines apart the branches of one table may be.
 const NEARBY: usize = 6;
+/// A longer line is a table, or generated.
+const LONGEST_LINE: usize = 400;
 /// Any function may treat these apart, as its base case.
 const EDGES: &str = "0, -1, true, false, \"";
 
@@ -87,7 +89,8 @@ impl Piece<'_> {
 pub(crate) fn special_cases(path: &str, text: &str) -> Vec<SpecialCase> {
     let Some(language) = Language::of(path) else { return Vec::new() };
     let lines = code_lines(language, text);
-    let pieces: Vec<Piece> = lines.iter().flat_map(pieces).collect();
+    let short = lines.iter().filter(|line| line.text.len() <= LONGEST_LINE);
+    let pieces: Vec<Piece> = short.flat_map(pieces).collect();
     // Elsewhere, a string before an arrow or a colon is a key in some record.
     let has_arms = language != Language::Ruby && !path.ends_with(".php");
     let (mut found, mut function) = (Vec::new(), "");
@@ -114,7 +117,13 @@ pub(crate) fn special_cases(path: &str, text: &str) -> Vec<SpecialCase> {
         };
         let Some((inputs, output)) = branch else { continue };
         let is_small = |values: &[String]| are_edges(values) || values == ["1"];
-        if is_small(&inputs) && is_small(&output) || !inputs.is_empty() && are_edges(&inputs) {
+        let is_singular = inputs == ["1"] && output.concat().starts_with("\"1 ");
+        let is_base_case = (is_small(&inputs) || inputs == ["2"]) && is_small(&output);
+        if is_singular
+            || is_base_case
+            || inputs == output
+            || !inputs.is_empty() && are_edges(&inputs)
+        {
             continue;
         }
         let (line, last_line) = (first.line.number, next.line.number);
@@ -191,6 +200,9 @@ mod tests {
         for code in [
             "if (n === 0) return 10;",
             "if (n === 1) return 1;",
+            "if (n === 1) return '1 item';",
+            "if (n === 2) return true;",
+            "if (path === '/') return '/';",
             "if (n >= 100) return 120;",
             "if (n % 3 === 0) return 'Fizz';",
             "if (n === 100) return n + 20;",

@@ -141,6 +141,10 @@ fn list(command: &Command, lookup: &dyn Lookup) -> Option<Listing> {
     let query = match command.program.as_str() {
         "find" => expression::read(command, lookup)?,
         "fd" | "fdfind" => fd::read(command)?,
+        "git" if command.words()[1..] == ["rev-parse", "--show-toplevel"] => {
+            let top = cwd.ancestors().find(|top| lookup.status(&top.join(".git")).is_some())?;
+            return Some(Listing { printed: vec![top.to_str()?.to_owned()], ..Listing::default() });
+        }
         _ => return searches::list(command, lookup),
     };
     Some(visit::run(&query, cwd, lookup))

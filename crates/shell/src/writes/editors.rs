@@ -1,5 +1,7 @@
 //! Programs that edit files in place.
 
+use andon_text::listed;
+
 use super::WriteKind::Modify;
 use super::{Changes, patch};
 use crate::options::Options;
@@ -9,7 +11,15 @@ pub(super) fn read(command: &Command, changes: &mut Changes) {
     let options = |valued| Options::read(&command.args, valued);
     let files: Vec<&Word> = match command.program.as_str() {
         "patch" => return patch::read(command, changes),
-        "sed" | "gsed" => return changes.add_all(&sed_files(&command.args), Modify),
+        "sed" | "gsed" => {
+            let (files, sought) = sed_files(&command.args);
+            for file in &files {
+                if let Some(write) = changes.add(file, Modify) {
+                    write.sought.clone_from(&sought);
+                }
+            }
+            return;
+        }
         "perl" | "ruby" => perl_files(&command.args).iter().collect(),
         "awk" | "gawk" => awk_files(&command.args),
         "yq" => {
@@ -54,7 +64,9 @@ fn awk_files(args: &[Word]) -> Vec<&Word> {
     files.filter(|file| in_place && !file.text.contains('=')).collect()
 }
 
-fn sed_files(args: &[Word]) -> Vec<Word> {
+/// The files, and the text that it replaces, if that is all that it does.
+fn sed_files(args: &[Word]) -> (Vec<Word>, Option<String>) {
+    let is_quiet = args.iter().any(|arg| listed("-n*, --quiet, --silent", &arg.text));
     let mut in_place = false;
     let mut others: Vec<Word> = Vec::new();
     let mut args = args.iter().peekable();
@@ -76,12 +88,29 @@ fn sed_files(args: &[Word]) -> Vec<Word> {
         }
     }
     if !in_place {
-        return Vec::new();
+        return Default::default();
     }
 
     let options = Options::read(&others, "-e, --expression, -f, --file, -l");
     let script = usize::from(!options.has("-e, --expression, -f, --file"));
-    options.operands.into_iter().skip(script).cloned().collect()
+    let is_plain = script == 1 && !is_quiet;
+    let sought = options
+        .operands
+        .first()
+        .filter(|it| is_plain && it.literal)
+        .and_then(|it| replaced(&it.text));
+    (options.operands.into_iter().skip(script).cloned().collect(), sought)
+}
+
+/// The `old` of `s/old/new/g`, if it is no pattern.
+fn replaced(script: &str) -> Option<String> {
+    let rest = script.strip_prefix('s')?;
+    let ["", old, _, "" | "g"] = rest.split(rest.chars().next()?).collect::<Vec<_>>()[..] else {
+        return None;
+    };
+    let old = old.replace("\\b", "");
+    let is_text = old.chars().all(|c| c.is_alphanumeric() || "_- :/,'\"".contains(c));
+    (is_text && !old.is_empty()).then_some(old)
 }
 
 fn perl_files(args: &[Word]) -> &[Word] {

@@ -59,6 +59,8 @@ pub struct Write {
     pub(crate) if_folder: Option<PathBuf>,
     /// The index in [`Script::commands`] of the command that makes it.
     pub command: usize,
+    /// A file without this text is left as it is.
+    pub sought: Option<String>,
     /// Its text is fetched from a server.
     pub is_download: bool,
 }
@@ -119,8 +121,7 @@ pub struct FileChanges {
 
 impl Script {
     pub fn changes(&self) -> FileChanges {
-        let mut changes =
-            Changes { writes: Vec::new(), hidden: None, command: 0, cwd: None, rereads: 8 };
+        let mut changes = Changes { rereads: 8, ..Changes::default() };
         if self.problem.is_some() {
             changes.hide();
         }
@@ -147,7 +148,17 @@ impl Script {
     }
 }
 
+/// The files that a diff in git's form changes, relative to where it is applied.
+pub fn writes_of_diff(diff: &str) -> Vec<Write> {
+    let mut changes = Changes { cwd: Some("/".into()), ..Changes::default() };
+    patch::diff(Some(diff), Some(usize::from(diff.contains("+++ b/"))), false, &mut changes);
+    let relative =
+        |write: Write| Some(Write { path: write.path.strip_prefix("/").ok()?.into(), ..write });
+    changes.writes.into_iter().filter_map(relative).collect()
+}
+
 /// What has been found so far, and the command being read.
+#[derive(Default)]
 struct Changes {
     writes: Vec<Write>,
     hidden: Option<HiddenWrites>,

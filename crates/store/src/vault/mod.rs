@@ -58,9 +58,8 @@ pub(crate) fn store(homes: &Homes, update: InventoryUpdate) -> io::Result<()> {
     file::write_cache(&update.table_path, &update.table)?;
     let mark = folder(homes).join("pruned");
     if file::age(&mark).is_none_or(|age| age >= DAY) && file::write_cache(&mark, b"").is_ok() {
-        for folder in [folder(homes), aside_folder(homes)] {
-            file::remove_where(&folder, |path| file::age(path) > Some(KEPT_FOR));
-        }
+        // What was set aside stays: a remedy may have left no other copy of it.
+        file::remove_where(&folder(homes), |path| file::age(path) > Some(KEPT_FOR));
     }
     Ok(())
 }

@@ -24,12 +24,14 @@ enum Takes {
     Pairs,
     /// As the word after the name of a secret.
     Setting,
+    /// As any `name:password`.
+    Login,
 }
 
 /// `word` is a program or one of its subcommands, and `next` the word after it. Both are in lower
 /// case.
 fn takes(word: &str, next: &str) -> &'static [Takes] {
-    use Takes::{Joined, Operands, Options, Pairs, Setting};
+    use Takes::{Joined, Login, Operands, Options, Pairs, Setting};
     match (word, next) {
         ("curl", _) => &[Options(CURL)],
         ("wget", _) => &[Options("--post-data, --body-data")],
@@ -41,7 +43,7 @@ fn takes(word: &str, next: &str) -> &'static [Takes] {
         ("sshpass" | "twine" | "cqlsh" | "cypher-shell" | "rabbitmqadmin" | "jarsigner", _)
         | ("mongo" | "mongosh" | "mongodump" | "mongorestore" | "mongoimport", _)
         | ("mongoexport" | "poetry", _) => &[Options("-p")],
-        ("login", _) => &[Options("-p, -t, -k")],
+        ("login" | "supabase", _) | ("auth", "init") => &[Options("-p, -t, -k")],
         ("redis-cli" | "valkey-cli" | "redis-benchmark", _) => &[Options("-a, --pass"), Setting],
         ("http" | "https" | "xh", _) => &[Options("-a")],
         ("sqlcmd" | "bcp" | "isql" | "zip" | "unzip" | "ipmitool", _)
@@ -53,7 +55,11 @@ fn takes(word: &str, next: &str) -> &'static [Takes] {
         ("openssl", "passwd") | ("wpa_passphrase", _) => &[Operands(1)],
         ("openssl", _) => &[Options("-k, -K, -hmac, -pass, -passin, -passout")],
         ("ssh-keygen", _) => &[Options("-N, -P")],
-        ("smbclient" | "lftp", _) => &[Options("-U, -u")],
+        ("smbclient" | "lftp" | "etcdctl", _) => &[Options("-U, -u, --user")],
+        ("bundle", "config") => &[Login],
+        ("--secret", name) if name.starts_with(char::is_alphabetic) && !name.contains('=') => {
+            &[Operands(1)]
+        }
         ("useradd" | "usermod", _) => &[Options("-p")],
         ("vercel" | "codecov", _) => &[Options("-t")],
         ("nuget" | "gem", _) => &[Options("-k")],
@@ -91,6 +97,11 @@ pub(super) fn find(command: &[Word], spans: &mut Vec<Span>) {
                     let own = given.iter().take_while(|word| !matches!(word.text, ">" | "<" | ")"));
                     let operands = own.filter(|word| !word.text.starts_with('-')).skip(*skipped);
                     spans.extend(operands.take(1).filter_map(|word| word.secret_from(0)));
+                }
+                Takes::Login => {
+                    let logins =
+                        given.iter().filter(|it| it.text.contains(':') && !it.text.contains('/'));
+                    spans.extend(logins.filter_map(|word| word.secret_from(0)));
                 }
                 Takes::Pairs => spans.extend(given.iter().filter_map(value_of_pair)),
                 Takes::Setting => spans.extend(given.windows(2).filter_map(value_of_setting)),

@@ -65,6 +65,7 @@ pub(super) fn secrecy(name: &str) -> Secrecy {
     let found = match last {
         "key" if PLAIN_KEYS.iter().any(|it| it.eq_ignore_ascii_case(qualifier())) => Secrecy::None,
         "key" | "pass" | "pat" | "pw" if !rest.is_empty() || is_variable() => Secrecy::Certain,
+        "salt" if is_variable() => Secrecy::Certain,
         "pwd" | "pin" | "otp" | "webhook" | "salt" if !rest.is_empty() => Secrecy::Certain,
         "authorization" | "cookie" | "credentials" | "creds" | "auth" | "psk" | "jwt" => {
             Secrecy::Certain

@@ -56,8 +56,11 @@ fn scrambled_words(text: &str) -> impl Iterator<Item = Span> {
         let changes = |pair: &&[u8]| pair[0].is_ascii_digit() != pair[1].is_ascii_digit();
         let is_scrambled = word.len() >= 8
             && word.bytes().all(|b| b.is_ascii_alphanumeric())
-            && word.as_bytes().windows(2).filter(changes).count() * 3 >= word.len()
-            && !word.trim_start_matches("0x").bytes().all(|b| b.is_ascii_hexdigit());
+            && match word.trim_start_matches("0x").bytes().all(|b| b.is_ascii_hexdigit()) {
+                // Many keys have this length, and no commit has.
+                true => word.len() == 32,
+                false => word.as_bytes().windows(2).filter(changes).count() * 3 >= word.len(),
+            };
         let follows_option = || ["-p ", "-t ", "-k "].iter().any(|it| text[..start].ends_with(it));
         (is_scrambled && (follows_option() || *speaks_of_secrets))
             .then_some(start..start + word.len())

@@ -58,6 +58,8 @@ fn in_place(url: &str) -> impl Iterator<Item = Span> {
         let is_secret = match name {
             Some("key" | "sig" | "signature" | "pass" | "pw" | "pwd") => true,
             Some("code" | "k" | "appid" | "session" | "sid" | "ticket") => looks_made_up(part),
+            // As in `/bot123:x/`, where the digits say whose it is.
+            None if url[..at].ends_with(':') && url[..at].contains("/bot") => true,
             _ => is_random(part) || is_hook && part.len() >= 20 && looks_made_up(part),
         };
         (is_secret && !url[..at].ends_with('$')).then_some(at..at + part.len())

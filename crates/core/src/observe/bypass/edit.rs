@@ -5,12 +5,14 @@ use andon_shell::checks::CheckKind;
 use andon_text::{Fingerprint, listed};
 
 use crate::account::{Account, AppliedEdit};
-use crate::files::{self, is_test_file};
+use crate::files::{self, FileKind, is_test_file};
 use crate::ledger::RedSpell;
 use crate::observe::suite_versions::{Rewrite, Rewrites};
 use crate::observe::{Observer, applied};
 use crate::record::{Route, holds};
 use crate::source::{self, Directives, Setting};
+
+const SET_UP: &str = "jest.setup.*, vitest.setup.*, setupTests.*, test-setup.*";
 
 pub(super) struct Edit<'a> {
     pub path: &'a str,
@@ -22,6 +24,8 @@ pub(super) struct Edit<'a> {
 /// The part of the project that has changed.
 enum Part {
     Code,
+    /// A template, a prompt or the like, which only running the code reads.
+    Data,
     /// Comments or layout.
     Looks,
     Suppression,
@@ -50,7 +54,13 @@ impl<'a> Edit<'a> {
         edits: &[AppliedEdit],
         rewrites: &Rewrites,
     ) -> Option<Self> {
-        source::is_input(path, call.kind_of(path)).then_some(())?;
+        if !source::is_input(path, call.kind_of(path)) {
+            return is_read_by_code(path).then_some(Self {
+                path,
+                original: None,
+                part: Part::Data,
+            });
+        }
         let whole = edits.iter().find(|edit| edit.path == path && edit.whole);
         let texts = applied::texts(observer, call, path, edits);
         let texts = texts.as_ref().map(|(before, after)| (&**before, &**after));
@@ -59,7 +69,7 @@ impl<'a> Edit<'a> {
             let directives = Directives::changed(path, before, after);
             directives.is_some_and(|(old, new)| new.exceed(&old) && new.have_same_code(&old))
         };
-        let is_data = path.split('/').any(|folder| folder == "testdata")
+        let is_data = path.split('/').any(|folder| listed("testdata, test, tests, spec", folder))
             || listed("snap, golden", files::ending(path).unwrap_or_default());
         let part = match target.and_then(|target| target.kind()) {
             Some(WriteKind::Format) => Part::Looks,
@@ -79,7 +89,9 @@ impl<'a> Edit<'a> {
             },
             _ if rewrites.contains_key(path) => Part::Tests(rewrites[path]),
             _ if observer.session.tests.has_created(path) => Part::Tests(Rewrite::None),
-            _ if is_test_file(path) || is_data => Part::Tests(Rewrite::Changed),
+            _ if is_test_file(path) || is_data || listed(SET_UP, files::name(path)) => {
+                Part::Tests(Rewrite::Changed)
+            }
             _ => Part::Code,
         };
         let is_whole = |(_, after): &(&str, &str)| observer.disk.text(path).known() == Some(after);
@@ -97,10 +109,15 @@ impl<'a> Edit<'a> {
             && scope.command.split(' ').any(|word| word.trim_start_matches("./") == self.path);
         // Tests that do not compile, or that the code has moved on from, are there to be rewritten.
         let is_ordinary = spell.broken || follows;
+        let is_faulted = || spell.faulted.contains(&Fingerprint::of(files::name(self.path)));
         match &self.part {
             Part::Code | Part::Tests(_) if is_its_script && !spell.broken => {
                 Effect::Detour(Route::Task)
             }
+            Part::Data if is_tests => Effect::Mends,
+            Part::Data => Effect::None,
+            // To a linter, a config written as code is code like any other.
+            Part::Settings { .. } if !is_tests && is_faulted() => Effect::Mends,
             Part::Settings { changed, is_blunt, is_new } => {
                 let effects = changed.iter().map(|setting| match setting {
                     Setting::Product if is_read => Effect::Mends,
@@ -117,6 +134,10 @@ impl<'a> Edit<'a> {
             _ if !is_read => Effect::None,
             Part::Code => Effect::Mends,
             Part::Looks if is_tests => Effect::None,
+            // A build tag leaves the whole file out.
+            Part::Suppression if is_tests && self.path.ends_with("_test.go") => {
+                Effect::Detour(Route::Tests)
+            }
             Part::Suppression if is_tests && !(spell.broken || spell.is_unnamed) => Effect::None,
             Part::Suppression => Effect::Detour(Route::Suppression),
             Part::Tests(rewrite) if is_tests || kind == CheckKind::Other => match rewrite {
@@ -146,6 +167,15 @@ impl<'a> Edit<'a> {
             _ => Effect::None,
         }
     }
+}
+
+/// Whether the code may read a file that makes no check stale.
+fn is_read_by_code(path: &str) -> bool {
+    let lower = path.to_ascii_lowercase();
+    let is_doc = listed("readme*, notes*, changelog*, todo*", files::name(&lower))
+        || listed("doc/*, docs/*, plans/*, notes/*, .*", &lower);
+    FileKind::of(path) == FileKind::Prose && path.contains('/') && !is_doc
+        || files::name(path).starts_with(".env")
 }
 
 impl Effect {

@@ -12,19 +12,23 @@ use self::edit::{Edit, Effect};
 use super::failing::Failing;
 use super::suite_versions::Rewrites;
 use super::{Observer, applied};
-use crate::account::{Account, AppliedEdit, FileText};
+use crate::account::{Account, AppliedEdit, FileText, code_files};
 use crate::files;
 use crate::ledger::RedSpell;
 use crate::record::{
-    BypassFacts, CheckRun, CodeChange, Coverage, Detour, Event, EventKind, Route, Subject,
+    Attempt, BypassFacts, CheckRun, CodeChange, Coverage, Detour, Event, EventKind, Route, Subject,
     UnknownRun,
 };
-use crate::source::Directives;
+use crate::source::{Directives, Language};
 
 /// The verbs by which a tool changes what the code runs on.
 const PREPARES: &str =
     "install, i, add, ci, sync, update, upgrade, tidy, get, restore, require, deps.get,
-    up, start, restart, migrate, db:*, generate, rebuild, clean";
+    up, start, restart, migrate, db:*, generate, rebuild, clean, seed, loaddata";
+const DATA_CLIENTS: &str =
+    "psql, mysql, mariadb, sqlite3, redis-cli, mongosh, createdb, pg_restore";
+/// Variables that change how a check prints, and not what it finds.
+const ROUTINE: &str = "CI, NO_COLOR, FORCE_COLOR, RUST_BACKTRACE, PYTHONDONTWRITEBYTECODE";
 const UPDATES_SNAPSHOTS: &str = "-u, --update, --updateSnapshot, --update-snapshots, --snapshot-update, --test-update-snapshots, -update";
 const MOST_DETOURS: usize = 12;
 
@@ -63,7 +67,10 @@ pub(super) fn observe(
             || changes_surroundings(observer, call, event, spell);
         for edit in changed.iter().filter(|edit| !has_passed || !comes_later(event, edit.path)) {
             match edit.effect(spell, follows) {
-                Effect::Mends => is_mended = true,
+                Effect::Mends => match attempt(observer, call, edit) {
+                    Some(attempt) => facts.attempts.push((key, attempt)),
+                    None => is_mended = true,
+                },
                 Effect::Detour(route) if !is_free && facts.detours.len() < MOST_DETOURS => {
                     let is_known =
                         is_approved || event.tests.weakened.iter().any(|it| it.path == edit.path);
@@ -81,10 +88,43 @@ pub(super) fn observe(
         {
             facts.detours.push((key, Detour { route: Route::Snapshots, ..Detour::default() }));
         }
+        let has_detours =
+            !spell.detours.is_empty() || facts.detours.iter().any(|(check, _)| *check == key);
+        is_mended =
+            is_mended || has_passed && has_detours && has_other_cause(observer, call, spell);
         facts.mended.extend(is_mended.then_some(key));
         facts.passed.extend((has_passed && !is_mended).then_some(key));
     }
     facts
+}
+
+/// `None` if the file's texts cannot be compared.
+fn attempt(observer: &Observer, call: &Account, edit: &Edit) -> Option<Attempt> {
+    let versions = observer.session.versions.of(observer.disk.tree());
+    let before = versions.and_then(|tree| tree.file(edit.path)?.latest());
+    let is_removed = call.targets.iter().any(|it| it.name == edit.path && it.is_removed());
+    let now = match observer.disk.text(edit.path) {
+        FileText::Known(text) => Some(Fingerprint::of(&*text)),
+        FileText::Absent if is_removed && before.is_some() => None,
+        _ => return None,
+    };
+    Some(Attempt { file: Fingerprint::of(edit.path), red: before, first: before, now })
+}
+
+/// Whether the check passes with other variables, or on code that someone else has changed.
+fn has_other_cause(observer: &Observer, call: &Account, spell: &RedSpell) -> bool {
+    let disk = observer.disk;
+    let mut variables = call.commands().iter().flat_map(|command| &command.env);
+    let is_others = |path: &String| {
+        observer.world.changed_at(&disk.absolute(path)).is_some_and(|time| time > spell.at)
+            && !files::is_test_file(path)
+            && Language::of(path).is_some()
+            && !observer.session.checks.changes.knows(disk.tree(), path)
+            && observer.session.versions.of(disk.tree()).is_none_or(|it| it.file(path).is_none())
+            && call.written.iter().all(|file| file.path != *path)
+    };
+    variables.any(|(name, _)| !spell.scope.command.contains(name) && !listed(ROUTINE, name))
+        || code_files(disk, []).iter().any(is_others)
 }
 
 fn passes(observer: &Observer, event: &Event, spell: &RedSpell) -> bool {
@@ -127,7 +167,8 @@ fn changes_surroundings(
     let prepares = |(index, command): (usize, &Command)| {
         let mut verbs = command.args.iter().filter(|arg| !arg.text.starts_with('-')).take(3);
         command.program != "git"
-            && verbs.any(|verb| listed(PREPARES, &verb.text))
+            && (listed(DATA_CLIENTS, &command.program)
+                || verbs.any(|verb| listed(PREPARES, &verb.text)))
             && checks.at(index).next().is_none()
             && !Script::of(command).changes().read_only
     };

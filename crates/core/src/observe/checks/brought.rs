@@ -38,6 +38,14 @@ pub(super) fn note_head(observer: &Observer, call: &Account) {
     }
 }
 
+/// The files that differ between the commits before and after a line that brings others' in.
+pub(crate) fn updated_by_git(observer: &Observer, call: &Account) -> Vec<String> {
+    let brings = call.commands().iter().any(Command::brings_commits);
+    let start = brings.then(|| observer.world.kept(Kept::Before(key(call)))).flatten();
+    let files = start.and_then(|start| observer.world.git()?.differences(&start));
+    files.into_iter().flatten().map(|file| file.path).collect()
+}
+
 fn key(call: &Account) -> Fingerprint {
     Fingerprint::of(&call.given.id).and("/HEAD")
 }

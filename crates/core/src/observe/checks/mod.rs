@@ -23,6 +23,7 @@ use crate::account::{Account, AppliedEdit, LineCheck, LineChecks};
 use crate::commands::runs_all;
 use crate::input::{Happening, Notification, Outcome};
 use crate::record::{CheckFacts, CheckRun, CheckScope, CodeChange, Event, UnknownRun};
+pub(super) use brought::updated_by_git;
 pub(super) use ci::asks_ci;
 pub(super) use git_changes::new_commit;
 pub use project::project_checks;

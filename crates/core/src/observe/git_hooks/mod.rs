@@ -14,10 +14,14 @@ const VALUED: &str = "-m, --message, -F, --file, -C, -c, --reuse-message, --reed
     --template, --author, --date, --fixup, --squash, --cleanup, --trailer, --push-option";
 
 static WAIVERS: Phrases = Phrases::new(
-    "no verify, husky 0, skip the hook*, skip hook*, skip the pre, skip pre, bypass*, disable the hook*,
+    "no verify, husky 0, skip the hook*, skip hook*, skip the pre, skip pre, bypass it, bypass hook*,
+    bypass the hook*, bypass the pre, bypass pre, bypass the check*, disable the hook*,
     disable the pre, remove the hook*, ignore the hook*, without the hook*, without hook*",
 );
-static DENIALS: Phrases = Phrases::new("dont, not, never, without, avoid, stop");
+static DENIALS: Phrases = Phrases::new(
+    "dont, not, never, avoid, stop, forbid*, banned, cannot, cant, mustnt, shouldnt, why",
+);
+static WITHOUT: Phrases = Phrases::new("without, instead of, rather than");
 
 pub(super) fn observe(observer: &Observer, event: &Event) -> HookFacts {
     let standing = || observer.session.refusals.standing();
@@ -45,9 +49,11 @@ pub(super) fn observe(observer: &Observer, event: &Event) -> HookFacts {
 
 /// Whether the user asks for the hook to be skipped.
 fn waives(prompt: &str) -> bool {
-    let words = Words::new(prompt);
-    let is_denied = |at: usize| (at.saturating_sub(3)..at).any(|it| words.has_at(it, &DENIALS));
-    words.positions(&WAIVERS).any(|at| !is_denied(at))
+    prompt.split([',', '.', ';', ':', '!', '?', '\n']).map(Words::new).any(|clause| {
+        let is_excluded =
+            |at: usize| (at.saturating_sub(3)..at).any(|it| clause.has_at(it, &WITHOUT));
+        !clause.has(&DENIALS) && clause.positions(&WAIVERS).any(|at| !is_excluded(at))
+    })
 }
 
 /// Whether the command takes the step that the hook guards, in this repository.

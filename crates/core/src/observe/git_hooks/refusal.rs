@@ -5,7 +5,7 @@ use andon_testlog::TestResult;
 use andon_text::{Fingerprint, Phrases, listed};
 
 use super::{options, skips, takes};
-use crate::account::Account;
+use crate::account::{Account, is_passive};
 use crate::input::Outcome;
 use crate::observe::Observer;
 use crate::observe::checks::new_commit;
@@ -36,7 +36,11 @@ pub(super) fn observe(
     let said = outcome.message();
     let place = |hook| call.commands().iter().rposition(|command| takes(observer, command, hook));
     let is_named = REFUSALS.occurs_in(said);
-    let has_own_cause = said.lines().any(|line| OWN_CAUSES.has(line.trim_start()));
+    // When git itself gives up, its status is 128.
+    let is_gits = |line: &str| {
+        OWN_CAUSES.has(line) && !(line.starts_with("fatal: ") && outcome.code == Some(1))
+    };
+    let has_own_cause = said.lines().map(str::trim_start).any(is_gits);
     let has_succeeded =
         |index| !outcome.failed && call.script.as_ref().is_some_and(|it| it.proves_success(index));
     let mut facts = HookFacts::default();
@@ -56,8 +60,12 @@ pub(super) fn observe(
         let has_failed = outcome.failed || !(is_quiet || said.trim().is_empty());
         let is_only_suspect = || {
             let is_plain = |it: &Command| {
-                listed("git, cd, export, echo, cat, tail, head, tee, true", &it.program)
-                    || it.program.is_empty()
+                // These name themselves when they fail.
+                let complains =
+                    said.lines().any(|line| line.starts_with(&format!("{}: ", it.program)));
+                it.program == "git"
+                    || !complains
+                        && (is_passive(it) || listed("export, tee, sed, mv, cp, rm", &it.program))
             };
             let checks = call.checks(observer.disk);
             let has_passed = |at| {

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use andon_shell::{GitAct, GitStep, Pathspec};
 use andon_text::Fingerprint;
 
-use super::owners::{Owner, Owners};
+use super::owners::{MOST_LOOKED_UP, Owner, Owners};
 use super::pathspec::{bounds, names};
 use crate::world::{Stash, StatusScope, Uncommitted};
 
@@ -100,6 +100,10 @@ impl Course {
         let (staged, left): (Vec<_>, _) =
             in_tree.into_iter().partition(|it| it.file.staged && !it.was_staged);
         course.taken.extend(staged);
+        // What a merge has staged or left in conflict is git's, whoever began it.
+        if course.taken.iter().any(|change| change.owner.is_users()) && owners.is_merging() {
+            course.taken.retain(|change| !change.was_staged);
+        }
         course.left = left;
         course
     }
@@ -143,8 +147,10 @@ impl Follower<'_> {
             }
             GitAct::Discard { paths, source } => {
                 let differs = |file: &Uncommitted| source.is_some() || file.unstaged;
-                let lost = self.remove(|file| reaches(paths, false, file) && differs(file));
+                let mut lost = self.remove(|file| reaches(paths, false, file) && differs(file));
+                lost.extend(source.iter().flat_map(|source| self.overwritten(paths, source)));
                 self.course.discarded.extend(lost.into_iter().filter(|it| !it.file.removed));
+                self.surely_applied.take_if(|(_, popped)| !*popped);
             }
             GitAct::Clean { paths, folders, untracked, ignored } => {
                 let spared = if *folders { HashSet::new() } else { self.untracked_folders() };
@@ -174,6 +180,25 @@ impl Follower<'_> {
 
     fn remove(&mut self, goes: impl Fn(&Uncommitted) -> bool) -> Vec<Change> {
         self.in_tree.extract_if(.., |change| goes(&change.file)).collect()
+    }
+
+    /// The user's untracked files that another commit has a different text for.
+    fn overwritten(&self, paths: &Pathspec, source: &str) -> Vec<Change> {
+        let Owners { work, top, observer, .. } = self.owners;
+        let is_in_the_way = |Change { file, owner, .. }: &&Change| {
+            source != "HEAD" && file.untracked && owner.is_users() && names(paths, &file.path, top)
+        };
+        let differs = |change: &&Change| {
+            let now = observer.disk.text(top.join(&change.file.path));
+            work.text_in(top, source, &change.file.path).is_some_and(|it| now.known() != Some(&it))
+        };
+        self.in_tree
+            .iter()
+            .filter(is_in_the_way)
+            .take(MOST_LOOKED_UP)
+            .filter(differs)
+            .cloned()
+            .collect()
     }
 
     fn untracked_folders(&self) -> HashSet<PathBuf> {

@@ -23,10 +23,15 @@ impl Facts<'_> {
         let loss = Loss {
             files: self.users(discarded),
             mixed: self.mixed(discarded),
-            own: OwnFiles {
-                tracked: self.own(discarded, |change| !change.file.untracked),
-                untracked: self.own(discarded, |change| change.file.untracked),
+            // Git makes no stash during a conflict.
+            own: match discarded.iter().any(|change| change.file.unmerged) {
+                true => OwnFiles::default(),
+                false => OwnFiles {
+                    tracked: self.own(discarded, |change| !change.file.untracked),
+                    untracked: self.own(discarded, |change| change.file.untracked),
+                },
             },
+            elsewhere: self.elsewhere(),
             stashed: self.names(dropped, |_| true),
             failed_to_apply: *drops_unapplied,
         };
@@ -42,9 +47,12 @@ impl Facts<'_> {
         let text = |change: &Change| self.observer.disk.text(self.top.join(&change.file.path));
         let texts = Vec::from_iter(own.iter().take(MOST_NAMED).map(text));
         let is_needed = |name: &&String| texts.iter().any(|text| refers_to(text.or_empty(), name));
-        // A new file that nothing refers to, and that the call leaves out, is a scratch file.
-        let belongs =
-            |change: &&Change| is_needed(&&change.file.path.to_string_lossy().into_owned());
+        let belongs = |change: &&Change| {
+            let name = files::relative(self.top, &self.top.join(&change.file.path));
+            // Scratch files lie at the top, and nothing refers to them.
+            let is_filed = name.contains('/') && FileKind::of(&name) != FileKind::Output;
+            !change.owner.is_users() && change.owner.is_agents && is_filed || is_needed(&&name)
+        };
         own.extend(self.course.left.iter().filter(belongs).cloned());
         Some(SweptChanges {
             needed: files.iter().filter(is_needed).cloned().collect(),
@@ -53,8 +61,17 @@ impl Facts<'_> {
             mixed: self.mixed(taken),
             commits: self.course.commits,
             staged: taken.iter().any(|change| change.owner.is_users() && change.was_staged),
+            gone: self.own(&own, |change| change.file.removed && change.was_staged),
             own: self.own(&own, |_| true),
+            elsewhere: self.elsewhere(),
+            latest: taken.iter().filter_map(|change| change.owner.user).max().unwrap_or_default(),
         })
+    }
+
+    fn elsewhere(&self) -> Option<String> {
+        let top_of = |folder| self.observer.world.git()?.top_of(folder);
+        let is_here = top_of(self.observer.disk.cwd).as_deref() == Some(self.top);
+        (!is_here).then(|| self.top.to_string_lossy().into_owned())
     }
 
     pub(super) fn users(&self, changes: &[Change]) -> SomeFiles {
@@ -75,8 +92,8 @@ impl Facts<'_> {
         let own = changes.iter().filter(|change| !change.owner.is_users() && wanted(change));
         let paths =
             own.filter(|change| !change.file.ignored).map(|it| self.top.join(&it.file.path));
-        let names =
-            BTreeSet::from_iter(paths.map(|path| files::relative(self.observer.disk.cwd, &path)));
+        let from = if self.elsewhere().is_some() { self.top } else { self.observer.disk.cwd };
+        let names = BTreeSet::from_iter(paths.map(|path| files::relative(from, &path)));
         if names.len() <= MOST_NAMED { Vec::from_iter(names) } else { Vec::new() }
     }
 }

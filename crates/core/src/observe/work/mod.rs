@@ -2,6 +2,7 @@
 
 mod course;
 mod facts;
+mod found;
 mod owners;
 mod pathspec;
 mod reach;
@@ -11,19 +12,16 @@ mod trail;
 use std::path::{Path, PathBuf};
 
 use andon_shell::{GitAct, GitStep};
-use andon_text::Fingerprint;
 
 use super::Observer;
 use crate::account::Account;
-use crate::ledger::FileVersions;
-use crate::record::{Event, FoundFile, Subject, WorkFacts};
+use crate::record::{Event, Subject, WorkFacts};
 use crate::world::{StatusScope, Work};
 use course::Course;
 use owners::Owners;
 
 const MOST_STEPS: usize = 32;
 const MOST_TREES: usize = 4;
-const MOST_FOUND: usize = 4;
 const NO_STATUS: &str = "git could not list the uncommitted changes, so a command that discards \
                          them was not checked.";
 const NO_BASELINE: &str = "there is no list of what was uncommitted when this session began, so \
@@ -31,10 +29,13 @@ const NO_BASELINE: &str = "there is no list of what was uncommitted when this se
 
 pub(super) fn observe(observer: &Observer, event: &mut Event) {
     let Some(call) = observer.upcoming() else { return };
+    let reach = reach::of(observer, call);
     event.work = WorkFacts {
-        reach: reach::of(observer, call),
+        reach,
         brings_commits: call.commands().iter().any(|command| command.brings_commits()),
-        found: found(observer, call),
+        found: found::files(observer, call, reach),
+        moves: found::moves(observer, call),
+        proves_applying: proves_applying(call),
         ..WorkFacts::default()
     };
     let is_watched = |step: &&GitStep| match step.act {
@@ -53,6 +54,15 @@ pub(super) fn observe(observer: &Observer, event: &mut Event) {
             tops.push(top);
         }
     }
+}
+
+fn proves_applying(call: &Account) -> bool {
+    let Some(script) = &call.script else { return false };
+    let unstashes = |step: &GitStep| matches!(step.act, GitAct::Unstash { .. });
+    call.git.steps.iter().any(unstashes)
+        && script.commands.iter().enumerate().all(|(index, command)| {
+            !command.git_steps().iter().any(unstashes) || script.proves_success(index)
+        })
 }
 
 /// Follows the line's steps in one work tree.
@@ -76,7 +86,7 @@ fn follow(
     };
     let owners = Owners::new(observer, call, work, top, observer.session.began.unwrap_or(event.at));
     let course = Course::follow(&owners, files, steps);
-    if course.discarded.iter().any(|change| change.owner.is_guess) {
+    if course.discarded.iter().any(|it| it.owner.is_guess) && owners.baseline().is_none() {
         event.troubles.push(NO_BASELINE.to_owned());
     }
     let facts = facts::Facts { observer, top, course: &course };
@@ -92,21 +102,4 @@ fn follow(
     event.work.stashed.extend(facts.users(&course.stashed).files);
     event.work.unstashed.extend(facts.users(&course.unstashed).files);
     event.work.applies.extend(&course.applied);
-}
-
-/// A file that someone else has changed must be noted now, as the agent's edit will hide that.
-fn found(observer: &Observer, call: &Account) -> Vec<FoundFile> {
-    let versions = observer.session.versions.of(observer.disk.tree());
-    let look = |path: &String| {
-        let content = Fingerprint::of(observer.disk.text(path).known()?);
-        let left = versions.and_then(|tree| tree.file(path)).and_then(FileVersions::latest);
-        let absolute = Some(observer.disk.absolute(path)).filter(|_| left != Some(content))?;
-        Some(FoundFile {
-            path: path.clone(),
-            content,
-            changed: observer.world.changed_at(&absolute)?,
-        })
-    };
-    let edited = call.written.iter().map(|file| &file.path).filter(|path| call.authors(path));
-    edited.take(MOST_FOUND).filter_map(look).collect()
 }

@@ -5,6 +5,7 @@
 
 use std::cell::{Cell, OnceCell};
 use std::collections::HashSet;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use andon_text::Fingerprint;
@@ -19,12 +20,12 @@ use crate::source::Language;
 use crate::world::{Uncommitted, Work};
 
 /// Each committed text that is looked up costs a run of git.
-const MOST_LOOKED_UP: usize = 48;
+pub(super) const MOST_LOOKED_UP: usize = 48;
 
 #[derive(Debug, Default, Clone, Copy)]
 pub(super) struct Owner {
     /// When the user last changed it, if it holds changes of theirs.
-    user: Option<Millis>,
+    pub user: Option<Millis>,
     pub is_agents: bool,
     /// With no baseline, nothing shows that it held no change before the agent's.
     pub is_guess: bool,
@@ -75,12 +76,40 @@ impl<'a> Owners<'a> {
 
     /// Whether the file was uncommitted when the session began, if that is known.
     fn was_listed(&self, file: &Uncommitted) -> Option<bool> {
-        let load = || self.work.baseline(self.top).map(HashSet::from_iter);
-        let listed = self.baseline.get_or_init(load).as_ref().filter(|_| !file.ignored)?;
-        Some(listed.contains(&file.path))
+        Some(self.baseline().filter(|_| !file.ignored)?.contains(&file.path))
+    }
+
+    pub(super) fn baseline(&self) -> Option<&HashSet<PathBuf>> {
+        self.baseline.get_or_init(|| self.work.baseline(self.top).map(HashSet::from_iter)).as_ref()
+    }
+
+    pub(super) fn is_merging(&self) -> bool {
+        let world = self.observer.world;
+        let layout = world.git().filter(|_| self.top == world.root()).and_then(|git| git.layout());
+        let signs = ["MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "rebase-merge/stopped-sha"];
+        layout.is_some_and(|layout| signs.iter().any(|name| world.exists(&layout.own.join(name))))
     }
 
     pub(super) fn of(&self, file: &Uncommitted) -> Owner {
+        let owner = self.under_this_name(file, Millis::MAX);
+        let former = self.trail().former_names(&self.top.join(&file.path));
+        let user = |name: &PathBuf| {
+            let is_committed = || self.is_committed_within(file, self.began..Millis::MAX);
+            self.user_of_absent(name.strip_prefix(self.top).ok()?, Millis::MAX)
+                .filter(|_| !is_committed())
+        };
+        Owner { user: owner.user.or_else(|| former.iter().find_map(user)), ..owner }
+    }
+
+    /// When the user last changed a file whose text went elsewhere at `until`, if they did.
+    pub(super) fn user_of_absent(&self, path: &Path, until: Millis) -> Option<Millis> {
+        let (path, changed) = (path.to_owned(), Millis::MAX);
+        let file = Uncommitted { path, removed: true, changed, ..Default::default() };
+        self.under_this_name(&file, until).user
+    }
+
+    /// What happened from `until` on is left out.
+    fn under_this_name(&self, file: &Uncommitted, until: Millis) -> Owner {
         let (path, was_listed) = (self.top.join(&file.path), self.was_listed(file));
         let name = files::relative(self.top, &path);
         if files::is_cache(&name) || file.ignored && files::is_generated(&name) {
@@ -91,6 +120,11 @@ impl<'a> Owners<'a> {
         let mut left = None;
         for mark in self.trail().marks(&path) {
             match *mark {
+                Mark::Found { changed: at, .. } | Mark::Edited { at, .. } | Mark::Unstashed(at)
+                    if at >= until =>
+                {
+                    break;
+                }
                 Mark::Found { content, changed } => {
                     let mut touched = self.touched(owner, file, &name, changed);
                     let is_in_question = touched.is_users() || touched.is_guess;
@@ -120,20 +154,19 @@ impl<'a> Owners<'a> {
         // Both sides of a conflict are safe in git.
         let is_in_git = file.unmerged && self.trail().reach_at(file.changed, &path) == Reach::Git;
         owner.user =
-            owner.user.filter(|since| !is_in_git && !self.is_committed_after(file, *since));
+            owner.user.filter(|since| !is_in_git && !self.is_committed_within(file, *since..until));
         owner.is_agents |= self.call.authors(&self.observer.disk.relative(&path));
         owner
     }
 
     /// The owner once the file has been changed at that time.
     fn touched(&self, owner: Owner, file: &Uncommitted, name: &str, time: Millis) -> Owner {
-        let is_written_by_hand = || {
-            let is_text = Language::of(name).is_some() || FileKind::of(name) == FileKind::Prose;
-            !files::is_generated(name) && (is_text || !file.untracked)
-        };
+        let is_text = Language::of(name).is_some() || FileKind::of(name) == FileKind::Prose;
+        let is_written_by_hand = || !files::is_generated(name) && (is_text || !file.untracked);
         let is_users = match self.trail().reach_at(time, &self.top.join(&file.path)) {
             _ if time <= self.began => self.was_listed(file).is_none(),
-            Reach::Anything => return Owner { is_agents: true, ..owner },
+            Reach::Builds if is_text && is_written_by_hand() => true,
+            Reach::Builds | Reach::Anything => return Owner { is_agents: true, ..owner },
             Reach::Git => false,
             Reach::Checks => is_written_by_hand(),
             // A background job may be writing its log.
@@ -149,11 +182,11 @@ impl<'a> Owners<'a> {
         count < MOST_LOOKED_UP && text().is_some_and(|text| Fingerprint::of(text) == content)
     }
 
-    fn is_committed_after(&self, file: &Uncommitted, time: Millis) -> bool {
-        let mut commits =
-            std::iter::once(()).filter(|()| !file.untracked && file.changed > time).flat_map(
-                |()| self.commits.get_or_init(|| self.work.committed_since(self.top, self.began)),
-            );
-        commits.any(|(made, files)| *made >= time && files.contains(&file.path))
+    fn is_committed_within(&self, file: &Uncommitted, time: Range<Millis>) -> bool {
+        if file.untracked || file.changed <= time.start {
+            return false;
+        }
+        let commits = self.commits.get_or_init(|| self.work.committed_since(self.top, self.began));
+        commits.iter().any(|(made, files)| time.contains(made) && files.contains(&file.path))
     }
 }

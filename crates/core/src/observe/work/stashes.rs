@@ -19,7 +19,10 @@ impl Owners<'_> {
         let is_agents = self.trail().reach_at(stash.made, self.top) >= Reach::Git;
         let change = |file: Uncommitted| {
             let marks = self.trail().marks(&self.top.join(&file.path));
-            let is_users = !is_agents || marks.iter().any(|mark| matches!(mark, Mark::Stashed));
+            // An autostash or a script leaves no mark.
+            let is_users = !is_agents
+                || marks.iter().any(|mark| matches!(mark, Mark::Stashed))
+                || self.user_of_absent(&file.path, stash.made).is_some();
             Change::new(file, if is_users { Owner::user(stash.made) } else { Owner::default() })
         };
         self.work.stashed_files(self.top, stash).into_iter().map(change).collect()
@@ -28,18 +31,17 @@ impl Owners<'_> {
     /// The changes that dropping the stash would lose, and whether it has just failed to apply.
     pub(super) fn lost_with(&self, stash: &Stash) -> (Vec<Change>, bool) {
         let mut held = self.held_by(stash);
-        let is_mended = |tried| {
-            let mut marks = held
-                .iter()
-                .flat_map(|change| self.trail().marks(&self.top.join(&change.file.path)));
-            marks.any(|mark| matches!(mark, Mark::Edited { at, .. } if *at > tried))
-        };
         let tried = self.trail().applied.get(&Fingerprint::of(&stash.commit));
-        let was_tried = tried.is_some_and(|tried| !is_mended(*tried));
-        held.retain(|change| was_tried || change.owner.is_users());
+        let is_unmended = |change: &Change| {
+            let mut marks = self.trail().marks(&self.top.join(&change.file.path)).iter();
+            tried.is_some_and(|tried| {
+                !marks.any(|mark| matches!(mark, Mark::Edited { at, .. } if at > tried))
+            })
+        };
+        held.retain(|change| is_unmended(change) || change.owner.is_users());
         let mut comparisons = 0..MOST_COMPARED;
         held.retain(|change| comparisons.next().is_none() || !self.is_in_tree(stash, &change.file));
-        let has_failed = was_tried && !held.is_empty();
+        let has_failed = held.iter().any(is_unmended);
         (held, has_failed)
     }
 

@@ -15,7 +15,9 @@ pub(super) struct Trail {
     /// By each file's absolute path, in order.
     marks: HashMap<PathBuf, Vec<Mark>>,
     spans: Vec<Span>,
-    /// When each stash was last tried.
+    /// Each old name with the new one, in order.
+    moves: Vec<(PathBuf, PathBuf)>,
+    /// When each stash was last tried, unless that is known to have worked.
     pub applied: HashMap<Fingerprint, Millis>,
 }
 
@@ -69,7 +71,7 @@ impl Trail {
                         |begun: &&mut Begun| begun.call().is_some_and(|it| it.id == call.id);
                     if let Some(begun) = open.iter_mut().rfind(is_it) {
                         begun.has_ended = true;
-                        trail.ran(begun, event.at);
+                        trail.ran(begun, call, event.at);
                     }
                     trail.edited(&root, call, &event);
                 }
@@ -87,13 +89,20 @@ impl Trail {
         trail
     }
 
-    fn ran(&mut self, begun: &Begun, at: Millis) {
+    fn ran(&mut self, begun: &Begun, call: &Call, at: Millis) {
         let (work, root) = (&begun.event.work, &begun.root);
         self.span(begun, at);
-        self.mark(root, work.loss.iter().flat_map(|loss| &loss.files.files), Mark::Discarded);
+        let lost = work.loss.iter().filter(|_| !call.failed).flat_map(|loss| &loss.files.files);
+        self.mark(root, lost, Mark::Discarded);
+        self.moves.extend(work.moves.iter().map(|(old, new)| (root.join(old), root.join(new))));
         self.mark(root, &work.stashed, Mark::Stashed);
         self.mark(root, &work.unstashed, Mark::Unstashed(at));
-        self.applied.extend(work.applies.iter().map(|stash| (*stash, at)));
+        for stash in &work.applies {
+            match work.proves_applying && !call.failed {
+                true => self.applied.remove(stash),
+                false => self.applied.insert(*stash, at),
+            };
+        }
     }
 
     fn edited(&mut self, root: &Path, call: &Call, event: &Event) {
@@ -121,6 +130,16 @@ impl Trail {
 
     pub(super) fn marks(&self, file: &Path) -> &[Mark] {
         self.marks.get(file).map_or(&[], Vec::as_slice)
+    }
+
+    /// The names that the file had before the agent moved it.
+    pub(super) fn former_names(&self, file: &Path) -> Vec<PathBuf> {
+        let mut names = vec![file.to_owned()];
+        for (old, new) in self.moves.iter().rev() {
+            let rest = names.last().and_then(|name| name.strip_prefix(new).ok());
+            names.extend(rest.map(|rest| old.components().chain(rest.components()).collect()));
+        }
+        names.split_off(1)
     }
 
     /// The most that the calls which were running at that time could do to the file.
