@@ -172,4 +172,18 @@ fn plan() {
     let mut ripgrep = job.with(&[]);
     ripgrep.commands = words.map(|word| ["rg", word, "src"].map(String::from).to_vec()).to_vec();
     compare("A plan with five searches, in 10,000 files", &job, ("ripgrep", &ripgrep), "1.5x", 15);
+
+    let files = Vec::from_iter((1..=30).map(|n| format!("src/d{n}/f{n}07.py")));
+    let cited: String = files.iter().map(|file| format!("- It is read at {file}:1.\n")).collect();
+    let steps =
+        "1. Add a class `RetryPolicy`.\n2. Remove `export_cursor`.\n3. Run `npm run lint`.\n";
+    project.put("plan.md", &format!("# Resume\n\n## Current state\n{cited}\n## Steps\n{steps}"));
+    assert_eq!(job.output().matches("\"confirmed\"").count(), files.len());
+    compare(
+        "A plan with 30 citations and two look-ups, there",
+        &job,
+        ("five ripgreps", &ripgrep),
+        "1x",
+        15,
+    );
 }

@@ -50,7 +50,12 @@ fn without_the_client_it_does_the_rest_and_says_what_to_run() {
     assert_eq!(run.out.matches("ok     Self-test").count(), 3, "{run:?}");
     let folder = machine.home.join(".local/share/andon/plugin");
     assert!(run.out.contains(&format!("claude plugin marketplace add '{}'", folder.display())));
-    for file in [".claude-plugin/plugin.json", "hooks/hooks.json", "skills/plan/SKILL.md"] {
+    for file in [
+        ".claude-plugin/plugin.json",
+        "agents/plan-reviewer.md",
+        "hooks/hooks.json",
+        "skills/plan/SKILL.md",
+    ] {
         assert!(machine.plugin(file).is_file(), "{file}");
     }
 }

@@ -8,7 +8,8 @@ use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 /// Each piece of one kind, with its page. A kind is a block's language, `inline` or `link`.
 pub(crate) fn pieces(kind: &str) -> Vec<(PathBuf, String)> {
     let top = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").canonicalize().unwrap();
-    let files = ["README.md", "docs", "skills"].map(|name| walkdir::WalkDir::new(top.join(name)));
+    let files =
+        ["README.md", "agents", "docs", "skills"].map(|name| walkdir::WalkDir::new(top.join(name)));
     let files = files.into_iter().flatten().map(|entry| entry.unwrap().into_path());
     let mut found = Vec::new();
     for page in files.filter(|path| path.extension().is_some_and(|ending| ending == "md")) {

@@ -380,9 +380,9 @@ fn a_session_that_opens_with_an_approved_plan_has_it_in_force() {
         json!({ "type": "user", "planContent": GROUNDED, "message": { "content": "Go." } });
     assert_eq!(gates_after(Transcript::default().user("Hello.").row(marked)), json!([]));
 
-    let unplanned = json!(["plan-required"]);
-    assert_eq!(gates_after(Transcript::default().user("Hello.").user(&opening)), unplanned);
-    assert_eq!(gates_after(Transcript::default().user("Implement the following plan:")), unplanned);
+    // A plan that is pasted later is not in force, but it has been handed over.
+    assert_eq!(gates_after(Transcript::default().user("Hello.").user(&opening)), json!([]));
+    assert_eq!(gates_after(Transcript::default().user("Hello.")), json!(["plan-required"]));
 }
 
 #[test]

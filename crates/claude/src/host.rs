@@ -23,6 +23,7 @@ pub static HOST: Host = Host {
     ],
     folder: ".claude",
     command_prefix: "/andon:",
+    plan_reviewer: "andon:plan-reviewer",
     can_ask: true,
     list_price: crate::prices::list_price,
     read_search: crate::quoted_search::parse,

@@ -104,7 +104,7 @@ impl Wire<'_> {
             || tools::call(self.tool_use_id.as_deref(), self.tool_name.as_deref(), self.tool_input);
         Some(match event {
             "SessionStart" => Happening::SessionStart(match self.source.as_deref() {
-                Some("resume") => Start::Resumed,
+                Some("resume" | "fork") => Start::Resumed,
                 Some("clear") => Start::Cleared,
                 Some("compact") => Start::Compacted,
                 _ => Start::Fresh,

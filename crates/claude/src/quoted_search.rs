@@ -2,8 +2,8 @@
 //! `Grep(pattern: "x", path: "src")`, `Grep pattern="x"`, `Grep("x")`, `Glob "**/*.py" in src`.
 
 use andon_shell::search::{
-    Binary, Case, Filter, Operand, Output, Query, Repeatable, Scope, Search, Syntax, ToolSearch,
-    Walk, unknown_flag,
+    Binary, Case, Coverage, Filter, Operand, Output, Query, Repeatable, Scope, Search, Syntax,
+    ToolSearch, Walk, unknown_flag,
 };
 use andon_text::{Phrases, listed};
 
@@ -84,6 +84,7 @@ fn grep(arguments: &[(String, String)]) -> Repeatable {
     let mut query = Query { syntax: Syntax::Rust, binary: Binary::Skipped, ..Query::default() };
     let mut scope =
         Scope { walk: Walk::Ripgrep { hidden: true, ignored: false }, ..Scope::default() };
+    let mut coverage = Coverage::Uneven;
     for (key, value) in arguments {
         let on = value.eq_ignore_ascii_case("true");
         match key.as_str() {
@@ -97,7 +98,8 @@ fn grep(arguments: &[(String, String)]) -> Repeatable {
             "type" => scope.filters.push(Filter::Type(value.clone())),
             "-i" | "case_insensitive" if on => query.case = Case::Insensitive,
             "-i" | "case_insensitive" | "multiline" if !on => {}
-            _ if listed("output_mode, -n, -o, -A, -B, -C, context, head_limit", key) => {}
+            "-A" | "-B" | "-C" | "context" => coverage = Coverage::WithContext,
+            _ if listed("output_mode, -n, -o, head_limit", key) => {}
             _ => return Err(unknown_flag(key)),
         }
     }
@@ -107,7 +109,7 @@ fn grep(arguments: &[(String, String)]) -> Repeatable {
         Some("count") => Output::Counts,
         _ => Output::Paths,
     };
-    Ok(Search { query: Some(query), scope, output })
+    Ok(Search { query: Some(query), scope, output, coverage, is_totalled: false })
 }
 
 fn glob(pattern: &str, arguments: &[(String, String)]) -> Repeatable {
@@ -126,7 +128,7 @@ fn glob(pattern: &str, arguments: &[(String, String)]) -> Repeatable {
             _ => return Err(unknown_flag(key)),
         }
     }
-    Ok(Search { query: None, scope, output: Output::Paths })
+    Ok(Search { scope, output: Output::Paths, coverage: Coverage::Uneven, ..Search::default() })
 }
 
 #[cfg(test)]

@@ -4,7 +4,8 @@ use std::fs;
 use std::time::Duration;
 
 use andon_claude::HOST;
-use andon_plan::evidence::{self, History, Status, search_tool_keys};
+use andon_plan::evidence::{self, Status};
+use andon_plan::history::{History, search_tool_keys};
 use andon_store::search::WorkTree;
 use proptest::prelude::*;
 

@@ -14,6 +14,8 @@ pub struct Host {
     pub folder: &'static str,
     /// What the user types before the name of one of andon's skills.
     pub command_prefix: &'static str,
+    /// The kind of subagent that its plugin's plan reviewer is reported as.
+    pub plan_reviewer: &'static str,
     /// Whether it can put a call to the user. If not, such a call is refused.
     pub can_ask: bool,
     /// A model's published price.

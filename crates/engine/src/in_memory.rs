@@ -8,7 +8,7 @@ use andon_core::config::Config;
 use andon_core::ledger::Session;
 use andon_core::record::Event;
 use andon_core::world::{Effect, EffectFailure, Kept, World};
-use andon_plan::evidence::History;
+use andon_plan::history::History;
 
 use crate::step::{Delivery, Handled, Recorder, step};
 

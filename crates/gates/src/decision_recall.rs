@@ -5,12 +5,15 @@ use andon_core::ledger::FixLoop;
 use andon_core::record::{EventKind, Group, Subject};
 use andon_text as text;
 
+use crate::checks::quoted;
+
 pub(crate) static GATE: Gate = Gate {
     id: "decision-recall",
     group: Group::Integrity,
     doc: Doc {
         what: "After compaction, the agent is given back what was settled. That is the goal, \
-               DONE WHEN, the chosen and rejected options, the tests that still fail and the end \
+               DONE WHEN, the constraints, the chosen option, the rejected ones with their \
+               reasons, what is not yet delivered, the tests that still fail and the end \
                of `decisions.md`, in at most 30 lines.",
         why: "A summary keeps what was done and loses why, so rejected designs get tried again.",
         example: "The plan rejected polling, and the summary does not mention it.",
@@ -35,10 +38,17 @@ fn check(cx: &Context) -> Vec<Finding> {
     let outline = cx.session.plan.in_force.as_ref().map(|plan| &plan.outline);
     let (goal, done_when) =
         outline.map_or((&facts.goal.0, &facts.goal.1), |plan| (&plan.goal, &plan.done_when));
-    let mut parts = vec![("GOAL", goal), ("DONE WHEN", done_when)];
+    let mut parts = vec![("GOAL", goal.clone()), ("DONE WHEN", done_when.clone())];
     if let Some(outline) = outline {
-        parts.extend(outline.chosen.iter().map(|option| ("Chosen", option)));
-        parts.extend(outline.rejected.iter().map(|option| ("Rejected", option)));
+        parts.extend(outline.constraints.iter().map(|said| ("Constraint", said.clone())));
+        parts.extend(outline.chosen.iter().map(|option| ("Chosen", option.clone())));
+        let reasons = outline.reasons.iter().map(String::as_str).chain(std::iter::repeat(""));
+        parts.extend(outline.rejected.iter().zip(reasons).map(|(option, reason)| match reason {
+            "" => ("Rejected", option.clone()),
+            _ => ("Rejected", format!("{option} ({})", reason.trim_end_matches('.'))),
+        }));
+        parts.push(("Not yet delivered", text::list(&cx.event.undelivered)));
+        parts.push(("Not yet run", text::list(cx.event.unrun.iter().map(|line| quoted(line)))));
     }
     parts.retain(|(_, said)| !said.is_empty());
     let mut lines: Vec<String> = parts
@@ -99,14 +109,15 @@ mod tests {
 
     #[test]
     fn messages() {
-        assert_snapshot!(transcript([with_decisions(2).start(Start::Compacted)]), @r"
+        assert_snapshot!(transcript([with_decisions(2).start(Start::Compacted)]), @"
         > session start: Compacted
         [to agent]
         andon decision-recall: this was settled before compaction.
         GOAL: Shoppers are charged a cent too much on carts with several items.
         DONE WHEN: A cart of 3 items at 0.335 has a total of 1.01, and all cart tests pass.
         Chosen: add exact decimals, and round at the end
-        Rejected: keep a float for each price
+        Rejected: keep a float for each price (the error grows with each item, and large carts get a wrong sum)
+        Not yet delivered: tests/test_cart.py
         Still red: `pytest` (tests/test_cart.py::test_total), after edits to src/cart.py
         The latest in decisions.md:
           - Decision 1 stands.

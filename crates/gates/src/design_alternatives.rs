@@ -50,7 +50,7 @@ mod tests {
         assert_snapshot!(reviews(&GATE, plans), @r#"
         > SubmitPlan
         [before: refused]
-        andon design-alternatives: The plan rejects no other design.
+        andon design-alternatives: No other design was found that the plan turns down.
         For the riskiest choice, name one other option and what would break under it.
         Mend the plan file, then submit it again.
 

@@ -1,5 +1,5 @@
 use andon_core::catalog;
-use andon_core::gate::{Context, Direction, Doc, Finding, Gate, Preset, Threshold, Watch};
+use andon_core::gate::{Context, Direction, Doc, Finding, Force, Gate, Preset, Threshold, Watch};
 use andon_core::ledger::{RedCheck, Standing};
 use andon_core::record::{Claim, EventKind, Extent, Group, Subject};
 use andon_shell::checks::CheckKind;
@@ -7,6 +7,7 @@ use andon_text as text;
 use andon_text::Fingerprint;
 
 use crate::checks::{failures, quoted, subject};
+use crate::delivery::shortfall;
 
 pub(crate) static GATE: Gate = Gate {
     id: "done-claim",
@@ -36,7 +37,7 @@ pub(crate) static GATE: Gate = Gate {
 
 const PLAN_PROMISES: Threshold = Threshold {
     name: "plan_promises",
-    about: "1 to list as well the test files that the plan names and nobody wrote, and 0 not to.",
+    about: "1 to send the agent back once for what the plan promised and nobody touched or ran.",
     standard: 0,
     strict: 1,
     direction: Direction::HigherIsStricter,
@@ -74,10 +75,12 @@ fn check(cx: &Context) -> Vec<Finding> {
                 .extend(never_run(claim, &standing).or(left_out.map(|red| is_red(red, None))));
         }
         if !claim.asks && (reds.is_empty() || !claim.alludes) {
-            objections.extend(unverified(cx, &standing).into_iter().chain(undelivered(cx)));
+            objections.extend(unverified(cx, &standing));
         }
     }
-    let Some(Objection { denies, step, .. }) = objections.first() else { return Vec::new() };
+    let Some(Objection { denies, step, .. }) = objections.first() else {
+        return Vec::from_iter(undelivered(cx).filter(|_| has_edited && !claim.asks));
+    };
     let said = match denies.map(subject) {
         Some((checks, true)) => format!("{checks} are said to pass"),
         Some((check, false)) => format!("{check} is said to pass"),
@@ -175,13 +178,11 @@ fn unverified(cx: &Context, standing: &Standing) -> Option<Objection> {
     })
 }
 
-fn undelivered(cx: &Context) -> Option<Objection> {
-    let files = text::list(&cx.event.undelivered);
-    let is_wanted = cx.get(&PLAN_PROMISES) > 0 && cx.event.agent.is_none();
-    (is_wanted && !files.is_empty()).then(|| {
-        let reason = format!("the plan promised {files}, which nobody wrote");
-        Objection { denies: None, reason, step: format!("Write {files}") }
-    })
+fn undelivered(cx: &Context) -> Option<Finding> {
+    let shortfall = shortfall(cx).filter(|_| cx.get(&PLAN_PROMISES) > 0)?;
+    let remedy = "Do what is left, or else tell the user why it was not needed.";
+    let finding = Finding::new(format!("the work is said to be done, but {shortfall}"), remedy);
+    Some(finding.keyed(cx.session.plan.in_force.as_ref()?.id).with_force(Force::Once))
 }
 
 #[cfg(test)]

@@ -8,8 +8,8 @@ pub(crate) static GATE: Gate = Gate {
     id: "hypothesis-validation",
     group: Group::Plan,
     doc: Doc {
-        what: "A plan that claims a cause says how that was tested and what would disprove it. For \
-               a new feature, a missing hypothesis is only partial.",
+        what: "A plan that claims a cause says how that was tested, or cites the code that shows \
+               it. A stated hypothesis also says what would disprove it. Any other plan passes.",
         why: "A proposed fix is a guess about a cause. Built untested, it can be right in every \
               detail and mend nothing.",
         example: "The plan blames a race in the cache and rewrites the cache, with no check that \
@@ -34,16 +34,23 @@ mod tests {
 
     #[test]
     fn an_untested_cause_is_blocked_until_it_is_tested() {
-        assert_blocks_until_mended(&GATE, &blaming(), &plan_with_section("Hypothesis", ""));
+        assert_blocks_until_mended(
+            &GATE,
+            &blaming(),
+            &plan_with("IF WRONG: It would have shown 1.01.", ""),
+        );
+    }
+
+    #[test]
+    fn a_plan_that_claims_no_cause_needs_none() {
+        scenario(&GATE, STRICT).submit_plan(&plan_with_section("Hypothesis", "")).silent();
     }
 
     #[test]
     fn messages() {
-        let none = plan_with_section("Hypothesis", "");
         let plans = [
             blaming(),
-            none.replace("# Round the cart's total once", "# Fix the cart's total"),
-            none,
+            plan_with("`pytest -k total` showed 1.02.", "I checked."),
             plan_with_section(
                 "Hypothesis",
                 "HYPOTHESIS: Each price is rounded before it is added.",
@@ -59,25 +66,17 @@ mod tests {
 
         > SubmitPlan
         [before: refused]
-        andon hypothesis-validation: The plan is a fix ("Fix the cart's total") with no hypothesis of the cause.
-        Add `HYPOTHESIS:`, `VALIDATION:` and `IF WRONG:` lines for what the plan most depends on.
+        andon hypothesis-validation: The test on line 20 ("I checked.") says neither what was done nor what it showed.
+        Run the quickest command that tests it, and add a `VALIDATION:` line with what it showed.
         Mend the plan file, then submit it again.
 
         > SubmitPlan
         [before: to agent]
-        andon hypothesis-validation: The plan names no assumption that it depends on.
-        Add `HYPOTHESIS:`, `VALIDATION:` and `IF WRONG:` lines for what the plan most depends on.
-        [before: to user]
-        andon: this plan has 1 warning.
-        - hypothesis-validation: The plan names no assumption that it depends on.
-
-        > SubmitPlan
-        [before: to agent]
-        andon hypothesis-validation: The assumption on line 19 ("Each price is rounded before it is added.") is not tested.
+        andon hypothesis-validation: The hypothesis on line 19 ("Each price is rounded before it is added.") is not tested.
         Run the quickest command that tests it, and add a `VALIDATION:` line with what it showed.
         [before: to user]
         andon: this plan has 1 warning.
-        - hypothesis-validation: The assumption on line 19 ("Each price is rounded before it is added.") is not tested.
+        - hypothesis-validation: The hypothesis on line 19 ("Each price is rounded before it is added.") is not tested.
 
         > SubmitPlan
         [before: to agent]

@@ -2,6 +2,7 @@
 
 mod breaches;
 mod checks;
+mod delivery;
 mod files;
 mod review;
 mod rule;
@@ -33,6 +34,7 @@ gates! {
     test_plan,
     lesson_integration,
     plan_schema,
+    plan_review,
     plan_required,
     lesson_push,
     lesson_recall,

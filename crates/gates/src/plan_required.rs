@@ -10,7 +10,8 @@ pub(crate) static GATE: Gate = Gate {
                `warn` it gives one note, when unplanned work grows large or reaches an \
                irreversible path. At a blocking level, source edits wait for a stored plan. \
                Reading, searching, saving a download, and writing docs or the plan itself are always \
-               allowed.",
+               allowed. It keeps quiet once the user says that no plan is needed or hands one \
+               over, unless a policy sets it to block.",
         why: "The other plan gates can only check a plan that exists.",
         example: "With no plan in force, the agent edits its sixth source file, or a migration.",
         remedy: "Write a plan and run `andon plan store FILE`, or submit one from plan mode.",
@@ -43,12 +44,13 @@ const HOW: &str = "write a plan to a Markdown file (`andon plan template` prints
 
 fn check(cx: &Context) -> Vec<Finding> {
     let (call, has_run) = match &cx.event.kind {
-        _ if cx.session.plan.in_force.is_some() => return Vec::new(),
+        _ if cx.session.plan.covers_all() => return Vec::new(),
         EventKind::Before(call) => (call, false),
         EventKind::After(call) if call.unforeseen => (call, true),
         _ => return Vec::new(),
     };
-    let code = call.planned_code();
+    let mut code = call.planned_code();
+    code.retain(|path| !cx.session.plan.covers(path));
     let unnamed = !has_run && call.unnamed_writes == Likelihood::Surely && call.may_edit_code();
     let Some(first) = code.first().map(String::as_str).or(unnamed.then_some("files")) else {
         return Vec::new();
@@ -87,6 +89,7 @@ fn check(cx: &Context) -> Vec<Finding> {
     // They share a key, so the note is given only where the refusal does not apply.
     let place = |finding: Finding| Finding {
         irreversible: irreversible.is_some(),
+        is_unwanted: cx.session.plan.is_waived,
         ..finding.keyed(Fingerprint::default()).on(&code)
     };
     findings.into_iter().map(place).collect()
@@ -120,6 +123,22 @@ mod tests {
         session.write("plans/cart.md", PLAN).silent();
         session.shell("andon plan store plans/cart.md", 0, "").silent();
         write_module(&mut session, 1).silent();
+    }
+
+    #[test]
+    fn the_user_can_do_without_a_plan_unless_a_policy_wants_one() {
+        for (policy, is_refused) in [(None, false), (Some("gates: { plan-required: block }"), true)]
+        {
+            let mut session = scenario(&GATE, STRICT);
+            session.policy = policy;
+            session.prompt("Round the total. No plan needed.");
+            let answer = edit_code(&mut session, 1);
+            if is_refused {
+                answer.refuses("no plan is in force");
+            } else {
+                answer.silent();
+            }
+        }
     }
 
     #[test]

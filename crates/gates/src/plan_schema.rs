@@ -1,9 +1,9 @@
 use andon_core::gate::{Context, Doc, Finding, Gate, Preset};
 use andon_core::record::{Group, PlanFact};
-use andon_plan::assessment::Grade;
+use andon_plan::assessment::Graded;
 use andon_text as text;
 
-use crate::review::{about, under_review};
+use crate::review::{MISSING_SECTIONS, about, under_review};
 
 pub(crate) static GATE: Gate = Gate {
     id: "plan-schema",
@@ -33,12 +33,15 @@ fn check(cx: &Context) -> Vec<Finding> {
     let Some(plan) = under_review(cx) else { return Vec::new() };
     let assessment = &plan.assessment;
     let mut findings = Vec::new();
-    if assessment.dimensions.iter().any(|result| result.grade == Grade::Unverified) {
+    if assessment.dimensions.iter().any(Graded::is_foreign) {
         let message = "the plan is unverified, as it is in a language that the checks cannot read.";
-        findings.push(Finding::note(message, "They can read the labels of `andon plan template`."));
+        let finding = Finding::note(message, "They can read the labels of `andon plan template`.");
+        findings.push(finding.for_gap(MISSING_SECTIONS));
     } else if !assessment.missing_sections.is_empty() {
         let missing = text::list(&assessment.missing_sections);
-        findings.push(Finding::new(format!("the plan lacks {missing}."), SEE_FORM));
+        findings.push(
+            Finding::new(format!("the plan lacks {missing}."), SEE_FORM).for_gap(MISSING_SECTIONS),
+        );
     }
     for problem in &assessment.problems {
         findings.push(Finding::note(format!("front matter, {problem}"), "Correct that line."));

@@ -7,6 +7,7 @@ use andon_text as text;
 use andon_text::Fingerprint;
 
 use crate::checks::{bypassed, open_checks, quoted, red_commands, subject};
+use crate::delivery::shortfall;
 
 pub static GATE: Gate = Gate {
     id: "receipt",
@@ -14,7 +15,8 @@ pub static GATE: Gate = Gate {
     doc: Doc {
         what: "Tells the user, in one line at the end of a turn that changed code, which checks are \
                red or have not run since, and which went from red to green with only their tests, \
-               config, task or a suppression changed. It reads none of the agent's words. It is silent when \
+               config, task or a suppression changed. At \"done\" it adds what the plan promised and nobody \
+               touched or ran. It is silent when \
                all is well, and does not give the same line in the next three turns. Where it may \
                pause, a check that has not run sends the agent back once first, unless the work is \
                halted. It also tells each new context the project's checks.",
@@ -40,7 +42,7 @@ fn check(cx: &Context) -> Vec<Finding> {
         }
         EventKind::Stop(claim) if cx.event.agent.is_none() && has_news => {
             let goes_back = send_back(cx, &standing).filter(|_| !claim.waits && !cx.is_halted());
-            goes_back.into_iter().chain(for_user(cx.session)).collect()
+            goes_back.into_iter().chain(for_user(cx.session)).chain(undelivered(cx)).collect()
         }
         _ => Vec::new(),
     }
@@ -73,6 +75,10 @@ fn for_user(session: &Session) -> Option<Finding> {
     // What has passed may differ, and the user would still be reading the same news.
     let key = Fingerprint::of([open(&session.standing()), bypasses(session)].concat().concat());
     Some(Finding { repeat: Repeat::AfterSomeTurns, ..Finding::note(line(session)?, "").keyed(key) })
+}
+
+fn undelivered(cx: &Context) -> Option<Finding> {
+    Some(Finding { repeat: Repeat::AfterSomeTurns, ..Finding::note(shortfall(cx)?, "") })
 }
 
 fn open(standing: &Standing) -> Vec<String> {

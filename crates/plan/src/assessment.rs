@@ -1,6 +1,6 @@
 //! The result of grading a plan.
 
-use andon_text::Globs;
+use andon_text::{Fingerprint, Globs};
 use serde::{Deserialize, Serialize};
 
 use super::evidence::Evidence;
@@ -10,6 +10,9 @@ use super::evidence::Evidence;
 #[serde(default)]
 pub struct Assessment {
     pub outline: Outline,
+    /// It can be undone, and is too small for its gaps to matter.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_small: bool,
     pub found: Found,
     pub dimensions: Vec<Graded>,
     /// Why the plan cannot be undone. Empty if it can.
@@ -17,6 +20,8 @@ pub struct Assessment {
     /// The sections of the form for which the plan has no content, under any heading.
     pub missing_sections: Vec<String>,
     pub evidence: Vec<Evidence>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub oversights: Vec<Oversight>,
     /// What is wrong with the front matter, each worded as "line 3: ...".
     pub problems: Vec<String>,
 }
@@ -30,12 +35,41 @@ pub struct Outline {
     pub done_when: String,
     pub chosen: Vec<String>,
     pub rejected: Vec<String>,
+    /// Why each of `rejected` was turned down.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub reasons: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub constraints: Vec<String>,
+    #[serde(skip_serializing_if = "Promises::is_empty")]
+    pub promises: Promises,
     /// The test files that the plan promises to write or extend.
     pub test_files: Vec<String>,
     pub verify: Vec<String>,
     pub protect: Globs,
     /// `fsi_entries_consulted` in the front matter.
     pub lessons: Vec<String>,
+}
+
+/// What a plan says outright that it will do.
+#[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Promises {
+    pub files: Vec<PromisedFile>,
+    /// The commands that are to verify the work.
+    pub commands: Vec<String>,
+}
+
+impl Promises {
+    fn is_empty(&self) -> bool {
+        *self == Self::default()
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct PromisedFile {
+    pub path: String,
+    /// Its text when the plan was made. `None` if it did not exist.
+    pub was: Option<Fingerprint>,
 }
 
 /// Which parts the plan has, judged by content.
@@ -64,6 +98,11 @@ pub struct Graded {
 }
 
 impl Graded {
+    /// Whether it is unverified for its language, which nothing in the plan's content can mend.
+    pub fn is_foreign(&self) -> bool {
+        self.grade == Grade::Unverified && self.remedy.is_empty()
+    }
+
     pub fn not_in_english(dimension: Dimension) -> Self {
         let reason = "The plan is not in English, so this could not be checked.".to_owned();
         Self { dimension, grade: Grade::Unverified, reason, remedy: String::new() }
@@ -89,7 +128,7 @@ pub enum Grade {
     Pass,
     Partial,
     Fail,
-    /// The plan is in a language that the checks cannot read.
+    /// The checks cannot tell, or cannot read the plan's language.
     Unverified,
 }
 
@@ -99,4 +138,27 @@ pub struct Irreversible {
     pub line: usize,
     /// Worded to follow "line 14 ", such as `adds a migration ("Add the migration for ...")`.
     pub why: String,
+    /// It adds to a schema, and leaves what is there alone.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub only_adds: bool,
+}
+
+/// Something that a survey should have shown, and that andon found itself.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Oversight {
+    pub line: usize,
+    pub kind: Overlooked,
+    /// Worded to follow "line 14 ".
+    pub what: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Overlooked {
+    /// What the plan creates is there already.
+    Exists,
+    /// What it removes or renames is used in files that it does not name.
+    Callers,
+    /// It changes a file that the session has not looked at.
+    Unopened,
 }

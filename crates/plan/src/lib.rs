@@ -2,9 +2,14 @@
 
 pub mod assessment;
 pub mod battery;
+pub mod delivery;
 pub mod document;
 pub mod evidence;
+pub mod grounding;
+pub mod history;
 pub mod sections;
+mod terms;
+pub mod tree;
 
 /// The form that `andon plan template` prints.
 pub const TEMPLATE: &str = include_str!("template.md");

@@ -4,6 +4,7 @@
 
 mod data;
 mod discover;
+mod missing;
 mod names;
 mod project;
 mod resolver;
@@ -11,5 +12,6 @@ mod runners;
 mod template;
 
 pub use discover::{Discovery, ProjectCheck, discover, is_source};
+pub use missing::{MissingTask, defines_tasks, missing_tasks};
 pub use project::Files;
 pub use resolver::{Runs, resolve};

@@ -5,7 +5,7 @@ use std::mem;
 use andon_core::config::{Config, Setup};
 use andon_core::decide::{self, Reply, Response};
 use andon_core::input::{
-    Ending, Happening, Input, Millis, Outcome, PlanText, Start, Syntax, Tool, ToolCall,
+    Agent, Ending, Happening, Input, Millis, Outcome, PlanText, Start, Syntax, Tool, ToolCall,
 };
 use andon_core::ledger::Session;
 use andon_core::record::Wiring;
@@ -34,6 +34,7 @@ pub struct Scenario {
     wiring: Wiring,
     now: Millis,
     approves_next: bool,
+    agent: Option<Agent>,
 }
 
 impl Scenario {
@@ -51,6 +52,7 @@ impl Scenario {
             wiring: Wiring { only: vec![only.to_owned()], ..Wiring::default() },
             now: START,
             approves_next: false,
+            agent: None,
         };
         scenario.with_file(CONFIG, config)
     }
@@ -114,6 +116,15 @@ impl Scenario {
         let text = self.world.file(path).expect("a plan to store");
         let plan = PlanText { text, path: Some(absolute(path)) };
         self.send(&format!("store {path}"), Happening::StorePlan(plan))
+    }
+
+    /// Has a subagent of this kind take these steps.
+    pub fn as_agent<T>(&mut self, kind: &str, steps: impl FnOnce(&mut Self) -> T) -> T {
+        self.agent =
+            Some(Agent { id: format!("agent {}", self.replies.len()), kind: kind.to_owned() });
+        let result = steps(self);
+        self.agent = None;
+        result
     }
 
     /// Any event that is not a tool call.
@@ -228,7 +239,8 @@ impl Scenario {
         answer: &mut Answer,
     ) -> Response {
         let Self { planning, unattended, .. } = *self;
-        let input = Input { agent: None, cwd: ROOT.into(), planning, unattended, happening };
+        let input =
+            Input { agent: self.agent.clone(), cwd: ROOT.into(), planning, unattended, happening };
         let delivery = Delivery::New { input: &input, at: self.now, wiring: self.wiring.clone() };
         let config = self.config();
         let handled = self.world.memory.step(delivery, &self.world, &config, &mut self.session);

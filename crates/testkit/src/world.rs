@@ -1,7 +1,7 @@
 //! A work tree, its repository and its lessons, all in memory.
 
-use std::cell::RefCell;
-use std::collections::{BTreeMap, HashSet};
+use std::cell::{OnceCell, RefCell};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
@@ -17,7 +17,8 @@ use andon_engine::InMemory;
 use andon_lessons::category::Category;
 use andon_lessons::lesson::{Card, Triggers};
 use andon_lessons::{Library, Match};
-use andon_plan::evidence::{History, Hit, Looked, Place, Tree};
+use andon_plan::history::History;
+use andon_plan::tree::{Hit, Looked, Place, Sighting, Tree};
 use andon_shell::Command;
 use andon_shell::search::Search;
 use andon_text::Fingerprint;
@@ -163,7 +164,10 @@ impl World for FakeWorld {
 
     fn tree(&self, plan: Option<&Path>) -> Box<dyn Tree + '_> {
         let others = self.files.iter().filter(|(path, _)| Some(path.as_path()) != plan);
-        Box::new(FakeTree(others.map(|(path, text)| (relative(path), text.clone())).collect()))
+        Box::new(FakeTree(
+            others.map(|(path, text)| (relative(path), text.clone())).collect(),
+            OnceCell::new(),
+        ))
     }
 
     fn waiting_plan(&self, whom: Heir) -> Option<PlanSummary> {
@@ -348,7 +352,23 @@ impl Library for FakeWorld {
 }
 
 /// Each file's text by its path. A search looks for its patterns as plain text, in every file.
-struct FakeTree(BTreeMap<String, String>);
+struct FakeTree(BTreeMap<String, String>, OnceCell<Vec<String>>);
+
+impl FakeTree {
+    fn lines(&self) -> impl Iterator<Item = Sighting> {
+        self.0.iter().flat_map(|(path, text)| {
+            (1..).zip(text.lines()).map(|(line, text)| Sighting {
+                path: path.clone(),
+                line,
+                text: text.to_owned(),
+            })
+        })
+    }
+
+    fn hits(&self, search: &Search) -> impl Iterator<Item = Sighting> {
+        self.lines().filter(|line| self.can_show(search, &line.text) == Ok(true))
+    }
+}
 
 impl Tree for FakeTree {
     fn places(&self, _: &Path, path: &str) -> Looked<Vec<Place>> {
@@ -356,8 +376,13 @@ impl Tree for FakeTree {
         Ok(vec![Place { path: path.to_owned(), exists }])
     }
 
-    fn ending_with(&self, path: &str) -> Looked<Vec<String>> {
-        Ok(self.0.keys().filter(|file| Path::new(file).ends_with(path)).cloned().collect())
+    fn paths(&self) -> Looked<&[String]> {
+        Ok(self.1.get_or_init(|| {
+            let with_folders = self.0.keys().flat_map(|file| {
+                file.match_indices('/').map(|(at, _)| &file[..=at]).chain([file.as_str()])
+            });
+            BTreeSet::from_iter(with_folders).into_iter().map(str::to_owned).collect()
+        }))
     }
 
     fn text(&self, path: &str) -> Looked<String> {
@@ -365,13 +390,23 @@ impl Tree for FakeTree {
     }
 
     fn repeat(&self, searches: &[Search], _: &HashSet<String>) -> Vec<Looked<Option<Hit>>> {
-        let first_hit = |search: &Search| {
-            let patterns = &search.query.as_ref()?.patterns;
-            let matches = |line: &str| patterns.iter().any(|pattern| line.contains(pattern));
-            self.0.iter().find_map(|(path, text)| {
-                Some(Hit { path: path.clone(), line: Some(text.lines().position(matches)? + 1) })
-            })
-        };
-        searches.iter().map(|search| Ok(first_hit(search))).collect()
+        let hit = |Sighting { path, line, .. }| Hit { path, line: Some(line) };
+        searches.iter().map(|search| Ok(self.hits(search).next().map(hit))).collect()
+    }
+
+    fn count(&self, search: &Search, _: &HashSet<String>) -> Looked<usize> {
+        Ok(self.hits(search).count())
+    }
+
+    fn can_show(&self, search: &Search, line: &str) -> Looked<bool> {
+        Ok(search
+            .query
+            .iter()
+            .flat_map(|query| &query.patterns)
+            .any(|pattern| line.contains(pattern)))
+    }
+
+    fn lines_naming(&self, names: &[&str], _: &[&str]) -> Looked<Vec<Sighting>> {
+        Ok(self.lines().filter(|line| names.iter().any(|name| line.text.contains(name))).collect())
     }
 }

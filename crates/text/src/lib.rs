@@ -16,7 +16,7 @@ pub use decoding::{clean, decode};
 pub use fingerprint::Fingerprint;
 pub use globs::Globs;
 pub use markdown::front_matter;
-pub use names::{name_words, same_name, suggestion};
+pub use names::{misspelt, name_words, same_name, suggestion};
 pub use phrases::{Phrases, Words, any_listed, listed};
 pub use quoting::{count, excerpt, harmless, list, one_line, shell_word};
 pub use redact::{REDACTED, redact, redact_json};

@@ -29,6 +29,14 @@ fn closest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&
         .map(|(_, candidate)| candidate)
 }
 
+/// The known name that differs from `name` by a slip: in case, or in a few letters.
+pub fn misspelt<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let (name, most) = (name.to_lowercase(), (name.len() / 4).clamp(1, 3));
+    let near = known.into_iter().filter(|known| known.len().abs_diff(name.len()) <= most);
+    let slips = near.map(|known| (strsim::osa_distance(&name, &known.to_lowercase()), known));
+    slips.filter(|(slips, _)| *slips <= most).min().map(|(_, known)| known)
+}
+
 /// "; did you mean `x`?", to follow a complaint about `name`. Empty if nothing is close.
 pub fn suggestion<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     closest(name, known).map(|meant| format!("; did you mean `{meant}`?")).unwrap_or_default()

@@ -37,7 +37,7 @@ impl Project {
 
         let mut copy = project.command("cp");
         copy.current_dir(SOURCE).arg("-RP");
-        copy.args([".claude-plugin", "plugin.json", "bin", "hooks", "skills"]);
+        copy.args([".claude-plugin", "plugin.json", "agents", "bin", "hooks", "skills"]);
         succeed(copy.arg(&project.checkout));
         project.git(&["init", "--initial-branch=main"]);
         project.commit();

@@ -62,7 +62,17 @@ pub(crate) fn together(steps: impl IntoIterator<Item = Step>) -> Step {
 
 /// Starts a subagent and waits for it. It is known by its prompt, so give each its own.
 pub(crate) fn subagent(prompt: &str, script: impl IntoIterator<Item = Step>) -> Step {
-    let input = json!({ "description": "Subagent", "prompt": prompt, "run_in_background": false });
+    subagent_of("general-purpose", prompt, script)
+}
+
+pub(crate) fn subagent_of(
+    kind: &str,
+    prompt: &str,
+    script: impl IntoIterator<Item = Step>,
+) -> Step {
+    let input = json!({
+        "description": "Subagent", "prompt": prompt, "subagent_type": kind, "run_in_background": false
+    });
     let subagent = Some(script.into_iter().collect());
     Step(vec![Part::Call { tool: "Agent".into(), input, subagent }])
 }

@@ -114,6 +114,7 @@ fn a_verify_command_is_matched_as_parsed() {
 fn a_plans_verify_command_has_to_pass_after_the_last_edit() {
     let mut host = Host::new();
     host.submit_plan(&format!("---\nverify: make lint\n---\n{GROUNDED}"));
+    host.write("tests/test_export.py", "");
     host.shell("make lint", 0, "");
     change(&mut host);
     sent_back(host.stop("Done."), "`make lint` has not passed");

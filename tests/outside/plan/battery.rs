@@ -13,7 +13,11 @@ const BLOCKING: [(&str, &str); 4] = [
 ];
 
 fn lacking(heading: &str) -> String {
-    without(heading).replacen("# Let an interrupted export carry on", "# Fix the export bug", 1)
+    let cause = "## Cause\nThe worker is restarted.\n\n## Tasks";
+    match heading {
+        "Hypothesis" => without(heading).replace("## Tasks", cause),
+        _ => without(heading).replace("LIVES IN: src/export.py", "LIVES IN: src/resume.py"),
+    }
 }
 
 #[test]
@@ -53,7 +57,7 @@ fn a_missing_seam_map_or_test_plan_only_warns_even_in_strict() {
 #[test]
 fn a_reversible_plan_is_summed_up_for_the_user_and_blocked_only_in_strict() {
     let heard = Host::new().submit_plan(HASTY_RENAME);
-    heard.warns("plan-schema").tells_user("- goal-traceability:");
+    heard.warns("codebase-survey").tells_user("- goal-traceability:");
     Host::strict().submit_plan(HASTY_RENAME).denies("goal-traceability");
 }
 
@@ -61,8 +65,9 @@ fn a_reversible_plan_is_summed_up_for_the_user_and_blocked_only_in_strict() {
 fn a_gate_can_be_made_to_block_always_or_under_some_paths() {
     let config = "gates: { codebase-survey: { level: block, when: always, paths: ['src/**'] } }";
     let mut host = Host::with_config(config);
-    host.submit_plan(&HASTY_RENAME.replace("src/", "tools/")).warns("codebase-survey");
-    host.submit_plan(HASTY_RENAME).denies("codebase-survey");
+    let plan = HASTY_RENAME.replace("src/", "src/exporters/");
+    host.submit_plan(&plan.replace("src/", "tools/")).warns("codebase-survey");
+    host.submit_plan(&plan).denies("codebase-survey");
 }
 
 #[test]
@@ -121,8 +126,10 @@ fn a_draft_that_has_become_irreversible_is_told_that_it_will_block() {
 fn plan_folders_are_watched_outside_plan_mode() {
     let mut host = Host::new();
     host.write("docs/plans/rename.md", HASTY_RENAME).warns("goal-traceability");
-    host.bash("mkdir -p .claude/plans; cat > .claude/plans/b.md <<'E'\n# B\n1. Edit a.py\nE")
-        .warns("goal-traceability");
+    host.bash(
+        "mkdir -p .claude/plans; cat > .claude/plans/b.md <<'E'\n# B\n1. Rewrite everything\nE",
+    )
+    .warns("goal-traceability");
     host.write("docs/plans/README.md", HASTY_RENAME).silent();
     host.write("docs/guide.md", HASTY_RENAME).silent();
 

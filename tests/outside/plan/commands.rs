@@ -80,7 +80,7 @@ fn unreadable_input_exits_2_and_says_why() {
 #[test]
 fn a_validation_command_is_confirmed_once_it_has_run() {
     let mut host = Host::new();
-    host.put("plan.md", GROUNDED);
+    host.put("plan.md", &GROUNDED.replace("Killing an export", "`pytest tests/test_export.py`"));
     let status = |host: &Host| {
         let report = host.cli_in_session(&["plan", "check", "--json", "plan.md"]).json();
         let mut evidence = report["evidence"].as_array().unwrap().iter();

@@ -118,3 +118,20 @@ fn an_accepted_done_ends_the_plan() {
     host.stop("All done.").allowed();
     assert!(!has_plan(&host));
 }
+
+#[test]
+fn a_plan_that_is_done_comes_back_for_its_own_files_and_no_others() {
+    let mut host = Host::strict();
+    host.submit_plan(GROUNDED).allowed();
+    host.write("src/export.py", "rows = []\n");
+    host.write("tests/test_export.py", "def test_rows(): assert True\n");
+    host.shell("pytest", 0, "1 passed in 0.1s");
+    host.stop("Done. All tests pass.");
+    assert!(!has_plan(&host));
+
+    host.prompt("You forgot the cursor.");
+    host.write("src/billing.py", "x = 1\n").denies("plan-required");
+    host.write("src/export.py", "rows, cursor = [], 0\n").allowed();
+    assert!(has_plan(&host));
+    host.write("src/billing.py", "x = 1\n").denies("plan-required");
+}

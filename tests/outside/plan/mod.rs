@@ -14,7 +14,7 @@ pub(crate) const GROUNDED: &str = include_str!("../../../crates/cli/src/commands
 pub(crate) const HASTY_MIGRATION: &str =
     "# Cursor\n\n1. Add a migration that drops the `jobs` table.\n";
 pub(crate) const HASTY_RENAME: &str =
-    "# Rename\n\n1. Rename `add` to `append` in `src/export.py`.\n";
+    "# Rename\n\n1. Rename `add` to `append` in every exporter under `src/`.\n";
 
 /// What `andon plan show` says inside the session.
 pub(crate) fn shown(host: &Host) -> Value {

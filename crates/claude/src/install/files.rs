@@ -8,7 +8,8 @@ use std::{fs, io};
 use andon_store::file;
 use include_dir::{Dir, include_dir};
 
-static FOLDERS: [(&str, Dir); 3] = [
+static FOLDERS: [(&str, Dir); 4] = [
+    ("agents", include_dir!("$CARGO_MANIFEST_DIR/../../agents")),
     (".claude-plugin", include_dir!("$CARGO_MANIFEST_DIR/../../.claude-plugin")),
     ("hooks", include_dir!("$CARGO_MANIFEST_DIR/../../hooks")),
     ("skills", include_dir!("$CARGO_MANIFEST_DIR/../../skills")),

@@ -113,6 +113,7 @@ mod tests {
             tools: &[],
             folder: "",
             command_prefix: "",
+            plan_reviewer: "",
             can_ask: true,
             list_price: |_| None,
             read_search: |_| None,

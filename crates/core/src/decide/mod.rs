@@ -1,6 +1,7 @@
 //! Runs the gates and rules on their findings. Levels and overrides are read nowhere else.
 
 mod judge;
+mod proportion;
 mod reply;
 mod rulings;
 

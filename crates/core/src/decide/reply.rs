@@ -3,6 +3,8 @@
 use std::fmt;
 use std::path::Path;
 
+use andon_plan::assessment::Grade;
+use andon_plan::evidence::Status;
 use andon_text::{count, excerpt, list};
 
 use crate::commands::NOT_STORED;
@@ -62,7 +64,9 @@ impl Reply {
             (EventKind::Stop(_), _) => Self::at_stop(decision),
             (_, Some(PlanFact::Submitted(plan))) => Self::on_submission(plan, event, decision),
             (_, Some(PlanFact::Drafted(plan))) if plan.heads_for_approval => {
-                Self { to_user: headline(decision), ..Self::in_general(event, decision) }
+                let mut to_user = headline(decision);
+                add(&mut to_user, for_approver(plan, decision));
+                Self { to_user, ..Self::in_general(event, decision) }
             }
             (_, Some(PlanFact::Stored(plan))) => Self::on_store(plan, decision, host),
             _ => Self::in_general(event, decision),
@@ -142,7 +146,10 @@ impl Reply {
     fn on_submission(plan: &AssessedPlan, event: &Event, decision: &Decision) -> Self {
         let mut reply = Self::in_general(event, decision);
         match reply.response {
-            Response::None => reply.to_user = summary(decision),
+            Response::None => {
+                reply.to_user = summary(decision);
+                add(&mut reply.to_user, for_approver(plan, decision));
+            }
             // A pause, or a question that is not about the plan's quality, keeps its full wording.
             Response::Refuse if decision.only_pauses() => {}
             Response::Ask if !decision.blocks().any(Ruling::is_on_plans) => {}
@@ -153,6 +160,9 @@ impl Reply {
                 add(&mut reply.reason, stakes(plan, decision));
                 // Not every client shows a hook's reason beside a plan.
                 reply.to_user.clone_from(&reply.reason);
+            }
+            _ if only_awaits_review(decision.blocks()) => {
+                add(&mut reply.reason, "Then submit it again.")
             }
             _ => {
                 add(&mut reply.reason, stakes(plan, decision));
@@ -189,6 +199,8 @@ impl Reply {
 pub fn not_stored(decision: &Decision, host: &Host) -> String {
     if decision.only_pauses() {
         format!("{NOT_STORED}. Mend it or, if it is right as it is, store it again.")
+    } else if decision.refuses() && only_awaits_review(decision.blocks()) {
+        format!("{NOT_STORED}. Store it again once it has passed.")
     } else if decision.refuses() {
         format!("{NOT_STORED}. Mend it, then store it again.")
     } else {
@@ -198,6 +210,10 @@ pub fn not_stored(decision: &Decision, host: &Host) -> String {
             host.command("allow")
         )
     }
+}
+
+fn only_awaits_review<'a>(mut blocks: impl Iterator<Item = &'a Ruling>) -> bool {
+    blocks.all(|ruling| ruling.subject == Some(Subject::Review))
 }
 
 /// A pause asks the user nothing, so they only hear what became of the call.
@@ -224,6 +240,7 @@ fn headline(decision: &Decision) -> String {
     let (blocking, others): (Vec<&Ruling>, _) = warnings.partition(|ruling| ruling.will_block);
     let (what, rulings) = match blocking.is_empty() {
         true => ("has warnings from", others),
+        false if only_awaits_review(blocking.iter().copied()) => ("is waiting for", blocking),
         false => ("fails", blocking),
     };
     let mut gates: Vec<&str> = rulings.iter().map(|ruling| ruling.gate.as_str()).collect();
@@ -232,6 +249,30 @@ fn headline(decision: &Decision) -> String {
         true => String::new(),
         false => format!("andon: this plan {what} {}.", list(gates)),
     }
+}
+
+/// Why an irreversible plan is so, and what of it is taken on trust, in one line.
+fn for_approver(plan: &AssessedPlan, decision: &Decision) -> String {
+    let assessment = &plan.assessment;
+    let Some(reason) = assessment.irreversible.first().filter(|_| decision.briefs_approver) else {
+        return String::new();
+    };
+    let open = assessment.evidence.iter().filter(|item| item.status == Status::Unverified);
+    let mut lines = Vec::from_iter(open.map(|item| item.line.to_string()));
+    lines.dedup();
+    let mut unverified = Vec::from_iter(match lines.len() {
+        0 => None,
+        1 => Some(format!("the evidence on line {}", list(&lines))),
+        2..=4 => Some(format!("the evidence on lines {}", list(&lines))),
+        many => Some(format!("the evidence on {many} lines")),
+    });
+    let unread = assessment.dimensions.iter().filter(|graded| graded.grade == Grade::Unverified);
+    unverified.extend(unread.map(|graded| graded.dimension.into_str().to_owned()));
+    let end = match unverified.is_empty() {
+        true => String::new(),
+        false => format!(" Unverified: {}.", unverified.join(", ")),
+    };
+    format!("andon: this plan is irreversible: line {} {}.{end}", reason.line, reason.why)
 }
 
 /// The warnings on a plan, for the user who is about to approve it.

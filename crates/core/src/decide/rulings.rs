@@ -5,6 +5,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use andon_text::{Fingerprint, shell_word};
 
 use super::Judge;
+use super::proportion::RuledGap;
 use crate::catalog::Report;
 use crate::config::Config;
 use crate::gate::{Applies, Finding, Force, Gate, Repeat};
@@ -21,7 +22,7 @@ const MOST_PATHS_REPORTED: usize = 10;
 pub fn decide(event: &Event, session: &Session, config: &Config) -> Decision {
     let judge = Judge { event, session, config };
     let (mut decision, mut troubles) = (Decision::default(), event.troubles.clone());
-    let mut summaries = Vec::new();
+    let (mut summaries, mut gaps) = (Vec::new(), Vec::new());
     for gate in config.gates().filter(|gate| gate.is_wired(&event.wiring) && judge.is_on(gate)) {
         // A gate that panics does not stop the others.
         match catch_unwind(AssertUnwindSafe(|| (gate.check)(&judge.context(gate)))) {
@@ -29,15 +30,18 @@ pub fn decide(event: &Event, session: &Session, config: &Config) -> Decision {
                 for finding in findings {
                     match finding.repeat {
                         Repeat::AfterSomeTurns => summaries.push((gate, finding)),
-                        _ => judge.add(gate, &finding, &mut decision),
+                        _ => gaps.extend(judge.add(gate, &finding, &mut decision)),
                     }
                 }
             }
             Err(_) => troubles.push(format!("the {} gate failed, and was skipped.", gate.id)),
         }
     }
+    judge.keep_in_proportion(&mut decision, gaps);
     if !decision.has(Action::SentBack) {
-        summaries.iter().for_each(|(gate, finding)| judge.add(gate, finding, &mut decision));
+        for (gate, finding) in &summaries {
+            judge.add(gate, finding, &mut decision);
+        }
     }
     // Nobody is asked about a call that is refused, so the question waits for the next attempt.
     if decision.has(Action::Paused) && !decision.has(Action::Denied) {
@@ -50,6 +54,7 @@ pub fn decide(event: &Event, session: &Session, config: &Config) -> Decision {
     }
     decision.ends_turn |= event.unattended && judge.will_not_stop(&decision);
     decision.accepts_done = judge.accepts_done(&decision);
+    decision.briefs_approver = judge.briefs_approver();
     decision
 }
 
@@ -75,8 +80,14 @@ impl Moment {
 }
 
 impl Judge<'_> {
-    fn add(&self, gate: &'static Gate, finding: &Finding, decision: &mut Decision) {
-        let Some(ruling) = self.rule(gate, finding) else { return };
+    fn add(
+        &self,
+        gate: &'static Gate,
+        finding: &Finding,
+        decision: &mut Decision,
+    ) -> Option<RuledGap> {
+        let ruling = self.rule(gate, finding)?;
+        let key = ruling.key;
         decision.ends_turn |= finding.ends_turn
             && (self.event.unattended || finding.force == Force::Outright)
             && ruling.level.blocks()
@@ -85,6 +96,10 @@ impl Judge<'_> {
         if decision.rulings.iter().all(|other| other.key != ruling.key) {
             decision.rulings.push(ruling);
         }
+        (finding.nature == Nature::Gap).then(|| {
+            let level = self.settings(gate).level_for(&finding.paths, finding.irreversible);
+            RuledGap { key, gap: finding.gap, is_held_to: level.refuses() }
+        })
     }
 
     fn rule(&self, gate: &'static Gate, finding: &Finding) -> Option<Ruling> {
@@ -98,6 +113,7 @@ impl Judge<'_> {
         if set == Level::Off
             || finding.applies == inapt
             || is_redundant
+            || finding.is_unwanted && !floor.refuses()
             || self.is_too_soon(gate, finding)
         {
             return None;
@@ -206,6 +222,16 @@ impl Judge<'_> {
             || decision.has(Action::Released)
             || event.wiring.blocked;
         is_done && event.agent.is_none() && is_judged && !is_doubted && self.halted_by().is_empty()
+    }
+
+    /// Of several hooks, the one that checks the evidence does it.
+    fn briefs_approver(&self) -> bool {
+        let speaks = |gate: &'static Gate| {
+            gate.is_wired(&self.event.wiring) && self.settings(gate).level() >= Level::Warn
+        };
+        let plan = self.event.plan.as_ref().and_then(PlanFact::under_review);
+        plan.is_some_and(|plan| plan.is_irreversible())
+            && self.gates_on(Subject::Evidence).any(speaks)
     }
 
     fn will_not_stop(&self, decision: &Decision) -> bool {

@@ -77,6 +77,7 @@ pub struct Preset {
 }
 
 impl Preset {
+    pub const OFF: Self = Self::at(Level::Off);
     pub const WARN: Self = Self::at(Level::Warn);
     pub const PAUSE: Self = Self::at(Level::Pause);
     pub const ESCALATE: Self = Self::at(Level::Escalate);

@@ -19,6 +19,10 @@ pub struct Finding {
     pub repeat: Repeat,
     pub nature: Nature,
     pub applies: Applies,
+    /// Where it stands among a plan's gaps, if that is its nature.
+    pub gap: Gap,
+    /// The user has said that they do not want it. Only a policy outweighs that.
+    pub is_unwanted: bool,
     /// It is dropped if the gate has already given the finding with this key.
     pub unless_said: Option<Fingerprint>,
     /// It concerns something that cannot be undone, for `when: irreversible`.
@@ -32,6 +36,14 @@ pub struct Finding {
     pub ends_turn: bool,
     /// The state of the circuit that it concerns, and whether trying again can help.
     pub circuit: Option<(Phase, Retry)>,
+}
+
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq)]
+pub struct Gap {
+    /// The lowest matters most.
+    pub rank: u8,
+    /// One bit for each thing that is missing. Two gaps that share one are the same gap.
+    pub lacks: u8,
 }
 
 /// How far a finding may go, whatever the gate's level.
@@ -99,6 +111,11 @@ impl Finding {
     #[must_use]
     pub fn or_warning(self, message: impl Into<String>, remedy: impl Into<String>) -> Self {
         Self { as_warning: Some((message.into(), remedy.into())), ..self }
+    }
+
+    #[must_use]
+    pub fn for_gap(self, gap: Gap) -> Self {
+        Self { nature: Nature::Gap, gap, ..self }
     }
 
     #[must_use]

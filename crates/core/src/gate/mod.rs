@@ -7,4 +7,4 @@ mod finding;
 pub(crate) use context::Referee;
 pub use context::{Context, Matter};
 pub use definition::{Direction, Doc, Gate, Preset, Rule, Threshold, Watch};
-pub use finding::{Applies, Finding, Force, Repeat};
+pub use finding::{Applies, Finding, Force, Gap, Repeat};

@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::recent::Recent;
 use crate::record::{
-    Action, AssessedPlan, Call, Decision, Event, EventKind, PlanFact, PlanSummary, Ruling, Sender,
-    Verdict,
+    Action, AssessedPlan, Call, Decision, Event, EventKind, Nature, PlanFact, PlanSummary, Review,
+    Ruling, Sender, Verdict,
 };
 
 #[serde_with::apply(_ => #[serde(default, skip_serializing_if = "crate::is_default")])]
@@ -26,6 +26,24 @@ pub struct PlanLedger {
     pub work_began: bool,
     /// The code files changed with no plan in force.
     pub unplanned: Recent<Fingerprint, 128>,
+    /// The user has said that no plan is needed, or has handed one over.
+    pub is_waived: bool,
+    /// The user's latest request is only for a change of wording.
+    pub is_cosmetic: bool,
+    /// The plan in force was done, and has come back for more work on its own files.
+    is_followed_up: bool,
+    /// The plan last done. An edit of one of its own files puts it back in force.
+    finished: Option<PlanSummary>,
+    /// The code files changed under the latest plan.
+    changed: Recent<Fingerprint, 128>,
+    /// The plan, known by its path, whose gaps the agent has been told of.
+    pub(crate) gaps_told: Option<Fingerprint>,
+    /// The id and the path of the plan last written or handed in.
+    pub(crate) latest: Option<(Fingerprint, Option<String>)>,
+    /// The text that each reviewer at work has started on.
+    reviewers: Recent<(Fingerprint, Fingerprint), 4>,
+    /// Whether the reviewer passed each text.
+    verdicts: Recent<(Fingerprint, bool), 8>,
     /// The `andon plan store` under way has recorded its own result.
     pub(crate) store_recorded: bool,
     /// See [`InheritedPlan::tentative`](crate::record::InheritedPlan::tentative).
@@ -33,10 +51,43 @@ pub struct PlanLedger {
 }
 
 impl PlanLedger {
+    /// Whether the reviewer passed this very text. `None` if it has not read it.
+    pub fn verdict_on(&self, plan: &AssessedPlan) -> Option<bool> {
+        self.verdicts.value_of(plan.id).copied()
+    }
+
+    /// Whether a change to this file has a plan behind it.
+    pub fn covers(&self, path: &str) -> bool {
+        self.covers_all() || self.owns(path)
+    }
+
+    pub fn covers_all(&self) -> bool {
+        self.in_force.is_some() && !self.is_followed_up
+    }
+
+    /// Whether the latest plan, done or not, promised this file or changed it.
+    fn owns(&self, path: &str) -> bool {
+        self.in_force.as_ref().or(self.finished.as_ref()).is_some_and(
+            |PlanSummary { outline, .. }| {
+                self.changed.contains(&Fingerprint::of(path))
+                    || outline.promises.files.iter().any(|file| file.path == path)
+                    || outline.test_files.iter().any(|file| file == path)
+            },
+        )
+    }
+
     pub(crate) fn apply(&mut self, event: &Event) {
         if std::mem::take(&mut self.tentative) && event.is_users_prompt() {
             self.in_force = None;
         }
+        if event.is_users_prompt() {
+            self.is_cosmetic = event.task.is_cosmetic;
+            self.is_waived |= event.task.waives_plan;
+        }
+        if let Some(plan) = event.plan.as_ref().and_then(PlanFact::under_review) {
+            self.latest = Some((plan.id, plan.path.clone()));
+        }
+        self.follow_review(event);
         match &event.plan {
             Some(PlanFact::Drafted(plan)) => {
                 (self.draft, self.draft_id) = (plan.path.clone(), plan.id)
@@ -86,8 +137,28 @@ impl PlanLedger {
             }
         }
         if decision.accepts_done && self.work_began {
-            self.in_force = None;
-            self.work_began = false;
+            self.finished = self.in_force.take();
+            (self.work_began, self.is_followed_up) = (false, false);
+        }
+        if decision.with(Action::Warned).any(|ruling| ruling.nature == Nature::Gap) {
+            self.gaps_told =
+                event.plan.as_ref().and_then(PlanFact::under_review).map(AssessedPlan::place);
+        }
+    }
+
+    fn follow_review(&mut self, event: &Event) {
+        let Some(review) = &event.review else { return };
+        let agent = Fingerprint::of(event.agent_id());
+        match (review, self.reviewers.value_of(agent).copied()) {
+            (Review::Began(plan), _) => {
+                self.reviewers.remove(agent);
+                self.reviewers.push((agent, plan.id));
+            }
+            (Review::Passed | Review::Failed, Some(id)) => {
+                self.verdicts.remove(id);
+                self.verdicts.push((id, *review == Review::Passed));
+            }
+            _ => {}
         }
     }
 
@@ -117,9 +188,14 @@ impl PlanLedger {
 
     fn count_edits(&mut self, call: &Call) {
         for path in call.planned_code() {
-            match self.in_force {
-                Some(_) => self.work_began = true,
-                None => self.unplanned.insert(Fingerprint::of(path)),
+            if self.in_force.is_none() && self.owns(&path) {
+                (self.in_force, self.is_followed_up) = (self.finished.take(), true);
+            }
+            if self.covers(&path) {
+                self.work_began = true;
+                self.changed.insert(Fingerprint::of(path));
+            } else {
+                self.unplanned.insert(Fingerprint::of(path));
             }
         }
     }

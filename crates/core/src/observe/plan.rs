@@ -3,49 +3,25 @@
 use std::path::{Path, PathBuf};
 
 use andon_lessons::integration;
-use andon_plan::{LARGEST_PLAN, battery, evidence, sections};
+use andon_plan::{LARGEST_PLAN, battery, grounding, sections};
 use andon_shell::Command;
-use andon_text::{Fingerprint, clean, listed};
+use andon_text::{Fingerprint, Words, clean, listed};
 
-use super::Observer;
+use super::{Observer, delivery, looking, task};
 use crate::account::Subcommand;
 use crate::files::{self, Unreadable};
-use crate::input::{Ending, Happening, PlanText, Start, Tool, ToolCall};
-use crate::record::{AssessedPlan, Event, EventKind, InheritedPlan, PlanFact};
+use crate::input::{Happening, PlanText, Start, Tool};
+use crate::record::{AssessedPlan, Event, InheritedPlan, PlanFact, Review};
 use crate::world::{Effect, Heir, Kept};
 
 const MOST_MENTIONS: usize = 64;
 
 pub(super) fn observe(observer: &Observer, event: &mut Event) {
-    event.ran = ran(observer);
+    event.ran = looking::keys(observer, event);
+    event.task = task::facts(observer, event);
     event.plan = PlanReader(observer).fact(event);
-    if matches!(&event.kind, EventKind::Stop(claim) if claim.done) {
-        event.undelivered = undelivered(observer);
-    }
-}
-
-fn ran(observer: &Observer) -> Vec<Fingerprint> {
-    let search_keys = |call: &ToolCall| match &call.tool {
-        Tool::Search { pattern } => evidence::search_tool_keys(pattern),
-        _ => Vec::new(),
-    };
-    match (&observer.input.happening, observer.script()) {
-        (Happening::After(..), Some(script)) => evidence::command_keys(script),
-        (Happening::After(call, outcome), None) if !outcome.failed => search_keys(call),
-        (Happening::Replied(calls), _) => {
-            let shown = calls.iter().filter(|(_, ending)| matches!(ending, Ending::Shown(_)));
-            shown.flat_map(|(call, _)| search_keys(call)).collect()
-        }
-        _ => Vec::new(),
-    }
-}
-
-fn undelivered(observer: &Observer) -> Vec<String> {
-    let promised = observer.session.plan.in_force.iter().flat_map(|plan| &plan.outline.test_files);
-    // A bare name could be anywhere in the tree.
-    let exact = promised.filter(|path| path.contains('/') && !path.contains('*'));
-    let read = |path| observer.world.read(&observer.disk.absolute(path), 0);
-    exact.filter(|path| read(path) == Err(Unreadable::Missing)).cloned().collect()
+    event.review = PlanReader(observer).review();
+    delivery::observe(observer, event);
 }
 
 struct PlanReader<'a>(&'a Observer<'a>);
@@ -78,6 +54,24 @@ impl PlanReader<'_> {
                     None => self.drafted(tool, &event.call()?.paths()),
                 },
             },
+            _ => None,
+        }
+    }
+
+    fn review(&self) -> Option<Review> {
+        let Observer { input, session, config, disk, .. } = self.0;
+        input.agent.as_ref().filter(|agent| agent.kind == config.setup.host.plan_reviewer)?;
+        match &input.happening {
+            Happening::SubagentStart => {
+                let (id, path) = session.plan.latest.as_ref()?;
+                // The file may have changed since it was last seen.
+                let plan = match path {
+                    Some(path) => self.read(disk.absolute(path)).ok()?,
+                    None => PlanText { text: self.0.plan_text(*id)?, path: None },
+                };
+                Some(Review::Began(self.assess(&plan)))
+            }
+            Happening::Stop { message, .. } => Some(verdict(message)),
             _ => None,
         }
     }
@@ -180,15 +174,19 @@ impl PlanReader<'_> {
         let text = clean(&given.text);
         let path: Option<&Path> = given.path.as_deref();
         let read_tool = config.setup.host.read_search;
-        let evidence = evidence::check(&text, &*world.tree(path), &world.history(), read_tool);
-        let mut assessment = battery::assess(&text, evidence, &config.options.plan.irreversible);
+        let grounding = grounding::ground(&text, &*world.tree(path), &world.history(), read_tool);
+        let mut assessment = battery::assess(&text, grounding, &config.options.plan.irreversible);
 
         let library = world.library();
         let matches = library.map(|library| library.query(&text)).unwrap_or_default();
         let card = |id: &String| (id.clone(), library.and_then(|library| library.card(id)));
         let cited: Vec<_> = assessment.outline.lessons.iter().map(card).collect();
         let (graded, lessons) = integration::grade(&text, &cited, &matches);
-        assessment.dimensions.push(graded);
+        assessment.dimensions.push(integration::with_categories(
+            graded,
+            &text,
+            &world.categories().0,
+        ));
         let required = config.rules().iter().flat_map(|rule| &rule.condition().sections);
         Box::new(AssessedPlan {
             id: id(&text),
@@ -201,6 +199,17 @@ impl PlanReader<'_> {
             matches,
         })
     }
+}
+
+/// The last line that is a verdict. A pass with a condition is none.
+fn verdict(report: &str) -> Review {
+    let of_line = |line: &str| match Vec::from_iter(Words::new(line).iter().take(3))[..] {
+        _ if line.trim_start().starts_with('>') => None,
+        ["verdict", "pass"] => Some(Review::Passed),
+        ["verdict", "fail", ..] => Some(Review::Failed),
+        _ => None,
+    };
+    report.lines().rev().find_map(of_line).unwrap_or(Review::Undecided)
 }
 
 fn id(plan: &str) -> Fingerprint {

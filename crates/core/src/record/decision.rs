@@ -17,6 +17,8 @@ pub struct Decision {
     pub ends_turn: bool,
     /// The agent has said that all the work is done, and no gate has objected.
     pub accepts_done: bool,
+    /// Whoever approves the plan under review is to hear what is at stake.
+    pub briefs_approver: bool,
 }
 
 /// What came of one finding.
@@ -77,6 +79,8 @@ pub enum Nature {
     Halt,
     /// It only informs the agent.
     Briefing,
+    /// A plan leaves something out. Only the few that matter most are said.
+    Gap,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]

@@ -1,13 +1,14 @@
 //! What the journal keeps of an input: all that the gates need, and no file body or raw output.
 
-use andon_plan::evidence::History;
+use andon_plan::history::History;
 use andon_text::{Fingerprint, excerpt};
 use serde::{Deserialize, Serialize};
 
 use super::{
     BranchFact, BypassFacts, Call, CallStep, CheckFacts, CheckRun, Claim, FileVersion,
-    GitFolderFacts, GoalFacts, HookFacts, MemoryFacts, PinFacts, PlanFact, RuleFacts,
-    SettingsFacts, SpendingFacts, StubFacts, Subject, SweptChanges, TestFacts, Wiring, WorkFacts,
+    GitFolderFacts, GoalFacts, HookFacts, MemoryFacts, PinFacts, PlanFact, Review, RuleFacts,
+    SettingsFacts, SpendingFacts, StubFacts, Subject, SweptChanges, TaskFacts, TestFacts, Wiring,
+    WorkFacts,
 };
 use crate::input::{Agent, Millis, Start};
 
@@ -34,15 +35,19 @@ pub struct Event {
     pub lifted: Vec<Subject>,
     /// What andon could not do, for the user to hear once.
     pub troubles: Vec<String>,
-    /// The commands and searches that ran, so that a plan's quotes can be matched to them.
+    /// What ran and what was looked at, so that a plan can be held against it.
     pub ran: Vec<Fingerprint>,
     pub checks: CheckFacts,
     pub steps: Vec<CallStep>,
     pub versions: Vec<FileVersion>,
     pub spending: SpendingFacts,
     pub plan: Option<PlanFact>,
-    /// At a stop, the test files that the plan names and that do not exist.
+    pub task: TaskFacts,
+    pub review: Option<Review>,
+    /// At "done" and after compaction, the files that the plan promised and that are untouched.
     pub undelivered: Vec<String>,
+    /// At the same times, the plan's verification commands that never ran.
+    pub unrun: Vec<String>,
     pub memory: MemoryFacts,
     pub tests: TestFacts,
     pub bypass: BypassFacts,
@@ -100,8 +105,10 @@ impl Event {
     /// Adds the commands that ran and the files that were edited to the history.
     pub fn add_to(&self, history: &mut History) {
         history.ran.extend(&self.ran);
-        if let EventKind::After(call) = &self.kind {
-            history.edited.extend(call.paths());
+        match &self.kind {
+            EventKind::After(call) => history.edited.extend(call.paths()),
+            EventKind::SessionStart(Start::Fresh | Start::Cleared) => history.is_whole = true,
+            _ => {}
         }
     }
 

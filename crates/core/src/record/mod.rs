@@ -39,7 +39,9 @@ pub(crate) use guarded::PinSurvey;
 pub use guarded::{Breach, Loosened, PinFacts, SettingsAttempt, SettingsFacts};
 pub use level::{Group, Level};
 pub use memory::{Cue, MemoryFacts, Recall};
-pub use plan::{AssessedPlan, InheritedPlan, PlanFact, PlanSummary};
+pub use plan::{
+    AssessedPlan, InheritedPlan, KnownGround, PlanFact, PlanSummary, Review, TaskFacts,
+};
 pub use repository::{BranchFact, GitFolder, GitFolderFacts, Switch};
 pub use rules::{RuleFacts, RuleHit};
 pub(crate) use scope::holds;

@@ -85,6 +85,16 @@ impl AssessedPlan {
         !self.assessment.irreversible.is_empty()
     }
 
+    /// What stays the same through its revisions.
+    pub(crate) fn place(&self) -> Fingerprint {
+        Fingerprint::of(self.path.as_deref().unwrap_or_default())
+    }
+
+    /// Whether it does more that cannot be undone than adding to a schema.
+    pub fn has_high_stakes(&self) -> bool {
+        self.assessment.irreversible.iter().any(|reason| !reason.only_adds)
+    }
+
     /// Why it counts as irreversible, as a sentence. Empty if it does not.
     pub fn irreversibility(&self) -> String {
         let Some(reason) = self.assessment.irreversible.first() else { return String::new() };
@@ -136,4 +146,37 @@ impl PlanSummary {
             ..self
         }
     }
+}
+
+/// What a user's prompt says of the planning that it calls for.
+#[serde_with::apply(_ => #[serde(default, skip_serializing_if = "crate::is_default")])]
+#[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
+pub struct TaskFacts {
+    /// It asks for no more than a change of wording.
+    pub is_cosmetic: bool,
+    /// It says that no plan is needed, or hands one over.
+    pub waives_plan: bool,
+    /// In plan mode, what a confirmed category gives the plan to start from.
+    pub prior: Option<KnownGround>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct KnownGround {
+    pub category: String,
+    pub fragile: String,
+    pub resilient: String,
+    /// What the planning depth calls for.
+    pub advice: String,
+}
+
+/// A step in the second reader's review of a plan.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Review {
+    /// The reviewer has started on this text.
+    Began(Box<AssessedPlan>),
+    Passed,
+    Failed,
+    /// It has stopped, and given no verdict.
+    Undecided,
 }

@@ -10,6 +10,8 @@ use serde::{Deserialize, Serialize};
 pub enum Subject {
     /// What a plan quotes as observed.
     Evidence,
+    /// A second reader's verdict on a plan.
+    Review,
     /// The categories and directives for a new context.
     Guidance,
     Lessons,

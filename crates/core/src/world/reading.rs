@@ -1,14 +1,13 @@
 //! The questions that the core may ask of the outside.
 
-use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use andon_lessons::Library;
 use andon_lessons::category::Category;
-use andon_plan::evidence::{History, Hit, Looked, Place, Tree};
+use andon_plan::history::History;
+use andon_plan::tree::{Tree, Unseen};
 use andon_shell::Command;
 use andon_shell::listing::Lookup;
-use andon_shell::search::Search;
 
 use super::{FileSet, Git, Heir, Inventory, Kept, Work};
 use crate::files::Unreadable;
@@ -134,7 +133,7 @@ pub trait World {
 
     /// The work tree as a plan's evidence is checked against it: without the plan itself.
     fn tree(&self, _plan: Option<&Path>) -> Box<dyn Tree + '_> {
-        Box::new(NoTree)
+        Box::new(Unseen("a replay cannot see the files as they were"))
     }
 
     fn waiting_plan(&self, _whom: Heir) -> Option<PlanSummary> {
@@ -160,26 +159,4 @@ pub trait HostSettings {
     fn loosenings(&self, before: &str, after: &str) -> Vec<String>;
     /// How one of the host's own commands would loosen its settings.
     fn loosening_by(&self, command: &Command) -> Option<String>;
-}
-
-struct NoTree;
-
-const NO_TREE: &str = "a replay cannot see the files as they were";
-
-impl Tree for NoTree {
-    fn places(&self, _: &Path, _: &str) -> Looked<Vec<Place>> {
-        Err(NO_TREE.to_owned())
-    }
-
-    fn ending_with(&self, _: &str) -> Looked<Vec<String>> {
-        Err(NO_TREE.to_owned())
-    }
-
-    fn text(&self, _: &str) -> Looked<String> {
-        Err(NO_TREE.to_owned())
-    }
-
-    fn repeat(&self, searches: &[Search], _: &HashSet<String>) -> Vec<Looked<Option<Hit>>> {
-        searches.iter().map(|_| Err(NO_TREE.to_owned())).collect()
-    }
 }

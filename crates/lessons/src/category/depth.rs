@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use andon_plan::assessment::Assessment;
 use andon_plan::battery;
 use andon_plan::document::paths;
 use andon_text::{self as text, Globs, Phrases, Words, count};
@@ -36,14 +37,18 @@ pub struct Term {
 }
 
 pub fn depth(text: &str, fits: &[Fit], lessons: &[Card], irreversible_paths: &Globs) -> Depth {
+    let assessment = battery::assess(text, Default::default(), irreversible_paths);
     let terms = [
         recurrence(fits, lessons),
-        irreversibility(text, irreversible_paths),
+        irreversibility(&assessment),
         breadth(text),
-        novelty(fits),
+        novelty(fits, assessment.is_small),
     ];
     let score = terms.iter().map(|term| term.points).sum();
     let (path, advice) = match score {
+        ..STANDARD_FROM if assessment.is_small => {
+            ("short", "Say what changes, and how you will see that it worked.")
+        }
         ..STANDARD_FROM => (
             "short",
             "State the goal, take a resilient shape, reject the fragile one by name, and name the test.",
@@ -77,8 +82,8 @@ fn recurrence(fits: &[Fit], lessons: &[Card]) -> Term {
     Term { name: "recurrence", points: u32::from(again >= 1) + u32::from(again >= 3), why }
 }
 
-fn irreversibility(text: &str, paths: &Globs) -> Term {
-    let (points, why) = match battery::assess(text, Vec::new(), paths).irreversible.first() {
+fn irreversibility(assessment: &Assessment) -> Term {
+    let (points, why) = match assessment.irreversible.first() {
         Some(act) => (STANDARD_FROM, format!("line {} {}", act.line, act.why)),
         None => (0, "no step was found that cannot be undone".to_owned()),
     };
@@ -94,10 +99,12 @@ fn breadth(text: &str) -> Term {
     Term { name: "breadth", points, why }
 }
 
-fn novelty(fits: &[Fit]) -> Term {
+fn novelty(fits: &[Fit], is_small: bool) -> Term {
     let (confirmed, ambiguous) = (ids(fits, Status::Confirmed), ids(fits, Status::Ambiguous));
     let (points, why) = if !confirmed.is_empty() {
         (0, format!("confirmed as {}", text::list(confirmed)))
+    } else if is_small {
+        (0, "the work is too small to be new ground".to_owned())
     } else if !ambiguous.is_empty() {
         (FULL_FROM, format!("only an ambiguous match with {}", text::list(ambiguous)))
     } else {

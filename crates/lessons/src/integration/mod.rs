@@ -1,6 +1,7 @@
 //! `lesson-integration`: a plan names the anti-pattern of each lesson that it meets, and rejects it.
 
 mod design;
+mod fragile;
 mod shape;
 
 use std::collections::HashSet;
@@ -11,6 +12,7 @@ use andon_text::{count, excerpt, list};
 use serde::{Deserialize, Serialize};
 
 use super::Match;
+use super::category::{self, Answers, Category};
 use super::lesson::Card;
 use design::Designs;
 use shape::Shape;
@@ -74,6 +76,17 @@ pub fn grade(
         None => graded(Grade::Pass, pass_reason(&answers), String::new()),
     };
     (graded, heedings)
+}
+
+/// The grade, with a category's fragile shape taken into account. A lesson that already faults the
+/// plan says it better.
+pub fn with_categories(by_lessons: Graded, plan: &str, categories: &[Category]) -> Graded {
+    let designs = Designs::read(plan);
+    if by_lessons.grade != Grade::Pass || designs.chosen.is_empty() {
+        return by_lessons;
+    }
+    let fits = category::recognize(categories, plan, &Answers::default());
+    fragile::fault(&designs, categories, &fits).unwrap_or(by_lessons)
 }
 
 impl<'a> Answer<'a> {

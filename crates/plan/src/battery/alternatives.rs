@@ -3,8 +3,9 @@
 use andon_text::{Phrases, Words};
 
 use super::options::{DesignOption, Verdict};
-use super::{Mark, quote};
+use super::{Mark, quote, rivals};
 use crate::assessment::Found;
+use crate::document::Document;
 
 static FAILURE: Phrases = Phrases::new(
     "fail*, break*, broke*, lose*, losing, loss, lost, crash*, corrupt*, leak*, race, races, racy,
@@ -30,16 +31,29 @@ static CONSEQUENCE: Phrases = Phrases::new(
     doesnt, so",
 );
 
-pub(crate) fn mark(options: &[DesignOption], found: &mut Found) -> Mark {
+static INACTION: Phrases = Phrases::new(
+    "do nothing, doing nothing, nothing, no change, no changes, no action, status quo, not doing,
+    not fixing, leave it, leaving it, leave as is, leave things, leaving things, keep as is,
+    keep it as, keeping it as, keep things, ignore it, ignoring it, ignore the, skip it",
+);
+
+pub(crate) fn mark(document: &Document, options: &[DesignOption], found: &mut Found) -> Mark {
     const SAY_HOW: &str = "Add `Rejected because:` with what would break under it, and when.";
+    const NAME_ONE: &str =
+        "For the riskiest choice, name one other option and what would break under it.";
     let cite = |option: &DesignOption| {
         format!("The option on line {} ({})", option.lines.start(), quote(&option.name))
     };
-    let rejected = options.iter().filter(|option| option.verdict == Verdict::Rejected);
+    let is_inaction = |option: &&DesignOption| {
+        let name = Words::new(&option.name);
+        name.len() <= 7 && name.positions(&INACTION).any(|at| at <= 2)
+    };
+    let designs = || options.iter().filter(|option| !is_inaction(option));
+    let rejected = designs().filter(|option| option.verdict == Verdict::Rejected);
     let mut argued = rejected.filter(|option| !option.detail.is_empty());
     let first_argued = argued.clone().next();
     found.alternatives = first_argued.is_some();
-    if let Some(option) = argued.find(|option| names_a_failure(&option.detail)) {
+    if let Some(option) = argued.find(|option| names_a_failure(option)) {
         return Mark::pass(format!("{} is rejected for a failure mode.", cite(option)));
     }
     if let Some(option) = first_argued {
@@ -49,7 +63,7 @@ pub(crate) fn mark(options: &[DesignOption], found: &mut Found) -> Mark {
         };
         return Mark::partial(format!("{} is rejected {fault}.", cite(option)), SAY_HOW);
     }
-    let first = |verdict| options.iter().find(|option| option.verdict == verdict);
+    let first = |verdict| designs().find(|option| option.verdict == verdict);
     match (first(Verdict::Rejected), first(Verdict::Undecided)) {
         (Some(bare), _) => {
             Mark::fail(format!("{} is rejected with no reason.", cite(bare)), SAY_HOW)
@@ -58,15 +72,28 @@ pub(crate) fn mark(options: &[DesignOption], found: &mut Found) -> Mark {
             format!("{} is neither selected nor rejected.", cite(open)),
             "Mark one option SELECTED and another REJECTED, with what would break under it.",
         ),
-        (None, None) => Mark::fail(
-            "The plan rejects no other design.",
-            "For the riskiest choice, name one other option and what would break under it.",
+        (None, None) if let Some(idle) = options.iter().find(is_inaction) => Mark::fail(
+            format!("{} is to do nothing, which is no other design.", cite(idle)),
+            NAME_ONE,
         ),
+        (None, None) if let Some(hint) = rivals::hint(document) => Mark::unverified(
+            format!(
+                "The rules cannot tell whether {} turns down another design.",
+                super::cite(hint)
+            ),
+            "If it does, say what would break under that design. If not, name one.",
+        ),
+        (None, None) => Mark::fail("No other design was found that the plan turns down.", NAME_ONE),
     }
 }
 
 /// Whether a reason names a failure, or a consequence that is not worded as a preference.
-fn names_a_failure(reason: &str) -> bool {
-    let words = Words::new(reason);
+pub(super) fn names_a_failure(option: &DesignOption) -> bool {
+    let words = Words::new(&option.detail);
     words.has(&FAILURE) || (words.len() >= 6 && words.has(&CONSEQUENCE) && !words.has(&TASTE))
+}
+
+/// Whether the words are those of something going wrong.
+pub(super) fn names_a_fault(reason: &str) -> bool {
+    Words::new(reason).has(&FAILURE)
 }

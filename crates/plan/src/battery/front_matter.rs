@@ -57,5 +57,5 @@ fn declares_irreversible(line: &str) -> bool {
 }
 
 fn declaration(line: usize) -> Irreversible {
-    Irreversible { line, why: "declares the plan irreversible".to_owned() }
+    Irreversible { line, why: "declares the plan irreversible".to_owned(), only_adds: false }
 }

@@ -1,10 +1,10 @@
-//! `hypothesis-validation`: the plan's assumption is stated, tested, and could have been wrong.
+//! `hypothesis-validation`: a cause that the plan claims was tested, and could have been wrong.
 
-use andon_text::{Phrases, Words};
+use andon_text::Phrases;
 
-use super::{Mark, cite, quote};
+use super::{Mark, cite, language};
 use crate::assessment::Found;
-use crate::document::{Document, Statement, Topic};
+use crate::document::{Document, Form, Statement, Topic};
 use crate::evidence::{Evidence, Kind, Status};
 
 /// How many statements after a hypothesis its test may stand, outside its section.
@@ -23,11 +23,17 @@ static SYMPTOMS: Phrases = Phrases::new(
     "fails, fail, failing, crash*, hangs, leaks, lost, broken, breaks, throws, times out, flaky, bug",
 );
 static BECAUSE: Phrases = Phrases::new("because, due to");
-static REPAIRS: Phrases = Phrases::new("fix, fixes, fixing, bug, bugfix, hotfix, regression");
+
 static TESTED: Phrases = Phrases::new(
     "verified, verify, confirm*, validated, validate, reproduc*, repro, checked, check by, tested,
     measured, ran, proved, proven, spike, experiment, bisect*, profiled, observed, logs show,
     reveal*, traced",
+);
+/// Words that say that a test was made, and nothing of what it was.
+static EMPTY: Phrases = Phrases::new(
+    "i, we, it, this, that, the, a, and, is, was, has, have, been, to, be, by, as, yes, ok, done,
+    check*, verif*, validat*, confirm*, test*, look*, seem*, work*, fine, good, right, correct,
+    true, manually, already, carefully, myself, code, everything, all, expected, hypothesis, holds",
 );
 static DISPROVES: Phrases = Phrases::new(
     "if wrong, if this is wrong, if that is wrong, if it is wrong, if i am wrong, if im wrong,
@@ -37,37 +43,84 @@ static DISPROVES: Phrases = Phrases::new(
 pub(crate) fn mark(document: &Document, evidence: &[Evidence], found: &mut Found) -> Mark {
     const TEST: &str =
         "Run the quickest command that tests it, and add a `VALIDATION:` line with what it showed.";
-    const STATE: &str =
-        "Add `HYPOTHESIS:`, `VALIDATION:` and `IF WRONG:` lines for what the plan most depends on.";
     let assumption = document.in_scope().find(assumes);
-    let claim = assumption.or_else(|| document.in_scope().find(names_cause));
-    let (test_line, disproof) = test_and_disproof(document);
-    let holds =
-        |item: &&Evidence| item.kind == Kind::Validation && item.status != Status::Contradicted;
-    let validation = evidence.iter().find(holds).filter(|item| item.ran);
-    let test_line = test_line.or(validation.map(|item| item.line));
-    found.hypothesis = claim.is_some() && test_line.is_some();
-    match (claim, test_line, disproof) {
-        (Some(claim), Some(test), Some(disproof)) => Mark::pass(format!(
+    let cause = document.in_scope().find(names_cause);
+    let (tests, disproof) = tests_and_disproof(document);
+    let ran = evidence.iter().find(|item| item.kind == Kind::Validation && item.ran);
+    found.hypothesis = assumption.or(cause).is_some() && (!tests.is_empty() || ran.is_some());
+    let test_line = tests
+        .iter()
+        .find(|test| says_how(test))
+        .map(|test| test.line)
+        .or(ran.map(|item| item.line));
+    let under_heading = document.statements.array_windows().find_map(|[heading, first]| {
+        (!heading.filled
+            && states_hypothesis(heading)
+            && first.filled
+            && first.depth > heading.depth)
+            .then_some(first)
+    });
+    let stated =
+        document.in_scope().find(|statement| states_hypothesis(statement)).or(under_heading);
+    let Some(claim) = stated.or(cause) else {
+        return match language::is_english(document) {
+            true => Mark::pass("The plan claims no cause, so it needs no hypothesis."),
+            false => Mark::unverified("", ""),
+        };
+    };
+    // Pointing at the very code that does it is how a cause in code is shown.
+    let test_line =
+        test_line.or_else(|| shown_in_code(document, evidence).filter(|_| stated.is_none()));
+    match (test_line, disproof, tests.first()) {
+        (Some(test), Some(disproof), _) => Mark::pass(format!(
             "The hypothesis on line {} is tested on line {test}, and line {} says what would disprove it.",
             claim.line, disproof.line
         )),
-        (Some(claim), Some(_), None) => Mark::partial(
+        (Some(test), None, _) if stated.is_none() => {
+            Mark::pass(format!("The cause claimed on line {} is shown on line {test}.", claim.line))
+        }
+        (Some(_), None, _) => Mark::partial(
             format!("Nothing says what would disprove the hypothesis on {}.", cite(claim)),
             "Add an `IF WRONG:` line with what you would have seen instead.",
         ),
-        (Some(claim), None, _) if assumption.is_some() => {
-            Mark::partial(format!("The assumption on {} is not tested.", cite(claim)), TEST)
+        (None, _, Some(hollow)) => Mark::fail(
+            format!("The test on {} says neither what was done nor what it showed.", cite(hollow)),
+            TEST,
+        ),
+        (None, ..) if stated.is_some() => {
+            Mark::partial(format!("The hypothesis on {} is not tested.", cite(claim)), TEST)
         }
-        (Some(claim), None, _) => {
+        (None, ..) => {
             Mark::fail(format!("The cause claimed on {} is not tested.", cite(claim)), TEST)
         }
-        (None, ..) if let Some(fix) = called_a_fix(document) => Mark::fail(
-            format!("The plan is a fix ({}) with no hypothesis of the cause.", quote(fix)),
-            STATE,
-        ),
-        (None, ..) => Mark::partial("The plan names no assumption that it depends on.", STATE),
     }
+}
+
+fn states_hypothesis(statement: &Statement) -> bool {
+    static SUSPECTS: Phrases = Phrases::new("hypothesis is, i suspect, we suspect");
+    static NAMES: Phrases = Phrases::new("hypothesis, hipótesis, 仮説*, 가설*");
+    let is_labelled = statement.label.has(Topic::Hypothesis) && statement.words.has(&NAMES);
+    (is_labelled || statement.words.has(&SUSPECTS)) && !statement.topics.has(Topic::Contingency)
+}
+
+fn says_how(test: &Statement) -> bool {
+    test.form == Form::Code
+        || test.text.contains('`')
+        || !test.body.is_ascii()
+        || test.words.count_other_than(&EMPTY) >= 2
+}
+
+/// The line of a cause's account that quotes or cites real code.
+fn shown_in_code(document: &Document, evidence: &[Evidence]) -> Option<usize> {
+    let mut since_claim = usize::MAX;
+    let mut account = document.content().filter(|statement| {
+        since_claim = if names_cause(statement) { 0 } else { since_claim.saturating_add(1) };
+        statement.topics.has(Topic::Cause)
+            || since_claim <= REACH && (statement.describes() || statement.topics.is_empty())
+    });
+    let is_confirmed =
+        |line| evidence.iter().any(|item| item.line == line && item.status == Status::Confirmed);
+    account.find(|statement| is_confirmed(statement.line)).map(|statement| statement.line)
 }
 
 fn assumes(statement: &&Statement) -> bool {
@@ -77,31 +130,25 @@ fn assumes(statement: &&Statement) -> bool {
 fn names_cause(statement: &&Statement) -> bool {
     let Statement { topics, nearest, words, .. } = statement;
     let explains = || words.has(&NAMES_CAUSE) || (words.has(&BECAUSE) && words.has(&SYMPTOMS));
-    nearest.has(Topic::Cause) || ((statement.describes() || topics.is_empty()) && explains())
+    nearest.has(Topic::Cause) && !topics.has(Topic::Contingency)
+        || ((statement.describes() || topics.is_empty()) && explains())
 }
 
-/// The first line that tests a hypothesis, and the first statement of what would disprove one.
-fn test_and_disproof(document: &Document) -> (Option<usize>, Option<&Statement>) {
-    let (mut test_line, mut disproof, mut since_claim) = (None, None, usize::MAX);
+/// What is said to test a hypothesis, and the first statement of what would disprove one.
+fn tests_and_disproof(document: &Document) -> (Vec<&Statement>, Option<&Statement>) {
+    let (mut said, mut disproof, mut since_claim) = (Vec::new(), None, usize::MAX);
     for statement @ Statement { topics, nearest, label, words, .. } in document.content() {
         let claims = assumes(&statement) || names_cause(&statement);
         since_claim = if claims { 0 } else { since_claim.saturating_add(1) };
         let within = claims || topics.has_any(&[Topic::Hypothesis, Topic::Cause]);
         let tests = || nearest.has_any(&[Topic::Verification, Topic::Tests]) || words.has(&TESTED);
         if (within && tests()) || (since_claim <= REACH && label.has(Topic::Verification)) {
-            test_line.get_or_insert(statement.line);
+            said.push(statement);
         }
         let labelled = nearest.has(Topic::Disproof) && !nearest.has(Topic::Contingency);
         if labelled || (within && words.has(&DISPROVES)) {
             disproof.get_or_insert(statement);
         }
     }
-    (test_line, disproof)
-}
-
-/// The title or the goal, if it calls the work a fix.
-fn called_a_fix(document: &Document) -> Option<&str> {
-    let title = Some(document.title.as_str()).filter(|title| Words::new(title).has(&REPAIRS));
-    let goal = document.about(Topic::Goal).next().map(|goal| goal.body.as_str());
-    title.or(goal.filter(|goal| Words::new(goal).starts_with(&REPAIRS)))
+    (said, disproof)
 }

@@ -1,17 +1,21 @@
 //! Grades a plan on what it says, whatever its headings. One file holds one dimension.
 
 mod alternatives;
+mod constraints;
 mod front_matter;
 mod goal;
 mod hypothesis;
 mod irreversible;
 mod language;
 mod options;
+mod rivals;
 mod seams;
+mod size;
 mod survey;
 mod test_plan;
 
 pub use options::{DesignOption, Verdict};
+pub use size::is_cosmetic;
 
 use std::collections::HashSet;
 
@@ -19,15 +23,17 @@ use andon_text::{self as text, Globs, excerpt};
 
 use super::assessment::{Assessment, Dimension, Found, Grade, Graded, Outline};
 use super::document::{Document, Statement};
-use super::evidence::Evidence;
+use super::evidence::most_telling;
+use super::grounding::Grounding;
 use goal::Goal;
 
 const LONGEST_GOAL: usize = 400;
 const LONGEST_OPTION: usize = 160;
 const MOST_OPTIONS: usize = 5;
+const LONGEST_REMARK: usize = 240;
 
-/// Grades the whole text of a plan, given the evidence that was found in it.
-pub fn assess(plan: &str, evidence: Vec<Evidence>, irreversible_paths: &Globs) -> Assessment {
+/// Grades the whole text of a plan, given what it was found to rest on.
+pub fn assess(plan: &str, grounding: Grounding, irreversible_paths: &Globs) -> Assessment {
     let (front, document) = read(plan);
     let options = options::find(&document);
     let goal = Goal::read(&document);
@@ -37,31 +43,47 @@ pub fn assess(plan: &str, evidence: Vec<Evidence>, irreversible_paths: &Globs) -
     let (seams, has_seam_map) = seams::mark(&document, &mut found);
     let marks = [
         (Dimension::GoalTraceability, goal.mark(&mut found)),
-        (Dimension::CodebaseSurvey, survey::mark(&document, &evidence, &mut found)),
-        (Dimension::DesignAlternatives, alternatives::mark(&options, &mut found)),
-        (Dimension::HypothesisValidation, hypothesis::mark(&document, &evidence, &mut found)),
+        (Dimension::CodebaseSurvey, survey::mark(&document, &grounding, &mut found)),
+        (Dimension::DesignAlternatives, alternatives::mark(&document, &options, &mut found)),
+        (
+            Dimension::HypothesisValidation,
+            hypothesis::mark(&document, &grounding.evidence, &mut found),
+        ),
         (Dimension::SeamMap, seams),
         (Dimension::TestPlan, test_plan::mark(&document, &mut found)),
     ];
     let dimensions = marks.map(|(dimension, mark)| mark.graded(dimension, &document, readable));
+    let is_surveyed = dimensions
+        .iter()
+        .any(|graded| graded.dimension == Dimension::CodebaseSurvey && graded.grade == Grade::Pass);
     let sections = [
         ("Success Criteria", goal.has_criteria()),
-        ("Information Retrieved", found.survey),
+        ("Information Retrieved", found.survey || is_surveyed),
         ("Design Alternatives Considered", !options.is_empty()),
         ("Seam Map", has_seam_map),
         ("Test Plan", found.test_plan),
     ];
     let missing = sections.into_iter().filter(|(_, present)| readable && !present);
     let mut irreversible = front.irreversible;
-    irreversible.extend(irreversible::find(&document, &options, &evidence, irreversible_paths));
+    irreversible.extend(irreversible::find(
+        &document,
+        &options,
+        &grounding.evidence,
+        irreversible_paths,
+    ));
 
     Assessment {
-        outline: outline_of(front.outline, &document, &goal, &options),
+        is_small: irreversible.is_empty() && size::is_small(&document),
+        outline: Outline {
+            promises: grounding.promises,
+            ..outline_of(front.outline, &document, &goal, &options)
+        },
         found,
         dimensions: dimensions.into(),
         irreversible,
         missing_sections: missing.map(|(name, _)| name.to_owned()).collect(),
-        evidence,
+        evidence: most_telling(grounding.evidence),
+        oversights: grounding.oversights,
         problems: front.problems,
     }
 }
@@ -85,11 +107,9 @@ pub fn is_readable(plan: &str) -> bool {
 /// What the front matter declares, and the rest.
 fn read(plan: &str) -> (Assessment, Document) {
     let plan = text::clean(plan);
-    let (yaml, markdown) = text::front_matter(&plan);
-    let line_after = |skipped: usize| plan[..skipped].matches('\n').count() + 1;
-    let fence_line = line_after(plan.len() - plan.trim_start().len());
-    let front = yaml.map(|yaml| front_matter::read(yaml, fence_line)).unwrap_or_default();
-    (front, Document::read(markdown, line_after(plan.len() - markdown.len())))
+    let fence_line = plan[..plan.len() - plan.trim_start().len()].matches('\n').count() + 1;
+    let front = text::front_matter(&plan).0.map(|yaml| front_matter::read(yaml, fence_line));
+    (front.unwrap_or_default(), Document::of_plan(&plan))
 }
 
 fn outline_of(
@@ -98,18 +118,25 @@ fn outline_of(
     goal: &Goal,
     options: &[DesignOption],
 ) -> Outline {
-    let names = |verdict: Verdict| {
+    let with = |verdict: Verdict| {
         let mut seen = HashSet::new();
-        let matching = options.iter().filter(|option| option.verdict == verdict);
-        let distinct = matching.filter(|option| seen.insert(&option.name)).take(MOST_OPTIONS);
-        distinct.map(|option| excerpt(&option.name, LONGEST_OPTION)).collect()
+        let matching = options.iter().filter(move |option| option.verdict == verdict);
+        matching.filter(move |option| seen.insert(&option.name)).take(MOST_OPTIONS)
     };
+    let names =
+        |verdict| with(verdict).map(|option| excerpt(&option.name, LONGEST_OPTION)).collect();
+    let short = |text: &str| excerpt(text, LONGEST_REMARK);
     Outline {
         title: excerpt(&document.title, LONGEST_OPTION),
         goal: excerpt(goal.text(), LONGEST_GOAL),
         done_when: excerpt(&goal.finish_line(), LONGEST_GOAL),
         chosen: names(Verdict::Chosen),
         rejected: names(Verdict::Rejected),
+        reasons: with(Verdict::Rejected).map(|option| short(&option.detail)).collect(),
+        constraints: constraints::find(document)
+            .take(MOST_OPTIONS)
+            .map(|said| short(&said))
+            .collect(),
         test_files: seams::promised_test_files(document),
         ..front
     }
@@ -133,6 +160,11 @@ impl Mark {
 
     fn fail(reason: impl Into<String>, remedy: &'static str) -> Self {
         Self { grade: Grade::Fail, reason: reason.into(), remedy }
+    }
+
+    /// The rules cannot tell.
+    fn unverified(reason: impl Into<String>, remedy: &'static str) -> Self {
+        Self { grade: Grade::Unverified, reason: reason.into(), remedy }
     }
 
     fn graded(self, dimension: Dimension, document: &Document, readable: bool) -> Graded {

@@ -4,6 +4,8 @@ use std::ops::RangeInclusive;
 
 use andon_text::{Phrases, Words};
 
+use super::alternatives::names_a_failure;
+use super::rivals;
 use crate::document::{Document, Form, Statement, Topic};
 
 /// A design that the plan chose or rejected.
@@ -46,6 +48,9 @@ static WEIGHED: Phrases = Phrases::new(
     i considered, also considered, we rejected, i rejected, ruled out, decided against,
     alternative would, alternative was, alternative is, we chose, i chose, chosen over",
 );
+/// What the program does to its input, and not what the plan does to a design.
+static REFUSES_INPUT: Phrases =
+    Phrases::new("are rejected, be rejected, get rejected, gets rejected");
 static BECAUSE: Phrases = Phrases::new(
     "because, since, so, would, avoid*, otherwise, which, keeps, prevent*, but, due to, rationale",
 );
@@ -65,11 +70,27 @@ pub(crate) fn find(document: &Document) -> Vec<DesignOption> {
         let mut length = 0;
         if starts_option(head) {
             length = after.iter().take_while(|next| continues(head, next)).count();
-            options.extend(listed_option(head, &after[..length]));
+            let listed = listed_option(head, &after[..length]);
+            // A paragraph under "Alternatives" may tell of both the choice and its rival.
+            let is_told = listed.as_ref().is_some_and(|option| option.verdict == Verdict::Chosen)
+                || head.form == Form::Paragraph
+                    && length == 0
+                    && !is_numbered(head)
+                    && head.label.is_empty();
+            let rival = rivals::find(head).filter(|_| is_told);
+            options.extend(
+                listed.filter(|option| rival.is_none() || option.verdict == Verdict::Chosen),
+            );
+            options.extend(rival);
         } else if head.form == Form::Heading && head.body.is_empty() {
             options.extend(in_a_heading(head, after.first()));
         } else if head.filled && head.form != Form::Code {
-            options.extend(in_a_sentence(head, after.first()));
+            let contrasted = in_a_sentence(head, after.first());
+            let rival = rivals::find(head).filter(|_| !contrasted.iter().any(names_a_failure));
+            let is_replaced =
+                |option: &DesignOption| rival.is_some() && option.verdict == Verdict::Rejected;
+            options.extend(contrasted.into_iter().filter(|option| !is_replaced(option)));
+            options.extend(rival);
         }
         rest = &after[length..];
     }
@@ -207,7 +228,8 @@ fn in_a_sentence(statement: &Statement, next: Option<&Statement>) -> Vec<DesignO
         let argued = words.iter().next() == Some("not") && Words::new(reason).len() >= 5;
         return Vec::from_iter(argued.then(|| option(Verdict::Rejected, name, reason.to_owned())));
     }
-    let (weighed, decides) = (words.has(&WEIGHED), topics.has(Topic::Decision));
+    let decides = topics.has(Topic::Decision);
+    let weighed = words.has(&WEIGHED) && (decides || !words.has(&REFUSES_INPUT));
     let Some((before, after)) = split_at_contrast(text, decides, weighed) else {
         let (name, reason) = name_and_reason(text);
         let rejects =

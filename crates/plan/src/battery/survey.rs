@@ -1,14 +1,15 @@
-//! `codebase-survey`: the plan looked at what exists, and shows what it saw.
+//! `codebase-survey`: the plan rests on a look at what exists.
 
 use andon_text::Phrases;
 
-use super::{Mark, cite};
+use super::{Mark, cite, quote};
 use crate::assessment::Found;
-use crate::document::{Document, Form, Statement, Topic, paths, starts_as_work};
+use crate::document::{Document, Statement, Topic, paths, starts_as_work};
 use crate::evidence::{Evidence, Kind, Status};
+use crate::grounding::Grounding;
 
-const PASTE: &str =
-    "Search for the code that this plan touches, and paste the command with its real output.";
+const LOOK: &str =
+    "Read or search the code that this plan touches, and cite what you find as `path:line`.";
 
 static EXISTS: Phrases = Phrases::new(
     "currently, already, existing, exists, today, right now, at present, is defined, defined in,
@@ -16,41 +17,43 @@ static EXISTS: Phrases = Phrases::new(
 );
 static LINE_WORDS: Phrases = Phrases::new("line *, lines *");
 
-pub(crate) fn mark(document: &Document, evidence: &[Evidence], found: &mut Found) -> Mark {
-    let first_line = |contradicted: bool| {
-        let mut searches = evidence.iter().filter(|item| item.kind != Kind::Validation);
-        Some(searches.find(|item| (item.status == Status::Contradicted) == contradicted)?.line)
-    };
-    let contradicted = first_line(true);
+pub(crate) fn mark(document: &Document, grounding: &Grounding, found: &mut Found) -> Mark {
+    let Grounding { evidence, sought, .. } = grounding;
     let output =
-        first_line(false).or_else(|| transcript(document).filter(|_| contradicted.is_none()));
+        || evidence.iter().filter(|item| matches!(item.kind, Kind::Output | Kind::NoMatches));
+    let counts =
+        |item: &&Evidence| item.status != Status::Contradicted && !item.suspect && !item.is_stray;
+    let contradicted = output().find(|item| item.status == Status::Contradicted);
+    let citation = evidence.iter().filter(|item| item.kind == Kind::Citation).find(counts);
     let fact = first_fact(document);
-    found.survey_output = output.or(contradicted).is_some();
+    found.survey_output = output().next().is_some();
     found.survey = found.survey_output || fact.is_some();
-    match (output, contradicted, fact) {
-        (Some(line), ..) => Mark::pass(format!("Line {line} shows a command's output.")),
-        (None, Some(line), _) => Mark::fail(
-            format!("The only output shown, from line {line}, does not match the work tree."),
-            PASTE,
-        ),
-        (None, None, Some(fact)) => Mark::partial(
-            format!("The survey on {} is prose, with no search output behind it.", cite(fact)),
-            PASTE,
-        ),
-        (None, None, None) => Mark::fail("The plan reports nothing of the existing code.", PASTE),
+    if let Some(item) = output().find(counts) {
+        Mark::pass(format!("Line {} shows a command's output.", item.line))
+    } else if let Some(item) = contradicted {
+        Mark::fail(
+            format!(
+                "The only output shown, from line {}, does not match the work tree.",
+                item.line
+            ),
+            "Run the search, and paste its real output.",
+        )
+    } else if let Some(item) = citation {
+        Mark::pass(format!("Line {} {}.", item.line, item.detail))
+    } else if let Some(word) = sought {
+        Mark::pass(format!("The session read or searched for {}.", quote(word)))
+    } else if let Some(fact) = fact {
+        Mark::partial(format!("The survey on {} cites no file that exists.", cite(fact)), LOOK)
+    } else if let Some(item) = output().next() {
+        let fault = if item.suspect {
+            "was not seen to be printed"
+        } else {
+            "is about nothing that the plan mentions again"
+        };
+        Mark::fail(format!("The only output shown, from line {}, {fault}.", item.line), LOOK)
+    } else {
+        Mark::fail("The plan cites no file that exists, and shows no search.", LOOK)
     }
-}
-
-/// The first line of output from a command that is no search, and so cannot be checked.
-fn transcript(document: &Document) -> Option<usize> {
-    let is_code = |statement: &Statement| statement.form == Form::Code && statement.filled;
-    let is_command = |statement: &Statement| statement.text.starts_with("$ ");
-    document.statements.array_windows().find_map(|[command, output]| {
-        let ran = is_code(command) && is_command(command) && command.describes();
-        let printed = is_code(output) && !is_command(output) && !output.text.starts_with('#');
-        let observed = !output.topics.has(Topic::Expected) && output.line == command.line + 1;
-        (ran && printed && observed).then_some(output.line)
-    })
 }
 
 fn first_fact(document: &Document) -> Option<&Statement> {

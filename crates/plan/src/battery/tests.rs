@@ -5,7 +5,10 @@ use proptest::test_runner::RngSeed;
 
 use super::*;
 use crate::TEMPLATE;
-use crate::evidence::{Kind, Status};
+use crate::evidence::{Evidence, Kind, Status};
+use crate::grounding::ground;
+use crate::history::History;
+use crate::tree::Unseen;
 
 const GROUNDED: &str = "\
 # Send each reminder once
@@ -46,7 +49,8 @@ SEAM: the transport is a parameter
 ";
 
 fn assessed(plan: &str) -> Assessment {
-    assess(plan, Vec::new(), &Globs::built_in(&["billing/**"]))
+    let grounding = ground(plan, &Unseen("there is no tree"), &History::default(), |_| None);
+    assess(plan, grounding, &Globs::built_in(&["billing/**"]))
 }
 
 fn grades(plan: &str) -> Vec<Grade> {
@@ -57,7 +61,7 @@ fn grades(plan: &str) -> Vec<Grade> {
 fn check(dimension: Dimension, cases: &[(&str, Grade)]) {
     let wrong = cases.iter().filter_map(|(plan, expected)| {
         let graded = assessed(plan).dimensions.into_iter().find(|g| g.dimension == dimension)?;
-        assert_eq!(graded.remedy.is_empty(), matches!(graded.grade, Pass | Unverified));
+        assert_eq!(graded.remedy.is_empty(), graded.grade == Pass || graded.is_foreign());
         (graded.grade != *expected)
             .then(|| format!("{plan:?}: {:?}, {}", graded.grade, graded.reason))
     });
@@ -198,9 +202,9 @@ fn surveys() {
     for (status, expected) in
         [(Status::Confirmed, Pass), (Status::Unverified, Pass), (Status::Contradicted, Fail)]
     {
-        let output =
-            Evidence { line: 10, kind: Kind::Output, status, ran: false, detail: String::new() };
-        assert_eq!(assess(GROUNDED, vec![output], &Globs::default()).dimensions[1].grade, expected);
+        let evidence = vec![Evidence::new(10, Kind::Output, status, String::new())];
+        let grounding = Grounding { evidence, ..Grounding::default() };
+        assert_eq!(assess(GROUNDED, grounding, &Globs::default()).dimensions[1].grade, expected);
     }
 }
 
@@ -237,8 +241,53 @@ fn alternatives() {
             ("### Option A: queue — SELECTED\nFailure mode if wrong: events are lost.", Fail),
             ("## Alternatives\nNone considered.", Fail),
             ("## Tasks\n1. Return 404 instead of 500.", Fail),
+            ("## Alternatives\nRejected: doing nothing, because the bug would stay.", Fail),
+            ("### Option B: leave it as it is — REJECTED\nRejected because: rows are lost.", Fail),
+            ("Requests with no key are rejected because they would be charged twice.", Fail),
+            ("Without a key, a retry would charge the card twice.", Fail),
+            ("## Tasks\n1. Retry the call, but stop after it fails three times.", Fail),
+            ("There is a trade-off here between how fresh the data is and the load.", Unverified),
         ],
     );
+}
+
+#[test]
+fn a_rival_design_counts_in_ordinary_english() {
+    for (words, rival) in [
+        (
+            "We store the total. Another option is to recompute it, but old orders would drift.",
+            "recompute it",
+        ),
+        ("Selected: a queue. Rejected: a timer, because events between ticks are lost.", "a timer"),
+        ("We could poll the server, but short events would be missed.", "poll the server"),
+        (
+            "I thought about a global lock. However, it deadlocks when a job starts another.",
+            "a global lock",
+        ),
+        ("Polling would miss events between two ticks.", "Polling"),
+        (
+            "Alternatively we could cache per process, though the copies would drift apart.",
+            "cache per process",
+        ),
+        (
+            "It is tempting to retry in the client, but that charges a card twice.",
+            "retry in the client",
+        ),
+        ("Instead of a timer, which would drop events, we use a queue.", "a timer"),
+        ("A cron job would run twice on two hosts, so we use a lease.", "A cron job"),
+        ("We decided against cookies, since they break across subdomains.", "cookies"),
+        ("Why not a mutex? It blocks the event loop under load.", "a mutex"),
+        (
+            "Don't buffer the rows: that would run out of memory on large exports.",
+            "buffer the rows",
+        ),
+    ] {
+        for heading in ["", "## Approach\n", "## Notes\n- "] {
+            let plan = format!("# Plan\n{heading}{words}\n");
+            check(DesignAlternatives, &[(&plan, Pass)]);
+            assert_eq!(outline(&plan).rejected, [rival], "{plan}");
+        }
+    }
 }
 
 #[test]
@@ -252,12 +301,15 @@ fn hypotheses() {
             ),
             ("HYPOTHESIS: The key is reused.\nVALIDATION: `pytest -k key` fails.", Partial),
             ("HYPOTHESIS: The key is reused.\nVALIDATION: TBD", Partial),
-            ("# Add a dark theme\n## Tasks\n1. Add the colours.", Partial),
+            ("HYPOTHESIS: It will work.\nVALIDATION: I checked\nIF WRONG: It would not.", Fail),
+            ("## Hypothesis\nThe key is reused.", Partial),
+            ("# Add a dark theme\n## Assumptions\n- Users have a recent browser.", Pass),
+            ("# Fix the double charge\n## Tasks\n1. Add a key.", Pass),
+            ("## Risks\n| Risk | Answer |\n|-|-|\n| Threads cause races | Take a lock |", Pass),
             (
-                "# Fix lost rows\n## Context\nRows stay in memory. I reproduced it with a kill.",
-                Partial,
+                "## Context\nRows are lost because they stay in memory. I reproduced it with a kill.",
+                Pass,
             ),
-            ("# Fix the double charge\n## Tasks\n1. Add a key.", Fail),
             ("## Context\nCheckout crashes because the cart is empty.", Fail),
         ],
     );
@@ -342,11 +394,28 @@ fn acts_that_cannot_be_undone() {
         "Sunset the v1 API.",
         "Switch to protobuf; old saves will no longer load.",
         "Make Postgres the source of truth for sessions.",
+        "Wrap each save in an envelope. Earlier versions cannot read such a file.",
         "Rotate the key.\n## Rollback\nThis cannot be undone.",
         "Tidy up.\n## Database Changes\n- Add `age` to users",
     ];
     let is_missed = |task: &&str| assessed(&format!("## Tasks\n1. {task}")).irreversible.is_empty();
     assert_eq!(missed.into_iter().filter(is_missed).collect::<Vec<_>>(), [""; 0]);
+}
+
+#[test]
+fn adding_to_a_schema_is_told_from_changing_it() {
+    for (tasks, only_adds) in [
+        ("Add a `sent_at` column to reminders.", true),
+        ("Add a migration.\n```js\ntry { run(`ALTER TABLE a ADD COLUMN b`) } catch {}\n```", true),
+        ("Extend it:\n```ts\n// in the schema\nvisits: declareTable({\n```", true),
+        ("Add a migration.", false),
+        ("Add a `sent_at` column, and drop the `sent` column.", false),
+        ("Add a `sent_at` column.\n2. Backfill it for all reminders.", false),
+        ("Run `ALTER TABLE a ADD COLUMN b int`, then `ALTER TABLE a RENAME TO c`.", false),
+    ] {
+        let reasons = assessed(&format!("## Tasks\n1. {tasks}")).irreversible;
+        assert_eq!(reasons[0].only_adds, only_adds, "{tasks}: {reasons:?}");
+    }
 }
 
 #[test]
@@ -368,6 +437,12 @@ fn mentions_are_not_acts() {
         "Fix the bug that breaks existing clients.",
         "Make sure the result is not null.",
         "BREAKING: none",
+        "We use Postgres.\n\n## Steps\n- Add a short table of the flags to the guide.",
+        "We use Postgres.\n\n## Steps\n- Widen the first column on small phones.",
+        "Signing out sends `DELETE /users/{id}/records`.",
+        "Add `retries` to the job schema of the converter.",
+        "This module becomes the single source of truth.",
+        "If older releases cannot read the file, we keep the old key.",
         "The orders page hides the status.\n\nAdd a Status column to the table.",
         "Add a test that deletes all records.",
         "Show a dialog saying that this cannot be undone.",

@@ -12,7 +12,7 @@ mod topic;
 use andon_text::{Phrases, Words};
 pub use line::{bare, label};
 pub use paths::paths;
-pub(crate) use paths::{LONGEST_PATH, is_source_file, is_test_file};
+pub(crate) use paths::{LONGEST_PATH, is_code_file, is_file, is_source_file, is_test_file};
 pub use topic::{Topic, Topics};
 
 // These limit the time spent on one plan. No plan that a person could review is longer.
@@ -84,6 +84,13 @@ pub(crate) fn starts_as_work(words: &Words) -> bool {
 }
 
 impl Document {
+    /// Reads the whole text of a plan, less its front matter.
+    pub(crate) fn of_plan(plan: &str) -> Self {
+        let plan = andon_text::clean(plan);
+        let markdown = andon_text::front_matter(&plan).1;
+        Self::read(markdown, plan[..plan.len() - markdown.len()].matches('\n').count() + 1)
+    }
+
     /// Reads Markdown with `\n` line ends, whose first line has this number.
     pub fn read(markdown: &str, first_line: usize) -> Self {
         let start = within_limits(markdown);

@@ -3,6 +3,7 @@
 use andon_text::{Phrases, listed};
 
 pub(crate) const LONGEST_PATH: usize = 260;
+const PRODUCTS: &str = "Node.js, Next.js, Vue.js";
 static SOURCE_EXTENSIONS: Phrases = Phrases::new(
     "rs, py, ts, tsx, js, jsx, mjs, cjs, mts, go, rb, java, kt, swift, c, h, cc, cpp, hpp, cs,
     fs, php, ex, exs, erl, hs, ml, elm, scala, clj, lua, dart, zig, m, mm, r, jl, pl, sh, bash,
@@ -25,7 +26,7 @@ pub fn paths(text: &str) -> impl Iterator<Item = &str> {
         let is_folder = path.ends_with('/') || path.matches('/').count() >= 2;
         let is_file =
             has_extension(path, &SOURCE_EXTENSIONS) || has_extension(path, &OTHER_EXTENSIONS);
-        let is_product = listed("Node.js, Next.js, Vue.js", path);
+        let is_product = listed(PRODUCTS, path);
         let fits = (3..=LONGEST_PATH).contains(&path.len());
         (fits && (is_file || is_folder) && !is_product).then_some(path)
     })
@@ -33,6 +34,30 @@ pub fn paths(text: &str) -> impl Iterator<Item = &str> {
 
 fn has_extension(path: &str, known: &Phrases) -> bool {
     path.rsplit_once('.').is_some_and(|(stem, extension)| !stem.is_empty() && known.has(extension))
+}
+
+/// Whether it is source or a test.
+pub(crate) fn is_code_file(path: &str) -> bool {
+    has_extension(path, &SOURCE_EXTENSIONS)
+}
+
+/// Whether the whole of `word` is the path of one file.
+pub(crate) fn is_file(word: &str) -> bool {
+    let name = word.rsplit('/').next().unwrap_or(word);
+    let ending = name.rsplit_once('.').map_or("", |(_, ending)| ending);
+    let has_ending =
+        (1..=6).contains(&ending.len()) && ending.chars().all(|c| c.is_ascii_lowercase());
+    let is_known = is_code_file(word)
+        || has_extension(word, &OTHER_EXTENSIONS)
+        || listed("Makefile, Dockerfile, Gemfile, Justfile", name);
+    (is_known || has_ending && name != word)
+        && word.len() <= LONGEST_PATH
+        && word.chars().all(|c| c.is_alphanumeric() || "/._-+@[]()$".contains(c))
+        && word.matches('(').count() == word.matches(')').count()
+        && !listed(PRODUCTS, word)
+        && !word.contains("...")
+        && !word.contains("//")
+        && !word.contains("path/to/")
 }
 
 pub(crate) fn is_source_file(path: &str) -> bool {

@@ -24,6 +24,7 @@ pub enum Topic {
     Home,
     Tasks,
     OutOfScope,
+    Constraints,
     /// Risks, rollback and open questions: what might happen, not what is planned.
     Contingency,
     /// Changes to a database.
@@ -43,7 +44,7 @@ const fn named(topic: Topic, names: &'static str) -> (Topic, Phrases) {
 }
 
 #[rustfmt::skip]
-static NAMES: [(Topic, Phrases); 20] = [
+static NAMES: [(Topic, Phrases); 21] = [
     named(Topic::Goal,
         "goal, goals, objective*, purpose, problem, problems, motivation, aim, intent,
         user story, big picture, ziel*, objetivo*, objectif*, problema, цель, 目的*, 目标*,
@@ -96,6 +97,7 @@ static NAMES: [(Topic, Phrases); 20] = [
         not included, not changing, not changed, unchanged, no changes, do not, dont,
         deferred, future, follow up*, followup*, later, excluded, exclusions,
         scope boundaries, 対象外*, スコープ外*"),
+    named(Topic::Constraints, "constraint*, invariant*, guardrail*, ground rules, restrictions, 制約*, 约束*"),
     named(Topic::Contingency,
         "risk, risks, rollback, roll back, open questions, mitigation*, failure mode*, recovery"),
 ];

@@ -4,13 +4,14 @@ use std::collections::HashSet;
 use std::rc::Rc;
 use std::slice::Iter;
 
-use andon_shell::search::{Output, ReadToolSearch, Search};
+use andon_shell::search::{Coverage, Output, ReadToolSearch, Search};
 use andon_text::Phrases;
 
 use super::layout::{Form, Line};
 use super::output::{self, OutputLine};
 use super::quoted::{QuotedCommand, after_prompt, split_result};
 use super::wording::{self, NoResult, Tense};
+use crate::history::heads;
 
 const MOST_CLAIMS: usize = 2000;
 const MOST_COMMANDS: usize = 500;
@@ -26,6 +27,8 @@ pub(super) struct Claim {
     pub command: Option<Rc<QuotedCommand>>,
     pub subject: Subject,
     pub certainty: Certainty,
+    /// It stands right under its command, and can be the output of no other.
+    pub is_direct: bool,
 }
 
 pub(super) enum Subject {
@@ -37,8 +40,13 @@ pub(super) enum Subject {
     /// A path in a listing, or of a file said to match.
     File(String),
     NoMatches,
-    /// A count of 0 for this file.
-    NoMatchesIn(String),
+    /// How many lines the whole search gives.
+    Count(usize),
+    /// How many lines of this file match.
+    CountIn(String, usize),
+    /// The first line of output that cannot itself be checked.
+    Transcript(String),
+    /// A command that tests something. If the claim is firm, it is said to have run.
     Validation,
 }
 
@@ -81,7 +89,21 @@ pub(super) fn find(lines: &[Line], read_tool: ReadToolSearch) -> Vec<Claim> {
     {
         finder.read(line, &mut lines);
     }
-    finder.claims
+    without_repeats(finder.claims)
+}
+
+/// A command's output is one piece of evidence only where nothing better has been made of it.
+fn without_repeats(mut claims: Vec<Claim>) -> Vec<Claim> {
+    let is_transcript = |claim: &Claim| matches!(claim.subject, Subject::Transcript(_));
+    let better =
+        claims.iter().filter(|claim| !is_transcript(claim) && claim.certainty > Certainty::Remark);
+    let covered: HashSet<String> =
+        better.filter_map(|claim| Some(claim.command.as_ref()?.text.clone())).collect();
+    claims.retain(|claim| {
+        !is_transcript(claim)
+            || claim.command.as_ref().is_none_or(|command| !covered.contains(&command.text))
+    });
+    claims
 }
 
 fn block(line: &Line) -> Option<usize> {
@@ -101,6 +123,8 @@ struct OpenCommand {
     has_output: bool,
     /// The file that lines without a path come from.
     file: Option<String>,
+    /// The line of its next output, while nothing else has come between.
+    next_line: Option<usize>,
 }
 
 struct Finder {
@@ -124,13 +148,18 @@ impl Finder {
             self.validation(line, rest);
         } else if awaited && line.form != Form::Heading {
             self.validation(line, text);
+        } else if let Some(command) = said_to_have_run(line) {
+            let command = QuotedCommand::command(command, self.read_tool);
+            if command.search.is_none() {
+                self.claim_validation(line, &command.text, Certainty::Firm);
+            }
         }
         if line.form == Form::Heading {
             self.running = None;
         } else if line.form == Form::Prose && text.contains('`') && output::located(text).is_none()
         {
             self.sentence(line, text);
-        } else if !self.command_line(line, text, following) && !self.output(line, text) {
+        } else if !self.command_line(line, text, following) && !self.pasted(line, text) {
             let interrupts = line.form == Form::Prose && !text.ends_with(':');
             self.running.take_if(|_| interrupts);
         }
@@ -149,13 +178,22 @@ impl Finder {
             Tense::Planned | Tense::Expected => return,
         };
         let command = running.map(|running| Rc::clone(&running.command));
-        self.claims.push(Claim { line: line.number, command, subject, certainty });
+        let is_direct =
+            is_pasted && running.is_some_and(|open| open.next_line == Some(line.number));
+        self.claims.push(Claim { line: line.number, command, subject, certainty, is_direct });
     }
 
     fn start(&mut self, line: &Line, command: QuotedCommand, reported: bool) {
         self.commands += 1;
         let file = command.search.iter().flatten().find_map(only_file);
+        // Two searches in a row may have their output mixed below them.
+        let is_second = self.running.as_ref().is_some_and(|open| {
+            open.command.search.is_some()
+                && !open.has_output
+                && open.next_line.is_none_or(|next| next == line.number)
+        });
         self.running = Some(OpenCommand {
+            next_line: (!is_second).then_some(line.number + 1),
             command: Rc::new(command),
             reported,
             tense: line.tense,
@@ -183,14 +221,22 @@ impl Finder {
                 None => return,
             },
         };
-        self.claim_validation(line, split_result(command).0, Certainty::Loose);
+        let lead = text.split('`').next().unwrap_or_default();
+        let is_past = line.tense <= Tense::Unclear && !wording::is_still_to_do(lead, text);
+        self.claim_validation(line, split_result(command).0, Certainty::firm_if(is_past));
     }
 
     fn claim_validation(&mut self, line: &Line, command: &str, certainty: Certainty) {
         self.commands += 1;
         let command = Some(Rc::new(QuotedCommand::command(command, self.read_tool)));
         let subject = Subject::Validation;
-        self.claims.push(Claim { line: line.number, command, subject, certainty });
+        self.claims.push(Claim {
+            line: line.number,
+            command,
+            subject,
+            certainty,
+            is_direct: false,
+        });
     }
 
     /// Without backticks, nothing shows where the command ends. Each prefix of the text is tried
@@ -252,7 +298,11 @@ impl Finder {
                     if wording::announces_nothing_found(before) { "no matches" } else { after };
                 // A result followed by more code, as in "no matches in `src`", has exceptions.
                 let is_cut = index + 2 < pieces.len() && !result.contains(['.', ';', '|']);
-                self.nothing_found(line, &format!("{result}{}", if is_cut { "`" } else { "" }));
+                let result = format!("{result}{}", if is_cut { "`" } else { "" });
+                // "`grep x` = 0" means that nothing calls x, and not that nothing matches.
+                if !result.trim_start().starts_with('=') || result.trim_start().starts_with("=>") {
+                    _ = self.nothing_found(line, &result) || self.counted(line, &result);
+                }
                 understood = true;
             } else if wording::words(before).all(|word| LEADS_TO_OUTPUT.has(&word)) {
                 let is_whole = index == 1 && pieces.len() == 3;
@@ -271,7 +321,9 @@ impl Finder {
             return false;
         };
         let Some(search) = &running.command.search else { return false };
-        let counts = matches!(search, Ok(Search { output: Output::Counts | Output::Total, .. }));
+        let counts = search
+            .as_ref()
+            .is_ok_and(|search| search.is_totalled || search.output == Output::Counts);
         let is_zero = counts && wording::words(text).eq(["0"]);
         let nothing = wording::says_nothing_found(text).or(is_zero.then_some(NoResult::Plainly));
         let Some(nothing) = nothing else { return false };
@@ -283,10 +335,54 @@ impl Finder {
         true
     }
 
+    /// Whether `text` gives the number of a search's hits.
+    fn counted(&mut self, line: &Line, text: &str) -> bool {
+        let Some(running) = self.running.as_mut().filter(|running| !running.has_output) else {
+            return false;
+        };
+        let Some(Ok(search)) = &running.command.search else { return false };
+        let Some((number, is_bare)) = wording::says_how_many(text) else { return false };
+        let is_printed = is_bare && shows_a_number(search);
+        if is_bare && !is_printed
+            || !is_bare && search.output == Output::Counts && only_file(search).is_none()
+        {
+            return false;
+        }
+        (running.has_output, running.block) = (true, block(line));
+        // In words, an author counts uses or places, which need not be the search's lines.
+        let is_firm = is_printed && running.reported && search.coverage == Coverage::OneEach;
+        self.claim(line, Subject::Count(number), Certainty::firm_if(is_firm));
+        true
+    }
+
+    /// [`Self::output`], for a line of its own.
+    fn pasted(&mut self, line: &Line, text: &str) -> bool {
+        let is_first = self.running.as_ref().is_some_and(|open| !open.has_output);
+        let is_output = self.output(line, text);
+        let is_next = |open: &&mut OpenCommand| {
+            open.next_line == Some(line.number) && open.block == block(line)
+        };
+        let Some(open) = self.running.as_mut().filter(is_next) else { return is_output };
+        if is_output {
+            open.next_line = Some(line.number + 1);
+        }
+        let does_work = open.command.script.iter().flat_map(heads).next().is_some();
+        let is_shown =
+            open.reported && open.block.is_some() && open.tense.max(line.tense) == Tense::Observed;
+        let is_checked = is_output && open.command.search.is_some();
+        if is_first && !is_checked && is_shown && does_work && !text.starts_with('#') {
+            self.claim(line, Subject::Transcript(text.to_owned()), Certainty::Firm);
+        }
+        is_output
+    }
+
     /// Whether `text` reads as a line of output.
     fn output(&mut self, line: &Line, text: &str) -> bool {
         let is_data = output::located(text).is_some() || output::numbered(text).is_some();
-        if !is_data && !output::is_path(text) && self.nothing_found(line, text) {
+        if !is_data
+            && !output::is_path(text)
+            && (self.nothing_found(line, text) || self.counted(line, text))
+        {
             return true;
         }
         let command = self.running.as_ref().map(|running| Rc::clone(&running.command));
@@ -333,8 +429,12 @@ impl Finder {
             return None;
         }
         match at.text.trim().parse::<usize>() {
-            Ok(0) if search.output == Output::Counts => {
-                return Some((Subject::NoMatchesIn(at.path.into()), Certainty::Firm));
+            Ok(count) if search.output == Output::Counts => {
+                let is_firm = count == 0 || search.coverage == Coverage::OneEach;
+                return Some((
+                    Subject::CountIn(at.path.into(), count),
+                    Certainty::firm_if(is_firm),
+                ));
             }
             Ok(_) if at.number.is_none() => {
                 return Some((Subject::File(at.path.into()), Certainty::Firm));
@@ -385,6 +485,19 @@ fn only_file(search: &Search) -> Option<String> {
     let [only] = search.scope.paths.as_slice() else { return None };
     let is_file = !only.glob && only.text.rsplit('/').next()?.trim_start_matches('.').contains('.');
     is_file.then(|| only.text.clone())
+}
+
+/// Whether all that the search prints is one number.
+fn shows_a_number(search: &Search) -> bool {
+    search.is_totalled || search.output == Output::Counts && only_file(search).is_some()
+}
+
+/// The command in "I ran `pytest -k total`".
+fn said_to_have_run<'a>(line: &Line<'a>) -> Option<&'a str> {
+    let (lead, rest) = line.text.split_once('`')?;
+    let is_past =
+        line.form == Form::Prose && line.tense <= Tense::Unclear && wording::ends_with_ran(lead);
+    Some(rest.split_once('`')?.0).filter(|_| is_past)
 }
 
 fn after_validation_label(text: &str) -> Option<&str> {

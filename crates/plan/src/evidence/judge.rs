@@ -3,14 +3,17 @@
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
-use andon_shell::search::{Operand, Scope, Search};
+use andon_shell::search::{Coverage, Operand, Scope, Search};
 use andon_text::excerpt;
 
 use super::claims::{Certainty, Claim, Subject};
 use super::layout::Line;
 use super::output::{self, holds, without_whitespace};
 use super::planned::{explains, files_to_create, own_names};
-use super::{Evidence, History, Hit, Kind, Looked, Status, Tree};
+use super::relevance::OwnTerms;
+use super::{Evidence, Kind, Status, checks};
+use crate::history::History;
+use crate::tree::{Hit, Looked, Tree};
 
 pub(super) fn judge(
     claims: &[Claim],
@@ -26,11 +29,12 @@ pub(super) fn judge(
         true => Vec::new().into_iter(),
         false => tree.repeat(&judge.searches, &history.edited).into_iter(),
     };
+    let own_terms = OwnTerms::of(lines, claims);
     let entries = claims.iter().zip(verdicts).filter_map(|(claim, mut verdict)| {
         if matches!(verdict, Ok(Verdict::Deferred)) {
             verdict = answers.next()?.and_then(|hit| after_repeating(claim, hit, tree));
         }
-        entry(claim, verdict, history)
+        Some(Evidence { is_stray: !own_terms.cover(claim), ..entry(claim, verdict, history)? })
     });
     entries.collect()
 }
@@ -40,6 +44,8 @@ pub(super) fn judge(
 enum Verdict {
     True(&'static str),
     False(String),
+    /// The facts speak against it, but cannot rule it out.
+    Suspect(String),
     /// It shows what the plan will write, and so is no evidence.
     Planned,
     /// Searches wait, to be repeated together.
@@ -64,20 +70,71 @@ impl Judge<'_> {
         let known = search.and_then(|search| search.as_ref().ok());
         let folder = known.map_or(Path::new(""), |search| &search.scope.folder);
         match (&claim.subject, search) {
-            (Subject::Validation, _) if ran(claim, self.history) => {
-                Ok(Verdict::True("which ran in this session"))
-            }
-            (Subject::Validation, _) => Err("it was not seen to run in this session".into()),
+            (Subject::Validation | Subject::Transcript(_), _) => self.command(claim),
             (Subject::Line { path, number, text }, _) => {
-                self.line(folder, path, *number, text, claim.certainty)
+                let verdict = self.line(folder, path, *number, text, claim.certainty)?;
+                let search = known
+                    .filter(|search| claim.is_direct && search.coverage != Coverage::WithContext);
+                Ok(match (verdict, search) {
+                    (Verdict::True(_), Some(search))
+                        if self.is_no_hit(search, path, text) == Ok(true) =>
+                    {
+                        Verdict::False("the search does not match that line".into())
+                    }
+                    (verdict, _) => verdict,
+                })
             }
             (Subject::NoMatches, Some(Ok(search))) => self.defer(search.clone()),
-            (Subject::File(path) | Subject::NoMatchesIn(path), Some(Ok(search))) => {
-                self.file(search, path)
+            (Subject::Count(said), Some(Ok(search))) => self.count(search, *said),
+            (Subject::File(path), Some(Ok(search))) => self.file(search, path, None),
+            (Subject::CountIn(path, said), Some(Ok(search))) => {
+                self.file(search, path, Some(*said))
             }
             (_, Some(Err(why))) => Err(why.clone()),
             (_, None) => Err("it is not a search".into()),
         }
+    }
+
+    fn command(&self, claim: &Claim) -> Looked<Verdict> {
+        if ran(claim, self.history) {
+            return Ok(Verdict::True("which ran in this session"));
+        }
+        let said_to_have_run =
+            claim.command.as_ref().filter(|_| claim.certainty == Certainty::Firm);
+        let doubt =
+            said_to_have_run.and_then(|command| checks::doubt(command, self.tree, self.history));
+        doubt.map(Verdict::Suspect).ok_or_else(|| "it was not seen to run in this session".into())
+    }
+
+    fn count(&self, search: &Search, said: usize) -> Looked<Verdict> {
+        if search.coverage != Coverage::OneEach {
+            return Err("its lines are not one for each match".into());
+        }
+        Ok(match self.tree.count(search, &self.history.edited)? {
+            real if real == said => Verdict::True("as it does when repeated"),
+            real => Verdict::False(format!("it gives {real}")),
+        })
+    }
+
+    /// Whether the file has the quoted line, and the search would show it nowhere.
+    fn is_no_hit(&self, search: &Search, path: &str, text: &str) -> Looked<bool> {
+        if self.tree.can_show(search, text)? {
+            return Ok(false);
+        }
+        let files = self.tree.ending_with(path)?;
+        self.unchanged(files.iter())?;
+        let mut is_there = false;
+        for file in &files {
+            let is_quoted =
+                |line: &&str| holds(&without_whitespace(line), output::without_remark(text));
+            for line in self.tree.text(file)?.lines().filter(is_quoted) {
+                is_there = true;
+                if self.tree.can_show(search, line)? {
+                    return Ok(false);
+                }
+            }
+        }
+        Ok(is_there)
     }
 
     fn defer(&mut self, search: Search) -> Looked<Verdict> {
@@ -138,7 +195,7 @@ impl Judge<'_> {
         answer
     }
 
-    fn file(&mut self, search: &Search, path: &str) -> Looked<Verdict> {
+    fn file(&mut self, search: &Search, path: &str, count: Option<usize>) -> Looked<Verdict> {
         let folder = &search.scope.folder;
         let mut places = self.tree.places(folder, path)?;
         if search.query.is_none() {
@@ -155,7 +212,11 @@ impl Judge<'_> {
         if exists {
             let paths = vec![Operand { text: path.into(), glob: false }];
             let scope = Scope { folder: folder.clone(), paths, ..Scope::default() };
-            return self.defer(Search { scope, ..search.clone() });
+            let search = Search { scope, ..search.clone() };
+            return match count {
+                Some(said @ 1..) => self.count(&search, said),
+                _ => self.defer(search),
+            };
         }
         match self.tree.ending_with(path)?.is_empty() {
             true => self.missing(path),
@@ -212,16 +273,23 @@ fn entry(claim: &Claim, verdict: Looked<Verdict>, history: &History) -> Option<E
         }
         Subject::File(path) => (Kind::Output, format!("lists {} as found", place(path, None))),
         Subject::NoMatches => (Kind::NoMatches, format!("says `{shown}` finds nothing")),
-        Subject::NoMatchesIn(path) => {
+        Subject::CountIn(path, 0) => {
             (Kind::NoMatches, format!("says `{shown}` finds nothing in {}", place(path, None)))
         }
+        Subject::Count(count) => (Kind::Output, format!("says `{shown}` gives {count}")),
+        Subject::CountIn(path, count) => {
+            (Kind::Output, format!("says `{shown}` gives {count} for {}", place(path, None)))
+        }
+        Subject::Transcript(_) => (Kind::Output, format!("shows output of `{shown}`")),
         Subject::Validation => (Kind::Validation, format!("validates with `{shown}`")),
     };
     let unrepeatable = command.and_then(|command| command.search.as_ref()?.as_ref().err());
     let unverified = |why: &str| {
         (Status::Unverified, format!("{said}, which is unverified because {}", excerpt(why, 120)))
     };
+    let suspect = matches!(verdict, Ok(Verdict::Suspect(_)));
     let (status, detail) = match (verdict, claim.certainty) {
+        (Ok(Verdict::Suspect(why)), _) => (Status::Unverified, format!("{said}, but {why}")),
         (Ok(Verdict::True(how)), _) => (Status::Confirmed, format!("{said}, {how}")),
         (_, Certainty::Remark) | (Ok(Verdict::Planned | Verdict::Deferred), _) => return None,
         (Ok(Verdict::False(why)), Certainty::Firm | Certainty::UnlessPlanned) => {
@@ -233,5 +301,9 @@ fn entry(claim: &Claim, verdict: Looked<Verdict>, history: &History) -> Option<E
         },
         (Err(why), _) => unverified(&why),
     };
-    Some(Evidence { line: claim.line, kind, status, ran: ran(claim, history), detail })
+    Some(Evidence {
+        ran: ran(claim, history),
+        suspect,
+        ..Evidence::new(claim.line, kind, status, detail)
+    })
 }

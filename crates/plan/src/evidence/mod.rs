@@ -4,21 +4,23 @@
 //! say was seen, and `judge` holds that against the [`Tree`]. A contradiction blocks, so any doubt
 //! on the way makes a claim unverified.
 
+mod checks;
 mod claims;
-mod history;
 mod judge;
 mod layout;
 mod output;
 mod planned;
 mod quoted;
-mod tree;
+mod relevance;
 mod wording;
 
 use andon_shell::search::ReadToolSearch;
 use serde::{Deserialize, Serialize};
 
-pub use history::{History, command_keys, search_tool_keys};
-pub use tree::{Hit, Looked, Place, Tree};
+pub(crate) use quoted::START;
+
+use crate::history::History;
+use crate::tree::Tree;
 
 const MOST_ENTRIES: usize = 50;
 
@@ -31,11 +33,16 @@ pub fn check(
 ) -> Vec<Evidence> {
     let plan = andon_text::clean(plan);
     let lines = layout::lines(&plan);
-    let mut evidence = judge::judge(&claims::find(&lines, read_tool), &lines, tree, history);
-    // Over the limit, contradictions are kept first, and then one entry of each kind and status.
+    most_telling(judge::judge(&claims::find(&lines, read_tool), &lines, tree, history))
+}
+
+/// As many entries as are reported, in the order of their lines. Contradictions are kept first,
+/// then what is suspect, and then one entry of each sort.
+pub(crate) fn most_telling(mut evidence: Vec<Evidence>) -> Vec<Evidence> {
     let mut seen = std::collections::HashSet::new();
     evidence.sort_by_cached_key(|entry| {
-        (entry.status != Status::Contradicted, !seen.insert((entry.kind, entry.status)))
+        let is_first = seen.insert((entry.kind, entry.status, entry.is_stray));
+        (entry.status != Status::Contradicted, !entry.suspect, !is_first)
     });
     evidence.truncate(MOST_ENTRIES);
     evidence.sort_by_key(|entry| entry.line);
@@ -53,6 +60,18 @@ pub struct Evidence {
     pub ran: bool,
     /// What was found, worded to follow "line 14 ".
     pub detail: String,
+    /// It is unverified, and the facts speak against it. That is said, and never blocks.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub suspect: bool,
+    /// It is about something that the plan never mentions again.
+    #[serde(skip)]
+    pub(crate) is_stray: bool,
+}
+
+impl Evidence {
+    pub(crate) fn new(line: usize, kind: Kind, status: Status, detail: String) -> Self {
+        Self { line, kind, status, ran: false, detail, suspect: false, is_stray: false }
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -64,6 +83,8 @@ pub enum Kind {
     NoMatches,
     /// The command said to test the hypothesis.
     Validation,
+    /// A file, a line, a name in a file or a task that the plan refers to.
+    Citation,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]

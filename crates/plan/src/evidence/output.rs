@@ -127,7 +127,9 @@ pub(super) fn without_whitespace(text: &str) -> String {
 
 /// Whether `file`, already [`without_whitespace`], holds `quoted`. `...` stands for anything.
 pub(super) fn holds(file: &str, quoted: &str) -> bool {
-    let quoted = without_whitespace(quoted).replace('…', "...").replace("[...]", "...");
+    let quoted = without_whitespace(quoted)
+        .replace(['…', char::REPLACEMENT_CHARACTER], "...")
+        .replace("[...]", "...");
     let mut pieces = quoted.split("...");
     pieces.try_fold(file, |rest, piece| Some(rest.split_once(piece)?.1)).is_some()
 }

@@ -3,11 +3,15 @@
 use std::path::Path;
 
 use andon_shell::search::{self, ReadToolSearch, Repeatable};
-use andon_shell::{Place, parse};
+use andon_shell::{Place, Script, parse};
 use andon_text::{Fingerprint, Phrases};
 
-use super::history::{History, command_keys, search_tool_keys};
 use super::wording;
+use crate::history::{History, command_keys, search_tool_key};
+
+/// Where a quoted command is taken to start. Only the tree knows the real folder, and a `cd` out of
+/// this one leads outside the tree.
+pub(crate) const START: &str = "/<session>/<folder>";
 
 const ARROWS: [&str; 5] = ["→", " -> ", " => ", "⇒", " — "];
 const LONGEST_COMMAND: usize = 2000;
@@ -17,6 +21,8 @@ pub(super) struct QuotedCommand {
     pub text: String,
     /// `None` for a command that is no search.
     pub search: Option<Repeatable>,
+    /// `None` for a call to one of the host's tools.
+    pub script: Option<Script>,
     keys: Vec<Fingerprint>,
 }
 
@@ -24,17 +30,16 @@ impl QuotedCommand {
     /// Text that is known to be a command, as what follows a prompt is.
     pub(crate) fn command(text: &str, read_tool: ReadToolSearch) -> Self {
         let text = text.trim();
-        let (search, keys) = if text.len() > LONGEST_COMMAND {
-            (None, Vec::new())
+        let (search, keys, script) = if text.len() > LONGEST_COMMAND {
+            (None, Vec::new(), None)
         } else if let Some(call) = read_tool(text) {
-            (Some(call.search), search_tool_keys(&call.pattern))
+            (Some(call.search), vec![search_tool_key(&call.pattern)], None)
         } else {
-            // Only the tree knows the real folder. A `cd` out of this one leads outside the tree.
-            let cwd = Path::new("/<session>/<folder>");
+            let cwd = Path::new(START);
             let script = parse(text, Place { cwd, home: None });
-            (search::of_script(&script, cwd), command_keys(&script))
+            (search::of_script(&script, cwd), command_keys(&script), Some(script))
         };
-        Self { text: text.to_owned(), search, keys }
+        Self { text: text.to_owned(), search, script, keys }
     }
 
     /// Text that may be anything, if it is a search.
@@ -49,8 +54,12 @@ impl QuotedCommand {
         let seen = |keys: &[Fingerprint]| {
             !keys.is_empty() && keys.iter().all(|key| history.ran.contains(key))
         };
+        seen(&self.keys) || self.patterns().any(|pattern| seen(&[search_tool_key(pattern)]))
+    }
+
+    pub(crate) fn patterns(&self) -> impl Iterator<Item = &String> {
         let query = self.search.iter().flatten().filter_map(|search| search.query.as_ref());
-        seen(&self.keys) || query.flat_map(|q| &q.patterns).any(|p| seen(&search_tool_keys(p)))
+        query.flat_map(|query| &query.patterns)
     }
 }
 

@@ -141,6 +141,17 @@ pub(super) fn is_report(prose: &str) -> bool {
     mentions(prose, &REPORTS)
 }
 
+static LINKS: Phrases = Phrases::new(
+    "returns, returned, return, finds, found, gives, gave, shows, showed, yields, yielded,
+        prints, printed, produces, produced, has, had, is, was, with, result, results, output,
+        currently, today, also, which, it, that, there, are, were, came, comes, back, up, turns,
+        turned, and",
+);
+static THINGS: Phrases = Phrases::new(
+    "match, matches, result, results, hit, hits, output, occurrence, occurrences, file,
+        files, line, lines, reference, references, usages, uses, callers",
+);
+
 /// How fully text says that a search found nothing.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum NoResult {
@@ -151,16 +162,6 @@ pub(super) enum NoResult {
 
 /// Reads text that follows a search: "(no matches)", "→ 0 hits", "returns nothing".
 pub(super) fn says_nothing_found(text: &str) -> Option<NoResult> {
-    static LINKS: Phrases = Phrases::new(
-        "returns, returned, return, finds, found, gives, gave, shows, showed, yields, yielded,
-        prints, printed, produces, produced, has, had, is, was, with, result, results, output,
-        currently, today, also, which, it, that, there, are, were, came, comes, back, up, turns,
-        turned, and",
-    );
-    static THINGS: Phrases = Phrases::new(
-        "match, matches, result, results, hit, hits, output, occurrence, occurrences, file,
-        files, line, lines, reference, references, usages, uses, callers",
-    );
     static EXCEPTIONS: Phrases = Phrases::new(
         "except, excepting, outside, other, but, only, besides, apart, aside, beyond, excluding,
         ignoring, relevant, real, else",
@@ -197,4 +198,36 @@ pub(super) fn announces_nothing_found(before: &str) -> bool {
         if listed("no, 0, zero", no)
             && listed("matches, results, hits, output", things)
             && listed("for, from", link))
+}
+
+/// The number in "14" or "→ 14 matches", and whether it stands alone.
+pub(super) fn says_how_many(text: &str) -> Option<(usize, bool)> {
+    let alone = text.split(['#', '(']).next().unwrap_or(text).trim();
+    if let Ok(number) = alone.parse() {
+        return Some((number, true));
+    }
+    let mut said = words(text).skip_while(|word| LINKS.has(word));
+    let number = said.next()?.parse().ok()?;
+    match said.next() {
+        None => Some((number, true)),
+        Some(word) => listed("match, matches, hit, hits, result, results, lines", &word)
+            .then_some((number, false)),
+    }
+}
+
+/// Whether a check is still to be run, given the words before its command and the whole line.
+pub(super) fn is_still_to_do(lead: &str, line: &str) -> bool {
+    static ORDERS: Phrases =
+        Phrases::new("run, rerun, check, try, use, add, write, execute, start, to");
+    !is_report(line) && (mentions(lead, &ORDERS) || is_hypothetical(line))
+}
+
+/// Whether text ends by saying that its author ran what follows.
+pub(super) fn ends_with_ran(text: &str) -> bool {
+    let sentence = text.rsplit(['.', ':', ';']).next().unwrap_or(text);
+    match Vec::from_iter(words(sentence)).as_slice() {
+        [ran] => ran == "ran",
+        [.., who, ran] => ran == "ran" && listed("i, we", who),
+        [] => false,
+    }
 }

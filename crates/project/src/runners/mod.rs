@@ -9,7 +9,7 @@ pub(crate) mod make;
 pub(crate) mod mise;
 mod monorepo;
 mod named;
-mod npm;
+pub(crate) mod npm;
 pub(crate) mod pre_commit;
 pub(crate) mod script;
 pub(crate) mod taskfile;

@@ -9,11 +9,13 @@ use andon_text::listed;
 
 use super::{Call, concurrent, folder, split_at_separator, workspace};
 use crate::data::Data;
+use crate::missing::{MissingTask, meant};
 use crate::names::{self, Meaning};
 use crate::project::Project;
 use crate::resolver::Resolver;
 use crate::template::appended;
 
+pub(crate) const FILE: &str = "package.json";
 const RUN: &str = "run, run-script";
 const FOLDER: &str = "--prefix, -C, --dir, --cwd";
 const VALUED: &str =
@@ -149,6 +151,37 @@ pub(super) fn run(resolver: &mut Resolver, command: &Command) {
     }
 }
 
+pub(crate) fn missing(
+    project: &Project,
+    command: &Command,
+    manifests: &[PathBuf],
+) -> Option<MissingTask> {
+    let line = Line::read(command);
+    let name = line.words.first().filter(|name| name.literal && !name.glob)?.text.as_str();
+    let is_script = line.says_run || name == "test" && command.program == "npm";
+    let is_plain = name.chars().all(|c| c.is_alphanumeric() || ":_-".contains(c));
+    if !is_script || !is_plain || line.options.has("--if-present") || listed("env, start", name) {
+        return None;
+    }
+    let folder = folder(command, line.options.value(FOLDER))?;
+    let files = meant(manifests, &[FILE], &folder, project.root);
+    let data = Vec::from_iter(files.iter().map(|file| project.data(file)));
+    // These two also run the programs of a package's dependencies.
+    let may_be_program = listed("yarn, bun", &command.program) && {
+        let kinds = data.iter().flat_map(|data| [&data["dependencies"], &data["devDependencies"]]);
+        kinds.flat_map(Data::keys).any(|package| package.contains(name))
+            || command.with_words(&line.words).role() != Role::Unknown
+    };
+    let known =
+        Vec::from_iter(data.iter().flat_map(|data| data["scripts"].keys()).map(str::to_owned));
+    let is_read = !data.is_empty() && data.iter().all(|data| data.exists());
+    (is_read && !may_be_program && known.iter().all(|script| script != name)).then(|| MissingTask {
+        name: name.to_owned(),
+        file: FILE,
+        known,
+    })
+}
+
 /// `node --run test` runs a script too.
 pub(super) fn node(resolver: &mut Resolver, command: &Command) {
     match command.args.as_slice() {
@@ -181,7 +214,7 @@ fn script_or_program(resolver: &mut Resolver, command: &Command, call: &Call) {
 /// The folder of the package that a call is for, and its manifest.
 pub(super) fn manifest(project: &Project, call: &Call) -> Option<(PathBuf, Rc<Data>)> {
     let cwd = call.cwd.as_deref().filter(|_| call.packages.is_empty());
-    let (folder, file) = project.nearest(cwd, &["package.json"])?;
+    let (folder, file) = project.nearest(cwd, &[FILE])?;
     Some((folder, project.data(&file)))
 }
 

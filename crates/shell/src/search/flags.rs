@@ -2,7 +2,7 @@
 
 use andon_text::listed;
 
-use super::{Case, Operand, Output, Query, Repeatable, Search, Syntax};
+use super::{Case, Coverage, Operand, Output, Query, Repeatable, Search, Syntax};
 use crate::Word;
 use crate::options::Options;
 
@@ -55,8 +55,7 @@ pub(super) fn split(words: &[Word], with_values: &str) -> Result<Arguments, Stri
 
 /// Applies a flag that grep, git grep and ripgrep all read alike.
 pub(super) fn shared(flag: &Flag, query: &mut Query, search: &mut Search) -> Result<(), String> {
-    const COSMETIC: &str = "-n, --line-number, -H, --with-filename, --no-filename, -o,
-        --only-matching, -A, -B, -C, --after-context, --before-context, --context, --color,
+    const COSMETIC: &str = "-n, --line-number, -H, --with-filename, --no-filename, --color,
         --colour, --line-buffered, --no-messages";
     let (name, value) = flag;
     match name.as_str() {
@@ -69,7 +68,11 @@ pub(super) fn shared(flag: &Flag, query: &mut Query, search: &mut Search) -> Res
         "-a" | "--text" => query.binary = super::Binary::AsText,
         "-l" | "--files-with-matches" => search.output = Output::Paths,
         "-c" | "--count" if search.output == Output::Lines => search.output = Output::Counts,
-        "-m" | "--max-count" if number(name, value)? > 0 => {}
+        "-m" | "--max-count" if number(name, value)? > 0 => search.loosen(Coverage::Uneven),
+        "-o" | "--only-matching" => search.loosen(Coverage::Uneven),
+        "-A" | "-B" | "-C" | "--after-context" | "--before-context" | "--context" => {
+            search.loosen(Coverage::WithContext);
+        }
         _ if listed(COSMETIC, name) => {}
         _ => return Err(unknown(name)),
     }

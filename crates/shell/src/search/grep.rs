@@ -1,7 +1,7 @@
 //! `grep` and `git grep`.
 
 use super::flags::{self, Flag};
-use super::{Binary, Filter, Output, Query, Repeatable, Search, Syntax, Walk};
+use super::{Binary, Coverage, Filter, Output, Query, Repeatable, Search, Syntax, Walk};
 use crate::Word;
 
 pub(super) fn grep(words: &[Word], syntax: Syntax) -> Repeatable {
@@ -37,7 +37,8 @@ pub(super) fn git_grep(words: &[Word]) -> Repeatable {
     for flag in &arguments.flags {
         match flag.0.as_str() {
             "--name-only" => search.output = Output::Paths,
-            "-r" | "--recursive" | "--full-name" | "--heading" | "--break" | "--no-color" => {}
+            "-r" | "--recursive" | "--full-name" | "--no-color" => {}
+            "--heading" | "--break" => search.loosen(Coverage::Uneven),
             "-x" | "--line-regexp" => return Err(flags::unknown(&flag.0)),
             _ => grep_flag(flag, &mut query, &mut search)?,
         }
@@ -57,7 +58,9 @@ fn grep_flag(flag: &Flag, query: &mut Query, search: &mut Search) -> Result<(), 
         "-I" => query.binary = Binary::Skipped,
         "-h" => {}
         // `-3` is three lines of context.
-        name if name.chars().skip(1).all(|c| c.is_ascii_digit()) => {}
+        name if name.chars().skip(1).all(|c| c.is_ascii_digit()) => {
+            search.loosen(Coverage::WithContext)
+        }
         _ => return flags::shared(flag, query, search),
     }
     Ok(())

@@ -34,6 +34,26 @@ pub struct Search {
     pub query: Option<Query>,
     pub scope: Scope,
     pub output: Output,
+    pub coverage: Coverage,
+    /// Only the number of lines is shown: `| wc -l`.
+    pub is_totalled: bool,
+}
+
+/// How the lines of a search's output stand to its matches.
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Coverage {
+    #[default]
+    OneEach,
+    /// Some are left out, split or added to, so their number says little.
+    Uneven,
+    /// Lines that do not match are among them.
+    WithContext,
+}
+
+impl Search {
+    pub fn loosen(&mut self, coverage: Coverage) {
+        self.coverage = self.coverage.max(coverage);
+    }
 }
 
 #[derive(Debug, Default, Clone, PartialEq, Eq)]
@@ -144,8 +164,6 @@ pub enum Output {
     Paths,
     /// How many lines match in a file.
     Counts,
-    /// How many lines there were in all: `| wc -l`.
-    Total,
 }
 
 /// The search that a whole command line makes, if it makes one. `start` is where it was parsed.
@@ -166,6 +184,12 @@ pub fn of_script(script: &Script, start: &Path) -> Option<Repeatable> {
 /// Whether a command does no work of its own beside another, like `cd src &&` or `|| echo none`.
 pub fn is_scenery(command: &Command) -> bool {
     listed("cd, pushd, popd, echo, true, :", &command.program)
+}
+
+/// What a command searches for, if it is a search that andon can read.
+pub fn patterns(command: &Command) -> Vec<String> {
+    let search = of_words(&command.program, &command.args).and_then(Result::ok);
+    search.and_then(|search| search.query).map(|query| query.patterns).unwrap_or_default()
 }
 
 pub(crate) fn of_words(program: &str, args: &[Word]) -> Option<Repeatable> {
@@ -222,23 +246,25 @@ fn git(mut args: &[Word]) -> Option<Repeatable> {
 }
 
 /// Only a filter that neither rewrites lines nor can drop them all leaves a search repeatable.
-fn followed_by(search: Search, next: &Command) -> Repeatable {
+fn followed_by(mut search: Search, next: &Command) -> Repeatable {
     let keeps_some = |count: &str| {
         let count = count.trim_start_matches("-n").trim_start_matches('-');
         !count.starts_with('+') && count.parse().is_ok_and(|n: u32| n > 0)
     };
     match next.words()[..] {
-        _ if !next.reads_pipe => Err("the line holds more than one command".into()),
-        ["head" | "tail" | "sort" | "uniq" | "cat"] | ["sort", "-u" | "-r"] => Ok(search),
-        ["head" | "tail", count] if keeps_some(count) => Ok(search),
+        _ if !next.reads_pipe => return Err("the line holds more than one command".into()),
+        ["sort" | "cat"] | ["sort", "-r"] => {}
+        ["head" | "tail" | "uniq"] | ["sort", "-u"] => search.loosen(Coverage::Uneven),
+        ["head" | "tail", count] if keeps_some(count) => search.loosen(Coverage::Uneven),
         ["head" | "tail", "-n", count] if keeps_some(count) && !count.starts_with('-') => {
-            Ok(search)
+            search.loosen(Coverage::Uneven);
         }
-        ["wc", "-l"] if search.output != Output::Counts => {
-            Ok(Search { output: Output::Total, ..search })
+        ["wc", "-l"] if search.output != Output::Counts && !search.is_totalled => {
+            search.is_totalled = true;
         }
-        _ => Err(format!("its output goes through {}", next.program)),
+        _ => return Err(format!("its output goes through {}", next.program)),
     }
+    Ok(search)
 }
 
 #[cfg(test)]

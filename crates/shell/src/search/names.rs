@@ -3,11 +3,11 @@
 use andon_text::listed;
 
 use super::flags;
-use super::{Filter, Operand, Output, Repeatable, Scope, Search, Walk};
+use super::{Coverage, Filter, Operand, Output, Repeatable, Scope, Search, Walk};
 use crate::Word;
 
 fn listing(scope: Scope) -> Repeatable {
-    Ok(Search { query: None, scope, output: Output::Paths })
+    Ok(Search { scope, output: Output::Paths, ..Search::default() })
 }
 
 /// Only tests that must all hold are read: `-o`, `-prune` and brackets are refused.
@@ -51,7 +51,8 @@ pub(super) fn ls(words: &[Word]) -> Repeatable {
     let paths = plain_operands(words, "-1, -p")?;
     // This walk finds the same files as `ls`, though not the folders among them.
     let walk = Walk::Ripgrep { hidden: false, ignored: true };
-    listing(Scope { paths, walk, depth: Some(1), ..Scope::default() })
+    let search = listing(Scope { paths, walk, depth: Some(1), ..Scope::default() })?;
+    Ok(Search { coverage: Coverage::Uneven, ..search })
 }
 
 pub(super) fn git_ls_files(words: &[Word]) -> Repeatable {

@@ -3,13 +3,13 @@
 use andon_text::listed;
 
 use super::flags;
-use super::{Binary, Case, Filter, Output, Query, Repeatable, Search, Syntax, Walk};
+use super::{Binary, Case, Coverage, Filter, Output, Query, Repeatable, Search, Syntax, Walk};
 use crate::Word;
 
 const WITH_VALUES: &str = "-g, --glob, -t, --type, -T, --type-not, -d, --max-depth, --maxdepth,
     --color, --sort, -j, --threads, -M, --max-columns";
-const COSMETIC: &str = "-N, --no-line-number, -I, --heading, --no-heading, -p, --pretty, --trim,
-    --column, --vimgrep, --sort, --sort-files, -j, --threads, --no-config";
+const COSMETIC: &str = "-N, --no-line-number, -I, --no-heading, --trim, --column, --sort,
+    --sort-files, -j, --threads, --no-config";
 
 pub(super) fn ripgrep(words: &[Word]) -> Repeatable {
     let arguments = flags::split(words, WITH_VALUES)?;
@@ -30,7 +30,10 @@ pub(super) fn ripgrep(words: &[Word]) -> Repeatable {
             "-." | "--hidden" => hidden = true,
             "--no-ignore" => ignored = true,
             "-u" | "--unrestricted" => unrestricted += 1,
-            "--count-matches" => search.output = Output::Counts,
+            "--count-matches" => {
+                (search.output, search.coverage) = (Output::Counts, Coverage::Uneven)
+            }
+            "--heading" | "-p" | "--pretty" | "--vimgrep" => search.loosen(Coverage::Uneven),
             "--files" => names_only = true,
             _ if listed(COSMETIC, name) => {}
             _ => flags::shared(flag, &mut query, &mut search)?,

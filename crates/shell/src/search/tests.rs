@@ -16,7 +16,8 @@ fn search(line: &str) -> Search {
 fn spellings_of_one_search_read_the_same() {
     for (one, other) in [
         ("grep -rniE 'a|b' src", "egrep --recursive --ignore-case -e \"a|b\" -- src"),
-        ("grep -r x src", "grep x src -rn -A2 -3 --color=never 2>/dev/null | sort | head -n 5"),
+        ("grep -r x src", "grep x src -rn --color=never 2>/dev/null | sort"),
+        ("grep -r -C1 x src", "grep x src -rn -A2 -3 | head -n 5"),
         ("grep -r x src", "grep -r x src || echo 'no matches'"),
         ("grep -r --include=*.py x", "grep -r --include '*.py' x"),
         ("rg -tpy -uu x", "rg --type py --hidden --no-ignore x"),
@@ -35,7 +36,7 @@ fn a_search_keeps_what_decides_its_result() {
     assert_eq!(found.scope.folder, Path::new("web"));
     assert_eq!(found.scope.paths, [Operand { text: "src/*.ts".into(), glob: true }]);
     assert_eq!(found.scope.filters, [Filter::Glob("!*.md".into())]);
-    assert_eq!((found.scope.depth, found.output), (Some(2), Output::Total));
+    assert_eq!((found.scope.depth, found.is_totalled), (Some(2), true));
 }
 
 #[test]

@@ -8,7 +8,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Mutex, OnceLock};
 use std::thread;
 
-use andon_plan::evidence::{Hit, Looked};
+use andon_plan::tree::{Hit, Looked};
 use andon_shell::search::{Binary, Scope, Search};
 
 use super::listing::{self, Entry, Listing, Reached};
@@ -83,7 +83,10 @@ fn visit(
             Some(matcher) => was_read
                 .get_or_insert_with(|| tree.in_time().and_then(|()| read(path, bytes)))
                 .clone()
-                .map(|()| matcher.first_line(bytes).map(Some)),
+                .and_then(|()| {
+                    let sure = matcher.sure_first_line(bytes);
+                    Ok(sure.map_err(|why| format!("{why} {}", tree.relative(path)))?.map(Some))
+                }),
         };
         let line = match found {
             Ok(None) => continue,
@@ -103,8 +106,8 @@ fn visit(
             continue;
         } else if nul.is_some() {
             job.doubt(order, format!("it matches only {path}, a binary file"));
-        } else if entry.reached == Reached::Ignored {
-            job.doubt(order, format!("it matches only {path}, which git ignores"));
+        } else if let Some(why) = entry.reached.doubt() {
+            job.doubt(order, format!("it matches only {path}, {why}"));
         } else if edited.contains(&path) {
             job.doubt(order, format!("it matches only {path}, which was edited in this session"));
         } else {
@@ -116,7 +119,7 @@ fn visit(
 impl Job {
     fn new(search: &Search, listing: &Listing) -> Looked<Self> {
         Ok(Self {
-            matcher: search.query.as_ref().map(Matcher::new).transpose()?,
+            matcher: Matcher::of(search)?,
             binary: search.query.as_ref().map_or(Binary::AsText, |query| query.binary),
             earliest: AtomicUsize::new(usize::MAX),
             hit: Mutex::new(None),
@@ -151,7 +154,7 @@ impl Job {
 }
 
 /// Calls `work` with each item's index, the item, and a buffer that belongs to the thread.
-fn in_parallel<T: Sync>(items: &[T], work: impl Fn(usize, &T, &mut Vec<u8>) + Sync) {
+pub(super) fn in_parallel<T: Sync>(items: &[T], work: impl Fn(usize, &T, &mut Vec<u8>) + Sync) {
     let next = AtomicUsize::new(0);
     let worker = || {
         let mut buffer = Vec::with_capacity(64 << 10);

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use andon_plan::evidence::Looked;
+use andon_plan::tree::Looked;
 use andon_shell::search::{Operand, Scope, Walk};
 
 use super::rules::{self, Rules};
@@ -32,6 +32,19 @@ pub(super) enum Reached {
     /// Ignored by git. GNU grep reads it and a host's own grep may not. Build output also
     /// appears and disappears without any edit being recorded.
     Ignored,
+    /// GNU grep and ugrep disagree over whether to read it.
+    Disputed,
+}
+
+impl Reached {
+    /// Why a hit in it may not have been shown, worded to follow the file's name.
+    pub(super) fn doubt(self) -> Option<&'static str> {
+        match self {
+            Self::Named | Self::Walked => None,
+            Self::Ignored => Some("which git ignores"),
+            Self::Disputed => Some("which some versions of grep leave out"),
+        }
+    }
 }
 
 pub(super) fn list(tree: &WorkTree, scope: &Scope) -> Looked<Listing> {
@@ -119,8 +132,8 @@ impl Lister<'_> {
             return Err("find does not follow the link it is given".into());
         }
         if top.is_file() && !is_find {
-            if rules.keeps_named_file() {
-                self.listing.entries.push(Entry { path: top, reached: Reached::Named });
+            if let Some(reached) = rules.named_file() {
+                self.listing.entries.push(Entry { path: top, reached });
             }
             return Ok(());
         }
@@ -153,10 +166,12 @@ impl Lister<'_> {
                 Ok(entry) if self.scope.follows_links && entry.path_is_symlink() => {
                     has_links |= entry.path().exists();
                 }
-                Ok(entry) if rules.keeps(&entry) && !listed.contains(entry.path()) => {
-                    self.listing.entries.push(Entry { path: entry.into_path(), reached });
+                Ok(entry) if listed.contains(entry.path()) => {}
+                Ok(entry) => {
+                    if let Some(reached) = rules.keeps(&entry, reached) {
+                        self.listing.entries.push(Entry { path: entry.into_path(), reached });
+                    }
                 }
-                Ok(_) => {}
                 Err(_) => self.listing.gap = Some("part of the tree cannot be read".into()),
             }
         }

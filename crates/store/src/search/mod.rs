@@ -2,7 +2,9 @@
 //! process: no command of the plan is executed, and nothing outside the tree is read.
 
 mod batch;
+mod counting;
 mod listing;
+mod naming;
 mod pattern;
 mod rules;
 
@@ -13,14 +15,13 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
-use andon_plan::evidence::{Hit, Looked, Place, Tree};
+use andon_plan::tree::{Hit, Looked, Place, Sighting, Tree};
 use andon_shell::search::Search;
 use andon_text::Globs;
 
 use crate::system::git;
 
 const LARGEST_FILE: u64 = 8 << 20;
-const MOST_WITH_ONE_NAME: usize = 200;
 const OUT_OF_TIME: &str = "the time for checking ran out";
 const OUTSIDE: &str = "it reaches outside the work tree";
 
@@ -68,7 +69,7 @@ impl WorkTree {
 
     /// The files in which a search finds something, as far as there is time to look.
     pub(crate) fn files_matching(&self, search: &Search) -> Looked<Vec<PathBuf>> {
-        let matcher = search.query.as_ref().map(pattern::Matcher::new).transpose()?;
+        let matcher = pattern::Matcher::of(search)?;
         let mut bytes = Vec::new();
         let has_match = |path: &PathBuf| {
             matcher.as_ref().is_none_or(|matcher| {
@@ -79,7 +80,7 @@ impl WorkTree {
         };
         let entries = listing::list(self, &search.scope)?.entries.into_iter();
         // A host's own grep may skip what git ignores.
-        let sure = entries.filter(|entry| entry.reached != listing::Reached::Ignored);
+        let sure = entries.filter(|entry| entry.reached.doubt().is_none());
         Ok(sure
             .map(|entry| entry.path)
             .take_while(|_| self.in_time().is_ok())
@@ -139,9 +140,14 @@ impl WorkTree {
 
     fn list_every_path(&self) -> Looked<Vec<String>> {
         let mut walk = ignore::WalkBuilder::new(&self.root);
-        walk.hidden(false).filter_entry(|entry| entry.file_name() != ".git");
-        let paths = walk.build().flatten();
-        paths.map(|entry| self.in_time().map(|()| self.relative(entry.path()))).collect()
+        walk.hidden(false).require_git(false).filter_entry(|entry| entry.file_name() != ".git");
+        let named = |entry: ignore::DirEntry| {
+            let slash = if entry.file_type().is_some_and(|kind| kind.is_dir()) { "/" } else { "" };
+            self.in_time().map(|()| self.relative(entry.path()) + slash)
+        };
+        let mut paths = walk.build().flatten().skip(1).map(named).collect::<Looked<Vec<_>>>()?;
+        paths.sort();
+        Ok(paths)
     }
 }
 
@@ -163,19 +169,9 @@ impl Tree for WorkTree {
         }
     }
 
-    fn ending_with(&self, path: &str) -> Looked<Vec<String>> {
+    fn paths(&self) -> Looked<&[String]> {
         self.in_time()?;
-        let every_path = self.every_path.get_or_init(|| self.list_every_path()).as_ref()?;
-        let end = path.trim_start_matches("./").trim_end_matches('/');
-        let has_ending = |path: &&String| {
-            path.strip_suffix(end).is_some_and(|start| start.is_empty() || start.ends_with('/'))
-        };
-        let mut found: Vec<String> = every_path.iter().filter(has_ending).cloned().collect();
-        if found.len() > MOST_WITH_ONE_NAME {
-            return Err("too many files have that name".into());
-        }
-        found.sort();
-        Ok(found)
+        Ok(self.every_path.get_or_init(|| self.list_every_path()).as_ref()?)
     }
 
     fn text(&self, path: &str) -> Looked<String> {
@@ -192,6 +188,20 @@ impl Tree for WorkTree {
 
     fn repeat(&self, searches: &[Search], edited: &HashSet<String>) -> Vec<Looked<Option<Hit>>> {
         batch::repeat(self, searches, edited)
+    }
+
+    fn count(&self, search: &Search, edited: &HashSet<String>) -> Looked<usize> {
+        counting::count(self, search, edited)
+    }
+
+    fn can_show(&self, search: &Search, line: &str) -> Looked<bool> {
+        let Some(matcher) = pattern::Matcher::of(search)? else { return Ok(true) };
+        let shows = |line: &str| matcher.first_line(line.as_bytes()).is_some();
+        Ok(shows(line) || shows(&format!("{line}\r")))
+    }
+
+    fn lines_naming(&self, names: &[&str], files: &[&str]) -> Looked<Vec<Sighting>> {
+        naming::lines(self, names, files)
     }
 }
 

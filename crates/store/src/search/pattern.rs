@@ -5,18 +5,29 @@
 use std::iter::Peekable;
 use std::str::Chars;
 
-use andon_plan::evidence::Looked;
-use andon_shell::search::{Case, Query, Syntax};
-use andon_text::listed;
+use andon_plan::tree::Looked;
+use andon_shell::search::{Case, Query, Search, Syntax, Walk};
+use andon_text::{decode, listed};
 use memchr::{memchr_iter, memrchr};
 use regex::bytes::{Regex, RegexBuilder};
 
 const LARGEST_REGEX: usize = 2 << 20;
 
-pub(super) struct Matcher(Regex);
+pub(super) struct Matcher {
+    regex: Regex,
+    walk: Walk,
+}
+
+/// Why a file's matches are not certain, worded to precede its name.
+type Disputed = &'static str;
 
 impl Matcher {
-    pub(super) fn new(query: &Query) -> Looked<Self> {
+    /// `None` for a search by file name.
+    pub(super) fn of(search: &Search) -> Looked<Option<Self>> {
+        search.query.as_ref().map(|query| Self::new(query, search.scope.walk)).transpose()
+    }
+
+    fn new(query: &Query, walk: Walk) -> Looked<Self> {
         let unsupported = || "its pattern uses syntax that andon does not repeat".to_owned();
         let one = |pattern: &String| {
             let pattern = translate(pattern, query.syntax)?;
@@ -38,7 +49,47 @@ impl Matcher {
         };
         let mut builder = RegexBuilder::new(&pattern);
         builder.multi_line(true).case_insensitive(any_case).size_limit(LARGEST_REGEX);
-        builder.build().map(Self).map_err(|_| unsupported())
+        builder.build().map(|regex| Self { regex, walk }).map_err(|_| unsupported())
+    }
+
+    /// [`Self::first_line`], if every program that goes by the search's name finds one or none.
+    pub(super) fn sure_first_line(&self, bytes: &[u8]) -> Result<Option<usize>, Disputed> {
+        let first = self.first_line(bytes);
+        self.agreed(bytes, first.is_some(), |text| self.first_line(text).is_some())?;
+        Ok(first)
+    }
+
+    /// How many lines match, if every such program gives that number.
+    pub(super) fn count(&self, bytes: &[u8]) -> Result<usize, Disputed> {
+        let count = |text: &[u8]| match self.first_line(text) {
+            None => 0,
+            Some(_) => {
+                let lines = text.strip_suffix(b"\n").unwrap_or(text).split(|&byte| byte == b'\n');
+                lines.filter(|line| self.regex.is_match(line)).count()
+            }
+        };
+        self.agreed(bytes, count(bytes), count)
+    }
+
+    /// ugrep and ripgrep heed a byte order mark, and ugrep takes CRLF for the end of a line and
+    /// skips what is not UTF-8. GNU grep and git read the bytes as they are.
+    fn agreed<T: PartialEq + Default>(
+        &self,
+        bytes: &[u8],
+        answer: T,
+        ask: impl Fn(&[u8]) -> T,
+    ) -> Result<T, Disputed> {
+        let (is_grep, has_hit) = (self.walk == Walk::Grep, answer != T::default());
+        let has_mark = bytes.starts_with(b"\xef\xbb\xbf") || matches!(bytes, [0xfe..=0xff, ..]);
+        let minds_ends = is_grep && (has_hit || self.regex.as_str().contains('$'));
+        let may_differ = has_mark && self.walk != Walk::Git || minds_ends && bytes.contains(&b'\r');
+        if may_differ && ask(decode(bytes).as_bytes()) != answer {
+            return Err("programs differ over the encoding or line ends of");
+        }
+        if is_grep && has_hit && !bytes.contains(&0) && str::from_utf8(bytes).is_err() {
+            return Err("programs differ over the encoding of");
+        }
+        Ok(answer)
     }
 
     /// The number of the first line that matches.
@@ -48,10 +99,11 @@ impl Matcher {
         }
         let text = text.strip_suffix(b"\n").unwrap_or(text);
         // A search of the whole file is fast, but may match across lines, so it only gives a start.
-        let (before, _) = text.split_at_checked(self.0.find(text)?.start())?;
+        let (before, _) = text.split_at_checked(self.regex.find(text)?.start())?;
         let (before, rest) =
             text.split_at_checked(memrchr(b'\n', before).map_or(0, |at| at + 1))?;
-        let further = rest.split(|&byte| byte == b'\n').position(|line| self.0.is_match(line))?;
+        let further =
+            rest.split(|&byte| byte == b'\n').position(|line| self.regex.is_match(line))?;
         Some(memchr_iter(b'\n', before).count() + further + 1)
     }
 }
@@ -120,6 +172,8 @@ fn posix(pattern: &str, extended: bool) -> Option<String> {
                 out.push(c);
                 is_atom = false;
             }
+            // Inside a pattern, these are anchors to ugrep and plain characters to GNU grep.
+            '^' | '$' if !escaped => return None,
             '.' if !escaped => out.push(c),
             '[' if !escaped => bracket(&mut characters, &mut out)?,
             'w' | 'W' | 's' | 'S' | 'b' | 'B' | '<' | '>' if escaped => {

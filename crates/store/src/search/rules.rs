@@ -2,12 +2,18 @@
 
 use std::path::{Path, PathBuf};
 
-use andon_plan::evidence::Looked;
+use andon_plan::tree::Looked;
 use andon_shell::search::{Filter, Scope, Walk};
+use andon_text::listed;
 use glob::{MatchOptions, Pattern};
 use ignore::overrides::{Override, OverrideBuilder};
 use ignore::types::{Types, TypesBuilder};
 use ignore::{DirEntry, WalkBuilder};
+
+use super::listing::Reached;
+
+/// The folders of version control systems that a host's own grep skips.
+const HISTORIES: &str = ".svn, .hg, .bzr, .jj, .sl";
 
 pub(super) struct Rules<'a> {
     scope: &'a Scope,
@@ -85,7 +91,7 @@ impl<'a> Rules<'a> {
                 walker.add_custom_ignore_filename(".rgignore");
             }
         } else {
-            walker.standard_filters(heeds_git).hidden(false).ignore(false);
+            walker.standard_filters(heeds_git).hidden(false).ignore(false).require_git(false);
         }
         let skipped_folders = self.skipped_folders.clone();
         // Git's own files change with every commit, and no plan means to speak of them.
@@ -97,31 +103,43 @@ impl<'a> Rules<'a> {
         walker
     }
 
-    pub(super) fn keeps(&self, entry: &DirEntry) -> bool {
-        let Some(kind) = entry.file_type() else { return false };
+    /// How the search comes to an entry that its walk has `reached`, if it does.
+    pub(super) fn keeps(&self, entry: &DirEntry, reached: Reached) -> Option<Reached> {
+        let kind = entry.file_type()?;
         if self.scope.walk != Walk::Find {
-            return kind.is_file() && self.grep_keeps(entry.path());
+            return self.grep_keeps(entry.path(), reached).filter(|_| kind.is_file());
         }
         let asks = |filter| self.scope.filters.contains(&filter);
-        (kind.is_file() || !asks(Filter::FilesOnly))
+        let is_kept = (kind.is_file() || !asks(Filter::FilesOnly))
             && (kind.is_dir() || !asks(Filter::FoldersOnly))
-            && self.find_keeps(entry.path())
+            && self.find_keeps(entry.path());
+        is_kept.then_some(reached)
     }
 
     /// grep filters even the files it is given. ripgrep does not.
-    pub(super) fn keeps_named_file(&self) -> bool {
-        self.grep_keeps(self.typed)
+    pub(super) fn named_file(&self) -> Option<Reached> {
+        self.grep_keeps(self.typed, Reached::Named)
     }
 
-    /// The last pattern to match decides. If none does, a file is kept unless the first filter
-    /// is an `--include`.
-    fn grep_keeps(&self, path: &Path) -> bool {
+    fn grep_keeps(&self, path: &Path, reached: Reached) -> Option<Reached> {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
-
         let includes = |(filter, _): &(&Filter, Pattern)| matches!(filter, Filter::Include(_));
-        match self.wildcards.iter().rfind(|(_, pattern)| pattern.matches(&name)) {
+        let mut matching = self.wildcards.iter().filter(|(_, pattern)| pattern.matches(&name));
+        // To GNU grep the last pattern to match decides, and failing that the first one given.
+        let by_gnu = match matching.clone().next_back() {
             Some(last) => includes(last),
             None => !self.wildcards.first().is_some_and(includes),
+        };
+        // To ugrep any `--include` narrows the search, and `--exclude` always wins.
+        let below = path.strip_prefix(self.top).unwrap_or(Path::new(""));
+        let is_history = below.iter().any(|part| listed(HISTORIES, &part.to_string_lossy()));
+        let by_ugrep = matching.clone().all(includes)
+            && (matching.next().is_some() || !self.wildcards.iter().any(includes))
+            && !(is_history && self.scope.walk == Walk::Grep);
+        match (by_gnu, by_ugrep) {
+            (true, true) => Some(reached),
+            (false, false) => None,
+            _ => Some(Reached::Disputed),
         }
     }
 

@@ -12,7 +12,8 @@ use andon_core::world::{
 };
 use andon_lessons::Library;
 use andon_lessons::category::Category;
-use andon_plan::evidence::{History, Tree};
+use andon_plan::history::History;
+use andon_plan::tree::Tree;
 use andon_shell::listing::Lookup;
 use glob::MatchOptions;
 

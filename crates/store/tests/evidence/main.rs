@@ -1,5 +1,6 @@
 //! Plans and searches against a small real repository.
 
+mod grounding;
 mod limits;
 mod plans;
 mod real_programs;
@@ -8,7 +9,8 @@ use std::fs;
 use std::process::{Command, Output, Stdio};
 use std::time::Duration;
 
-use andon_plan::evidence::{self, Evidence, History, Status};
+use andon_plan::evidence::{self, Evidence, Status};
+use andon_plan::history::History;
 use andon_store::search::WorkTree;
 use tempfile::TempDir;
 

@@ -1,6 +1,6 @@
 //! What a plan's words are taken to claim.
 
-use andon_plan::evidence::command_keys;
+use andon_plan::history::script_keys;
 use andon_shell::{Place, parse};
 
 use super::Status::{Confirmed, Contradicted, Unverified};
@@ -235,7 +235,8 @@ fn a_command_that_ran_is_recognised_however_it_is_quoted() {
     let repository = Repository::new();
     let place = Place { cwd: repository.0.path(), home: None };
     let mut history = History::default();
-    history.ran.extend(command_keys(&parse("cd . && pytest -k 'a b' 2>&1 | tail -5", place)));
+    let script = parse("cd . && pytest -k 'a b' 2>&1 | tail -5", place);
+    history.ran.extend(script_keys(&script, |path| path.display().to_string()));
     for (plan, status, ran) in [
         ("VALIDATION: `pytest -k \"a b\"` fails.", Confirmed, true),
         ("VALIDATION: pytest -k 'a b' fails with an empty file", Confirmed, true),
@@ -246,5 +247,58 @@ fn a_command_that_ran_is_recognised_however_it_is_quoted() {
         let found = evidence::check(plan, &repository.tree(), &history, |_| None);
         let found: Vec<_> = found.iter().map(|entry| (entry.status, entry.ran)).collect();
         assert_eq!(found, [(status, ran)], "{plan}");
+    }
+}
+
+#[test]
+fn counts_are_repeated() {
+    each_gives(
+        Confirmed,
+        &[
+            "```\n$ grep -rn flush src tests | wc -l\n       2\n```",
+            "```\n$ grep -c self src/export.py\n2\n```",
+            "```\n$ rg -c self\nsrc/export.py:2\n```",
+            "```\n$ find src -name '*.py' | wc -l\n3\n```",
+            "`rg flush` finds 2 matches.",
+        ],
+    );
+    each_gives(
+        Contradicted,
+        &[
+            "```\n$ grep -rn flush src | wc -l\n14\n```",
+            "```\n$ grep -c self src/export.py\n3\n```",
+            "```\n$ rg -c self\nsrc/export.py:9\n```",
+            "I ran `rg -l flush | wc -l` → 5",
+        ],
+    );
+    each_gives(
+        Unverified,
+        &[
+            "```\n$ grep -ro self src | wc -l\n3\n```",
+            "```\n$ grep -rn -A1 flush src | wc -l\n2\n```",
+            "```\n$ grep -rc 'return$' src/dos.txt\n1\n```",
+            "`rg flush` finds 7 matches.",
+        ],
+    );
+}
+
+#[test]
+fn a_real_line_that_the_search_cannot_show_is_contradicted() {
+    each_gives(Contradicted, &["```\n$ grep -rn flush src\nsrc/export.py:1:import csv\n```"]);
+    each_gives(
+        Confirmed,
+        &[
+            "```\n$ grep -rn -B3 flush src\nsrc/export.py:1:import csv\n```",
+            "```\n$ grep -rn mode= src\nsrc/export.py:5:        self.out.write(...)\n```",
+            "```\n$ grep -rn csv src\n$ grep -rn flush src\nsrc/export.py:1:import csv\n```",
+            "```\n$ grep -rn flush src\n# and at the top\nsrc/export.py:1:import csv\n```",
+        ],
+    );
+}
+
+#[test]
+fn equals_zero_is_no_evidence() {
+    for plan in ["I ran `grep -r flush src` = 0.", "Checked: `rg flush` = 0 hits"] {
+        assert_eq!(Repository::new().check(plan), [], "{plan}");
     }
 }

@@ -25,8 +25,8 @@ fn all_agree(program: &str, arguments: &str) {
 
 const POSIX_PATTERNS: &str = r"flush ; FLUSH ; -i FLUSH ; -w flus ; -w flush ; -w cursor ; -i CAFÉ ;
     'zz\|flush' ; 'zz|flush' ; -E 'zz|flush' ; -E 'zz\|flush' ; 'a+b' ; 'a\+b' ; 'x{2}' ; -E 'x{2}' ;
-    'a\{2\}b' ; -E 'a{3}b' ; 'flush(self)' ; -E 'flush(self)' ; '*star' ; '$5' ; ' ^up' ; '^import' ;
-    '^csv' ; 'carriage$' ; 'csv$' ; '\<Exporter\>' ; '\<xporter' ; '[[:upper:]]\{4\}' ; '[]q]]' ;
+    'a\{2\}b' ; -E 'a{3}b' ; 'flush(self)' ; -E 'flush(self)' ; '*star' ; '^import' ;
+    '^csv' ; 'csv$' ; '\<Exporter\>' ; '\<xporter' ; '[[:upper:]]\{4\}' ; '[]q]]' ;
     'csv[^z]*class' ; 'csv\s*class' ; -F '[q]' ; -F 'f.ush' ; -e zz -e flush ; -l flush ; -o 'fl.sh' ;
     -n -C2 flush ; -n -A3 'class Exp' ; -h flush ; concealed ; vendored ; -I packed";
 
@@ -44,9 +44,9 @@ fn grep_files() {
         "-r untracked ; -rx 'import csv' ; -rx import ; -rn flush --include='*.rs' ; \
          -rn flush --include=*.{rs,py} . ; -r flush --exclude='*.py' ; -ra packed ; \
          -r only_in --exclude-dir=tests ; -r flush --include='*.py' --exclude='*export*' ; \
-         -r flush --exclude='*export*' --include='*.py' ; -n flush src/export.py ; flush src/*.py ; \
+         -n flush src/export.py ; flush src/*.py ; \
          -n add src/*/*/*.rs ; flush --include='*.rs' src/export.py ; -r generated build ; \
-         -r only_in src web ; '^$' src/dos.txt src/empty.py",
+         -r only_in src web ; '^$' src/empty.py",
     );
 }
 
@@ -101,7 +101,7 @@ fn searches_by_name() {
 fn ripgrep() {
     all_agree(
         "rg",
-        r"flush ; -S FLUSH ; -S exporter ; -i -s FLUSH ; -w flus ; -x 'import csv' ; -F '[q]' ; 'i\d+' ; 'csv\s+class' ; 'carriage$' ; concealed ; --hidden concealed ; concealed .hidden ; generated ; -u generated ; generated build ; vendored ; --no-ignore vendored ; untracked ; packed ; -a packed ; -tpy flush ; -trust flush ; -Tpy flush ; -g '*.{ts,rs}' flush ; -g '!tests' only_in ; -g 'src/**' add ; -g '*.py' generated ; -g '*.rs' flush src/export.py ; -d2 add ; --vimgrep flush ; --heading -n -C1 flush ; -c flush ; --files -g '*.ts' ; --files -g '*.go'",
+        r"flush ; -S FLUSH ; -S exporter ; -i -s FLUSH ; -w flus ; -x 'import csv' ; -F '[q]' ; 'i\d+' ; 'csv\s+class' ; concealed ; --hidden concealed ; concealed .hidden ; generated ; -u generated ; generated build ; vendored ; --no-ignore vendored ; untracked ; packed ; -a packed ; -tpy flush ; -trust flush ; -Tpy flush ; -g '*.{ts,rs}' flush ; -g '!tests' only_in ; -g 'src/**' add ; -g '*.py' generated ; -g '*.rs' flush src/export.py ; -d2 add ; --vimgrep flush ; --heading -n -C1 flush ; -c flush ; --files -g '*.ts' ; --files -g '*.go'",
     );
 }
 
@@ -125,4 +125,24 @@ fn generated_patterns_are_refused_or_read_as_grep_reads_them() {
         Ok(())
     });
     result.unwrap();
+}
+
+#[test]
+fn where_gnu_grep_and_ugrep_differ_the_result_is_unverified() {
+    let repository = Repository::new();
+    repository.write("marked.txt", "\u{feff}first\n");
+    repository.write(".hg/note", "history\n");
+    for arguments in [
+        "'$5'",
+        "' ^up'",
+        "'carriage$'",
+        "-x return",
+        "'^first'",
+        "history",
+        "flush --exclude='*export*' --include='*.py'",
+        "flush --exclude='*.md' --include='*.rs'",
+    ] {
+        let claim = repository.finds_nothing(&format!("grep -r {arguments}"));
+        assert_eq!(claim.status, Status::Unverified, "{}", claim.detail);
+    }
 }

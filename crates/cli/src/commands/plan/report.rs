@@ -19,7 +19,7 @@ pub(crate) struct Report {
     found: Found,
     dimensions: BTreeMap<&'static str, &'static str>,
     reasons: BTreeMap<&'static str, String>,
-    /// The dimensions that are `partial` only because the checks could not read the plan.
+    /// The dimensions that are `partial` only because the checks could not tell.
     unverified: Vec<&'static str>,
     evidence: Vec<Evidence>,
     findings: Vec<Finding>,
@@ -118,7 +118,7 @@ impl Report {
                 [Status::Confirmed, Status::Contradicted, Status::Unverified].map(count);
             say!("\nEvidence: {right} confirmed, {wrong} contradicted, {open} unverified");
         }
-        for unverified in with(Status::Unverified).take(10) {
+        for unverified in with(Status::Unverified).filter(|entry| !entry.suspect).take(10) {
             say!(QUIET, "  line {} {}", unverified.line, unverified.detail);
         }
     }

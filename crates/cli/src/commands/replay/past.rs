@@ -12,7 +12,7 @@ use andon_core::world::{Heir, HostSettings, Installation, Kept, World};
 use andon_engine::InMemory;
 use andon_lessons::Library;
 use andon_lessons::category::Category;
-use andon_plan::evidence::History;
+use andon_plan::history::History;
 use andon_store::Workspace;
 use andon_store::lessons::{LessonIndex, Sources};
 

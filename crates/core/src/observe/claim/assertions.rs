@@ -103,11 +103,11 @@ fn is_done(sentence: &Sentence, index: usize) -> bool {
         }
         _ if word == "success" => sentence.word(0) == "status" && sentence.words.len() == 3,
         None if before.clone().any(|it| listed("is, are, was, were", it)) => false,
-        // Some part of the work, or someone else's.
+        // Some part of the work, or someone else's. A plan that is complete has only been written.
         Some(subject)
             if listed("agent*, subagent*, plan, research, search, exploration", subject) =>
         {
-            false
+            subject == "plan" && word == "implemented" && ends_well(sentence, index)
         }
         None | Some("i" | "i've" | "i'm" | "we" | "we've") => {
             !listed("what, so", sentence.word(index + 1))

@@ -158,6 +158,8 @@ fn only_a_plain_done_is_final() {
     for (message, expected) in [
         ("The bug is fixed and the tests pass.", true),
         ("Step 1 is done.", false),
+        ("The plan is fully implemented.", true),
+        ("The plan is complete.", false),
         ("Implemented. I haven’t run the tests.", false),
         ("The parser is done. Which should follow?\n1. The writer\n2. The docs", false),
         ("It subtracts.", false),

@@ -7,10 +7,14 @@ const REACH: usize = 6;
 
 pub(crate) const MIGRATION: &str = "adds a migration";
 pub(crate) const SCHEMA: &str = "changes a database schema";
+pub(crate) const ADDS: &str = "adds a table or a column";
+const RESHAPES: &str = "drops or alters a table or a column";
 pub(crate) const BREAKING: &str = "breaks a public interface or a stored format";
 pub(crate) const DECLARED: &str = "says that it cannot be undone";
+const MIGRATES: &str = "migrates a schema or its data";
 const DATA: &str = "migrates stored data";
 const DESTROYS: &str = "destroys data";
+const UNREADABLE: &str = "writes a format that older releases cannot read";
 const OWNERSHIP: &str = "moves the ownership of state";
 
 /// One of `verbs` soon followed by one of `objects`, in a sentence with nothing from `unless`.
@@ -28,6 +32,8 @@ enum Needs {
     Nothing,
     /// The plan has a database.
     Database,
+    /// The sentence, or the section that it stands in, is about a database.
+    DatabaseHere,
     /// The sentence also has one of these.
     Mention(Phrases),
 }
@@ -47,6 +53,23 @@ const REMOVES: &str = "remove, removes, drop, drops, delete, rename, renames, re
 const CHANGES: &str = "add, adds, adding, new, create, creates, drop, drops, dropping, remove,
     removes, rename, renames, alter, alters, change, changes, modify, update, updates, extend,
     extends, split, merge, widen, introduce, introduces, bump, delete, replace, migrate";
+const DELETES: &str = "delete, deletes, deleting, purge, purges, wipe, wipes, erase, erases,
+    truncate, truncates, drop, drops, destroy, destroys, prune, permanently remove";
+const NO_DATA: &str =
+    "temp, temporary, cache*, in memory, soft, button, dialog, dependency, import*,
+    code, ui, endpoint*, route*, allow*, can, down, css, header, blank, empty, csv, client, helper*,
+    dataframe, view, display*, src, py, ts, tsx, js, rs, scratch, local, dev, fresh, cleanup";
+const TABLE_PARTS: &str =
+    "column, columns, table, tables, foreign key, primary key, unique constraint, unique index";
+const NO_DATABASE: &str =
+    "ui, css, grid, layout, component*, page, view, header*, render*, display*,
+    show*, html, markdown, readme, md, doc, docs, tsx, jsx, vue, csv, report, sortable, driven,
+    dashboard, lookup table, hash table, routing table, of contents, summary, comparison, a row,
+    query, formatter, widget, prop, props, cli";
+const STORES: &str = "database, db, postgres*, mysql, sqlite, redis, server, backend, service";
+const OLDER_READERS: &str = "older release*, older version*, older client*, older build*,
+    older binar*, old release*, old version*, old client*, old binar*, previous release*,
+    previous version*, earlier release*, earlier version*, prior version*, prior release*";
 const ABOUT_MIGRATING: &str = "migration guide*, migration note*, migration doc*, migration path,
     migration plan, migration section, migration instructions, migration checklist, codemod*,
     readme, changelog, after migration, after the migration, during migration,
@@ -54,7 +77,28 @@ const ABOUT_MIGRATING: &str = "migration guide*, migration note*, migration doc*
 
 /// Each row gives the reason and what else it needs, and then the verbs, objects and exceptions.
 #[rustfmt::skip]
-static ACTS: [Act; 30] = [
+static ACTS: [Act; 35] = [
+    act(RESHAPES, Needs::DatabaseHere,
+        "drop, drops, dropping, remove, removes, rename, renames, alter, alters, split, merge, widen,
+        delete, recreate, rebuild",
+        TABLE_PARTS,
+        NO_DATABASE),
+    act(ADDS, Needs::DatabaseHere,
+        "add, adds, adding, new, create, creates, extend, extends, introduce, introduces",
+        TABLE_PARTS,
+        NO_DATABASE),
+    act(UNREADABLE, mention(OLDER_READERS),
+        "",
+        "cannot read, cannot open, cannot load, cannot parse, cant read, cant open, cant load,
+        cant parse, not be able to, wont be able to, unable to, will not read, will not open,
+        will not load, wont read, wont open, wont load, fail to read, fail to open, fail to load,
+        fail to parse, no longer read, no longer open, no longer be able, unreadable, not readable,
+        not be readable, cannot be read, cannot be opened, cannot be loaded",
+        "bug, fix*, risk, otherwise, unless, avoid*"),
+    act(UNREADABLE, mention("file, files, format, data, saves, database, state"),
+        "", "no downgrade, cannot downgrade, downgrading will, not forward compatible", "bug, fix*"),
+    act(DESTROYS, Needs::Database,
+        DELETES, "records, accounts, rows, older than", NO_DATA),
     act(MIGRATION, Needs::Nothing,
         "add, adds, adding, create, creates, write, writes, generate",
         "migration, migrations",
@@ -63,7 +107,7 @@ static ACTS: [Act; 30] = [
         "run, apply, new, ship, needs, requires, include, includes, implement",
         "migration, migrations",
         ABOUT_MIGRATING),
-    act("migrates a schema or its data", Needs::Nothing,
+    act(MIGRATES, Needs::Nothing,
         "",
         "schema migration*, data migration*, database migration*, db migration*,
         sql migration*, one time migration, prisma migrate, alembic revision, alembic upgrade,
@@ -81,15 +125,8 @@ static ACTS: [Act; 30] = [
         "migrate, migrates, backfill, backfills",
         "data, rows, records, column*, table*",
         "component*, hook*"),
-    act(SCHEMA, Needs::Database,
-        CHANGES,
-        "column, columns, table, tables, foreign key, primary key, unique constraint,
-        unique index",
-        "ui, css, grid, layout, component*, page, view, header*, render*, display*, show*,
-        html, markdown, readme, md, doc, docs, tsx, jsx, vue, csv, report, sortable, driven,
-        dashboard, lookup table, hash table, routing table, of contents, summary, comparison,
-        a row, query, formatter, widget, prop, props, cli"),
-    act(SCHEMA, Needs::Database,
+    act(SCHEMA, Needs::DatabaseHere, CHANGES, TABLE_PARTS, NO_DATABASE),
+    act(SCHEMA, Needs::DatabaseHere,
         CHANGES,
         "schema",
         "json, zod, openapi, graphql, validation, form, config*, tool, yaml, request, response,
@@ -97,14 +134,11 @@ static ACTS: [Act; 30] = [
     act(SCHEMA, Needs::Nothing,
         CHANGES, "database schema, db schema, database table*, database column*", "doc, docs"),
     act(DESTROYS, Needs::Nothing,
-        "delete, deletes, deleting, purge, purges, wipe, wipes, erase, erases, truncate,
-        truncates, drop, drops, destroy, destroys, prune, permanently remove",
+        DELETES,
         "database, bucket, buckets, backups, user data, customer data, production data,
-        all data, existing data, old data, stored data, records, accounts, rows, uploads,
-        older than",
-        "temp, temporary, cache*, in memory, soft, button, dialog, dependency, import*, code,
-        ui, endpoint*, route*, allow*, can, down, css, header, blank, empty, csv, client,
-        helper*, dataframe, view, display*, src, py, ts, tsx, js, rs"),
+        all data, existing data, old data, stored data, uploads, all records, all rows,
+        all accounts, user accounts, customer records, user records",
+        NO_DATA),
     act(BREAKING, Needs::Nothing,
         "remove, removes, removing, drop, drops, delete, rename, renames, break, breaks,
         change, changes, replace, replaces, retire",
@@ -124,7 +158,7 @@ static ACTS: [Act; 30] = [
         "detect*, check*, review, any, risk, upstream, low, 0"),
     act(OWNERSHIP, Needs::Nothing,
         "move, moves, moving, transfer, transfers, shift, shifts, hand, becomes, switch",
-        "ownership, source of truth, system of record",
+        "ownership, system of record",
         "borrow*, closure, thread, doc, docs, readme, md, codeowners, constant*, struct,
         buffer"),
     act(DATA, Needs::Nothing,
@@ -135,7 +169,7 @@ static ACTS: [Act; 30] = [
         "move, moves, migrate, migrates",
         "to postgres*, to mysql, to mongo*, to sqlite, to dynamodb",
         "ci, driver, client, query, queries, logic, code"),
-    act(SCHEMA, mention("table, tables"),
+    act(ADDS, mention("table, tables"),
         "add, adds",
         "nullable, not null, index on, index to",
         "prop, props, component*, row index"),
@@ -143,7 +177,7 @@ static ACTS: [Act; 30] = [
         "add, adds, remove, removes, rename, drop",
         "field, fields",
         "form, query, select, client, serializer, admin"),
-    act(SCHEMA, Needs::Nothing,
+    act(RESHAPES, Needs::Nothing,
         "make, makes", "not null", "sure, check*, assert*, pointer, is not null"),
     act(DESTROYS, Needs::Nothing,
         "delete, deletes, purge, purges, wipe, wipes",
@@ -179,17 +213,24 @@ static ACTS: [Act; 30] = [
         "bug, fix*, cache*, script*, module*"),
     act(BREAKING, Needs::Nothing,
         "bump, bumps, release", "major version", "of, dependenc*, upgrade*"),
-    act(OWNERSHIP, mention("database, db, postgres*, mysql, sqlite, redis, server"),
-        "make, makes", "source of truth, system of record", "doc, docs, schema, types, constant*"),
+    act(OWNERSHIP, mention(STORES),
+        "make, makes, move, moves, shift, shifts, becomes, switch",
+        "source of truth, system of record",
+        "doc, docs, schema, types, constant*"),
 ];
 
 /// Statements that change a database, whatever the language around them.
-static SQL: Phrases = Phrases::new(
-    "alter table, drop table, drop column, drop database, drop schema, create table,
-    add_column, remove_column, drop_column, rename_column, create_table, drop_table, addcolumn,
-    createtable, pgtable, sqlitetable",
+static SQL_RESHAPES: Phrases = Phrases::new(
+    "drop table, drop column, drop database, drop schema, rename column, alter column,
+    modify column, remove_column, drop_column, rename_column, change_column, alter_column,
+    drop_table, rename_table, dropcolumn, renamecolumn, droptable",
 );
-static SQL_SPELLINGS: Phrases = Phrases::new("TABLE, DROP *, _column, _table");
+static SQL_ADDS: Phrases = Phrases::new(
+    "create table, add column, add_column, create_table, addcolumn, createtable, pgtable,
+    sqlitetable, mysqltable",
+);
+static SQL_ALTERS: Phrases = Phrases::new("alter table");
+static SQL_SPELLINGS: Phrases = Phrases::new("TABLE, DROP *, COLUMN, _column, _table");
 static DECLARATION: Phrases = Phrases::new(
     "is irreversible, are irreversible, irreversible yes, irreversible true, reversible no,
     cannot be undone, cant be undone, cannot be rolled back, cannot be reversed, one way door",
@@ -202,13 +243,22 @@ pub(crate) static NEGATION: Phrases = Phrases::new(
     avoid*, instead of, rather than, skip*, if, whether, would, might, already, currently,
     previously",
 );
+static SUPPOSES: Phrases = Phrases::new("if, whether, would, might, no older, not mean");
 static NOT_A_NEGATION: Phrases = Phrases::new("not null, non null*, no longer, zero downtime");
 pub(crate) static DENIAL: Phrases = Phrases::new(
     "not needed, not required, not necessary, unnecessary, isnt needed, none, n a, unchanged,
     out of scope, deferred, not planned, not part, stays, already exists, 不要*",
 );
 
-pub(crate) fn in_prose(words: &Words, has_database: bool) -> Option<&'static str> {
+/// How near to a sentence a database is spoken of.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Database {
+    Nowhere,
+    InPlan,
+    Here,
+}
+
+pub(crate) fn in_prose(words: &Words, database: Database) -> Option<&'static str> {
     let first_test = words.positions(&FOR_TESTS).next();
     let is_done = |act: &&Act| {
         let done_to = |object: usize| {
@@ -218,13 +268,19 @@ pub(crate) fn in_prose(words: &Words, has_database: bool) -> Option<&'static str
                 None => Some(object),
             };
             let in_a_test = first_test.is_some_and(|test| test <= object + 1);
-            verb.is_some_and(|verb| !in_a_test && !is_denied(words, verb, object))
+            // That the format cannot be read is itself a negation.
+            verb.is_some_and(|verb| {
+                !in_a_test
+                    && (act.why == UNREADABLE && !words.has(&SUPPOSES)
+                        || !is_denied(words, verb, object))
+            })
         };
         words.positions(&act.objects).any(done_to)
             && !words.has(&act.unless)
             && match &act.needs {
                 Needs::Nothing => true,
-                Needs::Database => has_database,
+                Needs::Database => database >= Database::InPlan,
+                Needs::DatabaseHere => database == Database::Here,
                 Needs::Mention(subjects) => words.has(subjects),
             }
     };
@@ -234,8 +290,20 @@ pub(crate) fn in_prose(words: &Words, has_database: bool) -> Option<&'static str
 pub(crate) fn in_sql(text: &str, words: &Words, is_code: bool) -> Option<&'static str> {
     // In lower-case prose, "create table" may be about a page.
     let is_written_as_code = || is_code || SQL_SPELLINGS.occurs_in(text);
-    if words.positions(&SQL).any(|at| !is_denied(words, at, at)) && is_written_as_code() {
-        return Some(SCHEMA);
+    let has = |statements| words.positions(statements).any(|at| !is_denied(words, at, at));
+    let is_renamed = has(&SQL_ALTERS) && text.contains(" RENAME ");
+    let kinds = [(&SQL_RESHAPES, RESHAPES), (&SQL_ADDS, ADDS), (&SQL_ALTERS, SCHEMA)];
+    if let Some((_, why)) =
+        kinds.into_iter().find(|(statements, _)| has(statements)).filter(|_| is_written_as_code())
+    {
+        let adds = why == SCHEMA && text.contains(" ADD ");
+        return Some(if is_renamed {
+            RESHAPES
+        } else if adds {
+            ADDS
+        } else {
+            why
+        });
     }
     // With a parameter, it is a query of the application's and not a step of the plan.
     let deletes = text.contains("DELETE FROM ") && !text.contains(['?', '$', '%']);
@@ -255,4 +323,9 @@ fn is_denied(words: &Words, verb: usize, object: usize) -> bool {
     (verb.saturating_sub(REACH)..object).any(negates)
         || (object + 1..=object + REACH).any(|at| words.has_at(at, &DENIAL))
         || answered_no
+}
+
+/// Whether the act, or the listed path, says that a schema changes, and leaves open how.
+pub(crate) fn is_vague(why: &str) -> bool {
+    [MIGRATION, MIGRATES, SCHEMA].contains(&why) || !why.contains(' ') && why.contains("migrat")
 }

@@ -7,11 +7,12 @@ use std::collections::HashSet;
 
 use andon_text::{Globs, Phrases, Words, excerpt, listed};
 
+use self::acts::Database;
 use super::options::{DesignOption, Verdict};
 use super::quote;
 use crate::assessment::Irreversible;
 use crate::document::{Document, Form, LONGEST_PATH, Statement, Topic, paths, starts_as_work};
-use crate::evidence::Evidence;
+use crate::evidence::{Evidence, Kind};
 
 const MOST_REASONS: usize = 5;
 
@@ -38,7 +39,7 @@ static ENDS_CHANGED_PATHS: Phrases = Phrases::new(
     "* without *, * not *, * like *, * see *, (see *, * following *, * as in *, * leave *",
 );
 
-/// The first reason of each kind.
+/// The first reason of each kind, with those that only add last.
 pub(crate) fn find(
     document: &Document,
     options: &[DesignOption],
@@ -48,21 +49,32 @@ pub(crate) fn find(
     let rejected =
         options.iter().filter(|option| option.verdict == Verdict::Rejected && !option.in_passing);
     let mut skipped: HashSet<usize> = rejected.flat_map(|option| option.lines.clone()).collect();
-    skipped.extend(evidence.iter().map(|item| item.line));
+    skipped
+        .extend(evidence.iter().filter(|item| item.kind != Kind::Citation).map(|item| item.line));
     let has_database = has_database(document);
 
     let (mut reasons, mut kinds) = (Vec::new(), HashSet::new());
     let mut add = |kind, line, why| {
-        if reasons.len() < MOST_REASONS && kinds.insert(kind) {
-            reasons.push(Irreversible { line, why });
+        if kinds.insert(kind) {
+            reasons.push((kind, line, why));
         }
     };
+    let mut open: Vec<&Statement> = Vec::new();
     let quoting = |why: &str, text: &str| format!("{why} ({})", quote(text));
     let mut seen_paths = HashSet::new();
     let live =
         |statement: &&Statement| !statement.is_set_aside() && !skipped.contains(&statement.line);
     for statement in document.statements.iter().filter(live) {
         let (line, is_prose) = (statement.line, statement.form != Form::Code);
+        open.retain(|parent| parent.depth < statement.depth);
+        open.push(statement);
+        let is_here = statement.topics.has(Topic::Schema)
+            || open.iter().rev().take(2).any(|near| near.words.has(&DATABASE));
+        let database = match has_database {
+            _ if is_here => Database::Here,
+            true => Database::InPlan,
+            false => Database::Nowhere,
+        };
         for sentence in statement.sentences() {
             let words = Words::new(sentence);
             if is_prose && statement.filled && acts::is_declaration(&words) {
@@ -71,7 +83,7 @@ pub(crate) fn find(
             if !is_planned(statement, sentence, &words) {
                 continue;
             }
-            if let Some(why) = act_in(statement, sentence, &words, has_database) {
+            if let Some(why) = act_in(statement, sentence, &words, database) {
                 add(why, line, quoting(why, sentence));
             }
             let changed = changed_paths(sentence, &words).filter(|_| is_prose);
@@ -87,9 +99,34 @@ pub(crate) fn find(
             }
         }
     }
-    if let Some(why) = acts::in_prose(&Words::new(&document.title), has_database) {
+    // Each library has its own name for the call that declares a table.
+    for [above, call] in document.statements.array_windows().filter(|[_, call]| live(&call)) {
+        let is_in_schema =
+            || [above, call].iter().any(|near| near.words.iter().any(|word| word == "schema"));
+        if call.form == Form::Code
+            && call.text.contains("Table(")
+            && !call.describes()
+            && is_in_schema()
+            && !call.words.has(&DISPLAY)
+        {
+            add(acts::ADDS, call.line, quoting(acts::ADDS, &call.text));
+        }
+    }
+    let title = Words::new(&document.title);
+    let database = if has_database { Database::Here } else { Database::Nowhere };
+    if let Some(why) = acts::in_prose(&title, database) {
         add(why, document.title_line, quoting(why, &document.title));
     }
+    // A migration is taken to do what the plan spells out elsewhere.
+    let adds = kinds.contains(acts::ADDS);
+    let reason = |(kind, line, why)| Irreversible {
+        line,
+        why,
+        only_adds: kind == acts::ADDS || adds && acts::is_vague(kind),
+    };
+    let mut reasons = Vec::from_iter(reasons.into_iter().map(reason));
+    reasons.sort_by_key(|reason| reason.only_adds);
+    reasons.truncate(MOST_REASONS);
     reasons
 }
 
@@ -113,7 +150,7 @@ fn is_planned(statement: &Statement, sentence: &str, words: &Words) -> bool {
         let orders = starts_as_work(words) || starts_as_work(&Words::new(unlabelled));
         statement.form != Form::Code && (orders || words.has(&INTENT))
     };
-    (statement.filled || statement.form == Form::Heading)
+    (statement.filled || matches!(statement.form, Form::Heading | Form::Code))
         && (!aside || nearest.has(Tasks))
         && !sentence.ends_with('?')
         && (!statement.describes() || meant())
@@ -123,7 +160,7 @@ fn act_in(
     statement: &Statement,
     sentence: &str,
     words: &Words,
-    has_database: bool,
+    database: Database,
 ) -> Option<&'static str> {
     let is_code = statement.form == Form::Code;
     let sql = acts::in_sql(sentence, words, is_code);
@@ -131,8 +168,8 @@ fn act_in(
     if sql.is_some() || is_code || !(statement.filled || starts_as_work(words)) {
         return sql;
     }
-    // A column with a name in snake case, or one that is dropped, belongs to a database.
-    let is_stored = words.as_str().contains('_') || words.iter().take(3).any(|word| word == "drop");
+    let database =
+        if names_stored_thing(sentence, words, database) { Database::Here } else { database };
     if sentence.trim_start_matches(['*', '_']).starts_with("BREAKING")
         && !statement.body.is_empty()
         && !words.has(&acts::NEGATION)
@@ -140,10 +177,32 @@ fn act_in(
         return Some(acts::BREAKING);
     }
     let by_section = [(Topic::Schema, acts::SCHEMA), (Topic::Breaking, acts::BREAKING)];
-    acts::in_prose(words, has_database || is_stored).or_else(|| {
+    // A route is no act: `DELETE /accounts/{id}`.
+    let is_route = sentence.contains("DELETE /") || sentence.contains("DELETE` ");
+    acts::in_prose(words, database).filter(|_| !is_route).or_else(|| {
         let (_, why) = by_section.into_iter().find(|(topic, _)| statement.nearest.has(*topic))?;
         (starts_as_work(words) && !words.has(&acts::NEGATION)).then_some(why)
     })
+}
+
+/// Whether a table or column is named as only a database's are: `sent_at` column, the users table.
+fn names_stored_thing(sentence: &str, words: &Words, database: Database) -> bool {
+    let all = Vec::from_iter(words.iter());
+    let is_stored = |[name, thing]: &[&str; 2]| {
+        let is_code = sentence.contains(&format!("`{name}`"));
+        match *thing {
+            "table" | "tables" => {
+                name.contains('_')
+                    || database > Database::Nowhere && (is_code || name.ends_with('s'))
+            }
+            "column" | "columns" => name.contains('_') || database > Database::Nowhere && is_code,
+            _ => false,
+        }
+    };
+    let drops = all.iter().take(3).any(|word| *word == "drop");
+    let has_both =
+        words.has(&CONFIRMS_TABLES) && all.contains(&"table") && database > Database::Nowhere;
+    drops || has_both || all.array_windows().any(is_stored)
 }
 
 /// The act that changing `path` amounts to, if it is a migration or a schema file.

@@ -15,6 +15,8 @@ pub(crate) struct Makefile {
     variables: Variables,
     rules: Vec<Rule>,
     includes: usize,
+    /// It has rules in a branch that is not taken here, or has make generate some.
+    has_unread_rules: bool,
 }
 
 struct Rule {
@@ -65,6 +67,8 @@ impl Makefile {
             }
             let line = line.split('#').next().unwrap_or_default().trim();
             let (first, rest) = line.split_once([' ', '\t']).unwrap_or((line, ""));
+            let is_rule = line.contains(':') && !line.contains('=') && !line.starts_with('@');
+            self.has_unread_rules |= line.contains("$(eval") || !is_taken && is_rule;
             match first {
                 "" => {}
                 "ifeq" | "ifneq" | "ifdef" | "ifndef" => {
@@ -161,6 +165,15 @@ impl Makefile {
 
     pub(super) fn has(&self, name: &str) -> bool {
         self.targets().any(|target| stem(target, name).is_some())
+    }
+
+    /// Whether it has the target, or has parts that could not be read and may define it.
+    pub(super) fn may_have(&self, name: &str) -> bool {
+        let is_open = |target: &str| target.contains('$') || target == "%" || target == ".DEFAULT";
+        self.has(name)
+            || self.has_unread_rules
+            || self.variables.is_incomplete
+            || self.targets().any(is_open)
     }
 
     pub(super) fn is_phony(&self, name: &str) -> bool {

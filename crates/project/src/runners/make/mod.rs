@@ -3,20 +3,23 @@
 mod file;
 mod variables;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use andon_shell::{Command, Options, Word};
 
 pub(crate) use file::Makefile;
 
 use super::{Call, folder};
+use crate::missing::{MissingTask, meant};
+use crate::project::Project;
 use crate::resolver::Resolver;
 
 pub(crate) const FILES: &[&str] = &["GNUmakefile", "Makefile", "makefile"];
 
+const VALUED: &str = "-C, --directory, -f, --file, --makefile, -I, -o, -W";
+
 pub(super) fn run(resolver: &mut Resolver, command: &Command) {
-    let options =
-        Options::read(&command.args, "-C, --directory, -f, --file, --makefile, -I, -o, -W");
+    let options = Options::read(&command.args, VALUED);
     if options.has("-n, --dry-run, --just-print, -q, --question, -p, -v") {
         return;
     }
@@ -44,6 +47,31 @@ pub(super) fn run(resolver: &mut Resolver, command: &Command) {
         });
     }
     resolver.spend(makefile.work());
+}
+
+pub(crate) fn missing(
+    project: &Project,
+    command: &Command,
+    manifests: &[PathBuf],
+) -> Option<MissingTask> {
+    let options = Options::read(&command.args, VALUED);
+    let folder = folder(command, options.value("-C, --directory"))?;
+    let read =
+        |file: &&PathBuf| Makefile::read(project, file.parent().unwrap_or(&folder), file, &[], &[]);
+    let makefiles = Vec::from_iter(meant(manifests, FILES, &folder, project.root).iter().map(read));
+    // make has rules of its own for a goal that names a file.
+    let is_missing = |goal: &&str| {
+        goal.starts_with(char::is_alphabetic)
+            && goal.chars().all(|c| c.is_alphanumeric() || ":_-".contains(c))
+            && makefiles.iter().all(|makefile| !makefile.may_have(goal))
+    };
+    let name = options.words().into_iter().find(is_missing)?.to_owned();
+    let known = makefiles.iter().flat_map(Makefile::targets).map(str::to_owned).collect();
+    (!makefiles.is_empty() && !options.has("-f, --file, --makefile")).then_some(MissingTask {
+        name,
+        file: "Makefile",
+        known,
+    })
 }
 
 fn target(resolver: &mut Resolver, makefile: &Makefile, call: &Call) {

@@ -1,0 +1,127 @@
+//! The files that a plan firmly promises to change or create, and the commands that are to verify it.
+
+use std::collections::HashSet;
+
+use andon_shell::checks::Role;
+use andon_shell::{Command, Place, parse};
+use andon_text::{Fingerprint, Phrases, listed, redact};
+
+use super::Sources;
+use super::mentions::{Intent, Mention};
+use super::tokens::{Sentence, Token};
+use crate::assessment::{PromisedFile, Promises};
+use crate::document::{Form, Topic};
+use crate::evidence::START;
+use crate::history::heads;
+use crate::tree::ends_with;
+
+const MOST_FILES: usize = 40;
+const MOST_COMMANDS: usize = 8;
+const LONGEST_COMMAND: usize = 120;
+
+/// Tasks that run until they are stopped, or only set up.
+static NO_CHECKS: Phrases =
+    Phrases::new("dev*, start*, serve*, watch*, install, ci, i, add, preview*, clean*");
+
+pub(super) fn find(sentences: &[Sentence], sources: &Sources) -> Promises {
+    Promises { files: files(sources), commands: commands(sentences) }
+}
+
+fn files(sources: &Sources) -> Vec<PromisedFile> {
+    let is_promise = |mention: &&Mention| {
+        let statement = mention.sentence.statement;
+        let is_aside = statement.describes()
+            || statement.nearest.has_any(&[
+                Topic::Verification,
+                Topic::Contingency,
+                Topic::Hypothesis,
+                Topic::Alternatives,
+            ]);
+        let is_left = sources
+            .mentions
+            .iter()
+            .any(|other| other.intent == Intent::Leaves && other.file.path == mention.file.path);
+        mention.is_firm()
+            && !is_aside
+            && !matches!(mention.intent, Intent::Cites | Intent::Leaves)
+            && !is_left
+    };
+    let promise = |mention: &Mention| match mention.found.as_slice() {
+        [file] => Some(PromisedFile {
+            path: (*file).to_owned(),
+            was: Some(Fingerprint::of(sources.tree.text(file).ok()?)),
+        }),
+        [] if matches!(mention.intent, Intent::Creates | Intent::Touches) => {
+            // It must lie in the tree, and a file that git ignores is a product of the work.
+            let place = sources
+                .tree
+                .places("".as_ref(), mention.file.path)
+                .ok()?
+                .pop()
+                .filter(|place| !place.exists)?;
+            Some(PromisedFile { path: place.path, was: None })
+        }
+        _ => None,
+    };
+    let (mut named, mut seen) = (HashSet::new(), HashSet::new());
+    let mentions = sources
+        .mentions
+        .iter()
+        .filter(is_promise)
+        .filter(|mention| named.insert(mention.file.path));
+    let mut files = Vec::from_iter(
+        mentions.filter_map(promise).filter(|file| seen.insert(file.path.clone())).take(MOST_FILES),
+    );
+    // A new file is often named again without its folders.
+    files.retain(|file| {
+        !seen
+            .iter()
+            .any(|other| *other != file.path && file.was.is_none() && ends_with(other, &file.path))
+    });
+    files
+}
+
+fn commands(sentences: &[Sentence]) -> Vec<String> {
+    let verifies = |sentence: &&Sentence| {
+        let statement = sentence.statement;
+        let is_past = statement.topics.has_any(&[Topic::Hypothesis, Topic::Cause, Topic::Survey]);
+        statement.topics.has_any(&[Topic::Verification, Topic::DoneWhen, Topic::Tests])
+            && !is_past
+            && !statement.is_set_aside()
+    };
+    let mut lines = Vec::new();
+    for Sentence { statement, tokens, is_hedged, .. } in sentences.iter().filter(verifies) {
+        if statement.form == Form::Code {
+            lines.extend(statement.text.trim_start_matches("$ ").split(" #").next());
+        } else if !is_hedged {
+            lines.extend(tokens.iter().filter_map(|token| {
+                if let Token::Code(code) = token { Some(*code) } else { None }
+            }));
+        }
+    }
+    let mut seen = HashSet::new();
+    let checks = lines
+        .into_iter()
+        .map(str::trim)
+        .filter(|line| line.len() <= LONGEST_COMMAND && seen.insert(*line) && is_check(line));
+    checks.take(MOST_COMMANDS).map(|line| redact(line).to_string()).collect()
+}
+
+/// A step by hand, such as a `curl`, is done in too many ways to be missed.
+fn is_check(line: &str) -> bool {
+    let script = parse(line, Place { cwd: START.as_ref(), home: None });
+    let is_task = |command: &Command| {
+        let task = command
+            .words()
+            .into_iter()
+            .skip(1)
+            .find(|word| *word != "run" && !word.starts_with('-'));
+        listed("npm, pnpm, yarn, bun, make, just, task", &command.program)
+            && task.is_some_and(|task| !NO_CHECKS.has(task))
+    };
+    script.problem.is_none()
+        && !line.contains(['<', '…'])
+        && heads(&script)
+            .next()
+            .is_some_and(|command| matches!(command.role(), Role::Checks(_)) || is_task(command))
+}

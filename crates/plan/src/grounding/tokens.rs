@@ -1,0 +1,158 @@
+//! A plan's sentences as words, names and files.
+
+use andon_text::{Phrases, listed};
+
+use crate::document::{Document, Form, Statement, is_file};
+
+/// These limit the time spent on one plan.
+const MOST_TOKENS: usize = 400;
+
+static HEDGES: Phrases = Phrases::new(
+    "if, unless, may, might, maybe, possibly, probably, likely, perhaps, optional*, could, would,
+    consider, e.g, eg, example, such, similar, equivalent, wherever, whichever, tbd, either, or,
+    previously, formerly, upstream",
+);
+
+#[derive(Debug, PartialEq)]
+pub(super) enum Token<'a> {
+    /// In lower case.
+    Word(String),
+    /// What stands in backticks, or is spelled as only code is.
+    Code(&'a str),
+    File(File<'a>),
+    /// A bracket, colon, comma, bar, dash or arrow.
+    Mark(char),
+}
+
+/// `path`, `path:line` or `path::name`.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) struct File<'a> {
+    pub path: &'a str,
+    pub line: Option<usize>,
+    pub name: Option<&'a str>,
+    pub is_link: bool,
+}
+
+pub(super) struct Sentence<'a> {
+    pub statement: &'a Statement,
+    /// The heading, label or list item that it stands under, and those above that, nearest first.
+    pub parents: Vec<&'a Statement>,
+    pub tokens: Vec<Token<'a>>,
+    /// Whether it says only that something may be, or is about what the plan will not do.
+    pub is_hedged: bool,
+}
+
+impl Token<'_> {
+    pub(super) fn is(&self, words: &Phrases) -> bool {
+        matches!(self, Self::Word(word) if words.has(word))
+    }
+
+    pub(super) fn is_any(&self, words: &str) -> bool {
+        matches!(self, Self::Word(word) if listed(words, word))
+    }
+}
+
+pub(super) fn sentences<'a>(
+    document: &'a Document,
+    skips: impl Fn(usize) -> bool,
+) -> Vec<Sentence<'a>> {
+    let (mut sentences, mut open) = (Vec::new(), Vec::<&Statement>::new());
+    for statement in document.statements.iter().filter(|statement| !skips(statement.line)) {
+        open.retain(|parent| parent.depth < statement.depth);
+        let is_optional =
+            |parent: &&Statement| parent.words.iter().any(|word| word.starts_with("optional"));
+        let is_aside = statement.is_set_aside()
+            || statement.form == Form::Code
+            || open.iter().any(is_optional);
+        for tokens in split(&statement.text) {
+            let is_hedged = is_aside
+                || tokens.iter().any(|token| token.is(&HEDGES) || *token == Token::Mark('?'));
+            let parents = open.iter().rev().copied().collect();
+            sentences.push(Sentence { statement, parents, tokens, is_hedged });
+        }
+        if !matches!(statement.form, Form::Code | Form::Row) {
+            open.push(statement);
+        }
+    }
+    sentences
+}
+
+fn split(text: &str) -> Vec<Vec<Token<'_>>> {
+    let (mut sentences, mut tokens) = (Vec::new(), Vec::new());
+    let mut pieces = text.split('`').enumerate().peekable();
+    while let Some((index, piece)) = pieces.next() {
+        if index % 2 == 1 {
+            let is_link = pieces.peek().is_some_and(|(_, after)| after.starts_with("]("));
+            tokens.push(file(piece.trim(), is_link).map_or(Token::Code(piece.trim()), Token::File));
+            continue;
+        }
+        for word in piece.split_whitespace() {
+            if read_word(word, &mut tokens) || tokens.len() >= MOST_TOKENS {
+                sentences.push(std::mem::take(&mut tokens));
+            }
+        }
+    }
+    sentences.push(tokens);
+    sentences.retain(|tokens| !tokens.is_empty());
+    sentences
+}
+
+/// Whether the word ends a sentence.
+fn read_word<'a>(word: &'a str, tokens: &mut Vec<Token<'a>>) -> bool {
+    if listed("-, --, —, –, ->, →, =>, |", word) {
+        tokens.push(Token::Mark(match word {
+            "|" => '|',
+            "->" | "→" | "=>" => '→',
+            _ => '-',
+        }));
+        return false;
+    }
+    let marks = |text: &'a str| text.chars().filter(|c| "(),:?".contains(*c)).map(Token::Mark);
+    let (text, target) = word.split_once("](").map_or((word, None), |(text, to)| (text, Some(to)));
+    let rest = text.trim_start_matches(['(', '[', '"', '\'', '*', '“', '@']);
+    let core = rest.trim_end_matches([')', ']', '"', '\'', '*', '”', '.', ',', ':', ';', '!', '?']);
+    tokens.extend(marks(&text[..text.len() - rest.len()]));
+    let is_call = core.ends_with('(');
+    let is_camel = core
+        .as_bytes()
+        .array_windows()
+        .any(|[a, b]| a.is_ascii_lowercase() && b.is_ascii_uppercase());
+    let is_product =
+        core.starts_with(char::is_uppercase) && core.ends_with(".js") && !core.contains('/');
+    match file(core, target.is_some()).filter(|_| !is_product) {
+        Some(file) => tokens.push(Token::File(file)),
+        None if core.is_empty() => {}
+        None if is_call || is_camel || core.trim_matches('_').contains('_') => {
+            tokens.push(Token::Code(core.trim_end_matches('(')))
+        }
+        None => tokens.push(Token::Word(core.trim_matches('_').to_lowercase())),
+    }
+    let after = &rest[core.len()..];
+    tokens.extend(marks(after.strip_prefix(')').filter(|_| is_call).unwrap_or(after)));
+    let is_short =
+        listed("e.g, i.e, etc, vs, cf", core) || core.parse::<f32>().is_ok() && tokens.len() == 1;
+    target.unwrap_or(after).trim_end_matches([')', '*', '"']).ends_with(['.', ';', '!', '?'])
+        && !is_short
+}
+
+fn file(text: &str, is_link: bool) -> Option<File<'_>> {
+    let (path, place) = text.split_once([':', '#']).unwrap_or((text, ""));
+    let path = path.trim_start_matches("./");
+    let place = place.trim_start_matches([':', '~']);
+    let digits = place.trim_start_matches('L').split(|c: char| !c.is_ascii_digit()).next();
+    let line = digits.and_then(|digits| digits.parse().ok());
+    let name = name_in(place).filter(|_| line.is_none() && !text.contains('#'));
+    is_file(path).then_some(File { path, line, name, is_link })
+}
+
+/// The name that code in a sentence stands for: `total` in `total(prices)`, `Cart.total` or
+/// `def total`.
+pub(super) fn name_in(code: &str) -> Option<&str> {
+    let head = code.split(['(', '<']).next()?.trim();
+    let mut words = head.split(' ').rev();
+    let name = words.next()?.rsplit(['.', ':', '#']).next()?;
+    let is_name = name.starts_with(|c: char| c.is_alphabetic() || c == '_')
+        && name.chars().all(|c| c.is_alphanumeric() || c == '_');
+    (is_name && (3..=100).contains(&name.len()) && words.all(super::definitions::is_keyword))
+        .then_some(name)
+}
