@@ -111,7 +111,13 @@ Run `ruff check .` and `pytest`, and look at `curl localhost/cart`.
         session.stop("Step 1 is done. Next is the report.").silent();
         session.stop("Done.").refuses("tax_rates.py");
         session.stop("Done.").silent();
+        session.prompt("One more thing.");
+        session.write("src/cart.py", "x = 2\n");
+        session.stop("Done.").silent();
         begun("done-claim", "").stop("Done.").silent();
+        begun("done-claim", STRICT)
+            .stop("Done. I skipped tax_rates.py.")
+            .refuses("promised src/report.py, which");
 
         let mut session = begun("done-claim", STRICT);
         session.write("src/report.py", "x = 1\n");

@@ -1,5 +1,5 @@
 use andon_core::catalog;
-use andon_core::gate::{Context, Direction, Doc, Finding, Force, Gate, Preset, Threshold, Watch};
+use andon_core::gate::{Context, Direction, Doc, Finding, Gap, Gate, Preset, Threshold, Watch};
 use andon_core::ledger::{RedCheck, Standing};
 use andon_core::record::{Claim, EventKind, Extent, Group, Subject};
 use andon_shell::checks::CheckKind;
@@ -179,10 +179,11 @@ fn unverified(cx: &Context, standing: &Standing) -> Option<Objection> {
 }
 
 fn undelivered(cx: &Context) -> Option<Finding> {
-    let shortfall = shortfall(cx).filter(|_| cx.get(&PLAN_PROMISES) > 0)?;
+    let shortfall =
+        shortfall(cx).filter(|_| cx.get(&PLAN_PROMISES) > 0 && !cx.session.plan.was_sent_back)?;
     let remedy = "Do what is left, or else tell the user why it was not needed.";
     let finding = Finding::new(format!("the work is said to be done, but {shortfall}"), remedy);
-    Some(finding.keyed(cx.session.plan.in_force.as_ref()?.id).with_force(Force::Once))
+    Some(finding.for_gap(Gap::default()))
 }
 
 #[cfg(test)]

@@ -67,8 +67,24 @@ pub fn never_run(
             Role::Checks(checks) => {
                 history.lacks(command, 1) && !checks.iter().any(|check| has_run(check.kind))
             }
-            _ => history.lacks(command, 3),
+            // A task may have been run by its own body.
+            _ => {
+                history.lacks(command, 3)
+                    && !command.words().into_iter().skip(1).filter_map(kind_of_task).any(&has_run)
+            }
         })
     };
     outline.promises.commands.iter().filter(is_open).cloned().collect()
+}
+
+fn kind_of_task(name: &str) -> Option<CheckKind> {
+    [
+        ("test", CheckKind::Tests),
+        ("lint", CheckKind::Lint),
+        ("type", CheckKind::Types),
+        ("tsc", CheckKind::Types),
+        ("format", CheckKind::Format),
+    ]
+    .into_iter()
+    .find_map(|(start, kind)| name.starts_with(start).then_some(kind))
 }

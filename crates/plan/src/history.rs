@@ -11,7 +11,7 @@ use andon_text::{Fingerprint, Phrases};
 use crate::terms::{of_file, of_pattern};
 
 const MOST_COMMANDS: usize = 8;
-const MOST_WORDS: usize = 4;
+const MOST_WORDS: usize = 8;
 const MOST_FILES: usize = 16;
 const MOST_TERMS: usize = 8;
 
@@ -127,9 +127,13 @@ fn term_key(term: &str) -> Fingerprint {
     Fingerprint::of("term").and(term)
 }
 
-/// The program and its first operands, without their folders. `python3` is `python`.
+/// The program and its first operands, without their folders. `python3` is `python`, and
+/// any package manager is `npm`.
 fn word_keys(command: &Command) -> impl Iterator<Item = Fingerprint> {
-    let program = command.program.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
+    let program = match command.program.as_str() {
+        "pnpm" | "yarn" | "bun" => "npm",
+        program => program.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.'),
+    };
     let operands = command.args.iter().map(|word| word.text.trim_end_matches('/'));
     // A plan shortens inline code, and leaves blanks in a long line.
     let is_exact = |word: &&str| {

@@ -30,6 +30,8 @@ pub struct PlanLedger {
     pub is_waived: bool,
     /// The user's latest request is only for a change of wording.
     pub is_cosmetic: bool,
+    /// The agent has been sent back for what the latest plan promised.
+    pub was_sent_back: bool,
     /// The plan in force was done, and has come back for more work on its own files.
     is_followed_up: bool,
     /// The plan last done. An edit of one of its own files puts it back in force.
@@ -140,6 +142,8 @@ impl PlanLedger {
             self.finished = self.in_force.take();
             (self.work_began, self.is_followed_up) = (false, false);
         }
+        self.was_sent_back |=
+            decision.with(Action::SentBack).any(|ruling| ruling.nature == Nature::Gap);
         if decision.with(Action::Warned).any(|ruling| ruling.nature == Nature::Gap) {
             self.gaps_told =
                 event.plan.as_ref().and_then(PlanFact::under_review).map(AssessedPlan::place);

@@ -1,10 +1,11 @@
 //! Holds the work against the plan in force, when it is said to be done and after compaction.
 
 use andon_plan::delivery::{self, Content};
+use andon_text::{Phrases, Words};
 
 use super::Observer;
-use crate::files::Unreadable;
-use crate::input::Start;
+use crate::files::{self, Unreadable};
+use crate::input::{Happening, Start};
 use crate::record::{Event, EventKind};
 
 const LARGEST_FILE: usize = 8 << 20;
@@ -27,5 +28,16 @@ pub(super) fn observe(observer: &Observer, event: &mut Event) {
     };
     let (history, standing) = (observer.world.history(), observer.session.standing());
     event.undelivered = delivery::untouched(&plan.outline, &history, read);
+    if let Happening::Stop { message, .. } = &observer.input.happening {
+        event.undelivered.retain(|path| !is_owned_up_to(message, files::name(path)));
+    }
     event.unrun = delivery::never_run(&plan.outline, &history, |kind| standing.may_have_run(kind));
+}
+
+/// Whether the agent has itself told the user that it left the file out.
+fn is_owned_up_to(message: &str, name: &str) -> bool {
+    static LEAVES_OUT: Phrases =
+        Phrases::new("skip*, not, didnt, no, left, unnecessary, unneeded, omit*, instead");
+    let mut sentences = message.lines().flat_map(|line| line.split(". "));
+    sentences.any(|sentence| sentence.contains(name) && Words::new(sentence).has(&LEAVES_OUT))
 }

@@ -209,7 +209,14 @@ fn verdict(report: &str) -> Review {
         ["verdict", "fail", ..] => Some(Review::Failed),
         _ => None,
     };
-    report.lines().rev().find_map(of_line).unwrap_or(Review::Undecided)
+    let outside_code = Vec::from_iter(report.split("```").step_by(2).flat_map(str::lines));
+    // A report may put its one verdict in a block of its own.
+    outside_code
+        .into_iter()
+        .rev()
+        .find_map(of_line)
+        .or_else(|| report.lines().rev().find_map(of_line))
+        .unwrap_or(Review::Undecided)
 }
 
 fn id(plan: &str) -> Fingerprint {

@@ -2,7 +2,7 @@
 
 use andon_lessons::category::{self, Answers};
 use andon_plan::battery;
-use andon_plan::document::bare;
+use andon_plan::document::{bare, paths};
 use andon_text::{Phrases, Words, excerpt};
 
 use super::Observer;
@@ -12,22 +12,26 @@ use crate::record::{Event, KnownGround, TaskFacts};
 /// Only the start of a long prompt is the user's own words.
 const LONGEST_READ: usize = 4000;
 
+/// What leads up to "plan", once the words of [`LINKS`] are left out.
 static WAIVES: Phrases = Phrases::new(
-    "no need for a plan, no need to plan, no need for planning, no plan needed, no plan is needed,
-    no plan required, no plan necessary, no planning, dont need a plan, do not need a plan,
-    doesnt need a plan, dont need to plan, dont plan it, dont plan this, dont plan just,
-    dont write a plan, do not write a plan, dont make a plan, do not make a plan,
-    dont bother with a plan, dont bother planning, skip the plan, skip planning, skip the planning,
-    without a plan, without planning, no plan just, no plan please",
+    "no need, no, skip, without, dont, dont need, dont want, dont bother, do not, do not need,
+    do not want, doesnt need, doesnt require, dont use",
 );
-static HANDS_OVER: Phrases = Phrases::new(
-    "the following plan, here is the plan, heres the plan, here is my plan, heres my plan,
-    the plan below, implement this plan, follow this plan, execute this plan, carry out this plan,
-    implement the plan, follow the plan, execute the plan, carry out the plan",
+static HANDS_OVER: Phrases = Phrases::new("implement, follow, execute, carry out, here is, heres");
+static LINKS: Phrases = Phrases::new(
+    "a, the, this, that, my, following, any, for, to, with, write, make, create, formal",
 );
-/// Before one of those phrases, these ask for the opposite, or for a look at a plan.
-static UNDOES: Phrases =
-    Phrases::new("not, dont, never, cannot, cant, review, critique, check, if, before, why");
+/// After "plan", any other word shows that it is something else: a plan selector, a user's plan.
+static MAY_FOLLOW: Phrases = Phrases::new(
+    "needed, required, necessary, is, for, this, it, mode, just, please, and, here, below, above, in,
+    at, from, exactly, i, we, step",
+);
+/// Earlier in its clause, these ask for the opposite, or are about someone else's plan.
+static UNDOES: Phrases = Phrases::new(
+    "not, dont, never, cannot, cant, if, before, why, users, user, have, has, is, theres",
+);
+static ASKS_FOR_ONE: Phrases =
+    Phrases::new("plan first, write a plan, make a plan, draft a plan, create a plan");
 
 pub(super) fn facts(observer: &Observer, event: &Event) -> TaskFacts {
     let Happening::Prompt(text) = &observer.input.happening else { return TaskFacts::default() };
@@ -43,19 +47,40 @@ pub(super) fn facts(observer: &Observer, event: &Event) -> TaskFacts {
 }
 
 fn waives_plan(text: &str) -> bool {
-    let says_so = |sentence: &str| {
-        let words = Words::new(sentence);
-        let first = words.positions(&WAIVES).chain(words.positions(&HANDS_OVER)).min();
-        first.is_some_and(|at| words.positions(&UNDOES).all(|undoing| undoing >= at))
-    };
+    if !text.to_ascii_lowercase().contains("plan") {
+        return false;
+    }
     let is_title = |line: &str| {
-        Words::new(line).len() <= 6
-            && Words::new(line).iter().take(2).any(|word| word == "plan")
-            && (line.starts_with('#') || line.trim_end().ends_with(':'))
+        let words = Words::new(line);
+        let is_label =
+            line.trim_end_matches(['*', ' ']).ends_with(':') && words.iter().last() == Some("plan");
+        is_label || line.starts_with('#') && words.iter().take(2).any(|word| word == "plan")
     };
     let steps = text.lines().skip_while(|line| !is_title(line)).filter(|line| bare(line).is_item);
-    text.to_ascii_lowercase().contains("plan")
-        && (text.split(['.', '\n', ';', '!']).any(says_so) || steps.count() >= 2)
+    let clauses = || text.split(['\n', ';', '!', ',', ':', '—']).flat_map(|part| part.split(". "));
+    let asks_for_one = || clauses().any(|clause| Words::new(clause).starts_with(&ASKS_FOR_ONE));
+    clauses().any(|clause| says_of_plan(clause, &WAIVES))
+        || (steps.count() >= 2
+            || clauses().any(|clause| says_of_plan(clause, &HANDS_OVER) || hands_over_file(clause)))
+            && !asks_for_one()
+}
+
+fn says_of_plan(clause: &str, leads: &Phrases) -> bool {
+    let words = Words::new(clause);
+    let Some(at) = words.iter().position(|word| matches!(word, "plan" | "planning")) else {
+        return false;
+    };
+    let lead = Vec::from_iter(words.iter().take(at).filter(|word| !LINKS.has(word)));
+    let is_led = |start: usize| {
+        leads.has(&lead[start..].join(" ")) && !lead[..start].iter().any(|word| UNDOES.has(word))
+    };
+    (at + 1 == words.len() || words.has_at(at + 1, &MAY_FOLLOW))
+        && (lead.len().saturating_sub(3)..lead.len()).any(is_led)
+}
+
+fn hands_over_file(clause: &str) -> bool {
+    let is_plan = |path: &str| path.ends_with(".md") && path.to_ascii_lowercase().contains("plan");
+    Words::new(clause).positions(&HANDS_OVER).any(|at| at <= 1) && paths(clause).any(is_plan)
 }
 
 fn prior(observer: &Observer, text: &str) -> Option<KnownGround> {
@@ -83,6 +108,10 @@ mod tests {
             "Rename it everywhere. No need for a plan.",
             "just do it, don't bother with a plan",
             "Skip planning and fix the build",
+            "Fix the type check, no need to write a plan for this",
+            "Don't overthink it, no plan needed",
+            "I don't want a plan",
+            "Implement @docs/plans/cache.md",
             "Implement the following plan:\n\n# Cache\n1. Add it",
             "Add a cache.\n\nPlan:\n1. Write the store\n2. Call it",
         ] {
@@ -92,6 +121,10 @@ mod tests {
             "Don't start without a plan.",
             "Do not skip the plan",
             "Review the following plan",
+            "Write a plan first, then implement the plan",
+            "Plan these features:\n- caching\n- retries",
+            "Implement the plan selector",
+            "Users without a plan should see the offer",
             "Users with no plan see an empty page.",
             "Plan the work on:\n",
         ] {

@@ -79,7 +79,7 @@ pub enum Nature {
     Halt,
     /// It only informs the agent.
     Briefing,
-    /// A plan leaves something out. Only the few that matter most are said.
+    /// A plan, or the work on it, leaves something out.
     Gap,
 }
 

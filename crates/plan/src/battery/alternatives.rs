@@ -31,10 +31,16 @@ static CONSEQUENCE: Phrases = Phrases::new(
     doesnt, so",
 );
 
+/// A name made only of these is no design: "doing nothing", "the current behaviour", "another way".
 static INACTION: Phrases = Phrases::new(
-    "do nothing, doing nothing, nothing, no change, no changes, no action, status quo, not doing,
-    not fixing, leave it, leaving it, leave as is, leave things, leaving things, keep as is,
-    keep it as, keeping it as, keep things, ignore it, ignoring it, ignore the, skip it",
+    "do, doing, nothing, no, not, change, changes, changing, action, status, quo, leave, leaving,
+    keep, keeping, it, things, everything, as, is, are, they, the, a, current, existing, behavio*,
+    code, ignore, ignoring, problem, bug, issue, this, fix, fixing, skip, alone, at, all, just, way,
+    other, another, something, else, option, approach, anything",
+);
+/// A reason needs more than these.
+static HOLLOW: Phrases = Phrases::new(
+    "because, since, it, that, this, would, will, wouldnt, wont, not, be, is, things, rejected",
 );
 
 pub(crate) fn mark(document: &Document, options: &[DesignOption], found: &mut Found) -> Mark {
@@ -46,7 +52,7 @@ pub(crate) fn mark(document: &Document, options: &[DesignOption], found: &mut Fo
     };
     let is_inaction = |option: &&DesignOption| {
         let name = Words::new(&option.name);
-        name.len() <= 7 && name.positions(&INACTION).any(|at| at <= 2)
+        !name.is_empty() && name.count_other_than(&INACTION) == 0
     };
     let designs = || options.iter().filter(|option| !is_inaction(option));
     let rejected = designs().filter(|option| option.verdict == Verdict::Rejected);
@@ -57,7 +63,17 @@ pub(crate) fn mark(document: &Document, options: &[DesignOption], found: &mut Fo
         return Mark::pass(format!("{} is rejected for a failure mode.", cite(option)));
     }
     if let Some(option) = first_argued {
-        let fault = match Words::new(&option.detail).has(&TASTE) {
+        let reason = Words::new(&option.detail);
+        if !reason.has(&TASTE) && reason.count_other_than(&HOLLOW) >= 5 {
+            return Mark::unverified(
+                format!(
+                    "The rules cannot tell whether the reason on line {} is a way to fail.",
+                    option.lines.start()
+                ),
+                "If it is not, say what would break, and when.",
+            );
+        }
+        let fault = match reason.has(&TASTE) {
             true => "for a preference, not a failure mode",
             false => "without saying what would break",
         };
@@ -72,10 +88,9 @@ pub(crate) fn mark(document: &Document, options: &[DesignOption], found: &mut Fo
             format!("{} is neither selected nor rejected.", cite(open)),
             "Mark one option SELECTED and another REJECTED, with what would break under it.",
         ),
-        (None, None) if let Some(idle) = options.iter().find(is_inaction) => Mark::fail(
-            format!("{} is to do nothing, which is no other design.", cite(idle)),
-            NAME_ONE,
-        ),
+        (None, None) if let Some(idle) = options.iter().find(is_inaction) => {
+            Mark::fail(format!("{} names no other design.", cite(idle)), NAME_ONE)
+        }
         (None, None) if let Some(hint) = rivals::hint(document) => Mark::unverified(
             format!(
                 "The rules cannot tell whether {} turns down another design.",
@@ -90,7 +105,8 @@ pub(crate) fn mark(document: &Document, options: &[DesignOption], found: &mut Fo
 /// Whether a reason names a failure, or a consequence that is not worded as a preference.
 pub(super) fn names_a_failure(option: &DesignOption) -> bool {
     let words = Words::new(&option.detail);
-    words.has(&FAILURE) || (words.len() >= 6 && words.has(&CONSEQUENCE) && !words.has(&TASTE))
+    words.has(&FAILURE) && words.count_other_than(&HOLLOW) >= 2
+        || (words.len() >= 6 && words.has(&CONSEQUENCE) && !words.has(&TASTE))
 }
 
 /// Whether the words are those of something going wrong.

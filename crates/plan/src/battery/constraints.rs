@@ -8,7 +8,9 @@ static FORBIDS: Phrases = Phrases::new("never, do not, dont, must not, we must n
 
 /// Outright constraints come before what is only out of scope.
 pub(super) fn find(document: &Document) -> impl Iterator<Item = String> {
-    let said = || document.prose().filter(|statement| statement.form != Form::Heading);
+    let said = || {
+        document.prose().filter(|statement| matches!(statement.form, Form::Paragraph | Form::Item))
+    };
     let is_constraint = |Statement { topics, body, words, .. }: &Statement| {
         let is_elsewhere = topics.has_any(&[Topic::Alternatives, Topic::Rejected, Topic::Tests]);
         topics.has(Topic::Constraints)

@@ -5,7 +5,8 @@ use andon_text::Phrases;
 use super::{Mark, cite, language};
 use crate::assessment::Found;
 use crate::document::{Document, Form, Statement, Topic};
-use crate::evidence::{Evidence, Kind, Status};
+use crate::evidence::{Kind, Status};
+use crate::grounding::Grounding;
 
 /// How many statements after a hypothesis its test may stand, outside its section.
 const REACH: usize = 4;
@@ -24,6 +25,7 @@ static SYMPTOMS: Phrases = Phrases::new(
 );
 static BECAUSE: Phrases = Phrases::new("because, due to");
 
+static INTENDED: Phrases = Phrases::new("because we, by design, on purpose, intentional*");
 static TESTED: Phrases = Phrases::new(
     "verified, verify, confirm*, validated, validate, reproduc*, repro, checked, check by, tested,
     measured, ran, proved, proven, spike, experiment, bisect*, profiled, observed, logs show,
@@ -33,14 +35,16 @@ static TESTED: Phrases = Phrases::new(
 static EMPTY: Phrases = Phrases::new(
     "i, we, it, this, that, the, a, and, is, was, has, have, been, to, be, by, as, yes, ok, done,
     check*, verif*, validat*, confirm*, test*, look*, seem*, work*, fine, good, right, correct,
-    true, manually, already, carefully, myself, code, everything, all, expected, hypothesis, holds",
+    true, manually, already, carefully, myself, code, everything, all, expected, hypothesis, holds,
+    thorough*, properly, makes, sense, sure, logic, review*, inspect*, reason*, through, clearly, obvious*",
 );
 static DISPROVES: Phrases = Phrases::new(
     "if wrong, if this is wrong, if that is wrong, if it is wrong, if i am wrong, if im wrong,
     if false, if not, if instead, if it still, disprov*, falsif*, refut*, would rule out, otherwise",
 );
 
-pub(crate) fn mark(document: &Document, evidence: &[Evidence], found: &mut Found) -> Mark {
+pub(crate) fn mark(document: &Document, grounding: &Grounding, found: &mut Found) -> Mark {
+    let evidence = &grounding.evidence;
     const TEST: &str =
         "Run the quickest command that tests it, and add a `VALIDATION:` line with what it showed.";
     let assumption = document.in_scope().find(assumes);
@@ -70,7 +74,7 @@ pub(crate) fn mark(document: &Document, evidence: &[Evidence], found: &mut Found
     };
     // Pointing at the very code that does it is how a cause in code is shown.
     let test_line =
-        test_line.or_else(|| shown_in_code(document, evidence).filter(|_| stated.is_none()));
+        test_line.or_else(|| shown_in_code(document, grounding).filter(|_| stated.is_none()));
     match (test_line, disproof, tests.first()) {
         (Some(test), Some(disproof), _) => Mark::pass(format!(
             "The hypothesis on line {} is tested on line {test}, and line {} says what would disprove it.",
@@ -107,11 +111,14 @@ fn says_how(test: &Statement) -> bool {
     test.form == Form::Code
         || test.text.contains('`')
         || !test.body.is_ascii()
-        || test.words.count_other_than(&EMPTY) >= 2
+        || test.words.count_other_than(&EMPTY) >= 3
 }
 
-/// The line of a cause's account that quotes or cites real code.
-fn shown_in_code(document: &Document, evidence: &[Evidence]) -> Option<usize> {
+/// The line of a cause's account that cites real code, or names code in a session that has looked.
+fn shown_in_code(
+    document: &Document,
+    Grounding { evidence, sought, .. }: &Grounding,
+) -> Option<usize> {
     let mut since_claim = usize::MAX;
     let mut account = document.content().filter(|statement| {
         since_claim = if names_cause(statement) { 0 } else { since_claim.saturating_add(1) };
@@ -120,7 +127,10 @@ fn shown_in_code(document: &Document, evidence: &[Evidence]) -> Option<usize> {
     });
     let is_confirmed =
         |line| evidence.iter().any(|item| item.line == line && item.status == Status::Confirmed);
-    account.find(|statement| is_confirmed(statement.line)).map(|statement| statement.line)
+    let is_read = |statement: &Statement| sought.is_some() && statement.text.contains('`');
+    account
+        .find(|statement| is_confirmed(statement.line) || is_read(statement))
+        .map(|statement| statement.line)
 }
 
 fn assumes(statement: &&Statement) -> bool {
@@ -129,7 +139,10 @@ fn assumes(statement: &&Statement) -> bool {
 
 fn names_cause(statement: &&Statement) -> bool {
     let Statement { topics, nearest, words, .. } = statement;
-    let explains = || words.has(&NAMES_CAUSE) || (words.has(&BECAUSE) && words.has(&SYMPTOMS));
+    let explains = || {
+        words.has(&NAMES_CAUSE)
+            || (words.has(&BECAUSE) && words.has(&SYMPTOMS) && !words.has(&INTENDED))
+    };
     nearest.has(Topic::Cause) && !topics.has(Topic::Contingency)
         || ((statement.describes() || topics.is_empty()) && explains())
 }

@@ -45,10 +45,7 @@ pub fn assess(plan: &str, grounding: Grounding, irreversible_paths: &Globs) -> A
         (Dimension::GoalTraceability, goal.mark(&mut found)),
         (Dimension::CodebaseSurvey, survey::mark(&document, &grounding, &mut found)),
         (Dimension::DesignAlternatives, alternatives::mark(&document, &options, &mut found)),
-        (
-            Dimension::HypothesisValidation,
-            hypothesis::mark(&document, &grounding.evidence, &mut found),
-        ),
+        (Dimension::HypothesisValidation, hypothesis::mark(&document, &grounding, &mut found)),
         (Dimension::SeamMap, seams),
         (Dimension::TestPlan, test_plan::mark(&document, &mut found)),
     ];
@@ -72,12 +69,13 @@ pub fn assess(plan: &str, grounding: Grounding, irreversible_paths: &Globs) -> A
         irreversible_paths,
     ));
 
+    let mut outline = outline_of(front.outline, &document, &goal, &options);
+    outline.promises = grounding.promises;
+    outline.test_files.retain(|file| !grounding.hedged.contains(file));
+
     Assessment {
         is_small: irreversible.is_empty() && size::is_small(&document),
-        outline: Outline {
-            promises: grounding.promises,
-            ..outline_of(front.outline, &document, &goal, &options)
-        },
+        outline,
         found,
         dimensions: dimensions.into(),
         irreversible,
@@ -130,9 +128,13 @@ fn outline_of(
         title: excerpt(&document.title, LONGEST_OPTION),
         goal: excerpt(goal.text(), LONGEST_GOAL),
         done_when: excerpt(&goal.finish_line(), LONGEST_GOAL),
-        chosen: names(Verdict::Chosen),
+        chosen: Some(names(Verdict::Chosen))
+            .filter(|names: &Vec<String>| !names.is_empty())
+            .unwrap_or_else(|| Vec::from_iter(options::approach(document).map(short))),
         rejected: names(Verdict::Rejected),
-        reasons: with(Verdict::Rejected).map(|option| short(&option.detail)).collect(),
+        reasons: with(Verdict::Rejected)
+            .map(|option| short(option.detail.trim_start_matches("but ")))
+            .collect(),
         constraints: constraints::find(document)
             .take(MOST_OPTIONS)
             .map(|said| short(&said))

@@ -236,6 +236,18 @@ fn in_a_sentence(statement: &Statement, next: Option<&Statement>) -> Vec<DesignO
             weighed && words.has(&REJECTED) && !topics.has_any(&[Topic::Tests, Topic::DoneWhen]);
         return Vec::from_iter(rejects.then(|| option(Verdict::Rejected, name, reason.to_owned())));
     };
+    // "A timer was rejected because…"
+    if let Some(name) = before
+        .strip_suffix(" was")
+        .or(before.strip_suffix(" is"))
+        .filter(|_| BEGINS_REASON.occurs_in(&format!(" {after}")))
+    {
+        return vec![option(
+            Verdict::Rejected,
+            name.rsplit(". ").next().unwrap_or(name),
+            after.to_owned(),
+        )];
+    }
     let (name, reason) = name_and_reason(after);
     let mut reason = reason.to_owned();
     if let Some(next) = next.filter(|next| next.filled && next.words.starts_with(&REMARK)) {
@@ -252,4 +264,16 @@ fn in_a_sentence(statement: &Statement, next: Option<&Statement>) -> Vec<DesignO
     let chosen = chosen.map(|chosen| option(Verdict::Chosen, chosen, String::new()));
     let reason = if reason.is_empty() { after.to_owned() } else { reason };
     chosen.into_iter().chain([option(Verdict::Rejected, name, reason)]).collect()
+}
+
+/// The opening of a section such as Approach, which is the design where none is marked as chosen.
+pub(crate) fn approach(document: &Document) -> Option<&str> {
+    let first = document.in_scope().find(|statement| {
+        statement.nearest.has(Topic::Decision) && statement.form != Form::Heading
+    })?;
+    first
+        .body
+        .split(". ")
+        .next()
+        .filter(|_| rivals::find(first).is_none() || first.body.contains(". "))
 }

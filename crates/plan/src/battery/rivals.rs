@@ -2,32 +2,35 @@
 
 use andon_text::{Phrases, Words};
 
+use super::alternatives::names_a_fault;
 use super::options::{DesignOption, Verdict};
 use crate::document::{Document, Statement, Topic, starts_as_work};
 
 /// How many sentences after a rival its fault may stand.
 const REACH: usize = 2;
+/// In words. A longer statement is data.
+const LONGEST: usize = 600;
 
 /// What comes after one of these is the rival.
 static RAISES: Phrases = Phrases::new(
     "another option, another way, another approach, another design, another possibility,
     the other option, the other way, the other approach, one option, one way, one approach,
-    a second option, an alternative, the alternative, alternatively, one could, we could, i could,
+    a second option, an alternative, the alternative, main alternative, alternatively, one could, we could, i could,
     you could, could also, could instead, could have, tempting, the obvious, the naive, a naive,
     the simplest, a simpler, the easy, at first, first idea, first thought, first instinct,
-    thought about, thought of, looked at, looked into, tried, weighed, explored, evaluated,
+    thought about, thought of, looked at using, looked into, tried using, tried a, possible to, weighed, explored, evaluated,
     considered, decided against, decided not to, chose not to, ruled out, why not, rejected,
-    not going with, opted against, discarded",
+    not going with, not using, opted against, discarded",
 );
 /// These put the rival aside by themselves.
 static DISMISSES: Phrases = Phrases::new(
     "decided against, decided not to, chose not to, ruled out, why not, rejected, not going with,
-    opted against, discarded",
+    not using, opted against, discarded",
 );
 static TURNS: Phrases = Phrases::new(
     "but, however, though, although, yet, unfortunately, except, the catch, the problem, the trouble,
     the downside, the drawback, that would, this would, it would, which would, that fails, it fails,
-    that breaks, it breaks",
+    that breaks, it breaks, which breaks, which fails, which loses",
 );
 static GIVES_REASON: Phrases = Phrases::new("because, since, as, which, would, it, that");
 static SETS_AGAINST: Phrases = Phrases::new("instead of, rather than");
@@ -41,12 +44,21 @@ static SUPPOSES: Phrases = Phrases::new(
 );
 static CONCLUDES: Phrases =
     Phrases::new("so we, so i, so this, so the plan, so use, instead, hence, therefore");
+static OBJECTS: Phrases = Phrases::new("but, however, unlike, whereas, though");
+/// "A timer is simpler, but…"
+static CONCEDES: Phrases = Phrases::new(
+ "is simpler, is easier, is faster, is cheaper, would be simpler, would be easier, would be faster,
+    would be cheaper, would work, would also work, could work, also works, was considered, was also considered");
+/// These end in -ing, and are no act.
+static NO_ACTS: Phrases = Phrases::new(
+    "existing, during, pending, remaining, following, incoming, outgoing, string, everything",
+);
 static WEIGHS: Phrases = Phrases::new(
-    "instead, rather than, alternativ*, versus, vs, trade off*, tradeoff*, could have, we could, chose, chosen, opted",
+    "instead, rather than, alternativ*, versus, vs, trade off*, tradeoff*, could have, we could, chose, chosen, opted, first thing",
 );
 
 pub(super) fn find(statement: &Statement) -> Option<DesignOption> {
-    if is_elsewhere(statement) {
+    if is_elsewhere(statement) || statement.words.len() > LONGEST {
         return None;
     }
     let sentences = Vec::from_iter(
@@ -69,11 +81,11 @@ pub(super) fn find(statement: &Statement) -> Option<DesignOption> {
 pub(super) fn hint(document: &Document) -> Option<&Statement> {
     document
         .prose()
-        .filter(|statement| !is_elsewhere(statement) && statement.words.len() >= 8)
+        .filter(|statement| !is_elsewhere(statement) && statement.words.len() >= 5)
         .find(|Statement { words, topics, .. }| {
             let decides = topics.has(Topic::Decision);
-            words.has(&WEIGHS) && (decides || !starts_as_work(words))
-                || decides && words.has(&WOULD)
+            words.has(&WEIGHS) && (decides || !starts_as_work(words) && !topics.has(Topic::Tasks))
+                || decides && (words.has(&WOULD) || words.has(&OBJECTS))
         })
 }
 
@@ -104,23 +116,30 @@ fn in_sentence(statement: &Statement, sentence: &str, following: &str) -> Option
                     matches!(word, "is" | "are" | "be" | "was" | "were" | "gets" | "get")
                 })
                 || words.written[cue].starts_with("tempting");
-        let turn = words.first(if is_dismissed { &GIVES_REASON } else { &TURNS }, cue + 2);
+        let is_asked = sentence.ends_with('?');
+        let turn = words
+            .first(if is_dismissed { &GIVES_REASON } else { &TURNS }, cue + 2)
+            .filter(|_| !is_asked);
         let name = |end| words.name(cue, end);
         match turn {
             _ if !is_own => {}
             Some(turn) => {
-                return Some((
-                    name(turn),
-                    and_following(words.between(turn, end).trim_start_matches("but ").to_owned()),
-                ));
+                return Some((name(turn), and_following(words.between(turn, end))));
             }
-            None if is_dismissed && sentence.ends_with('?')
-                || Words::new(following).has(&TURNS) =>
-            {
+            None if is_dismissed && is_asked || Words::new(following).has(&TURNS) => {
                 return Some((name(end), following.to_owned()));
             }
             None => {}
         }
+    }
+    let conceded = words.first(&CONCEDES, 1).and_then(|at| Some((0, at, words.first(&TURNS, at)?)));
+    let unlike = || {
+        let which = words.plain.iter().position(|word| word == "which")?;
+        (words.plain.iter().next() == Some("unlike") && names_a_fault(sentence))
+            .then_some((1, which, which))
+    };
+    if let Some((start, name_end, turn)) = conceded.or_else(unlike) {
+        return Some((words.name(start, name_end), words.between(turn + 1, end)));
     }
     let would = words
         .first(&WOULD, 1)
@@ -128,13 +147,15 @@ fn in_sentence(statement: &Statement, sentence: &str, following: &str) -> Option
     let set_against = words.first(&SETS_AGAINST, 0).filter(|&at| at < would).map(|at| at + 2);
     let first = words.plain.iter().next()?;
     // "Polling would miss events": an act that is not taken, and what would come of it.
-    let is_an_act = first.len() > 5 && first.ends_with("ing");
+    let is_an_act = first.len() > 5 && first.ends_with("ing") && !NO_ACTS.has(first);
     let is_forbidden = words.plain.starts_with(&FORBIDS)
         && statement.topics.has(Topic::OutOfScope) == statement.label.has(Topic::OutOfScope);
-    let decides = words.first(&CONCLUDES, would).is_some() || statement.topics.has(Topic::Decision);
+    let is_imagined = matches!(first, "a" | "an");
+    let decides = is_imagined
+        && (words.first(&CONCLUDES, would).is_some() || statement.topics.has(Topic::Decision));
     let start = set_against.or((is_an_act || is_forbidden || decides).then_some(0))?;
     let reason = words.between(would, end);
-    super::alternatives::names_a_fault(&reason).then(|| (words.name(start, would), reason))
+    names_a_fault(&reason).then(|| (words.name(start, would), reason))
 }
 
 /// A sentence's words, both as they are matched and as they were written.
@@ -169,7 +190,7 @@ impl<'a> Spoken<'a> {
             alternatively, we, i, you, could, also, instead, have, tempting, is, was, would, be, to,
             thought, about, of, looked, at, into, tried, weighed, explored, evaluated, considered,
             decided, against, chose, not, ruled, out, why, rejected, going, with, opted, discarded,
-            first, idea, instinct, obvious, the, an, do, dont, wont, will, avoid",
+            its, im, main, possible, using, first, idea, instinct, obvious, the, an, do, dont, wont, will, avoid",
         );
         let is_telling = |at: &usize| !self.plain.has_at(*at, &EDGES);
         let first = (start..end).find(is_telling).unwrap_or(start);

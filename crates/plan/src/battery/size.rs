@@ -4,7 +4,9 @@ use std::collections::HashSet;
 
 use andon_text::{Phrases, Words};
 
-use crate::document::{Document, Form, Statement, is_source_file, paths, starts_as_work};
+use crate::document::{
+    Document, Form, Statement, is_document, is_source_file, paths, starts_as_work,
+};
 
 const MOST_WORDS: usize = 150;
 const MOST_STEPS: usize = 4;
@@ -14,19 +16,24 @@ const LONGEST_COSMETIC: usize = 25;
 
 static COSMETIC: Phrases = Phrases::new(
     "typo, typos, spelling, misspel*, grammar, punctuation, wording, reword, whitespace,
-    indentation, a comment, the comment, docstring*, the readme, the changelog, broken link,
+    indentation, docstring*, update the readme, update the changelog, broken link,
     copyright year",
 );
 static LARGE: Phrases = Phrases::new(
     "everywhere, codebase, whole repo*, entire, every, all services, all packages, all modules,
-    rewrite, redesign, implement, refactor*, feature, and add, and then, check*, detect*, parser",
+    rewrite, redesign, implement, refactor*, feature",
 );
+/// These show that a request has more in it, or is about a program that deals with wording.
+static MORE: Phrases = Phrases::new("and, also, then, check*, detect*, parser, support");
 
 /// Whether a request or a title is about the wording or looks of some text.
 pub fn is_cosmetic(text: &str) -> bool {
     text.len() <= LONGEST_COSMETIC * 12 && {
         let words = Words::new(text);
-        words.len() <= LONGEST_COSMETIC && words.has(&COSMETIC) && !words.has(&LARGE)
+        words.len() <= LONGEST_COSMETIC
+            && words.has(&COSMETIC)
+            && !words.has(&LARGE)
+            && !words.has(&MORE)
     }
 }
 
@@ -38,8 +45,7 @@ pub(super) fn is_small(document: &Document) -> bool {
         document.in_scope().filter(|statement| !statement.describes()).filter(is_step),
     );
     let files: HashSet<&str> = steps.iter().flat_map(|step| paths(&step.text)).collect();
-    let is_doc =
-        |file: &&str| file.ends_with(".md") || file.ends_with(".mdx") || file.ends_with(".txt");
+
     let is_brief = document.statements.iter().map(|statement| statement.words.len()).sum::<usize>()
         <= MOST_WORDS;
     let is_cosmetic = is_cosmetic(&document.title)
@@ -52,7 +58,7 @@ pub(super) fn is_small(document: &Document) -> bool {
     let names_code = steps.iter().any(|step| step.form == Form::Item && step.text.contains('`'));
     let is_listed = steps.iter().any(|step| step.form == Form::Item) || !document.title.is_empty();
     let only_docs = !files.is_empty()
-        && files.iter().all(is_doc)
+        && files.iter().copied().all(is_document)
         && steps.iter().filter(|step| paths(&step.text).next().is_some()).count() * 2
             >= steps.len();
     only_docs

@@ -12,7 +12,9 @@ mod topic;
 use andon_text::{Phrases, Words};
 pub use line::{bare, label};
 pub use paths::paths;
-pub(crate) use paths::{LONGEST_PATH, is_code_file, is_file, is_source_file, is_test_file};
+pub(crate) use paths::{
+    LONGEST_PATH, is_code_file, is_document, is_file, is_source_file, is_test_file,
+};
 pub use topic::{Topic, Topics};
 
 // These limit the time spent on one plan. No plan that a person could review is longer.

@@ -36,6 +36,10 @@ fn has_extension(path: &str, known: &Phrases) -> bool {
     path.rsplit_once('.').is_some_and(|(stem, extension)| !stem.is_empty() && known.has(extension))
 }
 
+pub(crate) fn is_document(path: &str) -> bool {
+    path.rsplit_once('.').is_some_and(|(_, ending)| listed("md, mdx, txt", ending))
+}
+
 /// Whether it is source or a test.
 pub(crate) fn is_code_file(path: &str) -> bool {
     has_extension(path, &SOURCE_EXTENSIONS)

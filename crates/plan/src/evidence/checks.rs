@@ -49,7 +49,7 @@ fn is_check(command: &Command) -> bool {
         Role::Unknown => {
             command.program.chars().all(is_plain)
                 && !KEYWORDS.has(&command.program)
-                && !command.has_arg("=, ==, ===, !=, is, in")
+                && !command.has_arg("=, ==, ===, !=, +, -, /, is, in, and, or")
                 && (!command.args.is_empty() || command.path.contains('/'))
         }
     }

@@ -207,6 +207,9 @@ pub(super) fn says_how_many(text: &str) -> Option<(usize, bool)> {
         return Some((number, true));
     }
     let mut said = words(text).skip_while(|word| LINKS.has(word));
+    if text.contains(['~', '≈', '+', '<']) {
+        return None;
+    }
     let number = said.next()?.parse().ok()?;
     match said.next() {
         None => Some((number, true)),
@@ -215,11 +218,14 @@ pub(super) fn says_how_many(text: &str) -> Option<(usize, bool)> {
     }
 }
 
-/// Whether a check is still to be run, given the words before its command and the whole line.
-pub(super) fn is_still_to_do(lead: &str, line: &str) -> bool {
+/// Whether a check is still to be run, or was run by someone else, given the words before its command and the whole line.
+pub(super) fn is_not_own_run(lead: &str, line: &str) -> bool {
     static ORDERS: Phrases =
         Phrases::new("run, rerun, check, try, use, add, write, execute, start, to");
-    !is_report(line) && (mentions(lead, &ORDERS) || is_hypothetical(line))
+    static OTHERS: Phrases = Phrases::new("user, ci, reporter, they, you");
+    mentions(lead, &OTHERS)
+        || !is_report(line)
+            && (mentions(lead, &ORDERS) || is_hypothetical(line) || line.contains("(new"))
 }
 
 /// Whether text ends by saying that its author ran what follows.

@@ -12,13 +12,14 @@ use super::Sources;
 use super::definitions::names;
 use super::mentions::{Intent, Mention};
 use super::tokens::Token;
-use crate::document::starts_as_work;
+use crate::document::{Topic, is_code_file, starts_as_work};
 use crate::evidence::{Evidence, Kind, Status};
 use crate::tree::{Looked, ends_with};
 
 /// The most files that one citation of a bare name is held against.
 const MOST_CANDIDATES: usize = 8;
-const MOST_SUSPECTS: usize = 20;
+/// Each may take a search of all the tree's names.
+const MOST_MISSING: usize = 12;
 
 enum Finding {
     /// Worded to follow "which ".
@@ -28,7 +29,7 @@ enum Finding {
 }
 
 pub(super) fn check(sources: &Sources) -> Vec<Evidence> {
-    let mut checker = Checker { sources, texts: HashMap::new() };
+    let mut checker = Checker { sources, texts: HashMap::new(), missing: 0 };
     let (mut evidence, mut seen, mut suspects) = (Vec::new(), HashSet::new(), HashSet::new());
     for mention in sources.mentions.iter().filter(|mention| mention.intent != Intent::Creates) {
         let path = mention.file.path;
@@ -38,8 +39,7 @@ pub(super) fn check(sources: &Sources) -> Vec<Evidence> {
             continue;
         }
         let finding = match mention.found.is_empty() {
-            true if suspects.len() < MOST_SUSPECTS => checker.missing(mention),
-            true => None,
+            true => checker.missing(mention),
             false => checker.present(mention),
         };
         let (status, detail) = match finding {
@@ -53,8 +53,10 @@ pub(super) fn check(sources: &Sources) -> Vec<Evidence> {
         };
         let suspect = status == Status::Unverified;
         suspects.extend(suspect.then_some(path));
-        // A file that is only ruled out, or stands in a sample of code, shows no look at anything.
-        let is_stray = mention.sentence.statement.is_set_aside();
+        // A file that is only ruled out, or given as the place of new code, shows no look at it.
+        let statement = mention.sentence.statement;
+        let is_stray = statement.is_set_aside()
+            || statement.topics.has(Topic::Seams) && mention.file.line.is_none();
         evidence.push(Evidence {
             suspect,
             is_stray,
@@ -82,10 +84,11 @@ fn did_you_mean(meant: Option<&str>) -> String {
 struct Checker<'a> {
     sources: &'a Sources<'a>,
     texts: HashMap<&'a str, Looked<String>>,
+    missing: usize,
 }
 
 impl<'a> Checker<'a> {
-    fn missing(&self, mention: &Mention) -> Option<Finding> {
+    fn missing(&mut self, mention: &Mention) -> Option<Finding> {
         let Sources { tree, history, index, mentions } = self.sources;
         let path = mention.file.path;
         let same = || mentions.iter().filter(|other| other.shares_name(mention));
@@ -105,13 +108,29 @@ impl<'a> Checker<'a> {
         if places.iter().any(|place| place.exists) {
             return Some(Finding::Holds("exists"));
         }
+        self.missing += 1;
+        if self.missing > MOST_MISSING {
+            return None;
+        }
         let meant = index.nearest(path);
-        let is_this_tree = match path.split_once('/') {
-            Some((top, _)) => index.has_folder(top),
-            None => mention.file.line.is_none() && index.code().next().is_some(),
+        let is_this_tree = match path.rsplit_once('/') {
+            Some((folders, _)) => {
+                let shares_folder = |meant: &str| {
+                    folders.split('/').any(|folder| meant.split('/').any(|part| part == folder))
+                };
+                folders.split('/').next().is_some_and(|top| index.has_folder(top))
+                    || meant.is_some_and(shares_folder)
+            }
+            // A bare name of data may be a file that the program makes when it runs.
+            None => {
+                meant.is_some()
+                    || mention.file.line.is_none()
+                        && is_code_file(path)
+                        && index.code().next().is_some()
+            }
         };
         let was_edited = history.edited.iter().any(|edited| ends_with(edited, path));
-        ((is_this_tree || meant.is_some()) && !was_edited)
+        (is_this_tree && !was_edited)
             .then(|| Finding::Fails(format!("there is no such file{}", did_you_mean(meant))))
     }
 

@@ -25,6 +25,12 @@ pub(super) fn names(line: &str) -> impl Iterator<Item = &str> {
 /// The name that a line defines for other code to use. A local variable is none.
 pub(super) fn defined(line: &str) -> Option<&str> {
     let is_inner = line.starts_with(char::is_whitespace);
+    let is_constant = |name: &&str| {
+        name.chars().all(|c| c.is_ascii_uppercase() || c.is_ascii_digit() || c == '_')
+    };
+    if let Some(name) = line.split_once(" = ").map(|(name, _)| name).filter(is_constant) {
+        return Some(name);
+    }
     let mut words = line.split_whitespace().skip_while(|word| MODIFIERS.has(word));
     let keyword = words.next().filter(|word| DEFINERS.has(word))?;
     // Go puts a method's receiver before its name.

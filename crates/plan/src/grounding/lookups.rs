@@ -8,7 +8,7 @@ use andon_text::{Phrases, excerpt, list, name_words, same_name};
 use super::Sources;
 use super::definitions::{defined, imports, is_comment, names};
 use super::index::name;
-use super::mentions::{Intent, MOVES, Mention, REMOVES};
+use super::mentions::{Intent, Mention, REMOVES};
 use super::tokens::{Sentence, Token, name_in};
 use crate::assessment::{Overlooked, Oversight};
 use crate::document::{is_code_file, is_source_file};
@@ -21,9 +21,8 @@ const MOST_OVERSIGHTS: usize = 8;
 /// A name that more files define is a convention, and each has its own.
 const MOST_HOMES: usize = 2;
 
-static CREATES: Phrases = Phrases::new(
-    "create, creates, add, adds, introduce, introduces, write, define, implement, new",
-);
+static CREATES: Phrases =
+    Phrases::new("create, creates, add, adds, introduce, introduces, write, define, new");
 static KINDS: Phrases = Phrases::new(
     "function, helper, class, struct, enum, trait, interface, type, component, hook, utility",
 );
@@ -31,7 +30,7 @@ static FILLERS: Phrases =
     Phrases::new("a, an, the, new, old, unused, dead, deprecated, legacy, small, shared, pure");
 /// Removing one of these leaves the definition where it is.
 static USES: Phrases = Phrases::new(
-    "call*, import*, usage*, use, uses, reference*, prop, props, param*, argument*, check, field, option, mock*, re-export*",
+    "call*, import*, usage*, use, uses, reference*, prop, props, param*, argument*, check, field, option, variant*, mock*, re-export*",
 );
 
 #[derive(Clone, Copy, PartialEq)]
@@ -57,8 +56,13 @@ pub(super) fn find(
 ) -> Vec<Oversight> {
     let live =
         sentences.iter().filter(|sentence| !sentence.is_hedged && !sentence.statement.describes());
-    let mut steps = Vec::from_iter(live.flat_map(|sentence| steps(sentence, sources)));
-    steps.extend(sources.mentions.iter().filter_map(|mention| removed_module(mention, sources)));
+    let mut steps =
+        Vec::from_iter(live.flat_map(|sentence| steps(sentence, sources)).take(MOST_NAMES));
+    let is_removed = |mention: &&Mention| {
+        mention.intent == Intent::Removes && mention.is_firm() && mention.file.line.is_none()
+    };
+    let removed = sources.mentions.iter().filter(is_removed).take(MOST_NAMES);
+    steps.extend(removed.filter_map(|mention| removed_module(mention, sources)));
     let mut seen = HashSet::new();
     // What a plan both removes and creates, it moves or rewrites.
     let removed =
@@ -93,11 +97,18 @@ fn steps<'a>(sentence: &'a Sentence, sources: &Sources<'a>) -> Vec<Step<'a>> {
     let tokens = &sentence.tokens;
     let step = |at: usize| {
         let (before, [Token::Code(code), after @ ..]) = tokens.split_at(at) else { return None };
-        let name = name_in(code)
-            .filter(|_| !code.split('(').next().is_some_and(|head| head.contains(['.', ':'])))?;
-        let between =
-            before.iter().rev().take_while(|token| token.is(&FILLERS) || token.is(&KINDS)).count();
-        let (lead, between) = before.split_at(before.len() - between);
+        let name = name_in(code)?;
+        let is_between = |token: &&Token| {
+            token.is(&FILLERS)
+                || token.is(&KINDS)
+                || token.is_any("and")
+                || matches!(token, Token::Code(_) | Token::Mark(','))
+        };
+        let (lead, between) =
+            before.split_at(before.len() - before.iter().rev().take_while(is_between).count());
+        let is_member = code.split('(').next().is_some_and(|head| head.contains(['.', ':']));
+        // In "remove the `fetchUser` timeout", the name only says which.
+        let is_object = after.first().is_none_or(|next| !matches!(next, Token::Word(_)) || next.is(&KINDS) || next.is_any("in, from, to, and, method, constant, entirely, as, since, with, that, which, for"));
         let is_denied = lead
             .iter()
             .rev()
@@ -108,18 +119,26 @@ fn steps<'a>(sentence: &'a Sentence, sources: &Sources<'a>) -> Vec<Step<'a>> {
         let is_new = between.iter().any(|token| token.is_any("new"));
         let is_placed = after.first().is_some_and(|token| token.is_any("in")) && code.contains('(');
         let verb = lead.last();
-        let act =
-            if (verb.is_some_and(|verb| verb.is(&CREATES)) || is_new) && (has_kind || is_placed) {
-                Act::Create
-            } else if verb
-                .is_some_and(|verb| verb.is(&REMOVES) || verb.is(&MOVES) && verb.is_any("renam*"))
-            {
-                Act::Remove
-            } else {
-                return None;
-            };
-        let is_use =
-            after.iter().take(if act == Act::Remove { 4 } else { 1 }).any(|token| token.is(&USES));
+        let creates =
+            verb.is_some_and(|verb| verb.is_any("create, creates, introduce, introduces, define"));
+        // "Create `cache.py` with a `Cache` class"
+        let is_content = verb.is_some_and(|verb| verb.is_any("with, containing"))
+            && tokens.iter().any(|token| token.is_any("create, new"));
+        let is_made = verb.is_some_and(|verb| verb.is(&CREATES)) || is_new || is_content;
+        let act = if !is_object {
+            return None;
+        } else if !is_member && (creates || is_made && (has_kind || is_placed)) {
+            Act::Create
+        } else if verb.is_some_and(|verb| verb.is(&REMOVES) || verb.is_any("renam*")) {
+            Act::Remove
+        } else {
+            return None;
+        };
+        let is_use = after
+            .iter()
+            .take(if act == Act::Remove { 4 } else { 2 })
+            .take_while(|token| !token.is_any("and"))
+            .any(|token| token.is(&USES));
         let own = sources
             .mentions
             .iter()
@@ -132,17 +151,12 @@ fn steps<'a>(sentence: &'a Sentence, sources: &Sources<'a>) -> Vec<Step<'a>> {
 
 /// A source file that goes away, if no other has its name.
 fn removed_module<'a>(mention: &'a Mention, sources: &Sources) -> Option<Step<'a>> {
-    let file = mention.only().filter(|file| {
-        mention.intent == Intent::Removes
-            && mention.is_firm()
-            && mention.file.line.is_none()
-            && is_source_file(file)
-    })?;
+    let file = mention.only().filter(|file| is_source_file(file))?;
     let module = name(file).split('.').next().filter(|module| module.len() >= 3)?;
-    let namesakes = sources
-        .index
-        .code()
-        .filter(|other| is_source_file(other) && name(other).split('.').next() == Some(module));
+    let namesakes = sources.index.files().filter(|other| {
+        name(other).strip_prefix(module).is_some_and(|rest| rest.starts_with('.'))
+            && is_source_file(other)
+    });
     (namesakes.count() == 1).then(|| Step {
         line: mention.line(),
         act: Act::RemoveFile,
@@ -181,8 +195,25 @@ fn existing(
                 && other.starts_with(char::is_uppercase)
                     == step.name.starts_with(char::is_uppercase)
     };
+    let ending = |path: &'_ str| {
+        path.rsplit('.').next().unwrap_or_default().trim_end_matches('x').to_owned()
+    };
+    let languages = Vec::from_iter(
+        sources
+            .mentions
+            .iter()
+            .map(|mention| mention.file.path)
+            .filter(|path| is_code_file(path))
+            .map(ending),
+    );
+    // Each program has its own `main`, and each Go package its own short names.
+    let is_local = |path: &str| {
+        step.name == "main" || path.ends_with(".go") && name_words(step.name).len() == 1
+    };
     let defines = |sighting: &&Sighting| {
         is_source_file(&sighting.path)
+            && !is_local(&sighting.path)
+            && (languages.is_empty() || languages.contains(&ending(&sighting.path)))
             && !sighting.text.starts_with(char::is_whitespace)
             && defined(&sighting.text).is_some_and(is_same)
     };

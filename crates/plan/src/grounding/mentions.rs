@@ -4,7 +4,7 @@ use andon_text::Phrases;
 
 use super::index::{Index, name};
 use super::tokens::{File, Sentence, Token, name_in};
-use crate::document::{Form, Statement, Topic, starts_as_work};
+use crate::document::{Form, Statement, Topic};
 
 const MOST_MENTIONS: usize = 2000;
 
@@ -19,14 +19,15 @@ static CHANGES: Phrases = Phrases::new(
 );
 pub(super) static REMOVES: Phrases =
     Phrases::new("remove, removes, removed, delete, deletes, deleted, drop, drops, retire");
-pub(super) static MOVES: Phrases = Phrases::new("rename, renames, renamed, move, moves, moved");
+static MOVES: Phrases = Phrases::new("rename, renames, renamed, move, moves, moved");
 static MAKES_TARGET: Phrases =
     Phrases::new("extract, extracts, split, copy, port, convert, replace");
 static NEGATIONS: Phrases = Phrases::new(
-    "not, no, never, don't, don’t, doesn't, won't, without, leave, unchanged, untouched, keep, stays",
+    "not, no, never, dont, don't, don’t, doesn't, won't, without, leave, unchanged, untouched, keep, stays",
 );
-static LOOKS_TO: Phrases =
-    Phrases::new("see, like, follow*, mirror*, matching, per, pattern*, reuse*, read, cf");
+static LOOKS_TO: Phrases = Phrases::new(
+    "see, like, follow*, mirror*, matching, per, pattern*, reuse*, read, cf, using, via, compare",
+);
 /// A step that opens with one of these changes nothing, or is no order at all.
 static READS: Phrases = Phrases::new(
     "run, check, verify, confirm, ensure, review, look, find, search, inspect, use, call, import,
@@ -141,11 +142,13 @@ fn intent(sentence: &Sentence, before: &[Token], after: &[Token]) -> Intent {
         || is_left(&after[..after.len().min(3)]) && !clause.iter().any(is_order)
     {
         return Intent::Leaves;
-    } else if near.iter().any(|token| token.is(&LOOKS_TO)) {
+    } else if near.iter().chain(before.first()).any(|token| token.is(&LOOKS_TO)) {
         return Intent::Cites;
     }
     let is_filler = |token: &&Token| {
-        token.is(&FILLERS) || matches!(token, Token::File(_) | Token::Mark(':' | ',' | '|'))
+        token.is(&FILLERS)
+            || matches!(token, Token::Word(word) if word.parse::<f32>().is_ok())
+            || matches!(token, Token::File(_) | Token::Mark(':' | ',' | '|'))
     };
     // Under a heading for tasks, an item that opens with any other word is taken for an order.
     let is_task =
@@ -154,7 +157,7 @@ fn intent(sentence: &Sentence, before: &[Token], after: &[Token]) -> Intent {
         before.first().is_some_and(|first| matches!(first, Token::Word(_)) && !first.is(&READS));
     let orders = before.iter().any(is_order) || is_task && opens_with_verb;
     let Some(at) = before.iter().rposition(|token| !is_filler(&token)) else {
-        return listed_under(sentence, before);
+        return listed_under(sentence, after);
     };
     let (lead, next) = (&before[at], before.get(at + 1));
     // "Prices are added at …" tells what the code does.
@@ -168,6 +171,18 @@ fn intent(sentence: &Sentence, before: &[Token], after: &[Token]) -> Intent {
     let is_moved = before.iter().any(|token| token.is(&MOVES) || token.is(&MAKES_TARGET));
     match by_verb(lead) {
         Some(intent) => intent,
+        // "Add `a.py` to the list", and "the job writes `out.csv`".
+        None if lead.is(&WRITES)
+            && (lead.is_any("writes") || after.first().is_some_and(|next| next.is_any("to"))) =>
+        {
+            Intent::Cites
+        }
+        // "Add `a.py` cases"
+        None if lead.is(&WRITES)
+            && matches!(after.first(), Some(next @ Token::Word(_)) if !next.is_any("with, that, which, for, in, and, as, containing, exporting")) =>
+        {
+            Intent::Touches
+        }
         None if lead.is(&WRITES) => Intent::Creates,
         None if near.iter().any(|token| token.is(&CREATES)) => Intent::Touches,
         None if *lead == Token::Mark('→')
@@ -178,6 +193,15 @@ fn intent(sentence: &Sentence, before: &[Token], after: &[Token]) -> Intent {
         None if orders && lead.is_any("in, to, into, as, under") => Intent::Touches,
         None if lead.is_any("from")
             && before.iter().any(|token| token.is(&REMOVES) || token.is(&MOVES)) =>
+        {
+            Intent::Touches
+        }
+        // "Print the rate (`report.py`)"
+        None if is_task
+            && opens_with_verb
+            && *lead == Token::Mark('(')
+            && after == [Token::Mark(')')]
+            && name_before(before).is_none() =>
         {
             Intent::Touches
         }
@@ -200,7 +224,7 @@ fn marked(after: &[Token]) -> Option<Intent> {
 }
 
 /// The intent of a file that opens its sentence, as in a list of files.
-fn listed_under(sentence: &Sentence, before: &[Token]) -> Intent {
+fn listed_under(sentence: &Sentence, after: &[Token]) -> Intent {
     let by_title = |parent: &&Statement| {
         let is_title =
             parent.words.len() <= 5 && (parent.form == Form::Heading || parent.body.is_empty());
@@ -209,16 +233,20 @@ fn listed_under(sentence: &Sentence, before: &[Token]) -> Intent {
         let first = intents
             .next()
             .filter(|_| is_title && parent.words.iter().any(|word| word.starts_with("file")))?;
+        if parent.words.has(&NEGATIONS) {
+            return Some(Intent::Leaves);
+        }
         // "Files to create or modify", and "Files changed", which has the new ones too.
         let is_sure = intents.all(|other| other == first)
             && !parent.words.iter().any(|word| matches!(word, "changed" | "changes" | "modified"));
         Some(if is_sure { first } else { Intent::Touches })
     };
     let statement = sentence.statement;
-    let is_labelled = before.first().is_some_and(|token| token.is_any("file, files"));
-    let is_step = statement.nearest.has(Topic::Tasks)
-        && !statement.describes()
-        && (is_labelled || starts_as_work(&statement.words));
+    let is_model = after
+        .iter()
+        .take(5)
+        .any(|token| token.is(&LOOKS_TO) || token.is_any("reference, is, has, already"));
+    let is_step = statement.nearest.has(Topic::Tasks) && !statement.describes() && !is_model;
     sentence.parents.first().and_then(by_title).unwrap_or(if is_step {
         Intent::Touches
     } else {

@@ -10,6 +10,8 @@ mod promises;
 mod tasks;
 mod tokens;
 
+use std::collections::HashSet;
+
 use andon_shell::search::ReadToolSearch;
 
 use crate::assessment::{Oversight, Promises};
@@ -27,6 +29,8 @@ pub struct Grounding {
     pub(crate) sought: Option<String>,
     pub(crate) oversights: Vec<Oversight>,
     pub(crate) promises: Promises,
+    /// The files that it names and does not promise.
+    pub(crate) hedged: HashSet<String>,
 }
 
 /// `plan` is the whole text, with front matter.
@@ -53,7 +57,8 @@ pub fn ground(
     let oversights = lookups::find(&sentences, &evidence, &sources);
     evidence.extend(citations::check(&sources));
     evidence.extend(tasks::check(&document, &sources));
-    Grounding { evidence, sought, oversights, promises: promises::find(&sentences, &sources) }
+    let (promises, hedged) = (promises::find(&sentences, &sources), promises::hedged(&sources));
+    Grounding { evidence, sought, oversights, promises, hedged }
 }
 
 /// What the checks of one plan draw on.

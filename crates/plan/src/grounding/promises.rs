@@ -10,7 +10,7 @@ use super::Sources;
 use super::mentions::{Intent, Mention};
 use super::tokens::{Sentence, Token};
 use crate::assessment::{PromisedFile, Promises};
-use crate::document::{Form, Topic};
+use crate::document::{Form, Topic, is_code_file, is_document};
 use crate::evidence::START;
 use crate::history::heads;
 use crate::tree::ends_with;
@@ -20,11 +20,27 @@ const MOST_COMMANDS: usize = 8;
 const LONGEST_COMMAND: usize = 120;
 
 /// Tasks that run until they are stopped, or only set up.
-static NO_CHECKS: Phrases =
-    Phrases::new("dev*, start*, serve*, watch*, install, ci, i, add, preview*, clean*");
+static NO_CHECKS: Phrases = Phrases::new(
+    "dev*, start*, serve*, watch*, install, ci, i, add, preview*, clean*, deploy*, release*, publish*",
+);
 
 pub(super) fn find(sentences: &[Sentence], sources: &Sources) -> Promises {
     Promises { files: files(sources), commands: commands(sentences) }
+}
+
+/// The files that are named only with a hedge, or to be left alone.
+pub(super) fn hedged(sources: &Sources) -> HashSet<String> {
+    let (firm, hedged): (Vec<&Mention>, _) = sources
+        .mentions
+        .iter()
+        .partition(|mention| mention.is_firm() && mention.intent != Intent::Leaves);
+    let firm: HashSet<&str> = firm.iter().map(|mention| mention.file.path).collect();
+    hedged
+        .iter()
+        .map(|mention| mention.file.path)
+        .filter(|path| !firm.contains(path))
+        .map(str::to_owned)
+        .collect()
 }
 
 fn files(sources: &Sources) -> Vec<PromisedFile> {
@@ -37,21 +53,30 @@ fn files(sources: &Sources) -> Vec<PromisedFile> {
                 Topic::Hypothesis,
                 Topic::Alternatives,
             ]);
-        let is_left = sources
-            .mentions
-            .iter()
-            .any(|other| other.intent == Intent::Leaves && other.file.path == mention.file.path);
+        let is_left = sources.mentions.iter().any(|other| {
+            other.file.path == mention.file.path
+                && (other.intent == Intent::Leaves
+                    || other.intent == Intent::Removes && other.found.is_empty())
+        });
         mention.is_firm()
             && !is_aside
             && !matches!(mention.intent, Intent::Cites | Intent::Leaves)
             && !is_left
+    };
+    // Other data may be what the program makes when it runs.
+    let is_projects = |path: &str| {
+        is_code_file(path)
+            || is_document(path)
+            || path.split_once('/').is_some_and(|(top, _)| sources.index.has_folder(top))
     };
     let promise = |mention: &Mention| match mention.found.as_slice() {
         [file] => Some(PromisedFile {
             path: (*file).to_owned(),
             was: Some(Fingerprint::of(sources.tree.text(file).ok()?)),
         }),
-        [] if matches!(mention.intent, Intent::Creates | Intent::Touches) => {
+        [] if matches!(mention.intent, Intent::Creates | Intent::Touches)
+            && is_projects(mention.file.path) =>
+        {
             // It must lie in the tree, and a file that git ignores is a product of the work.
             let place = sources
                 .tree
@@ -93,7 +118,12 @@ fn commands(sentences: &[Sentence]) -> Vec<String> {
     for Sentence { statement, tokens, is_hedged, .. } in sentences.iter().filter(verifies) {
         if statement.form == Form::Code {
             lines.extend(statement.text.trim_start_matches("$ ").split(" #").next());
-        } else if !is_hedged {
+        } else if !is_hedged
+            && !tokens
+                .iter()
+                .take_while(|token| !matches!(token, Token::Code(_)))
+                .any(|token| token.is_any("not, never, don't, don’t, skip, ci"))
+        {
             lines.extend(tokens.iter().filter_map(|token| {
                 if let Token::Code(code) = token { Some(*code) } else { None }
             }));
@@ -111,17 +141,15 @@ fn commands(sentences: &[Sentence]) -> Vec<String> {
 fn is_check(line: &str) -> bool {
     let script = parse(line, Place { cwd: START.as_ref(), home: None });
     let is_task = |command: &Command| {
-        let task = command
-            .words()
-            .into_iter()
-            .skip(1)
-            .find(|word| *word != "run" && !word.starts_with('-'));
+        let words = command.words();
         listed("npm, pnpm, yarn, bun, make, just, task", &command.program)
-            && task.is_some_and(|task| !NO_CHECKS.has(task))
+            && words.len() > 1
+            && !words.iter().any(|word| NO_CHECKS.has(word))
     };
     script.problem.is_none()
         && !line.contains(['<', '…'])
         && heads(&script)
             .next()
-            .is_some_and(|command| matches!(command.role(), Role::Checks(_)) || is_task(command))
+            .is_some_and(|command| // A route or a path parses as a script.
+ matches!(command.role(), Role::Checks(_)) && (!command.path.contains('/') || command.path.starts_with("./")) || is_task(command))
 }

@@ -120,6 +120,8 @@ fn is_planned(document: &Document, task: &MissingTask) -> bool {
     };
     document.statements.iter().any(|Statement { text, words, form, .. }| {
         let is_about_tasks = text.contains(task.file)
+            || words.starts_with(&DEFINES)
+                && text.split('`').next().is_some_and(|lead| Words::new(lead).len() <= 3)
             || words.iter().any(|word| word.starts_with("script") || word.starts_with("target"));
         text.contains(&format!("{key}:")) && (*form != Form::Code || !text.ends_with('{'))
             || *form == Form::Code && task.file == "Makefile" && text.starts_with(&rule)

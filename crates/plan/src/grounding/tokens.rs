@@ -7,10 +7,14 @@ use crate::document::{Document, Form, Statement, is_file};
 /// These limit the time spent on one plan.
 const MOST_TOKENS: usize = 400;
 
+/// These make a whole sentence less than a promise.
 static HEDGES: Phrases = Phrases::new(
-    "if, unless, may, might, maybe, possibly, probably, likely, perhaps, optional*, could, would,
-    consider, e.g, eg, example, such, similar, equivalent, wherever, whichever, tbd, either, or,
-    previously, formerly, upstream",
+    "may, might, maybe, possibly, probably, likely, perhaps, optional*, consider, similar,
+    equivalent, wherever, whichever, tbd, either, stretch, bonus, nice, necessary, applicable",
+);
+/// These do so only before what the sentence names: "update `a.py` to fail if…" is firm.
+static OPENING_HEDGES: Phrases = Phrases::new(
+    "if, unless, could, would, e.g, eg, example, such, or, previously, formerly, upstream",
 );
 
 #[derive(Debug, PartialEq)]
@@ -59,14 +63,16 @@ pub(super) fn sentences<'a>(
     let (mut sentences, mut open) = (Vec::new(), Vec::<&Statement>::new());
     for statement in document.statements.iter().filter(|statement| !skips(statement.line)) {
         open.retain(|parent| parent.depth < statement.depth);
-        let is_optional =
-            |parent: &&Statement| parent.words.iter().any(|word| word.starts_with("optional"));
+        let is_optional = |parent: &&Statement| {
+            let is_title = parent.words.len() <= 8
+                && (parent.form == Form::Heading || parent.text.ends_with([':', '*']));
+            is_title && parent.words.iter().any(|word| HEDGES.has(word) || word == "if")
+        };
         let is_aside = statement.is_set_aside()
             || statement.form == Form::Code
             || open.iter().any(is_optional);
         for tokens in split(&statement.text) {
-            let is_hedged = is_aside
-                || tokens.iter().any(|token| token.is(&HEDGES) || *token == Token::Mark('?'));
+            let is_hedged = is_aside || hedges(&tokens);
             let parents = open.iter().rev().copied().collect();
             sentences.push(Sentence { statement, parents, tokens, is_hedged });
         }
@@ -75,6 +81,21 @@ pub(super) fn sentences<'a>(
         }
     }
     sentences
+}
+
+fn hedges(tokens: &[Token]) -> bool {
+    let mut opening =
+        tokens.iter().take_while(|token| !matches!(token, Token::File(_) | Token::Code(_)));
+    let is_conditional = |pair: &[Token; 2]| match pair {
+        [Token::File(_), next] if next.is_any("or") => true,
+        [first, next] => {
+            first.is_any("if, as, when, where")
+                && next.is_any("needed, required, any, there, present, it, time, so")
+        }
+    };
+    tokens.iter().any(|token| token.is(&HEDGES) || *token == Token::Mark('?'))
+        || opening.any(|token| token.is(&OPENING_HEDGES))
+        || tokens.array_windows().any(is_conditional)
 }
 
 fn split(text: &str) -> Vec<Vec<Token<'_>>> {
@@ -137,7 +158,7 @@ fn read_word<'a>(word: &'a str, tokens: &mut Vec<Token<'a>>) -> bool {
 
 fn file(text: &str, is_link: bool) -> Option<File<'_>> {
     let (path, place) = text.split_once([':', '#']).unwrap_or((text, ""));
-    let path = path.trim_start_matches("./");
+    let path = path.trim_start_matches("./").trim_start_matches("@/");
     let place = place.trim_start_matches([':', '~']);
     let digits = place.trim_start_matches('L').split(|c: char| !c.is_ascii_digit()).next();
     let line = digits.and_then(|digits| digits.parse().ok());

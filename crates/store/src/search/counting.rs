@@ -3,13 +3,23 @@
 use std::collections::HashSet;
 
 use andon_plan::tree::Looked;
-use andon_shell::search::{Output, Search};
+use andon_shell::search::{Filter, Output, Scope, Search, Walk};
 
 use super::listing::{self, Entry};
 use super::pattern::Matcher;
 use super::{WorkTree, read};
 
 pub(super) fn count(tree: &WorkTree, search: &Search, edited: &HashSet<String>) -> Looked<usize> {
+    // The listing leaves out git's own files, which `find` counts unless a name rules them out.
+    let has_ending = |filter: &Filter| matches!(filter, Filter::Name { glob, negated: false, .. } if glob.contains('.') && !glob.starts_with('.'));
+    let Scope { walk, paths, filters, .. } = &search.scope;
+    let is_whole = paths.is_empty()
+        || paths.iter().any(|path| {
+            matches!(path.text.trim_end_matches('/'), "." | "..") || path.text.starts_with('/')
+        });
+    if *walk == Walk::Find && is_whole && !filters.iter().any(has_ending) {
+        return Err("it also counts git's own files".into());
+    }
     let listing = listing::list(tree, &search.scope)?;
     listing.gap.map_or(Ok(()), Err)?;
     if let Some(gone) = edited.iter().filter(|path| !tree.root.join(path).exists()).min() {

@@ -123,6 +123,10 @@ fn what_is_hedged_linked_or_still_to_come_is_left_alone() {
         "Modify `build/out.py`.",
         "1. Add `close` in `src/export.py:5`.",
         "Draw it with Chart.js.",
+        "Delete `state.json` when the job ends.",
+        "It fails in site-packages/lib/export.py:91.",
+        "Modify `@/src/app.ts`.",
+        "Add `npm run seed` for seeding.",
         "Run `npm run dev`, `npm test` and `make lint`, and make sure that they pass.",
         "1. Add a `bench` script to package.json.\n2. Run `npm run bench`.",
     ];
@@ -141,6 +145,12 @@ fn what_a_plan_creates_or_removes_is_looked_up() {
         ("1. Remove `legacy_total` from `src/export.py`.", ""),
         ("1. Remove the `legacy_total` import.", ""),
         ("1. Remove `RateCache`.", ""),
+("1. Add `tests/test_export.py` cases for rounding.", ""),
+("1. Remove the `legacy_total` timeout.", ""),
+("1. Add `src/totals.py` to the coverage list.", ""),
+("1. Create `RateCache` in `web/cache.ts`.", ""),
+("1. Create `src/cache.py` with a `RateCache` class.", "creates `RateCache`, which already exists at src/totals.py:4"),
+("1. Remove `gone` and `totals.legacy_total()`.", "removes or renames `legacy_total`, and does not mention its use at jobs/nightly.py:1"),
         ("1. Do not remove `legacy_total`.", ""),
         ("1. Take `RateCache` out of src/totals.py.\n2. Create class `RateCache` in src/cache.py.", ""),
     ]);
@@ -188,6 +198,7 @@ fn a_check_that_cannot_have_run_is_pointed_out() {
             ("VALIDATION: `pytest test_export.py -x` failed.", ""),
             ("VALIDATION: `python3 probe2.py` showed 3.", ""),
             ("VALIDATION: run `cargo test rows` first.", ""),
+            ("VALIDATION: The user ran `cargo test rows`.", ""),
             ("VALIDATION: line 4 has `rows = []`.", ""),
             ("## Verification\nValidation: `cargo test rows`", ""),
         ],
@@ -201,4 +212,35 @@ fn a_cause_is_shown_by_citing_its_code() {
         Project::new().assess(&plan, &History::default()).dimensions[3].grade
     };
     assert_eq!([grade("src/export.py:5"), grade("src/export.py:50")], [Grade::Pass, Grade::Fail]);
+}
+
+#[test]
+fn only_what_is_said_outright_is_promised() {
+    let project = Project::new();
+    let promised = |plan: &str| {
+        let outline = project.assess(plan, &History::default()).outline;
+        let files = outline.promises.files.into_iter().map(|file| file.path);
+        Vec::from_iter(files.chain(outline.test_files).chain(outline.promises.commands))
+    };
+    for plan in [
+        "## Changes\n### 1. `src/export.py`\nFlush each row.",
+        "## Changes\n| File | Change |\n|-|-|\n| `src/export.py` | flush each row |",
+        "## Steps\n1. `export.py`: flush each row",
+        "## Steps\n1. Flush each row (`src/export.py`).",
+        "Update `src/export.py` to raise if the file is closed or full.",
+    ] {
+        assert_eq!(promised(plan), ["src/export.py"], "{plan}");
+    }
+    for plan in [
+        "## Files not to modify\n- `src/export.py`",
+        "## Tests\n- Optionally add `tests/test_tax.py`",
+        "## Steps\n1. Update `src/export.py` as needed.",
+        "If time permits:\n- Update `src/export.py`",
+        "## Steps\n1. Add tax using the helper in `src/totals.py`.",
+        "The job writes `report.csv`.",
+        "Make the tool create `config.yaml` on its first run.",
+        "## Verification\nDo not run `npm run build`. Open `/agents`. Use `npm run dev`.",
+    ] {
+        assert_eq!(promised(plan), [""; 0], "{plan}");
+    }
 }

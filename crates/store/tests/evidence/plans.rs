@@ -269,6 +269,7 @@ fn counts_are_repeated() {
             "```\n$ grep -c self src/export.py\n3\n```",
             "```\n$ rg -c self\nsrc/export.py:9\n```",
             "I ran `rg -l flush | wc -l` → 5",
+            "`rg -l flush | wc -l` = 5",
         ],
     );
     each_gives(
@@ -278,6 +279,8 @@ fn counts_are_repeated() {
             "```\n$ grep -rn -A1 flush src | wc -l\n2\n```",
             "```\n$ grep -rc 'return$' src/dos.txt\n1\n```",
             "`rg flush` finds 7 matches.",
+            "```\n$ find . -type f | wc -l\n53\n```",
+            "```\n$ rg csv | wc -l\n$ rg flush | wc -l\n1\n2\n```",
         ],
     );
 }

@@ -1,6 +1,8 @@
 //! The acts that cannot be undone, and how to tell one in a sentence.
 
-use andon_text::{Phrases, Words};
+use andon_text::{Phrases, Words, listed};
+
+use super::database::{self, Database};
 
 /// How many words may stand between a verb and its object.
 const REACH: usize = 6;
@@ -58,18 +60,21 @@ const DELETES: &str = "delete, deletes, deleting, purge, purges, wipe, wipes, er
 const NO_DATA: &str =
     "temp, temporary, cache*, in memory, soft, button, dialog, dependency, import*,
     code, ui, endpoint*, route*, allow*, can, down, css, header, blank, empty, csv, client, helper*,
-    dataframe, view, display*, src, py, ts, tsx, js, rs, scratch, local, dev, fresh, cleanup";
+    dataframe, view, display*, src, py, ts, tsx, js, rs, scratch, local database, local db,
+    dev database, fresh database";
 const TABLE_PARTS: &str =
     "column, columns, table, tables, foreign key, primary key, unique constraint, unique index";
 const NO_DATABASE: &str =
     "ui, css, grid, layout, component*, page, view, header*, render*, display*,
     show*, html, markdown, readme, md, doc, docs, tsx, jsx, vue, csv, report, sortable, driven,
     dashboard, lookup table, hash table, routing table, of contents, summary, comparison, a row,
-    query, formatter, widget, prop, props, cli";
-const STORES: &str = "database, db, postgres*, mysql, sqlite, redis, server, backend, service";
+    query, formatter, widget, prop, props, cli, frontend";
+const STORES: &str = "database, db, postgres*, mysql, sqlite, redis, server, backend, service,
+    state, store";
 const OLDER_READERS: &str = "older release*, older version*, older client*, older build*,
     older binar*, old release*, old version*, old client*, old binar*, previous release*,
-    previous version*, earlier release*, earlier version*, prior version*, prior release*";
+    previous version*, earlier release*, earlier version*, prior version*, prior release*,
+    and earlier, or earlier, and older, or older";
 const ABOUT_MIGRATING: &str = "migration guide*, migration note*, migration doc*, migration path,
     migration plan, migration section, migration instructions, migration checklist, codemod*,
     readme, changelog, after migration, after the migration, during migration,
@@ -77,7 +82,8 @@ const ABOUT_MIGRATING: &str = "migration guide*, migration note*, migration doc*
 
 /// Each row gives the reason and what else it needs, and then the verbs, objects and exceptions.
 #[rustfmt::skip]
-static ACTS: [Act; 35] = [
+static ACTS: [Act; 37] = [
+    act(DESTROYS, mention("mongo*, firestore"), "drop, drops", "collection, collections", "cache*"),
     act(RESHAPES, Needs::DatabaseHere,
         "drop, drops, dropping, remove, removes, rename, renames, alter, alters, split, merge, widen,
         delete, recreate, rebuild",
@@ -93,12 +99,15 @@ static ACTS: [Act; 35] = [
         cant parse, not be able to, wont be able to, unable to, will not read, will not open,
         will not load, wont read, wont open, wont load, fail to read, fail to open, fail to load,
         fail to parse, no longer read, no longer open, no longer be able, unreadable, not readable,
-        not be readable, cannot be read, cannot be opened, cannot be loaded",
+        not be readable, cannot be read, cannot be opened, cannot be loaded, cant be read,
+        cant be opened, cant be loaded",
         "bug, fix*, risk, otherwise, unless, avoid*"),
     act(UNREADABLE, mention("file, files, format, data, saves, database, state"),
         "", "no downgrade, cannot downgrade, downgrading will, not forward compatible", "bug, fix*"),
     act(DESTROYS, Needs::Database,
-        DELETES, "records, accounts, rows, older than", NO_DATA),
+        DELETES, "records, rows, older than, old data, uploads", NO_DATA),
+    act(DESTROYS, mention("s3, gcs, storage, production, prod"),
+        DELETES, "bucket, buckets, objects, uploads", NO_DATA),
     act(MIGRATION, Needs::Nothing,
         "add, adds, adding, create, creates, write, writes, generate",
         "migration, migrations",
@@ -135,9 +144,8 @@ static ACTS: [Act; 35] = [
         CHANGES, "database schema, db schema, database table*, database column*", "doc, docs"),
     act(DESTROYS, Needs::Nothing,
         DELETES,
-        "database, bucket, buckets, backups, user data, customer data, production data,
-        all data, existing data, old data, stored data, uploads, all records, all rows,
-        all accounts, user accounts, customer records, user records",
+        "database, backups, user data, customer data, production data, all data, existing data,
+        stored data, all records, all rows, accounts, customer records, user records",
         NO_DATA),
     act(BREAKING, Needs::Nothing,
         "remove, removes, removing, drop, drops, delete, rename, renames, break, breaks,
@@ -156,7 +164,7 @@ static ACTS: [Act; 35] = [
         "breaking change, breaking api change, backward incompatible, backwards incompatible,
         not backward compatible, not backwards compatible, major version bump",
         "detect*, check*, review, any, risk, upstream, low, 0"),
-    act(OWNERSHIP, Needs::Nothing,
+    act(OWNERSHIP, mention(STORES),
         "move, moves, moving, transfer, transfers, shift, shifts, hand, becomes, switch",
         "ownership, system of record",
         "borrow*, closure, thread, doc, docs, readme, md, codeowners, constant*, struct,
@@ -235,8 +243,9 @@ static DECLARATION: Phrases = Phrases::new(
     "is irreversible, are irreversible, irreversible yes, irreversible true, reversible no,
     cannot be undone, cant be undone, cannot be rolled back, cannot be reversed, one way door",
 );
-static SHOWN_TO_USERS: Phrases =
-    Phrases::new("dialog, modal, warn*, confirm*, prompt, message, text");
+static SHOWN_TO_USERS: Phrases = Phrases::new(
+    "dialog, modal, show, shows, saying, says, tooltip, warn*, confirm*, prompt, message, text",
+);
 static FOR_TESTS: Phrases = Phrases::new("test, tests, fixture*, mock*, fake");
 pub(crate) static NEGATION: Phrases = Phrases::new(
     "no, not, non, never, without, none, nor, neither, nothing, zero, dont, doesnt, wont, isnt,
@@ -250,15 +259,45 @@ pub(crate) static DENIAL: Phrases = Phrases::new(
     out of scope, deferred, not planned, not part, stays, already exists, 不要*",
 );
 
-/// How near to a sentence a database is spoken of.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Database {
-    Nowhere,
-    InPlan,
-    Here,
-}
+/// After an object, one of these shows that the act is done to a piece of the program.
+static CODE_NOUNS: Phrases = Phrases::new(
+    "connection*, wrapper*, class, classes, module*, variable*, runner, client*, handle*, pool,
+    layer, function*, helper*, method*, constant*, logic, code, url, name, names, timestamp*,
+    check, command, prefix, loader, settings",
+);
+static TAKES_AWAY: Phrases =
+    Phrases::new("drop, drops, delete, deletes, remove, removes, rename, renames");
+static STORED: Phrases =
+    Phrases::new("file, files, format, data, save, saves, saved, database, config, state, written");
 
-pub(crate) fn in_prose(words: &Words, database: Database) -> Option<&'static str> {
+pub(super) fn in_prose(sentence: &str, words: &Words, database: Database) -> Option<&'static str> {
+    // A column's own name, and what is said of it afterwards, do not tell what it is a column of.
+    let main = sentence.split(", which ").next().unwrap_or(sentence);
+    let is_vetoed = |act: &Act| match act.needs {
+        Needs::DatabaseHere
+            if act.why != SCHEMA
+                && words.has(&database::NAMES)
+                && words.positions(&TAKES_AWAY).next() == Some(0) =>
+        {
+            false
+        }
+        Needs::DatabaseHere => {
+            let mut prose = main
+                .split('`')
+                .enumerate()
+                .filter(|(at, piece)| at % 2 == 0 || piece.contains('.'));
+            prose.any(|(_, piece)| Words::new(piece).has(&act.unless))
+        }
+        _ => words.has(&act.unless) || act.why == UNREADABLE && !words.has(&STORED),
+    };
+    let is_about_code = |object: usize| {
+        let next = words
+            .iter()
+            .skip(object + 1)
+            .take(2)
+            .take_while(|word| !listed("to, in, for, of, from, and, with, on, that", word));
+        (object + 1..).zip(next).any(|(at, _)| words.has_at(at, &CODE_NOUNS))
+    };
     let first_test = words.positions(&FOR_TESTS).next();
     let is_done = |act: &&Act| {
         let done_to = |object: usize| {
@@ -271,12 +310,13 @@ pub(crate) fn in_prose(words: &Words, database: Database) -> Option<&'static str
             // That the format cannot be read is itself a negation.
             verb.is_some_and(|verb| {
                 !in_a_test
+                    && (act.verbs.is_none() || act.why == ADDS || !is_about_code(object))
                     && (act.why == UNREADABLE && !words.has(&SUPPOSES)
                         || !is_denied(words, verb, object))
             })
         };
         words.positions(&act.objects).any(done_to)
-            && !words.has(&act.unless)
+            && !is_vetoed(act)
             && match &act.needs {
                 Needs::Nothing => true,
                 Needs::Database => database >= Database::InPlan,
@@ -284,7 +324,12 @@ pub(crate) fn in_prose(words: &Words, database: Database) -> Option<&'static str
                 Needs::Mention(subjects) => words.has(subjects),
             }
     };
-    ACTS.iter().find(is_done).map(|act| act.why)
+    let takes_away = || words.positions(&TAKES_AWAY).any(|at| !is_denied(words, at, at));
+    ACTS.iter().find(is_done).map(|act| match act.why {
+        // "Add a column, and drop the old one."
+        ADDS | MIGRATION if takes_away() => RESHAPES,
+        why => why,
+    })
 }
 
 pub(crate) fn in_sql(text: &str, words: &Words, is_code: bool) -> Option<&'static str> {
@@ -307,7 +352,8 @@ pub(crate) fn in_sql(text: &str, words: &Words, is_code: bool) -> Option<&'stati
     }
     // With a parameter, it is a query of the application's and not a step of the plan.
     let deletes = text.contains("DELETE FROM ") && !text.contains(['?', '$', '%']);
-    ((deletes || text.contains("TRUNCATE ")) && !words.has(&NEGATION)).then_some(DESTROYS)
+    ((deletes || text.contains("TRUNCATE ")) && !words.has(&NEGATION) && !words.has(&FOR_TESTS))
+        .then_some(DESTROYS)
 }
 
 pub(crate) fn is_declaration(words: &Words) -> bool {

@@ -2,12 +2,13 @@
 //! it takes an act that the plan itself will carry out, not a mention.
 
 mod acts;
+mod database;
 
 use std::collections::HashSet;
 
 use andon_text::{Globs, Phrases, Words, excerpt, listed};
 
-use self::acts::Database;
+use self::database::{DISPLAY, Database};
 use super::options::{DesignOption, Verdict};
 use super::quote;
 use crate::assessment::Irreversible;
@@ -16,17 +17,6 @@ use crate::evidence::{Evidence, Kind};
 
 const MOST_REASONS: usize = 5;
 
-static DATABASE: Phrases = Phrases::new(
-    "database*, db, sql, sqlite, postgres*, mysql, mariadb, prisma, drizzle, alembic, sqlalchemy,
-    activerecord, django, supabase, mongo*, dynamodb, orm, ef core, migrations, nullable,
-    not null, foreign key, primary key, backfill*, varchar",
-);
-static TABLES: Phrases = Phrases::new("table, tables, column, columns, schema, rows");
-static CONFIRMS_TABLES: Phrases = Phrases::new("column, columns, migrat*");
-static DISPLAY: Phrases = Phrases::new(
-    "ui, css, page, screen, component*, render*, display*, show*, html, markdown, readme, md, tsx,
-    jsx, vue, csv, spreadsheet, layout, terminal, print*, output, json, zod, dataframe",
-);
 static INTENT: Phrases = Phrases::new(
     "will, this plan, this change, this pr, this adds, we need, we must, need to, we add",
 );
@@ -51,7 +41,7 @@ pub(crate) fn find(
     let mut skipped: HashSet<usize> = rejected.flat_map(|option| option.lines.clone()).collect();
     skipped
         .extend(evidence.iter().filter(|item| item.kind != Kind::Citation).map(|item| item.line));
-    let has_database = has_database(document);
+    let in_plan = Database::in_plan(document);
 
     let (mut reasons, mut kinds) = (Vec::new(), HashSet::new());
     let mut add = |kind, line, why| {
@@ -68,13 +58,7 @@ pub(crate) fn find(
         let (line, is_prose) = (statement.line, statement.form != Form::Code);
         open.retain(|parent| parent.depth < statement.depth);
         open.push(statement);
-        let is_here = statement.topics.has(Topic::Schema)
-            || open.iter().rev().take(2).any(|near| near.words.has(&DATABASE));
-        let database = match has_database {
-            _ if is_here => Database::Here,
-            true => Database::InPlan,
-            false => Database::Nowhere,
-        };
+        let database = in_plan.at(&open);
         for sentence in statement.sentences() {
             let words = Words::new(sentence);
             if is_prose && statement.filled && acts::is_declaration(&words) {
@@ -113,8 +97,12 @@ pub(crate) fn find(
         }
     }
     let title = Words::new(&document.title);
-    let database = if has_database { Database::Here } else { Database::Nowhere };
-    if let Some(why) = acts::in_prose(&title, database) {
+    let database = if in_plan == Database::InPlan {
+        Database::Here
+    } else {
+        in_plan.in_sentence(&document.title, &title)
+    };
+    if let Some(why) = acts::in_prose(&document.title, &title, database) {
         add(why, document.title_line, quoting(why, &document.title));
     }
     // A migration is taken to do what the plan spells out elsewhere.
@@ -128,15 +116,6 @@ pub(crate) fn find(
     reasons.sort_by_key(|reason| reason.only_adds);
     reasons.truncate(MOST_REASONS);
     reasons
-}
-
-/// Whether the plan names a database, or speaks of tables and never of displaying anything.
-fn has_database(document: &Document) -> bool {
-    let title = Words::new(&document.title);
-    let mut all = document.statements.iter().map(|statement| &statement.words).chain([&title]);
-    let speaks_of_tables = |words: &Words| words.has(&TABLES) && words.has(&CONFIRMS_TABLES);
-    all.clone().any(|words| words.has(&DATABASE))
-        || (all.clone().any(speaks_of_tables) && !all.any(|words| words.has(&DISPLAY)))
 }
 
 /// Whether the sentence is about the work, and not about what exists, is tested or might happen.
@@ -168,8 +147,7 @@ fn act_in(
     if sql.is_some() || is_code || !(statement.filled || starts_as_work(words)) {
         return sql;
     }
-    let database =
-        if names_stored_thing(sentence, words, database) { Database::Here } else { database };
+    let database = database.in_sentence(sentence, words);
     if sentence.trim_start_matches(['*', '_']).starts_with("BREAKING")
         && !statement.body.is_empty()
         && !words.has(&acts::NEGATION)
@@ -179,30 +157,10 @@ fn act_in(
     let by_section = [(Topic::Schema, acts::SCHEMA), (Topic::Breaking, acts::BREAKING)];
     // A route is no act: `DELETE /accounts/{id}`.
     let is_route = sentence.contains("DELETE /") || sentence.contains("DELETE` ");
-    acts::in_prose(words, database).filter(|_| !is_route).or_else(|| {
+    acts::in_prose(sentence, words, database).filter(|_| !is_route).or_else(|| {
         let (_, why) = by_section.into_iter().find(|(topic, _)| statement.nearest.has(*topic))?;
         (starts_as_work(words) && !words.has(&acts::NEGATION)).then_some(why)
     })
-}
-
-/// Whether a table or column is named as only a database's are: `sent_at` column, the users table.
-fn names_stored_thing(sentence: &str, words: &Words, database: Database) -> bool {
-    let all = Vec::from_iter(words.iter());
-    let is_stored = |[name, thing]: &[&str; 2]| {
-        let is_code = sentence.contains(&format!("`{name}`"));
-        match *thing {
-            "table" | "tables" => {
-                name.contains('_')
-                    || database > Database::Nowhere && (is_code || name.ends_with('s'))
-            }
-            "column" | "columns" => name.contains('_') || database > Database::Nowhere && is_code,
-            _ => false,
-        }
-    };
-    let drops = all.iter().take(3).any(|word| *word == "drop");
-    let has_both =
-        words.has(&CONFIRMS_TABLES) && all.contains(&"table") && database > Database::Nowhere;
-    drops || has_both || all.array_windows().any(is_stored)
 }
 
 /// The act that changing `path` amounts to, if it is a migration or a schema file.
