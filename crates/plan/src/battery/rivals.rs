@@ -14,7 +14,7 @@ const LONGEST: usize = 600;
 /// What comes after one of these is the rival.
 static RAISES: Phrases = Phrases::new(
     "another option, another way, another approach, another design, another possibility,
-    the other option, the other way, the other approach, one option, one way, one approach,
+    the other, one option, one way, one approach,
     a second option, an alternative, the alternative, main alternative, alternatively, one could, we could, i could,
     you could, could also, could instead, could have, tempting, the obvious, the naive, a naive,
     the simplest, a simpler, the easy, at first, first idea, first thought, first instinct,
@@ -141,13 +141,30 @@ fn in_sentence(statement: &Statement, sentence: &str, following: &str) -> Option
     if let Some((start, name_end, turn)) = conceded.or_else(unlike) {
         return Some((words.name(start, name_end), words.between(turn + 1, end)));
     }
+    let first = words.plain.iter().next()?;
+    // "Polling would miss events": an act that is not taken, and what would come of it.
+    let is_an_act = first.len() > 5
+        && first.ends_with("ing")
+        && !NO_ACTS.has(first)
+        && !words.plain.starts_with(&SUPPOSES);
+    // "Polling would be quick to write. But…": what speaks for it, and then what speaks against.
+    if let Some(would) = words.first(&WOULD, 1).filter(|_| is_an_act) {
+        let against = match words.first(&OBJECTS, would) {
+            Some(turn) => Some(words.between(turn + 1, end)),
+            None => following
+                .split(". ")
+                .next()
+                .filter(|next| Words::new(next).has(&OBJECTS))
+                .map(|_| following.to_owned()),
+        };
+        if let Some(reason) = against {
+            return Some((words.name(0, would), reason));
+        }
+    }
     let would = words
         .first(&WOULD, 1)
         .filter(|&at| words.first(&SUPPOSES, 0).is_none_or(|other| other > at))?;
     let set_against = words.first(&SETS_AGAINST, 0).filter(|&at| at < would).map(|at| at + 2);
-    let first = words.plain.iter().next()?;
-    // "Polling would miss events": an act that is not taken, and what would come of it.
-    let is_an_act = first.len() > 5 && first.ends_with("ing") && !NO_ACTS.has(first);
     let is_forbidden = words.plain.starts_with(&FORBIDS)
         && statement.topics.has(Topic::OutOfScope) == statement.label.has(Topic::OutOfScope);
     let is_imagined = matches!(first, "a" | "an");

@@ -4,13 +4,15 @@ use andon_text::{Phrases, Words};
 
 use super::{Mark, cite};
 use crate::assessment::Found;
-use crate::document::{Document, Form, Statement, Topic};
+use crate::document::{Document, Form, Statement, Topic, is_test_file, starts_as_work};
 
 static WILL_TEST: Phrases = Phrases::new(
     "add test*, add a test, write test*, write a test, create test*, update test*, unit test*,
     integration test*, regression test*, e2e test*, end to end test*, failing test*, smoke test*,
     property test*, test that, tests that, tests for, manually test, manually verify",
 );
+static ABOUT_TESTS: Phrases =
+    Phrases::new("tests, the tests, the test, for the test, a test, new tests");
 static NO_TESTS: Phrases = Phrases::new("no, none, not, skip*, without");
 /// Words that do not say what is being tested.
 static GENERIC: Phrases = Phrases::new(
@@ -44,6 +46,17 @@ fn plans_a_test(statement: &Statement) -> bool {
     if other_step || declines || statement.is_set_aside() {
         return false;
     }
+    let opens_with_tests = |sentence: &str| {
+        let words = Words::new(sentence);
+        words.starts_with(&ABOUT_TESTS)
+            || starts_as_work(&words)
+                && words.iter().take(3).any(|word| matches!(word, "test" | "tests"))
+    };
+    let is_told = *form != Form::Code
+        && !statement.describes()
+        && statement.sentences().any(opens_with_tests);
     topics.has_any(&[Topic::Tests, Topic::Verification])
+        || is_told
+        || topics.has(Topic::DoneWhen) && statement.paths().any(is_test_file)
         || (*form != Form::Code && !statement.describes() && words.has(&WILL_TEST))
 }

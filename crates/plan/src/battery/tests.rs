@@ -273,6 +273,7 @@ fn a_rival_design_counts_in_ordinary_english() {
         ("A timer was rejected because it misses short events.", "A timer"),
         ("Unlike a timer, which misses short events, a queue keeps them.", "a timer"),
         ("Rejected: keep things in memory, because a restart loses them.", "keep things in memory"),
+        ("Polling would be quick to write. But it misses short events.", "Polling"),
         ("Polling would miss events between two ticks.", "Polling"),
         (
             "Alternatively we could cache per process, though the copies would drift apart.",
@@ -350,6 +351,9 @@ fn test_plans() {
         TestPlan,
         &[
             ("## Tasks\n1. Write unit tests for expired cards.", Pass),
+            ("The tests load a real file, and expect a price of 75.", Pass),
+            ("Add two tests first, for an empty and a full cart.", Pass),
+            ("DONE WHEN: New cases in `cart_test.go` show a total of 20.", Pass),
             ("## Testing\nRun the tests.", Partial),
             ("## Testing\nNo tests are needed.", Fail),
         ],

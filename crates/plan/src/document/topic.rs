@@ -73,7 +73,7 @@ static NAMES: [(Topic, Phrases); 21] = [
         判断*, 决策*, 결정*"),
     named(Topic::Alternatives,
         "alternativ*, options considered, considered options, design options,
-        other options, approaches, pros and cons, 代替*, 選択肢*, 备选*, 대안*"),
+        other options, other design*, approaches, pros and cons, 代替*, 選択肢*, 备选*, 대안*"),
     named(Topic::Rejected, "rejected, discarded, ruled out, why not, not chosen, 却下*, 不採用*"),
     named(Topic::Hypothesis, "hypothes*, assumption*, premise, theory, hipótesis, 仮説*, 假设*, 가설*"),
     named(Topic::Cause, "cause, causes, diagnosis, verdict, why it fails, why this happens, 原因*"),
