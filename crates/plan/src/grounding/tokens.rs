@@ -4,8 +4,8 @@ use andon_text::{Phrases, listed};
 
 use crate::document::{Document, Form, Statement, is_file};
 
-/// These limit the time spent on one plan.
-const MOST_TOKENS: usize = 400;
+/// In bytes. A longer paragraph is data, and its words would cost time by the square.
+const LONGEST_STATEMENT: usize = 4000;
 
 /// These make a whole sentence less than a promise.
 static HEDGES: Phrases = Phrases::new(
@@ -61,7 +61,10 @@ pub(super) fn sentences<'a>(
     skips: impl Fn(usize) -> bool,
 ) -> Vec<Sentence<'a>> {
     let (mut sentences, mut open) = (Vec::new(), Vec::<&Statement>::new());
-    for statement in document.statements.iter().filter(|statement| !skips(statement.line)) {
+    let is_read = |statement: &&Statement| {
+        statement.text.len() <= LONGEST_STATEMENT && !skips(statement.line)
+    };
+    for statement in document.statements.iter().filter(is_read) {
         open.retain(|parent| parent.depth < statement.depth);
         let is_optional = |parent: &&Statement| {
             let is_title = parent.words.len() <= 8
@@ -108,7 +111,7 @@ fn split(text: &str) -> Vec<Vec<Token<'_>>> {
             continue;
         }
         for word in piece.split_whitespace() {
-            if read_word(word, &mut tokens) || tokens.len() >= MOST_TOKENS {
+            if read_word(word, &mut tokens) {
                 sentences.push(std::mem::take(&mut tokens));
             }
         }

@@ -16,6 +16,8 @@ use crate::document::{Document, Form, LONGEST_PATH, Statement, Topic, paths, sta
 use crate::evidence::{Evidence, Kind};
 
 const MOST_REASONS: usize = 5;
+/// In bytes. The rest of a longer one is data.
+const LONGEST_SENTENCE: usize = 4000;
 
 static INTENT: Phrases = Phrases::new(
     "will, this plan, this change, this pr, this adds, we need, we must, need to, we add",
@@ -60,6 +62,7 @@ pub(crate) fn find(
         open.push(statement);
         let database = in_plan.at(&open);
         for sentence in statement.sentences() {
+            let sentence = &sentence[..sentence.floor_char_boundary(LONGEST_SENTENCE)];
             let words = Words::new(sentence);
             if is_prose && statement.filled && acts::is_declaration(&words) {
                 add(acts::DECLARED, line, quoting(acts::DECLARED, sentence));
