@@ -1,7 +1,7 @@
 //! How what a plan promised and nobody did is put into words.
 
 use andon_core::gate::Context;
-use andon_text::{excerpt, list};
+use andon_text::{excerpt, list, list_some};
 
 use crate::checks::quoted;
 
@@ -11,13 +11,9 @@ const MOST_NAMED: usize = 5;
 pub(crate) fn shortfall(cx: &Context) -> Option<String> {
     let plan = cx.session.plan.in_force.as_ref().filter(|_| cx.session.plan.work_began)?;
     let (files, commands) = (&cx.event.undelivered, &cx.event.unrun);
-    let mut names = Vec::from_iter(files.iter().map(|file| excerpt(file, 100)));
-    if names.len() > MOST_NAMED {
-        let more = names.split_off(MOST_NAMED - 1).len();
-        names.push(format!("{more} more files"));
-    }
+    let names = list_some(files.iter().map(|file| excerpt(file, 100)), MOST_NAMED, "more files");
     let verb = if files.len() == 1 { "is" } else { "are" };
-    let untouched = (!files.is_empty()).then(|| format!("{}, which {verb} untouched", list(names)));
+    let untouched = (!files.is_empty()).then(|| format!("{names}, which {verb} untouched"));
     let unrun = (!commands.is_empty())
         .then(|| format!("{}, which never ran", list(commands.iter().map(|line| quoted(line)))));
     let gaps = Vec::from_iter(untouched.into_iter().chain(unrun));

@@ -60,7 +60,7 @@ pub struct Promises {
 }
 
 impl Promises {
-    fn is_empty(&self) -> bool {
+    pub fn is_empty(&self) -> bool {
         *self == Self::default()
     }
 }

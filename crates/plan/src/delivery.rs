@@ -1,12 +1,11 @@
 //! What a plan promised and the session has not done.
 
 use andon_shell::checks::{CheckKind, Role};
-use andon_shell::{Place, parse};
 use andon_text::Fingerprint;
 
 use crate::assessment::{Outline, PromisedFile};
-use crate::document::is_test_file;
-use crate::evidence::START;
+use crate::document::{file_name, is_test_file, language_of};
+use crate::evidence::parse_quoted;
 use crate::history::{History, heads};
 use crate::terms::of_file;
 use crate::tree::ends_with;
@@ -45,12 +44,9 @@ pub fn untouched(
 
 /// Whether a file that the plan did not name may be the one that it called `promised`.
 fn stands_for(other: &str, promised: &str) -> bool {
-    let ending = |path: &str| {
-        path.rsplit_once('.').map(|(_, ending)| ending.trim_end_matches('x').to_owned())
-    };
-    let is_namesake = other.rsplit('/').next() == promised.rsplit('/').next();
-    let is_alike =
-        ending(other) == ending(promised) && is_test_file(other) == is_test_file(promised);
+    let is_namesake = file_name(other) == file_name(promised);
+    let is_alike = language_of(other) == language_of(promised)
+        && is_test_file(other) == is_test_file(promised);
     is_namesake || is_alike && of_file(other).iter().any(|term| of_file(promised).contains(term))
 }
 
@@ -62,7 +58,7 @@ pub fn never_run(
     has_run: impl Fn(CheckKind) -> bool,
 ) -> Vec<String> {
     let is_open = |line: &&String| {
-        let script = parse(line, Place { cwd: START.as_ref(), home: None });
+        let script = parse_quoted(line);
         heads(&script).next().is_some_and(|command| match command.role() {
             Role::Checks(checks) => {
                 history.lacks(command, 1) && !checks.iter().any(|check| has_run(check.kind))

@@ -8,6 +8,7 @@ use andon_shell::search::{self, is_scenery};
 use andon_shell::{Command, Script};
 use andon_text::{Fingerprint, Phrases};
 
+use crate::document::file_name;
 use crate::terms::{of_file, of_pattern};
 
 const MOST_COMMANDS: usize = 8;
@@ -141,7 +142,7 @@ fn word_keys(command: &Command) -> impl Iterator<Item = Fingerprint> {
             && !word.contains([' ', '\n', '…', '<'])
             && !matches!(*word, "..." | "run")
     };
-    let names = operands.filter(is_exact).filter_map(|word| word.rsplit('/').next());
+    let names = operands.filter(is_exact).map(file_name);
     [program]
         .into_iter()
         .chain(names)

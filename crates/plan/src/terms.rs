@@ -3,6 +3,8 @@
 use andon_text::{Phrases, name_words};
 use rust_stemmers::{Algorithm, Stemmer};
 
+use crate::document::file_name;
+
 const LONGEST_NAME: usize = 100;
 
 static COMMONPLACE: Phrases = Phrases::new(
@@ -11,6 +13,11 @@ static COMMONPLACE: Phrases = Phrases::new(
     static, const, let, var, async, await, import, export, return, self, void, true, false, none,
     null, src, lib, test, tests, spec, index, main, mod, init, readme, todo",
 );
+
+/// The words of code or prose, each with its underscores.
+pub(crate) fn names(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|name| !name.is_empty())
+}
 
 /// The terms of a text, in order. `rate_at_sale` has "rate" and "sale".
 pub(crate) fn of_text(text: &str) -> Vec<String> {
@@ -33,6 +40,6 @@ pub(crate) fn of_pattern(pattern: &str) -> Vec<String> {
 
 /// The terms of a file's own name.
 pub(crate) fn of_file(path: &str) -> Vec<String> {
-    let name = path.rsplit('/').next().unwrap_or(path);
+    let name = file_name(path);
     of_text(name.rsplit_once('.').map_or(name, |(stem, _)| stem))
 }

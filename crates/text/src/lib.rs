@@ -18,6 +18,6 @@ pub use globs::Globs;
 pub use markdown::front_matter;
 pub use names::{misspelt, name_words, same_name, suggestion};
 pub use phrases::{Phrases, Words, any_listed, listed};
-pub use quoting::{count, excerpt, harmless, list, one_line, shell_word};
+pub use quoting::{count, excerpt, harmless, list, list_some, one_line, shell_word};
 pub use redact::{REDACTED, redact, redact_json};
 pub use signature::signature;

@@ -60,9 +60,25 @@ pub fn list<S: AsRef<str>>(items: impl IntoIterator<Item = S>) -> String {
     }
 }
 
+/// A [`list`] of at most `most` entries. The last counts those left out: "a, b and 3 more".
+pub fn list_some(items: impl IntoIterator<Item = String>, most: usize, more: &str) -> String {
+    let mut items = Vec::from_iter(items);
+    if items.len() > most {
+        let left_out = items.split_off(most - 1).len();
+        items.push(format!("{left_out} {more}"));
+    }
+    list(items)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_long_list_counts_what_it_leaves_out() {
+        let first = |count| list_some((1..=count).map(|n: u8| n.to_string()), 3, "more");
+        assert_eq!([first(3), first(4)], ["1, 2 and 3", "1, 2 and 2 more"]);
+    }
 
     #[test]
     fn an_excerpt_is_one_short_harmless_line() {

@@ -18,7 +18,8 @@ pub(super) fn observe(observer: &Observer, event: &mut Event) {
         }
         kind => *kind == EventKind::SessionStart(Start::Compacted),
     };
-    if !is_due {
+    // The history is the whole journal, so it is read only for a plan that promises something.
+    if !is_due || plan.outline.promises.is_empty() && plan.outline.test_files.is_empty() {
         return;
     }
     let read = |path: &str| match observer.world.read(&observer.disk.absolute(path), LARGEST_FILE) {

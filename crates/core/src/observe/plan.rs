@@ -182,11 +182,9 @@ impl PlanReader<'_> {
         let card = |id: &String| (id.clone(), library.and_then(|library| library.card(id)));
         let cited: Vec<_> = assessment.outline.lessons.iter().map(card).collect();
         let (graded, lessons) = integration::grade(&text, &cited, &matches);
-        assessment.dimensions.push(integration::with_categories(
-            graded,
-            &text,
-            &world.categories().0,
-        ));
+        assessment
+            .dimensions
+            .push(integration::with_categories(graded, &text, || world.categories().0));
         let required = config.rules().iter().flat_map(|rule| &rule.condition().sections);
         Box::new(AssessedPlan {
             id: id(&text),

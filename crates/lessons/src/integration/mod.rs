@@ -80,13 +80,21 @@ pub fn grade(
 
 /// The grade, with a category's fragile shape taken into account. A lesson that already faults the
 /// plan says it better.
-pub fn with_categories(by_lessons: Graded, plan: &str, categories: &[Category]) -> Graded {
-    let designs = Designs::read(plan);
-    if by_lessons.grade != Grade::Pass || designs.chosen.is_empty() {
+pub fn with_categories(
+    by_lessons: Graded,
+    plan: &str,
+    categories: impl FnOnce() -> Vec<Category>,
+) -> Graded {
+    if by_lessons.grade != Grade::Pass {
         return by_lessons;
     }
-    let fits = category::recognize(categories, plan, &Answers::default());
-    fragile::fault(&designs, categories, &fits).unwrap_or(by_lessons)
+    let designs = Designs::read(plan);
+    if designs.chosen.is_empty() {
+        return by_lessons;
+    }
+    let categories = categories();
+    let fits = category::recognize(&categories, plan, &Answers::default());
+    fragile::fault(&designs, &categories, &fits).unwrap_or(by_lessons)
 }
 
 impl<'a> Answer<'a> {

@@ -2,7 +2,7 @@
 
 use andon_text::Phrases;
 
-use super::{Mark, cite, language};
+use super::{Mark, cite};
 use crate::assessment::Found;
 use crate::document::{Document, Form, Statement, Topic};
 use crate::evidence::{Kind, Status};
@@ -43,7 +43,12 @@ static DISPROVES: Phrases = Phrases::new(
     if false, if not, if instead, if it still, disprov*, falsif*, refut*, would rule out, otherwise",
 );
 
-pub(crate) fn mark(document: &Document, grounding: &Grounding, found: &mut Found) -> Mark {
+pub(crate) fn mark(
+    document: &Document,
+    grounding: &Grounding,
+    readable: bool,
+    found: &mut Found,
+) -> Mark {
     let evidence = &grounding.evidence;
     const TEST: &str =
         "Run the quickest command that tests it, and add a `VALIDATION:` line with what it showed.";
@@ -67,7 +72,7 @@ pub(crate) fn mark(document: &Document, grounding: &Grounding, found: &mut Found
     let stated =
         document.in_scope().find(|statement| states_hypothesis(statement)).or(under_heading);
     let Some(claim) = stated.or(cause) else {
-        return match language::is_english(document) {
+        return match readable {
             true => Mark::pass("The plan claims no cause, so it needs no hypothesis."),
             false => Mark::unverified("", ""),
         };

@@ -45,7 +45,10 @@ pub fn assess(plan: &str, grounding: Grounding, irreversible_paths: &Globs) -> A
         (Dimension::GoalTraceability, goal.mark(&mut found)),
         (Dimension::CodebaseSurvey, survey::mark(&document, &grounding, &mut found)),
         (Dimension::DesignAlternatives, alternatives::mark(&document, &options, &mut found)),
-        (Dimension::HypothesisValidation, hypothesis::mark(&document, &grounding, &mut found)),
+        (
+            Dimension::HypothesisValidation,
+            hypothesis::mark(&document, &grounding, readable, &mut found),
+        ),
         (Dimension::SeamMap, seams),
         (Dimension::TestPlan, test_plan::mark(&document, &mut found)),
     ];

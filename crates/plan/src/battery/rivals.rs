@@ -47,8 +47,10 @@ static CONCLUDES: Phrases =
 static OBJECTS: Phrases = Phrases::new("but, however, unlike, whereas, though");
 /// "A timer is simpler, but…"
 static CONCEDES: Phrases = Phrases::new(
- "is simpler, is easier, is faster, is cheaper, would be simpler, would be easier, would be faster,
-    would be cheaper, would work, would also work, could work, also works, was considered, was also considered");
+    "is simpler, is easier, is faster, is cheaper, would be simpler, would be easier,
+    would be faster, would be cheaper, would work, would also work, could work, also works,
+    was considered, was also considered",
+);
 /// These end in -ing, and are no act.
 static NO_ACTS: Phrases = Phrases::new(
     "existing, during, pending, remaining, following, incoming, outgoing, string, everything",

@@ -13,7 +13,8 @@ use andon_text::{Phrases, Words};
 pub use line::{bare, label};
 pub use paths::paths;
 pub(crate) use paths::{
-    LONGEST_PATH, is_code_file, is_document, is_file, is_source_file, is_test_file,
+    LONGEST_PATH, file_name, is_code_file, is_document, is_file, is_source_file, is_test_file,
+    language_of, place,
 };
 pub use topic::{Topic, Topics};
 

@@ -1,6 +1,6 @@
 //! The files that a plan names.
 
-use andon_text::{Phrases, listed};
+use andon_text::{Phrases, excerpt, listed};
 
 pub(crate) const LONGEST_PATH: usize = 260;
 const PRODUCTS: &str = "Node.js, Next.js, Vue.js";
@@ -36,6 +36,21 @@ fn has_extension(path: &str, known: &Phrases) -> bool {
     path.rsplit_once('.').is_some_and(|(stem, extension)| !stem.is_empty() && known.has(extension))
 }
 
+pub(crate) fn file_name(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or(path)
+}
+
+/// A file's ending, with `tsx` taken for `ts`.
+pub(crate) fn language_of(path: &str) -> Option<&str> {
+    path.rsplit_once('.').map(|(_, ending)| ending.trim_end_matches('x'))
+}
+
+/// `path` or `path:line`, for a message.
+pub(crate) fn place(path: &str, line: Option<usize>) -> String {
+    let path = excerpt(path, 100);
+    line.map_or_else(|| path.clone(), |line| format!("{path}:{line}"))
+}
+
 pub(crate) fn is_document(path: &str) -> bool {
     path.rsplit_once('.').is_some_and(|(_, ending)| listed("md, mdx, txt", ending))
 }
@@ -47,7 +62,7 @@ pub(crate) fn is_code_file(path: &str) -> bool {
 
 /// Whether the whole of `word` is the path of one file.
 pub(crate) fn is_file(word: &str) -> bool {
-    let name = word.rsplit('/').next().unwrap_or(word);
+    let name = file_name(word);
     let ending = name.rsplit_once('.').map_or("", |(_, ending)| ending);
     let has_ending =
         (1..=6).contains(&ending.len()) && ending.chars().all(|c| c.is_ascii_lowercase());

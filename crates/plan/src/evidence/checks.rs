@@ -27,7 +27,7 @@ pub(super) fn doubt(quoted: &QuotedCommand, tree: &dyn Tree, history: &History) 
         return (history.is_whole && is_unsought).then(|| NEVER_RAN.to_owned());
     }
     let script = quoted.script.as_ref().filter(|script| script.problem.is_none())?;
-    // The line may have made its own script.
+    // Only the first command counts: it may make the script that a later one runs.
     let check = heads(script).next().filter(|command| is_check(command))?;
     let words = [check.path.as_str()].into_iter().chain(check.words().into_iter().skip(1));
     let mut files =

@@ -12,6 +12,7 @@ use super::output::{self, holds, without_whitespace};
 use super::planned::{explains, files_to_create, own_names};
 use super::relevance::OwnTerms;
 use super::{Evidence, Kind, Status, checks};
+use crate::document::place;
 use crate::history::History;
 use crate::tree::{Hit, Looked, Tree};
 
@@ -257,11 +258,6 @@ fn after_repeating(claim: &Claim, hit: Option<Hit>, tree: &dyn Tree) -> Looked<V
 
 fn ran(claim: &Claim, history: &History) -> bool {
     claim.command.as_ref().is_some_and(|command| command.ran(history))
-}
-
-fn place(path: &str, line: Option<usize>) -> String {
-    let path = excerpt(path, 100);
-    line.map_or_else(|| path.clone(), |line| format!("{path}:{line}"))
 }
 
 fn entry(claim: &Claim, verdict: Looked<Verdict>, history: &History) -> Option<Evidence> {

@@ -17,7 +17,7 @@ mod wording;
 use andon_shell::search::ReadToolSearch;
 use serde::{Deserialize, Serialize};
 
-pub(crate) use quoted::START;
+pub(crate) use quoted::{START, parse_quoted};
 
 use crate::history::History;
 use crate::tree::Tree;

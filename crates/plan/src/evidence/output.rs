@@ -2,6 +2,8 @@
 
 use andon_text::{Phrases, listed};
 
+use crate::document::file_name;
+
 /// A line that shows that its block is the output of a compiler or a test run.
 pub(super) static RUN_REPORTS: Phrases = Phrases::new(
     "FAIL*, --- FAIL*, PASS*, === RUN*, Traceback*, error*, warning*, panic*, E  *, ====*",
@@ -32,7 +34,7 @@ pub(super) fn numbered(line: &str) -> Option<(usize, &str)> {
 
 /// Whether `text` can only be a path: it has a folder or an extension, and no odd characters.
 pub(super) fn is_path(text: &str) -> bool {
-    let name = text.rsplit('/').next().unwrap_or(text);
+    let name = file_name(text);
     let extension = name.rsplit_once('.').map(|(_, extension)| extension);
     let ordinary = |c: char| c.is_alphanumeric() || "/._-+@~[]()".contains(c);
     text.chars().all(ordinary)
@@ -44,7 +46,7 @@ pub(super) fn is_path(text: &str) -> bool {
 
 /// `a.py-40-else:` would otherwise read as a path before a colon.
 fn is_context_line(text: &str) -> bool {
-    let name = text.rsplit('/').next().unwrap_or(text);
+    let name = file_name(text);
     let mut extensions = name.trim_start_matches('.').split('.').skip(1);
     extensions.any(|extension| extension.contains('-'))
         || !name.contains('.') && name.split('-').skip(1).any(|part| part.parse::<u32>().is_ok())

@@ -9,6 +9,7 @@ use super::claims::{Certainty, Claim};
 use super::layout::{Form, Line};
 use super::quoted::after_prompt;
 use super::{output, wording};
+use crate::terms;
 
 /// The names that a plan uses outside its pasted commands and their output.
 pub(super) fn own_names<'a>(lines: &[Line<'a>], claims: &[Claim]) -> HashSet<&'a str> {
@@ -30,7 +31,7 @@ pub(super) fn explains(own_names: &HashSet<&str>, quoted: &str, file: &str) -> b
 }
 
 fn names(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|name| name.len() > 1)
+    terms::names(text).filter(|name| name.len() > 1)
 }
 
 /// Paths beside a word such as "new" or "create", or in a list under one.

@@ -35,9 +35,8 @@ impl QuotedCommand {
         } else if let Some(call) = read_tool(text) {
             (Some(call.search), vec![search_tool_key(&call.pattern)], None)
         } else {
-            let cwd = Path::new(START);
-            let script = parse(text, Place { cwd, home: None });
-            (search::of_script(&script, cwd), command_keys(&script), Some(script))
+            let script = parse_quoted(text);
+            (search::of_script(&script, Path::new(START)), command_keys(&script), Some(script))
         };
         Self { text: text.to_owned(), search, script, keys }
     }
@@ -61,6 +60,10 @@ impl QuotedCommand {
         let query = self.search.iter().flatten().filter_map(|search| search.query.as_ref());
         query.flat_map(|query| &query.patterns)
     }
+}
+
+pub(crate) fn parse_quoted(text: &str) -> Script {
+    parse(text, Place { cwd: Path::new(START), home: None })
 }
 
 pub(super) fn after_prompt(text: &str) -> Option<&str> {

@@ -9,11 +9,11 @@ use std::path::Path;
 use andon_text::{count, excerpt, misspelt};
 
 use super::Sources;
-use super::definitions::names;
 use super::mentions::{Intent, Mention};
 use super::tokens::Token;
-use crate::document::{Topic, is_code_file, starts_as_work};
+use crate::document::{Topic, is_code_file, place, starts_as_work};
 use crate::evidence::{Evidence, Kind, Status};
+use crate::terms::names;
 use crate::tree::{Looked, ends_with};
 
 /// The most files that one citation of a bare name is held against.
@@ -67,8 +67,7 @@ pub(super) fn check(sources: &Sources) -> Vec<Evidence> {
 }
 
 fn said(Mention { file, name, intent, .. }: &Mention) -> String {
-    let line = file.line.map(|line| format!(":{line}")).unwrap_or_default();
-    let place = format!("{}{line}", excerpt(file.path, 100));
+    let place = place(file.path, file.line);
     match (name, intent) {
         (Some(name), _) => format!("cites `{name}` in {place}"),
         (None, Intent::Changes) => format!("changes {place}"),
@@ -137,12 +136,10 @@ impl<'a> Checker<'a> {
     fn present(&mut self, mention: &Mention<'a>) -> Option<Finding> {
         let Sources { tree, history, .. } = self.sources;
         let is_edited = mention.found.iter().any(|file| history.edited.contains(*file));
-        if mention.file.line.is_none() && mention.name.is_none()
-            || is_edited
-            || mention.found.len() > MOST_CANDIDATES
-        {
-            return Some(Finding::Holds("exists"))
-                .filter(|_| mention.file.line.is_none() && mention.name.is_none());
+        if mention.file.line.is_none() && mention.name.is_none() {
+            return Some(Finding::Holds("exists"));
+        } else if is_edited || mention.found.len() > MOST_CANDIDATES {
+            return None;
         }
         for file in &mention.found {
             self.texts.entry(file).or_insert_with(|| tree.text(file));

@@ -2,6 +2,9 @@
 
 use andon_text::Phrases;
 
+use crate::document::file_name;
+use crate::terms::names;
+
 static DEFINERS: Phrases = Phrases::new(
     "def, fn, func, function, fun, class, struct, enum, trait, interface, type, module, object,
     record, protocol, const, let, var, val, defmodule",
@@ -16,10 +19,6 @@ static IMPORTS: Phrases =
 
 pub(super) fn is_keyword(word: &str) -> bool {
     DEFINERS.has(word) || MODIFIERS.has(word)
-}
-
-pub(super) fn names(line: &str) -> impl Iterator<Item = &str> {
-    line.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|name| !name.is_empty())
 }
 
 /// The name that a line defines for other code to use. A local variable is none.
@@ -59,7 +58,7 @@ pub(super) fn imports(line: &str, module: &str) -> bool {
         && match quoted.peek() {
             Some(_) => quoted.any(|path| {
                 (path.contains('/') || line.contains("require_relative"))
-                    && super::index::name(path).split('.').next() == Some(module)
+                    && file_name(path).split('.').next() == Some(module)
             }),
             None => names(line).any(|name| name == module),
         }

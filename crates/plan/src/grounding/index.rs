@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::document::is_code_file;
+use crate::document::{file_name, is_code_file};
 use crate::tree::ends_with;
 
 pub(super) struct Index<'a> {
@@ -11,15 +11,11 @@ pub(super) struct Index<'a> {
     by_name: HashMap<&'a str, Vec<&'a str>>,
 }
 
-pub(super) fn name(path: &str) -> &str {
-    path.rsplit('/').next().unwrap_or(path)
-}
-
 impl<'a> Index<'a> {
     pub(super) fn new(paths: &'a [String]) -> Self {
         let mut by_name = HashMap::<_, Vec<_>>::new();
         for path in paths.iter().filter(|path| !path.ends_with('/')) {
-            by_name.entry(name(path)).or_default().push(path.as_str());
+            by_name.entry(file_name(path)).or_default().push(path.as_str());
         }
         Self { paths, by_name }
     }
@@ -32,13 +28,13 @@ impl<'a> Index<'a> {
         self.files().filter(|path| is_code_file(path))
     }
 
-    pub(super) fn named(&self, name: &str) -> &[&'a str] {
+    fn named(&self, name: &str) -> &[&'a str] {
         self.by_name.get(name).map_or(&[], Vec::as_slice)
     }
 
     /// The file at this path, or else each one that it would name from some sub-folder.
     pub(super) fn meant_by(&self, path: &str) -> Vec<&'a str> {
-        let same_name = self.named(name(path)).iter().copied();
+        let same_name = self.named(file_name(path)).iter().copied();
         match same_name.clone().find(|file| *file == path) {
             Some(file) if path.contains('/') => vec![file],
             _ => same_name.filter(|file| ends_with(file, path)).collect(),
@@ -54,21 +50,21 @@ impl<'a> Index<'a> {
         let shared = |file: &&str| {
             file.split('/').filter(|part| path.split('/').any(|own| own == *part)).count()
         };
-        let same_name = self.named(name(path));
+        let same_name = self.named(file_name(path));
         let best = same_name.iter().map(shared).max();
         let mut closest = same_name.iter().filter(|file| Some(shared(file)) == best);
         if let (Some(file), None) = (closest.next(), closest.next()) {
             return Some(file);
         }
-        let folder = path.strip_suffix(name(path)).unwrap_or_default();
+        let folder = path.strip_suffix(file_name(path)).unwrap_or_default();
         // With no folder to go by, another ending makes it another file.
         let ending = path.find('.').map_or("", |at| &path[at..]);
         let is_beside = |file: &&str| match folder {
             "" => file.ends_with(ending),
-            _ => file.strip_suffix(name(file)) == Some(folder),
+            _ => file.strip_suffix(file_name(file)) == Some(folder),
         };
         let beside = || self.files().filter(is_beside);
-        let meant = andon_text::misspelt(name(path), beside().map(name))?;
-        beside().find(|file| name(file) == meant)
+        let meant = andon_text::misspelt(file_name(path), beside().map(file_name))?;
+        beside().find(|file| file_name(file) == meant)
     }
 }

@@ -3,16 +3,16 @@
 
 use std::collections::HashSet;
 
-use andon_text::{Phrases, excerpt, list, name_words, same_name};
+use andon_text::{Phrases, excerpt, list_some, name_words, same_name};
 
 use super::Sources;
-use super::definitions::{defined, imports, is_comment, names};
-use super::index::name;
+use super::definitions::{defined, imports, is_comment};
 use super::mentions::{Intent, Mention, REMOVES};
 use super::tokens::{Sentence, Token, name_in};
 use crate::assessment::{Overlooked, Oversight};
-use crate::document::{is_code_file, is_source_file};
+use crate::document::{file_name, is_code_file, is_source_file, language_of, place};
 use crate::evidence::{Evidence, Kind, Status};
+use crate::terms::names;
 use crate::tree::Sighting;
 
 const MOST_NAMES: usize = 40;
@@ -152,9 +152,9 @@ fn steps<'a>(sentence: &'a Sentence, sources: &Sources<'a>) -> Vec<Step<'a>> {
 /// A source file that goes away, if no other has its name.
 fn removed_module<'a>(mention: &'a Mention, sources: &Sources) -> Option<Step<'a>> {
     let file = mention.only().filter(|file| is_source_file(file))?;
-    let module = name(file).split('.').next().filter(|module| module.len() >= 3)?;
+    let module = file_name(file).split('.').next().filter(|module| module.len() >= 3)?;
     let namesakes = sources.index.files().filter(|other| {
-        name(other).strip_prefix(module).is_some_and(|rest| rest.starts_with('.'))
+        file_name(other).strip_prefix(module).is_some_and(|rest| rest.starts_with('.'))
             && is_source_file(other)
     });
     (namesakes.count() == 1).then(|| Step {
@@ -169,16 +169,9 @@ fn is_mentioned(file: &str, sources: &Sources) -> bool {
     sources.mentions.iter().any(|mention| mention.found.contains(&file))
 }
 
-fn place(sighting: &Sighting) -> String {
-    format!("{}:{}", excerpt(&sighting.path, 100), sighting.line)
-}
-
-fn some_of(mut items: Vec<String>) -> String {
-    if items.len() > MOST_LISTED {
-        let more = items.split_off(MOST_LISTED - 1).len();
-        items.push(format!("{more} more"));
-    }
-    list(&items)
+fn places(sightings: &[&Sighting]) -> String {
+    let places = sightings.iter().map(|sighting| place(&sighting.path, Some(sighting.line)));
+    list_some(places, MOST_LISTED, "more")
 }
 
 fn existing(
@@ -195,16 +188,14 @@ fn existing(
                 && other.starts_with(char::is_uppercase)
                     == step.name.starts_with(char::is_uppercase)
     };
-    let ending = |path: &'_ str| {
-        path.rsplit('.').next().unwrap_or_default().trim_end_matches('x').to_owned()
-    };
+
     let languages = Vec::from_iter(
         sources
             .mentions
             .iter()
             .map(|mention| mention.file.path)
             .filter(|path| is_code_file(path))
-            .map(ending),
+            .map(language_of),
     );
     // Each program has its own `main`, and each Go package its own short names.
     let is_local = |path: &str| {
@@ -213,7 +204,7 @@ fn existing(
     let defines = |sighting: &&Sighting| {
         is_source_file(&sighting.path)
             && !is_local(&sighting.path)
-            && (languages.is_empty() || languages.contains(&ending(&sighting.path)))
+            && (languages.is_empty() || languages.contains(&language_of(&sighting.path)))
             && !sighting.text.starts_with(char::is_whitespace)
             && defined(&sighting.text).is_some_and(is_same)
     };
@@ -232,11 +223,7 @@ fn existing(
     ((1..=MOST_HOMES).contains(&homes.len()) && !homes.iter().any(is_known)).then(|| Oversight {
         line: step.line,
         kind: Overlooked::Exists,
-        what: format!(
-            "creates `{}`, which already exists at {}",
-            step.name,
-            some_of(homes.into_iter().map(place).collect())
-        ),
+        what: format!("creates `{}`, which already exists at {}", step.name, places(&homes)),
     })
 }
 
@@ -290,7 +277,7 @@ fn users(step: &Step, sightings: &[Sighting], sources: &Sources) -> Option<Overs
         kind: Overlooked::Callers,
         what: format!(
             "removes or renames {what}, and does not mention its use at {}",
-            some_of(missed.into_iter().map(place).collect())
+            places(&missed)
         ),
     })
 }
@@ -325,7 +312,7 @@ fn unopened(evidence: &[Evidence], sources: &Sources) -> Option<Oversight> {
             && !is_cited(file)
     }));
     let line = files.first()?.0;
-    let names = some_of(files.iter().map(|(_, file)| excerpt(file, 100)).collect());
+    let names = list_some(files.iter().map(|(_, file)| excerpt(file, 100)), MOST_LISTED, "more");
     Some(Oversight {
         line,
         kind: Overlooked::Unopened,

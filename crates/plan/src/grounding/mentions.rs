@@ -2,9 +2,9 @@
 
 use andon_text::Phrases;
 
-use super::index::{Index, name};
+use super::index::Index;
 use super::tokens::{File, Sentence, Token, name_in};
-use crate::document::{Form, Statement, Topic};
+use crate::document::{Form, Statement, Topic, file_name};
 
 const MOST_MENTIONS: usize = 2000;
 
@@ -78,7 +78,7 @@ impl Mention<'_> {
     }
 
     pub(super) fn shares_name(&self, other: &Self) -> bool {
-        name(self.file.path) == name(other.file.path)
+        file_name(self.file.path) == file_name(other.file.path)
     }
 }
 
@@ -225,7 +225,7 @@ fn marked(after: &[Token]) -> Option<Intent> {
 
 /// The intent of a file that opens its sentence, as in a list of files.
 fn listed_under(sentence: &Sentence, after: &[Token]) -> Intent {
-    let by_title = |parent: &&Statement| {
+    let by_title = |parent: &Statement| {
         let is_title =
             parent.words.len() <= 5 && (parent.form == Form::Heading || parent.body.is_empty());
         let mut intents =
@@ -247,7 +247,7 @@ fn listed_under(sentence: &Sentence, after: &[Token]) -> Intent {
         .take(5)
         .any(|token| token.is(&LOOKS_TO) || token.is_any("reference, is, has, already"));
     let is_step = statement.nearest.has(Topic::Tasks) && !statement.describes() && !is_model;
-    sentence.parents.first().and_then(by_title).unwrap_or(if is_step {
+    sentence.parent.and_then(by_title).unwrap_or(if is_step {
         Intent::Touches
     } else {
         Intent::Cites

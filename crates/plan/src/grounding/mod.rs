@@ -76,7 +76,7 @@ fn sought(document: &Document, history: &History) -> Option<String> {
     // What stands in a survey may be only the search itself.
     let own = document.in_scope().filter(|statement| !statement.nearest.has(Topic::Survey));
     let texts = [&document.title].into_iter().chain(own.map(|statement| &statement.body));
-    let mut words = texts.flat_map(|text| text.split(|c: char| !c.is_alphanumeric() && c != '_'));
+    let mut words = texts.flat_map(|text| terms::names(text));
     let is_sought = |word: &&str| terms::of_text(word).iter().any(|term| history.has_sought(term));
     words.find(is_sought).map(str::to_owned)
 }

@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
+use andon_shell::Command;
 use andon_shell::checks::Role;
-use andon_shell::{Command, Place, parse};
 use andon_text::{Fingerprint, Phrases, listed, redact};
 
 use super::Sources;
@@ -11,7 +11,7 @@ use super::mentions::{Intent, Mention};
 use super::tokens::{Sentence, Token};
 use crate::assessment::{PromisedFile, Promises};
 use crate::document::{Form, Topic, is_code_file, is_document};
-use crate::evidence::START;
+use crate::evidence::parse_quoted;
 use crate::history::heads;
 use crate::tree::ends_with;
 
@@ -77,7 +77,7 @@ fn files(sources: &Sources) -> Vec<PromisedFile> {
         [] if matches!(mention.intent, Intent::Creates | Intent::Touches)
             && is_projects(mention.file.path) =>
         {
-            // It must lie in the tree, and a file that git ignores is a product of the work.
+            // It must lie in the tree. One that exists and is not listed is ignored by git.
             let place = sources
                 .tree
                 .places("".as_ref(), mention.file.path)
@@ -139,17 +139,19 @@ fn commands(sentences: &[Sentence]) -> Vec<String> {
 
 /// A step by hand, such as a `curl`, is done in too many ways to be missed.
 fn is_check(line: &str) -> bool {
-    let script = parse(line, Place { cwd: START.as_ref(), home: None });
+    let script = parse_quoted(line);
     let is_task = |command: &Command| {
         let words = command.words();
         listed("npm, pnpm, yarn, bun, make, just, task", &command.program)
             && words.len() > 1
             && !words.iter().any(|word| NO_CHECKS.has(word))
     };
+    // A route or a path parses as a script.
+    let is_known = |command: &Command| {
+        let is_path = command.path.contains('/') && !command.path.starts_with("./");
+        matches!(command.role(), Role::Checks(_)) && !is_path
+    };
     script.problem.is_none()
         && !line.contains(['<', '…'])
-        && heads(&script)
-            .next()
-            .is_some_and(|command| // A route or a path parses as a script.
- matches!(command.role(), Role::Checks(_)) && (!command.path.contains('/') || command.path.starts_with("./")) || is_task(command))
+        && heads(&script).next().is_some_and(|command| is_known(command) || is_task(command))
 }

@@ -4,13 +4,12 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use andon_project::{Files, MissingTask, defines_tasks, missing_tasks};
-use andon_shell::{Command, Place, parse};
+use andon_shell::Command;
 use andon_text::{Phrases, Words, excerpt, suggestion};
 
 use super::Sources;
-use super::index::name;
-use crate::document::{Document, Form, Statement};
-use crate::evidence::{Evidence, Kind, START, Status};
+use crate::document::{Document, Form, Statement, file_name};
+use crate::evidence::{Evidence, Kind, START, Status, parse_quoted};
 
 const MOST_COMMANDS: usize = 200;
 const LONGEST_COMMAND: usize = 500;
@@ -37,13 +36,13 @@ pub(super) fn check(document: &Document, sources: &Sources) -> Vec<Evidence> {
         .take(MOST_COMMANDS);
     let mut commands: Vec<(usize, Command)> = Vec::new();
     for (line, text) in lines {
-        let script = parse(text, Place { cwd: root, home: None });
+        let script = parse_quoted(text);
         commands.extend(script.commands.into_iter().map(|command| (line, command)));
     }
     if commands.is_empty() {
         return Vec::new();
     }
-    let manifests = sources.index.files().filter(|path| defines_tasks(name(path)));
+    let manifests = sources.index.files().filter(|path| defines_tasks(file_name(path)));
     let manifests: Vec<PathBuf> = manifests.map(|path| root.join(path)).collect();
     let asked = Vec::from_iter(commands.iter().map(|(_, command)| command));
     let mut said = HashSet::new();
@@ -137,6 +136,6 @@ impl Files for Sources<'_> {
     fn list(&self, folder: &Path) -> Vec<String> {
         let folder = folder.strip_prefix(START).ok();
         let inside = self.index.files().filter(|file| Path::new(file).parent() == folder);
-        inside.map(|file| name(file).to_owned()).collect()
+        inside.map(|file| file_name(file).to_owned()).collect()
     }
 }

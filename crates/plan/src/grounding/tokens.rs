@@ -39,8 +39,8 @@ pub(super) struct File<'a> {
 
 pub(super) struct Sentence<'a> {
     pub statement: &'a Statement,
-    /// The heading, label or list item that it stands under, and those above that, nearest first.
-    pub parents: Vec<&'a Statement>,
+    /// The heading, label or list item that it stands under.
+    pub parent: Option<&'a Statement>,
     pub tokens: Vec<Token<'a>>,
     /// Whether it says only that something may be, or is about what the plan will not do.
     pub is_hedged: bool,
@@ -76,8 +76,8 @@ pub(super) fn sentences<'a>(
             || open.iter().any(is_optional);
         for tokens in split(&statement.text) {
             let is_hedged = is_aside || hedges(&tokens);
-            let parents = open.iter().rev().copied().collect();
-            sentences.push(Sentence { statement, parents, tokens, is_hedged });
+            let parent = open.last().copied();
+            sentences.push(Sentence { statement, parent, tokens, is_hedged });
         }
         if !matches!(statement.form, Form::Code | Form::Row) {
             open.push(statement);

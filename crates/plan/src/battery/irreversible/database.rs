@@ -72,7 +72,10 @@ impl Database {
             }
         };
         let has_both = is_known && words.has(&CONFIRMS_TABLES) && all.contains(&"table");
-        let is_here = has_both || all.array_windows().enumerate().any(is_stored);
+        let is_part = |(_, [_, thing]): &(usize, &[&str; 2])| {
+            thing.starts_with("table") || thing.starts_with("column")
+        };
+        let is_here = has_both || all.array_windows().enumerate().filter(is_part).any(is_stored);
         if is_here && self != Self::RuledOut { Self::Here } else { self }
     }
 }

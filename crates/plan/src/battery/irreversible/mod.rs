@@ -190,3 +190,6 @@ fn changed_paths<'a>(sentence: &'a str, words: &Words) -> impl Iterator<Item = &
     let others = spans.chain(with_folder).map(|word| word.trim_end_matches([',', '.', ':', ')']));
     paths(sentence).chain(others.filter(|word| word.len() <= LONGEST_PATH && !word.contains(' ')))
 }
+
+#[cfg(test)]
+mod tests;

@@ -149,7 +149,7 @@ impl Finder {
         } else if let Some(command) = said_to_have_run(line) {
             let command = QuotedCommand::command(command, self.read_tool);
             if command.search.is_none() {
-                self.claim_validation(line, &command.text, Certainty::Firm);
+                self.claim_run(line, command, Certainty::Firm);
             }
         }
         if line.form == Form::Heading {
@@ -225,8 +225,12 @@ impl Finder {
     }
 
     fn claim_validation(&mut self, line: &Line, command: &str, certainty: Certainty) {
+        self.claim_run(line, QuotedCommand::command(command, self.read_tool), certainty);
+    }
+
+    fn claim_run(&mut self, line: &Line, command: QuotedCommand, certainty: Certainty) {
         self.commands += 1;
-        let command = Some(Rc::new(QuotedCommand::command(command, self.read_tool)));
+        let command = Some(Rc::new(command));
         let subject = Subject::Validation;
         self.claims.push(Claim {
             line: line.number,

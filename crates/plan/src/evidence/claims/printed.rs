@@ -6,6 +6,7 @@ use andon_shell::search::{Coverage, Output, Search};
 use andon_text::Phrases;
 
 use super::{Certainty, Finder, OpenCommand, Subject, block};
+use crate::document::file_name;
 use crate::evidence::layout::{Form, Line};
 use crate::evidence::output::{self, OutputLine};
 use crate::evidence::wording::{self, NoResult, Tense};
@@ -190,7 +191,7 @@ fn subject(at: OutputLine) -> Subject {
 
 pub(super) fn only_file(search: &Search) -> Option<String> {
     let [only] = search.scope.paths.as_slice() else { return None };
-    let is_file = !only.glob && only.text.rsplit('/').next()?.trim_start_matches('.').contains('.');
+    let is_file = !only.glob && file_name(&only.text).trim_start_matches('.').contains('.');
     is_file.then(|| only.text.clone())
 }
 
