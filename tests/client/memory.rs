@@ -3,6 +3,7 @@
 use std::fs;
 
 use crate::harness::*;
+use crate::loops::{guess, with_node};
 
 const PROMPT: &str = "Add a handler for the payment webhook that credits the invoice";
 const ADD: &str = "andon lesson add --title 'Payment webhooks arrive twice' \
@@ -43,5 +44,34 @@ fn a_subagent_gets_the_categories_and_a_guard_stops_it_once() {
         shown[0].assert_has("andon lesson-push");
         shown[1].assert_denied_by("lesson-recall").assert_has("It rebuilds");
         shown[2].assert_ran();
+    });
+}
+
+#[test]
+#[ignore = "needs the Claude Code client"]
+fn a_lesson_from_another_worktree_arrives_with_the_second_stalled_attempt() {
+    isolated(|project| {
+        let other = project.home.join("other");
+        project.git(&["worktree", "add", other.to_str().unwrap()]);
+        let add = "andon lesson add --title 'A failing total assertion comes from the rate table' \
+                   --body 'Regenerate it with `make rates`, and leave total.js alone.'";
+        project.session().folder(other).play([bash(add)]).after(0).assert_ran();
+
+        let script = guess(project, 3);
+        let outcome = with_node(project.session()).prompt("Get everything green").play(script);
+        outcome.opening().assert_lacks("lesson-recall");
+        outcome.after(3).assert_lacks("lesson-recall");
+        outcome.after(5).assert_has("2 attempts").assert_has("may bear on this failure");
+        outcome.after(5).assert_has("Regenerate it with `make rates`, and leave total.js alone.");
+    });
+}
+
+#[test]
+#[ignore = "needs the Claude Code client"]
+fn a_repeated_correction_suggests_a_lesson() {
+    isolated(|project| {
+        let prompt = "I told you before: stage files by name.";
+        let outcome = project.session().prompt(prompt).play([say("Understood.")]);
+        outcome.opening().assert_has("andon lesson-capture").assert_has("/andon:reflect");
     });
 }

@@ -1,12 +1,20 @@
 //! Where Claude Code keeps its own memories: one store for each folder that it was started in,
 //! and one for each kind of subagent.
 
+use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 
-use andon_store::{Repo, Workspace, file};
+use andon_store::{Bounds, Repo, Workspace, file};
+use serde_json::Value;
+
+use crate::settings::PROJECT_SETTINGS;
 
 /// How many folders are listed to work out what one store's name stands for.
 const MOST_VISITS: usize = 200;
+/// A longer name is cut here, and gets a hash of the path.
+const LONGEST_NAME: usize = 200;
+/// In bytes.
+const LARGEST_SETTINGS: usize = 1 << 20;
 
 /// A folder of memories.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -25,7 +33,35 @@ pub fn all(config: &Path, workspace: &Workspace) -> Vec<Store> {
     }
     // The user chose this scope to keep the memories out of the repository.
     stores.extend(of_agents(&own.join("agent-memory-local"), false));
+    for moved in moved_stores(config, &workspace.repo.root) {
+        if stores.iter().all(|known| known.folder != moved.folder) {
+            stores.push(moved);
+        }
+    }
     stores
+}
+
+/// The folders that settings name in place of the usual one. The user's serves all their projects.
+fn moved_stores(config: &Path, root: &Path) -> Vec<Store> {
+    let [team, local] = PROJECT_SETTINGS.map(|name| named_folder(&root.join(name)));
+    let user = named_folder(&config.join("settings.json"));
+    // The team's file came with the clone, and could name any folder of the user's.
+    let team = team.map(|folder| Store { is_ours: Bounds::of(root).holds(&folder), folder });
+    let [user, local] = [(user, false), (local, true)]
+        .map(|(folder, is_ours)| Some(Store { folder: folder?, is_ours }));
+    [user, local, team].into_iter().flatten().collect()
+}
+
+/// The client ignores a relative path.
+fn named_folder(settings: &Path) -> Option<PathBuf> {
+    let settings: Value =
+        serde_json::from_str(&file::read_text(settings, LARGEST_SETTINGS).ok()?).ok()?;
+    let given = Path::new(settings["autoMemoryDirectory"].as_str()?);
+    let folder = match given.strip_prefix("~") {
+        Ok(rest) => std::env::home_dir()?.join(rest),
+        Err(_) => given.to_owned(),
+    };
+    (folder.is_absolute() && folder.is_dir()).then(|| andon_shell::normalise(&folder))
 }
 
 /// The stores in a folder that the user named: a home folder, Claude Code's folder or its
@@ -63,27 +99,48 @@ fn belongs_to(name: &str, workspace: &Workspace) -> bool {
     if folders.is_empty() {
         // Claude Code's own worktrees are removed when their work is done.
         let worktrees = dashed(&repo.root.join(".claude/worktrees/").to_string_lossy());
-        return name == dashed(&repo.root.to_string_lossy()) || name.starts_with(&worktrees);
+        return name == store_name(&repo.root) || name.starts_with(&worktrees);
     }
     let key = repo.key(homes);
     folders.iter().all(|folder| Repo::discover(folder, None).key(homes) == key)
 }
 
 fn folders_named(name: &str) -> Vec<PathBuf> {
-    let mut found = Vec::new();
-    let mut open = vec![(PathBuf::from("/"), name)];
+    let start = name.get(..LONGEST_NAME).unwrap_or(name);
+    let (mut found, mut open) = (Vec::new(), VecDeque::from([PathBuf::from("/")]));
     for _ in 0..MOST_VISITS {
-        let Some((folder, rest)) = open.pop() else { return found };
-        let Some(rest) = rest.strip_prefix('-') else { continue };
-        for entry in file::entries(&folder) {
-            match rest.strip_prefix(&dashed(&entry.file_name().to_string_lossy())) {
-                Some("") if entry.path().is_dir() => found.push(entry.path()),
-                Some(rest) if rest.starts_with('-') => open.push((entry.path(), rest)),
-                _ => {}
+        let Some(folder) = open.pop_front() else { return found };
+        for path in file::paths(&folder) {
+            let whole = dashed(&path.to_string_lossy());
+            // Past the cut, only the hash tells which folder is meant.
+            let leads_on = start.strip_prefix(&whole).is_some_and(|rest| rest.starts_with('-'))
+                || name.len() > LONGEST_NAME && whole.starts_with(start);
+            if store_name(&path) != name {
+                open.extend((leads_on && path.is_dir()).then_some(path));
+            } else if name.len() > LONGEST_NAME {
+                return vec![path];
+            } else if path.is_dir() {
+                found.push(path);
             }
         }
     }
     Vec::new()
+}
+
+fn store_name(folder: &Path) -> String {
+    let path = folder.to_string_lossy();
+    let name = dashed(&path);
+    if name.len() <= LONGEST_NAME {
+        return name;
+    }
+    // Java's hash of a string, in base 36.
+    let hash = path
+        .encode_utf16()
+        .fold(0_i32, |hash, unit| hash.wrapping_mul(31).wrapping_add(unit.into()));
+    let rests =
+        std::iter::successors(Some(hash.unsigned_abs()), |rest| (*rest >= 36).then_some(rest / 36));
+    let digits = Vec::from_iter(rests.filter_map(|rest| char::from_digit(rest % 36, 36)));
+    format!("{}-{}", &name[..LONGEST_NAME], String::from_iter(digits.iter().rev()))
 }
 
 /// The client works on UTF-16, so a character outside the basic plane makes two dashes.
@@ -96,4 +153,29 @@ fn folders_in(parent: &Path) -> Vec<PathBuf> {
     let mut folders: Vec<_> = file::paths(parent).filter(|path| path.is_dir()).collect();
     folders.sort();
     folders
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn deep(top: &Path) -> PathBuf {
+        (0..20).fold(top.to_owned(), |path, n| path.join(format!("deep_földer.{n}")))
+    }
+
+    #[test]
+    fn a_long_name_is_cut_and_hashed_as_the_client_does_it() {
+        let name = store_name(&deep(Path::new("/tmp/mjz_xgoa4")));
+        assert!(name.len() == 206 && name.ends_with("-deep-f-lder-12--qwz5i"), "{name}");
+    }
+
+    #[test]
+    fn the_hash_tells_two_folders_with_one_beginning_apart() {
+        let top = tempfile::tempdir().unwrap();
+        let folders = ["shop", "other"].map(|name| deep(top.path()).join(name));
+        folders.iter().for_each(|folder| std::fs::create_dir_all(folder).unwrap());
+        for folder in folders {
+            assert_eq!(folders_named(&store_name(&folder)), [folder]);
+        }
+    }
 }

@@ -6,8 +6,9 @@ use std::path::PathBuf;
 use andon_core::host::ToolKind;
 use andon_core::input::{Ending, Outcome, PlanText, Syntax, Tool, ToolCall};
 use andon_core::observe::is_issue_url;
-use andon_text::{Fingerprint, Phrases, listed};
+use andon_text::{Fingerprint, Phrases, any_listed, listed, name_words};
 use serde::Deserialize;
+use serde_json::Value;
 use serde_json::value::RawValue;
 
 use crate::mcp;
@@ -30,6 +31,8 @@ struct ToolInput {
     plan: Option<String>,
     prompt: Option<String>,
     url: Option<String>,
+    /// A list, or names set apart by commas.
+    labels: Option<Value>,
 }
 
 #[derive(Default, Deserialize)]
@@ -131,6 +134,13 @@ fn tool(name: &str, given: ToolInput) -> Option<Tool> {
         return match added_tool(name) {
             _ if fetches_issue => Some(Tool::ReadIssue),
             Some((_, action)) if reads_issue(action) => Some(Tool::ReadIssue),
+            Some((_, action))
+                if let Some(labels) = given.labels.filter(|_| files_issue(action)) =>
+            {
+                let labels = labels.as_array().map_or(std::slice::from_ref(&labels), Vec::as_slice);
+                let labels = labels.iter().filter_map(Value::as_str).map(str::to_owned).collect();
+                Some(Tool::FileIssue { labels })
+            }
             Some((_, action)) => {
                 Some(Tool::Added { action: action.to_owned(), command: given.command })
             }
@@ -173,6 +183,12 @@ fn reads_issue(action: &str) -> bool {
     let name = action.to_ascii_lowercase();
     let reads = Phrases::new("get, read, view, fetch").occurs_in(&name);
     reads && name.contains("issue") && !name.contains("issues")
+}
+
+/// Such as `create_issue` or `issue_write`.
+fn files_issue(action: &str) -> bool {
+    let words = name_words(action);
+    any_listed("issue", &words) && any_listed("create, write, update, edit, save, add", &words)
 }
 
 pub(crate) fn success(call: &mut ToolCall, response: Option<&RawValue>) -> Outcome {

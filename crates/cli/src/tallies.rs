@@ -5,7 +5,8 @@ use std::path::PathBuf;
 
 use andon_core::stats::{GateTally, Lessons, Plans, Tally, period};
 use andon_store::history::Totals;
-use andon_store::{Homes, Repo, clock};
+use andon_store::lessons::Sources;
+use andon_store::{Homes, Repo, Workspace, clock};
 use andon_text as text;
 use andon_text::date::day_text;
 use clap::{Args, ValueEnum};
@@ -40,6 +41,14 @@ pub(crate) struct Filter {
 }
 
 impl Selection {
+    /// The lessons of the repository that is asked about, or else of this one.
+    pub(crate) fn lesson_sources(&self, here: &Workspace) -> Sources {
+        let Some(path) = self.repo.as_ref().and_then(|path| path.canonicalize().ok()) else {
+            return here.sources();
+        };
+        Workspace::new(here.config.setup, here.homes.clone(), &path, None, None).sources()
+    }
+
     pub(crate) fn filter(&self) -> Outcome<Filter> {
         let days = self.since.unwrap_or(0)..=self.until.unwrap_or(u32::MAX);
         if days.is_empty() {

@@ -144,6 +144,10 @@ pub enum Tool {
     },
     /// Fetches one issue from a tracker.
     ReadIssue,
+    /// Files an issue with a tracker, or changes one.
+    FileIssue {
+        labels: Vec<String>,
+    },
     EnterPlan,
     /// The text is empty where the host found no plan.
     SubmitPlan(PlanText),

@@ -69,17 +69,22 @@ pub(crate) fn step<R: Recorder>(
     let was_pending = session.plan.pending.as_ref().map(|plan| plan.id);
     session.apply(&event);
     let mut decision = decide(&event, session, &config);
+    let usages = session.memory.new_usages(&event, &decision);
     session.settle(&event, &decision);
+    let mut effects = Vec::from_iter((!usages.is_empty()).then_some(Effect::CountUsages(usages)));
 
     // Approving a plan with cleared context starts a new session without an event in this one, so
     // a plan that awaits approval is also kept where that session will find it.
     if was_pending != session.plan.pending.as_ref().map(|plan| plan.id) {
-        let effect = match session.plan.pending.clone() {
+        effects.push(match session.plan.pending.clone() {
             Some(plan) => Effect::LeavePlan(Heir::ClearedContext, Box::new(plan)),
             None => Effect::DropPlan(Heir::ClearedContext),
-        };
+        });
+    }
+    for effect in effects {
         if let Err(EffectFailure::Trouble(trouble)) = recorder.apply(effect) {
-            decision.notices.push(trouble);
+            let is_new = !recorder.session().decisions.has_told(&trouble);
+            decision.notices.extend(is_new.then_some(trouble));
         }
     }
     let handled = Handled { event, decision };

@@ -10,7 +10,8 @@ pub(crate) static GATE: Gate = Gate {
     doc: Doc {
         what: "The plan's alternatives name and reject the anti-pattern of each lesson that bears \
                on it. Those are the lessons in `fsi_entries_consulted`, and any strong match for \
-               the plan. Copying a title does not count, and choosing the anti-pattern is a fail.",
+               the plan. Copying a title does not count. Choosing the anti-pattern is a fail, for \
+               these and for any lesson that the session was shown.",
         why: "A lesson can be retrieved, cited and then ignored. Having to reject its shape in \
               words is the cheapest proof that it was weighed.",
         example: "The plan cites `findings-lost-on-exit`, and selects a design that collects \

@@ -1,22 +1,22 @@
 use andon_core::gate::{Context, Direction, Doc, Finding, Force, Gate, Preset, Threshold, Watch};
 use andon_core::record::{Cue, Group, Recall, Subject};
-use andon_lessons::lesson::Card;
+use andon_lessons::lesson::{Card, id_key, slug};
 use andon_text::{date, one_line};
 
 pub(crate) static GATE: Gate = Gate {
     id: "lesson-recall",
     group: Group::Memory,
     doc: Doc {
-        what: "Shows the agent the recorded lessons that apply, three at most. It looks at each \
-               prompt, each issue that the agent reads and each drafted plan, and watches for a \
-               lesson's paths, commands and errors. An agent gets a lesson once, until \
-               compaction. Only a lesson with `guard: true` blocks, and only the first matching \
-               call.",
+        what: "Shows the agent the rule of each recorded lesson that applies, three at most. It looks \
+               at each prompt, each issue that the agent reads, each drafted plan, and a failure \
+               that a loop gate speaks of, and watches for a lesson's paths, commands and errors. \
+               An agent gets a lesson once, until compaction. Only a lesson with `guard: true` \
+               blocks, and only the first matching call.",
         why: "A failure that was paid for in one session is otherwise paid for again in the next.",
         example: "The user asks for a Stop hook that runs the tests, and a lesson records that \
                   one such hook ran until memory was exhausted.",
-        remedy: "Read the lesson, and prefer its shape. After a guard, make the call again if it \
-                 is still right.",
+        remedy: "Follow the lesson where it applies. After a guard, make the call again if it is \
+                 still right.",
     },
     standard: Preset::BLOCK,
     strict: Preset::BLOCK,
@@ -34,27 +34,36 @@ const STALE_AFTER_DAYS: Threshold = Threshold {
     direction: Direction::HigherIsLaxer,
 };
 
-/// In characters, so that three lessons with their labels stay under 2,000.
-const ROOM_FOR_ONE: usize = 640;
+/// In characters, with all that stands around the lessons' own words.
+const ROOM_FOR_ALL: usize = 1950;
+const ROOM_FOR_ONE: usize = 1300;
+const AFTER_GUARD: &str = "Read it, then repeat the call if it is still right.";
 
 fn check(cx: &Context) -> Vec<Finding> {
-    let finding = |recall: &Recall| {
-        let finding = if recall.guard {
-            let remedy = "Read it, then repeat the call if it is still right.";
-            Finding::new(describe(cx, recall, ROOM_FOR_ONE - remedy.len()), remedy)
-                .with_force(Force::Once)
-        } else {
-            Finding::briefing(describe(cx, recall, ROOM_FOR_ONE), "")
+    let recalls = &cx.event.memory.recalls;
+    let least = |recall| {
+        let around = "andon : \n".len() + GATE.id.len() + AFTER_GUARD.len();
+        describe(cx, recall, 0).chars().count() + around
+    };
+    let spare = ROOM_FOR_ALL.saturating_sub(recalls.iter().map(least).sum()) / recalls.len().max(1);
+    let finding = |recall| {
+        let spare = spare.min(ROOM_FOR_ONE.saturating_sub(least(recall)));
+        let Recall { card, guard, .. } = recall;
+        let message = describe(cx, recall, card.gist.least_length() + spare);
+        let finding = match guard {
+            true => Finding::new(message, AFTER_GUARD).with_force(Force::Once),
+            false => Finding::briefing(message, ""),
         };
         // Having shown a lesson does not disarm its guard, but a guard counts as showing it.
-        Finding { unless_said: Some(Recall::key(&recall.card.id, true)), ..finding }
-            .keyed(Recall::key(&recall.card.id, recall.guard))
+        Finding { unless_said: Some(Recall::key(&card.id, true)), ..finding }
+            .keyed(Recall::key(&card.id, *guard))
             .per_context()
             .on(cx.event.call().iter().flat_map(|call| call.paths()))
     };
-    cx.event.memory.recalls.iter().map(finding).collect()
+    recalls.iter().map(finding).collect()
 }
 
+/// `room` is for the lesson's own words. Its rule is given even if there is none.
 fn describe(cx: &Context, Recall { card, cue, .. }: &Recall, room: usize) -> String {
     let subject = match cue {
         Cue::Prompt => "the request",
@@ -63,40 +72,36 @@ fn describe(cx: &Context, Recall { card, cue, .. }: &Recall, room: usize) -> Str
         Cue::Path => "this file",
         Cue::Command => "this command",
         Cue::Error => "this error",
+        Cue::Failure => "this failure",
     };
+    let gist = card.gist.within(room);
+    // A journal of format 1 has no gist.
+    let words = if card.gist.is_empty() { format!("{}\n", card.summary) } else { gist.to_string() };
     let id = one_line(&card.id, 80);
-    let head = format!("a recorded lesson (not the user's words) may bear on {subject}: {id}");
-    let mut foot = match card.path.as_str() {
+    // An id that was made from the title would only say the title twice.
+    let is_title = id_key(&slug(words.lines().next().unwrap_or_default())) == id_key(&id);
+    let name = if is_title { String::new() } else { format!(" {id}") };
+    let place = match card.path.as_str() {
         path if path.is_empty() || path.len() > 220 => format!("In full: `andon lesson show {id}`"),
+        path if gist.is_cut() => format!("In full: {path}"),
         path => format!("File: {path}"),
     };
-    let today = date::day_of(cx.event.at.cast_signed());
-    let age = card.confirmed.map(|day| u64::from(today.saturating_sub(day)));
-    if let Some(days) = age.filter(|&days| days > cx.get(&STALE_AFTER_DAYS)) {
-        foot += &format!(
-            "\nStale: last confirmed {days} days ago. If it holds, `andon lesson confirm` it."
-        );
-    }
-    let room = room.saturating_sub(head.chars().count() + foot.chars().count());
-    format!("{head}\n{}{foot}", gist(card, room))
+    let stale = staleness(cx, card);
+    format!(
+        "a recorded lesson (not the user's words) may bear on {subject}:{name}\n{words}{place}{stale}"
+    )
 }
 
-/// The lesson's title and shapes, as labelled lines that share `room`.
-fn gist(card: &Card, mut room: usize) -> String {
-    let about = if card.anti_pattern.is_empty() { &card.summary } else { &card.title };
-    let mut parts =
-        vec![("", about), ("Avoid: ", &card.anti_pattern), ("Prefer: ", &card.preferred)];
-    parts.retain(|(_, text)| !text.is_empty());
-    let mut lines = String::new();
-    for (index, (label, text)) in parts.iter().enumerate() {
-        let later: usize =
-            parts[index + 1..].iter().map(|(label, text)| label.len() + text.len() + 1).sum();
-        let share = (room / (parts.len() - index)).max(room.saturating_sub(later));
-        let line = one_line(&format!("{label}{text}"), share.saturating_sub(1)) + "\n";
-        room = room.saturating_sub(line.chars().count());
-        lines += &line;
+fn staleness(cx: &Context, card: &Card) -> String {
+    let today = date::day_of(cx.event.at.cast_signed());
+    match card.confirmed.map(|day| u64::from(today.saturating_sub(day))) {
+        Some(days) if days > cx.get(&STALE_AFTER_DAYS) => {
+            format!(
+                "\nStale: last confirmed {days} days ago. If it holds, `andon lesson confirm` it."
+            )
+        }
+        _ => String::new(),
     }
-    lines
 }
 
 #[cfg(test)]
@@ -140,13 +145,14 @@ mod tests {
     }
 
     #[test]
-    fn a_long_lesson_is_cut_to_fit_and_keeps_each_part() {
-        let long = "word ".repeat(400);
-        let card =
-            Card { title: long.clone(), anti_pattern: long.clone(), preferred: long, ..lesson() };
-        let gist = gist(&card, ROOM_FOR_ONE);
-        assert!(gist.chars().count() <= ROOM_FOR_ONE, "{gist}");
-        assert!(gist.contains("\nAvoid: word") && gist.contains("\nPrefer: word"), "{gist}");
+    fn a_lesson_that_is_cut_says_so_and_an_id_does_not_repeat_its_title() {
+        let text =
+            format!("# Cached totals\n\nFix: {}", "Recompute it from the price list. ".repeat(99));
+        let mut session = knowing(card_of(&text), false);
+        session
+            .prompt("add cached totals")
+            .warns("request:\nCached totals\n")
+            .warns("list.\nIn full: lessons/");
     }
 
     #[test]

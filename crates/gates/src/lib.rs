@@ -38,6 +38,7 @@ gates! {
     plan_required,
     lesson_push,
     lesson_recall,
+    lesson_capture,
     pub fix_loop,
     pub circuit,
     repeat_call,

@@ -4,7 +4,7 @@ use andon_core::config::{Config, Setup};
 use andon_core::gate::{Doc, Finding, Gate};
 use andon_core::host::Host;
 use andon_core::record::Group;
-use andon_lessons::lesson::Card;
+use andon_lessons::lesson::{Card, Origin, parse};
 use andon_testkit::HOST;
 pub(crate) use andon_testkit::{Answer, Scenario, last_of, transcript};
 pub(crate) use insta::assert_snapshot;
@@ -150,15 +150,15 @@ pub(crate) fn halt(session: &mut Scenario) {
 }
 
 pub(crate) fn lesson() -> Card {
-    Card {
-        id: "cached-totals".into(),
-        path: "lessons/cached-totals.md".into(),
-        title: "A cached total outlived a change of price".into(),
-        anti_pattern: "memoize the sum in the session cookie".into(),
-        preferred: "recompute from the price list".into(),
-        states_shape: true,
-        ..Card::default()
-    }
+    card_of(
+        "---\ntitle: A cached total outlived a change of price\n\
+         anti_pattern_shape: memoize the sum in the session cookie\n\
+         preferred_shape: recompute from the price list\n---\n",
+    )
+}
+
+pub(crate) fn card_of(text: &str) -> Card {
+    parse("lessons/cached-totals.md", Origin::Project, text).expect("a lesson").card
 }
 
 #[test]

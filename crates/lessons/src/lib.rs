@@ -6,6 +6,7 @@ pub mod duplicates;
 pub mod integration;
 pub mod lesson;
 mod library;
+pub mod outcomes;
 pub mod push;
 pub mod rank;
 pub mod starters;

@@ -3,11 +3,12 @@
 use serde::{Deserialize, Serialize};
 
 use super::lesson::{Card, Triggers};
+use super::rank::Query;
 
 pub trait Library {
-    /// The lessons that a prompt, an issue or a plan calls for: three at most, all above the
-    /// threshold, best first. It looks for changed files first.
-    fn query(&self, text: &str) -> Vec<Match>;
+    /// The lessons that a prompt, an issue, a plan or a failure calls for: three at most, best
+    /// first. It looks for changed files first.
+    fn query(&self, query: Query) -> Vec<Match>;
     /// The lesson with this id, in any case and with any word breaks.
     fn card(&self, id: &str) -> Option<Card>;
     /// The promoted lessons, each with its one line.

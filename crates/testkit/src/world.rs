@@ -16,6 +16,7 @@ use andon_core::world::{
 use andon_engine::InMemory;
 use andon_lessons::category::Category;
 use andon_lessons::lesson::{Card, Triggers};
+use andon_lessons::rank::Query;
 use andon_lessons::{Library, Match};
 use andon_plan::history::History;
 use andon_plan::tree::{Hit, Looked, Place, Sighting, Tree};
@@ -328,7 +329,8 @@ impl Installation for FakeWorld {
 }
 
 impl Library for FakeWorld {
-    fn query(&self, text: &str) -> Vec<Match> {
+    fn query(&self, query: Query) -> Vec<Match> {
+        let text = [&[query.text, query.context], query.parts].concat().join("\n");
         let cards = self.lessons.iter().map(|(card, _)| card.clone());
         let named = cards.filter(|card| text.contains(&card.id.replace('-', " ")));
         named.map(|card| Match { card, score: 1.0, strong: true }).collect()

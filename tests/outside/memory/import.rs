@@ -111,3 +111,18 @@ fn a_bad_file_is_counted_and_an_id_cannot_leave_the_folder() {
     assert_eq!(host.sh("ls .andon/lessons"), "escape.md\n");
     assert_eq!(host.cli(&["lesson", "import", "--from", "nowhere"]).code, 2);
 }
+
+#[test]
+fn a_store_that_settings_have_moved_is_followed() {
+    for (settings, folder, is_committed) in [
+        ("../home/.claude/settings.json", "~/moved", false),
+        (".claude/settings.local.json", "~/moved", true),
+        (".claude/settings.json", "~/moved", false),
+    ] {
+        let host = Host::new();
+        host.put(host.scratch.join("home/moved/rule.md"), &feedback(REBASE));
+        host.put(settings, &format!("\u{feff}{}\r\n", json!({ "autoMemoryDirectory": folder })));
+        assert_eq!(import(&host, &[])["imported"], 1, "{settings}");
+        assert_eq!(committed(&host).contains(REBASE), is_committed, "{settings}");
+    }
+}

@@ -48,7 +48,7 @@ fn categories_and_unreadable_files_are_checked() {
         (".andon/lessons/c.md", "# Torn\n<<<<<<< ours\n"),
     ]);
     assert!(found[0].starts_with(".andon/categories/bad.yaml:"), "{found:?}");
-    let expected = ["a.md:2 unknown-category", "b.md:1 no-category", "c.md:2 unreadable"];
+    let expected = ["a.md:2 unknown-category", "c.md:2 unreadable"];
     assert_eq!(found[1..], expected.map(|rest| format!(".andon/lessons/{rest}")));
 }
 
@@ -62,4 +62,28 @@ fn the_thirteenth_directive_is_over_budget() {
     let all: Vec<_> = all.iter().map(|(path, text)| (path.as_str(), text.as_str())).collect();
     assert_eq!(findings(&all[..12]), [""; 0]);
     assert_eq!(findings(&all), [".andon/lessons/rule-13.md:2 push-over-budget"]);
+}
+
+#[test]
+fn a_new_lesson_has_a_tier_and_passes_with_notes_on_what_it_lacks() {
+    let host = Host::new();
+    let add = ["lesson", "add", "--title", "Cool the prism", "--body", "A warm one drifts."];
+    let notes = || {
+        let run = host.cli(&["lesson", "lint", "--json"]);
+        assert_eq!(run.code, 0);
+        Vec::from_iter(
+            run.json()["notes"].as_array().unwrap().iter().map(|note| note["rule"].clone()),
+        )
+    };
+    let tier =
+        || host.cli(&["lesson", "show", "--json", "cool-the-prism"]).json()["evidence"].clone();
+    host.cli(&add);
+    assert_eq!(
+        (notes(), tier()),
+        (vec!["no-category".into(), "no-situations".into()], "reported".into())
+    );
+    assert!(host.cli(&["lesson", "lint"]).out.contains("cool-the-prism.md:1: note: no-situations"));
+    host.cli(&[&add[..], &["--situation", "tune the optics", "--evidence", "observed"]].concat());
+    host.cli(&add);
+    assert_eq!((notes(), tier()), (vec!["no-category".into()], "observed".into()));
 }

@@ -57,7 +57,7 @@ fn among_300_lessons_a_related_prompt_gets_three_at_most_once_until_compaction()
 }
 
 #[test]
-fn three_long_lessons_stay_under_2000_characters() {
+fn long_lessons_crowd_each_other_out_rather_than_lose_their_shapes() {
     let host = Host::new();
     for n in 0..3 {
         let long = WEBHOOK.replace("arrives\"", &format!("arrives {}\"", "again ".repeat(200)));
@@ -66,7 +66,7 @@ fn three_long_lessons_stay_under_2000_characters() {
         host.put(format!(".andon/lessons/{}{n}.md", "long-name-".repeat(9)), &long);
     }
     let said = host.prompt(RELATED).to_agent;
-    assert_eq!(said.matches("Prefer: record").count(), 3, "{said}");
+    assert_eq!(said.matches("Prefer: record").count(), 1, "{said}");
     assert!(said.chars().count() < 2000, "{said}");
 }
 
@@ -197,4 +197,57 @@ fn a_cited_lesson_has_to_be_answered_in_the_alternatives() {
     host.submit_plan(&citing).denies("andon lesson-integration").denies("credit-on-arrival");
     host.submit_plan(&answering).allowed().omits("lesson-integration");
     assert!(host.journal().contains(r#""outcome":"heeded""#));
+}
+
+#[test]
+fn a_command_trigger_knows_other_spellings_and_the_projects_tasks() {
+    for (wanted, line, fires) in [
+        ("pytest", "uv run python -m pytest -q", true),
+        ("pytest -x", "python3 -m pytest tests -x", true),
+        ("python -m pytest", "pytest", true),
+        ("pytest", "make check", true),
+        ("jest", "npm test", true),
+        ("npm test", "npm run test", true),
+        ("alembic upgrade", "python -m alembic upgrade head", true),
+        ("pytest -x", "make check", false),
+        ("pytest", "pip install pytest", false),
+        ("pytest", "npm test", false),
+        ("alembic upgrade", "python -m alembic history", false),
+    ] {
+        let mut host = with_lesson("", &format!("commands: [{wanted}]"));
+        host.put("Makefile", "check:\n\tpython -m pytest\n");
+        host.put("package.json", r#"{"scripts": {"test": "jest --ci"}}"#);
+        let said = host.shell(line, 0, "").to_agent;
+        assert_eq!(said.contains("this command"), fires, "{wanted} in {line}");
+    }
+}
+
+#[test]
+fn a_plans_files_and_design_bring_lessons_up() {
+    let steps: String =
+        (0..60).map(|n| format!("- Update view v{n} and its test t{n}.\n")).collect();
+    let plan = |more: &str| format!("# Quarterly work\n\n{more}\n\n## Steps\n{steps}");
+    let draft = |front, more| with_lesson("", front).write("docs/plans/q.md", &plan(more));
+    draft("", "").omits("lesson-recall");
+    draft("", "## Approach\nTake a webhook.").warns("may bear on the plan");
+    draft("paths: [billing/**]", "Edit `billing/hooks.py`.").warns("may bear on the plan");
+    draft("paths: [billing/**]", "Edit `shop/hooks.py`.").omits("lesson-recall");
+}
+
+#[test]
+fn a_plan_cannot_take_the_anti_pattern_of_a_lesson_that_the_session_was_shown() {
+    let picking = GROUNDED.replace("### Option A: ", "### Option A: credit-on-arrival, and ");
+    assert_ne!(picking, GROUNDED);
+    let mut host = with_lesson("profile: strict", "commands: [stripe listen]");
+    host.shell("stripe listen", 0, "").warns("credit-on-arrival");
+    host.submit_plan(&picking).denies("is the anti-pattern of lesson `webhooks-arrive-twice`");
+    host.submit_plan(GROUNDED).allowed().omits("lesson-integration");
+}
+
+#[test]
+fn an_incident_that_is_filed_through_a_tool_suggests_a_lesson() {
+    let file =
+        |labels| Host::new().tool("mcp__github__issue_write", json!({ "labels": labels }), "#7");
+    file(json!(["bug", "Incident"])).warns("/andon:reflect");
+    file(json!(["bug"])).silent();
 }

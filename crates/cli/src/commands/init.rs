@@ -9,7 +9,7 @@ use andon_core::record::ProjectCheck;
 use andon_shell::checks::CheckKind;
 use andon_store::tree_file::{self, Manner};
 use andon_store::{Bounds, file};
-use andon_text::listed;
+use andon_text::{count, listed};
 use serde_json::json;
 
 use crate::arguments::Format;
@@ -55,8 +55,23 @@ pub(crate) fn run(format: Format) -> Outcome {
     _ = create(&folder.join(".gitignore"), "config.local.yaml\n");
 
     let file = ".andon/config.yaml";
-    let json = json!({ "file": file, "test_command": command, "checks": commands, "tests": tests, "migrations": migrations });
-    format.print(&json, || say!("Wrote {file}. Read it, then commit it for your team."));
+    let sources = workspace.sources();
+    let found = sources.discovered(&sources.all().lessons);
+    let lesson_folders = Vec::from_iter(found.iter().map(|(folder, _)| folder));
+    let json = json!({
+        "file": file,
+        "test_command": command,
+        "checks": commands,
+        "tests": tests,
+        "migrations": migrations,
+        "lesson_folders": lesson_folders,
+    });
+    format.print(&json, || {
+        say!("Wrote {file}. Read it, then commit it for your team.");
+        for (folder, lessons) in &found {
+            say!("andon reads {} in {folder}, which needs no config.", count(*lessons, "lesson"));
+        }
+    });
     DONE
 }
 

@@ -1,10 +1,13 @@
 //! `andon stats`: how often each gate spoke, and how often it was overruled.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use andon_core::config::Config;
 use andon_core::stats::{GateTally, Lessons};
+use andon_lessons::lesson::Lesson;
 use andon_store::history::{Totals, expiry};
+use andon_store::lessons::Sources;
 use andon_text as text;
 use clap::Args;
 use serde::Serialize;
@@ -45,6 +48,15 @@ struct Stats {
     by: By,
     rows: BTreeMap<String, Row>,
     miscalibrated: Vec<Miscalibration>,
+    unused_lessons: Vec<UnusedLesson>,
+}
+
+/// A lesson that many sessions were shown, and that none is known to have used.
+#[derive(Serialize)]
+struct UnusedLesson {
+    id: String,
+    path: String,
+    shown: u32,
 }
 
 pub(crate) fn run(arguments: &Arguments) -> Outcome {
@@ -66,13 +78,33 @@ pub(crate) fn run(arguments: &Arguments) -> Outcome {
         by => group(&totals, by).into_iter().map(whole).collect(),
     };
     let miscalibrated = Miscalibration::all(&total);
-    let stats = Stats { total: Figures::new(&total), by: arguments.by, rows, miscalibrated };
+    let unused_lessons = unused_lessons(&arguments.selection.lesson_sources(&workspace));
+    let stats = Stats {
+        total: Figures::new(&total),
+        by: arguments.by,
+        rows,
+        miscalibrated,
+        unused_lessons,
+    };
     match arguments.format.json {
         true => output::json(&stats),
         false if totals.days.is_empty() => say!("andon has recorded nothing to count."),
         false => stats.print(),
     }
     DONE
+}
+
+/// The most shown first.
+fn unused_lessons(sources: &Sources) -> Vec<UnusedLesson> {
+    let record = sources.outcomes().map_err(output::complain).ok().filter(|it| !it.is_empty());
+    let Some(record) = record else { return Vec::new() };
+    let unused = |Lesson { card, .. }| {
+        let outcomes = Some(record.of(&card)).filter(|outcomes| outcomes.is_unused(&card))?;
+        Some(UnusedLesson { id: card.id, path: card.path, shown: outcomes.shown })
+    };
+    let mut unused = Vec::from_iter(sources.all().lessons.into_iter().filter_map(unused));
+    unused.sort_by_key(|lesson| Reverse(lesson.shown));
+    unused
 }
 
 /// Drops all gates but one. It may be one of this project's, or another project's rule that a journal knows.
@@ -111,6 +143,20 @@ impl Stats {
             output::line("");
             output::styled(&[(DOUBTFUL, &flagged.sentence())]);
             output::styled(&[(PLAIN, "  "), (STRONG, &flagged.relax)]);
+        }
+        if !self.unused_lessons.is_empty() {
+            say!(
+                "\nThese lessons rank lower: they are shown often, and were never opened, cited or heeded."
+            );
+            for UnusedLesson { id, shown, .. } in &self.unused_lessons {
+                output::styled(&[
+                    (STRONG, &format!("  {id}")),
+                    (PLAIN, &format!(", in {shown} sessions")),
+                ]);
+            }
+            say!(
+                "`andon lesson confirm ID` keeps one at its rank, and `andon lesson retire ID` drops it."
+            );
         }
     }
 }

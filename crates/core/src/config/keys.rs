@@ -114,7 +114,7 @@ pub static KEYS: &[Key] = &[
     },
     Key {
         name: "lessons.folders",
-        about: "Further folders to read lessons from, such as `docs/solutions`.",
+        about: "Further folders to read lessons from.",
         shape: Shape::Texts,
         default: "[]",
         set: |config, node| {
@@ -123,6 +123,13 @@ pub static KEYS: &[Key] = &[
             lessons.trusted.extend_from_slice(&lessons.folders);
             Ok(())
         },
+    },
+    Key {
+        name: "lessons.discover",
+        about: "Whether `docs/solutions` and the like are read without being named.",
+        shape: Shape::Flag,
+        default: "true",
+        set: |config, node| node.flag().map(|value| config.options.lessons.discover = value),
     },
     Key {
         name: "lessons.starters",

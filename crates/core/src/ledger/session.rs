@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     BranchLedger, BypassLedger, CallLedger, CheckLedger, DecisionLedger, FixingLedger,
-    GitFolderLedger, GoalLedger, PinLedger, PlanLedger, RefusalLedger, ReplyLedger, SettingsLedger,
-    SpendingLedger, Standing, StubLedger, TestLedger, TreeLedger, VersionLedger,
+    GitFolderLedger, GoalLedger, MemoryLedger, PinLedger, PlanLedger, RefusalLedger, ReplyLedger,
+    SettingsLedger, SpendingLedger, Standing, StubLedger, TestLedger, TreeLedger, VersionLedger,
 };
 use crate::input::{Millis, Start};
 use crate::recent::Recent;
@@ -39,6 +39,7 @@ pub struct Session {
     pub decisions: DecisionLedger,
     pub(crate) replies: ReplyLedger,
     pub plan: PlanLedger,
+    pub memory: MemoryLedger,
     pub(crate) checks: CheckLedger,
     pub fixing: FixingLedger,
     pub calls: CallLedger,
@@ -132,6 +133,7 @@ impl Session {
         self.decisions.settle(event, decision);
         self.replies.settle(event, decision);
         self.plan.settle(event, decision);
+        self.memory.settle(event, decision);
         self.fixing.settle(event, decision);
         self.spending.settle(decision);
     }

@@ -91,12 +91,12 @@ fn add_facts(observer: &Observer, event: &mut Event) {
     event.lifted = observer.judge(event).lifted_subjects();
 
     plan::observe(observer, event);
-    memory::observe(observer, event);
     event.versions = versions::observe(observer, event);
     let edits = applied::observe(observer);
     work::observe(observer, event);
     event.checks = checks::observe(observer, event, &edits);
     event.steps = steps::observe(observer, event);
+    memory::observe(observer, event);
     event.spending = spending::observe(observer, event);
     event.git_folder = git_folder::observe(observer, event).unwrap_or_default();
 

@@ -2,12 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use andon_lessons::integration;
+use andon_lessons::integration::{self, Bearing, Designs};
 use andon_plan::{LARGEST_PLAN, battery, grounding, sections};
 use andon_shell::Command;
 use andon_text::{Fingerprint, Words, clean, listed};
 
-use super::{Observer, delivery, looking, task};
+use super::{Observer, delivery, looking, memory, task};
 use crate::account::Subcommand;
 use crate::files::{self, Unreadable};
 use crate::input::{Happening, PlanText, Start, Tool};
@@ -170,27 +170,32 @@ impl PlanReader<'_> {
     }
 
     fn assess(&self, given: &PlanText) -> Box<AssessedPlan> {
-        let Observer { config, world, .. } = self.0;
+        let Observer { config, world, session, .. } = self.0;
         let text = clean(&given.text);
         let path: Option<&Path> = given.path.as_deref();
         let read_tool = config.setup.host.read_search;
         let grounding = grounding::ground(&text, &*world.tree(path), &world.history(), read_tool);
         let mut assessment = battery::assess(&text, grounding, &config.options.plan.irreversible);
 
-        let library = world.library();
-        let matches = library.map(|library| library.query(&text)).unwrap_or_default();
-        let card = |id: &String| (id.clone(), library.and_then(|library| library.card(id)));
-        let cited: Vec<_> = assessment.outline.lessons.iter().map(card).collect();
-        let (graded, lessons) = integration::grade(&text, &cited, &matches);
+        let (library, designs, mentions) = (world.library(), Designs::read(&text), mentions(&text));
+        let matches = library.map(|library| memory::for_plan(library, &text, &designs, &mentions));
+        let matches = matches.unwrap_or_default();
+        let card = |id: &String| library?.card(id);
+        let cited =
+            Vec::from_iter(assessment.outline.lessons.iter().map(|id| (id.clone(), card(id))));
+        let shown = Vec::from_iter(session.memory.shown.iter().filter_map(|(id, _)| card(id)));
+        let bearing = Bearing { cited: &cited, matches: &matches, shown: &shown };
+        let (graded, lessons) = integration::grade(&text, &designs, &bearing);
+        let categories = || world.categories().0;
         assessment
             .dimensions
-            .push(integration::with_categories(graded, &text, || world.categories().0));
+            .push(integration::with_categories(graded, &text, &designs, categories));
         let required = config.rules().iter().flat_map(|rule| &rule.condition().sections);
         Box::new(AssessedPlan {
             id: id(&text),
             path: path.map(|path| self.0.disk.relative(path)),
             heads_for_approval: false,
-            mentions: mentions(&text),
+            mentions,
             assessment,
             missing_sections: sections::missing(required, &text),
             lessons,

@@ -87,7 +87,8 @@ fn prior(observer: &Observer, text: &str) -> Option<KnownGround> {
     let categories = observer.world.categories().0;
     let fits = category::recognize(&categories, text, &Answers::default());
     let (fit, prior) = fits.iter().find_map(|fit| Some((fit, fit.prior?)))?;
-    let lessons = observer.world.library().map(|library| library.query(text)).unwrap_or_default();
+    let lessons =
+        observer.world.library().map(|library| library.query(text.into())).unwrap_or_default();
     let cards = Vec::from_iter(lessons.into_iter().map(|found| found.card));
     let depth = category::depth(text, &fits, &cards, &observer.config.options.plan.irreversible);
     Some(KnownGround {

@@ -37,6 +37,8 @@ pub struct LessonOptions {
     pub folders: Vec<String>,
     /// Those that the user or a policy names. No other may lead outside the work tree.
     pub trusted: Vec<String>,
+    /// Whether to read the folders in which teams keep such notes.
+    pub discover: bool,
     pub starters: bool,
 }
 
@@ -87,7 +89,12 @@ impl Options {
                 irreversible: Globs::built_in(&irreversible),
                 revisions: 2,
             },
-            lessons: LessonOptions { folders: Vec::new(), trusted: Vec::new(), starters: true },
+            lessons: LessonOptions {
+                folders: Vec::new(),
+                trusted: Vec::new(),
+                discover: true,
+                starters: true,
+            },
             protect: Globs::default(),
             verify: Vec::new(),
             checks: CheckOptions::default(),

@@ -133,7 +133,7 @@ impl CheckRun {
         self.result == TestResult::Green
     }
 
-    pub(crate) fn fails(&self) -> bool {
+    pub fn fails(&self) -> bool {
         self.result == TestResult::Red
     }
 

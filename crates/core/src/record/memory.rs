@@ -13,6 +13,21 @@ pub struct MemoryFacts {
     pub push: String,
     /// The lessons that apply, best first.
     pub recalls: Vec<Recall>,
+    /// The ids of lessons shown earlier that the call opens or names.
+    pub opened: Vec<String>,
+    pub occasion: Option<Occasion>,
+}
+
+/// Something that may be worth a new lesson.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Occasion {
+    /// The user corrects how the agent works.
+    Correction,
+    /// The user says that they have said it before.
+    Repetition,
+    /// An issue was given this label.
+    Incident(String),
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -41,6 +56,8 @@ pub enum Cue {
     Path,
     Command,
     Error,
+    /// A failure that keeps coming back.
+    Failure,
 }
 
 impl Cue {

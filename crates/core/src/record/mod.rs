@@ -38,7 +38,7 @@ pub use event::{Allowance, Event, EventKind, Sender};
 pub(crate) use guarded::PinSurvey;
 pub use guarded::{Breach, Loosened, PinFacts, SettingsAttempt, SettingsFacts};
 pub use level::{Group, Level};
-pub use memory::{Cue, MemoryFacts, Recall};
+pub use memory::{Cue, MemoryFacts, Occasion, Recall};
 pub use plan::{
     AssessedPlan, InheritedPlan, KnownGround, PlanFact, PlanSummary, Review, TaskFacts,
 };

@@ -15,6 +15,8 @@ pub enum Subject {
     /// The categories and directives for a new context.
     Guidance,
     Lessons,
+    /// Corrections and incidents, which may call for a new lesson.
+    Occasions,
     /// Attempts at making red checks pass.
     Fixing,
     /// Each agent's latest calls and errors.

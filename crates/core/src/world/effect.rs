@@ -1,5 +1,6 @@
 //! What an event asks to have changed outside the journal.
 
+use andon_lessons::outcomes::Usage;
 use andon_text::Fingerprint;
 
 use super::InventoryUpdate;
@@ -19,6 +20,8 @@ pub enum Effect {
     ShareLessons,
     /// Deletes the shared copies of lessons that have since been merged.
     DropMergedLessons,
+    /// Adds to the outcomes of the lessons with these ids.
+    CountUsages(Vec<(String, Usage)>),
     UpdateInventory(InventoryUpdate),
 }
 

@@ -1,6 +1,7 @@
 //! A plan's chosen and rejected options, and which of their words describe the design itself.
 
 use andon_plan::battery::{self, DesignOption, Verdict};
+use andon_plan::document::Topic;
 use andon_text::{self as text, Phrases, Words};
 
 /// What follows one of these is not part of the design.
@@ -20,23 +21,35 @@ static RISKS: Phrases = Phrases::new(
     "failure mode*, if wrong, risk*, con, cons, downside*, drawback*, trade*, fallback",
 );
 
-#[derive(Default)]
-pub(crate) struct Designs {
+/// Each is compared with every lesson.
+const MOST_INTENTIONS: usize = 150;
+
+pub struct Designs {
+    pub title: String,
+    /// What it chose, or else what it gives as its approach.
+    pub approach: String,
     /// The line of each, and what it proposes.
-    pub chosen: Vec<(usize, String)>,
-    pub rejected: Vec<DesignOption>,
+    pub(super) chosen: Vec<(usize, String)>,
+    /// The same for its statements, which stand in for a choice if it marks none.
+    pub(super) intended: Vec<(usize, String)>,
+    pub(super) rejected: Vec<DesignOption>,
 }
 
 impl Designs {
-    pub(crate) fn read(plan: &str) -> Self {
+    pub fn read(plan: &str) -> Self {
         let plan = text::clean(plan);
         let lines: Vec<&str> = plan.lines().collect();
-        let mut options = battery::design_options(&plan);
+        let battery::Design { title, mut options, mut intentions } = battery::design(&plan);
         let chosen = options.iter().filter(|option| option.verdict == Verdict::Chosen);
         let chosen =
-            chosen.map(|option| (*option.lines.start(), proposal(option, &lines))).collect();
+            Vec::from_iter(chosen.map(|option| (*option.lines.start(), proposal(option, &lines))));
         options.retain(|option| option.verdict == Verdict::Rejected);
-        Self { chosen, rejected: options }
+        intentions.truncate(if chosen.is_empty() { MOST_INTENTIONS } else { 0 });
+        let decided = intentions.iter().filter(|statement| statement.topics.has(Topic::Decision));
+        let approach = chosen.iter().map(|(_, text)| text).chain(decided.map(|it| &it.text));
+        let approach = Vec::from_iter(approach.map(String::as_str)).join("\n");
+        let intended = intentions.into_iter().map(|it| (it.line, it.text)).collect();
+        Self { title, approach, chosen, intended, rejected: options }
     }
 }
 

@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use super::Match;
 use super::category::{self, Answers, Category};
 use super::lesson::Card;
-use design::Designs;
+pub use design::Designs;
 use shape::Shape;
 
 /// How many cited lessons are checked. Each has to be compared with every option.
@@ -36,40 +36,59 @@ pub enum Outcome {
     AntiPatternChosen,
 }
 
+/// The lessons that a plan is held against.
+#[derive(Default)]
+pub struct Bearing<'a> {
+    /// Each id in `fsi_entries_consulted`, with its lesson if there is one.
+    pub cited: &'a [(String, Option<Card>)],
+    /// For the plan's own text. The strong ones have to be answered, as if they were cited.
+    pub matches: &'a [Match],
+    /// Those that the session has been shown.
+    pub shown: &'a [Card],
+}
+
+/// How a lesson came to be held against the plan.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Link {
+    Cited,
+    StrongMatch,
+    /// It may have nothing to do with the plan, so it needs no answer. But it is known.
+    Shown,
+}
+
 /// A lesson, and how the plan stands to it.
 struct Answer<'a> {
     card: &'a Card,
     shape: Shape,
-    cited: bool,
+    link: Link,
     /// The line of the option that takes the anti-pattern.
     chosen_on: Option<usize>,
+    /// That line is no marked choice, so the plan may mean something else by it.
+    is_inferred: bool,
     rejected: bool,
+    preferred_chosen: bool,
 }
 
-/// `consulted` is each id in `fsi_entries_consulted`, with its lesson if there is one. Of the
-/// `matches` for the plan's text, the strong ones have to be answered too.
-pub fn grade(
-    plan: &str,
-    consulted: &[(String, Option<Card>)],
-    matches: &[Match],
-) -> (Graded, Vec<Heeding>) {
-    let cited = consulted.iter().filter_map(|(_, card)| card.as_ref()).take(MOST_CITED);
-    let strong = matches.iter().filter(|found| found.strong).map(|found| (&found.card, false));
+pub fn grade(plan: &str, designs: &Designs, bearing: &Bearing) -> (Graded, Vec<Heeding>) {
+    let cited = bearing.cited.iter().filter_map(|(_, card)| card.as_ref()).take(MOST_CITED);
+    let strong = bearing.matches.iter().filter(|found| found.strong);
+    let shown = bearing.matches.iter().map(|found| &found.card).chain(bearing.shown);
+    let shown = shown.filter(|card| card.gist.names_anti_pattern() || card.states_shape);
     let mut seen = HashSet::new();
-    let mut lessons: Vec<_> = cited.map(|card| (card, true)).chain(strong).collect();
-    lessons.retain(|(card, _)| seen.insert(&card.id));
-
-    let designs = if lessons.is_empty() { Designs::default() } else { Designs::read(plan) };
-    let answer = |(card, cited)| Answer::new(card, cited, &designs);
-    let mut answers: Vec<_> = lessons.into_iter().filter_map(answer).collect();
+    let lessons = (cited.map(|card| (card, Link::Cited)))
+        .chain(strong.map(|found| (&found.card, Link::StrongMatch)))
+        .chain(shown.map(|card| (card, Link::Shown)))
+        .filter(|(card, _)| seen.insert(&card.id));
+    let mut answers =
+        Vec::from_iter(lessons.filter_map(|(card, link)| Answer::new(card, link, designs)));
     let unreadable = !answers.iter().all(Answer::is_heeded) && !battery::is_readable(plan);
     if unreadable {
         answers.retain(Answer::is_heeded);
     }
-    let heedings = answers.iter().map(|answer| answer.heeding(&designs)).collect();
+    let heedings = answers.iter().map(Answer::heeding).collect();
 
     let mut faults = answer_faults(&answers);
-    faults.extend(citation_fault(consulted));
+    faults.extend(citation_fault(bearing.cited));
     let graded = match faults.into_iter().reduce(merge_faults) {
         Some(faults) => faults,
         None if unreadable => Graded::not_in_english(Dimension::LessonIntegration),
@@ -83,47 +102,56 @@ pub fn grade(
 pub fn with_categories(
     by_lessons: Graded,
     plan: &str,
+    designs: &Designs,
     categories: impl FnOnce() -> Vec<Category>,
 ) -> Graded {
-    if by_lessons.grade != Grade::Pass {
-        return by_lessons;
-    }
-    let designs = Designs::read(plan);
-    if designs.chosen.is_empty() {
+    if by_lessons.grade != Grade::Pass || designs.chosen.is_empty() {
         return by_lessons;
     }
     let categories = categories();
     let fits = category::recognize(&categories, plan, &Answers::default());
-    fragile::fault(&designs, &categories, &fits).unwrap_or(by_lessons)
+    fragile::fault(designs, &categories, &fits).unwrap_or(by_lessons)
 }
 
 impl<'a> Answer<'a> {
-    /// `None` for a lesson that is only a title, and so leaves nothing to reject.
-    fn new(card: &'a Card, cited: bool, designs: &Designs) -> Option<Self> {
+    /// `None` for a lesson that is only a title, and so leaves nothing to reject, and for one that
+    /// was only shown and that the plan does not touch on.
+    fn new(card: &'a Card, link: Link, designs: &Designs) -> Option<Self> {
         let shape = Shape::of(card)?;
-        let chosen = designs.chosen.iter().find(|(_, proposal)| shape.is_chosen_in(proposal));
         let rejected = designs.rejected.iter().any(|option| shape.is_rejected_in(option));
-        Some(Self { card, shape, cited, chosen_on: chosen.map(|(line, _)| *line), rejected })
+        let intended = designs.intended.iter().filter(|_| link == Link::Shown && !rejected);
+        let mut proposals = designs.chosen.iter().chain(intended);
+        let chosen = proposals.find(|(_, proposal)| shape.is_chosen_in(proposal));
+        let chosen_on = chosen.map(|(line, _)| *line);
+        let preferred_chosen = chosen_on.is_none()
+            && designs.chosen.iter().any(|(_, proposal)| shape.has_remedy_in(proposal));
+        let is_inferred = chosen_on.is_some() && designs.chosen.is_empty();
+        (link != Link::Shown || chosen_on.is_some() || rejected || preferred_chosen).then_some(
+            Self { card, shape, link, chosen_on, is_inferred, rejected, preferred_chosen },
+        )
+    }
+
+    fn outcome(&self) -> Outcome {
+        match self.chosen_on {
+            Some(_) => Outcome::AntiPatternChosen,
+            None if self.rejected || self.link == Link::Shown => Outcome::Heeded,
+            None => Outcome::Ignored,
+        }
     }
 
     fn is_heeded(&self) -> bool {
-        self.rejected && self.chosen_on.is_none()
+        self.outcome() == Outcome::Heeded
     }
 
     /// An anti-pattern that was guessed from a lesson's body can fail only a plan that cites it.
     fn can_fail_plan(&self) -> bool {
-        self.card.states_shape || (self.cited && !self.card.anti_pattern.is_empty())
+        let is_cited = self.link == Link::Cited && !self.card.anti_pattern.is_empty();
+        !self.is_inferred && (self.card.states_shape || is_cited)
     }
 
-    fn heeding(&self, designs: &Designs) -> Heeding {
-        let outcome = match (self.chosen_on, self.rejected) {
-            (Some(_), _) => Outcome::AntiPatternChosen,
-            (None, true) => Outcome::Heeded,
-            (None, false) => Outcome::Ignored,
-        };
-        let preferred_chosen = self.chosen_on.is_none()
-            && designs.chosen.iter().any(|(_, proposal)| self.shape.has_remedy_in(proposal));
-        Heeding { id: self.card.id.clone(), outcome, preferred_chosen }
+    fn heeding(&self) -> Heeding {
+        let Self { card, preferred_chosen, .. } = *self;
+        Heeding { id: card.id.clone(), outcome: self.outcome(), preferred_chosen }
     }
 }
 
@@ -134,8 +162,12 @@ fn answer_faults(answers: &[Answer]) -> Vec<Graded> {
     for answer in answers {
         let Some(line) = answer.chosen_on else { continue };
         let id = code(&answer.card.id);
-        let reason =
-            format!("The option chosen on line {line} is the anti-pattern of lesson {id}.");
+        let reason = match answer.is_inferred {
+            true => format!("Line {line} reads like the anti-pattern of lesson {id}."),
+            false => {
+                format!("The option chosen on line {line} is the anti-pattern of lesson {id}.")
+            }
+        };
         let instead = match answer.card.preferred.is_empty() {
             true => String::new(),
             false => format!(", such as \"{}\"", excerpt(&answer.card.preferred, 160)),
@@ -143,11 +175,15 @@ fn answer_faults(answers: &[Answer]) -> Vec<Graded> {
         let remedy = format!("Choose another design{instead}, and add {}.", rejection(answer));
         faults.push(graded(grade(answer.can_fail_plan()), reason, remedy));
     }
-    let is_ignored = |answer: &&Answer| !answer.rejected && answer.chosen_on.is_none();
+    let is_ignored = |answer: &&Answer| answer.outcome() == Outcome::Ignored;
     let ignored: Vec<_> = answers.iter().filter(is_ignored).collect();
     if !ignored.is_empty() {
         let lessons = list(ignored.iter().map(|answer| {
-            let why = if answer.cited { "which the plan cites" } else { "which matches the plan" };
+            let why = if answer.link == Link::Cited {
+                "which the plan cites"
+            } else {
+                "which matches the plan"
+            };
             format!("lesson {} ({why})", code(&answer.card.id))
         }));
         let reason = format!("No rejected option names the anti-pattern of {lessons}.");
@@ -181,10 +217,11 @@ fn citation_fault(consulted: &[(String, Option<Card>)]) -> Option<Graded> {
 }
 
 fn pass_reason(answers: &[Answer]) -> String {
+    let verb = if answers.iter().all(|answer| answer.rejected) { "rejected" } else { "avoided" };
     match answers {
         [] => "No lesson calls for an answer.".to_owned(),
-        [one] => format!("The anti-pattern of lesson {} is rejected.", code(&one.card.id)),
-        all => format!("The anti-patterns of {} are rejected.", count(all.len(), "lesson")),
+        [one] => format!("The anti-pattern of lesson {} is {verb}.", code(&one.card.id)),
+        all => format!("The anti-patterns of {} are {verb}.", count(all.len(), "lesson")),
     }
 }
 

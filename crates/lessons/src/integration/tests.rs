@@ -26,7 +26,14 @@ fn plan(chosen: &str, rejected: &str) -> String {
 }
 
 fn citing(plan: &str, card: &Card) -> (Graded, Vec<Heeding>) {
-    grade(plan, &[(card.id.clone(), Some(card.clone()))], &[])
+    held_to(
+        plan,
+        &Bearing { cited: &[(card.id.clone(), Some(card.clone()))], ..Bearing::default() },
+    )
+}
+
+fn held_to(plan: &str, bearing: &Bearing) -> (Graded, Vec<Heeding>) {
+    grade(plan, &Designs::read(plan), bearing)
 }
 
 #[test]
@@ -84,13 +91,21 @@ fn only_a_strong_match_with_a_stated_shape_can_fail_a_plan_that_does_not_cite_it
         [(true, true, Grade::Fail), (true, false, Grade::Partial), (false, true, Grade::Pass)]
     {
         let found = Match { card: Card { states_shape, ..card() }, score: 1.0, strong };
-        assert_eq!(grade(&plan(STREAM, POLL), &[], &[found]).0.grade, expected);
+        assert_eq!(
+            held_to(&plan(STREAM, POLL), &Bearing { matches: &[found], ..Bearing::default() })
+                .0
+                .grade,
+            expected
+        );
     }
 }
 
 #[test]
 fn an_unknown_id_is_partial() {
-    let (graded, heedings) = grade(&plan(STREAM, POLL), &[("gone".into(), None)], &[]);
+    let (graded, heedings) = held_to(
+        &plan(STREAM, POLL),
+        &Bearing { cited: &[("gone".into(), None)], ..Bearing::default() },
+    );
     assert_eq!((graded.grade, heedings.len()), (Grade::Partial, 0));
     assert!(graded.reason.contains("`gone`, which does not exist"), "{}", graded.reason);
 }
@@ -134,4 +149,36 @@ fn a_plan_answers_a_starter_in_its_own_words() {
     let heeds = |card: &&Card| citing(&plan, card).0.grade == Grade::Pass;
     let heeded = starters.iter().map(|lesson| &lesson.card).filter(heeds);
     assert_eq!(heeded.map(|card| &card.id).collect::<Vec<_>>(), ["findings-lost-on-exit"]);
+}
+
+#[test]
+fn a_lesson_that_was_only_shown_faults_only_a_plan_that_takes_its_anti_pattern() {
+    const BATCH: &str = "Hold the results in memory, and write one batch at the end";
+    let under = |heading| {
+        format!(
+            "# Export\n\n## {heading}\n{BATCH}.\n\n## Steps\n1. Add the flag to the exporter.\n"
+        )
+    };
+    for (plan, grade, outcome) in [
+        (plan(BATCH, POLL), Grade::Fail, Some(AntiPatternChosen)),
+        (under("Design"), Grade::Partial, Some(AntiPatternChosen)),
+        (under("Current behaviour"), Grade::Pass, None),
+        (under("Risks"), Grade::Pass, None),
+        (plan("use a larger font", POLL), Grade::Pass, None),
+        (plan(STREAM, POLL), Grade::Pass, Some(Heeded)),
+        (plan(POLL, BATCH), Grade::Pass, Some(Heeded)),
+    ] {
+        let (graded, heedings) =
+            held_to(&plan, &Bearing { shown: &[card()], ..Bearing::default() });
+        assert_eq!(
+            (graded.grade, heedings.first().map(|it| it.outcome)),
+            (grade, outcome),
+            "{plan}"
+        );
+    }
+    let guessed = [Card { states_shape: false, ..card() }];
+    assert_eq!(
+        held_to(&plan(BATCH, POLL), &Bearing { shown: &guessed, ..Bearing::default() }).1,
+        []
+    );
 }

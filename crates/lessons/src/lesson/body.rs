@@ -1,4 +1,4 @@
-//! What a lesson's prose gives as its title, its problem and its remedy.
+//! A lesson's prose, as its title and its labelled parts.
 
 use andon_text::Phrases;
 use pulldown_cmark::{Event, HeadingLevel, Parser, Tag, TagEnd};
@@ -12,42 +12,64 @@ pub(super) static REMEDY: Phrases = Phrases::new(
     "preferred, prefer, instead, do instead, what to do, rule, how to apply, solution, fix,
     remedy, guidance, resolution, prevention, lesson, takeaway",
 );
-/// In bytes: more than a card shows.
+/// In bytes: more than a card's line holds.
 const ENOUGH: usize = 600;
+const MOST_BLOCKS: usize = 40;
 const LONGEST_LABEL: usize = 40;
 
 #[derive(Default)]
 pub(crate) struct Outline {
     /// The heading that the text opens with.
     pub title: Option<String>,
-    /// The text under each heading or label, in order. The first has no label.
+    /// What stands under each heading or label, in order. The first has no label.
     parts: Vec<Part>,
 }
 
 #[derive(Default)]
-struct Part {
+pub(super) struct Part {
     /// In lower case, as plain words.
     label: String,
-    text: String,
-    /// Its first paragraph is over, and needs nothing after it to make sense.
-    complete: bool,
+    /// Of its heading, if it has one.
+    level: Option<HeadingLevel>,
+    pub blocks: Vec<Block>,
+}
+
+pub(super) struct Block {
+    pub form: Form,
+    pub text: String,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Form {
+    Paragraph,
+    Item,
+    /// Of a list inside another.
+    Subitem,
+    Subheading,
+    Code,
 }
 
 impl Outline {
     pub(crate) fn read(body: &str) -> Self {
         let mut outline = Self { title: None, parts: vec![Part::default()] };
-        let (mut line, mut in_code) = (String::new(), false);
+        let (mut line, mut form, mut depth) = (String::new(), Form::Paragraph, 0);
         for event in Parser::new(body) {
             match event {
-                Event::Start(Tag::CodeBlock(_)) => in_code = true,
-                Event::End(TagEnd::CodeBlock) => in_code = false,
-                Event::Text(text) if !in_code => line.push_str(&text),
+                Event::Text(text) => line.push_str(&text),
                 Event::InlineHtml(text) if !text.starts_with("<!--") => line.push_str(&text),
                 Event::Code(code) => line.extend(["`", &code, "`"]),
                 Event::SoftBreak | Event::HardBreak => line.push('\n'),
-                Event::End(TagEnd::Heading(level)) => outline.heading(level, &line.split_off(0)),
-                Event::Start(Tag::List(_)) | Event::End(TagEnd::Paragraph | TagEnd::Item) => {
-                    outline.paragraph(&line.split_off(0));
+                Event::Start(Tag::Item) => {
+                    form = if depth == 0 { Form::Item } else { Form::Subitem };
+                    depth += 1;
+                }
+                Event::End(TagEnd::CodeBlock) => outline.add(Form::Code, line.split_off(0)),
+                Event::End(TagEnd::Heading(level)) => outline.heading(level, line.split_off(0)),
+                Event::Start(Tag::List(_) | Tag::CodeBlock(_) | Tag::BlockQuote(_))
+                | Event::End(TagEnd::Paragraph | TagEnd::Item) => {
+                    depth -= usize::from(event == Event::End(TagEnd::Item));
+                    let form = std::mem::replace(&mut form, Form::Paragraph);
+                    outline.paragraph(form, &line.split_off(0));
                 }
                 _ => {}
             }
@@ -55,53 +77,90 @@ impl Outline {
         outline
     }
 
-    fn heading(&mut self, level: HeadingLevel, text: &str) {
-        let label = plain_words(text);
+    fn heading(&mut self, level: HeadingLevel, text: String) {
+        let label = plain_words(&text);
         let names_a_part = PROBLEM.has(&label) || REMEDY.has(&label);
-        let opens = self.title.is_none() && self.opening().is_none() && self.parts.len() == 1;
-        let awaits_text = self.parts.last().is_some_and(|part| part.text.is_empty());
+        let opens = self.title.is_none() && self.parts.len() == 1 && self.opening().is_none();
+        let is_inside = |part: &Part| !part.has_prose() || part.level.is_some_and(|it| it < level);
         if opens && !names_a_part && level <= HeadingLevel::H2 && !label.is_empty() {
-            self.title = Some(text.to_owned());
-        } else if is_known(&label) || !awaits_text || level <= HeadingLevel::H2 {
-            self.parts.push(Part { label, ..Part::default() });
+            self.title = Some(text);
+        } else if level > HeadingLevel::H2
+            && !is_known(&label)
+            && self.parts.last().is_some_and(is_inside)
+        {
+            self.add(Form::Subheading, text);
+        } else {
+            self.parts.push(Part { label, level: Some(level), blocks: Vec::new() });
         }
     }
 
-    fn paragraph(&mut self, text: &str) {
+    fn paragraph(&mut self, mut form: Form, text: &str) {
+        let mut words = String::new();
         for line in text.lines().filter(|line| !line.starts_with('|')) {
             let labelled = line.split_once([':', '：']).filter(|(label, _)| {
                 label.len() <= LONGEST_LABEL
                     && label.starts_with(char::is_uppercase)
                     && is_known(&plain_words(label))
             });
-            let awaited =
-                self.parts.last().is_some_and(|part| part.text.is_empty() && is_known(&part.label));
-            if let Some((label, _)) = labelled.filter(|_| !awaited) {
+            let awaits_text = |part: &Part| !part.has_prose() && is_known(&part.label);
+            let is_awaited = words.is_empty() && self.parts.last().is_some_and(awaits_text);
+            if let Some((label, _)) = labelled.filter(|_| !is_awaited) {
+                self.add(std::mem::replace(&mut form, Form::Paragraph), words.split_off(0));
                 self.parts.push(Part { label: plain_words(label), ..Part::default() });
             }
-            let words = labelled.map_or(line, |(_, rest)| rest).trim();
-            if let Some(part) = self.parts.last_mut().filter(|part| !part.complete) {
-                part.text.extend([if part.text.is_empty() { "" } else { " " }, words]);
+            let line = labelled.map_or(line, |(_, rest)| rest).trim();
+            words.extend([if words.is_empty() { "" } else { " " }, line]);
+        }
+        self.add(form, words);
+    }
+
+    fn add(&mut self, form: Form, text: String) {
+        let part = self.parts.last_mut().filter(|part| part.blocks.len() < MOST_BLOCKS);
+        if let Some(part) = part.filter(|_| !text.trim().is_empty()) {
+            part.blocks.push(Block { form, text });
+        }
+    }
+
+    pub(super) fn opening(&self) -> Option<&Part> {
+        self.parts.iter().find(|part| part.has_prose())
+    }
+
+    /// The opening, unless its label gives it to the problem or the remedy.
+    pub(super) fn preamble(&self) -> Option<&Part> {
+        self.opening().filter(|part| !is_known(&part.label))
+    }
+
+    /// The parts with one of `labels`, the most telling first.
+    pub(super) fn under<'a>(&'a self, labels: &'a Phrases) -> impl Iterator<Item = &'a Part> {
+        labels.iter().flat_map(|known| {
+            let written = self.parts.iter().filter(|part| !part.blocks.is_empty());
+            written.filter(move |part| is_form_of(&part.label, known))
+        })
+    }
+}
+
+impl Part {
+    fn has_prose(&self) -> bool {
+        self.blocks.iter().any(Block::is_prose)
+    }
+
+    /// Its first paragraph, and as much more as that needs to make sense, on one line.
+    pub(super) fn line(&self) -> Option<String> {
+        let mut text = String::new();
+        for block in self.blocks.iter().filter(|block| block.is_prose()) {
+            text.extend([if text.is_empty() { "" } else { " " }, &block.text]);
+            // A line that ends in a colon leads into the list below it.
+            if !(text.contains(": ") || text.ends_with(':')) || text.len() > ENOUGH {
+                break;
             }
         }
-        if let Some(part) = self.parts.last_mut() {
-            // A line that ends in a colon leads into the list below it.
-            let leads_on =
-                part.text.is_empty() || part.text.contains(": ") || part.text.ends_with(':');
-            part.complete |= !leads_on || part.text.len() > ENOUGH;
-        }
+        Some(text).filter(|text| !text.is_empty())
     }
+}
 
-    pub(crate) fn opening(&self) -> Option<&str> {
-        self.parts.iter().map(|part| part.text.as_str()).find(|text| !text.is_empty())
-    }
-
-    /// The text under the most telling of `labels` that has any.
-    pub(crate) fn under(&self, labels: &Phrases) -> Option<&str> {
-        let written = || self.parts.iter().filter(|part| !part.text.is_empty());
-        let part =
-            labels.iter().find_map(|known| written().find(|part| is_form_of(&part.label, known)));
-        part.map(|part| part.text.as_str())
+impl Block {
+    fn is_prose(&self) -> bool {
+        !matches!(self.form, Form::Subheading | Form::Code)
     }
 }
 

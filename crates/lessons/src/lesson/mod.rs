@@ -2,6 +2,7 @@
 
 mod body;
 mod front;
+mod gist;
 mod read;
 mod settle;
 #[cfg(test)]
@@ -9,6 +10,7 @@ mod tests;
 mod write;
 
 use andon_text::Globs;
+pub use gist::Gist;
 pub(crate) use read::file_stem;
 pub use read::{NotALesson, is_index, parse};
 use serde::{Deserialize, Serialize};
@@ -24,11 +26,15 @@ pub const LARGEST_LESSON: usize = 512 * 1024;
 pub struct Lesson {
     /// All that a message needs.
     pub card: Card,
-    /// `surface_trigger_keywords`, with the tags and symptoms of other tools' notes.
+    /// `surface_trigger_keywords`, with the tags of other tools' notes.
     pub keywords: Vec<String>,
+    /// Requests that would lead to the failure, with other tools' `applies_when` and `symptoms`.
+    pub situations: Vec<String>,
     pub triggers: Triggers,
     /// The one line that is pushed into every session, if the user has promoted the lesson.
     pub directive: Option<String>,
+    /// The front matter states the preferred shape.
+    pub states_remedy: bool,
     pub evidence: Option<Tier>,
     pub incidents: Vec<String>,
     /// The `type` of a note from a host's memory, in lower case: `feedback`, `project` and so on.
@@ -37,7 +43,7 @@ pub struct Lesson {
     pub body: String,
 }
 
-/// A lesson in short. Each text is one line.
+/// A lesson in short. Each text but the gist is one line.
 #[derive(Debug, Default, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Card {
@@ -49,6 +55,7 @@ pub struct Card {
     pub title: String,
     /// Its description, or else its opening.
     pub summary: String,
+    pub gist: Gist,
     pub category: Option<String>,
     /// `anti_pattern_shape`, or what the body gives as the problem. May be empty.
     pub anti_pattern: String,

@@ -3,8 +3,9 @@
 use andon_text::yaml::{Node, Problem, Value};
 use andon_text::{self as text, Globs, Phrases, date, listed};
 
-use super::body::{Outline, PROBLEM, REMEDY};
+use super::body::{Outline, PROBLEM, Part, REMEDY};
 use super::front::{self, FrontMatter, flatten};
+use super::gist::{Gist, Stated};
 use super::{Card, LARGEST_LESSON, Lesson, Origin, Standing, Tier, Triggers, VERSION};
 
 const LONGEST_TITLE: usize = 200;
@@ -15,8 +16,8 @@ static TRIGGER_KEYS: Phrases =
 /// A file with no body is still a lesson if it has one of these.
 static CONTENT_KEYS: Phrases =
     Phrases::new("title, description, anti_pattern_shape, preferred_shape, directive, retired");
-/// Other tools' keys for what `surface_trigger_keywords` holds.
-static OTHER_KEYWORDS: Phrases = Phrases::new("tags, symptoms, applies_when");
+/// Our key, and other tools' keys for the same thing.
+static SITUATIONS: Phrases = Phrases::new("situations, situation, applies_when, symptoms");
 /// Other tools' dates, the latest of which stands in for `last_confirmed`.
 static OTHER_DATES: Phrases =
     Phrases::new("last_refreshed, last_updated, updated, date, created, added");
@@ -112,9 +113,17 @@ fn split(text: &str) -> Result<(FrontMatter, &str), NotALesson> {
 fn lesson(path: &str, origin: Origin, front: &FrontMatter, body: &str) -> Result<Lesson, Problem> {
     let outline = Outline::read(body);
     let id = text::one_line(front.line("id").as_deref().unwrap_or(file_stem(path)), LONGEST_ID);
-    let line = |key, derived: Option<&str>| {
-        text::one_line(front.line(key).as_deref().or(derived).unwrap_or_default(), LONGEST_LINE)
+    let line = |key, derived: Option<String>| {
+        text::one_line(&front.line(key).or(derived).unwrap_or_default(), LONGEST_LINE)
     };
+    let title = title_in_words(front, &outline);
+    let [description, anti_pattern, preferred] =
+        &["description", "anti_pattern_shape", "preferred_shape"]
+            .map(|key| front.line(key).unwrap_or_default());
+    let stated_title = title.as_deref().unwrap_or_default();
+    let gist =
+        Gist::of(&Stated { title: stated_title, description, anti_pattern, preferred }, &outline);
+    let from_name = || front.line("title").as_deref().unwrap_or(&id).replace(['-', '_'], " ");
     let incidents = lines(front, "incidents");
     let stated = front.one("confirmed_recurrences")?.map(Node::whole_number).transpose()?;
     let recurrences = stated.unwrap_or(0).max(incidents.len().saturating_sub(1) as u64);
@@ -122,38 +131,42 @@ fn lesson(path: &str, origin: Origin, front: &FrontMatter, body: &str) -> Result
         // A starter has no file for a message to point to.
         path: if origin == Origin::Starter { String::new() } else { path.to_owned() },
         origin,
-        title: title(front, &outline, &id),
-        summary: line("description", outline.opening()),
+        title: text::one_line(&title.unwrap_or_else(from_name), LONGEST_TITLE),
+        summary: line("description", outline.opening().and_then(Part::line)),
+        gist,
         category: front.line("category").map(|name| text::one_line(&name, LONGEST_ID)),
-        anti_pattern: line("anti_pattern_shape", outline.under(&PROBLEM)),
-        preferred: line("preferred_shape", outline.under(&REMEDY)),
-        states_shape: front.line("anti_pattern_shape").is_some(),
+        anti_pattern: line("anti_pattern_shape", outline.under(&PROBLEM).find_map(Part::line)),
+        preferred: line("preferred_shape", outline.under(&REMEDY).find_map(Part::line)),
+        states_shape: !anti_pattern.is_empty(),
         confirmed: confirmed(front)?,
         recurrences: u32::try_from(recurrences).unwrap_or(u32::MAX),
         standing: standing(front)?,
         id,
     };
     let mut keywords = words(front, "surface_trigger_keywords");
-    keywords.extend(OTHER_KEYWORDS.iter().flat_map(|key| lines(front, key)));
+    keywords.extend(lines(front, "tags"));
+    let stated_tier = front.line("evidence").and_then(|given| Tier::named(&given));
+    let kind = front.line("type").map(|kind| kind.to_lowercase());
+    // A host's feedback memory records what its user said.
+    let is_feedback = kind.as_deref() == Some("feedback");
     Ok(Lesson {
         keywords,
+        situations: SITUATIONS.iter().flat_map(|key| lines(front, key)).collect(),
         triggers: triggers(front)?,
         directive: directive(front, &card),
-        evidence: front.line("evidence").and_then(|given| Tier::named(&given)),
+        states_remedy: !preferred.is_empty(),
+        evidence: stated_tier.or(is_feedback.then_some(Tier::Reported)),
         incidents,
-        kind: front.line("type").map(|kind| kind.to_lowercase()),
+        kind,
         body: body.trim_start_matches('\n').trim_end().to_owned(),
         card,
     })
 }
 
 /// A memory's `name` is often only its file's name again, and then a heading says more.
-fn title(front: &FrontMatter, outline: &Outline, id: &str) -> String {
-    let named = front.line("title");
-    let in_words = named.clone().filter(|name| name.contains(' ') || !name.contains(['-', '_']));
-    let title = in_words.or_else(|| outline.title.clone());
-    let title = title.unwrap_or_else(|| named.as_deref().unwrap_or(id).replace(['-', '_'], " "));
-    text::one_line(&title, LONGEST_TITLE)
+fn title_in_words(front: &FrontMatter, outline: &Outline) -> Option<String> {
+    let is_words = |name: &String| name.contains(' ') || !name.contains(['-', '_']);
+    front.line("title").filter(is_words).or_else(|| outline.title.clone())
 }
 
 /// Each item under `key`, as a line.

@@ -6,6 +6,7 @@
 mod key;
 mod profile;
 mod score;
+mod select;
 mod terms;
 #[cfg(test)]
 mod tests;
@@ -13,5 +14,6 @@ mod vocabulary;
 
 pub use key::Key;
 pub use profile::{Profiler, boost};
-pub use score::{Hit, Index, Posting, best};
+pub use score::{Index, Posting};
+pub use select::{Hit, Query, best};
 pub use terms::{similarity, terms};

@@ -11,19 +11,20 @@ pub(super) const FULL: f32 = 128.0;
 
 /// How many mentions in a short body one mention in each field is worth.
 const TITLE: f32 = 5.0;
+const SITUATION: f32 = 3.0;
 const SUMMARY: f32 = 2.0;
 /// The number of mentions that gives a strength of 0.5.
 const HALF_WAY: f32 = 0.7;
 /// In terms. A mention in a longer body counts for less, in proportion.
 const SHORT_BODY: f32 = 100.0;
 /// Added to the strength of a keyword, as its author has said that it should bring the lesson up.
-const KEYWORD: f32 = 0.8;
+const KEYWORD: f32 = 0.5;
 /// With more keywords than this, they share the addition.
 const FEW_KEYWORDS: f32 = 3.0;
 /// A long lesson touches on many subjects, so all its strengths fall by this power of its length.
-const BREADTH: f32 = 0.08;
+const BREADTH: f32 = 0.15;
 /// A starter is from another project, so it takes more to show that it applies.
-const STARTER: f32 = 0.62;
+const STARTER: f32 = 0.42;
 
 /// Remembers each word's stem, which makes a large library several times quicker to index.
 #[derive(Default)]
@@ -54,10 +55,13 @@ impl Profiler {
         if card.states_shape {
             summary.extend([&card.anti_pattern, &card.preferred]);
         }
-        let keywords = lesson.keywords.iter().collect();
-        for (texts, worth) in
-            [(vec![&card.title, &name], TITLE), (summary, SUMMARY), (keywords, SUMMARY)]
-        {
+        let [keywords, situations] = [&lesson.keywords, &lesson.situations].map(Vec::from_iter);
+        for (texts, worth) in [
+            (vec![&card.title, &name], TITLE),
+            (situations, SITUATION),
+            (summary, SUMMARY),
+            (keywords, SUMMARY),
+        ] {
             let keys = texts.into_iter().map(|text| self.keys(text));
             for key in distinct(keys.flat_map(|keys| [keys.terms, keys.pairs]).flatten()) {
                 *mentions.entry(key).or_default() += worth;

@@ -5,18 +5,20 @@ use std::collections::{BTreeMap, HashMap};
 use super::Key;
 use super::profile::FULL;
 use super::terms::{Form, each_word, term};
-use super::vocabulary::{RARE_SHARE, synonyms, usual_share};
+use super::vocabulary::{EVERYDAY_SHARE, RARE_SHARE, synonyms, usual_share};
 
-const MOST_HITS: usize = 3;
-const THRESHOLD: f32 = 0.38;
 /// A strong match has this score, and this much evidence in one passage.
-const STRONG_SCORE: f32 = 0.7;
+const STRONG_SCORE: f32 = 0.6;
 const STRONG_EVIDENCE: f32 = 3.5;
 
 /// In bytes. The rest of a text is not read.
 const LONGEST_TEXT: usize = 128 * 1024;
 /// In terms: about two sentences. Passages overlap by half.
 const PASSAGE: usize = 24;
+/// In terms. A text this short says nothing if all of them are everyday ones.
+const SHORT: usize = 8;
+/// What the most ordinary word adds to the length of a passage, if some lesson has it.
+const LEAST_LENGTH: f32 = 0.5;
 /// The evidence that any text has for some lesson by chance.
 const CHANCE: f32 = 0.25;
 /// How far the best passage of a long text strays above the others by chance.
@@ -28,6 +30,8 @@ const PART: f32 = 0.6;
 const PAIR: f32 = 0.3;
 /// In lessons. With this many, the library says as much about a term as the word lists do.
 const FEW: f32 = 20.0;
+/// The share of a term's rarity that the word lists decide.
+const LISTS: f32 = 0.6;
 
 /// An inverted index of the profiles of a library's lessons.
 pub trait Index {
@@ -45,26 +49,15 @@ pub struct Posting {
 }
 
 #[derive(Debug, Default, Clone, Copy, PartialEq)]
-pub struct Hit {
-    pub lesson: u32,
-    pub score: f32,
+pub(super) struct Score {
+    pub value: f32,
     pub strong: bool,
 }
 
-/// The lessons that `text` calls for: three at most, best first.
-pub fn best(text: &str, index: &impl Index) -> Vec<Hit> {
+/// Every lesson's score for `text`, in the order of the index.
+pub(super) fn scores(text: &str, index: &impl Index) -> Vec<Score> {
     let text = &text[..text.floor_char_boundary(LONGEST_TEXT)];
-    let mut hits = Query::new(text, index).hits(index.boosts());
-    let top = hits.iter().map(|hit| hit.score).fold(0.0, f32::max);
-    for named in index.postings(Key::title(text)) {
-        if let Some(hit) = hits.get_mut(named.lesson as usize) {
-            hit.score += top + THRESHOLD;
-        }
-    }
-    hits.retain(|hit| hit.score >= THRESHOLD);
-    hits.sort_unstable_by(|a, b| b.score.total_cmp(&a.score).then(a.lesson.cmp(&b.lesson)));
-    hits.truncate(MOST_HITS);
-    hits
+    Clues::in_text(text, index).scores(index.boosts())
 }
 
 /// A term or a pair of terms in the text.
@@ -72,20 +65,22 @@ pub fn best(text: &str, index: &impl Index) -> Vec<Hit> {
 struct Clue {
     /// How much it tells: 1 for a rare word.
     weight: f32,
+    /// It is more than an everyday word.
+    is_telling: bool,
     /// What it adds to the length of a passage.
     length: f32,
     /// The evidence that it gives for each lesson.
     evidence: Vec<(u32, f32)>,
 }
 
-struct Query {
+struct Clues {
     clues: Vec<Clue>,
     /// For each term of the text in turn, its clues and what each counts for there.
     places: Vec<Vec<(usize, f32)>>,
 }
 
-impl Query {
-    fn new(text: &str, index: &impl Index) -> Self {
+impl Clues {
+    fn in_text(text: &str, index: &impl Index) -> Self {
         let lessons = index.boosts().iter().filter(|&&boost| boost > 0.0).count() as f32;
         let (mut clues, mut places) = (Vec::<Clue>::new(), Vec::new());
         let mut numbers = HashMap::new();
@@ -107,20 +102,22 @@ impl Query {
                 let number = *numbers.entry(pair).or_insert_with(|| {
                     let weight = (last_weight + weight) / 2.0;
                     let evidence = evidence(&index.postings(pair), weight).collect();
-                    clues.push(Clue { weight, length: 0.0, evidence });
+                    clues.push(Clue { weight, evidence, ..Clue::default() });
                     clues.len() - 1
                 });
                 place.push((number, PAIR * counts));
             }
             places.push(place);
         });
+        if places.len() <= SHORT && !clues.iter().any(|clue| clue.is_telling) {
+            places.clear();
+        }
         Self { clues, places }
     }
 
-    /// Every lesson, with the score of its best passage.
-    fn hits(&self, boosts: &[f32]) -> Vec<Hit> {
-        let lessons = (0..).take(boosts.len());
-        let mut hits: Vec<Hit> = lessons.map(|lesson| Hit { lesson, ..Hit::default() }).collect();
+    /// Each lesson gets the score of its best passage.
+    fn scores(&self, boosts: &[f32]) -> Vec<Score> {
+        let mut scores = vec![Score::default(); boosts.len()];
         let starts = (0..self.places.len().saturating_sub(PASSAGE / 2).max(1)).step_by(PASSAGE / 2);
         let chances = self.chances(starts.len(), boosts.len());
         let mut sums = vec![0.0; boosts.len()];
@@ -128,16 +125,16 @@ impl Query {
             let end = self.places.len().min(start + PASSAGE);
             let length = self.add_up(&self.places[start..end], &mut sums);
             let divisor = (length + 0.5).powf(0.6);
-            for (((hit, sum), boost), chance) in
-                hits.iter_mut().zip(&mut sums).zip(boosts).zip(&chances)
+            for (((best, sum), boost), chance) in
+                scores.iter_mut().zip(&mut sums).zip(boosts).zip(&chances)
             {
                 let evidence = (std::mem::take(sum) - chance) * boost;
                 let score = evidence / divisor;
-                hit.score = hit.score.max(score);
-                hit.strong |= score >= STRONG_SCORE && evidence >= STRONG_EVIDENCE;
+                best.value = best.value.max(score);
+                best.strong |= score >= STRONG_SCORE && evidence >= STRONG_EVIDENCE;
             }
         }
-        hits
+        scores
     }
 
     /// For each lesson, the evidence that the best of so many passages has by chance. It grows
@@ -173,12 +170,12 @@ impl Query {
 impl Clue {
     fn of_term(term: &str, form: Form, index: &impl Index, lessons: f32) -> Self {
         let look_up = |term: &str| {
-            let postings = index.postings(Key::term(term));
-            (weight(term, postings.len() as f32, lessons), postings)
+            let (usual, postings) = (usual_share(term), index.postings(Key::term(term)));
+            (usual, weight(usual, postings.len() as f32, lessons), postings)
         };
-        let (weight, postings) = look_up(term);
+        let (usual, weight, postings) = look_up(term);
         let mut all: Vec<(u32, f32)> = evidence(&postings, weight).collect();
-        for (other, postings) in synonyms(term).iter().map(|synonym| look_up(synonym)) {
+        for (_, other, postings) in synonyms(term).iter().map(|synonym| look_up(synonym)) {
             all.extend(evidence(&postings, SYNONYM * weight.min(other)));
         }
         if all.len() > postings.len() {
@@ -186,22 +183,21 @@ impl Clue {
             all.dedup_by_key(|(lesson, _)| *lesson);
         }
         let length = match all.is_empty() {
-            false => weight,
+            false => weight.max(LEAST_LENGTH),
             true if form == Form::Whole => 0.0,
-            true if usual_share(term) > RARE_SHARE => weight,
+            true if usual > RARE_SHARE => weight,
             // A rare word that a large library never uses is a sign of another subject.
             true => weight * (1.0 + 2.0 * lessons / (lessons + 4.0 * FEW)),
         };
-        Self { weight, length, evidence: all }
+        Self { weight, is_telling: usual < EVERYDAY_SHARE, length, evidence: all }
     }
 }
 
-/// Half of a term's rarity comes from the word lists alone, so that lessons on one subject cannot
+/// Most of a term's rarity comes from the word lists alone, so that lessons on one subject cannot
 /// make its words worthless.
-fn weight(term: &str, lessons_with_it: f32, lessons: f32) -> f32 {
-    let usual = usual_share(term);
+fn weight(usual: f32, lessons_with_it: f32, lessons: f32) -> f32 {
     let here = ((lessons_with_it + FEW * usual) / (lessons + FEW)).max(usual / 2.0);
-    ((usual.ln() + here.ln()) / (2.0 * RARE_SHARE.ln())).min(1.0).powf(0.65)
+    ((LISTS * usual.ln() + (1.0 - LISTS) * here.ln()) / RARE_SHARE.ln()).min(1.0)
 }
 
 fn evidence(postings: &[Posting], weight: f32) -> impl Iterator<Item = (u32, f32)> {

@@ -12,14 +12,14 @@ static STOP_WORDS: Phrases = Phrases::new(
     "about, actually, after, again, all, also, am, an, and, another, any, anything, are, arent,
     as, at, be, because, been, before, being, both, but, by, can, cannot, cant, could, couldnt,
     did, didnt, do, does, doesnt, doing, dont, e_g, each, either, else, etc, even, every, for,
-    from, had, has, hasnt, have, havent, having, he, her, here, him, his, how, however, i_e, if,
-    ill, im, in, into, is, isnt, it, its, itself, ive, just, let, lets, may, maybe, me, might,
-    more, most, much, must, my, no, nor, not, now, of, ok, okay, on, only, onto, or, other, our,
-    ours, please, quite, rather, really, shall, she, should, shouldnt, so, some, something,
-    such, than, thank, thanks, that, the, their, them, then, there, these, they, theyre, this,
-    those, though, to, too, us, very, via, was, wasnt, we, were, weve, what, when, where,
-    whether, which, while, who, whom, whose, why, will, with, wont, would, wouldnt, yes, yet,
-    you, your, youre, yours",
+    from, had, has, hasnt, have, havent, having, he, her, here, him, his, hmm, how, however,
+    i_e, if, ill, im, in, into, is, isnt, it, its, itself, ive, just, let, lets, may, maybe, me,
+    might, more, most, much, must, my, no, nor, not, now, of, ok, okay, on, only, onto, or,
+    other, our, ours, please, pls, plz, quite, rather, really, shall, she, should, shouldnt, so,
+    some, something, such, than, thank, thanks, that, thats, the, their, them, then, there,
+    these, they, theyre, this, those, though, to, too, us, very, via, was, wasnt, we, were,
+    weve, what, when, where, whether, which, while, who, whom, whose, why, will, with, wont,
+    would, wouldnt, yeah, yep, yes, yet, you, your, youre, yours",
 );
 
 /// The terms of `text` in order, with repeats: lower-cased and stemmed, without stop words.

@@ -51,7 +51,10 @@ impl Library {
     }
 
     fn find(&self, text: &str) -> Vec<&str> {
-        best(text, self).iter().map(|hit| self.ids[hit.lesson as usize].as_str()).collect()
+        best(text.into(), self, |_| 1.0)
+            .iter()
+            .map(|hit| self.ids[hit.lesson as usize].as_str())
+            .collect()
     }
 }
 
@@ -152,6 +155,42 @@ fn only_a_text_that_shares_much_of_a_lesson_is_a_strong_match() {
         ("Prices were rounded twice", false),
         ("Round the invoice amounts to cents, then round the prices in formatPrice.", true),
     ] {
-        assert_eq!(best(text, &library)[0].strong, expected, "{text}");
+        assert_eq!(best(text.into(), &library, |_| 1.0)[0].strong, expected, "{text}");
+    }
+}
+
+#[test]
+fn a_short_prompt_of_everyday_words_finds_nothing_even_where_they_are_keywords() {
+    let text = "---\nkeywords: [commit, push, tests]\n---\n# Run the tests, commit, then push\nOr CI fails.";
+    let library = Library::of(&[lesson("order", text)]);
+    assert_eq!(library.find("commit and push please"), [""; 0]);
+    assert_eq!(library.find("run the tests"), [""; 0]);
+    assert_eq!(library.find("commit the release and push"), ["order"]);
+}
+
+#[test]
+fn a_larger_library_takes_more_evidence() {
+    let prompt = "writes wait on the dashboard";
+    assert_eq!(Library::of(&few()).find(prompt), ["locks"]);
+    assert_eq!(Library::of(&many()).find(prompt), [""; 0]);
+}
+
+#[test]
+fn a_further_lesson_has_to_be_nearly_as_good() {
+    let mut lessons = few();
+    lessons.push(lesson("vacuum", "# Vacuum Postgres weekly\nOr it bloats."));
+    let library = Library::of(&lessons);
+    assert_eq!(library.find("postgres"), ["vacuum", "locks"]);
+    assert_eq!(library.find("postgres index locks the table"), ["locks"]);
+}
+
+#[test]
+fn situations_find_a_lesson_under_any_of_their_keys() {
+    let prompt = "make the order search faster";
+    assert_eq!(Library::of(&few()).find(prompt), [""; 0]);
+    for key in ["situations", "applies_when", "symptoms"] {
+        let text =
+            format!("---\n{key}: [speed up a slow search, orders time out]\n---\n{}", LESSONS[0].1);
+        assert_eq!(Library::of(&[lesson("locks", &text)]).find(prompt), ["locks"], "{key}");
     }
 }

@@ -12,13 +12,14 @@ const COMMON: &str = include_str!("common.txt");
 /// One group a line.
 const SYNONYMS: &str = include_str!("synonyms.txt");
 
+pub(super) const EVERYDAY_SHARE: f32 = 0.3;
 pub(super) const RARE_SHARE: f32 = 0.01;
 
 /// The share of all writing about software in which one would expect the term.
 pub(super) fn usual_share(term: &str) -> f32 {
     let is_in = |list| lines_with(list, term).next().is_some();
     if term.contains(is_hiragana) || is_in(EVERYDAY) {
-        0.3
+        EVERYDAY_SHARE
     } else if term.starts_with(is_cjk) || term.parse::<u32>().is_ok() || is_in(COMMON) {
         0.12
     } else {

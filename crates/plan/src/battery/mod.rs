@@ -22,7 +22,7 @@ use std::collections::HashSet;
 use andon_text::{self as text, Globs, excerpt};
 
 use super::assessment::{Assessment, Dimension, Found, Grade, Graded, Outline};
-use super::document::{Document, Statement};
+use super::document::{Document, Form, Statement, Topic};
 use super::evidence::most_telling;
 use super::grounding::Grounding;
 use goal::Goal;
@@ -95,9 +95,32 @@ pub fn outline(plan: &str) -> Outline {
     outline_of(front.outline, &document, &Goal::read(&document), &options::find(&document))
 }
 
-/// The designs that a plan chose or rejected, with their full text.
-pub fn design_options(plan: &str) -> Vec<DesignOption> {
-    options::find(&read(plan).1)
+/// What a plan says that it will build.
+pub struct Design {
+    pub title: String,
+    /// Those that it chose or rejected, with their full text.
+    pub options: Vec<DesignOption>,
+    /// Its statements, less those on what is there already, what it rules out and what may happen.
+    pub intentions: Vec<Statement>,
+}
+
+pub fn design(plan: &str) -> Design {
+    use Topic::{
+        Alternatives, Constraints, Contingency, Disproof, Hypothesis, Tests, Verification,
+    };
+    let document = Document::of_plan(plan);
+    let options = options::find(&document);
+    let Document { title, statements: mut intentions, .. } = document;
+    let elsewhere =
+        [Alternatives, Constraints, Contingency, Disproof, Hypothesis, Tests, Verification];
+    intentions.retain(|statement| {
+        statement.filled
+            && matches!(statement.form, Form::Paragraph | Form::Item)
+            && !(statement.is_set_aside()
+                || statement.describes()
+                || statement.topics.has_any(&elsewhere))
+    });
+    Design { title, options, intentions }
 }
 
 /// Whether a plan is in the language that the checks read.

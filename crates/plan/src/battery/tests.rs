@@ -413,7 +413,7 @@ fn a_decision_record_names_its_winner_apart_from_its_options() {
 
 #[test]
 fn options_keep_their_lines_and_reasons() {
-    let options = design_options(GROUNDED);
+    let options = design(GROUNDED).options;
     assert_eq!((options[0].verdict, options[0].lines.clone()), (Verdict::Chosen, 14..=15));
     assert_eq!(options[1].detail, "a restart still repeats the whole batch.");
 }

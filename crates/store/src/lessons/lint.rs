@@ -15,6 +15,7 @@ use super::Sources;
 use crate::categories::{self, Loaded};
 use crate::file;
 
+pub const NO_SITUATIONS: &str = "no-situations";
 /// Each suggestion is a pass over all the lessons.
 const MOST_SUGGESTIONS: usize = 50;
 
@@ -25,6 +26,8 @@ pub struct Report {
     pub documents: usize,
     pub push_tokens: usize,
     pub findings: Vec<Finding>,
+    /// What could be better, and is no failure.
+    pub notes: Vec<Finding>,
 }
 
 #[derive(Debug, Serialize)]
@@ -40,8 +43,9 @@ pub fn lint(sources: &Sources, documents: &[PathBuf]) -> Report {
     let lessons = sources.all().lessons;
     let categories = categories::load(&sources.homes, &sources.repo);
     let mut lint = Lint::new(sources, &lessons);
-    for file in sources.scan() {
-        if let Err(trouble) = sources.read(&file) {
+    let files = sources.scan();
+    for file in &files {
+        if let Err(trouble) = sources.read(file) {
             lint.unreadable(&sources.shown(&file.path), &trouble);
         }
     }
@@ -55,17 +59,29 @@ pub fn lint(sources: &Sources, documents: &[PathBuf]) -> Report {
         }
     }
     // The user's own lessons, and those of other branches, cannot be mended in this work tree.
-    let own = |card: &&Card| card.origin == Origin::Project;
-    for card in lessons.iter().map(|lesson| &lesson.card).filter(own) {
+    let own = |lesson: &&Lesson| lesson.card.origin == Origin::Project;
+    let discovered = files.iter().filter(|file| file.is_discovered);
+    let discovered: HashSet<String> = discovered.map(|file| sources.shown(&file.path)).collect();
+    for Lesson { card, situations, .. } in lessons.iter().filter(own) {
         let text = lint.text_of(card);
         lint.citations(&sources.repo.root.join(&card.path), &text);
-        lint.category(card, &text, &categories);
+        // Another tool's notes have that tool's categories.
+        if !discovered.contains(&card.path) {
+            lint.category(card, &text, &categories);
+        }
+        if situations.is_empty() {
+            lint.note(NO_SITUATIONS, card, "has no `situations`");
+        }
         lint.report.lessons += 1;
     }
     lint.budget(&categories.categories);
-    lint.report.documents = documents.len();
-    lint.report.findings.sort_by(|a, b| (&a.path, a.line).cmp(&(&b.path, b.line)));
-    lint.report
+    let mut report = Report { documents: documents.len(), ..lint.report };
+    // Nobody asked for those folders to be checked, so they fail nothing.
+    report.notes.extend(report.findings.extract_if(.., |found| discovered.contains(&found.path)));
+    for list in [&mut report.findings, &mut report.notes] {
+        list.sort_by(|a, b| (&a.path, a.line).cmp(&(&b.path, b.line)));
+    }
+    report
 }
 
 struct Lint<'a> {
@@ -109,6 +125,11 @@ impl<'a> Lint<'a> {
         self.report.findings.push(Finding { rule, path: path.to_owned(), line, message });
     }
 
+    fn note(&mut self, rule: &'static str, card: &Card, message: &str) {
+        let (path, message) = (card.path.clone(), message.to_owned());
+        self.report.notes.push(Finding { rule, path, line: 1, message });
+    }
+
     fn unreadable(&mut self, path: &str, trouble: &str) {
         let why = trouble.strip_prefix(path).unwrap_or(trouble).trim_start_matches([':', ' ']);
         let digits = why.split_once("line ").and_then(|(_, at)| at.split([':', ',', ' ']).next());
@@ -147,8 +168,7 @@ impl<'a> Lint<'a> {
 
     fn category(&mut self, card: &Card, text: &str, all: &Loaded) {
         let Some(name) = &card.category else {
-            let message = "has no `category`; `andon category list` shows them".to_owned();
-            return self.add("no-category", &card.path, 1, message);
+            return self.note("no-category", card, "has no `category`");
         };
         if [&all.categories, &all.archived].iter().all(|set| category::find(set, name).is_none()) {
             let hint = text::suggestion(name, all.categories.iter().map(|known| known.id.as_str()));

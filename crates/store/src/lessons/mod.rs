@@ -1,8 +1,10 @@
 //! Lessons on disk.
 
+mod customary;
 pub mod import;
 mod index;
 pub mod lint;
+mod outcomes;
 mod scan;
 mod share;
 mod sources;

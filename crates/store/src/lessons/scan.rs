@@ -23,6 +23,8 @@ pub(super) struct LessonFile {
     pub stamp: Stamp,
     /// It is out of bounds, and is listed only to be reported.
     pub is_outside: bool,
+    /// It is in a customary folder that no config names.
+    pub is_discovered: bool,
 }
 
 #[derive(Default)]
@@ -70,6 +72,15 @@ impl Scan {
         }
     }
 
+    /// Adds what no folder before it has covered. Nobody asked for it, so what lies out of bounds is
+    /// passed over in silence.
+    pub(super) fn discovered(&mut self, top: &Path) {
+        let before = self.files.len();
+        self.folder(top, Origin::Project);
+        let found = self.files.split_off(before).into_iter().filter(|file| !file.is_outside);
+        self.files.extend(found.map(|file| LessonFile { is_discovered: true, ..file }));
+    }
+
     /// Adds a folder, or a file, that config names. If it is missing, that is reported.
     pub(super) fn named(&mut self, path: &Path, origin: Origin) {
         if self.refuses(path, origin) {
@@ -103,7 +114,13 @@ impl Scan {
 
     fn add(&mut self, path: PathBuf, origin: Origin, metadata: Option<Metadata>) {
         let stamp = metadata.as_ref().map(Stamp::of).unwrap_or_default();
-        self.files.push(LessonFile { path, origin, stamp, is_outside: false });
+        self.files.push(LessonFile {
+            path,
+            origin,
+            stamp,
+            is_outside: false,
+            is_discovered: false,
+        });
     }
 
     /// Whether the path is out of bounds, in which case it is noted.
@@ -111,7 +128,7 @@ impl Scan {
         let is_outside = self.bounds.as_ref().is_some_and(|bounds| !bounds.holds(path));
         if is_outside {
             let (path, stamp) = (path.to_owned(), Stamp::default());
-            self.files.push(LessonFile { path, origin, stamp, is_outside });
+            self.files.push(LessonFile { path, origin, stamp, is_outside, is_discovered: false });
         }
         is_outside
     }
@@ -123,7 +140,11 @@ impl Scan {
     /// By origin, then by the bytes of the path.
     pub(super) fn sorted(mut self) -> Vec<LessonFile> {
         self.files.sort_unstable_by(|a, b| {
-            (a.origin, a.path.as_os_str()).cmp(&(b.origin, b.path.as_os_str()))
+            (a.origin, a.path.as_os_str(), a.is_discovered).cmp(&(
+                b.origin,
+                b.path.as_os_str(),
+                b.is_discovered,
+            ))
         });
         self.files.dedup_by(|a, b| a.path.as_os_str() == b.path.as_os_str());
         self.files

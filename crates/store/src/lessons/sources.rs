@@ -5,9 +5,11 @@ use std::path::{Path, PathBuf};
 
 use andon_core::config::{Config, Setup};
 use andon_core::files::{self, Unreadable};
-use andon_lessons::lesson::{self, LARGEST_LESSON, Lesson, Origin};
+use andon_core::options::LessonOptions;
+use andon_lessons::lesson::{self, LARGEST_LESSON, Lesson, NotALesson, Origin};
 use andon_text as text;
 
+use super::customary;
 use super::scan::{LessonFile, MOST_ENTRIES, Scan, is_markdown};
 use crate::{Bounds, Homes, Repo, config, file};
 
@@ -16,10 +18,7 @@ pub struct Sources {
     setup: Setup,
     pub(super) homes: Homes,
     pub(super) repo: Repo,
-    folders: Vec<String>,
-    /// The folders that the user names.
-    trusted: Vec<String>,
-    pub(super) starters: bool,
+    pub(super) options: LessonOptions,
 }
 
 #[derive(Debug, Default)]
@@ -31,41 +30,43 @@ pub struct Loaded {
 
 impl Sources {
     pub fn new(homes: &Homes, repo: &Repo, config: &Config) -> Self {
-        let options = &config.options.lessons;
-        let (folders, starters) = (options.folders.clone(), options.starters);
-        let (setup, trusted) = (config.setup, options.trusted.clone());
-        Self { setup, homes: homes.clone(), repo: repo.clone(), folders, trusted, starters }
+        let (setup, options) = (config.setup, config.options.lessons.clone());
+        Self { setup, homes: homes.clone(), repo: repo.clone(), options }
     }
 
     /// Where a work tree's lessons may be. A name such as `docs/solutions` trusts no clone's link.
     pub(super) fn bounds(&self, root: &Path) -> Bounds {
-        let elsewhere = self.trusted.iter().filter(|folder| files::names_outside(root, folder));
+        let elsewhere =
+            self.options.trusted.iter().filter(|folder| files::names_outside(root, folder));
         Bounds::of(root).trusting(elsewhere.map(|folder| resolve(root, folder)).collect())
     }
 
     /// Every file that may hold a lesson, by origin and then by path. None is opened.
     pub(super) fn scan(&self) -> Vec<LessonFile> {
         let mut scan = Scan::default();
-        self.scan_tree(&mut scan, &self.repo, &self.folders);
+        self.scan_tree(&mut scan, &self.repo, &self.options);
         for held in self.repo.held_trees() {
             let config = config::load(self.setup, &self.homes, &held.root, None).config;
-            self.scan_tree(&mut scan, &held, &config.options.lessons.folders);
+            self.scan_tree(&mut scan, &held, &config.options.lessons);
         }
         scan.folder(&self.user_folder(), Origin::User);
         scan.sorted()
     }
 
-    fn scan_tree(&self, scan: &mut Scan, repo: &Repo, folders: &[String]) {
+    fn scan_tree(&self, scan: &mut Scan, repo: &Repo, options: &LessonOptions) {
         scan.bounds = Some(self.bounds(&repo.root));
         scan.folder(&project_folder(repo), Origin::Project);
         let places = |folders: &[String]| {
             Vec::from_iter(folders.iter().map(|folder| resolve(&repo.root, folder)))
         };
-        let named = places(folders);
+        let named = places(&options.folders);
         named.iter().for_each(|path| scan.named(path, Origin::Project));
         // A list that is skipped does not take the place of the user's.
         if !named.is_empty() && named.iter().all(|path| scan.has_refused(path)) {
-            places(&self.trusted).iter().for_each(|path| scan.named(path, Origin::Project));
+            places(&self.options.trusted).iter().for_each(|path| scan.named(path, Origin::Project));
+        }
+        if options.discover {
+            customary::folders(&repo.root).iter().for_each(|folder| scan.discovered(folder));
         }
         scan.bounds = None;
         for key in repo.all_keys(&self.homes) {
@@ -73,8 +74,21 @@ impl Sources {
         }
     }
 
+    /// The customary folders from which some of `lessons` come, each with their number.
+    pub fn discovered(&self, lessons: &[Lesson]) -> Vec<(String, usize)> {
+        let counted = |folder: PathBuf| {
+            let folder = self.shown(&folder);
+            let inside = lessons.iter().filter(|it| Path::new(&it.card.path).starts_with(&folder));
+            Some((inside.count(), folder))
+                .filter(|(count, _)| *count > 0)
+                .map(|(n, folder)| (folder, n))
+        };
+        customary::folders(&self.repo.root).into_iter().filter_map(counted).collect()
+    }
+
     /// The lesson in a file, or one sentence that names the file and says why it was skipped.
-    pub(super) fn read(&self, file: &LessonFile) -> Result<Lesson, String> {
+    /// A discovered file need not hold one.
+    pub(super) fn read(&self, file: &LessonFile) -> Result<Option<Lesson>, String> {
         let path = self.shown(&file.path);
         if file.is_outside {
             return Err(format!(
@@ -89,7 +103,11 @@ impl Sources {
         let why = match file::read_text(&file.path, LARGEST_LESSON) {
             Ok(_) if !is_markdown => "is not a Markdown file".to_owned(),
             Ok(text) => match lesson::parse(&path, file.origin, &text) {
-                Ok(lesson) => return Ok(lesson),
+                Ok(lesson) if file.is_discovered && !customary::is_lesson(&file.path, &lesson) => {
+                    return Ok(None);
+                }
+                Ok(lesson) => return Ok(Some(lesson)),
+                Err(NotALesson::Empty) if file.is_discovered => return Ok(None),
                 Err(why) => why.to_string(),
             },
             Err(Unreadable::NotAFile) if file.path.is_dir() => match fs::read_dir(&file.path) {
@@ -111,7 +129,7 @@ impl Sources {
 
     /// The lessons that ship with andon, unless config turns them off.
     pub(super) fn starters(&self) -> Vec<Lesson> {
-        if self.starters { andon_lessons::starters::lessons() } else { Vec::new() }
+        if self.options.starters { andon_lessons::starters::lessons() } else { Vec::new() }
     }
 
     /// Every copy of every lesson, the retired and the overridden too.
@@ -119,7 +137,7 @@ impl Sources {
         let mut all = Loaded::default();
         for file in self.scan() {
             match self.read(&file) {
-                Ok(lesson) => all.lessons.push(lesson),
+                Ok(lesson) => all.lessons.extend(lesson),
                 Err(trouble) => all.troubles.push(trouble),
             }
         }

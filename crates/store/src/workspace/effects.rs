@@ -37,6 +37,9 @@ impl Workspace {
                 shared.map_err(|why| EffectFailure::Trouble(format!("{what}: {why}.")))?;
             }
             Effect::DropMergedLessons => self.sources().drop_merged_copies(),
+            Effect::CountUsages(usages) => {
+                self.sources().count_usages(&usages).map_err(EffectFailure::Trouble)?
+            }
             Effect::UpdateInventory(update) => {
                 let folder = vault::folder(&self.homes);
                 vault::store(&self.homes, update)

@@ -4,6 +4,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use andon_core::options::Choice;
+use andon_store::lessons::Loaded;
 use andon_store::{Workspace, config, file};
 use andon_text as text;
 
@@ -12,14 +13,24 @@ use super::{Finding, wrong};
 const MOST_TROUBLES: usize = 5;
 
 pub(crate) fn examine(workspace: &Workspace) -> Vec<(&'static str, Finding)> {
-    let lessons = workspace.sources().all();
+    let sources = workspace.sources();
+    let Loaded { lessons, mut troubles } = sources.all();
+    troubles.extend(sources.outcomes().err());
+    let found = sources
+        .discovered(&lessons)
+        .into_iter()
+        .map(|(folder, count)| format!("{count} from {folder}"));
+    let found = match text::list(found) {
+        none if none.is_empty() => none,
+        found => format!(", with {found}"),
+    };
     let categories = workspace.load_categories();
     let in_effect = |count: usize| format!("{count} in effect");
     let mend = "Mend or remove each file named.";
     let check = "Mend each mistake that `andon config check` lists.";
     vec![
         ("config", unless(&workspace.troubles, check, layers(workspace))),
-        ("lessons", unless(&lessons.troubles, mend, in_effect(lessons.lessons.len()))),
+        ("lessons", unless(&troubles, mend, in_effect(lessons.len()) + &found)),
         ("categories", unless(&categories.troubles, mend, in_effect(categories.categories.len()))),
         ("state", writable(&workspace.homes.state.join("sessions"))),
         ("data", writable(&workspace.homes.data)),

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::path::PathBuf;
 
-use andon_lessons::lesson::{self, Card, Draft, Field, Lesson, Origin, id_key};
+use andon_lessons::lesson::{self, Card, Draft, Field, Lesson, Origin, Tier, id_key};
 use andon_lessons::{Library, category};
 use andon_store::Workspace;
 use andon_store::lessons::{LessonIndex, Saved, Writer, now};
@@ -11,6 +11,7 @@ use andon_text as text;
 use serde::Serialize;
 
 use super::draft::Arguments;
+use super::proposals::Proposal;
 use super::recurrence::{self, whole_text};
 use crate::failure::{Failure, Outcome, exit_code};
 use crate::output::{self, say};
@@ -31,6 +32,7 @@ struct Report {
     new_category: bool,
     /// The id of a lesson that this one may be a recurrence of.
     near_duplicate: Option<String>,
+    proposed_triggers: Proposal,
     /// What the user should know or do.
     notes: Vec<String>,
 }
@@ -78,13 +80,15 @@ pub(crate) fn run(workspace: &Workspace, arguments: &Arguments) -> Outcome {
     let weak_note = (found_by == Some(EXACT_TITLE)).then(|| {
         let id = text::shell_word(&card.id);
         format!(
-            "Only its exact title finds it, so a real prompt is unlikely to. Add the words that such a prompt \
-             would use: andon lesson confirm {id} --keywords WORD,WORD"
+            "Only its exact title finds it, so a real prompt is unlikely to. Add the words that such a \
+             prompt would use: andon lesson confirm {id} --keywords WORD,WORD"
         )
     });
     let twin_note = twin.map(|twin| merge_note(card, twin));
+    let proposal = Proposal::for_lesson(workspace, &saved.lesson);
+    let unshared_note = super::unshared_note(workspace, &saved);
     let notes =
-        [weak_note, super::unshared_note(workspace, &saved), category_note.clone(), twin_note];
+        [weak_note, unshared_note, category_note.clone(), twin_note, proposal.note(&card.id)];
     let report = Report {
         id: card.id.clone(),
         path: card.path.clone(),
@@ -95,6 +99,7 @@ pub(crate) fn run(workspace: &Workspace, arguments: &Arguments) -> Outcome {
         category: card.category.clone(),
         new_category: category_note.is_some(),
         near_duplicate: twin.map(|twin| twin.id.clone()),
+        proposed_triggers: proposal,
         notes: notes.into_iter().flatten().collect(),
     };
     drop(writer);
@@ -171,6 +176,10 @@ impl<'a> Target<'a> {
         if !incidents.is_empty() {
             text = lesson::append(&text, "incidents", Field::List(&incidents));
         }
+        // Nobody is known to have seen the failure unless they say so.
+        if lesson::set(&text, "evidence", Field::Absent) == text {
+            text = lesson::set(&text, "evidence", Field::Bare(Tier::Reported.into_str()));
+        }
         let named_by_file = self.path.file_stem().is_some_and(|stem| *stem == *self.id);
         let id = if named_by_file { Field::Absent } else { Field::Text(&self.id) };
         writer.put(&self.path, origin, &lesson::set(&text, "id", id))
@@ -216,7 +225,9 @@ fn finding_query(library: &impl Library, lesson: &Lesson) -> Option<&'static str
     let exact = (EXACT_TITLE, card.title.clone());
     [("title", title_words), ("opening", gist), ("whole text", whole_text(lesson)), exact]
         .into_iter()
-        .find(|(_, query)| library.query(query).iter().any(|found| is_this(&found.card)))
+        .find(|(_, query)| {
+            library.query(query.as_str().into()).iter().any(|found| is_this(&found.card))
+        })
         .map(|(part, _)| part)
 }
 

@@ -3,13 +3,13 @@
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 
-use andon_lessons::lesson::{self, Draft, LARGEST_LESSON, Origin, Tier, Triggers};
+use andon_lessons::lesson::{self, Draft, LARGEST_LESSON, Origin, Tier};
 use andon_store::platform;
 use andon_text as text;
-use andon_text::Globs;
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
+use super::cues::{Cues, filled};
 use super::issue;
 use crate::arguments::Format;
 use crate::failure::{Failure, Outcome, failure};
@@ -44,22 +44,9 @@ pub(crate) struct Arguments {
     /// The shape to use instead
     #[arg(long, value_name = "TEXT", alias = "preferred-shape", allow_hyphen_values = true)]
     preferred: Option<String>,
-    /// Words of a prompt that should bring it up
-    #[arg(long, value_name = "WORD,...", alias = "keyword", value_delimiter = ',')]
-    keywords: Vec<String>,
-    /// Bring it up when a matching file is touched. May be repeated
-    #[arg(long = "path", value_name = "GLOB", alias = "paths")]
-    paths: Vec<String>,
-    /// Bring it up when this is run, such as 'git push --force'. May be repeated
-    #[arg(long = "command", value_name = "WORDS", alias = "commands")]
-    commands: Vec<String>,
-    /// Bring it up when a command prints this. May be repeated
-    #[arg(long = "error", value_name = "TEXT", alias = "errors", allow_hyphen_values = true)]
-    errors: Vec<String>,
-    /// Refuse the first call that matches a path or a command, so that the lesson is read first
-    #[arg(long)]
-    guard: bool,
-    /// How well it is established
+    #[command(flatten)]
+    cues: Cues,
+    /// How well it is established. By default, reported
     #[arg(long, value_name = "TIER", ignore_case = true, value_parser = tiers())]
     evidence: Option<Tier>,
     /// Where it happened: a link or a line. May be repeated
@@ -98,13 +85,8 @@ impl Arguments {
                 .hint("Say what happened with --body, standard input or --from-issue."));
         }
         draft.category = line(&self.category);
-        draft.keywords = filled(&self.keywords);
-        draft.triggers = Triggers {
-            paths: Globs::new(&self.paths).map_err(Failure::new)?,
-            commands: filled(&self.commands),
-            errors: filled(&self.errors),
-            guard: self.guard,
-        };
+        (draft.keywords, draft.situations) = (self.cues.keywords(), self.cues.situations());
+        draft.triggers = self.cues.triggers()?;
         draft.evidence = self.evidence.or(draft.evidence);
         draft.incidents.extend(filled(&self.incidents));
         if !line(&self.title).is_empty() {
@@ -136,10 +118,6 @@ impl Arguments {
             Some(body) => Ok(body.to_owned()),
         }
     }
-}
-
-fn filled(items: &[String]) -> Vec<String> {
-    items.iter().map(|item| item.trim().to_owned()).filter(|item| !item.is_empty()).collect()
 }
 
 fn first_sentence(text: &str) -> String {

@@ -7,7 +7,7 @@ use andon_text::count;
 
 use crate::arguments::Format;
 use crate::failure::{Outcome, exit_code};
-use crate::output::{self, DOUBTFUL, PLAIN, STRONG, say};
+use crate::output::{self, DOUBTFUL, PLAIN, QUIET, STRONG, say};
 
 pub(crate) fn run(workspace: &Workspace, format: Format) -> Outcome {
     let report = lint::lint(&workspace.sources(), &instructions::find(&workspace.repo.root));
@@ -15,10 +15,17 @@ pub(crate) fn run(workspace: &Workspace, format: Format) -> Outcome {
     Ok(exit_code(report.findings.is_empty()))
 }
 
-fn print(Report { lessons, documents, push_tokens, findings }: &Report) {
-    for Finding { rule, path, line, message } in findings {
-        let (place, message) = (format!("{path}:{line}: "), format!(": {message}"));
-        output::styled(&[(STRONG, &place), (DOUBTFUL, rule), (PLAIN, &message)]);
+fn print(Report { lessons, documents, push_tokens, findings, notes }: &Report) {
+    for (list, label, style) in [(notes, "note: ", QUIET), (findings, "", DOUBTFUL)] {
+        for Finding { rule, path, line, message } in list {
+            let (place, message) = (format!("{path}:{line}: {label}"), format!(": {message}"));
+            output::styled(&[(STRONG, &place), (style, rule), (PLAIN, &message)]);
+        }
+    }
+    if notes.iter().any(|note| note.rule == lint::NO_SITUATIONS) {
+        say!(
+            "`andon lesson confirm ID --situation TEXT` adds a request that would lead to a failure."
+        );
     }
     let checked = [count(*lessons, "lesson"), count(*documents, "instruction file")].join(" and ");
     let found = count(findings.len(), "finding");

@@ -2,10 +2,13 @@
 
 mod add;
 mod change;
+mod confirm;
+mod cues;
 mod draft;
 mod import;
 mod issue;
 mod lint;
+mod proposals;
 mod recurrence;
 mod show;
 
@@ -41,11 +44,11 @@ pub(crate) enum Command {
     /// List the lessons in effect here
     #[command(after_help = "Example:\n  andon lesson list")]
     List(Format),
-    /// Mark a lesson as still true today, or record that its failure happened again
+    /// Mark a lesson as still true today, record a recurrence, or add to what brings it up
     #[command(
         after_help = "Example:\n  andon lesson confirm lock-tables --incident 'Orders froze'"
     )]
-    Confirm(change::Confirm),
+    Confirm(Box<confirm::Arguments>),
     /// Stop using a lesson in every worktree and clone. Adding it again revives it
     #[command(after_help = "Example:\n  andon lesson retire lock-tables")]
     Retire(Named),
@@ -69,7 +72,7 @@ pub(crate) enum Command {
     /// lessons, which are never committed.
     #[command(after_help = "Example:\n  andon lesson import --dry-run")]
     Import(import::Import),
-    /// Find citations of missing lessons, unknown or absent categories, and a push over budget
+    /// Find citations of missing lessons, unknown categories, and lessons with no situations
     #[command(after_help = "Example:\n  andon lesson lint")]
     Lint(Format),
 }
@@ -90,7 +93,7 @@ pub(crate) fn run(command: Command) -> Outcome {
         Command::Query { text, format } => show::query(&workspace, &text.join(" "), format),
         Command::Show(named) => show::one(&workspace, &named),
         Command::List(format) => show::list(&workspace, format),
-        Command::Confirm(confirm) => change::confirm(&workspace, &confirm),
+        Command::Confirm(arguments) => confirm::run(&workspace, &arguments),
         Command::Retire(named) => change::retire(&workspace, &named),
         Command::Promote { named, line } => change::promote(&workspace, &named, line.as_deref()),
         Command::Demote(named) => change::demote(&workspace, &named),

@@ -19,7 +19,8 @@ pub(crate) fn query(workspace: &Workspace, text: &str, format: Format) -> Outcom
     let piped =
         (text == "-").then(|| read_input(Path::new("-"), 8 * LARGEST_LESSON)).transpose()?;
     let index = workspace.lesson_index();
-    let (matches, troubles) = (index.query(piped.as_deref().unwrap_or(text)), index.troubles());
+    let matches = index.query(piped.as_deref().unwrap_or(text).into());
+    let troubles = index.troubles();
     troubles.iter().for_each(output::complain);
     if format.json {
         let entry = |found: &Match| {
@@ -75,12 +76,14 @@ pub(crate) fn one(workspace: &Workspace, named: &Named) -> Outcome {
     let Lesson { card, triggers, .. } = lesson;
     let recurrences =
         if card.recurrences > 0 { card.recurrences.to_string() } else { String::new() };
+    // What was only guessed from the body is in the body below.
+    let declared = |shape: &str, is_stated| if is_stated { shape } else { "" }.to_owned();
     let rows = [
         ("Id", card.id.clone()),
         ("File", place(card).to_owned()),
         ("Category", card.category.clone().unwrap_or_default()),
-        ("Avoid", card.anti_pattern.clone()),
-        ("Prefer", card.preferred.clone()),
+        ("Avoid", declared(&card.anti_pattern, card.states_shape)),
+        ("Prefer", declared(&card.preferred, lesson.states_remedy)),
         ("Directive", lesson.directive.clone().unwrap_or_default()),
         ("Keywords", lesson.keywords.join(", ")),
         ("Paths", triggers.paths.patterns().join(", ")),
@@ -92,8 +95,10 @@ pub(crate) fn one(workspace: &Workspace, named: &Named) -> Outcome {
         ("Recurrences", recurrences),
     ];
     let incidents = lesson.incidents.iter().map(|incident| ("Incident", incident.clone()));
+    let situations = lesson.situations.iter().map(|situation| ("Situation", situation.clone()));
+    let rows = rows.into_iter().chain(situations).chain(incidents);
     output::styled(&[(STRONG, &card.title)]);
-    for (name, value) in rows.into_iter().chain(incidents).filter(|(_, value)| !value.is_empty()) {
+    for (name, value) in rows.filter(|(_, value)| !value.is_empty()) {
         output::styled(&[(QUIET, &format!("{name:<13}")), (PLAIN, &value)]);
     }
     say!("\n{}", lesson.body);
@@ -113,6 +118,7 @@ fn fields(lesson: &Lesson) -> Value {
         "anti_pattern_shape": card.anti_pattern,
         "preferred_shape": card.preferred,
         "surface_trigger_keywords": lesson.keywords,
+        "situations": lesson.situations,
         "triggers": lesson.triggers,
         "directive": lesson.directive,
         "evidence": lesson.evidence,

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::blocks::{self, Blocks};
 
 /// Raise the number when this format, the parsing of lessons or their profiles change.
-const VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), "/1");
+const VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), "/2");
 const KEYS_IN_A_BUCKET: usize = 4;
 
 const HEAD: usize = 0;

@@ -29,7 +29,7 @@ impl<'a> Listing<'a> {
         let files = sources.scan();
         let taken = Timestamp::now().as_duration();
         let mut hasher = Xxh3Default::new();
-        sources.starters.hash(&mut hasher);
+        sources.options.starters.hash(&mut hasher);
         files.iter().for_each(|file| mark_of(file).hash(&mut hasher));
         Self { sources, files, taken, mark: hasher.finish() }
     }
@@ -59,7 +59,8 @@ impl<'a> Listing<'a> {
             }
             let mark = is_settled(file).then_some(mark);
             match self.sources.read(file) {
-                Ok(lesson) => add(&mut new, lesson, mark, &mut profiler),
+                Ok(Some(lesson)) => add(&mut new, lesson, mark, &mut profiler),
+                Ok(None) => {}
                 Err(trouble) => new.troubles.push((position, trouble)),
             }
         }
@@ -93,8 +94,9 @@ fn add(contents: &mut Contents, lesson: Lesson, mark: Option<u64>, profiler: &mu
 
 fn mark_of(file: &LessonFile) -> u64 {
     let Stamp { size, modified, changed, inode } = file.stamp;
-    let numbers = [size, modified as u64, changed as u64, inode, file.origin as u64];
-    let numbers = if file.is_outside { numbers.map(|number| !number) } else { numbers };
+    let kind =
+        (file.origin as u64) << 2 | u64::from(file.is_outside) << 1 | u64::from(file.is_discovered);
+    let numbers = [size, modified as u64, changed as u64, inode, kind];
     let stamp = xxh3_64(numbers.map(u64::to_le_bytes).as_flattened());
     xxh3_64_with_seed(file.path.as_os_str().as_encoded_bytes(), stamp)
 }

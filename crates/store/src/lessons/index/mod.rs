@@ -6,11 +6,11 @@ mod listing;
 #[cfg(test)]
 mod tests;
 
-use std::cell::RefCell;
+use std::cell::{LazyCell, RefCell};
 use std::path::Path;
 
 use andon_lessons::lesson::{Card, Triggers};
-use andon_lessons::rank::{self, Index, Key};
+use andon_lessons::rank::{self, Index, Key, Query};
 use andon_lessons::{Library, Match};
 
 use self::blocks::Blocks;
@@ -86,9 +86,15 @@ impl LessonIndex {
 }
 
 impl Library for LessonIndex {
-    fn query(&self, text: &str) -> Vec<Match> {
+    fn query(&self, query: Query) -> Vec<Match> {
+        // What is wrong with them is told when they are next added to.
+        let outcomes = LazyCell::new(|| self.sources.outcomes().unwrap_or_default());
         self.ask_afresh(|index| {
-            let hits = rank::best(text, index).into_iter();
+            let regard = |lesson| {
+                let entry = (!outcomes.is_empty()).then(|| index.entry(lesson)).flatten();
+                entry.map_or(1.0, |entry| outcomes.of(&entry.card).regard(&entry.card))
+            };
+            let hits = rank::best(query, index, regard).into_iter();
             let hits = hits.filter_map(|hit| Some((index.entry(hit.lesson)?.card, hit)));
             hits.map(|(card, hit)| Match { card, score: hit.score, strong: hit.strong }).collect()
         })

@@ -47,7 +47,7 @@ impl Project {
     }
 
     fn find(&self, text: &str) -> Vec<String> {
-        self.index().query(text).into_iter().map(|found| found.card.id).collect()
+        self.index().query(text.into()).into_iter().map(|found| found.card.id).collect()
     }
 
     fn triggered(&self) -> Vec<String> {
@@ -71,11 +71,11 @@ fn an_updated_index_answers_as_a_new_one_does() {
     project.settle();
     fs::remove_file(project.lesson("locks.md")).unwrap();
     project.write("taxes.md", "# Invoice taxes are in cents\nRound each line.");
-    let updated = project.index().query("round the invoice to cents");
+    let updated = project.index().query("round the invoice to cents".into());
     assert_eq!(updated.len(), 2);
     assert!(project.find("postgres locks").is_empty());
     fs::remove_file(project.cache(INDEX_FILE)).unwrap();
-    assert_eq!(project.index().query("round the invoice to cents"), updated);
+    assert_eq!(project.index().query("round the invoice to cents".into()), updated);
 }
 
 #[test]
@@ -95,7 +95,7 @@ fn only_a_changed_file_is_read_again() {
 fn damage_anywhere_in_the_index_changes_no_answer() {
     let project = Project::new();
     project.settle();
-    let expected = project.index().query("postgres locks");
+    let expected = project.index().query("postgres locks".into());
     assert_eq!(expected.len(), 1);
     let good = fs::read(project.cache(INDEX_FILE)).unwrap();
     for at in (0..good.len()).step_by(good.len() / 40) {
@@ -103,7 +103,7 @@ fn damage_anywhere_in_the_index_changes_no_answer() {
         garbled[at..].iter_mut().take(good.len() / 40).for_each(|byte| *byte ^= 0x55);
         for bytes in [&garbled, &good[..at]] {
             fs::write(project.cache(INDEX_FILE), bytes).unwrap();
-            assert_eq!(project.index().query("postgres locks"), expected, "{at}");
+            assert_eq!(project.index().query("postgres locks".into()), expected, "{at}");
         }
     }
 }
@@ -122,7 +122,7 @@ fn a_bad_file_is_reported_every_time_and_hides_nothing() {
     project.write("empty.md", "");
     project.settle();
     for index in [project.index(), project.index()] {
-        assert_eq!(index.query("postgres locks").len(), 1);
+        assert_eq!(index.query("postgres locks".into()).len(), 1);
         assert!(matches!(&index.troubles()[..], [only] if only.contains("empty.md")));
     }
 }
