@@ -33,6 +33,9 @@ struct ToolInput {
     url: Option<String>,
     /// A list, or names set apart by commas.
     labels: Option<Value>,
+    /// Where Jira's tools have the labels.
+    #[serde(alias = "additional_fields")]
+    fields: Option<Value>,
 }
 
 #[derive(Default, Deserialize)]
@@ -131,12 +134,11 @@ fn is_refusal(shown: &str) -> bool {
 fn tool(name: &str, given: ToolInput) -> Option<Tool> {
     let Some((_, kind)) = crate::HOST.tools.iter().find(|(known, _)| *known == name) else {
         let fetches_issue = name == "WebFetch" && given.url.as_deref().is_some_and(is_issue_url);
+        let labels = given.labels.or_else(|| given.fields?.get("labels").cloned());
         return match added_tool(name) {
             _ if fetches_issue => Some(Tool::ReadIssue),
             Some((_, action)) if reads_issue(action) => Some(Tool::ReadIssue),
-            Some((_, action))
-                if let Some(labels) = given.labels.filter(|_| files_issue(action)) =>
-            {
+            Some((_, action)) if let Some(labels) = labels.filter(|_| files_issue(action)) => {
                 let labels = labels.as_array().map_or(std::slice::from_ref(&labels), Vec::as_slice);
                 let labels = labels.iter().filter_map(Value::as_str).map(str::to_owned).collect();
                 Some(Tool::FileIssue { labels })

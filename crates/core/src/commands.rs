@@ -4,7 +4,7 @@ use std::path::Path;
 
 use andon_shell::checks::{Check, Role};
 use andon_shell::search::is_scenery;
-use andon_shell::{Command, Place, Script, Word};
+use andon_shell::{Command, Place, Script};
 use andon_text::listed;
 
 /// What andon's own commands print where the host's sandbox keeps them from recording their result.
@@ -13,21 +13,6 @@ pub const LEFT_TO_HOOK: &str = "andon's hook will";
 pub const NOT_STORED: &str = "The plan was not stored";
 
 const COSMETIC_OPTIONS: &str = "-q, -v, -vv, --quiet, --verbose";
-
-/// Like [`is_match`], where `python -m pytest` is `pytest` and `npm run test` is `npm test`. A rule
-/// cannot be so lenient, since it may be there to insist on one spelling.
-pub(crate) fn is_match_however_spelt(command: &Command, wanted: &str) -> bool {
-    if is_match(command, wanted) {
-        return true;
-    }
-    let wanted = plainly_spelt(wanted.split_whitespace().collect()).join(" ");
-    let given = plainly_spelt(command.words());
-    let Some((program, args)) = given.split_first() else { return false };
-    let mut plain = Command::default();
-    (plain.program, plain.wrappers) = ((*program).to_owned(), command.wrappers.clone());
-    plain.args = args.iter().copied().map(Word::plain).collect();
-    is_match(&plain, &wanted)
-}
 
 /// `wanted` is a program, then words that must follow it: `git push --force`. Options may stand
 /// anywhere, other words keep their order, and `*` stands for any text.
@@ -70,34 +55,6 @@ pub(crate) fn fits(pattern: &str, word: &str) -> bool {
             && glob::Pattern::new(pattern).is_ok_and(|glob| glob.matches(word)))
 }
 
-/// The words by which a lesson can name the last command of a line that does something.
-pub fn trigger_for(line: &str) -> Option<String> {
-    let script = parse(line);
-    let command = script.commands.iter().rfind(|command| does_work(command))?;
-    let words = plainly_spelt(command.words());
-    let program = *words.first().filter(|program| !listed("andon, ", program))?;
-    let operand = match (command.git(), command.role()) {
-        (Some(git), _) => Some(git.subcommand),
-        // What follows a tool's name only picks some of the tests or files.
-        (_, Role::Checks(checks))
-            if checks.iter().any(|it| it.tool.as_deref() == Some(program)) =>
-        {
-            None
-        }
-        _ => words.get(1).copied(),
-    };
-    let is_name = |word: &&str| {
-        word.starts_with(char::is_alphabetic)
-            && word.chars().all(|c| c.is_alphanumeric() || "-_:./".contains(c))
-            && !word.contains("://")
-    };
-    Some(
-        operand
-            .filter(is_name)
-            .map_or(program.to_owned(), |operand| format!("{program} {operand}")),
-    )
-}
-
 /// Parses a line whose working folder does not matter.
 pub(crate) fn parse(line: &str) -> Script {
     andon_shell::parse(line, Place { cwd: Path::new("/"), home: None })
@@ -136,18 +93,18 @@ fn is_equivalent(given: &Command, wanted: &Command) -> bool {
 }
 
 /// The command's words, without spellings that change nothing, such as `python -m` or `./`.
-pub(crate) fn words(command: &Command) -> Vec<&str> {
-    let words = plainly_spelt(command.words()).into_iter();
-    words.map(|word| word.trim_start_matches("./").trim_end_matches('/')).collect()
-}
-
-fn plainly_spelt(mut words: Vec<&str>) -> Vec<&str> {
+fn words(command: &Command) -> Vec<&str> {
+    let mut words = command.words();
     match words[..] {
         [python, "-m", _, ..] if python.starts_with("python") => _ = words.drain(..2),
-        [manager, "run", _, ..] if listed("npm, pnpm, yarn, bun", manager) => _ = words.remove(1),
+        [manager, "run", ..] if listed("npm, pnpm, yarn, bun", manager) => _ = words.remove(1),
         _ => {}
     }
-    words
+    words.into_iter().map(plain_path).collect()
+}
+
+pub(crate) fn plain_path(word: &str) -> &str {
+    word.trim_start_matches("./").trim_end_matches('/')
 }
 
 #[cfg(test)]

@@ -7,6 +7,7 @@
 
 mod account;
 pub mod catalog;
+pub mod command_triggers;
 pub mod commands;
 pub mod config;
 pub mod decide;

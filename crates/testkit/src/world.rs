@@ -330,7 +330,7 @@ impl Installation for FakeWorld {
 
 impl Library for FakeWorld {
     fn query(&self, query: Query) -> Vec<Match> {
-        let text = [&[query.text, query.context], query.parts].concat().join("\n");
+        let text = [&[query.text], query.parts, query.hints].concat().join("\n");
         let cards = self.lessons.iter().map(|(card, _)| card.clone());
         let named = cards.filter(|card| text.contains(&card.id.replace('-', " ")));
         named.map(|card| Match { card, score: 1.0, strong: true }).collect()

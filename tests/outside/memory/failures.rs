@@ -49,7 +49,11 @@ fn a_lesson_arrives_when_a_stall_is_first_spoken_of_and_once() {
 fn it_follows_the_loop_gates_own_limits() {
     let told = stall(&mut knowing("profile: strict\ngates: { plan-required: off }"), RED, 2);
     assert!(told[1].contains("PYTHONPATH") && !told[0].contains("lesson-recall"), "{told:?}");
-    let told = stall(&mut knowing("gates: { fix-loop: off }"), RED, 3);
+    let told = stall(
+        &mut knowing("gates: { fix-loop: off }"),
+        "FAILED t.py::test_a - assert 1 == 2\n1 failed in 0.1s\n",
+        3,
+    );
     assert!(!told.concat().contains("lesson-recall"), "{told:?}");
 }
 
@@ -111,4 +115,14 @@ fn confirm_adds_situations_and_a_guard_and_refuses_what_would_break_the_lesson()
     );
     host.prompt("announce the canary").warns("registry");
     host.write("dist/a.js", "").denies("Log in again");
+}
+
+#[test]
+fn a_broken_environment_brings_its_lesson_up_before_any_gate_speaks() {
+    let told = stall(&mut knowing(""), RED, 3);
+    assert_eq!(
+        Vec::from_iter(told.iter().map(|said| said.contains("PYTHONPATH"))),
+        [false, false, true]
+    );
+    assert!(!told.concat().contains("fixtures"), "{told:?}");
 }

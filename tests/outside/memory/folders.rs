@@ -26,6 +26,7 @@ fn a_course_a_blank_form_and_an_empty_file_are_no_lessons() {
     let files = [
         ("docs/lessons/01.md", NOTE),
         ("docs/incidents/_TEMPLATE.md", NOTE),
+        ("docs/postmortems/0-postmortem-template.md", NOTE),
         ("docs/solutions/a.md", ""),
     ];
     let host = Host::with("", &files);

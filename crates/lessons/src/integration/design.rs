@@ -30,7 +30,7 @@ pub struct Designs {
     pub approach: String,
     /// The line of each, and what it proposes.
     pub(super) chosen: Vec<(usize, String)>,
-    /// The same for its statements, which stand in for a choice if it marks none.
+    /// The same for what it says that it will do, outside any option.
     pub(super) intended: Vec<(usize, String)>,
     pub(super) rejected: Vec<DesignOption>,
 }
@@ -43,9 +43,11 @@ impl Designs {
         let chosen = options.iter().filter(|option| option.verdict == Verdict::Chosen);
         let chosen =
             Vec::from_iter(chosen.map(|option| (*option.lines.start(), proposal(option, &lines))));
+        intentions.retain(|it| !options.iter().any(|option| option.lines.contains(&it.line)));
         options.retain(|option| option.verdict == Verdict::Rejected);
-        intentions.truncate(if chosen.is_empty() { MOST_INTENTIONS } else { 0 });
-        let decided = intentions.iter().filter(|statement| statement.topics.has(Topic::Decision));
+        intentions.truncate(MOST_INTENTIONS);
+        let decided =
+            intentions.iter().filter(|it| chosen.is_empty() && it.topics.has(Topic::Decision));
         let approach = chosen.iter().map(|(_, text)| text).chain(decided.map(|it| &it.text));
         let approach = Vec::from_iter(approach.map(String::as_str)).join("\n");
         let intended = intentions.into_iter().map(|it| (it.line, it.text)).collect();

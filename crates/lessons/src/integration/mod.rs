@@ -119,13 +119,14 @@ impl<'a> Answer<'a> {
     fn new(card: &'a Card, link: Link, designs: &Designs) -> Option<Self> {
         let shape = Shape::of(card)?;
         let rejected = designs.rejected.iter().any(|option| shape.is_rejected_in(option));
-        let intended = designs.intended.iter().filter(|_| link == Link::Shown && !rejected);
-        let mut proposals = designs.chosen.iter().chain(intended);
-        let chosen = proposals.find(|(_, proposal)| shape.is_chosen_in(proposal));
-        let chosen_on = chosen.map(|(line, _)| *line);
+        let mut intended = designs.intended.iter().filter(|_| link == Link::Shown && !rejected);
+        let takes_it = |(line, text): &(usize, String)| shape.is_chosen_in(text).then_some(*line);
+        let marked = designs.chosen.iter().find_map(takes_it);
+        let chosen_on = marked.or_else(|| intended.clone().find_map(takes_it));
         let preferred_chosen = chosen_on.is_none()
-            && designs.chosen.iter().any(|(_, proposal)| shape.has_remedy_in(proposal));
-        let is_inferred = chosen_on.is_some() && designs.chosen.is_empty();
+            && (designs.chosen.iter().any(|(_, proposal)| shape.has_remedy_in(proposal))
+                || intended.any(|(_, statement)| shape.is_remedy(statement)));
+        let is_inferred = chosen_on != marked;
         (link != Link::Shown || chosen_on.is_some() || rejected || preferred_chosen).then_some(
             Self { card, shape, link, chosen_on, is_inferred, rejected, preferred_chosen },
         )

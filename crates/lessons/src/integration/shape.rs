@@ -92,13 +92,26 @@ impl Shape {
         let (bad, good) = self.exclusive_matches(&self.terms_without_labels(&proposed));
         let enough = self.bad.difference(&self.good).count().div_ceil(2).clamp(3, 6);
         let by_name = has_phrase(&proposed, &self.phrase) && !self.labels.contains(&self.phrase);
-        self.is_mistake && (by_name || (bad >= enough && bad > good))
+        self.is_mistake
+            && (by_name || (bad >= enough && bad > good && !self.has_all_that_mends(good)))
     }
 
     pub(crate) fn has_remedy_in(&self, proposal: &str) -> bool {
         let said = self.terms_without_labels(&affirmed(proposal, &Words::default()));
         let (bad, good) = self.exclusive_matches(&said);
-        good > bad && said.intersection(&self.good).count() >= self.good.len().min(2)
+        (good > bad || self.has_all_that_mends(good))
+            && said.intersection(&self.good).count() >= self.good.len().min(2)
+    }
+
+    /// For a statement among many, any of which could share a word or two by chance.
+    pub(crate) fn is_remedy(&self, statement: &str) -> bool {
+        let shared = canonical_terms(statement).intersection(&self.good).count();
+        2 * shared > self.good.len() && self.has_remedy_in(statement)
+    }
+
+    /// A remedy may differ from the mistake by one word, and then that word decides.
+    fn has_all_that_mends(&self, good: usize) -> bool {
+        good > 0 && good == self.good.difference(&self.bad).count()
     }
 
     /// How many of the terms belong to the anti-pattern alone, and to the preferred shape alone.

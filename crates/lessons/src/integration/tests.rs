@@ -182,3 +182,24 @@ fn a_lesson_that_was_only_shown_faults_only_a_plan_that_takes_its_anti_pattern()
         []
     );
 }
+
+#[test]
+fn one_word_can_set_the_remedy_apart_and_an_unmarked_plan_gets_credit_for_it() {
+    let shown = [Card {
+        anti_pattern: "CREATE INDEX on a busy table that takes writes".into(),
+        preferred: "CREATE INDEX CONCURRENTLY".into(),
+        ..card()
+    }];
+    let steps = |step| {
+        format!("# Search\n\n## Steps\n1. {step} on the busy orders table, which takes writes.\n")
+    };
+    for (plan, expected) in [
+        (plan("CREATE INDEX CONCURRENTLY on the busy table, which takes writes", POLL), Heeded),
+        (steps("CREATE INDEX CONCURRENTLY"), Heeded),
+        (steps("CREATE INDEX"), AntiPatternChosen),
+        (plan("use a larger font", POLL) + &steps("CREATE INDEX"), AntiPatternChosen),
+    ] {
+        let heedings = held_to(&plan, &Bearing { shown: &shown, ..Bearing::default() }).1;
+        assert_eq!(heedings[0].outcome, expected, "{plan}");
+    }
+}

@@ -1,16 +1,22 @@
 //! A lesson's prose, as its title and its labelled parts.
 
+use std::ops::Range;
+
 use andon_text::Phrases;
 use pulldown_cmark::{Event, HeadingLevel, Parser, Tag, TagEnd};
 
 /// How the labels of each part begin, the most telling first.
 pub(super) static PROBLEM: Phrases = Phrases::new(
-    "anti pattern, antipattern, problem, avoid, mistake, what went wrong, what happened,
+    "anti pattern, antipattern, avoid, problem, mistake, what went wrong, what happened,
     failure, symptom, root cause, what didn t work, why, context, cause",
 );
 pub(super) static REMEDY: Phrases = Phrases::new(
     "preferred, prefer, instead, do instead, what to do, rule, how to apply, solution, fix,
     remedy, guidance, resolution, prevention, lesson, takeaway",
+);
+/// A line under one of these labels is about the note, and no part of it.
+static METADATA: Phrases = Phrases::new(
+    "date, author, authors, status, severity, tags, created, updated, last updated, owner, category",
 );
 /// In bytes: more than a card's line holds.
 const ENOUGH: usize = 600;
@@ -22,13 +28,17 @@ pub(crate) struct Outline {
     /// The heading that the text opens with.
     pub title: Option<String>,
     /// What stands under each heading or label, in order. The first has no label.
-    parts: Vec<Part>,
+    pub(super) parts: Vec<Part>,
+    /// Some of the text is in no part.
+    pub(super) has_more: bool,
 }
 
 #[derive(Default)]
 pub(super) struct Part {
     /// In lower case, as plain words.
-    label: String,
+    pub label: String,
+    /// The label as it was written.
+    pub heading: String,
     /// Of its heading, if it has one.
     level: Option<HeadingLevel>,
     pub blocks: Vec<Block>,
@@ -42,32 +52,55 @@ pub(super) struct Block {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Form {
     Paragraph,
-    Item,
+    /// With its number, in a list that has them.
+    Item(Option<u64>),
     /// Of a list inside another.
     Subitem,
     Subheading,
+    /// Code, or a table.
     Code,
 }
 
 impl Outline {
     pub(crate) fn read(body: &str) -> Self {
-        let mut outline = Self { title: None, parts: vec![Part::default()] };
-        let (mut line, mut form, mut depth) = (String::new(), Form::Paragraph, 0);
-        for event in Parser::new(body) {
-            match event {
-                Event::Text(text) => line.push_str(&text),
-                Event::InlineHtml(text) if !text.starts_with("<!--") => line.push_str(&text),
-                Event::Code(code) => line.extend(["`", &code, "`"]),
+        let mut outline = Self { parts: vec![Part::default()], ..Self::default() };
+        let (mut line, mut form, mut lists) = (String::new(), Form::Paragraph, Vec::new());
+        for (event, range) in Parser::new(body).into_offset_iter() {
+            match &event {
+                Event::Text(text) => line.push_str(text),
+                Event::InlineHtml(text) if !text.starts_with("<!--") => line.push_str(text),
+                Event::Code(code) => line.extend(["`", code, "`"]),
                 Event::SoftBreak | Event::HardBreak => line.push('\n'),
-                Event::Start(Tag::Item) => {
-                    form = if depth == 0 { Form::Item } else { Form::Subitem };
-                    depth += 1;
+                Event::Start(Tag::HtmlBlock) => {
+                    outline.has_more |= !body[range].starts_with("<!--")
                 }
+                Event::Start(Tag::Emphasis) | Event::End(TagEnd::Emphasis) => {
+                    line.push_str(marks_of_a_path(body, range, 1));
+                }
+                Event::Start(Tag::Strong) | Event::End(TagEnd::Strong) => {
+                    line.push_str(marks_of_a_path(body, range, 2));
+                }
+                Event::End(TagEnd::Link) => {
+                    let address = body[range].rsplit_once("](http").map(|(_, rest)| rest);
+                    line.extend(address.map(|rest| format!(" (http{rest}")));
+                }
+                Event::Start(Tag::Item) => {
+                    form = match &mut lists[..] {
+                        [next] => Form::Item(std::mem::replace(
+                            next,
+                            next.and_then(|n: u64| n.checked_add(1)),
+                        )),
+                        _ => Form::Subitem,
+                    };
+                }
+                Event::End(TagEnd::List(_)) => _ = lists.pop(),
                 Event::End(TagEnd::CodeBlock) => outline.add(Form::Code, line.split_off(0)),
-                Event::End(TagEnd::Heading(level)) => outline.heading(level, line.split_off(0)),
+                Event::End(TagEnd::Heading(level)) => outline.heading(*level, line.split_off(0)),
                 Event::Start(Tag::List(_) | Tag::CodeBlock(_) | Tag::BlockQuote(_))
                 | Event::End(TagEnd::Paragraph | TagEnd::Item) => {
-                    depth -= usize::from(event == Event::End(TagEnd::Item));
+                    if let Event::Start(Tag::List(first)) = event {
+                        lists.push(first);
+                    }
                     let form = std::mem::replace(&mut form, Form::Paragraph);
                     outline.paragraph(form, &line.split_off(0));
                 }
@@ -90,44 +123,54 @@ impl Outline {
         {
             self.add(Form::Subheading, text);
         } else {
-            self.parts.push(Part { label, level: Some(level), blocks: Vec::new() });
+            self.parts.push(Part { label, heading: text, level: Some(level), blocks: Vec::new() });
         }
     }
 
     fn paragraph(&mut self, mut form: Form, text: &str) {
         let mut words = String::new();
-        for line in text.lines().filter(|line| !line.starts_with('|')) {
+        let (rows, prose): (Vec<_>, Vec<_>) = text.lines().partition(|line| line.starts_with('|'));
+        for line in prose {
             let labelled = line.split_once([':', '：']).filter(|(label, _)| {
-                label.len() <= LONGEST_LABEL
-                    && label.starts_with(char::is_uppercase)
-                    && is_known(&plain_words(label))
+                label.len() <= LONGEST_LABEL && label.starts_with(char::is_uppercase)
             });
-            let awaits_text = |part: &Part| !part.has_prose() && is_known(&part.label);
-            let is_awaited = words.is_empty() && self.parts.last().is_some_and(awaits_text);
-            if let Some((label, _)) = labelled.filter(|_| !is_awaited) {
-                self.add(std::mem::replace(&mut form, Form::Paragraph), words.split_off(0));
-                self.parts.push(Part { label: plain_words(label), ..Part::default() });
+            let labelled = labelled.map(|(heading, rest)| (plain_words(heading), heading, rest));
+            let mut line = line;
+            match labelled {
+                Some((label, ..)) if METADATA.has(&label) && self.parts.len() == 1 => continue,
+                Some((label, heading, rest)) if is_known(&label) => {
+                    let awaits_text = |part: &Part| !part.has_prose() && is_known(&part.label);
+                    if !(words.is_empty() && self.parts.last().is_some_and(awaits_text)) {
+                        self.add(std::mem::replace(&mut form, Form::Paragraph), words.split_off(0));
+                        self.parts.push(Part {
+                            label,
+                            heading: heading.to_owned(),
+                            ..Part::default()
+                        });
+                        line = rest;
+                    } else if self.parts.last().is_some_and(|part| part.label == label) {
+                        line = rest;
+                    }
+                }
+                _ => {}
             }
-            let line = labelled.map_or(line, |(_, rest)| rest).trim();
-            words.extend([if words.is_empty() { "" } else { " " }, line]);
+            words.extend([if words.is_empty() { "" } else { " " }, line.trim()]);
         }
         self.add(form, words);
+        let rows = rows.into_iter().filter(|row| row.contains(char::is_alphanumeric));
+        self.add(Form::Code, Vec::from_iter(rows).join("\n"));
     }
 
     fn add(&mut self, form: Form, text: String) {
-        let part = self.parts.last_mut().filter(|part| part.blocks.len() < MOST_BLOCKS);
-        if let Some(part) = part.filter(|_| !text.trim().is_empty()) {
-            part.blocks.push(Block { form, text });
+        match self.parts.last_mut().filter(|part| part.blocks.len() < MOST_BLOCKS) {
+            _ if text.trim().is_empty() => {}
+            Some(part) => part.blocks.push(Block { form, text }),
+            None => self.has_more = true,
         }
     }
 
     pub(super) fn opening(&self) -> Option<&Part> {
         self.parts.iter().find(|part| part.has_prose())
-    }
-
-    /// The opening, unless its label gives it to the problem or the remedy.
-    pub(super) fn preamble(&self) -> Option<&Part> {
-        self.opening().filter(|part| !is_known(&part.label))
     }
 
     /// The parts with one of `labels`, the most telling first.
@@ -162,6 +205,16 @@ impl Block {
     fn is_prose(&self) -> bool {
         !matches!(self.form, Form::Subheading | Form::Code)
     }
+}
+
+/// To Markdown, `__init__.py` and `*.py and *.ts` hold emphasis. This gives back the marks.
+fn marks_of_a_path(body: &str, span: Range<usize>, width: usize) -> &str {
+    let Some((marks, inner)) = body[span.clone()].split_at_checked(width) else { return "" };
+    let goes_on = body[span.end..]
+        .strip_prefix(['.', '/'])
+        .is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_lowercase() || c == '*'));
+    let is_path = goes_on || inner.starts_with(['.', '/']) || body[..span.start].ends_with('/');
+    if is_path { marks } else { "" }
 }
 
 fn is_known(label: &str) -> bool {

@@ -15,7 +15,7 @@ pub(crate) use read::file_stem;
 pub use read::{NotALesson, is_index, parse};
 use serde::{Deserialize, Serialize};
 pub use settle::{id_key, in_effect};
-pub use write::{Draft, Field, append, set, slug};
+pub use write::{Draft, Field, append, set, slug, with_tier};
 
 /// The version of the lesson format. A lesson that names none is read as this one.
 const VERSION: u64 = 1;

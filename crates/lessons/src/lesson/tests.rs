@@ -197,3 +197,14 @@ proptest! {
         prop_assert!(append(&text, "incidents", Field::Text("a")).ends_with("\nText"));
     }
 }
+
+#[test]
+fn a_tier_is_added_and_what_was_said_is_kept() {
+    for (old, new) in [
+        ("a: b", "a: b\nevidence: reported"),
+        ("evidence: Observed twice", "evidence: Observed twice"),
+        ("evidence: strong", "evidence: reported (strong)"),
+    ] {
+        assert_eq!(with_tier(&format!("---\n{old}\n---\nText")), format!("---\n{new}\n---\nText"));
+    }
+}

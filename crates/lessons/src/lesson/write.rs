@@ -149,6 +149,19 @@ pub fn append(text: &str, key: &str, more: Field) -> String {
     })
 }
 
+/// `text` with an evidence tier. If it names none it gets the lowest, before whatever it does say.
+pub fn with_tier(text: &str) -> String {
+    change(text, "evidence", |old| {
+        let front = FrontMatter::read(&text::clean(&old.concat())).unwrap_or_default();
+        let lowest = Tier::Reported.into_str();
+        match front.line("evidence") {
+            Some(said) if Tier::named(&said).is_some() => (old.len(), String::new()),
+            Some(said) => (0, Field::Text(&format!("{lowest} ({said})")).entry_lines("evidence")),
+            None => (0, Field::Bare(lowest).entry_lines("evidence")),
+        }
+    })
+}
+
 /// `rewrite` gets the key's lines, and gives how many of them stay and what follows those.
 fn change(text: &str, key: &str, rewrite: impl Fn(&[&str]) -> (usize, String)) -> String {
     let ending = if text.contains("\r\n") { "\r\n" } else { "\n" };

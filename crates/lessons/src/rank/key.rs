@@ -10,14 +10,19 @@ pub struct Key(pub u64);
 
 impl Key {
     pub fn id(id: &str) -> Self {
-        Self(xxh3_64_with_seed(id_key(id).as_bytes(), 1))
+        Self::marked("id", &id_key(id))
     }
 
     /// Case and punctuation do not count, unless there is nothing else.
     pub(super) fn title(title: &str) -> Self {
         let letters: String = title.chars().filter(|c| c.is_alphanumeric()).collect();
         let title = if letters.is_empty() { title.trim() } else { &letters };
-        Self(xxh3_64_with_seed(title.to_lowercase().as_bytes(), 2))
+        Self::marked("title", &title.to_lowercase())
+    }
+
+    /// No term has a space. A seed would not do: on a short text, it acts like another text.
+    fn marked(kind: &str, text: &str) -> Self {
+        Self::term(&format!("{kind} {text}"))
     }
 
     pub(super) fn term(term: &str) -> Self {

@@ -13,8 +13,9 @@ const SMALL: f32 = 15.0;
 const RISE: f32 = 0.053;
 /// A further lesson needs this share of the first one's score.
 const NEARLY_AS_GOOD: f32 = 0.85;
-/// Many failures have one context, so it tells less than the failure does.
-const CONTEXT: f32 = 0.6;
+/// What a score for a hint is worth, and what the lower of that and the main score adds.
+const HINT: f32 = 0.6;
+const AGREEMENT: f32 = 0.25;
 /// How many of the best are looked up in the record of outcomes.
 const MOST_CANDIDATES: usize = 12;
 
@@ -25,8 +26,8 @@ pub struct Query<'a> {
     pub text: &'a str,
     /// Parts that would be lost in the whole. A lesson gets the best of its scores.
     pub parts: &'a [&'a str],
-    /// What was being done. Some of a lesson's score for this is added.
-    pub context: &'a str,
+    /// What surrounds the matter, and so tells less of it.
+    pub hints: &'a [&'a str],
 }
 
 impl<'a> From<&'a str> for Query<'a> {
@@ -68,17 +69,20 @@ pub fn best(query: Query, index: &impl Index, regard: impl Fn(u32) -> f32) -> Ve
     hits
 }
 
-fn combined(Query { text, parts, context }: Query, index: &impl Index) -> Vec<Score> {
-    let mut all = scores(text, index);
-    for part in parts {
-        for (best, score) in all.iter_mut().zip(scores(part, index)) {
-            best.value = best.value.max(score.value);
+fn combined(Query { text, parts, hints }: Query, index: &impl Index) -> Vec<Score> {
+    let best_of = |mut all: Vec<Score>, texts: &[&str]| {
+        for text in texts {
+            let pairs = all.iter_mut().zip(scores(text, index));
+            pairs.for_each(|(best, score)| best.value = best.value.max(score.value));
         }
-    }
-    if !context.is_empty() {
-        all.iter_mut()
-            .zip(scores(context, index))
-            .for_each(|(sum, more)| sum.value += CONTEXT * more.value);
+        all
+    };
+    let mut all = best_of(scores(text, index), parts);
+    if let Some((first, rest)) = hints.split_first() {
+        for (Score { value, .. }, hint) in all.iter_mut().zip(best_of(scores(first, index), rest)) {
+            let hint = HINT * hint.value;
+            *value = value.max(hint) + AGREEMENT * value.min(hint);
+        }
     }
     all
 }

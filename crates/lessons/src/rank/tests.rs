@@ -194,3 +194,10 @@ fn situations_find_a_lesson_under_any_of_their_keys() {
         assert_eq!(Library::of(&[lesson("locks", &text)]).find(prompt), ["locks"], "{key}");
     }
 }
+
+#[test]
+fn a_short_id_is_no_other_lessons_word() {
+    let ids = Vec::from_iter((10..40).map(|n| format!("l{n}")));
+    let library = Library::of(&Vec::from_iter(ids.iter().map(|id| lesson(id, "Text."))));
+    assert!(ids.iter().all(|id| library.postings(Key::id(id)).len() == 1));
+}

@@ -3,7 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use andon_lessons::lesson::Lesson;
+use andon_text::{any_listed, listed, name_words};
 
+const KINDS_OF_NOTE: &str =
+    "template, postmortem, post, mortem, incident, report, lesson*, learn*, solution";
 const FOLDERS: [&str; 9] = [
     "docs/solutions",
     "docs/learnings",
@@ -23,8 +26,10 @@ pub(super) fn folders(root: &Path) -> Vec<PathBuf> {
 
 /// Whether a file in one of them is a lesson. Nobody has said so, and `docs/lessons` may be a course.
 pub(super) fn is_lesson(path: &Path, lesson: &Lesson) -> bool {
-    let name = path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
-    let is_blank_form = name.trim_start_matches(|c: char| !c.is_alphabetic()) == "template";
+    let name = name_words(&path.file_stem().unwrap_or_default().to_string_lossy());
+    let only_names_kind =
+        |word: &String| word.parse::<u32>().is_ok() || listed(KINDS_OF_NOTE, word);
+    let is_blank_form = any_listed("template", &name) && name.iter().all(only_names_kind);
     let may_be_course = path.ancestors().any(|folder| folder.ends_with("docs/lessons"));
     let tells_of_failure = lesson.kind.as_deref() == Some("feedback")
         || !lesson.situations.is_empty()

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::path::PathBuf;
 
-use andon_lessons::lesson::{self, Card, Draft, Field, Lesson, Origin, Tier, id_key};
+use andon_lessons::lesson::{self, Card, Draft, Field, Lesson, Origin, id_key};
 use andon_lessons::{Library, category};
 use andon_store::Workspace;
 use andon_store::lessons::{LessonIndex, Saved, Writer, now};
@@ -176,10 +176,7 @@ impl<'a> Target<'a> {
         if !incidents.is_empty() {
             text = lesson::append(&text, "incidents", Field::List(&incidents));
         }
-        // Nobody is known to have seen the failure unless they say so.
-        if lesson::set(&text, "evidence", Field::Absent) == text {
-            text = lesson::set(&text, "evidence", Field::Bare(Tier::Reported.into_str()));
-        }
+        let text = lesson::with_tier(&text);
         let named_by_file = self.path.file_stem().is_some_and(|stem| *stem == *self.id);
         let id = if named_by_file { Field::Absent } else { Field::Text(&self.id) };
         writer.put(&self.path, origin, &lesson::set(&text, "id", id))

@@ -30,6 +30,7 @@ pub(crate) struct Arguments {
 }
 
 pub(crate) fn run(workspace: &Workspace, arguments: &Arguments) -> Outcome {
+    arguments.cues.triggers()?;
     let (writer, lessons) = (workspace.sources().writer(), in_effect(workspace));
     let old = find(workspace, &lessons, &arguments.named.id)?;
     let merged = arguments.merge.as_deref().map(|id| find(workspace, &lessons, id)).transpose()?;

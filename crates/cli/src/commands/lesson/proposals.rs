@@ -1,6 +1,6 @@
 //! Proposes triggers for a lesson from what has just failed in the session.
 
-use andon_core::commands::trigger_for;
+use andon_core::command_triggers;
 use andon_core::record::{Access, Event, Group};
 use andon_lessons::lesson::Lesson;
 use andon_store::{Record, Workspace, clock};
@@ -49,7 +49,10 @@ impl Proposal {
             }
         };
         let errors = message.and_then(|message| lasting_words(message)).into_iter().collect();
-        Some(Self { commands: vec![trigger_for(line)?], errors })
+        let command = command_triggers::for_failure(line, message.map_or("", String::as_str));
+        // A first try at recording the lesson may itself have failed.
+        let is_own = command.as_ref().is_some_and(|command| command.starts_with("andon "));
+        (!is_own).then(|| Self { commands: command.into_iter().collect(), errors })
     }
 
     pub(crate) fn note(&self, id: &str) -> Option<String> {

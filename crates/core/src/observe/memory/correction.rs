@@ -15,29 +15,30 @@ static FILLERS: Phrases = Phrases::new(
 );
 static I_SAID: Phrases = Phrases::new(
     "i said, ive said, i told, ive told, i explained, ive explained, i asked you, ive asked you,
-    i mentioned, ive mentioned, we discussed, weve discussed, we talked, weve talked, we went over",
+    i mentioned, ive mentioned, we discussed, weve discussed, we talked, weve talked, we went over,
+    as i said, like i said, as i mentioned, like i mentioned, as i told, like i told",
 );
-static BEFORE: Phrases = Phrases::new("before, already, twice, times, repeatedly, last session");
+static BEFORE: Phrases =
+    Phrases::new("before, already, earlier, twice, times, repeatedly, last session");
 static SAID_BEFORE: Phrases = Phrases::new(
     "i already told, i already said, ive already told, ive already said, told you not, told you to,
-    told you never, asked you not, i said never, i said not to, like i said earlier, as i said earlier, i keep telling, i keep saying,
-    i keep having to tell, how many times do i, how many times i, how many times must i,
-    been over this, been through this, repeat myself, repeating myself, to remind you,
+    told you never, asked you not, i said never, i said not to, i said to use, i keep telling,
+    i keep saying, i keep having to tell, times do i to tell, times do i to say, times do i to ask,
+    times i told, times i said, times must i, been over this, been through this, repeat myself,
+    repeating myself, shouldnt to remind you, having to remind you, i to remind you,
     didnt i tell you, didnt i say, didnt i ask, havent i told, time i tell you, time im telling,
-    time ive told, time ive asked, second time you, second time youve, third time you,
-    third time youve, you did it again, youve done it again, youre doing it again,
-    you forgot again, same mistake again, same mistake as",
+    time ive told, time ive asked, second time youve, third time youve, youve done it again,
+    youre doing it again, same mistake again, same mistake as",
 );
 /// Each is a whole clause.
 static ONCE_MORE: Phrases = Phrases::new(
-    "i told you, ive told you, for the second time, for the third time,
-    for the fourth time, for the hundredth time, second time, third time, third time now",
+    "i told you, ive told you, for the second time, for the third time, for the fourth time,
+    for the hundredth time, third time now",
 );
 static REPROACHES: Phrases = Phrases::new(
     "you should never, you must never, you were supposed, you werent supposed, youre not supposed,
     you were told, i didnt ask you, i did not ask you, i never asked, i never told you,
-    who told you, nobody asked you, without asking me, not how we, you ignored, hate it when you,
-    hate when you, like you did, again you",
+    who told you, nobody asked you, not how we, you ignored, hate it when you, hate when you",
 );
 static FROM_NOW_ON: Phrases = Phrases::new(
     "from now on, from here on, going forward, in future, in the future, next time, as a rule",
@@ -45,7 +46,7 @@ static FROM_NOW_ON: Phrases = Phrases::new(
 /// A clause that starts with one of these is no order to the agent.
 static SUBJECTS: Phrases = Phrases::new(
     "i, ill, im, we, well, were, it, its, the, a, an, this, that, there, they, all, every, each,
-    user, users, someone, people, maybe, if, when",
+    user, users, someone, people, maybe, if, when, with, release*, version*",
 );
 static NEVER_AGAIN: Phrases = Phrases::new(
     "dont ever, do not ever, never ever, never again, dont do that again, dont do it again,
@@ -53,6 +54,12 @@ static NEVER_AGAIN: Phrases = Phrases::new(
 );
 static ABSOLUTES: Phrases = Phrases::new("never, always, we never, we always");
 static PROHIBITIONS: Phrases = Phrases::new("dont, do not, we dont, we do not, we use, no more");
+/// What an agent does, where "stop retrying" is what a program does.
+static HABITS: Phrases = Phrases::new(
+    "adding, asking, making, using, doing, writing, rewriting, creating, changing, touching, putting,
+    guessing, assuming, apologi*, committing, pushing, skipping, editing, deleting, telling, saying,
+    suggesting, trying, leaving, ignoring, reformatting, mocking, amending, claiming",
+);
 /// Each is a whole clause.
 static OBJECTIONS: Phrases =
     Phrases::new("no, nope, wrong, stop, ugh, whoa, thats wrong, that is wrong, not like that");
@@ -74,13 +81,15 @@ pub(super) fn read(prompt: &str, has_worked: bool) -> Option<Occasion> {
 
 fn repeats(clause: &Words) -> bool {
     // "The file that I told you about before" only points at something.
-    let only_refers = clause.iter().any(|word| listed("about, wrong, if", word));
+    let only_refers = clause.iter().any(|word| listed("about, wrong, if", word))
+        && !clause.as_str().starts_with("i already told you");
     let is_habit = match Vec::from_iter(clause.iter().take(3))[..] {
         ["you" | "u", "keep", verb] => verb.ends_with("ing"),
         ["you" | "u", "always" | "never", verb] => listed("forget, skip, ignore, listen, do", verb),
         _ => false,
     };
     is_habit
+        || tells_what_agent_did(clause) && clause.iter().last() == Some("again")
         || ONCE_MORE.has(clause.as_str().trim_end())
         || clause.starts_with(&Phrases::new("for the last time"))
         || !only_refers
@@ -119,17 +128,17 @@ fn orders_for_good(clauses: &[Words]) -> bool {
 fn tells_what_agent_did(clause: &Words) -> bool {
     let mut words = clause.iter();
     let is_past = |verb: &str| {
-        verb.ends_with("ed") && verb != "need" || listed("didnt, forgot, broke, left, ran", verb)
+        verb.ends_with("ed") && verb != "need"
+            || listed("did, didnt, forgot, broke, left, ran", verb)
     };
     matches!(words.next(), Some("you" | "u" | "youve")) && words.next().is_some_and(is_past)
 }
 
-/// As in "stop adding comments". "Stop logging the token" is about one thing, and so is a request.
+/// As in "stop adding comments". "Stop using the cache" is about one thing, and so is a request.
 fn halts_a_habit(clause: &Words) -> bool {
     match Vec::from_iter(clause.iter().take(3))[..] {
         ["stop" | "quit", verb, ref rest @ ..] => {
-            verb.ends_with("ing")
-                && !listed("*thing, working", verb)
+            HABITS.has(verb)
                 && !rest
                     .iter()
                     .any(|next| listed("the, it, this, these, when, after, once, if", next))
@@ -163,6 +172,8 @@ mod tests {
             "How many times do I have to say it? No emojis.",
             "you keep adding default exports",
             "For the last time: use pnpm",
+            "As I mentioned before, we use uv",
+            "You forgot to run the tests again",
             "I told you not to touch the vendored code",
         ] {
             assert_eq!(read(prompt, false), Some(Occasion::Repetition), "{prompt}");
@@ -198,7 +209,12 @@ mod tests {
             "sorry, I told you the wrong port before",
             "In the future we may want a cache",
             "next time the job runs it should resume",
-            "stop logging the token",
+            "stop using the cache",
+            "stop retrying on 404s",
+            "The second time you call init() it crashes",
+            "How many times do I need to call flush()?",
+            "Write the handler like you did for orders",
+            "Going forward with option B",
             "You need a key for that. Don't print it.",
             "Make the banner say \"I told you before\"",
             "It prints:\n```\nI told you not to call this\n```",

@@ -3,6 +3,7 @@
 use andon_lessons::rank::Query;
 use andon_lessons::{Library, Match};
 use andon_shell::checks::CheckKind;
+use andon_testlog::Kind;
 
 use crate::decide::decide;
 use crate::input::Happening;
@@ -13,28 +14,34 @@ use crate::record::{CheckRun, Event, Subject};
 const END_OF_OUTPUT: usize = 1500;
 
 pub(super) fn matches(observer: &Observer, event: &Event, library: &dyn Library) -> Vec<Match> {
-    let (context, errors) = match stalled_run(observer, event) {
-        Some(run) => of_run(run),
-        None => match repeated_error(observer, event) {
-            Some((call, error)) => (call, vec![error]),
-            None => return Vec::new(),
-        },
-    };
-    let output = match &observer.input.happening {
-        Happening::After(_, outcome) => outcome.message(),
-        _ => "",
-    };
+    if let Some(run) = stalled_run(observer, event) {
+        let (command, failures) = of_run(run);
+        let parts = Vec::from_iter(failures.iter().map(String::as_str));
+        // Most of a runner's output is the same for every failure.
+        let hints = [&*command, &last_words(observer)];
+        library.query(Query { text: "", parts: &parts, hints: &hints })
+    } else if let Some((call, error)) = repeated_error(observer, event) {
+        library.query(Query { text: &last_words(observer), parts: &[&error], hints: &[&call] })
+    } else {
+        Vec::new()
+    }
+}
+
+fn last_words(observer: &Observer) -> String {
+    let Happening::After(_, outcome) = &observer.input.happening else { return String::new() };
+    let output = outcome.message();
     let end = &output[output.ceil_char_boundary(output.len().saturating_sub(END_OF_OUTPUT))..];
     // The paths of a traceback name the language and its libraries, whatever went wrong.
-    let words = Vec::from_iter(end.split_whitespace().filter(|word| !word.contains(['/', '\\'])));
-    let parts = Vec::from_iter(errors.iter().map(String::as_str));
-    library.query(Query { text: &words.join(" "), parts: &parts, context: &context })
+    Vec::from_iter(end.split_whitespace().filter(|word| !word.contains(['/', '\\']))).join(" ")
 }
 
 fn stalled_run<'a>(observer: &Observer, event: &'a Event) -> Option<&'a CheckRun> {
     let run = event.run().filter(|run| run.fails())?;
-    observer.session.fixing.of(&run.scope)?;
-    is_spoken_of(observer, event, Subject::Fixing).then_some(run)
+    let earlier = observer.session.fixing.of(&run.scope)?;
+    // The loop gates are patient with a broken environment, which is what many lessons are about.
+    let is_environment = run.quoted.iter().any(|failure| failure.kind == Kind::Environment);
+    let has_outlasted_attempts = is_environment && earlier.failed_attempts > 0;
+    (has_outlasted_attempts || is_spoken_of(observer, event, Subject::Fixing)).then_some(run)
 }
 
 /// The call and its error.

@@ -3,6 +3,7 @@
 use andon_shell::{Command, Options};
 use andon_text::{Phrases, Words, excerpt, listed};
 
+use crate::account::asks_for_help;
 use crate::input::{Ending, Happening, Tool};
 use crate::observe::Observer;
 
@@ -11,6 +12,8 @@ const LABEL_OPTIONS: &str = "-l, --label, --labels, --add-label";
 const FIELD_OPTIONS: &str = "-f, -F, --field, --raw-field";
 static INCIDENT: Phrases =
     Phrases::new("incident, incidents, postmortem, postmortems, post mortem, outage");
+
+const AFTER_INCIDENT: &str = "mortem, report, sev*, p0, p1, p2, p3, major, minor, critical";
 
 /// The text of the issue that the agent has just read.
 pub(super) fn text_read<'a>(observer: &Observer<'a>) -> Option<&'a str> {
@@ -58,13 +61,13 @@ fn is_incident(label: &str) -> bool {
     let value = label.rsplit([':', '/']).next().unwrap_or(label);
     let words = Words::new(&value.replace('_', " "));
     let is_denied = words.iter().any(|word| listed("no, not, non", word));
-    let is_last = |at: usize| at + 1 == words.len() || words.iter().last() == Some("mortem");
+    let is_last = |at: usize| words.iter().skip(at + 1).all(|word| listed(AFTER_INCIDENT, word));
     let is_group = || INCIDENT.has(label.split([':', '/']).next().unwrap_or_default().trim());
     !is_denied && (words.positions(&INCIDENT).any(is_last) || is_group())
 }
 
 fn labels_given(command: &Command) -> Vec<String> {
-    if !listed(TRACKERS, &command.program) {
+    if !listed(TRACKERS, &command.program) || asks_for_help(command) {
         return Vec::new();
     }
     let words = command.words();
@@ -98,6 +101,8 @@ mod tests {
             ("gh issue create --label incident-response", false),
             ("gh issue create --label not-an-incident", false),
             ("gh issue edit 7 --remove-label incident", false),
+            ("gh issue create -l incident-sev1", true),
+            ("gh issue create -l incident --help", false),
             ("gh issue list --label incident", false),
             ("gh pr create --label incident", false),
             ("echo gh issue create --label incident", false),

@@ -82,7 +82,7 @@ pub(crate) fn for_plan(
     files: &[String],
 ) -> Vec<Match> {
     let parts = [&*designs.title, &designs.approach, &files.join(" ")];
-    let mut matches = library.query(Query { text, parts: &parts, context: "" });
+    let mut matches = library.query(Query { text, parts: &parts, hints: &[] });
     let mut triggered = library.triggers();
     triggered.retain(|(id, triggers)| {
         files.iter().any(|path| triggers.paths.matches(path))

@@ -2,10 +2,9 @@
 
 use andon_lessons::lesson::{Triggers, id_key};
 use andon_shell::Command;
-use andon_shell::checks::Role;
 
 use crate::account::{Account, Subcommand};
-use crate::commands;
+use crate::command_triggers;
 use crate::input::{Ending, Happening, Tool, ToolCall};
 use crate::observe::Observer;
 use crate::record::{Cue, Event};
@@ -86,23 +85,16 @@ impl<'a> Work<'a> {
 
 /// Whether the line runs `wanted`, however it is spelt and through whichever of the project's tasks.
 fn runs(line: &Account, wanted: &str, observer: &Observer) -> bool {
-    if line.commands().iter().any(|command| commands::is_match_however_spelt(command, wanted)) {
+    if line.commands().iter().any(|command| command_triggers::names(wanted, command)) {
         return true;
     }
     if line.is_read_only || line.checks(observer.disk).known.is_empty() {
         return false;
     }
     // What a task passes to its tool is not kept, so only a tool's bare name is found in one.
-    let wanted = commands::parse(wanted);
-    let [command] = &wanted.commands[..] else { return false };
-    let Role::Checks(checks) = command.role() else { return false };
-    let Some(tool) = checks.first().and_then(|check| check.tool.as_ref()) else { return false };
-    commands::words(command).join(" ") == *tool
-        && line
-            .checks(observer.disk)
-            .known
-            .iter()
-            .any(|check| !check.is_implied && check.scope.tool.as_ref() == Some(tool))
+    let Some(tool) = command_triggers::bare_tool(wanted) else { return false };
+    let mut checks = line.checks(observer.disk).known.iter();
+    checks.any(|check| !check.is_implied && check.scope.tool.as_ref() == Some(&tool))
 }
 
 fn contains_in_any_case(text: &str, wanted: &str) -> bool {

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 
 use pieces::Piece;
 
-/// Follows a colon in place of the list or the code that it led to.
+/// Stands for the end of a sentence, or for the list or the code that a colon led to.
 const LEFT_OUT: &str = " …";
 
 #[derive(Debug, Default, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -33,8 +33,10 @@ struct Passage {
 #[serde(rename_all = "snake_case")]
 enum Role {
     Rule,
-    /// What the text goes on to say, under no label.
+    /// What the text goes on to say, under its author's label or none.
     More,
+    /// The same, where the remedy is known to be elsewhere.
+    Aside,
     Avoid,
     Prefer,
     How,
@@ -45,7 +47,7 @@ enum Role {
 impl Role {
     fn label(self) -> &'static str {
         match self {
-            Self::Rule | Self::More => "",
+            Self::Rule | Self::More | Self::Aside => "",
             Self::Avoid => "Avoid: ",
             Self::Prefer => "Prefer: ",
             Self::How => "How to apply: ",
@@ -59,8 +61,9 @@ impl Role {
         matches!(self, Self::Rule | Self::Avoid | Self::Prefer)
     }
 
-    fn is_reason(self) -> bool {
-        matches!(self, Self::Why | Self::Problem)
+    /// Whether it says what to do.
+    fn is_advice(self) -> bool {
+        !matches!(self, Self::Why | Self::Problem | Self::Aside)
     }
 }
 
@@ -90,11 +93,16 @@ impl Gist {
         let chosen = self.passages.iter().map(unchosen).collect();
         let mut choice = Choice { gist: self, chosen, room };
         choice.take(|role, at, _, _| role == Role::Rule || at == 0 && role.is_essential(), true);
-        choice.take(|role, at, _, _| at == 0 && !role.is_reason(), false);
+        choice.take(|role, at, _, _| at == 0 && role.is_advice(), false);
         // A remedy makes more sense with one sentence on what it is for.
-        choice.take(|_, at, piece, room| at == 0 && piece.length() <= room / 2, false);
+        let is_brief_reason = |role, at, piece: &Piece, room| {
+            role != Role::Aside && at == 0 && piece.length() <= room / 2
+        };
+        choice.take(is_brief_reason, false);
         // The start of each item of a list tells more than the whole of its first.
-        choice.take(|role, _, piece, _| !role.is_reason() && !piece.is_detail, false);
+        choice.take(|role, _, piece, _| role.is_advice() && !piece.is_detail, false);
+        choice.take(|role, _, _, _| role.is_advice(), false);
+        choice.take(|role, _, _, _| role != Role::Aside, false);
         choice.take(|_, _, _, _| true, false);
 
         let kept =

@@ -1,12 +1,13 @@
 //! Text as the pieces between which it may be cut: sentences, and whole blocks of code.
 
-use andon_text::{harmless, listed, one_line};
+use andon_text::{harmless, listed};
 use serde::{Deserialize, Serialize};
 
+use super::LEFT_OUT;
 use crate::lesson::body::{Block, Form};
 
 /// In characters.
-const LONGEST_SENTENCE: usize = 600;
+pub(super) const LONGEST_SENTENCE: usize = 900;
 /// Longer code is an example, which the text around it can do without.
 const SHORT_CODE: usize = 250;
 /// A shorter opening is only a label for what follows.
@@ -38,25 +39,26 @@ pub(super) fn of_text(text: &str) -> Vec<Piece> {
     of_blocks(&[Block { form: Form::Paragraph, text: text.to_owned() }])
 }
 
-/// Every line after the first is indented or has a bullet, so that none can pass for andon's own.
+/// Every line after the first is indented or has a bullet or a number, so that none can pass for andon's own.
 pub(super) fn of_blocks(blocks: &[Block]) -> Vec<Piece> {
     let (mut pieces, mut last) = (Vec::<Piece>::new(), None);
     let (mut in_list, mut in_section) = (false, false);
     for Block { form, text } in blocks {
         let before = last.replace(*form);
         let joint = match (form, before) {
-            (Form::Item, _) if in_section => "\n  - ",
-            (Form::Subheading | Form::Item, _) => "\n- ",
+            (Form::Item(_), _) if in_section => "\n  - ",
+            (Form::Item(Some(number)), _) => &format!("\n{number}. "),
+            (Form::Subheading | Form::Item(None), _) => "\n- ",
             (Form::Subitem, _) => "\n  - ",
             (Form::Code, _) | (_, None) => "",
             (_, Some(Form::Paragraph | Form::Subheading)) => " ",
             _ => "\n  ",
         };
         in_section |= *form == Form::Subheading;
-        in_list = *form != Form::Paragraph && (in_list || *form == Form::Item);
+        in_list = *form != Form::Paragraph && (in_list || matches!(form, Form::Item(_)));
         let is_point = match form {
             Form::Subheading => true,
-            Form::Paragraph | Form::Item => !in_section,
+            Form::Paragraph | Form::Item(_) => !in_section,
             Form::Subitem => false,
             Form::Code => !in_section && !in_list && text.len() <= SHORT_CODE,
         };
@@ -86,10 +88,15 @@ fn split(form: Form, text: &str) -> Vec<String> {
         Form::Subheading => {
             let words = text.trim_start_matches(|c: char| c.is_ascii_digit() || c == '.');
             let words = words.strip_prefix(' ').unwrap_or(text).trim_end_matches([':', '.']);
-            vec![shortened(&one_line(words, usize::MAX)) + "."]
+            vec![shortened(&plain(words), LONGEST_SENTENCE) + "."]
         }
-        _ => sentences(&one_line(text, usize::MAX)).map(shortened).collect(),
+        _ => sentences(&plain(text)).map(|it| shortened(it, LONGEST_SENTENCE)).collect(),
     }
+}
+
+/// On one line. A run of spaces stays, as a command may depend on it.
+fn plain(text: &str) -> String {
+    harmless(&text.trim().replace(char::is_whitespace, " "))
 }
 
 /// Each but the first keeps the space before it.
@@ -113,18 +120,19 @@ fn is_between_sentences(before: &str, after: &str) -> bool {
     let Some(word) = word.strip_suffix(['.', '!', '?']) else { return false };
     // In `cp -r . Backup` and `go test ./... -race`, the dot is a path.
     word.ends_with(|c: char| c.is_alphanumeric() || "`)]\"”'’%".contains(c))
+        && before.trim_end_matches('.').trim_start().parse::<u8>().is_err()
         && !listed("e.g, i.e, vs, cf, etc, approx", word)
         && next.starts_with(|c: char| !c.is_lowercase() && !"-&|>".contains(c))
 }
 
-/// A sentence that is too long for any message ends at a word, outside code.
-fn shortened(sentence: &str) -> String {
-    let Some((limit, _)) = sentence.char_indices().nth(LONGEST_SENTENCE) else {
+/// A sentence that is too long ends at a word, outside code.
+pub(super) fn shortened(sentence: &str, longest: usize) -> String {
+    let Some((limit, _)) = sentence.char_indices().nth(longest) else {
         return sentence.to_owned();
     };
     let spaces = outside_marks(&sentence[..limit]).filter(|&(at, c)| at > 0 && c == ' ');
     let end = spaces.last().map_or(limit, |(at, _)| at);
-    format!("{} …", &sentence[..end])
+    format!("{}{LEFT_OUT}", &sentence[..end])
 }
 
 /// The characters that leave no code, quotation or bracket open.

@@ -78,6 +78,48 @@ fn each_kind_of_note_is_told_in_its_own_words() {
 }
 
 #[test]
+fn any_other_label_stays_its_authors() {
+    for (text, expected) in [
+        ("# T\n## Avoid this by waiting\nWait.", "T\nAvoid this by waiting: Wait.\n"),
+        (
+            "# T\n## Instead of\nStage all.\n## Use\nName it.",
+            "T\nInstead of: Stage all.\nUse: Name it.\n",
+        ),
+        (
+            "# T\n## Fix attempts\nKill it.\n## Fix\nWait.",
+            "T\nHow to apply: Wait.\nFix attempts: Kill it.\n",
+        ),
+        ("# T\n## Bad\nRestart.\n## Related\nNone.", "T\nBad: Restart.\n"),
+        (
+            "# T\nDate: 2026-01-02\n## Summary\nIt fell.\n## Actions\n- Wait.",
+            "T\nIt fell.\nActions:\n- Wait.\n",
+        ),
+    ] {
+        assert_eq!(gist(text).to_string(), expected, "{text}");
+    }
+}
+
+#[test]
+fn paths_steps_addresses_and_tables_come_through_as_written() {
+    for (text, expected) in [
+        (
+            "Run __main__.py on *.py and *.ts, **not** src/**/*.c.",
+            "Run __main__.py on *.py and *.ts, not src/**/*.c.\n",
+        ),
+        ("Run `sed 's/    //'` first.", "Run `sed 's/    //'` first.\n"),
+        ("Do so:\n\n1. Wait.\n2. Go to step 1.", "Do so:\n1. Wait.\n2. Go to step 1.\n"),
+        ("Get it [here](https://example.com/a).", "Get it here (https://example.com/a).\n"),
+        (
+            "Pick:\n\n| CI | `a` |\n|---|---|\n| Dev | `b` |",
+            "Pick:\n    | CI | `a` |\n    | Dev | `b` |\n",
+        ),
+    ] {
+        assert_eq!(gist(text).to_string(), expected, "{text}");
+    }
+    assert!(gist("Wait.\n\n<details>\nOr not.\n</details>").is_cut());
+}
+
+#[test]
 fn no_room_cuts_a_command_or_a_sentence() {
     let whole = [
         "Check the whole of the module with `go vet ./... && echo Done. Next`, e.g. Before lunch.",
@@ -97,8 +139,8 @@ fn no_room_cuts_a_command_or_a_sentence() {
 
 #[test]
 fn a_sentence_with_no_end_stops_outside_code() {
-    let text = format!("{}`make {}`", "word ".repeat(100), "all ".repeat(100));
-    assert!(gist(&text).to_string().ends_with("word …\n"));
+    let text = format!("{}`make {}`", "word ".repeat(150), "all ".repeat(100));
+    assert!(gist(&text).to_string().ends_with("word …\n") && gist(&text).is_cut());
 }
 
 proptest! {
