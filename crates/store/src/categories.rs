@@ -22,10 +22,26 @@ pub struct Loaded {
     pub troubles: Vec<String>,
 }
 
+fn folders(homes: &Homes, repo: &Repo) -> [(PathBuf, Source); 2] {
+    [
+        (homes.config.join("categories"), Source::User),
+        (repo.root.join(".andon/categories"), Source::Project),
+    ]
+}
+
+/// Reading the built-in ones takes as long as all the rest of a prompt, and they have no mistakes.
+pub(crate) fn troubles(homes: &Homes, repo: &Repo) -> Vec<String> {
+    match folders(homes, repo).iter().any(|(folder, _)| folder.symlink_metadata().is_ok()) {
+        true => load(homes, repo).troubles,
+        false => Vec::new(),
+    }
+}
+
 pub(crate) fn load(homes: &Homes, repo: &Repo) -> Loaded {
     let mut loaded = Loaded { categories: category::built_in(), ..Loaded::default() };
-    loaded.read_folder(&homes.config.join("categories"), Source::User, &repo.root);
-    loaded.read_folder(&repo.root.join(".andon/categories"), Source::Project, &repo.root);
+    for (folder, source) in folders(homes, repo) {
+        loaded.read_folder(&folder, source, &repo.root);
+    }
     loaded.archived = loaded.categories.extract_if(.., |category| category.archived).collect();
     loaded
 }

@@ -131,6 +131,11 @@ pub trait World {
         Default::default()
     }
 
+    /// Only those sentences, which may be had for less.
+    fn category_troubles(&self) -> Vec<String> {
+        self.categories().1
+    }
+
     /// The work tree as a plan's evidence is checked against it: without the plan itself.
     fn tree(&self, _plan: Option<&Path>) -> Box<dyn Tree + '_> {
         Box::new(Unseen("a replay cannot see the files as they were"))

@@ -131,6 +131,10 @@ impl World for Workspace {
         (loaded.categories, loaded.troubles)
     }
 
+    fn category_troubles(&self) -> Vec<String> {
+        crate::categories::troubles(&self.homes, &self.repo)
+    }
+
     fn tree(&self, plan: Option<&Path>) -> Box<dyn Tree + '_> {
         let tree = WorkTree::new(&self.repo.root, &self.cwd, EVIDENCE_BUDGET)
             .excluding_folders(self.config.options.plan.folders.clone());

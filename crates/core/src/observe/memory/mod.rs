@@ -40,7 +40,7 @@ pub(super) fn observe(observer: &Observer, event: &mut Event) {
         && observer.session.turn == 0
         && observer.is_watched(Subject::Guidance)
     {
-        event.troubles.extend(observer.world.categories().1);
+        event.troubles.extend(observer.world.category_troubles());
     }
     if observer.is_watched(Subject::Lessons) {
         let work = triggers::Work::of(observer, event);
