@@ -19,5 +19,6 @@ mod overhead;
 mod plan;
 mod plugin;
 mod policy;
+mod prices;
 mod sessions;
 mod skill;

@@ -56,3 +56,44 @@ fn an_install_gates_sessions_until_it_is_undone() {
         submit().after(1).assert_ran();
     });
 }
+
+#[test]
+#[ignore = "needs the Claude Code client"]
+fn a_skill_reads_without_asking_and_lifts_nothing_unasked() {
+    isolated(|project| {
+        for (skill, lines) in [
+            ("status", &["andon status"][..]),
+            ("diagnose", &["andon diagnose"]),
+            ("plan", &["andon plan template", "andon category recognize 'add a cache'"]),
+            ("reflect", &["andon lesson query 'a lock'"]),
+            ("wrapup", &["andon lesson lint", "andon category list"]),
+        ] {
+            let writes = ["andon lesson retire findings-lost-on-exit", "andon reset"];
+            let script = lines.iter().chain(&writes).map(|line| bash(line));
+            let session =
+                project.session().prompt(&format!("/andon:{skill}")).answers([Answer::No]);
+            let asked = session.play(script).asked;
+            let asked = Vec::from_iter(asked.iter().map(|question| &question.input["command"]));
+            assert_eq!(asked, writes, "{skill}");
+        }
+    });
+}
+
+#[test]
+#[ignore = "needs the Claude Code client"]
+fn doctor_knows_when_an_administrator_has_shut_the_plugin_out() {
+    isolated(|project| {
+        project.andon(&["install"]);
+        project.manage(&[("managed-settings.d/hooks.json", r#"{"allowManagedHooksOnly": true}"#)]);
+        project
+            .session()
+            .plugin(Plugin::Installed)
+            .play([])
+            .opening()
+            .assert_lacks("andon lesson-push");
+        let doctor =
+            project.command(project.checkout.join("bin/andon")).arg("doctor").output().unwrap();
+        let said = String::from_utf8_lossy(&doctor.stdout);
+        assert!(said.contains("hooks.json sets `allowManagedHooksOnly`"), "{said}");
+    });
+}

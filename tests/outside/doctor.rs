@@ -77,3 +77,16 @@ fn install_warns_of_an_old_client() {
     host.put("../version", "2.0.1 (Claude Code)");
     assert!(host.cli(&["install"]).out.contains("2.0.1 is older than 2.1.358"));
 }
+
+#[test]
+fn a_repository_that_git_refuses_for_its_owner_fails_until_it_is_trusted() {
+    let mut host = installed();
+    host.new_session("startup");
+    let config = host.put("../gitconfig", "");
+    host.env.push(("GIT_CONFIG_GLOBAL".into(), config.into()));
+    host.env.push(("GIT_TEST_ASSUME_DIFFERENT_OWNER".into(), "1".into()));
+    assert_eq!(failures(&host), "git");
+    let said = host.cli(&["doctor"]).out;
+    host.sh(said.split("If you trust it, run `").nth(1).unwrap().split('`').next().unwrap());
+    assert_eq!(failures(&host), "");
+}

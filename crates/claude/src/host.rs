@@ -25,6 +25,6 @@ pub static HOST: Host = Host {
     command_prefix: "/andon:",
     plan_reviewer: "andon:plan-reviewer",
     can_ask: true,
-    list_price: crate::prices::list_price,
+    price: crate::prices::price,
     read_search: crate::quoted_search::parse,
 };

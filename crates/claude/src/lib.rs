@@ -5,6 +5,7 @@ mod host;
 pub mod install;
 pub mod instructions;
 mod json;
+mod managed;
 mod mcp;
 pub mod memories;
 mod payload;

@@ -7,14 +7,12 @@ use std::path::{Path, PathBuf};
 use andon_store::{Bounds, Repo, Workspace, file};
 use serde_json::Value;
 
-use crate::settings::PROJECT_SETTINGS;
+use crate::settings::{LARGEST_SETTINGS, PROJECT_SETTINGS};
 
 /// How many folders are listed to work out what one store's name stands for.
 const MOST_VISITS: usize = 200;
 /// A longer name is cut here, and gets a hash of the path.
 const LONGEST_NAME: usize = 200;
-/// In bytes.
-const LARGEST_SETTINGS: usize = 1 << 20;
 
 /// A folder of memories.
 #[derive(Debug, Clone, PartialEq, Eq)]

@@ -16,6 +16,8 @@ use crate::json::items;
 const STEERING: &str = "ANDON_*, HOME, XDG_CONFIG_HOME, XDG_STATE_HOME, XDG_DATA_HOME,
     CLAUDE_CONFIG_DIR, CLAUDE_PROJECT_DIR, CLAUDE_CODE_SESSION_ATTENDED, CLAUDE_CODE_SHELL_PREFIX,
     CLAUDE_CODE_SIMPLE";
+/// In bytes.
+pub(crate) const LARGEST_SETTINGS: usize = 4 * 1024 * 1024;
 /// A project's settings files. The later one overrules the earlier.
 pub const PROJECT_SETTINGS: [&str; 2] = [".claude/settings.json", ".claude/settings.local.json"];
 
@@ -135,7 +137,7 @@ fn rules<'a>(settings: &'a Value, list: &str) -> BTreeSet<&'a str> {
     items(&settings["permissions"][list]).filter_map(Value::as_str).collect()
 }
 
-fn is_andon(plugin: &str) -> bool {
+pub(crate) fn is_andon(plugin: &str) -> bool {
     plugin.split('@').next() == Some("andon")
 }
 

@@ -18,8 +18,8 @@ pub struct Host {
     pub plan_reviewer: &'static str,
     /// Whether it can put a call to the user. If not, such a call is refused.
     pub can_ask: bool,
-    /// A model's published price.
-    pub list_price: fn(&str) -> Option<Price>,
+    /// What it charges for the tokens that its meter counts under this name.
+    pub price: fn(&str) -> Option<Price>,
     /// Reads a call of one of its search tools, as a plan quotes it.
     pub read_search: ReadToolSearch,
 }

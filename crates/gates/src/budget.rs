@@ -74,8 +74,9 @@ fn halt(cx: &Context, reached: &[Gauge]) -> Finding {
         .keyed(key(cx, "halt", reached))
 }
 
-fn usage(Gauge { cap, used, limit, .. }: &Gauge) -> String {
-    format!("{} of {} ({})", cap.show(*used), cap.show(*limit), cap.into_str())
+fn usage(Gauge { cap, used, limit, is_estimate, .. }: &Gauge) -> String {
+    let hedge = if *is_estimate { "an estimated " } else { "" };
+    format!("{hedge}{} of {} ({})", cap.show(*used), cap.show(*limit), cap.into_str())
 }
 
 /// Subagents have a key of their own, so the main agent is told even if one of them has been.

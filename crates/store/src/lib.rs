@@ -22,7 +22,7 @@ mod workspace;
 pub use bounds::Bounds;
 pub use journal::{Appender, Folded, Journal, Record, SessionId};
 pub use plans::Plans;
-pub use repo::Repo;
+pub use repo::{GitAccess, Repo};
 pub use system::homes::{Homes, NoHome};
 pub use system::{clock, file, lines, platform};
 pub use workspace::Workspace;

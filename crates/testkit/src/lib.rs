@@ -32,7 +32,7 @@ pub static HOST: Host = Host {
     command_prefix: "/host-",
     plan_reviewer: "plan-reviewer",
     can_ask: true,
-    list_price: |model| (model == "model").then(|| Price::new(10.0, 50.0)),
+    price: |model| (model == "model").then(|| Price::new(10.0, 50.0)),
     read_search: |_| None,
 };
 

@@ -9,8 +9,8 @@ use super::Project;
 
 const INSIDE: &str = "ANDON_TEST_ISOLATED";
 
-/// Runs the calling test again in a network namespace that holds only loopback, with a cleared
-/// environment, and there gives `test` a scratch project. Call it once, as the test's whole body.
+/// Runs the calling test again in a network namespace that holds only loopback, with its own
+/// mounts and a cleared environment, and there gives `test` a scratch project. Call it once, as the test's whole body.
 pub(crate) fn isolated(test: impl FnOnce(&Project)) {
     if env::var_os(INSIDE).is_some() {
         assert_eq!(interfaces(), ["lo"], "refusing to run the client where it has a network");
@@ -19,7 +19,7 @@ pub(crate) fn isolated(test: impl FnOnce(&Project)) {
     let name = thread::current().name().expect("a test's thread has its name").to_owned();
     let rootless: &[&str] = if is_root() { &[] } else { &["--map-current-user", "--keep-caps"] };
     let output = Command::new("unshare")
-        .arg("--net")
+        .args(["--net", "--mount"])
         .args(rootless)
         .args(["sh", "-c", r#"ip link set lo up && exec "$@""#, "sh"])
         .arg(env::current_exe().unwrap())

@@ -22,8 +22,9 @@ pub(super) struct Api {
 }
 
 impl Api {
-    pub(crate) fn start(project: &Project, script: Vec<Step>) -> Self {
+    pub(crate) fn start(project: &Project, script: Vec<Step>, usage: Value) -> Self {
         let mut model = Model {
+            usage,
             scripts: HashMap::from([(MAIN.into(), script.into())]),
             shown: Conversations::new(),
             repo: project.repo.display().to_string(),
@@ -60,6 +61,8 @@ impl Api {
 }
 
 struct Model {
+    /// What each reply is said to have used, before its 50 tokens of output.
+    usage: Value,
     scripts: HashMap<String, VecDeque<Step>>,
     shown: Conversations,
     repo: String,
@@ -107,7 +110,7 @@ impl Model {
 
     /// One reply, as server-sent events.
     fn stream(&self, model: &Value, step: &Step) -> String {
-        let usage = json!({ "input_tokens": 100, "output_tokens": 1 });
+        let usage = &self.usage;
         let message = json!({
             "id": new_id("msg"), "type": "message", "role": "assistant",
             "model": model, "content": [], "usage": usage,

@@ -56,6 +56,18 @@ impl Project {
         fs::write(path, text).unwrap();
     }
 
+    /// Gives the client and andon these files of managed settings. Only this test sees them.
+    pub(crate) fn manage(&self, files: &[(&str, &str)]) {
+        let layer = self.scratch.path().join("etc");
+        for (name, text) in files {
+            let path = layer.join("claude-code").join(name);
+            fs::create_dir_all(path.parent().unwrap()).unwrap();
+            fs::write(path, text).unwrap();
+        }
+        let layers = format!("lowerdir={}:/etc", layer.display());
+        succeed(self.command("mount").args(["-t", "overlay", "overlay", "-o", &layers, "/etc"]));
+    }
+
     /// Commits everything in the repository.
     pub(crate) fn commit(&self) {
         self.git(&["add", "--all"]);

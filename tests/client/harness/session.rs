@@ -40,6 +40,7 @@ pub(crate) struct Session<'a> {
     answers: Vec<Answer>,
     mode: String,
     plugin: Plugin,
+    usage: Value,
 }
 
 impl<'a> Session<'a> {
@@ -51,6 +52,7 @@ impl<'a> Session<'a> {
             answers: vec![Answer::Yes],
             mode: "default".into(),
             plugin: Plugin::Checkout,
+            usage: json!({ "input_tokens": 100, "output_tokens": 1 }),
         }
     }
 
@@ -92,6 +94,12 @@ impl<'a> Session<'a> {
         self.args(&["--resume", &earlier.session_id])
     }
 
+    /// What the API reports for each reply, besides its output.
+    pub(crate) fn using(mut self, usage: Value) -> Self {
+        self.usage = usage;
+        self
+    }
+
     pub(crate) fn args(mut self, args: &[&str]) -> Self {
         self.command.args(args);
         self
@@ -107,7 +115,7 @@ impl<'a> Session<'a> {
 
     /// Runs the client until the last prompt's turn has ended.
     pub(crate) fn play(mut self, script: impl IntoIterator<Item = Step>) -> Outcome {
-        let api = Api::start(self.project, script.into_iter().collect());
+        let api = Api::start(self.project, script.into_iter().collect(), self.usage.clone());
         self.configure(&api);
         // The client refuses this mode to root.
         let as_nobody = self.mode == "bypassPermissions" && is_root();

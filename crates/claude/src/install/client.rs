@@ -162,6 +162,13 @@ mod tests {
     }
 
     #[test]
+    fn the_manifest_asks_for_the_oldest_client_that_andon_has_been_run_with() {
+        let manifest = include_str!("../../../../.claude-plugin/plugin.json");
+        let manifest: serde_json::Value = serde_json::from_str(manifest).unwrap();
+        assert_eq!(manifest["engines"]["claude-code"], format!(">={OLDEST}"));
+    }
+
+    #[test]
     fn versions_are_compared_as_numbers() {
         let old = ["2.1.99", "1.9.999", OLDEST, "2.1.1000", "2.10.0-beta"]
             .map(|version| too_old(version).is_some());

@@ -4,7 +4,7 @@ mod recording;
 mod scan;
 mod usage;
 
-use std::cell::Cell;
+use std::cell::{Cell, OnceCell};
 use std::fs::{self, File, Metadata};
 use std::io::{self, Read, Seek, SeekFrom};
 use std::ops::Range;
@@ -25,25 +25,38 @@ const LANDMARK: u64 = 512;
 
 pub struct Transcripts {
     main: PathBuf,
+    workflow_runs: OnceCell<Vec<PathBuf>>,
     began: Instant,
     out_of_time: Cell<bool>,
 }
 
 impl Transcripts {
     pub fn new(main: PathBuf) -> Self {
-        Self { main, began: Instant::now(), out_of_time: Cell::new(false) }
+        Self {
+            main,
+            workflow_runs: OnceCell::new(),
+            began: Instant::now(),
+            out_of_time: Cell::new(false),
+        }
     }
 
     fn folder(&self) -> PathBuf {
         self.main.with_extension("").join("subagents")
     }
 
+    /// Each run of a workflow has a folder for its agents.
+    fn workflow_runs(&self) -> &[PathBuf] {
+        self.workflow_runs.get_or_init(|| file::paths(&self.folder().join("workflows")).collect())
+    }
+
     fn path(&self, agent: &str) -> Result<PathBuf, Unreadable> {
-        match agent {
-            "" => Ok(self.main.clone()),
-            _ if agent.contains(['/', '\\']) => Err(Unreadable::Missing),
-            _ => Ok(self.folder().join(format!("agent-{agent}.jsonl"))),
-        }
+        let name = match agent {
+            "" => return Ok(self.main.clone()),
+            _ if agent.contains(['/', '\\']) => return Err(Unreadable::Missing),
+            _ => format!("agent-{agent}.jsonl"),
+        };
+        let mut in_runs = self.workflow_runs().iter().map(|run| run.join(&name));
+        Ok(in_runs.find(|path| path.exists()).unwrap_or_else(|| self.folder().join(&name)))
     }
 
     fn open(&self, agent: &str) -> Result<File, Unreadable> {
@@ -59,12 +72,16 @@ impl Meter for Transcripts {
     }
 
     fn roster(&self) -> u64 {
-        fs::metadata(self.folder()).map_or(0, |about| written(&about))
+        let Ok(about) = fs::metadata(self.folder()) else { return 0 };
+        let runs = self.workflow_runs().iter().filter_map(|run| fs::metadata(run).ok());
+        runs.fold(written(&about), |sum, run| sum.wrapping_add(written(&run)))
     }
 
     fn subagents(&self) -> Vec<String> {
         let agent = |name: &str| Some(name.strip_prefix("agent-")?.strip_suffix(".jsonl")?.into());
-        let entries = file::entries(&self.folder());
+        let own = [self.folder()];
+        let entries =
+            own.iter().chain(self.workflow_runs()).flat_map(|folder| file::entries(folder));
         entries.filter_map(|entry| agent(entry.file_name().to_str()?)).collect()
     }
 

@@ -74,6 +74,8 @@ struct Spending {
     /// `None` if any model has no price.
     dollars: Option<f64>,
     unpriced_models: Vec<String>,
+    /// Those that are priced as the dearest of their family.
+    estimated_models: Vec<String>,
     elapsed_seconds: u64,
     caps: Vec<Gauge>,
     tokens_a_minute: Option<Pace>,
@@ -89,6 +91,7 @@ impl Spending {
             tokens: ledger.spent.total(),
             dollars: unpriced.is_empty().then(|| dollars(options.prices.cost(&ledger.spent))),
             unpriced_models: unpriced,
+            estimated_models: options.prices.estimated(&ledger.spent).map(str::to_owned).collect(),
             elapsed_seconds: ledger.elapsed / 1000,
             caps: options.gauges(ledger),
             tokens_a_minute: ledger.pace(),
@@ -189,6 +192,10 @@ fn print_spending(spent: &Spending) {
     let cost = spent.dollars.map(|dollars| format!(", about ${dollars:.2}")).unwrap_or_default();
     let minutes = spent.elapsed_seconds / 60;
     say!("Spent:    {} tokens{cost}, in {minutes} min", abbreviate(spent.tokens));
+    if spent.dollars.is_some() && !spent.estimated_models.is_empty() {
+        let models = andon_text::list(&spent.estimated_models);
+        say!("          That is a high estimate, as no price is known for {models}.");
+    }
     for Gauge { cap, limit, percent, .. } in &spent.caps {
         say!("Cap:      {}: {percent}% of {}", cap.into_str(), cap.show(*limit));
     }

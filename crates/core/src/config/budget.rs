@@ -115,7 +115,7 @@ mod tests {
             command_prefix: "",
             plan_reviewer: "",
             can_ask: true,
-            list_price: |_| None,
+            price: |_| None,
             read_search: |_| None,
         };
         let config = Config::new(Setup { host: &HOST, gates: &[], check_rule: |_| Vec::new() });

@@ -44,7 +44,7 @@ pub(super) fn observe(observer: &Observer, event: &mut Event) -> SpendingFacts {
     SpendingFacts { reading, works: observer.upcoming().is_some_and(works), halted }
 }
 
-/// A sentence for each model whose spending the dollar caps miss.
+/// A sentence for each model whose spending the dollar caps miss, or can only estimate.
 fn unpriced_models(observer: &Observer, reading: Option<&MeterReading>) -> BTreeSet<String> {
     let (budget, prices) = (&observer.config.options.budget, &observer.config.options.prices);
     let tallies = reading.iter().map(|new| &new.spent).chain([&observer.session.spending.spent]);
@@ -55,5 +55,13 @@ fn unpriced_models(observer: &Observer, reading: Option<&MeterReading>) -> BTree
              `prices` in the config, or set `budget.tokens_per_run`."
         )
     };
-    tallies.flat_map(|tally| prices.unknown(tally)).map(sentence).collect()
+    let of_estimate = |model| {
+        format!(
+            "`{model}` has no known price, so the dollar cap uses an estimate that errs high. Add \
+             its price under `prices` in the config."
+        )
+    };
+    let sentences =
+        |tally| prices.unknown(tally).map(sentence).chain(prices.estimated(tally).map(of_estimate));
+    tallies.flat_map(sentences).collect()
 }

@@ -48,6 +48,8 @@ pub struct Gauge {
     pub percent: u64,
     /// What the next approval adds to what has then been used.
     pub further: u64,
+    /// Some of the dollars are for a model whose price is not known.
+    pub is_estimate: bool,
     /// Where the latest allowance began, or 0.
     #[serde(skip)]
     from: u64,
@@ -60,7 +62,7 @@ impl Gauge {
             Some(from) => (from, from.saturating_add(further)),
             None => (0, set),
         };
-        Self { cap, used, limit, percent: percent(used, limit), further, from }
+        Self { cap, used, limit, percent: percent(used, limit), further, is_estimate: false, from }
     }
 
     pub fn is_reached(&self) -> bool {
@@ -91,7 +93,12 @@ impl Options {
             };
             let set = set?;
             let at_lift = ledger.lift.as_ref().map(|lift| used(&lift.spent, lift.elapsed));
-            Some(Gauge::new(cap, set, used(&ledger.spent, ledger.elapsed), at_lift))
+            let is_estimate = matches!(cap, Cap::UsdPerTurn | Cap::UsdPerRun)
+                && self.prices.estimated(&ledger.spent).next().is_some();
+            Some(Gauge {
+                is_estimate,
+                ..Gauge::new(cap, set, used(&ledger.spent, ledger.elapsed), at_lift)
+            })
         };
         let caps = [Cap::TokensPerRun, Cap::UsdPerTurn, Cap::UsdPerRun, Cap::WallClock];
         caps.into_iter().zip(self.budget.caps()).filter_map(gauge).collect()

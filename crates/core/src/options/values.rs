@@ -99,7 +99,7 @@ impl Options {
             verify: Vec::new(),
             checks: CheckOptions::default(),
             budget: Budget::default(),
-            prices: Prices::over(host.list_price),
+            prices: Prices::over(host.price),
             loop_folder: ".nexus-loop".to_owned(),
             keep_days: 30,
         }

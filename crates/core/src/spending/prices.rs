@@ -12,13 +12,27 @@ pub struct Price {
     pub cache_write: f64,
     pub cache_write_1h: f64,
     pub cache_read: f64,
+    /// The model's own price is not known, and this one errs high.
+    pub is_estimate: bool,
 }
 
 impl Price {
     /// With the cache at the usual multiples of the input price.
     pub fn new(input: f64, output: f64) -> Self {
         let (cache_write, cache_write_1h, cache_read) = (input * 1.25, input * 2.0, input / 10.0);
-        Self { input, output, cache_write, cache_write_1h, cache_read }
+        Self { input, output, cache_write, cache_write_1h, cache_read, is_estimate: false }
+    }
+
+    #[must_use]
+    pub fn times(self, factor: f64) -> Self {
+        Self {
+            input: self.input * factor,
+            output: self.output * factor,
+            cache_write: self.cache_write * factor,
+            cache_write_1h: self.cache_write_1h * factor,
+            cache_read: self.cache_read * factor,
+            ..self
+        }
     }
 
     /// In millionths of a dollar.
@@ -31,7 +45,7 @@ impl Price {
     }
 }
 
-/// The user's prices, by the start of a model's name, over the host's list.
+/// The user's prices, by the start of a model's name, over the host's.
 #[derive(Debug, Clone)]
 pub struct Prices {
     own: BTreeMap<String, Price>,
@@ -69,8 +83,28 @@ impl Prices {
     pub fn unknown<'a>(&self, tally: &'a TokensByModel) -> impl Iterator<Item = &'a str> {
         tally.iter().map(|(model, _)| model).filter(|model| self.of(model).is_none())
     }
+
+    pub fn estimated<'a>(&self, tally: &'a TokensByModel) -> impl Iterator<Item = &'a str> {
+        let is_estimated = |model: &&str| self.of(model).is_some_and(|price| price.is_estimate);
+        tally.iter().map(|(model, _)| model).filter(is_estimated)
+    }
 }
 
 pub fn dollars(millionths: u64) -> f64 {
     millionths as f64 / 1e6
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_users_longest_prefix_wins_over_the_hosts_price() {
+        let mut prices = Prices::over(|_| Some(Price::new(1.0, 1.0)));
+        prices.set("Claude-Sonnet*", Price::new(7.0, 1.0));
+        prices.set("claude-sonnet-4-5", Price::new(8.0, 1.0));
+        let inputs = ["claude-sonnet-4-6", "claude-sonnet-4-5-20250929", "claude-opus-4"]
+            .map(|model| prices.of(model).map(|price| price.input));
+        assert_eq!(inputs, [7.0, 8.0, 1.0].map(Some));
+    }
 }

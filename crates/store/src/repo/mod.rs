@@ -1,10 +1,13 @@
 //! Finds the work tree, and names its repository.
 
+mod access;
 mod address;
 mod keys;
 pub(crate) mod note;
 mod remote;
 mod ssh_config;
+
+pub use access::GitAccess;
 
 use std::fs::DirEntry;
 use std::path::{Path, PathBuf};

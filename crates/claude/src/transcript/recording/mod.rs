@@ -84,9 +84,15 @@ impl Recording {
         Ok(recording)
     }
 
-    /// The main transcript with which this one is read, if it is a subagent's.
+    /// The main transcript with which this one is read, if it is a subagent's. A workflow's agents
+    /// lie two folders further down.
     pub fn parent_of(path: &Path) -> Option<PathBuf> {
-        let folder = path.parent().filter(|folder| folder.ends_with("subagents"))?;
+        let folder = path
+            .ancestors()
+            .skip(1)
+            .step_by(2)
+            .take(2)
+            .find(|folder| folder.ends_with("subagents"))?;
         let mut main = folder.parent()?.as_os_str().to_owned();
         main.push(".jsonl");
         Some(main.into())

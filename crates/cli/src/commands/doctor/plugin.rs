@@ -92,15 +92,21 @@ fn registration(listed: Result<Vec<ListedPlugin>, ClientError>, hooks: &HookSett
 }
 
 fn settings(hooks: &HookSettings) -> Finding {
-    match (&hooks.silenced, hooks.broken.first()) {
-        (Some((file, key)), _) => wrong(
-            format!("{} sets `{key}`, so andon's hooks do not run", file.display()),
-            format!("Remove `{key}` from that file, or ask whoever keeps it."),
+    let sets =
+        |file: &Path, key| format!("{} sets `{key}`, so andon's hooks do not run", file.display());
+    match (&hooks.disabled_by, &hooks.shut_out_by, hooks.broken.first()) {
+        (Some(file), ..) => wrong(
+            sets(file, "disableAllHooks"),
+            "Remove `disableAllHooks` from that file, or ask whoever keeps it.",
         ),
-        (None, Some((file, why))) => {
+        (_, Some(file), _) => wrong(
+            sets(file, "allowManagedHooksOnly"),
+            "Ask your administrator to add andon to `enabledPlugins` in the managed settings.",
+        ),
+        (.., Some((file, why))) => {
             wrong(format!("{} {why}", file.display()), "Mend it, as Claude Code cannot use it.")
         }
-        (None, None) => Ok("hooks are not switched off".to_owned()),
+        (None, None, None) => Ok("hooks are not switched off".to_owned()),
     }
 }
 

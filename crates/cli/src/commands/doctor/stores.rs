@@ -1,11 +1,11 @@
-//! Whether andon can read and write its own files.
+//! Whether andon can read the repository, and read and write its own files.
 
 use std::io::{self, Write};
 use std::path::Path;
 
 use andon_core::options::Choice;
 use andon_store::lessons::Loaded;
-use andon_store::{Workspace, config, file};
+use andon_store::{GitAccess, Repo, Workspace, config, file};
 use andon_text as text;
 
 use super::{Finding, wrong};
@@ -29,12 +29,35 @@ pub(crate) fn examine(workspace: &Workspace) -> Vec<(&'static str, Finding)> {
     let mend = "Mend or remove each file named.";
     let check = "Mend each mistake that `andon config check` lists.";
     vec![
+        ("git", git(&workspace.repo)),
         ("config", unless(&workspace.troubles, check, layers(workspace))),
         ("lessons", unless(&troubles, mend, in_effect(lessons.len()) + &found)),
         ("categories", unless(&categories.troubles, mend, in_effect(categories.categories.len()))),
         ("state", writable(&workspace.homes.state.join("sessions"))),
         ("data", writable(&workspace.homes.data)),
     ]
+}
+
+fn git(repo: &Repo) -> Finding {
+    let root = repo.root.to_string_lossy();
+    let blind = |why: &str| format!("{why}, so andon cannot see commits or uncommitted work");
+    match repo.git_access() {
+        GitAccess::Open => Ok(format!("it reads {root}")),
+        GitAccess::NoRepository => Ok("this folder is in no repository".to_owned()),
+        // The hooks have the client's PATH, which need not be this one.
+        GitAccess::NoGit => Ok("not checked, as git is not on this PATH".to_owned()),
+        GitAccess::Foreign => wrong(
+            blind(&format!("git refuses {root}, which another user owns")),
+            format!(
+                "If you trust it, run `git config --global --add safe.directory {}`.",
+                text::shell_word(&root)
+            ),
+        ),
+        GitAccess::Unreadable => wrong(
+            blind(&format!("git cannot read {root}")),
+            "Mend what `git status` reports there.",
+        ),
+    }
 }
 
 fn unless(troubles: &[String], fix: &str, well: String) -> Finding {
