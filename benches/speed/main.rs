@@ -69,9 +69,17 @@ fn calls() {
     let job = project.hook("PreToolUse", bash());
     compare("The Bash command", &job, ("cc-toolgate", &job.with(&["cc-toolgate"])), "1x", 500);
 
-    let checkout = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../bin/andon");
-    let launched = job.with(&[checkout.to_str().unwrap(), "hook"]);
-    against_cat("The Bash command, through the checkout's launcher", &launched, "", 500);
+    // The launcher's part of a release tree.
+    let tree = tempfile::tempdir().unwrap();
+    let arch = if cfg!(target_arch = "aarch64") { "arm64" } else { "x86_64" };
+    let launcher = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../bin/andon");
+    let binary = format!("libexec/{}-{arch}/andon", std::env::consts::OS);
+    for (from, to) in [(&*launcher, "bin/andon"), (Path::new(&project::binary()), &binary)] {
+        fs::create_dir_all(tree.path().join(to).parent().unwrap()).unwrap();
+        fs::copy(from, tree.path().join(to)).unwrap();
+    }
+    let launched = job.with(&[tree.path().join("bin/andon").to_str().unwrap(), "hook"]);
+    against_cat("The Bash command, through a release's launcher", &launched, "1x more", 500);
 }
 
 fn long_sessions() {

@@ -55,7 +55,7 @@ impl Project {
     }
 
     pub(crate) fn command(&self, arguments: &[&str]) -> Job {
-        let andon = std::env::var("ANDON_BIN").unwrap_or(env!("CARGO_BIN_EXE_andon").into());
+        let andon = binary();
         let length = fs::metadata(self.journal()).map(|file| file.len()).ok();
         Job {
             commands: vec![[&*andon].iter().chain(arguments).map(|&word| word.into()).collect()],
@@ -116,4 +116,9 @@ pub(crate) fn prose(seed: usize, words: usize) -> String {
         word + if index % 8 == 7 { "\n" } else { " " }
     };
     format!("# {}", (0..words).map(&mut word).collect::<String>())
+}
+
+/// The binary to time.
+pub(crate) fn binary() -> String {
+    std::env::var("ANDON_BIN").unwrap_or(env!("CARGO_BIN_EXE_andon").into())
 }

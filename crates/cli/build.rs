@@ -1,4 +1,4 @@
-//! Links release builds statically where glibc allows it.
+//! Links release builds statically where glibc allows it, and sizes the stack on Windows.
 //!
 //! The hook is a new process for every tool call, and the dynamic loader costs more than all that
 //! andon then does. The usual switch, `+crt-static`, works only together with `--target`, which
@@ -15,6 +15,12 @@ fn main() -> io::Result<()> {
     println!("cargo::rerun-if-changed=build.rs");
     println!("cargo::rerun-if-env-changed=ANDON_DYNAMIC");
     let var = |name| env::var(name).unwrap_or_default();
+    // The parsers' limits on depth assume the 8 MB of stack that other systems give.
+    match (&*var("CARGO_CFG_TARGET_OS"), &*var("CARGO_CFG_TARGET_ENV")) {
+        ("windows", "msvc") => println!("cargo::rustc-link-arg-bins=/STACK:8388608"),
+        ("windows", _) => println!("cargo::rustc-link-arg-bins=-Wl,--stack,8388608"),
+        _ => {}
+    }
     let wanted = var("PROFILE") == "release"
         && var("TARGET") == var("HOST")
         && var("TARGET").ends_with("-linux-gnu")

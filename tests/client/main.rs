@@ -20,5 +20,6 @@ mod plan;
 mod plugin;
 mod policy;
 mod prices;
+mod release;
 mod sessions;
 mod skill;

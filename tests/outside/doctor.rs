@@ -1,5 +1,4 @@
 //! `andon doctor`, with a stand-in for `claude`.
-#![cfg(unix)]
 
 use crate::host::Host;
 

@@ -1,5 +1,4 @@
 //! `andon install` and `andon uninstall`, with a stand-in for `claude`.
-#![cfg(unix)]
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -20,7 +19,7 @@ impl Machine {
 
     fn with_client(script: &str) -> Self {
         let machine = Self::new();
-        let script = format!("#!/bin/sh\necho \"$*\" >> calls.txt\n{script}\n");
+        let script = format!("#!/bin/sh\necho \"$*\" >> \"$0.calls\"\n{script}\n");
         machine.host.put("../bin/claude", &script);
         machine.host.sh("chmod +x ../bin/claude");
         machine
@@ -38,7 +37,7 @@ impl Machine {
     }
 
     fn calls(&self) -> String {
-        fs::read_to_string(self.host.cwd.join("calls.txt")).unwrap()
+        fs::read_to_string(self.host.scratch.join("bin/claude.calls")).unwrap()
     }
 }
 

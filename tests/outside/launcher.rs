@@ -1,5 +1,4 @@
-//! `bin/andon`, the launcher of a plugin that is loaded from a checkout.
-#![cfg(unix)]
+//! `bin/andon`, the launcher in a checkout and in a release tree.
 
 use crate::host::{ANDON, Host, Run};
 
@@ -34,4 +33,31 @@ fn with_no_binary_a_hook_warns_once_and_a_command_fails() {
     assert!(first.json()["systemMessage"].as_str().unwrap().contains("-- install"));
     assert_eq!((first.code, second.code, &*second.out), (0, 0, ""));
     assert_eq!([launch(&host, "demo").code, launch(&host, "").code], [2, 0]);
+}
+
+#[test]
+fn in_a_release_tree_it_picks_this_systems_binary_with_nothing_on_path() {
+    let host = checkout();
+    let places = ["linux-x86_64", "linux-arm64", "macos-x86_64", "macos-arm64"];
+    for place in places
+        .map(|system| format!("libexec/{system}/andon"))
+        .into_iter()
+        .chain(["bin/andon.exe".into()])
+    {
+        host.put(&place, &format!("#!/bin/sh\necho \"{place} $1\"\n"));
+        host.sh(&format!("chmod +x {place}"));
+    }
+    let here = if cfg!(target_arch = "aarch64") { "linux-arm64" } else { "linux-x86_64" };
+    for (system, processor, expected) in [
+        ("", "", &*format!("{here}/andon")),
+        ("linux-musl", "aarch64", "linux-arm64/andon"),
+        ("darwin21", "x86_64", "macos-x86_64/andon"),
+        ("darwin24.0", "arm64", "macos-arm64/andon"),
+        ("msys", "x86_64", "andon.exe"),
+    ] {
+        let mut launcher = host.in_session(host.cwd.join("bin/andon"));
+        launcher.env("PATH", "").env("OSTYPE", system).env("HOSTTYPE", processor).arg("two words");
+        let run = Run::of(launcher, b"");
+        assert!(run.out.ends_with(&format!("/{expected} two words\n")), "{system}: {run:?}");
+    }
 }

@@ -1,5 +1,8 @@
 //! The binary, seen from outside.
-
+//!
+//! Linux only: these tests really run the agent's commands, and so need bash and GNU's tools.
+//! Those in `tests/portable` need no shell.
+#![cfg(target_os = "linux")]
 #![allow(clippy::unwrap_used)]
 
 mod allow;
@@ -14,6 +17,8 @@ mod edits;
 mod explain;
 mod faults;
 mod formats;
+#[path = "../shared/heard.rs"]
+mod heard;
 mod hook;
 mod host;
 mod install;
@@ -26,6 +31,7 @@ mod pause;
 mod plan;
 mod privacy;
 mod regressions;
+mod release_tree;
 mod replay;
 mod report;
 mod repository_key;

@@ -1,5 +1,4 @@
 //! One repository has one key, however its remote is written, and nothing is lost when it changes.
-#![cfg(unix)]
 
 use std::fs;
 

@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 
 use andon_store::{Bounds, Repo, Workspace, file};
+use andon_text::paths;
 use serde_json::Value;
 
 use crate::settings::{LARGEST_SETTINGS, PROJECT_SETTINGS};
@@ -59,7 +60,7 @@ fn named_folder(settings: &Path) -> Option<PathBuf> {
         Ok(rest) => std::env::home_dir()?.join(rest),
         Err(_) => given.to_owned(),
     };
-    (folder.is_absolute() && folder.is_dir()).then(|| andon_shell::normalise(&folder))
+    (folder.is_absolute() && folder.is_dir()).then(|| paths::normalise(&folder))
 }
 
 /// The stores in a folder that the user named: a home folder, Claude Code's folder or its
@@ -105,7 +106,7 @@ fn belongs_to(name: &str, workspace: &Workspace) -> bool {
 
 fn folders_named(name: &str) -> Vec<PathBuf> {
     let start = name.get(..LONGEST_NAME).unwrap_or(name);
-    let (mut found, mut open) = (Vec::new(), VecDeque::from([PathBuf::from("/")]));
+    let (mut found, mut open) = (Vec::new(), VecDeque::from([top_named(name)]));
     for _ in 0..MOST_VISITS {
         let Some(folder) = open.pop_front() else { return found };
         for path in file::paths(&folder) {
@@ -123,6 +124,16 @@ fn folders_named(name: &str) -> Vec<PathBuf> {
         }
     }
     Vec::new()
+}
+
+/// `C--w-app` is on the drive `C:`, in either case.
+fn top_named(name: &str) -> PathBuf {
+    match name.as_bytes() {
+        [letter, b'-', b'-', ..] if letter.is_ascii_alphabetic() => {
+            format!("{}:\\", &name[..1]).into()
+        }
+        _ => "/".into(),
+    }
 }
 
 fn store_name(folder: &Path) -> String {
@@ -163,8 +174,14 @@ mod tests {
 
     #[test]
     fn a_long_name_is_cut_and_hashed_as_the_client_does_it() {
-        let name = store_name(&deep(Path::new("/tmp/mjz_xgoa4")));
+        let name = store_name(&andon_text::paths::normalise(&deep(Path::new("/tmp/mjz_xgoa4"))));
         assert!(name.len() == 206 && name.ends_with("-deep-f-lder-12--qwz5i"), "{name}");
+    }
+
+    #[test]
+    fn a_name_from_windows_begins_with_its_drive() {
+        assert_eq!(store_name(Path::new(r"C:\w\my app")), "C--w-my-app");
+        assert_eq!(["C--w-my-app", "-c--w"].map(top_named), [r"C:\", "/"].map(PathBuf::from));
     }
 
     #[test]

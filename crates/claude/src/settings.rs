@@ -14,8 +14,8 @@ use crate::json::items;
 
 /// Variables that move andon's files, swap its program, or change what it knows of the session.
 const STEERING: &str = "ANDON_*, HOME, XDG_CONFIG_HOME, XDG_STATE_HOME, XDG_DATA_HOME,
-    CLAUDE_CONFIG_DIR, CLAUDE_PROJECT_DIR, CLAUDE_CODE_SESSION_ATTENDED, CLAUDE_CODE_SHELL_PREFIX,
-    CLAUDE_CODE_SIMPLE";
+    USERPROFILE, APPDATA, LOCALAPPDATA, CLAUDE_CONFIG_DIR, CLAUDE_PROJECT_DIR, CLAUDE_CODE_SESSION_ATTENDED,
+    CLAUDE_CODE_SHELL_PREFIX, CLAUDE_CODE_SIMPLE";
 /// In bytes.
 pub(crate) const LARGEST_SETTINGS: usize = 4 * 1024 * 1024;
 /// A project's settings files. The later one overrules the earlier.
@@ -67,7 +67,11 @@ impl HostSettings for Settings {
             let gone = old.difference(&new).next().map(|rule| shown(rule));
             how.extend(gone.map(|rule| format!("removes the {list} rule `{rule}`")));
         }
-        let steers = |name: &&String| listed(STEERING, name) && *name != "ANDON_LOG";
+        // On Windows a variable's name may be in any case.
+        let steers = |name: &&String| {
+            let name = name.to_ascii_uppercase();
+            listed(STEERING, &name) && name != "ANDON_LOG"
+        };
         let mut names = keys(&new["env"]).chain(keys(&old["env"])).filter(steers);
         let changed = names.find(|name| old["env"][name] != new["env"][name]);
         how.extend(changed.map(|name| format!("redirects andon with `{}`", shown(name))));

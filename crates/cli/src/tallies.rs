@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use andon_core::stats::{GateTally, Lessons, Plans, Tally, period};
 use andon_store::history::Totals;
 use andon_store::lessons::Sources;
-use andon_store::{Homes, Repo, Workspace, clock};
+use andon_store::{Homes, Repo, Workspace, clock, file};
 use andon_text as text;
 use andon_text::date::day_text;
 use clap::{Args, ValueEnum};
@@ -43,7 +43,7 @@ pub(crate) struct Filter {
 impl Selection {
     /// The lessons of the repository that is asked about, or else of this one.
     pub(crate) fn lesson_sources(&self, here: &Workspace) -> Sources {
-        let Some(path) = self.repo.as_ref().and_then(|path| path.canonicalize().ok()) else {
+        let Some(path) = self.repo.as_ref().and_then(|path| file::real(path).ok()) else {
             return here.sources();
         };
         Workspace::new(here.config.setup, here.homes.clone(), &path, None, None).sources()
@@ -54,7 +54,7 @@ impl Selection {
         if days.is_empty() {
             return Err(Failure::new("--since is later than --until"));
         }
-        let keys = |path: &PathBuf| match path.canonicalize() {
+        let keys = |path: &PathBuf| match file::real(path) {
             Ok(path) => {
                 let (homes, repo) = (Homes::from_env()?, Repo::discover(&path, None));
                 repo.renew_key(&homes);

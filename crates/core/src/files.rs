@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use andon_text::{Phrases, listed};
+use andon_text::{Phrases, listed, paths};
 use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -127,29 +127,19 @@ fn is_test_name(name: &str) -> bool {
 
 /// Whether a path, as an event gives it, lies outside the work tree.
 pub(crate) fn is_outside(path: &str) -> bool {
-    path.starts_with('/') || Path::new(path).is_absolute()
+    paths::is_absolute(path)
 }
 
 /// Whether a folder that config names is written as one outside the work tree at `root`.
 pub fn names_outside(root: &Path, folder: &str) -> bool {
     let folder = folder.replace('\\', "/");
-    Path::new(&folder).starts_with("~")
-        || !andon_shell::normalise(&root.join(folder)).starts_with(root)
+    Path::new(&folder).starts_with("~") || !paths::is_under(&paths::resolve(root, folder), root)
 }
 
 /// Whether a path lies in the work tree, and not in its git folder. Neither has a link in it.
 pub fn is_within(real_root: &Path, real_path: &Path) -> bool {
     let is_git = |part: &std::ffi::OsStr| part.eq_ignore_ascii_case(".git");
     real_path.strip_prefix(real_root).is_ok_and(|rest| !rest.iter().any(is_git))
-}
-
-/// `path` as events give it: relative to `root` if inside it, and with forward slashes.
-pub fn relative(root: &Path, path: &Path) -> String {
-    let text = path.strip_prefix(root).unwrap_or(path).to_string_lossy();
-    match text.is_empty() {
-        true => ".".to_owned(),
-        false => text.replace(std::path::MAIN_SEPARATOR, "/"),
-    }
 }
 
 /// Why a file could not be read, worded to follow the file's name.

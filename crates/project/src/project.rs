@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use andon_shell::normalise;
+use andon_text::paths::normalise;
 use andon_text::{clean, excerpt};
 
 use crate::data::Data;

@@ -1,8 +1,9 @@
 //! One simple command, as the shell would start it.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use andon_text::listed;
+use andon_text::paths::{self, System};
 
 /// An argument after quote removal and every expansion that the line itself settles.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -85,7 +86,7 @@ pub(crate) fn is_device(path: &str) -> bool {
 /// A simple command, with wrappers such as `env`, `timeout` and `uv run` peeled off.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Command {
-    /// The base name. Empty for redirects with no program of their own, as in `{ a; b; } > log`.
+    /// The base name, less `.exe` and the like. Empty for redirects with no program of their own, as in `{ a; b; } > log`.
     pub program: String,
     /// The program as typed.
     pub path: String,
@@ -186,12 +187,15 @@ impl Command {
 /// `PATH_MAX` on Linux. A longer path cannot name a file, and the limit bounds a chain of `cd`s.
 pub(crate) const LONGEST_PATH: usize = 4096;
 
+/// Stands in for an unknown folder, where the path does not depend on it.
+const ANY_TOP: &str = if matches!(System::HERE, System::Windows) { "C:/" } else { "/" };
+
 pub(crate) fn resolve(cwd: Option<&Path>, path: &str) -> Option<PathBuf> {
     if path.is_empty() {
         return None;
     }
-    let base = if path.starts_with('/') { Path::new("/") } else { cwd? };
-    Some(normalise(&base.join(path))).filter(|path| path.as_os_str().len() <= LONGEST_PATH)
+    let base = cwd.or_else(|| paths::is_absolute(path).then_some(Path::new(ANY_TOP)))?;
+    Some(paths::resolve(base, path)).filter(|path| path.as_os_str().len() <= LONGEST_PATH)
 }
 
 /// Where changing to `folder` leads, if that can be known.
@@ -202,32 +206,13 @@ pub(crate) fn enter(cwd: Option<&Path>, folder: &Word) -> Option<PathBuf> {
     resolve(cwd, &folder.text)
 }
 
-/// Removes `.` and `..` without looking at the disk, so links are not followed.
-pub fn normalise(path: &Path) -> PathBuf {
-    let mut clean = PathBuf::with_capacity(path.as_os_str().len());
-    for component in path.components() {
-        match (component, clean.components().next_back()) {
-            (Component::CurDir, _) | (Component::ParentDir, Some(Component::RootDir)) => {}
-            (Component::ParentDir, Some(Component::Normal(_))) => {
-                clean.pop();
-            }
-            _ => clean.push(component),
-        }
-    }
-    clean
-}
-
 pub(crate) fn base_name(path: &str) -> &str {
-    path.rsplit('/').next().unwrap_or(path)
+    path.rsplit(System::HERE.separators()).next().unwrap_or(path)
 }
 
-/// A program's name, less a Windows ending and a version: `python3.12.exe` is `python`.
+/// A program's name, less PHP's ending and a version: `python3.12` is `python`.
 pub(crate) fn plain_name(program: &str) -> &str {
-    let name = program.rsplit('\\').next().unwrap_or(program);
-    let name = match name.rsplit_once('.') {
-        Some((stem, "exe" | "cmd" | "bat" | "phar")) => stem,
-        _ => name,
-    };
+    let name = program.strip_suffix(".phar").unwrap_or(program);
     let stem = name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.' || c == '-');
     let is_versioned = stem.len() < name.len()
         && listed(

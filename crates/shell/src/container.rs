@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use andon_text::listed;
+use andon_text::{listed, paths};
 
 use crate::command::plain_name;
 use crate::options::Options;
@@ -57,7 +57,7 @@ impl Command {
     fn outside(&self, inner: PathBuf) -> Option<PathBuf> {
         let is_outer = self.cwd.as_ref().is_some_and(|outer| inner.starts_with(outer));
         match MOUNTS.iter().find_map(|mount| inner.strip_prefix(Path::new(mount)).ok()) {
-            Some(below) if !is_outer => Some(crate::normalise(&self.cwd.as_ref()?.join(below))),
+            Some(below) if !is_outer => Some(paths::normalise(&self.cwd.as_ref()?.join(below))),
             _ => Some(inner),
         }
     }

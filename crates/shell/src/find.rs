@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use andon_text::listed;
+use andon_text::{listed, paths};
 
 use crate::command::base_name;
 use crate::listing::Listing;
@@ -120,7 +120,7 @@ impl<'a> Find<'a> {
             }
             for name in names.iter().take(MAX_RUNS) {
                 let folder =
-                    cwd.as_ref().and_then(|cwd| Some(crate::normalise(cwd.join(name).parent()?)));
+                    cwd.as_ref().and_then(|cwd| Some(paths::normalise(cwd.join(name).parent()?)));
                 let here = with_names(words, "{}", &[format!("./{}", base_name(name))]);
                 runs.extend(here.into_iter().map(|words| (folder.clone(), words)));
             }

@@ -14,6 +14,7 @@ pub mod listing;
 mod options;
 mod output;
 mod powershell;
+mod program;
 mod read_only;
 mod script;
 pub mod search;
@@ -22,7 +23,7 @@ mod walk;
 mod writes;
 
 use command::Certainty;
-pub use command::{Command, Git, Join, Redirect, RedirectKind, Word, normalise};
+pub use command::{Command, Git, Join, Redirect, RedirectKind, Word};
 pub use git_step::{GitAct, GitStep, Pathspec, Spec};
 pub use options::Options;
 pub use script::{Place, Problem, Script};

@@ -1,7 +1,8 @@
 //! Commands that are known only to read. Anything unknown is not one.
 
-use andon_text::listed;
+use andon_text::{listed, paths};
 
+use crate::command::base_name;
 use crate::options::Options;
 use crate::powershell::cmdlets::cmdlet_reads;
 use crate::{Command, Git, Word};
@@ -17,8 +18,8 @@ const READERS: &str = "cat, ls, grep, egrep, fgrep, head, tail, wc, echo, printf
 pub(crate) fn only_reads(command: &Command) -> bool {
     let options = |valued| Options::read(&command.args, valued);
     // `./test` is the project's own script, whatever it is called.
-    let is_installed = !command.path.contains('/')
-        || command.path.starts_with('/') && command.path.contains("/bin/");
+    let is_installed = base_name(&command.path) == command.path
+        || paths::is_absolute(&command.path) && command.path.replace('\\', "/").contains("/bin/");
     match command.program.as_str() {
         _ if matches!(command.words().as_slice(), [_, "--version" | "--help"]) => is_installed,
         _ if !is_installed => false,

@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use andon_shell::{Command, Join, Place, Problem, Script, normalise, parse};
+use andon_shell::{Command, Join, Place, Problem, Script, parse};
+use andon_text::paths::normalise;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -139,7 +140,7 @@ fn the_folder_follows_cd() {
             ("cd a && b; cd ../c; d; cd -; e", "/p; /p/a; /p/a; /p/c; /p/c; /p/a"),
             ("(cd a; b); cd c | d; sh -c 'cd e'; f", "/p; /p/a; /p; /p; /p; /p"),
             ("pushd /a; b; popd; cd; c", "/p; /a; /a; /p; /h"),
-            ("cd $x; a; cd /b || exit; c", "/p; ?; ?; /b; /b"),
+            ("cd $x; a; cd /bb || exit; c", "/p; ?; ?; /bb; /bb"),
             ("if a; then cd b; else c; fi; d", "/p; /p; /p; ?"),
             ("env -C a sh -c b; c", "/p/a; /p"),
         ],
@@ -218,7 +219,7 @@ proptest! {
         andon_text::redact(&line);
         let script = script(&line);
         for write in script.changes().writes {
-            prop_assert!(write.path.is_absolute() && write.path == normalise(&write.path));
+            prop_assert!(write.path.has_root() && write.path == normalise(&write.path));
             prop_assert!(!script.changes().read_only);
         }
     }

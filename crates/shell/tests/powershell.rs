@@ -38,9 +38,10 @@ fn words_are_cut_and_expanded() {
             ("git commit -m @'\nDon't; $a\n'@; b", "git,commit,-m,Don't; $a; b"),
             ("$m = @\"\r\n$HOME \"x\"\r\n\"@\r\na $M", "a,/h \"x\""),
             ("$env:CI='1'; a $env:CI $b", "export,CI=1; a,1,$b"),
-            (r".\gradlew.bat test", "gradlew.bat,test"),
+            (r".\gradlew.bat test", "gradlew,test"),
             (r#"& "C:\Program Files\Git\git.exe" add src\a.rs, .\b"#, "git,add,src/a.rs,./b"),
             (r"a '\d+' 'one\two three' 'x\.y'", r"a,\d+,one\two three,x\.y"),
+            (r"cmd /c 'a %UserProfile%\b 5% %X%'", "a,/h/b,5%,$env:X"),
             ("uv run pytest 2>&1 | select -Last 5", "pytest; Select-Object,-Last,5"),
             ("Start-Sleep -Milliseconds 500; sleep -s 2", "sleep,0.5; sleep,2"),
         ],
@@ -76,7 +77,7 @@ fn the_folder_is_followed() {
         &[
             (r"Set-Location -Path 'a b\c'; x", "/p; /p/a b/c"),
             ("Push-Location a -ErrorAction Stop; x; Pop-Location; y", "/p; /p/a; /p/a; /p"),
-            (r"cd C:\a; x", "/p; ?"),
+            (r"cd C:\a; x", if cfg!(windows) { "/p; C:/a" } else { "/p; ?" }),
             ("if ($a) { cd b }; x", "/p; ?"),
         ],
     );

@@ -50,7 +50,7 @@ fn redirects() {
         ),
         ("a | tee -a b c; a | sponge d", "Append b, Append c, Replace d"),
         ("a > $out", "?"),
-        ("cd $x; a > b > /c", "Replace /c, ?"),
+        ("cd $x; a > b > /cc", "Replace /cc, ?"),
     ]);
 }
 

@@ -4,6 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use andon_core::files;
+use andon_text::paths;
 
 use crate::file;
 
@@ -50,5 +51,5 @@ fn destination(path: &Path) -> PathBuf {
         let Some(next) = path.ancestors().find_map(through) else { break };
         path = file::follow_links(&next);
     }
-    andon_shell::normalise(&path)
+    paths::normalise(&path)
 }

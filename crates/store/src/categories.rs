@@ -4,8 +4,9 @@ use std::collections::HashMap;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use andon_core::files::{self, Unreadable};
+use andon_core::files::Unreadable;
 use andon_lessons::category::{self, Category, LARGEST_FILE, Source};
+use andon_text::paths;
 
 use crate::{Bounds, Homes, Repo, file};
 
@@ -48,7 +49,7 @@ pub(crate) fn load(homes: &Homes, repo: &Repo) -> Loaded {
 
 impl Loaded {
     fn read_folder(&mut self, folder: &Path, source: Source, root: &Path) {
-        let name = files::relative(root, folder);
+        let name = paths::relative(root, folder);
         let bounds = (source == Source::Project && folder.exists()).then(|| Bounds::of(root));
         let leads_outside = |path: &Path| bounds.as_ref().is_some_and(|bounds| !bounds.holds(path));
         let skipped = |name: &str| {
@@ -73,7 +74,7 @@ impl Loaded {
         }
         let mut file_of_id = HashMap::new();
         for path in paths.iter().take(MOST_FILES) {
-            let name = files::relative(root, path).to_string();
+            let name = paths::relative(root, path).to_string();
             if path.is_symlink() && leads_outside(path) {
                 self.troubles.push(skipped(&name));
                 continue;

@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use andon_core::config::{Config, LARGEST_FILE, Layer, Setup};
-use andon_core::files::{self, Unreadable};
+use andon_core::files::Unreadable;
+use andon_text::paths;
 use andon_text::yaml::Problem;
 
 use crate::{Bounds, Homes, SessionId, file, platform};
@@ -107,7 +108,7 @@ pub fn layered(
             loaded.troubles.push(format!(
                 "{} leads outside the work tree, so it is skipped. Settings that are kept \
                  elsewhere belong in your own config.",
-                files::relative(root, &file.path)
+                paths::relative(root, &file.path)
             ));
             loaded.config.unopened.push(file.path);
             continue;
@@ -124,7 +125,7 @@ pub fn layered(
                     true => "Its last good version is used",
                     false => "The file is skipped",
                 };
-                let name = files::relative(root, &file.path);
+                let name = paths::relative(root, &file.path);
                 let stop = if message.ends_with('?') { "" } else { "." };
                 let trouble =
                     format!("{name}:{line}: {message}{stop} {result} until that is mended.");
@@ -140,7 +141,7 @@ impl Loaded {
         let layered = file.over(&self.config, root);
         let (config, skipped) = layered.map_err(|mut problems| problems.swap_remove(0))?;
         self.config = config;
-        let told = |what| format!("{}: {what}", files::relative(root, &file.path));
+        let told = |what| format!("{}: {what}", paths::relative(root, &file.path));
         self.troubles.extend(skipped.into_iter().map(told));
         let (name, source) = (file.layer, file.source.as_deref().unwrap_or_default());
         self.layers.push(Layer { name, is_policy: file.is_policy, source: source.into() });

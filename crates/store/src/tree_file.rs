@@ -48,10 +48,9 @@ fn by_way_of(drafts: &Path, path: &Path, bytes: &[u8], manner: Manner) -> io::Re
     file::copy_permissions(path, &draft)?;
     draft.as_file().sync_all()?;
     match manner {
-        Manner::Create => draft.persist_noclobber(path)?,
-        Manner::Replace | Manner::Private => draft.persist(path)?,
-    };
-    Ok(())
+        Manner::Create => Ok(draft.persist_noclobber(path).map(drop)?),
+        Manner::Replace | Manner::Private => file::replace(draft, path),
+    }
 }
 
 /// Removes the drafts that killed processes have left.

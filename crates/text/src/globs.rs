@@ -3,16 +3,19 @@
 use glob::{MatchOptions, Pattern};
 use serde::{Deserialize, Serialize};
 
+use crate::paths::System;
+
 const MOST_EXPANSIONS: usize = 256;
 const LONGEST_PATTERN: usize = 1024;
 const OPTIONS: MatchOptions = MatchOptions {
-    case_sensitive: true,
+    case_sensitive: !System::HERE.ignores_case(),
     require_literal_separator: true,
     require_literal_leading_dot: false,
 };
 
 /// Patterns over paths relative to the work tree, read as `.gitignore` reads them: a name with no
-/// slash matches at any depth, and a folder covers all that is in it. `{a,b}` is a choice.
+/// slash matches at any depth, and a folder covers all that is in it. `{a,b}` is a choice. Case
+/// counts where the system minds it.
 ///
 /// They are kept as text and compiled when matched, since most hook calls match none.
 #[derive(Debug, Default, Clone, PartialEq, Eq, Serialize, Deserialize)]

@@ -6,6 +6,7 @@ mod fingerprint;
 mod globs;
 mod markdown;
 mod names;
+pub mod paths;
 mod phrases;
 mod quoting;
 mod redact;

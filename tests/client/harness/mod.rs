@@ -20,6 +20,6 @@ mod session;
 
 pub(crate) use isolation::isolated;
 pub(crate) use outcome::*;
-pub(crate) use project::Project;
+pub(crate) use project::{Project, succeed};
 pub(crate) use script::*;
 pub(crate) use session::{Answer, Plugin, Session};

@@ -44,6 +44,19 @@ impl Project {
         project
     }
 
+    /// The folder that holds all the others.
+    pub(crate) fn scratch(&self) -> &Path {
+        self.scratch.path()
+    }
+
+    /// Says yes to the client's question whether the repository is to be trusted.
+    pub(crate) fn trust(&self) {
+        let repo = self.repo.to_str().unwrap();
+        let state = serde_json::json!({ "projects": { repo: { "hasTrustDialogAccepted": true } } });
+        fs::create_dir_all(self.home.join(".claude")).unwrap();
+        fs::write(self.home.join(".claude/.claude.json"), state.to_string()).unwrap();
+    }
+
     /// Starts describing a run of the client. Finish with `play`.
     pub(crate) fn session(&self) -> Session<'_> {
         Session::new(self)
@@ -116,7 +129,7 @@ fn binary() -> String {
 }
 
 /// Returns the standard output of a command that must succeed.
-pub(super) fn succeed(command: &mut Command) -> String {
+pub(crate) fn succeed(command: &mut Command) -> String {
     let Output { status, stdout, stderr } = command.output().unwrap();
     let stdout = String::from_utf8_lossy(&stdout).into_owned();
     assert!(

@@ -74,7 +74,6 @@ fn the_receipt_says_the_tests_passed_only_of_those_that_the_project_expects() {
 }
 
 #[test]
-#[cfg(unix)]
 fn a_manifest_that_is_a_link_out_of_the_work_tree_is_not_read() {
     let host = Host::new();
     let outside = host.put("../outside.json", PACKAGE);

@@ -1,5 +1,4 @@
 //! Whatever goes wrong around it, andon is never the reason that a session fails.
-#![cfg(unix)]
 
 mod concurrency;
 mod damage;

@@ -17,6 +17,9 @@ pub const UPDATE: &str = "Run `claude update`.";
 const QUESTION_DEADLINE: Duration = Duration::from_secs(15);
 const STEP_DEADLINE: Duration = Duration::from_secs(120);
 
+/// What the client says when asked to remove what is not there.
+const ABSENCES: [&str; 3] = ["not found", "not installed", "not declared"];
+
 /// The arguments of one `claude` command.
 pub type Step = Vec<String>;
 
@@ -28,18 +31,79 @@ pub enum ClientError {
     Failed { command: String, output: String },
 }
 
-/// Each of these is safe to repeat.
-pub fn registration(folder: &Path) -> Vec<Step> {
-    vec![
-        step(&["plugin", "marketplace", "add", &folder.to_string_lossy()]),
-        step(&["plugin", "install", PLUGIN]),
-    ]
+/// For whom the plugin is enabled.
+#[derive(Clone, Copy)]
+pub enum Scope<'a> {
+    User,
+    /// Everyone who works in this folder, by way of its `.claude/settings.json`.
+    Project(&'a Path),
 }
 
-pub fn removal() -> Vec<Step> {
+impl Scope<'_> {
+    fn step(self, words: &[&str]) -> Step {
+        let flag = matches!(self, Self::Project(_)).then_some(["--scope", "project"]);
+        [step(words), step(flag.as_slice().as_flattened())].concat()
+    }
+
+    /// A user's commands run in a folder of their own, so that they change no project's settings.
+    fn run(self, step: &Step) -> Result<String, ClientError> {
+        let elsewhere = tempfile::tempdir().ok();
+        let folder = match self {
+            Self::Project(root) => Some(root),
+            Self::User => elsewhere.as_ref().map(|folder| folder.path()),
+        };
+        run_within(Path::new("claude"), step, folder, STEP_DEADLINE)
+    }
+}
+
+/// Where Claude Code gets the plugin from.
+#[derive(PartialEq)]
+pub enum Source {
+    /// A folder on this machine.
+    Folder(PathBuf),
+    /// A git URL, or GitHub's `owner/repo`, with any `#branch`.
+    Address(String),
+}
+
+/// The source of andon's marketplace, if Claude Code has one.
+pub fn known_source() -> Option<Source> {
+    #[derive(Deserialize)]
+    struct Marketplace {
+        name: String,
+        path: Option<PathBuf>,
+        #[serde(alias = "repo")]
+        url: Option<String>,
+        r#ref: Option<String>,
+    }
+    let printed = ask(Path::new("claude"), &step(&["plugin", "marketplace", "list", "--json"]));
+    let all: Vec<Marketplace> = serde_json::from_str(&printed.ok()?).ok()?;
+    let ours = all.into_iter().find(|marketplace| marketplace.name == MARKETPLACE)?;
+    let branch = ours.r#ref.map(|name| format!("#{name}")).unwrap_or_default();
+    ours.url.map(|url| Source::Address(url + &branch)).or(ours.path.map(Source::Folder))
+}
+
+/// Each of these is safe to repeat. A folder is never named in a project's settings, as nobody else
+/// has it.
+pub fn registration(source: &Source, scope: Scope) -> Vec<Step> {
+    let add = |scope: Scope, source: &str| scope.step(&["plugin", "marketplace", "add", source]);
+    let install = scope.step(&["plugin", "install", PLUGIN]);
+    match source {
+        Source::Folder(folder) => vec![add(Scope::User, &folder.to_string_lossy()), install],
+        Source::Address(address) => {
+            // A project may not name another source than its user does.
+            let mut steps = vec![add(Scope::User, address), add(scope, address)];
+            steps.dedup();
+            let refresh = step(&["plugin", "marketplace", "update", MARKETPLACE]);
+            steps.extend([refresh, install, scope.step(&["plugin", "update", PLUGIN])]);
+            steps
+        }
+    }
+}
+
+pub fn removal(scope: Scope) -> Vec<Step> {
     vec![
-        step(&["plugin", "uninstall", PLUGIN]),
-        step(&["plugin", "marketplace", "remove", MARKETPLACE]),
+        scope.step(&["plugin", "uninstall", PLUGIN]),
+        scope.step(&["plugin", "marketplace", "remove", MARKETPLACE]),
     ]
 }
 
@@ -47,13 +111,21 @@ fn step(words: &[&str]) -> Step {
     words.iter().map(|&word| word.to_owned()).collect()
 }
 
-pub fn register(folder: &Path) -> Result<(), ClientError> {
-    registration(folder).iter().try_for_each(|step| run(step).map(drop))
+pub fn register(source: &Source, scope: Scope) -> Result<(), ClientError> {
+    // The client gives no marketplace a new source, and removing one uninstalls its plugin.
+    if known_source().is_some_and(|known| known != *source) {
+        let was_for_user = listed()?.iter().any(|plugin| plugin.scope == "user");
+        let remove = step(&["plugin", "marketplace", "remove", MARKETPLACE]);
+        let again = if was_for_user { registration(source, Scope::User) } else { Vec::new() };
+        [remove].iter().chain(&again).try_for_each(|step| Scope::User.run(step).map(drop))?;
+    }
+    registration(source, scope).iter().try_for_each(|step| scope.run(step).map(drop))
 }
 
-pub fn unregister() -> Result<(), ClientError> {
-    removal().iter().try_for_each(|step| match run(step) {
-        Err(ClientError::Failed { output, .. }) if output.contains("not found") => Ok(()),
+pub fn unregister(scope: Scope) -> Result<(), ClientError> {
+    let is_absent = |output: &str| ABSENCES.iter().any(|words| output.contains(words));
+    removal(scope).iter().try_for_each(|step| match scope.run(step) {
+        Err(ClientError::Failed { output, .. }) if is_absent(&output) => Ok(()),
         result => result.map(drop),
     })
 }
@@ -65,12 +137,22 @@ pub struct ListedPlugin {
     pub id: String,
     #[serde(default)]
     pub enabled: bool,
-    pub install_path: Option<PathBuf>,
+    #[serde(default)]
+    scope: String,
+    install_path: Option<PathBuf>,
+    read_from_folder: Option<PathBuf>,
+}
+
+/// The folder that the plugin runs from. One from a folder runs in place, and any other from the
+/// client's cache.
+pub fn running_from(listed: &[ListedPlugin]) -> Option<PathBuf> {
+    let plugin = listed.iter().min_by_key(|plugin| !plugin.enabled)?;
+    plugin.read_from_folder.clone().or_else(|| plugin.install_path.clone())
 }
 
 pub fn listed() -> Result<Vec<ListedPlugin>, ClientError> {
     let step = step(&["plugin", "list", "--json"]);
-    let printed = run_within(Path::new("claude"), &step, QUESTION_DEADLINE)?;
+    let printed = ask(Path::new("claude"), &step)?;
     let failed = |why| ClientError::Failed {
         command: as_typed(&step),
         output: format!("it printed no list of plugins ({why})"),
@@ -85,7 +167,7 @@ pub fn version() -> Result<String, ClientError> {
 
 /// The first word of `--version` that starts with a digit.
 pub fn version_of(program: &Path) -> Result<String, ClientError> {
-    let printed = run_within(program, &step(&["--version"]), QUESTION_DEADLINE)?;
+    let printed = ask(program, &step(&["--version"]))?;
     let is_version = |word: &&str| word.starts_with(|c: char| c.is_ascii_digit());
     let version = printed.split_whitespace().find(is_version);
     version.map(|word| text::excerpt(word, 40)).ok_or_else(|| ClientError::Failed {
@@ -104,13 +186,23 @@ pub fn too_old(version: &str) -> Option<String> {
     is_older.then(|| format!("Claude Code {version} is older than {OLDEST}, {why}"))
 }
 
-/// Runs `claude`, and gives what it printed.
-fn run(step: &[String]) -> Result<String, ClientError> {
-    run_within(Path::new("claude"), step, STEP_DEADLINE)
+fn ask(program: &Path, step: &[String]) -> Result<String, ClientError> {
+    run_within(program, step, None, QUESTION_DEADLINE)
 }
 
-fn run_within(program: &Path, step: &[String], deadline: Duration) -> Result<String, ClientError> {
-    let output = match output_within(Command::new(program).args(step), deadline) {
+/// Runs a program, and gives what it printed.
+fn run_within(
+    program: &Path,
+    step: &[String],
+    folder: Option<&Path>,
+    deadline: Duration,
+) -> Result<String, ClientError> {
+    // On Windows the standard library finds no `claude.cmd`, which is what npm installs.
+    let mut command = Command::new(which::which_global(program).as_deref().unwrap_or(program));
+    if let Some(folder) = folder {
+        command.current_dir(folder);
+    }
+    let output = match output_within(command.args(step), deadline) {
         Ok((true, printed, _)) => return Ok(printed),
         Ok((false, printed, complaints)) => printed + &complaints,
         Err(error) if error.kind() == ErrorKind::NotFound => return Err(ClientError::Missing),
@@ -157,7 +249,8 @@ mod tests {
 
     #[test]
     fn a_program_that_hangs_is_given_up_on() {
-        let result = run_within(Path::new("sleep"), &step(&["600"]), Duration::from_millis(20));
+        let result =
+            run_within(Path::new("sleep"), &step(&["600"]), None, Duration::from_millis(20));
         assert!(result.unwrap_err().to_string().contains("`sleep 600` failed: it gave no answer"));
     }
 

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 use std::{fs, io};
 
-use andon_store::file;
+use andon_store::{Homes, file};
 use include_dir::{Dir, include_dir};
 
 static FOLDERS: [(&str, Dir); 4] = [
@@ -31,16 +31,17 @@ pub fn written(plugin: &Path) -> Option<SystemTime> {
     file::written(&plugin.join("hooks/hooks.json"))
 }
 
-/// Writes the plugin into `folder` with `binary` as its hook, and removes what an older one left.
+/// Writes the plugin with `binary` as its hook, and removes what an older one left.
 /// Each file is replaced by a rename, so hooks that are running are not disturbed.
-pub fn write_plugin(folder: &Path, binary: &Path) -> io::Result<()> {
+pub fn write_plugin(homes: &Homes, binary: &Path) -> io::Result<()> {
+    let folder = &homes.plugin();
     // Pruning through a link would empty whatever it leads to, such as a checkout.
     if folder.is_symlink() {
         return Err(io::Error::other("it is a link; remove the link and install again"));
     }
     // The binary goes first: new hooks may need it, and old hooks can use it.
     let installed = binary_in(folder);
-    file::write_program(&installed, &fs::read(binary)?)?;
+    file::write_program(&installed, &fs::read(binary)?, &homes.retired())?;
     let mut files = BTreeMap::new();
     for (name, carried) in &FOLDERS {
         collect(carried, &folder.join(name), &mut files);
@@ -49,6 +50,18 @@ pub fn write_plugin(folder: &Path, binary: &Path) -> io::Result<()> {
         file::write_private(path, bytes)?;
     }
     prune(folder, &|path| path == installed || files.contains_key(path))
+}
+
+/// Its binary may be running, even as this very process.
+pub fn remove_plugin(homes: &Homes) -> io::Result<()> {
+    let folder = homes.plugin();
+    if !folder.is_symlink() {
+        file::remove_program(&binary_in(&folder), &homes.retired())?;
+    }
+    match fs::remove_dir_all(folder) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
+        removed => removed,
+    }
 }
 
 fn collect(carried: &Dir<'static>, top: &Path, files: &mut BTreeMap<PathBuf, &'static [u8]>) {
@@ -77,11 +90,14 @@ mod tests {
     #[test]
     fn a_folder_that_links_elsewhere_is_refused_and_nothing_there_is_lost() {
         let (scratch, checkout) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
-        let (folder, work) = (scratch.path().join("plugin"), checkout.path().join("work.rs"));
-        fs::write(&work, "unsaved").unwrap();
-        std::os::unix::fs::symlink(checkout.path(), &folder).unwrap();
+        let (homes, work) =
+            (Homes::under(scratch.path().into()), checkout.path().join("bin/andon"));
+        file::write_private(&work, b"unsaved").unwrap();
+        fs::create_dir(&homes.data).unwrap();
+        std::os::unix::fs::symlink(checkout.path(), homes.plugin()).unwrap();
 
-        assert!(write_plugin(&folder, &work).unwrap_err().to_string().contains("is a link"));
+        assert!(write_plugin(&homes, &work).unwrap_err().to_string().contains("is a link"));
+        remove_plugin(&homes).unwrap();
         assert_eq!(fs::read_to_string(&work).unwrap(), "unsaved");
     }
 }

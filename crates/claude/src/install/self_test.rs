@@ -38,7 +38,8 @@ fn hook_program(plugin: &Path) -> io::Result<PathBuf> {
     let hooks: Value = serde_json::from_slice(&fs::read(plugin.join("hooks/hooks.json"))?)?;
     let command = hooks["hooks"]["PreToolUse"][0]["hooks"][0]["command"].as_str();
     let command = command.ok_or_else(|| io::Error::other("hooks.json has no PreToolUse hook"))?;
-    Ok(command.replace("${CLAUDE_PLUGIN_ROOT}", &plugin.to_string_lossy()).into())
+    let program = command.replace("${CLAUDE_PLUGIN_ROOT}", &plugin.to_string_lossy());
+    Ok((program + std::env::consts::EXE_SUFFIX).into())
 }
 
 fn check(

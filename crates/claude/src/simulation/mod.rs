@@ -54,10 +54,11 @@ impl Ran {
 impl SimulatedHost {
     /// A session in `cwd` whose home folders are all under `scratch`.
     pub fn new(program: &Path, cwd: &Path, scratch: &Path) -> Self {
-        let kept = ["PATH", "SYSTEMROOT"].map(|name| Some((name.into(), std::env::var_os(name)?)));
+        let kept = ["PATH", "PATHEXT", "SYSTEMROOT"]
+            .map(|name| Some((name.into(), std::env::var_os(name)?)));
         let mut env: Vec<(OsString, OsString)> = kept.into_iter().flatten().collect();
-        env.push(("HOME".into(), scratch.join("home").into()));
-        env.push(("TMPDIR".into(), scratch.into()));
+        env.extend(["HOME", "USERPROFILE"].map(|name| (name.into(), scratch.join("home").into())));
+        env.extend(["TMPDIR", "TMP"].map(|name| (name.into(), scratch.into())));
         env.push(("ANDON_HOME".into(), scratch.join("andon").into()));
         Self {
             program: program.to_owned(),

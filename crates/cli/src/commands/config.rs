@@ -4,12 +4,11 @@ use std::path::PathBuf;
 
 use andon_claude::simulation::{is_registered, registered_tools};
 use andon_core::config::{self, Config, DefinedRule, ValueOrigin};
-use andon_core::files;
 use andon_core::options::{On, names_tool};
 use andon_store::Homes;
 use andon_store::config::File;
-use andon_text as text;
 use andon_text::yaml::Problem;
+use andon_text::{self as text, paths};
 use clap::Subcommand;
 use serde_json::{Value, json};
 
@@ -59,7 +58,7 @@ fn check(named: Option<PathBuf>, format: Format) -> Outcome {
         None => andon_store::config::files(&Homes::from_env()?, &root),
     };
     let (mut config, mut problems) = (Config::new(context::setup()), Vec::new());
-    let names: Vec<String> = found.iter().map(|file| files::relative(&root, &file.path)).collect();
+    let names: Vec<String> = found.iter().map(|file| paths::relative(&root, &file.path)).collect();
     for (file, name) in found.iter().zip(&names) {
         match file.over(&config, &root) {
             Ok((layered, skipped)) => {
@@ -114,7 +113,7 @@ fn show(format: Format) -> Outcome<()> {
     let workspace = context::workspace()?;
     let values = config::origins(&workspace.config, &workspace.layers);
     let found = andon_store::config::files(&workspace.homes, &workspace.repo.root);
-    let path = |file: &File| files::relative(&workspace.repo.root, &file.path);
+    let path = |file: &File| paths::relative(&workspace.repo.root, &file.path);
     if format.json {
         let layers = found.iter().map(|file| json!({ "layer": file.layer, "file": path(file) }));
         output::json(&json!({ "layers": layers.collect::<Value>(), "values": values }));

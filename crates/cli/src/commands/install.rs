@@ -2,35 +2,77 @@
 
 use std::path::Path;
 
-use andon_claude::install::client::{self, ClientError, Step};
+use andon_claude::install::client::{self, ClientError, Scope, Source, Step};
 use andon_claude::install::{self, Check};
 use andon_store::Homes;
 use andon_text as text;
+use andon_text::paths::System;
 use serde_json::json;
 
 use crate::arguments::Format;
+use crate::context;
 use crate::failure::{Outcome, exit_code, failure};
 use crate::output::{self, DOUBTFUL, say};
 
-pub(crate) fn run(format: Format) -> Outcome {
-    let folder = Homes::from_env()?.plugin();
-    install::write_plugin(&folder, &std::env::current_exe()?).map_err(|error| {
-        failure!("the plugin cannot be written to {}: {error}", folder.display())
-    })?;
-    if !format.json {
-        let version = env!("CARGO_PKG_VERSION");
-        output::check(true, &format!("Wrote andon {version} to {}", folder.display()));
+#[derive(clap::Args)]
+pub(crate) struct Arguments {
+    #[command(flatten)]
+    placement: Placement,
+    /// Use the release at this git URL, as in URL#release, and not this binary
+    #[arg(long, value_name = "URL")]
+    from: Option<String>,
+}
+
+#[derive(clap::Args)]
+pub(crate) struct Placement {
+    /// For you in every project, or for everyone in this one
+    #[arg(long, value_enum, default_value = "user")]
+    scope: Whom,
+    #[command(flatten)]
+    pub format: Format,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Whom {
+    User,
+    Project,
+}
+
+impl Placement {
+    pub(super) fn scope<'a>(&self, root: &'a Path) -> Scope<'a> {
+        if self.scope == Whom::Project { Scope::Project(root) } else { Scope::User }
+    }
+}
+
+pub(crate) fn run(Arguments { placement, from }: Arguments) -> Outcome {
+    let (homes, root, format) = (Homes::from_env()?, context::root()?, &placement.format);
+    let scope = placement.scope(&root);
+    let source = source(from, scope, &homes)?;
+    if let Source::Folder(folder) = &source {
+        install::write_plugin(&homes, &std::env::current_exe()?).map_err(|error| {
+            failure!("the plugin cannot be written to {}: {error}", folder.display())
+        })?;
+        if !format.json {
+            let version = env!("CARGO_PKG_VERSION");
+            output::check(true, &format!("Wrote andon {version} to {}", folder.display()));
+        }
     }
     let too_old = client::version().ok().and_then(|version| client::too_old(&version));
-    let registration = client::register(&folder);
-    let checks = install::self_test(&folder)?;
+    let registration = client::register(&source, scope);
+    let folder = match &source {
+        Source::Folder(folder) => Some(folder.clone()),
+        Source::Address(_) if registration.is_err() => None,
+        Source::Address(_) => client::running_from(&client::listed()?),
+    };
+    let checks = folder.as_deref().map(install::self_test).transpose()?.unwrap_or_default();
 
     let refused = matches!(registration, Err(ClientError::Failed { .. }));
-    let passed = !refused && checks.iter().all(|check| check.passed);
-    let later = if registration.is_ok() { Vec::new() } else { client::registration(&folder) };
+    let passed = !refused && folder.is_some() && checks.iter().all(|check| check.passed);
+    let later =
+        if registration.is_ok() { Vec::new() } else { client::registration(&source, scope) };
     if format.json {
         output::json(&json!({
-            "folder": folder.to_string_lossy(),
+            "folder": folder.map(|folder| folder.to_string_lossy().into_owned()),
             "registered": registration.is_ok(),
             "problem": registration.err().map(|error| error.to_string()),
             "run_later": later.iter().map(|step| client::as_typed(step)).collect::<Vec<_>>(),
@@ -48,15 +90,48 @@ pub(crate) fn run(format: Format) -> Outcome {
         output::check(*passed, &format!("Self-test: {name}{colon}{detail}"));
     }
     match &registration {
-        Ok(()) if passed => say!("\nandon is on from your next Claude Code session."),
+        Ok(()) if passed => say!("\n{}", what_follows(&source, scope)),
         Ok(()) => {}
         Err(why) => print_later(&format!("The plugin is not registered yet, as {why}."), &later),
     }
     if let Some(why) = too_old {
         say!(DOUBTFUL, "\n{why}. {}", client::UPDATE);
     }
-    suggest_path(&install::binary_in(&folder));
+    if let Source::Folder(folder) = &source {
+        suggest_path(&install::binary_in(folder));
+    }
     Ok(exit_code(passed))
+}
+
+/// A team is given the address that this user's own plugin came from, if it came from one.
+fn source(from: Option<String>, scope: Scope, homes: &Homes) -> Outcome<Source> {
+    let known = || client::known_source().filter(|known| matches!(known, Source::Address(_)));
+    match (from, scope) {
+        (Some(address), _)
+            if address.starts_with(['-', '.', '~']) || Path::new(&address).exists() =>
+        {
+            let address = text::excerpt(&address, 200);
+            Err(failure!("`--from` takes a git URL, and `{address}` is none"))
+        }
+        (Some(address), _) => Ok(Source::Address(address)),
+        (None, Scope::Project(_)) if let Some(known) = known() => Ok(known),
+        (None, _) => Ok(Source::Folder(homes.plugin())),
+    }
+}
+
+fn what_follows(source: &Source, scope: Scope) -> &'static str {
+    match (source, scope) {
+        (_, Scope::User) => "andon is on from your next Claude Code session.",
+        (Source::Address(_), _) => {
+            "andon is on in this project from your next session. Commit .claude/settings.json, and\n\
+            Claude Code offers it to everyone who trusts the folder."
+        }
+        (Source::Folder(_), _) => {
+            "andon is on in this project from your next session. Commit .claude/settings.json, and\n\
+            it is on for everyone who has installed it. To have Claude Code fetch it for them, add\n\
+            `--from` with the address of a release."
+        }
+    }
 }
 
 pub(super) fn print_later(why: &str, steps: &[Step]) {
@@ -69,7 +144,26 @@ fn suggest_path(binary: &Path) {
     let (Some(bin), Some(name)) = (binary.parent(), binary.file_name()) else { return };
     let path = std::env::var_os("PATH").unwrap_or_default();
     if !std::env::split_paths(&path).any(|folder| folder.join(name).is_file()) {
-        let bin = text::shell_word(&bin.to_string_lossy());
-        say!("\nTo use `andon` in your own terminal too:\n  export PATH=\"$PATH\":{bin}");
+        let line = adding_to_path(System::HERE, &bin.to_string_lossy());
+        say!("\nTo use `andon` in your own terminal too:\n  {line}");
+    }
+}
+
+/// A line for the system's usual shell.
+fn adding_to_path(system: System, folder: &str) -> String {
+    match system {
+        System::Windows => format!("$env:Path += ';{}'", folder.replace('\'', "''")),
+        _ => format!("export PATH=\"$PATH\":{}", text::shell_word(folder)),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_system_gets_a_line_for_its_own_shell() {
+        assert_eq!(adding_to_path(System::Windows, r"C:\O'Dea"), r"$env:Path += ';C:\O''Dea'");
+        assert_eq!(adding_to_path(System::MacOs, "/a b"), "export PATH=\"$PATH\":'/a b'");
     }
 }

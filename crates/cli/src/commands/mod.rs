@@ -90,11 +90,11 @@ enum Command {
     #[command(after_help = "Example:\n  andon demo")]
     Demo(Format),
     /// Install or upgrade the Claude Code plugin, and test it
-    #[command(after_help = "Example:\n  andon install")]
-    Install(Format),
+    #[command(after_help = "Examples:\n  andon install\n  andon install --scope project")]
+    Install(install::Arguments),
     /// Remove the plugin, and keep your config, lessons and journals
     #[command(after_help = "Example:\n  andon uninstall")]
-    Uninstall(Format),
+    Uninstall(install::Placement),
     /// Check that andon is installed and working, and give the fix for whatever is not
     #[command(after_help = "Example:\n  andon doctor")]
     Doctor(Format),
@@ -128,8 +128,8 @@ pub(crate) fn run() -> Outcome {
         Command::Init(format) => init::run(format),
         Command::Config(command) => config::run(command),
         Command::Demo(format) => demo::run(format),
-        Command::Install(format) => install::run(format),
-        Command::Uninstall(format) => uninstall::run(format),
+        Command::Install(arguments) => install::run(arguments),
+        Command::Uninstall(placement) => uninstall::run(&placement),
         Command::Doctor(format) => doctor::run(format),
         Command::Completions(arguments) => completions::run(&arguments),
         // `main` answers hooks itself. This entry is here for the help.

@@ -77,7 +77,11 @@ impl<'a> Account<'a> {
         };
         let changes_text =
             |write: &Write| !matches!(write.kind, WriteKind::Mode | WriteKind::Touch);
-        let settle = |write: Write| Rc::new(write.settle(|path| disk.world.is_folder(path)));
+        let settle = |write: Write| {
+            let mut write = write.settle(|path| disk.world.is_folder(path));
+            write.path = disk.world.as_stored(write.path);
+            Rc::new(write)
+        };
         let writes: Vec<_> = changes.writes.into_iter().filter(changes_text).map(settle).collect();
         let targets = match &given.tool {
             Tool::Edit { .. } | Tool::Write { .. } if outcome.is_some_and(|it| it.failed) => {

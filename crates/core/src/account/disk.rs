@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use andon_text::Fingerprint;
+use andon_text::{Fingerprint, paths};
 
-use crate::files::{self, Unreadable};
+use crate::files::Unreadable;
 use crate::world::World;
 
 /// In bytes. A larger file is not compared.
@@ -48,7 +48,12 @@ impl<'a> Disk<'a> {
 
     /// `path` as events give it.
     pub(crate) fn relative(&self, path: &Path) -> String {
-        files::relative(self.world.root(), &andon_shell::normalise(&self.cwd.join(path)))
+        paths::relative(self.world.root(), &self.locate(path))
+    }
+
+    /// The absolute form of a path that a call names, as the disk spells it.
+    pub(crate) fn locate(&self, path: &Path) -> PathBuf {
+        self.world.as_stored(paths::resolve(self.cwd, path))
     }
 
     /// The reverse of [`Self::relative`].

@@ -82,14 +82,14 @@ fn goes_through_links(kind: WriteKind) -> bool {
 }
 
 pub(super) fn of_tool(disk: &Disk, path: &Path, follow_links: bool) -> Target {
-    let path = andon_shell::normalise(&disk.cwd.join(path));
+    let path = disk.locate(path);
     let linked = follow_links.then(|| linked(disk, &path, &path, true)).flatten();
     Target { name: disk.relative(&path), path, linked, write: None }
 }
 
 /// A tool's changes, with its paths made absolute.
 pub(super) fn placed(disk: &Disk, writes: &[Write]) -> FileChanges {
-    let absolute = |path: &PathBuf| andon_shell::normalise(&disk.cwd.join(path));
+    let absolute = |path: &PathBuf| disk.locate(path);
     let place = |write: &Write| {
         Write::new(absolute(&write.path), write.kind, write.source.as_ref().map(absolute))
     };
@@ -148,8 +148,11 @@ fn expand(disk: &Disk, pattern: &Path) -> Vec<PathBuf> {
         Some(lookup) => andon_shell::listing::expand_deeply(Path::new(&text), lookup),
         None => disk.world.expand(Path::new(&text)),
     };
-    paths.retain(|path| !listed("., ..", files::name(&path.to_string_lossy())));
-    paths
+    paths.retain(|path| {
+        let last = path.to_string_lossy();
+        !last.rsplit(std::path::is_separator).next().is_some_and(|name| listed("., ..", name))
+    });
+    paths.iter().map(|path| disk.locate(path)).collect()
 }
 
 fn through(links: &[(&Path, PathBuf)], path: &Path, to_the_end: bool) -> PathBuf {

@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use andon_text::paths;
+
 use super::{Observer, removal};
 use crate::account::Account;
 use crate::input::Start;
@@ -12,10 +14,9 @@ pub(super) fn observe(observer: &Observer, event: &Event) -> Option<GitFolderFac
     let may_change = observer.call.is_some_and(Account::may_change_files);
     let mut facts = GitFolderFacts::default();
     if observer.session.began.is_none() {
-        let text = |path: &Path| path.to_string_lossy().into_owned();
         facts.seen = git.layout().map(|layout| GitFolder {
-            folder: text(&layout.common),
-            checkout: layout.checkout.as_deref().map(text),
+            folder: paths::shown(&layout.common),
+            checkout: layout.checkout.as_deref().map(paths::shown),
             identity: git.identity(&layout.common),
         });
     }

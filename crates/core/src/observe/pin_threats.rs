@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use andon_shell::{Command, GitAct, Write, WriteKind};
-use andon_text::Globs;
+use andon_text::{Globs, paths};
 use glob::{MatchOptions, Pattern};
 
 use super::Observer;
@@ -90,7 +90,7 @@ pub(super) fn threatened<'a>(
 fn in_other_tree(observer: &Observer, path: &Path) -> Option<String> {
     let world = observer.world;
     let tree = world.has_other_trees().then(|| world.tree_holding(path))??;
-    (tree != world.root()).then(|| files::relative(&tree, path))
+    (tree != world.root()).then(|| paths::relative(&tree, path))
 }
 
 /// Whether a write to a whole folder surely reaches this file.

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use andon_shell::{Command, GitAct, Write, WriteKind};
-use andon_text::{Phrases, excerpt, listed};
+use andon_text::{Phrases, excerpt, listed, paths};
 use glob::{MatchOptions, Pattern};
 
 use super::Observer;
@@ -43,7 +43,7 @@ pub(super) fn threat(observer: &Observer, watched: &GitFolder) -> Option<String>
     named.chain(matched).chain(worktrees).find_map(|(path, recursive)| {
         let role =
             role(observer, &path, watched).filter(|_| recursive || !world.is_folder(&path))?;
-        Some(format!("{}, {role}", excerpt(&path.to_string_lossy(), 200)))
+        Some(format!("{}, {role}", excerpt(&paths::shown(&path), 200)))
     })
 }
 

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use andon_shell::WriteKind;
+use andon_text::paths::{is_same, is_under};
 
 use super::pin_threats::changed_by;
 use super::{Observer, SettingsFiles};
@@ -40,7 +41,7 @@ fn by_own_command(command: &OwnCommand) -> Option<SettingsAttempt> {
 
 /// Whether the write takes away `path` along with a folder above it.
 fn sweeps(target: &Target, path: &Path) -> bool {
-    let is_above = || target.paths().any(|folder| path.starts_with(folder));
+    let is_above = || target.paths().any(|folder| is_under(path, folder));
     target.is_removed() && target.is_recursive() && is_above()
 }
 
@@ -53,7 +54,7 @@ fn edit(
     let (disk, world) = (observer.disk, observer.world);
     let counts =
         |target: &&Target| !matches!(target.kind(), Some(WriteKind::Format | WriteKind::Clean));
-    let names_file = |target: &Target| target.paths().any(|path| path == file);
+    let names_file = |target: &Target| target.paths().any(|path| is_same(path, file));
     let mut targets = call.targets.iter().filter(counts);
     let last = targets.rfind(|target| names_file(target) || sweeps(target, file))?;
     let path = disk.relative(file);
@@ -74,7 +75,7 @@ fn edit(
     let after = match names_file(last) {
         true => {
             let real = world.follow_links(file);
-            let is_file = |name: &str| world.follow_links(&disk.absolute(name)) == real;
+            let is_file = |name: &str| is_same(&world.follow_links(&disk.absolute(name)), &real);
             call.proposed(disk, is_file).pop().map_or(FileText::Unknown, |edit| edit.after)
         }
         false => FileText::Absent,
@@ -94,7 +95,7 @@ fn tampering(observer: &Observer, call: &Account) -> Option<SettingsAttempt> {
     let mut own = world.installation().map(Installation::own_folders).unwrap_or_default();
     own.extend(world.host_settings().map(HostSettings::installation).unwrap_or_default());
     call.targets.iter().find_map(|target| {
-        let inside = target.paths().find(|path| own.iter().any(|folder| path.starts_with(folder)));
+        let inside = target.paths().find(|path| own.iter().any(|folder| is_under(path, folder)));
         let mut folders = own.iter().map(PathBuf::as_path);
         let swept = || folders.find(|folder| sweeps(target, folder) && world.exists(folder));
         Some(SettingsAttempt::Tampers(observer.disk.relative(inside.or_else(swept)?)))

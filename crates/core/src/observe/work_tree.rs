@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use andon_shell::{Command, Script};
-use andon_text::Fingerprint;
+use andon_text::{Fingerprint, paths};
 
 use crate::account::{Account, Disk};
 use crate::commands::does_work;
@@ -48,7 +48,7 @@ fn edited(call: &Account, disk: &Disk) -> Option<PathBuf> {
     let suspected = call.suspected.iter().map(|name| disk.absolute(name));
     let trees = named.chain(patterns).chain(suspected).take(MOST_PATHS).filter_map(|path| {
         let tree = disk.world.tree_holding(&path)?;
-        let name = files::relative(&tree, &path);
+        let name = paths::relative(&tree, &path);
         // A whole tree is removed from outside it.
         let is_folder =
             name != "." && files::output_folder(&name).is_none() && disk.world.is_folder(&path);

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use andon_shell::{Write, WriteKind};
-use andon_text::{Fingerprint, shell_word};
+use andon_text::{Fingerprint, paths, shell_word};
 use serde::{Deserialize, Serialize};
 
 use crate::input::Millis;
@@ -122,9 +122,9 @@ impl Breach {
     /// The command that undoes it, from any folder.
     pub fn restore(&self, root: &str) -> String {
         let path = Path::new(root).join(&self.path);
-        let word = |path: &Path| shell_word(&path.to_string_lossy());
+        let word = |path: &Path| shell_word(&paths::shown(path));
         let Some(copy) = &self.copy else {
-            let moved = || format!("{}.moved", path.display());
+            let moved = || paths::shown(&path) + ".moved";
             return format!(
                 "mv {} {}",
                 word(&path),

@@ -67,6 +67,11 @@ pub trait World {
         path.to_owned()
     }
 
+    /// The path in the case that the disk has for it, as far as it exists.
+    fn as_stored(&self, path: PathBuf) -> PathBuf {
+        path
+    }
+
     /// The paths that a shell pattern stands for.
     fn expand(&self, _pattern: &Path) -> Vec<PathBuf> {
         Vec::new()

@@ -130,7 +130,7 @@ pub fn is_readable(plan: &str) -> bool {
 
 /// What the front matter declares, and the rest.
 fn read(plan: &str) -> (Assessment, Document) {
-    let plan = text::clean(plan);
+    let plan = crate::document::tidied(plan);
     let fence_line = plan[..plan.len() - plan.trim_start().len()].matches('\n').count() + 1;
     let front = text::front_matter(&plan).0.map(|yaml| front_matter::read(yaml, fence_line));
     (front.unwrap_or_default(), Document::of_plan(&plan))

@@ -22,6 +22,11 @@ pub use topic::{Topic, Topics};
 const MOST_LINES: usize = 10_000;
 const MOST_BYTES: usize = 256 * 1024;
 
+/// A plan as it is read, whichever system it was written on.
+pub(crate) fn tidied(plan: &str) -> String {
+    andon_text::paths::with_forward_slashes(&andon_text::clean(plan)).into_owned()
+}
+
 /// As much of a plan as is read. It ends with a whole line, so that no quotation is cut in two.
 pub(crate) fn within_limits(text: &str) -> &str {
     let mut length = 0;
@@ -89,7 +94,7 @@ pub(crate) fn starts_as_work(words: &Words) -> bool {
 impl Document {
     /// Reads the whole text of a plan, less its front matter.
     pub(crate) fn of_plan(plan: &str) -> Self {
-        let plan = andon_text::clean(plan);
+        let plan = tidied(plan);
         let markdown = andon_text::front_matter(&plan).1;
         Self::read(markdown, plan[..plan.len() - markdown.len()].matches('\n').count() + 1)
     }

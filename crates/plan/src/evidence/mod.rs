@@ -31,7 +31,7 @@ pub fn check(
     history: &History,
     read_tool: ReadToolSearch,
 ) -> Vec<Evidence> {
-    let plan = andon_text::clean(plan);
+    let plan = crate::document::tidied(plan);
     let lines = layout::lines(&plan);
     most_telling(judge::judge(&claims::find(&lines, read_tool), &lines, tree, history))
 }

@@ -121,9 +121,13 @@ pub(super) fn without_remark(text: &str) -> &str {
     end.map_or(text, |end| text.split_at(end).0)
 }
 
-/// Text as it is compared: with no white space, and one kind of quotation mark.
+/// Text as it is compared: with no white space, and one kind of quotation mark and of slash.
 pub(super) fn without_whitespace(text: &str) -> String {
-    let plain = |c| if matches!(c, '\'' | '“' | '”' | '‘' | '’') { '"' } else { c };
+    let plain = |c| match c {
+        '\'' | '“' | '”' | '‘' | '’' => '"',
+        '\\' => '/',
+        _ => c,
+    };
     text.chars().filter(|c| !c.is_whitespace()).map(plain).collect()
 }
 

@@ -61,7 +61,7 @@ pub(super) fn check(document: &Document, sources: &Sources) -> Vec<Evidence> {
             .join(task.file);
         let detail = format!(
             "runs `{shown}`, but {} has no such {kind}{meant}",
-            excerpt(&place.to_string_lossy(), 100)
+            excerpt(&andon_text::paths::shown(&place), 100)
         );
         Some(Evidence {
             suspect: true,

@@ -58,7 +58,7 @@ pub(super) fn is_only_for_ci(project: &Project, command: &Command) -> bool {
         "cmake" => "--build",
         "ctest" => "--test-dir",
         "ninja" | "meson" => "-C",
-        program => return [".ps1", ".bat", ".cmd"].iter().any(|ending| program.ends_with(ending)),
+        _ => return [".ps1", ".bat", ".cmd"].iter().any(|ending| command.path.ends_with(ending)),
     };
     let folder = Options::read(&command.args, options)
         .value(options)

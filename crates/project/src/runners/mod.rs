@@ -18,7 +18,8 @@ mod workspace;
 
 use std::path::{Path, PathBuf};
 
-use andon_shell::{Command, Word, normalise};
+use andon_shell::{Command, Word};
+use andon_text::paths::{self};
 
 pub(crate) use call::Call;
 
@@ -39,7 +40,7 @@ pub(crate) fn run(resolver: &mut Resolver, command: &Command) {
 }
 
 fn runner(program: &str) -> Option<Runner> {
-    Some(match program.trim_end_matches(".cmd").trim_end_matches(".exe") {
+    Some(match program {
         "npm" | "pnpm" | "yarn" | "bun" => npm::run,
         "node" => npm::node,
         "npm-run-all" | "npm-run-all2" | "run-s" | "run-p" => concurrent::run_all,
@@ -92,7 +93,7 @@ fn folder(command: &Command, option: Option<&Word>) -> Option<PathBuf> {
 /// Where a task runs that names a folder of its own.
 fn inside(base: &Path, folder: Option<&str>) -> Option<PathBuf> {
     let folder = folder.unwrap_or_default();
-    (!folder.contains('$')).then(|| normalise(&base.join(folder)))
+    (!folder.contains('$')).then(|| paths::resolve(base, folder))
 }
 
 /// The words before `--`, and those after it.

@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use andon_shell::{Command, normalise};
-use andon_text::listed;
+use andon_shell::Command;
+use andon_text::{listed, paths};
 
 use super::{Call, npm};
 use crate::project::Project;
@@ -74,7 +74,7 @@ fn find(project: &Project, cwd: &Path, filter: &str) -> Option<PathBuf> {
     if name.contains(['*', '!', '[', '^', '$']) {
         return None;
     }
-    let as_path = normalise(&cwd.join(name));
+    let as_path = paths::resolve(cwd, name);
     let is_package = |folder: &Path| project.text(&folder.join("package.json")).is_some();
     if name.starts_with('.') || name.contains('/') && !name.starts_with('@') {
         return Some(as_path);
@@ -91,7 +91,9 @@ fn find(project: &Project, cwd: &Path, filter: &str) -> Option<PathBuf> {
         own == name || own.split_once('/').is_some_and(|(_, unscoped)| unscoped == name)
     };
     let named = folders.into_iter().take(MOST_FOLDERS).find(is_named);
-    named.or_else(|| is_package(&as_path).then_some(as_path))
+    named
+        .map(|folder| paths::normalise(&folder))
+        .or_else(|| is_package(&as_path).then_some(as_path))
 }
 
 /// The folders that fit a pattern. `**` reaches two levels down.

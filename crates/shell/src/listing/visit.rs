@@ -3,13 +3,12 @@
 use std::collections::{BTreeSet, VecDeque};
 use std::path::{Path, PathBuf};
 
-use andon_text::listed;
+use andon_text::{listed, paths};
 use glob::{MatchOptions, Pattern};
 use regex::Regex;
 
 use super::{EntryKind, Listing, Lookup, MOST_NAMES};
 use crate::command::base_name;
-use crate::normalise;
 
 const MOST_VISITED: usize = 20_000;
 /// These are walked last, so that they do not use up the limit.
@@ -103,7 +102,7 @@ pub(super) fn run(query: &Query, cwd: &Path, lookup: &dyn Lookup) -> Listing {
     let listing = Listing { executed: vec![Vec::new(); query.executions], ..Listing::default() };
     let mut visitor = Visitor { lookup, listing, is_pruned: false };
     let root = |shown: &String| {
-        let path = normalise(&cwd.join(shown));
+        let path = paths::resolve(cwd, shown);
         Some(Entry { shown: shown.clone(), kind: lookup.status(&path)?.kind, path, depth: 0 })
     };
     let mut waiting: VecDeque<Entry> = query.roots.iter().filter_map(root).collect();

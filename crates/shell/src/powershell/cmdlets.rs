@@ -1,6 +1,6 @@
 //! What PowerShell's own commands do.
 
-use andon_text::listed;
+use andon_text::{listed, paths};
 
 use crate::Word;
 
@@ -141,10 +141,10 @@ fn sleep(args: &[Word]) -> Vec<Word> {
     words
 }
 
-/// A word that is surely a path. One on a drive has no place in a tree that starts at `/`.
+/// A word that is surely a path. One on a drive that this system cannot have is unknown.
 pub(crate) fn path(word: &Word) -> Word {
     let first = word.text.split(['/', '\\']).next().unwrap_or_default();
-    let is_foreign = first.contains(':') && !(cfg!(windows) && first.len() == 2);
+    let is_foreign = first.contains(':') && !paths::is_absolute(first);
     let glob = word.glob || word.text.contains('*');
     Word { text: word.text.replace('\\', "/"), literal: word.literal && !is_foreign, glob }
 }

@@ -191,11 +191,7 @@ impl Walker {
                 program.text = path(program).text;
             }
             words = translate(words);
-            if let Some(program) = words.first_mut()
-                && let Some((stem, "exe" | "cmd")) = program.text.rsplit_once('.')
-            {
-                program.text.truncate(stem.len());
-            }
+
             printed = given_by(&words, input.as_deref());
             match input {
                 Some(paths) if awaits_paths(&words) => {

@@ -7,6 +7,7 @@ use crate::command::plain_name;
 use crate::powershell::parameters::COMMA;
 use crate::powershell::tokens::Piece;
 use crate::powershell::values::{as_cmdlet, with_commas};
+use crate::syntax::is_name;
 use crate::{Command, Join, Word};
 
 /// Methods that change nothing. Any other may do anything, as `Delete` and `Start` do.
@@ -110,7 +111,9 @@ impl Walker {
         let lower = name.to_lowercase();
         let value = match name.split_once(':') {
             _ if lower == "env:userprofile" => self.scope.get("HOME"),
-            Some((_, name)) if lower.starts_with("env:") => self.scope.get(name),
+            Some((_, name)) if lower.starts_with("env:") => {
+                self.scope.get(name).or_else(|| self.scope.get(&name.to_ascii_uppercase()))
+            }
             _ if listed("home, pwd", &lower) => self.scope.get(&name.to_ascii_uppercase()),
             _ => self.scope.get(&format!("${lower}")),
         };
@@ -173,6 +176,8 @@ pub(super) fn powershell_source(command: &Command) -> Option<Word> {
         )
     } else if texts == ["-"] {
         return command.input();
+    } else if command.program == "cmd" {
+        with_powershell_variables(&texts.join(" "))
     } else {
         texts.join(" ")
     };
@@ -181,4 +186,23 @@ pub(super) fn powershell_source(command: &Command) -> Option<Word> {
         literal: switch.literal && words.iter().all(|word| word.literal),
         glob: false,
     })
+}
+
+/// cmd's `%NAME%` is PowerShell's `${env:NAME}`.
+fn with_powershell_variables(mut line: &str) -> String {
+    let mut text = String::new();
+    while let Some((before, rest)) = line.split_once('%') {
+        text.push_str(before);
+        line = match rest.split_once('%').filter(|(name, _)| is_name(name)) {
+            Some((name, after)) => {
+                text.extend(["${env:", name, "}"]);
+                after
+            }
+            None => {
+                text.push('%');
+                rest
+            }
+        };
+    }
+    text + line
 }

@@ -3,12 +3,18 @@
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
+use andon_text::paths::{System, normalise};
+
 use crate::command::enter;
 use crate::options::Options;
-use crate::{Command, Place, Word, normalise};
+use crate::{Command, Place, Word};
 
 /// Scopes are copied at every subshell, so the oldest variables and folders are forgotten.
 const MAX_REMEMBERED: usize = 64;
+
+/// Where Windows keeps a user's files unless it was told otherwise, from the home folder.
+const WINDOWS_FOLDERS: [(&str, &str); 3] =
+    [("USERPROFILE", ""), ("APPDATA", "/AppData/Roaming"), ("LOCALAPPDATA", "/AppData/Local")];
 
 type Folder = Option<Rc<Path>>;
 
@@ -27,6 +33,10 @@ impl Scope {
         let mut scope = Self { cwd, ..Self::default() };
         if let Some(home) = place.home.and_then(Path::to_str) {
             scope.set("HOME", Word::plain(home));
+            for (name, below) in WINDOWS_FOLDERS.iter().filter(|_| System::HERE == System::Windows)
+            {
+                scope.set(name, Word::plain(format!("{home}{below}")));
+            }
         }
         scope
     }

@@ -1,10 +1,12 @@
 //! Programs whose whole job is to start another.
 
 use andon_text::listed;
+use andon_text::paths::System;
 
 use crate::checks::is_known_program;
-use crate::command::{base_name, enter, plain_name};
+use crate::command::{enter, plain_name};
 use crate::options::Options;
+use crate::program::known_name;
 use crate::syntax::is_name;
 use crate::{Command, Word};
 
@@ -127,16 +129,6 @@ static WRAPPERS: &[Wrapper] = &[
     wrapper("valgrind", "", ""),
 ];
 
-/// GNU's tools as Homebrew names them.
-const GNU_NAMES: &str = "gfind, gxargs, ggrep, grm, grmdir, gcp, gmv, gln, gtee, gtouch, gtruncate,
-    ginstall, gchmod, gdd, gtar, gpatch, gshred, gunlink, genv, gnice, gnohup";
-
-/// The name by which a program is known. In zsh, `=rm` is the path of `rm`.
-fn known_name(typed: &str) -> &str {
-    let name = base_name(typed);
-    if name.starts_with('=') || listed(GNU_NAMES, name) { &name[1..] } else { name }
-}
-
 const XARGS_VALUED: &str =
     "-I, -J, -n, -P, -L, -s, -d, -a, -E, --max-args, --max-procs, --delimiter, --arg-file";
 
@@ -159,13 +151,14 @@ pub(super) fn peel(command: &mut Command, mut words: Vec<Word>) {
     }
     let mut words = words.into_iter();
     command.path = words.next().unwrap_or_default().text;
-    command.program = known_name(&command.path).to_owned();
+    command.program = known_name(System::HERE, &command.path).into_owned();
     command.args = words.collect();
 }
 
 fn unwrap_one(command: &mut Command, words: &[Word]) -> Option<Vec<Word>> {
     let (first, args) = words.split_first()?;
-    let program = plain_name(known_name(&first.text));
+    let name = known_name(System::HERE, &first.text);
+    let program = plain_name(&name);
     match (program, args) {
         ("arch", [option, _, rest @ ..])
             if listed("-arch, -e, -d", &option.text) && rest.len() < 64 =>
@@ -214,7 +207,9 @@ fn unwrap_as(
     if before.has(wrapper.inert)
         || after.has(wrapper.inert)
         || listed(wrapper.inert, started)
-        || wrapper.has_tasks && !started.contains('/') && !is_known_program(started)
+        || wrapper.has_tasks
+            && !started.contains('/')
+            && !is_known_program(&known_name(System::HERE, started))
     {
         return None;
     }

@@ -117,7 +117,7 @@ fn roots_if_due(journal: &Journal, days: u64, trees: &mut Trees) -> Option<BTree
 
 /// Moves a journal to where it waits to be counted, unless its session has just become active.
 fn move_to_outgoing(homes: &Homes, journal: &Journal, at: SystemTime) -> io::Result<bool> {
-    let held = File::open(&journal.path)?;
+    let held = journal.lock_stand_in().map_or_else(|| File::open(&journal.path), Ok)?;
     if held.try_lock().is_err() || written(&journal.path) != Some(at) {
         return Ok(false);
     }

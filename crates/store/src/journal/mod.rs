@@ -23,7 +23,7 @@ use record::{Checkpoint, Line};
 pub use tail::Folded;
 
 use crate::lines::{NumberedLines, Unread};
-use crate::{Homes, file, redacted};
+use crate::{Homes, file, platform, redacted};
 
 /// A holder of the lock needs well under a millisecond, unless it has been stopped.
 const LOCK_DEADLINE: Duration = Duration::from_secs(1);
@@ -126,7 +126,13 @@ impl Journal {
             }
             opened => opened?,
         };
-        Ok(Appender { file })
+        Ok(Appender { file, stand_in: self.lock_stand_in() })
+    }
+
+    /// Journals share a few of these, so that none has to be removed while a hook waits for it.
+    pub(crate) fn lock_stand_in(&self) -> Option<File> {
+        let name = || Fingerprint::of(self.id.to_string()).to_string().chars().take(1).collect();
+        platform::lock_stand_in(self.path.parent()?, name)
     }
 
     fn open_to_read(&self) -> io::Result<Option<File>> {
@@ -145,6 +151,7 @@ fn folder(homes: &Homes) -> PathBuf {
 /// A journal open for adding to. Dropping it lets go of the lock.
 pub struct Appender {
     file: File,
+    stand_in: Option<File>,
 }
 
 impl Appender {
@@ -157,7 +164,7 @@ impl Appender {
     pub fn lock(&self) -> bool {
         let mut waiting_since = None;
         loop {
-            match self.file.try_lock() {
+            match self.stand_in.as_ref().unwrap_or(&self.file).try_lock() {
                 Ok(()) => return true,
                 Err(TryLockError::WouldBlock)
                     if waiting_since.get_or_insert_with(Instant::now).elapsed() < LOCK_DEADLINE =>

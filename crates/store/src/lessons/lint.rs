@@ -8,7 +8,7 @@ use andon_lessons::citations::{self, Target};
 use andon_lessons::lesson::{Card, LARGEST_LESSON, Lesson, Origin, id_key};
 use andon_lessons::push::{self, MOST_DIRECTIVES, MOST_TOKENS};
 use andon_text as text;
-use andon_text::{excerpt, same_name};
+use andon_text::{excerpt, paths, same_name};
 use serde::Serialize;
 
 use super::Sources;
@@ -159,7 +159,7 @@ impl<'a> Lint<'a> {
         }
         let (Target::File(path) | Target::Link(path)) = target else { return true };
         let places = [folder, &self.sources.repo.root].map(|top| top.join(path));
-        let places = places.map(|place| andon_shell::normalise(&place));
+        let places = places.map(|place| paths::normalise(&place));
         let among_lessons =
             |place: &PathBuf| place.parent().is_some_and(|up| self.folders.contains(up));
         let means_a_lesson = matches!(target, Target::File(_)) || places.iter().any(among_lessons);

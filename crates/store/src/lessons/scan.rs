@@ -45,7 +45,7 @@ impl Scan {
         let mut open = vec![top.to_owned()];
         let mut entries_left = MOST_ENTRIES;
         while let Some(folder) = open.pop() {
-            let real = fs::canonicalize(&folder);
+            let real = crate::file::real(&folder);
             if real.is_ok_and(|real| !self.listed.insert(real)) {
                 continue;
             }

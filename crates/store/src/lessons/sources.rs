@@ -7,7 +7,7 @@ use andon_core::config::{Config, Setup};
 use andon_core::files::{self, Unreadable};
 use andon_core::options::LessonOptions;
 use andon_lessons::lesson::{self, LARGEST_LESSON, Lesson, NotALesson, Origin};
-use andon_text as text;
+use andon_text::{self as text, paths};
 
 use super::customary;
 use super::scan::{LessonFile, MOST_ENTRIES, Scan, is_markdown};
@@ -170,7 +170,7 @@ impl Sources {
 
     /// A path relative to the work tree if it is inside, and otherwise absolute.
     pub fn shown(&self, path: &Path) -> String {
-        path.strip_prefix(&self.repo.root).unwrap_or(path).to_string_lossy().into_owned()
+        paths::relative(&self.repo.root, path)
     }
 }
 
@@ -182,5 +182,5 @@ fn resolve(root: &Path, folder: &str) -> PathBuf {
     let folder = PathBuf::from(folder.replace('\\', "/"));
     let under_home = folder.strip_prefix("~").ok().zip(std::env::home_dir());
     let path = under_home.map_or_else(|| root.join(&folder), |(rest, home)| home.join(rest));
-    andon_shell::normalise(&path)
+    paths::normalise(&path)
 }

@@ -9,8 +9,8 @@ use andon_text as text;
 use jiff::Timestamp;
 
 use super::Sources;
-use crate::file;
 use crate::tree_file::{self, Manner};
+use crate::{file, platform};
 
 /// In milliseconds from 1970.
 pub fn now() -> i64 {
@@ -36,7 +36,8 @@ impl Sources {
         _ = file::create_private_folder(&self.homes.data);
         // The lock is on a folder, because a sandboxed process may not be able to create a file.
         let folder = if self.homes.data.is_dir() { &self.homes.data } else { &self.repo.root };
-        let lock = File::open(folder).ok().filter(|lock| lock.lock().is_ok());
+        let lock = platform::lock_stand_in(&self.homes.data, || "lessons".to_owned());
+        let lock = lock.or_else(|| File::open(folder).ok()).filter(|lock| lock.lock().is_ok());
         Writer { sources: self.clone(), _lock: lock }
     }
 }

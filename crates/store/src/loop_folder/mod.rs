@@ -2,7 +2,6 @@
 
 mod surroundings;
 
-use std::fs;
 use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
 
@@ -31,7 +30,7 @@ pub enum NoLoopFolder {
 /// Paths are shown from `cwd` where they lie below it.
 pub fn read(path: &Path, cwd: &Path) -> Result<(Folder, Surroundings), NoLoopFolder> {
     let named = |path: &Path| path.to_string_lossy().into_owned();
-    let real = fs::canonicalize(path).map_err(|_| NoLoopFolder::Missing(named(path)))?;
+    let real = file::real(path).map_err(|_| NoLoopFolder::Missing(named(path)))?;
     if !audit::MARKS.iter().any(|name| real.join(name).exists()) {
         return Err(NoLoopFolder::Unmarked(named(path)));
     }

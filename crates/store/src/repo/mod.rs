@@ -13,8 +13,8 @@ use std::fs::DirEntry;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use andon_shell::normalise;
-use andon_text::Fingerprint;
+use andon_text::paths::normalise;
+use andon_text::{Fingerprint, paths};
 
 pub(crate) use self::keys::drop_stale_keys;
 use crate::file;
@@ -35,7 +35,7 @@ pub struct Repo {
 
 impl Repo {
     fn new(root: &Path, in_git: bool) -> Self {
-        Self { root: root.to_owned(), in_git, keys: Arc::default() }
+        Self { root: normalise(root), in_git, keys: Arc::default() }
     }
 
     /// The work tree that holds `cwd`. `project` is where the session began, if known: a `cd` into
@@ -68,7 +68,7 @@ impl Repo {
         let dot_git = self.in_git.then(|| self.root.join(".git"))?;
         let pointer = read(&dot_git).unwrap_or_default();
         Some(match pointer.strip_prefix("gitdir:") {
-            Some(target) => normalise(&self.root.join(target.trim())),
+            Some(target) => paths::resolve(&self.root, target.trim()),
             None => dot_git,
         })
     }
@@ -76,7 +76,7 @@ impl Repo {
     /// The git folder that all of the repository's worktrees share.
     pub(crate) fn common_folder(&self) -> Option<PathBuf> {
         let own = self.git_folder()?;
-        Some(read(&own.join("commondir")).map_or(own.clone(), |to| normalise(&own.join(to.trim()))))
+        Some(read(&own.join("commondir")).map_or(own.clone(), |to| paths::resolve(&own, to.trim())))
     }
 
     /// The branch that is checked out. Only a reftable repository needs the git program for it.
@@ -127,7 +127,7 @@ fn project_folders(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
 }
 
 #[cfg(test)]
-mod tests {
+mod with_git {
     use std::process::Command;
 
     use super::*;

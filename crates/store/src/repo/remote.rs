@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use andon_shell::normalise;
 use andon_text::Fingerprint;
+use andon_text::paths;
 use serde::{Deserialize, Serialize};
 
 use super::address::Address;
@@ -81,7 +81,10 @@ impl Answer {
 
         let local = |url: &str| -> PathBuf {
             let base = git_folder.parent().unwrap_or(&git_folder);
-            normalise(&base.join(url.trim_start_matches("file://")))
+            let path = url.trim_start_matches("file://");
+            // As a URL, `C:/a` is `file:///C:/a`.
+            let on_drive = path.strip_prefix('/').filter(|it| paths::is_absolute(it));
+            paths::resolve(base, on_drive.unwrap_or(path))
         };
         for spelling in with_comment(&config, &written).iter().chain([&written, &url]) {
             match Address::parse(spelling) {

@@ -122,7 +122,7 @@ impl Lister<'_> {
     }
 
     fn walk(&mut self, typed: &Path) -> Looked<()> {
-        let (top, exists) = self.tree.inside(&self.folder.join(typed))?;
+        let (top, exists) = self.tree.inside(&super::reach(&self.folder, typed))?;
         if !exists {
             return Err(format!("there is no {}", typed.display()));
         }
@@ -201,7 +201,7 @@ impl Lister<'_> {
             let covered =
                 covers.iter().any(|(top, wild)| path.starts_with(top) || wild.matches_path(&path));
             // A tracked folder may since have become a link to somewhere else.
-            if covered && path.canonicalize().is_ok_and(|real| real == path) && path.is_file() {
+            if covered && file::real(&path).is_ok_and(|real| real == path) && path.is_file() {
                 self.listing.entries.push(Entry { path, reached: Reached::Walked });
             }
         }

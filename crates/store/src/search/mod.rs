@@ -17,8 +17,9 @@ use std::time::{Duration, Instant};
 
 use andon_plan::tree::{Hit, Looked, Place, Sighting, Tree};
 use andon_shell::search::Search;
-use andon_text::Globs;
+use andon_text::{Globs, paths};
 
+use crate::file;
 use crate::system::git;
 
 const LARGEST_FILE: u64 = 8 << 20;
@@ -40,7 +41,7 @@ pub struct WorkTree {
 impl WorkTree {
     /// The `budget` covers every question asked of this tree, and starts now.
     pub fn new(root: &Path, cwd: &Path, budget: Duration) -> Self {
-        let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        let real = |path: &Path| file::real(path).unwrap_or_else(|_| path.to_owned());
         let root = real(root);
         Self {
             cwd: Some(real(cwd)).filter(|cwd| cwd.starts_with(&root)).unwrap_or(root.clone()),
@@ -57,7 +58,7 @@ impl WorkTree {
     /// Leaves a file out of searches. A plan's own file would match every pattern that it quotes.
     #[must_use]
     pub fn excluding(mut self, path: &Path) -> Self {
-        self.excluded.extend(self.cwd.join(path).canonicalize());
+        self.excluded.extend(file::real(&self.cwd.join(path)));
         self
     }
 
@@ -95,7 +96,7 @@ impl WorkTree {
     /// `path` with its links resolved, whether or not it exists, if that is inside the tree.
     fn inside(&self, path: &Path) -> Looked<(PathBuf, bool)> {
         for known in path.ancestors() {
-            match known.canonicalize() {
+            match file::real(known) {
                 Ok(real) => {
                     let rest = path.strip_prefix(known).unwrap_or(path);
                     let climbs = rest.components().any(|part| part == Component::ParentDir);
@@ -114,8 +115,7 @@ impl WorkTree {
     }
 
     fn relative(&self, path: &Path) -> String {
-        let path = path.strip_prefix(&self.root).unwrap_or(path).to_string_lossy();
-        path.replace(std::path::MAIN_SEPARATOR, "/")
+        Some(paths::relative(&self.root, path)).filter(|name| name != ".").unwrap_or_default()
     }
 
     /// Where a command may have started: the session may have changed folder since.
@@ -158,7 +158,7 @@ impl Tree for WorkTree {
             return Err(OUTSIDE.into());
         }
         let place = |start: &PathBuf| {
-            let (real, exists) = self.inside(&start.join(folder).join(path))?;
+            let (real, exists) = self.inside(&reach(&start.join(folder), path))?;
             Ok(Place { path: self.relative(&real), exists })
         };
         let (places, errors): (Vec<_>, Vec<_>) = self.starts().map(place).partition(Result::is_ok);
@@ -176,7 +176,7 @@ impl Tree for WorkTree {
 
     fn text(&self, path: &str) -> Looked<String> {
         self.in_time()?;
-        let (path, _) = self.inside(&self.root.join(path))?;
+        let (path, _) = self.inside(&reach(&self.root, path))?;
         let is_plain = fs::metadata(&path).is_ok_and(|about| about.is_file());
         if !is_plain || self.excluded.contains(&path) {
             return Err("that is not a file that can be checked".into());
@@ -203,6 +203,12 @@ impl Tree for WorkTree {
     fn lines_naming(&self, names: &[&str], files: &[&str]) -> Looked<Vec<Sighting>> {
         naming::lines(self, names, files)
     }
+}
+
+/// Where `path` leads from `folder`. A relative one keeps its `..`, which may follow a link.
+fn reach(folder: &Path, path: impl AsRef<Path>) -> PathBuf {
+    let path = path.as_ref();
+    if path.has_root() { paths::resolve(folder, path) } else { folder.join(path) }
 }
 
 /// Reads a file into `bytes`. The caller has seen that it is a plain one: opening a pipe can hang.

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use andon_core::files::Unreadable;
+use andon_text::paths::{self, System};
 use andon_text::{self as text, Fingerprint};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -92,15 +93,36 @@ pub fn write_private(path: &Path, bytes: &[u8]) -> io::Result<()> {
     sync_and_rename(draft(path, bytes, 0o600)?, path)
 }
 
-pub fn write_program(path: &Path, bytes: &[u8]) -> io::Result<()> {
+/// `aside` is where the old one goes if it is running: see [`remove_program`].
+pub fn write_program(path: &Path, bytes: &[u8], aside: &Path) -> io::Result<()> {
     create_private_folder(folder_of(path))?;
-    sync_and_rename(draft(path, bytes, 0o755)?, path)
+    let draft = draft(path, bytes, 0o755)?;
+    draft.as_file().sync_all()?;
+    draft.persist(path).map(drop).or_else(|refused| {
+        remove_program(path, aside)?;
+        replace(refused.file, path)
+    })
+}
+
+/// Windows neither removes nor replaces a program that is running, but lets it be moved. What
+/// earlier calls have moved to `aside` is removed, if it has ended.
+pub fn remove_program(path: &Path, aside: &Path) -> io::Result<()> {
+    remove_where(aside, |_| true);
+    match fs::remove_file(path) {
+        Err(error) if error.kind() == ErrorKind::PermissionDenied => {
+            create_private_folder(aside)?;
+            let name = Fingerprint::of(format!("{:?}", SystemTime::now()));
+            fs::rename(path, aside.join(name.to_string()))
+        }
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
+        removed => removed,
+    }
 }
 
 /// Writes a private file that can be made again, and so is not worth a wait for the disk.
 pub(crate) fn write_cache(path: &Path, bytes: &[u8]) -> io::Result<()> {
     create_private_folder(folder_of(path))?;
-    Ok(draft(path, bytes, 0o600)?.persist(path).map(drop)?)
+    replace(draft(path, bytes, 0o600)?, path)
 }
 
 /// Like [`write_cache`], with the permissions of `original`, so that a restored script still runs.
@@ -108,7 +130,7 @@ pub(crate) fn write_copy(path: &Path, bytes: &[u8], original: &Path) -> io::Resu
     create_private_folder(folder_of(path))?;
     let draft = draft(path, bytes, 0o600)?;
     copy_permissions(original, &draft)?;
-    Ok(draft.persist(path).map(drop)?)
+    replace(draft, path)
 }
 
 pub(crate) fn write_cache_json(path: &Path, value: &impl Serialize) -> io::Result<()> {
@@ -130,7 +152,20 @@ pub(crate) fn copy_permissions(from: &Path, draft: &NamedTempFile) -> io::Result
 
 fn sync_and_rename(draft: NamedTempFile, path: &Path) -> io::Result<()> {
     draft.as_file().sync_all()?;
-    Ok(draft.persist(path).map(drop)?)
+    replace(draft, path)
+}
+
+/// Windows refuses while anyone has the old file open, as another hook or a virus scanner may.
+pub(crate) fn replace(mut draft: NamedTempFile, path: &Path) -> io::Result<()> {
+    let mut tries = if System::HERE == System::Windows { 0..50 } else { 0..0 };
+    loop {
+        let Err(refused) = draft.persist(path) else { return Ok(()) };
+        if refused.error.kind() != ErrorKind::PermissionDenied || tries.next().is_none() {
+            return Err(refused.error);
+        }
+        draft = refused.file;
+        std::thread::sleep(Duration::from_millis(4));
+    }
 }
 
 fn folder_of(path: &Path) -> &Path {
@@ -173,12 +208,12 @@ pub fn written(path: &Path) -> Option<SystemTime> {
     fs::metadata(path).ok()?.modified().ok()
 }
 
-/// How long ago a file was written. `None` if it is missing, or dated in the future.
 /// When it last changed in any way, in milliseconds. A program cannot set this time.
 pub(crate) fn changed_at(path: &Path) -> Option<u64> {
     u64::try_from(platform::identity(&fs::symlink_metadata(path).ok()?).changed / 1_000_000).ok()
 }
 
+/// How long ago a file was written. `None` if it is missing, or dated in the future.
 pub(crate) fn age(path: &Path) -> Option<Duration> {
     written(path)?.elapsed().ok()
 }
@@ -188,12 +223,25 @@ pub(crate) fn name_for(path: &Path) -> String {
     Fingerprint::of(path.as_os_str().as_encoded_bytes()).to_string()
 }
 
+/// The path of what exists, with its links followed and without Windows's verbatim prefix.
+pub fn real(path: &Path) -> io::Result<PathBuf> {
+    fs::canonicalize(path).map(|real| paths::normalise(&real))
+}
+
 /// The path with its links followed, as far as it exists.
 pub fn follow_links(path: &Path) -> PathBuf {
-    let existing = path.ancestors().find_map(|part| Some((fs::canonicalize(part).ok()?, part)));
+    let existing = path.ancestors().find_map(|part| Some((real(part).ok()?, part)));
     match existing.and_then(|(real, part)| Some((real, path.strip_prefix(part).ok()?))) {
-        Some((real, rest)) => real.components().chain(rest.components()).collect(),
+        Some((real, rest)) => rest.iter().fold(real, |path, name| path.join(name)),
         None => path.to_owned(),
+    }
+}
+
+/// The path in the case that the disk has for it, as far as it exists. Its links are kept.
+pub(crate) fn as_stored(path: PathBuf) -> PathBuf {
+    match System::HERE.ignores_case() {
+        true => paths::spelled_as(&path, &follow_links(&path)),
+        false => path,
     }
 }
 

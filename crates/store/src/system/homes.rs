@@ -43,6 +43,11 @@ impl Homes {
         self.data.join("plugin")
     }
 
+    /// Where a binary waits that was replaced or uninstalled while it was running.
+    pub fn retired(&self) -> PathBuf {
+        self.data.join("retired")
+    }
+
     /// What all the worktrees and clones of the repository with this key share.
     pub(crate) fn repo_folder(&self, key: &str) -> PathBuf {
         self.data.join("repos").join(key)

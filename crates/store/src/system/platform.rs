@@ -1,7 +1,7 @@
-//! What differs between operating systems. No other file asks which one it is on.
+//! What differs between operating systems.
 
-use std::fs::Metadata;
-use std::path::PathBuf;
+use std::fs::{self, File, Metadata};
+use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 use std::time::UNIX_EPOCH;
 
@@ -19,6 +19,14 @@ pub(crate) fn policy_folder() -> PathBuf {
 /// The folder of ssh's config for all users.
 pub(crate) fn ssh_folder() -> PathBuf {
     PathBuf::from(if cfg!(windows) { r"C:\ProgramData\ssh" } else { "/etc/ssh" })
+}
+
+/// Windows lets nobody else read a file that is locked, and locks no folder. There a file under
+/// `folder` with this name is locked instead.
+pub(crate) fn lock_stand_in(folder: &Path, name: impl FnOnce() -> String) -> Option<File> {
+    let locks = cfg!(windows).then(|| folder.join("locks"))?;
+    fs::create_dir_all(&locks).ok()?;
+    File::options().create(true).truncate(false).write(true).open(locks.join(name())).ok()
 }
 
 /// The metadata that shows whether a file has been replaced or changed.
@@ -62,6 +70,10 @@ mod system {
 
     pub(crate) fn set_mode(file: &mut tempfile::Builder, mode: u32) {
         file.permissions(Permissions::from_mode(mode));
+    }
+
+    pub(crate) fn mode(file: &Metadata) -> Option<u32> {
+        Some(file.mode())
     }
 
     pub(crate) fn is_executable(file: &Metadata) -> bool {
@@ -130,6 +142,10 @@ mod system {
 
     pub fn input_is_socket() -> bool {
         false
+    }
+
+    pub(crate) fn mode(_: &Metadata) -> Option<u32> {
+        None
     }
 
     pub(crate) fn is_executable(_: &Metadata) -> bool {

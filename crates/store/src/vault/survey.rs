@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use andon_core::files::{self, is_cache};
-use andon_text::Globs;
+use andon_core::files::is_cache;
+use andon_text::{Globs, paths};
 use ignore::WalkBuilder;
 
 use crate::file;
@@ -56,7 +56,7 @@ impl<'a> Survey<'a> {
     pub(super) fn list(&mut self, folder: &str) -> Vec<String> {
         let mut folders = Vec::new();
         for entry in file::entries(&self.root.join(folder)) {
-            let name = files::relative(self.root, &entry.path());
+            let name = paths::relative(self.root, &entry.path());
             match entry.file_type().is_ok_and(|kind| kind.is_dir()) {
                 true if self.covers(&format!("{name}/-")) => folders.push(name),
                 true => {}
@@ -82,7 +82,7 @@ impl<'a> Survey<'a> {
                 return;
             }
             if entry.file_type().is_some_and(|kind| !kind.is_dir()) {
-                self.add(files::relative(self.root, entry.path()));
+                self.add(paths::relative(self.root, entry.path()));
             }
         }
     }

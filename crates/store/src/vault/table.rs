@@ -4,11 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use andon_core::files;
 use andon_core::input::Millis;
 use andon_core::record::Breach;
 use andon_core::world::FileSet;
-use andon_text::{Globs, listed};
+use andon_text::{Globs, listed, paths};
 use serde::{Deserialize, Serialize};
 
 use super::copies::Copies;
@@ -113,7 +112,7 @@ impl Table {
         match set {
             FileSet::Pinned(pins) => changed |= self.discover(root, pins, since, copies),
             FileSet::Settings(paths) => {
-                for name in paths.iter().map(|path| files::relative(root, path)) {
+                for name in paths.iter().map(|path| paths::relative(root, path)) {
                     if !self.files.contains_key(&name) {
                         self.accept(root, &name, copies);
                         changed = true;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use andon_core::input::Millis;
 use andon_core::world::{Difference, Git, Layout};
-use andon_text::Fingerprint;
+use andon_text::{Fingerprint, paths};
 
 use super::Workspace;
 use super::commits::Commits;
@@ -110,7 +110,7 @@ impl Git for Workspace {
 
     fn hook(&self, name: &str) -> Option<PathBuf> {
         let folder = git::run(&self.repo.root, ["rev-parse", "--git-path", "hooks"], BRIEFLY)?;
-        let hook = andon_shell::normalise(&self.repo.root.join(folder.trim_end()).join(name));
+        let hook = paths::normalise(&self.repo.root.join(folder.trim_end()).join(name));
         platform::is_executable(&fs::metadata(&hook).ok()?).then_some(hook)
     }
 

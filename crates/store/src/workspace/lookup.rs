@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use andon_shell::listing::{EntryKind, Lookup, Status};
 use andon_shell::search::Search;
+use andon_text::paths;
 
 use super::Workspace;
 use crate::search::WorkTree;
@@ -29,10 +30,7 @@ impl Lookup for Workspace {
     fn status(&self, path: &Path) -> Option<Status> {
         let about = fs::symlink_metadata(path).ok()?;
         let modified = u64::try_from(platform::modified(&about) / 1_000_000).unwrap_or_default();
-        #[cfg(unix)]
-        let mode = Some(std::os::unix::fs::MetadataExt::mode(&about));
-        #[cfg(not(unix))]
-        let mode = None;
+        let mode = platform::mode(&about);
         let age = clock::now().saturating_sub(modified) / 1000;
         Some(Status { kind: kind(about.file_type()), size: about.len(), modified, age, mode })
     }
@@ -40,7 +38,7 @@ impl Lookup for Workspace {
     fn matching(&self, search: &Search) -> Option<Vec<PathBuf>> {
         let folder = &search.scope.folder;
         let first = search.scope.paths.first().map_or(folder.clone(), |it| folder.join(&it.text));
-        let root = self.own_tree_holding(&andon_shell::normalise(&first))?;
+        let root = self.own_tree_holding(&paths::normalise(&first))?;
         // The search may begin in one work tree and look in another.
         let top = folder.ancestors().find(|top| root.starts_with(top))?;
         let real = file::follow_links(top);

@@ -23,7 +23,7 @@ use andon_lessons::lesson::Card;
 
 use crate::lessons::{LessonIndex, Sources};
 use crate::plans::Plans;
-use crate::{Homes, Journal, Repo, SessionId, categories, config};
+use crate::{Homes, Journal, Repo, SessionId, categories, config, file};
 
 pub struct Workspace {
     pub homes: Homes,
@@ -58,12 +58,13 @@ impl Workspace {
         project: Option<&Path>,
         session: Option<SessionId>,
     ) -> Self {
-        let (repo, began_in) = trees::discover(cwd, project);
+        let cwd = file::as_stored(cwd.to_owned());
+        let project = project.map(|project| file::as_stored(project.to_owned()));
+        let (repo, began_in) = trees::discover(&cwd, project.as_deref());
         let configured = trees::configuring(&repo, &began_in).unwrap_or(&repo.root).to_owned();
         let config::Loaded { config, layers, troubles } =
             config::load(setup, &homes, &configured, session.as_ref());
         let journal = Journal::new(&homes, session.unwrap_or_else(|| SessionId::terminal(&repo)));
-        let (cwd, user_home) = (cwd.to_owned(), std::env::home_dir());
         Self {
             homes,
             repo,
@@ -78,7 +79,7 @@ impl Workspace {
             began_in,
             configured,
             left: None,
-            user_home,
+            user_home: std::env::home_dir(),
             lesson_index: OnceCell::new(),
         }
     }

@@ -75,6 +75,10 @@ impl World for Workspace {
         file::follow_links(path)
     }
 
+    fn as_stored(&self, path: PathBuf) -> PathBuf {
+        file::as_stored(path)
+    }
+
     fn expand(&self, pattern: &Path) -> Vec<PathBuf> {
         // To the shell `**` is `*`, and walking a whole tree would take too long anyway.
         let pattern = pattern.to_string_lossy().replace("**", "*");

@@ -6,28 +6,34 @@ use std::time::UNIX_EPOCH;
 use andon_claude::install::client::{self, ClientError, ListedPlugin};
 use andon_claude::install::{self, HookSettings};
 use andon_core::record::EventKind;
-use andon_store::{Journal, Workspace, clock};
-use andon_text as text;
+use andon_store::{Journal, Workspace, clock, file};
+use andon_text::{self as text, paths};
 
 use super::{Finding, wrong};
 use crate::output;
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 const INSTALL: &str = "Run `andon install`.";
+/// For a plugin from a marketplace.
+const UPDATE: &str =
+    "Run `claude plugin marketplace update andon`, then `claude plugin update andon@andon`.";
 
 pub(crate) fn examine(workspace: &Workspace) -> Vec<(&'static str, Finding)> {
     let (listed, hooks) = (client::listed(), HookSettings::read(&workspace.repo.root));
-    // `andon install`'s copy runs in place. One from a marketplace runs from the client's cache.
     let own = workspace.homes.plugin();
-    let cached = listed.iter().flatten().find_map(|plugin| plugin.install_path.clone());
-    let folder = cached.filter(|_| !own.exists()).unwrap_or(own);
+    let folder = listed.as_deref().ok().and_then(client::running_from).unwrap_or(own.clone());
+    let is_own = paths::is_same(&file::follow_links(&folder), &file::follow_links(&own));
+    let fixed = |finding: Finding| match finding {
+        Err((what, _)) if !is_own => wrong(what, UPDATE),
+        finding => finding,
+    };
     vec![
-        ("binary", binary(&folder)),
-        ("plugin", plugin(&folder)),
+        ("binary", fixed(binary(&folder))),
+        ("plugin", fixed(plugin(&folder))),
         ("claude-code", claude_code()),
         ("registration", registration(listed, &hooks)),
         ("settings", settings(&hooks)),
-        ("self-test", self_test(&folder)),
+        ("self-test", fixed(self_test(&folder))),
         ("hooks-fired", fired(workspace, &folder)),
     ]
 }

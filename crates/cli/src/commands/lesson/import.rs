@@ -8,7 +8,7 @@ use andon_lessons::lesson::Origin;
 use andon_store::Workspace;
 use andon_store::lessons::Sources;
 use andon_store::lessons::import::{self, Fate, Memory};
-use andon_text::{count, list};
+use andon_text::{count, list, paths};
 use clap::Args;
 use serde::Serialize;
 
@@ -91,7 +91,7 @@ fn stores(workspace: &Workspace, arguments: &Import) -> Outcome<Vec<Store>> {
     };
     std::fs::read_dir(from)
         .map_err(|error| failure!("{} cannot be listed: {error}", from.display()))?;
-    Ok(memories::under(&andon_shell::normalise(&workspace.cwd.join(from)), workspace))
+    Ok(memories::under(&paths::resolve(&workspace.cwd, from), workspace))
 }
 
 impl Counts {

@@ -17,7 +17,7 @@ use std::path::Path;
 use andon_lessons::lesson::{Card, Lesson, id_key};
 use andon_store::Workspace;
 use andon_store::lessons::Saved;
-use andon_text as text;
+use andon_text::{self as text, paths};
 use clap::{Args, Subcommand};
 
 use crate::arguments::Format;
@@ -129,7 +129,7 @@ fn find<'a>(workspace: &Workspace, lessons: &'a [Lesson], name: &str) -> Outcome
 }
 
 fn is_named(workspace: &Workspace, card: &Card, name: &str) -> bool {
-    let file = andon_shell::normalise(&workspace.cwd.join(name));
+    let file = paths::resolve(&workspace.cwd, name);
     id_key(&card.id) == id_key(name.strip_suffix(".md").unwrap_or(name))
         || (!card.path.is_empty() && workspace.repo.root.join(&card.path) == file)
         || Path::new(&card.path) == Path::new(name)

@@ -13,6 +13,7 @@ use andon_core::world::Heir;
 use andon_engine as engine;
 use andon_plan::LARGEST_PLAN;
 use andon_store::Workspace;
+use andon_text::paths;
 use clap::{Args, Subcommand};
 
 use crate::arguments::Format;
@@ -113,5 +114,5 @@ fn read(workspace: &Workspace, arguments: &PlanFile) -> Outcome<PlanText> {
         return Err(failure!("{} is not a text file", arguments.file.display()));
     }
     let path = (arguments.file != Path::new("-")).then(|| workspace.cwd.join(&arguments.file));
-    Ok(PlanText { text, path: path.map(|path| andon_shell::normalise(&path)) })
+    Ok(PlanText { text, path: path.map(|path| paths::normalise(&path)) })
 }

@@ -5,11 +5,10 @@ use std::path::Path;
 use andon_shell::checks::CheckKind;
 use andon_testlog::TestResult::{Green, Red, Unknown};
 use andon_testlog::{Failure, Report, TestResult};
-use andon_text::{Fingerprint, signature};
+use andon_text::{Fingerprint, paths, signature};
 
 use super::results::CommandEnd;
 use super::statuses::Status;
-use crate::files;
 use crate::observe::Observer;
 use crate::record::{CheckRun, CheckScope, FailureKey, UnknownRun};
 use crate::world::{Effect, Kept};
@@ -260,7 +259,7 @@ impl<'a> Output<'a> {
 
 /// Gives the failure's file as events do.
 fn shorten(root: &Path, failure: &mut Failure) {
-    failure.path = failure.path.as_ref().map(|path| files::relative(root, Path::new(path)));
+    failure.path = failure.path.as_ref().map(|path| paths::relative(root, Path::new(path)));
 }
 
 fn fits(report: &Report, scope: &CheckScope) -> bool {

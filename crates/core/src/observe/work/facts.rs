@@ -3,6 +3,8 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
+use andon_text::paths;
+
 use super::course::{Change, Course};
 use crate::files::{self, FileKind};
 use crate::observe::Observer;
@@ -48,7 +50,7 @@ impl Facts<'_> {
         let texts = Vec::from_iter(own.iter().take(MOST_NAMED).map(text));
         let is_needed = |name: &&String| texts.iter().any(|text| refers_to(text.or_empty(), name));
         let belongs = |change: &&Change| {
-            let name = files::relative(self.top, &self.top.join(&change.file.path));
+            let name = paths::relative(self.top, &self.top.join(&change.file.path));
             // Scratch files lie at the top, and nothing refers to them.
             let is_filed = name.contains('/') && FileKind::of(&name) != FileKind::Output;
             !change.owner.is_users() && change.owner.is_agents && is_filed || is_needed(&&name)
@@ -93,7 +95,7 @@ impl Facts<'_> {
         let paths =
             own.filter(|change| !change.file.ignored).map(|it| self.top.join(&it.file.path));
         let from = if self.elsewhere().is_some() { self.top } else { self.observer.disk.cwd };
-        let names = BTreeSet::from_iter(paths.map(|path| files::relative(from, &path)));
+        let names = BTreeSet::from_iter(paths.map(|path| paths::relative(from, &path)));
         if names.len() <= MOST_NAMED { Vec::from_iter(names) } else { Vec::new() }
     }
 }

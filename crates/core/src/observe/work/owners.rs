@@ -8,7 +8,7 @@ use std::collections::HashSet;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use andon_text::Fingerprint;
+use andon_text::{Fingerprint, paths};
 
 use super::trail::{Mark, Trail};
 use crate::account::Account;
@@ -111,7 +111,7 @@ impl<'a> Owners<'a> {
     /// What happened from `until` on is left out.
     fn under_this_name(&self, file: &Uncommitted, until: Millis) -> Owner {
         let (path, was_listed) = (self.top.join(&file.path), self.was_listed(file));
-        let name = files::relative(self.top, &path);
+        let name = paths::relative(self.top, &path);
         if files::is_cache(&name) || file.ignored && files::is_generated(&name) {
             return Owner::default();
         }

@@ -1,4 +1,4 @@
-//! Plans and searches against a small real repository.
+//! The repository that these tests share. Wine has no git, so it skips this module by name.
 
 mod grounding;
 mod limits;

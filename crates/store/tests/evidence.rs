@@ -1,0 +1,3 @@
+//! Plans and searches against a small real repository.
+
+mod with_git;
