@@ -37,12 +37,13 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        os: [ubuntu-latest, macos-latest, windows-latest]
+        os: [ubuntu-24.04, ubuntu-24.04-arm, macos-15, macos-15-intel, windows-2025]
     runs-on: ${{ matrix.os }}
     defaults:
       run:
         shell: bash
     steps:
+      - run: git config --global core.autocrlf false
       - uses: actions/checkout@v4
       - run: rustup toolchain install 1.95 --profile minimal && rustup default 1.95
       - run: cargo test --workspace --locked
@@ -52,3 +53,22 @@ jobs:
         with:
           name: andon-${{ matrix.os }}
           path: target/dist/*
+
+  release:
+    name: Publish the release tree
+    if: github.ref_type == 'tag'
+    needs: [everything, workflow, archive]
+    runs-on: ubuntu-latest
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/download-artifact@v4
+        with:
+          path: ${{ runner.temp }}/archives
+          merge-multiple: true
+      - name: Check that the tag is this version's
+        run: test "v$(jq -r .version .claude-plugin/plugin.json)" = "$GITHUB_REF_NAME"
+      - run: scripts/release-tree "$RUNNER_TEMP/tree" "$RUNNER_TEMP"/archives/*.tar.gz
+      # The branch has one commit, so that an install fetches one release's binaries.
+      - run: git fetch "$RUNNER_TEMP/tree" release && git push --force origin FETCH_HEAD:refs/heads/release
