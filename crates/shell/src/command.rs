@@ -132,6 +132,12 @@ impl Command {
         resolve(self.cwd.as_deref(), path)
     }
 
+    /// The patch that it applies, if it is `apply_patch` and the line gives all of it.
+    pub fn patch(&self) -> Option<&str> {
+        let is_patch = andon_text::listed(crate::writes::apply_patch::NAMES, &self.program);
+        self.stdin.as_deref().filter(|_| is_patch && self.stdin_literal && self.args.is_empty())
+    }
+
     /// The program, then the text of each argument.
     pub fn words(&self) -> Vec<&str> {
         let args = self.args.iter().map(|arg| arg.text.as_str());

@@ -25,6 +25,12 @@ pub(crate) fn known_name(system: System, typed: &str) -> Cow<'_, str> {
         && !is_cmdlet(name)
         && !is_known_program(name);
     match name {
+        // npm installs a script of PowerShell's for each program too.
+        _ if let Some(shim) =
+            typed.strip_suffix(".ps1").filter(|_| typed == file || typed.contains("npm")) =>
+        {
+            shim.rsplit(['/', '\\']).next().unwrap_or(shim).into()
+        }
         _ if is_in_other_case => name.to_ascii_lowercase().into(),
         _ if name.starts_with('=') || listed(GNU_NAMES, name) => name[1..].into(),
         _ => name.into(),
@@ -45,6 +51,8 @@ mod tests {
             (Linux, "./run.sh", "run.sh"),
             (Windows, r".venv\Scripts\Python.exe", "python"),
             (Windows, "claude.cmd", "claude"),
+            (Windows, "claude.ps1", "claude"),
+            (Windows, "./build.ps1", "build.ps1"),
             (Windows, "Remove-Item", "Remove-Item"),
             (MacOs, "RM", "rm"),
             (MacOs, "./Run.sh", "Run.sh"),

@@ -149,7 +149,10 @@ impl Visitor<'_> {
             Test::Name(pattern, any_case) => pattern.matches_with(name, case(*any_case)),
             Test::Path(pattern, any_case) => pattern.matches_with(&entry.shown, case(*any_case)),
             Test::Glob(pattern) => {
-                let options = MatchOptions { require_literal_separator: true, ..case(false) };
+                let options = MatchOptions {
+                    require_literal_separator: true,
+                    ..case(!andon_text::paths::System::HERE.has_exact_wildcards())
+                };
                 pattern.matches_with(&entry.shown, options)
             }
             Test::NameRegex(regex) => regex.is_match(name),

@@ -20,6 +20,7 @@ use Does::{Acts, Changes, Posix, Reads};
 /// Each cmdlet, then its aliases. `rm` and `ls` are among them, and do not take POSIX options.
 static CMDLETS: &[(&str, Does)] = &[
     ("Set-Location cd chdir sl", Posix(|args| with_operand("cd", args))),
+    ("cd..", Posix(|_| vec![Word::plain("cd"), Word::plain("..")])),
     ("Push-Location pushd", Posix(|args| with_operand("pushd", args))),
     ("Pop-Location popd", Posix(|_| vec![Word::plain("popd")])),
     ("Get-Location pwd gl", Posix(|_| vec![Word::plain("pwd")])),

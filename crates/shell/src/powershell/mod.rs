@@ -1,5 +1,6 @@
 //! PowerShell's words and cmdlets. The walker follows them, as it does Bash's.
 
+pub(crate) mod cmd;
 pub(crate) mod cmdlets;
 pub(crate) mod parameters;
 pub(crate) mod tokens;

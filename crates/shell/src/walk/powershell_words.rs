@@ -4,10 +4,10 @@ use andon_text::listed;
 
 use super::{Context, Walked, Walker};
 use crate::command::plain_name;
+use crate::powershell::cmd;
 use crate::powershell::parameters::COMMA;
 use crate::powershell::tokens::Piece;
 use crate::powershell::values::{as_cmdlet, with_commas};
-use crate::syntax::is_name;
 use crate::{Command, Join, Word};
 
 /// Methods that change nothing. Any other may do anything, as `Delete` and `Start` do.
@@ -155,10 +155,13 @@ fn looks_like_path(text: &str) -> bool {
 
 /// The text that `pwsh -Command` is given. `cmd /c` is alike enough to be read in the same way.
 pub(super) fn powershell_source(command: &Command) -> Option<Word> {
+    let is_named = |name: &str| command.program.eq_ignore_ascii_case(name);
     let switches = match plain_name(&command.program) {
         "pwsh" | "powershell" => "-c, -command",
         "cmd" => "/c, //c",
-        "Invoke-Expression" | "iex" => return command.args.last().filter(|it| it.literal).cloned(),
+        _ if is_named("Invoke-Expression") || is_named("iex") => {
+            return command.args.last().filter(|it| it.literal).cloned();
+        }
         _ => return None,
     };
     let mut args = command.args.iter().map(|arg| arg.text.to_ascii_lowercase());
@@ -177,7 +180,7 @@ pub(super) fn powershell_source(command: &Command) -> Option<Word> {
     } else if texts == ["-"] {
         return command.input();
     } else if command.program == "cmd" {
-        with_powershell_variables(&texts.join(" "))
+        cmd::as_powershell(&texts.join(" "))
     } else {
         texts.join(" ")
     };
@@ -186,23 +189,4 @@ pub(super) fn powershell_source(command: &Command) -> Option<Word> {
         literal: switch.literal && words.iter().all(|word| word.literal),
         glob: false,
     })
-}
-
-/// cmd's `%NAME%` is PowerShell's `${env:NAME}`.
-fn with_powershell_variables(mut line: &str) -> String {
-    let mut text = String::new();
-    while let Some((before, rest)) = line.split_once('%') {
-        text.push_str(before);
-        line = match rest.split_once('%').filter(|(name, _)| is_name(name)) {
-            Some((name, after)) => {
-                text.extend(["${env:", name, "}"]);
-                after
-            }
-            None => {
-                text.push('%');
-                rest
-            }
-        };
-    }
-    text + line
 }

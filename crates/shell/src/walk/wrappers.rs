@@ -54,7 +54,7 @@ const UV_VALUED: &str = "--directory, --project, --with, --with-editable, --with
     --index, --index-url, --cache-dir, -w";
 
 static WRAPPERS: &[Wrapper] = &[
-    wrapper("nohup, builtin, setsid, chronic, unbuffer, busybox, cross-env", "", ""),
+    wrapper("nohup, builtin, setsid, chronic, unbuffer, busybox, cross-env, winpty", "", ""),
     wrapper("noglob, nocorrect, -, arch", "", ""),
     Wrapper { operands: 1, ..wrapper("repeat", "", "") },
     wrapper("sandbox-exec", "", "-f, -p, -n, -D"),

@@ -3,7 +3,7 @@
 use andon_text::listed;
 
 use super::WriteKind::Modify;
-use super::{Changes, patch};
+use super::{Changes, apply_patch, patch};
 use crate::options::Options;
 use crate::{Command, Word};
 
@@ -11,6 +11,7 @@ pub(super) fn read(command: &Command, changes: &mut Changes) {
     let options = |valued| Options::read(&command.args, valued);
     let files: Vec<&Word> = match command.program.as_str() {
         "patch" => return patch::read(command, changes),
+        name if listed(apply_patch::NAMES, name) => return apply_patch::read(command, changes),
         "sed" | "gsed" => {
             let (files, sought) = sed_files(&command.args);
             for file in &files {
@@ -38,7 +39,7 @@ pub(super) fn read(command: &Command, changes: &mut Changes) {
         {
             Vec::from_iter(command.args.last())
         }
-        "PlistBuddy" => {
+        "PlistBuddy" | "plistbuddy" => {
             let options = options("-c");
             let prints =
                 options.values("-c").all(|it| it.text.to_ascii_lowercase().starts_with("print"));

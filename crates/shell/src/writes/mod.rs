@@ -1,5 +1,6 @@
 //! The files that a script changes.
 
+pub(crate) mod apply_patch;
 mod cmdlets;
 mod editors;
 mod files;
@@ -55,6 +56,8 @@ pub struct Write {
     pub source: Option<PathBuf>,
     /// The text written or appended, when a heredoc, `echo` or `printf` gives it.
     pub content: Option<String>,
+    /// The changes made in place, where a patch gives them.
+    pub hunks: Vec<crate::Hunk>,
     /// What is written instead if `path` is a folder: `dir/a`, for `cp a dir`. See [`Write::settle`].
     pub(crate) if_folder: Option<PathBuf>,
     /// The index in [`Script::commands`] of the command that makes it.

@@ -30,6 +30,11 @@ impl System {
         !matches!(self, Self::Linux)
     }
 
+    /// Whether a wildcard in a command minds case. Those of Windows's own shells do not.
+    pub const fn has_exact_wildcards(self) -> bool {
+        !matches!(self, Self::Windows)
+    }
+
     pub fn separators(self) -> &'static [char] {
         if self == Self::Windows { &['/', '\\'] } else { &['/'] }
     }
