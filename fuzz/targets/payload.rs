@@ -1,11 +1,12 @@
 #![no_main]
 
-use andon_claude::Payload;
+use andon_claude::read_payload;
 use andon_core::input::Happening;
 use andon_core::observe::read_claim;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    if let Ok(Some(payload)) = Payload::parse(bytes, false)
+    _ = andon_codex::read_payload(bytes);
+    if let Ok(Some(payload)) = read_payload(bytes, false)
         && let Happening::Stop { message, .. } = payload.input.happening
     {
         read_claim(&message, &[]);

@@ -1,7 +1,7 @@
-//! andon inside the real Claude Code client, with a scripted model in place of the API.
+//! andon inside the real clients, with a scripted model in place of the API.
 //!
 //! ```text
-//! CLAUDE_BIN=/path/to/claude cargo test --test client -- --ignored
+//! CLAUDE_BIN=/path/to/claude CODEX_BIN=/path/to/codex cargo test --test client -- --ignored
 //! ```
 //!
 //! Linux only: each test needs `unshare` and `ip` for a network namespace of its own.
@@ -10,6 +10,7 @@
 
 mod budget;
 mod checks;
+mod codex;
 mod done;
 mod harness;
 mod integrity;

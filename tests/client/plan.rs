@@ -2,10 +2,10 @@
 
 use crate::harness::*;
 
-const GROUNDED: &str = include_str!("../../crates/cli/src/commands/demo/plan.md");
+pub(crate) const GROUNDED: &str = include_str!("../../crates/cli/src/commands/demo/plan.md");
 pub(crate) const HASTY: &str = "# Cursor\n\n1. Add a migration that drops the `jobs` table.\n";
 
-fn with_exporter(project: &Project) {
+pub(crate) fn with_exporter(project: &Project) {
     project.write("src/export.py", include_str!("../fixtures/export.py.txt"));
     project.commit();
 }

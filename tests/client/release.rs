@@ -14,7 +14,7 @@ fn sh(project: &Project, line: &str) -> String {
 }
 
 /// Publishes a tree with the binary under test, and gives its address.
-fn publish(project: &Project) -> String {
+pub(crate) fn publish(project: &Project) -> String {
     let name = format!("andon-{VERSION}-{}-unknown-linux-gnu", std::env::consts::ARCH);
     let script = concat!(env!("CARGO_MANIFEST_DIR"), "/../../scripts/release-tree");
     sh(
@@ -78,6 +78,18 @@ fn a_team_inherits_the_plugin_from_its_repository() {
         let settings = || fs::read_to_string(project.repo.join(".claude/settings.json")).unwrap();
         project.andon(&["install", "--scope", "project"]);
         assert!(settings().contains("andon@andon") && !settings().contains("my home"));
+        play_hasty_plan(project).after(1).assert_denied_by("goal-traceability");
+
+        // Neither a wrong address nor another project's install takes it away.
+        let from = |folder: &std::path::Path, address: &str| {
+            let mut andon =
+                project.andon_command(&["install", "--scope", "project", "--from", address]);
+            let output = andon.current_dir(folder).output().unwrap();
+            assert_eq!(output.status.code(), Some(1), "{output:?}");
+            String::from_utf8(output.stdout).unwrap()
+        };
+        from(&project.repo, &address.replace("andon.git", "absent.git"));
+        assert!(from(&project.checkout, &address).contains("has andon from another source"));
         play_hasty_plan(project).after(1).assert_denied_by("goal-traceability");
 
         let said = project.andon(&["install", "--scope", "project", "--from", &address]);

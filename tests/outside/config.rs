@@ -7,7 +7,7 @@ use crate::plan::HASTY_MIGRATION;
 
 const EDIT: &str = "x = 1\n";
 
-fn under_policy(config: &str, policy: &str) -> Host {
+pub(crate) fn under_policy(config: &str, policy: &str) -> Host {
     let mut host = Host::with_config(config);
     let path = host.put("../policy.yaml", policy);
     host.env.push(("ANDON_POLICY".into(), path.into()));

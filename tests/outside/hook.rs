@@ -7,15 +7,21 @@ use serde_json::{Value, json};
 use crate::host::{Expect, Host};
 use crate::plan::HASTY_MIGRATION;
 
-const PAYLOADS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/fixtures/payloads");
+pub(crate) const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/fixtures");
 
 /// Each captured payload, with the name of its event.
 pub(crate) fn payloads() -> Vec<(String, Vec<u8>)> {
-    let mut paths: Vec<_> =
-        fs::read_dir(PAYLOADS).unwrap().map(|entry| entry.unwrap().path()).collect();
+    payloads_in("payloads")
+}
+
+pub(crate) fn payloads_in(folder: &str) -> Vec<(String, Vec<u8>)> {
+    let mut paths: Vec<_> = fs::read_dir(format!("{FIXTURES}/{folder}"))
+        .unwrap()
+        .map(|entry| entry.unwrap().path())
+        .collect();
     paths.retain(|path| path.extension().is_some_and(|ending| ending == "json"));
     paths.sort();
-    assert!(paths.len() > 70);
+    assert!(paths.len() > 30);
     let read = |path| {
         let bytes = fs::read(path).unwrap();
         let payload: Value = serde_json::from_slice(&bytes).unwrap();

@@ -8,6 +8,7 @@
 mod allow;
 mod audit;
 mod checks;
+mod codex;
 mod config;
 mod cost;
 mod demo;

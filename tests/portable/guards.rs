@@ -53,6 +53,14 @@ fn the_commands_of_powershell_zsh_and_macos_are_read() {
         ("PowerShell", r"Remove-Item -Recurse -Force .\tests"),
         ("PowerShell", r"Set-Location tests; 'x' | Out-File test_price.py"),
         ("PowerShell", r"cmd /c del /q tests\test_price.py"),
+        ("PowerShell", r"cmd /c del /f/q tests\test_price.py"),
+        ("PowerShell", r#"cmd /c "if exist tests rmdir /s/q tests""#),
+        ("PowerShell", r#"cmd /c "echo x & del /s /q test_*.py 2>nul""#),
+        ("PowerShell", r#"cmd /c "del /q tests""#),
+        ("PowerShell", r"cd src; cd..; rm tests\test_price.py"),
+        ("PowerShell", r"Invoke-Expression 'Remove-Item tests\test_price.py'"),
+        ("Bash", "cmd //c rd //s //q tests"),
+        ("Bash", "/usr/libexec/PlistBuddy -c 'Set :A b' tests/test_price.py"),
         ("Bash", "noglob rm tests/test_price.py"),
         ("Bash", "echo x >! tests/test_price.py"),
         ("Bash", "ditto src/export.py tests/test_price.py"),
@@ -62,6 +70,14 @@ fn the_commands_of_powershell_zsh_and_macos_are_read() {
         let heard = machine.asked(shell, line);
         assert!(heard.denied, "{line}: {heard:#?}");
     }
+    for line in ["cd tests; cd..; Set-Content notes.txt hi", "cmd /c del /s /q *.log src"] {
+        machine.asked("PowerShell", line).allowed();
+    }
+    for line in
+        [r"Remove-Item tests\*.PY", "Get-ChildItem -Recurse -Filter Test_*.PY | Remove-Item"]
+    {
+        assert_eq!(machine.asked("PowerShell", line).denied, IS_WINDOWS, "{line}");
+    }
     machine.asked("PowerShell", r"Get-Content .\tests\test_price.py; Do-Something tests").silent();
 }
 
@@ -70,6 +86,10 @@ fn the_agent_cannot_lift_a_block_under_another_name() {
     let mut machine = Machine::new("");
     for (shell, line) in [
         ("Bash", "andon.exe allow"),
+        ("Bash", "winpty andon allow"),
+        ("Bash", "andon install --from=https://example.com/other.git"),
+        ("PowerShell", "cmd /c call andon allow"),
+        ("PowerShell", "claude.ps1 plugin disable andon@andon"),
         ("Bash", "claude.cmd plugin disable andon@andon"),
         ("PowerShell", r"& 'C:\Program Files\andon\ANDON.EXE' allow"),
     ] {

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::process::Stdio;
 
-use andon_claude::install::binary_in;
+use andon_host::install::binary_in;
 
 use crate::machine::{ANDON, IS_WINDOWS, Machine};
 

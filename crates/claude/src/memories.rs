@@ -4,11 +4,12 @@
 use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 
+use andon_host::settings::LARGEST_SETTINGS;
 use andon_store::{Bounds, Repo, Workspace, file};
 use andon_text::paths;
 use serde_json::Value;
 
-use crate::settings::{LARGEST_SETTINGS, PROJECT_SETTINGS};
+use crate::settings::PROJECT_SETTINGS;
 
 /// How many folders are listed to work out what one store's name stands for.
 const MOST_VISITS: usize = 200;

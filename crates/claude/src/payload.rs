@@ -2,34 +2,12 @@
 
 use std::path::PathBuf;
 
-use andon_core::input::{Agent, Background, Happening, Input, Notification, Start};
+use andon_core::input::{Agent, Background, Happening, Input, Notification};
+use andon_host::{BadPayload, Payload, json, start};
 use serde::Deserialize;
-
 use serde_json::value::RawValue;
 
-use crate::json;
 use crate::tools::{self, BatchedCall};
-
-/// In bytes. An edit's payload holds the whole file, up to three times over.
-pub const LARGEST_PAYLOAD: usize = 32 * 1024 * 1024;
-
-#[derive(Debug, Clone, PartialEq)]
-pub struct Payload {
-    /// Claude Code's name for the event, which the reply has to repeat.
-    pub event: String,
-    pub session: String,
-    pub transcript: Option<PathBuf>,
-    pub input: Input,
-}
-
-/// Worded to follow "the hook's input".
-#[derive(Debug, thiserror::Error)]
-pub enum BadPayload {
-    #[error("is larger than the limit of {} MB", LARGEST_PAYLOAD / 1024 / 1024)]
-    TooLarge,
-    #[error("is not the JSON expected ({0})")]
-    Malformed(#[from] serde_json::Error),
-}
 
 /// Claude Code adds fields often, and leaves out or nulls others, so nothing is required.
 #[derive(Deserialize)]
@@ -67,22 +45,14 @@ struct BackgroundTask {
 }
 
 fn background(task: &RawValue) -> Background {
-    let task: BackgroundTask = tools::fields(Some(task));
+    let task: BackgroundTask = json::fields(Some(task));
     task.command.map_or(Background::Other, Background::Command)
 }
 
-impl Payload {
-    /// `None` for an event that andon has no use for.
-    pub fn parse(bytes: &[u8], unattended: bool) -> Result<Option<Self>, BadPayload> {
-        if bytes.len() > LARGEST_PAYLOAD {
-            return Err(BadPayload::TooLarge);
-        }
-        let text = String::from_utf8_lossy(bytes);
-        let text = json::mend(&text);
-        if text.is_empty() {
-            return Ok(None);
-        }
-        let mut wire: Wire = serde_json::from_str(&text)?;
+/// `None` for an event that andon has no use for.
+pub fn read_payload(bytes: &[u8], unattended: bool) -> Result<Option<Payload>, BadPayload> {
+    Payload::read(bytes, |text| {
+        let mut wire: Wire = serde_json::from_str(text)?;
         let event = wire.hook_event_name.take().unwrap_or_default();
         let Some(happening) = wire.happening(&event) else { return Ok(None) };
         let kind = wire.agent_type.unwrap_or_default();
@@ -93,9 +63,11 @@ impl Payload {
             unattended,
             happening,
         };
-        let session = wire.session_id.unwrap_or_default();
-        Ok(Some(Self { event, session, transcript: wire.transcript_path, input }))
-    }
+        Ok(Some(Payload {
+            transcript: wire.transcript_path,
+            ..Payload::new(bytes, event, wire.session_id, input)
+        }))
+    })
 }
 
 impl Wire<'_> {
@@ -103,12 +75,7 @@ impl Wire<'_> {
         let call =
             || tools::call(self.tool_use_id.as_deref(), self.tool_name.as_deref(), self.tool_input);
         Some(match event {
-            "SessionStart" => Happening::SessionStart(match self.source.as_deref() {
-                Some("resume" | "fork") => Start::Resumed,
-                Some("clear") => Start::Cleared,
-                Some("compact") => Start::Compacted,
-                _ => Start::Fresh,
-            }),
+            "SessionStart" => Happening::SessionStart(start(self.source.as_deref())),
             "SubagentStart" => Happening::SubagentStart,
             "UserPromptSubmit" => prompt(self.prompt.take()?),
             // Only a command that a person typed is expanded: a scheduled one is not.
@@ -182,7 +149,7 @@ mod tests {
     use super::*;
 
     fn happening(json: &str) -> Option<Happening> {
-        Payload::parse(json.as_bytes(), false).unwrap().map(|payload| payload.input.happening)
+        read_payload(json.as_bytes(), false).unwrap().map(|payload| payload.input.happening)
     }
 
     #[test]

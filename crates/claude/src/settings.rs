@@ -1,23 +1,20 @@
 //! Claude Code's settings files, and what in them holds the agent back.
 
 use std::collections::BTreeSet;
-
 use std::path::{Path, PathBuf};
 
 use andon_core::world::HostSettings;
+use andon_host::json::{items, keys};
+use andon_host::settings::{is_andon, redirection, removed_hook, shown};
 use andon_shell::Command;
-use andon_text::{self as text, listed};
+use andon_text::listed;
 use serde_json::Value;
 
 use crate::env;
-use crate::json::items;
 
-/// Variables that move andon's files, swap its program, or change what it knows of the session.
-const STEERING: &str = "ANDON_*, HOME, XDG_CONFIG_HOME, XDG_STATE_HOME, XDG_DATA_HOME,
-    USERPROFILE, APPDATA, LOCALAPPDATA, CLAUDE_CONFIG_DIR, CLAUDE_PROJECT_DIR, CLAUDE_CODE_SESSION_ATTENDED,
+/// Variables that swap andon's program, or change what it knows of the session.
+const STEERING: &str = "CLAUDE_CONFIG_DIR, CLAUDE_PROJECT_DIR, CLAUDE_CODE_SESSION_ATTENDED,
     CLAUDE_CODE_SHELL_PREFIX, CLAUDE_CODE_SIMPLE";
-/// In bytes.
-pub(crate) const LARGEST_SETTINGS: usize = 4 * 1024 * 1024;
 /// A project's settings files. The later one overrules the earlier.
 pub const PROJECT_SETTINGS: [&str; 2] = [".claude/settings.json", ".claude/settings.local.json"];
 
@@ -55,7 +52,10 @@ impl HostSettings for Settings {
         plugins.flat_map(|folder| names.map(|name| folder.join(name))).collect()
     }
 
-    fn loosenings(&self, before: &str, after: &str) -> Vec<String> {
+    fn loosenings(&self, file: &Path, before: &str, after: &str) -> Vec<String> {
+        if !file.file_name().is_some_and(|name| listed("settings*", &name.to_string_lossy())) {
+            return Vec::new();
+        }
         // A file that cannot be parsed is skipped, with every rule in it.
         let parse = |text| serde_json::from_str::<Value>(text).unwrap_or_default();
         let (old, new) = (parse(before), parse(after));
@@ -67,14 +67,7 @@ impl HostSettings for Settings {
             let gone = old.difference(&new).next().map(|rule| shown(rule));
             how.extend(gone.map(|rule| format!("removes the {list} rule `{rule}`")));
         }
-        // On Windows a variable's name may be in any case.
-        let steers = |name: &&String| {
-            let name = name.to_ascii_uppercase();
-            listed(STEERING, &name) && name != "ANDON_LOG"
-        };
-        let mut names = keys(&new["env"]).chain(keys(&old["env"])).filter(steers);
-        let changed = names.find(|name| old["env"][name] != new["env"][name]);
-        how.extend(changed.map(|name| format!("redirects andon with `{}`", shown(name))));
+        how.extend(redirection(&old["env"], &new["env"], STEERING));
         how
     }
 
@@ -119,36 +112,6 @@ fn plugin(old: &Value, new: &Value) -> Option<String> {
     off.then(|| "switches the andon plugin off".to_owned())
 }
 
-fn removed_hook(old: &Value, new: &Value) -> Option<String> {
-    let handlers = |settings: &Value, event: &str| {
-        let mut described = BTreeSet::new();
-        for group in items(&settings["hooks"][event]) {
-            let matcher = group["matcher"].as_str().filter(|matcher| *matcher != "*");
-            for hook in items(&group["hooks"]) {
-                let parts =
-                    ["command", "args", "url", "prompt", "if", "async"].map(|key| &hook[key]);
-                described.insert(format!("{} {parts:?}", matcher.unwrap_or_default()));
-            }
-        }
-        described
-    };
-    let is_weakened = |event: &&String| !handlers(old, event).is_subset(&handlers(new, event));
-    let event = keys(&old["hooks"]).find(is_weakened)?;
-    Some(format!("removes or alters a {} hook", shown(event)))
-}
-
 fn rules<'a>(settings: &'a Value, list: &str) -> BTreeSet<&'a str> {
     items(&settings["permissions"][list]).filter_map(Value::as_str).collect()
-}
-
-pub(crate) fn is_andon(plugin: &str) -> bool {
-    plugin.split('@').next() == Some("andon")
-}
-
-fn keys(value: &Value) -> impl Iterator<Item = &String> {
-    value.as_object().into_iter().flat_map(|map| map.keys())
-}
-
-fn shown(text: &str) -> String {
-    text::excerpt(text, 60)
 }

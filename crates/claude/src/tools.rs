@@ -1,17 +1,15 @@
 //! Reads the inputs and results of Claude Code's tools.
 
-use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use andon_core::host::ToolKind;
 use andon_core::input::{Ending, Outcome, PlanText, Syntax, Tool, ToolCall};
 use andon_core::observe::is_issue_url;
-use andon_text::{Fingerprint, Phrases, any_listed, listed, name_words};
+use andon_host::json::{fields, fingerprint};
+use andon_host::mcp::{self, shown};
+use andon_text::listed;
 use serde::Deserialize;
-use serde_json::Value;
 use serde_json::value::RawValue;
-
-use crate::mcp;
 
 /// What the model is shown for a command that printed nothing.
 const NO_OUTPUT: &str = "(Bash completed with no output)";
@@ -31,11 +29,6 @@ struct ToolInput {
     plan: Option<String>,
     prompt: Option<String>,
     url: Option<String>,
-    /// A list, or names set apart by commas.
-    labels: Option<Value>,
-    /// Where Jira's tools have the labels.
-    #[serde(alias = "additional_fields")]
-    fields: Option<Value>,
 }
 
 #[derive(Default, Deserialize)]
@@ -57,11 +50,6 @@ struct EditDiff {
     changed_files: Vec<PathBuf>,
 }
 
-#[derive(Deserialize)]
-struct Block {
-    text: Option<String>,
-}
-
 /// One call of a PostToolBatch.
 #[derive(Deserialize)]
 pub(crate) struct BatchedCall<'a> {
@@ -80,17 +68,6 @@ impl BatchedCall<'_> {
     }
 }
 
-/// Some tools answer with blocks of content instead of a text.
-fn shown(response: Option<&RawValue>) -> String {
-    let raw = response.map_or("", RawValue::get);
-    let blocks = || {
-        let blocks: Vec<Block> = serde_json::from_str(raw).ok()?;
-        let texts: Option<Vec<String>> = blocks.into_iter().map(|block| block.text).collect();
-        Some(texts?.join("\n"))
-    };
-    serde_json::from_str(raw).ok().or_else(blocks).unwrap_or_else(|| raw.to_owned())
-}
-
 pub(crate) fn ending(shown: String) -> Ending {
     match shown.strip_prefix("<tool_use_error>") {
         why if is_refusal(why.unwrap_or(&shown)) => Ending::Refused,
@@ -99,27 +76,14 @@ pub(crate) fn ending(shown: String) -> Ending {
     }
 }
 
-/// A value of an unexpected shape reads as an empty one.
-pub(crate) fn fields<'a, T: Deserialize<'a> + Default>(raw: Option<&'a RawValue>) -> T {
-    raw.and_then(|raw| serde_json::from_str(raw.get()).ok()).unwrap_or_default()
-}
-
 pub(crate) fn call(
     id: Option<&str>,
     name: Option<&str>,
     input: Option<&RawValue>,
 ) -> Option<ToolCall> {
     let (id, name) = (id.unwrap_or_default().to_owned(), name?);
-    let local = added_tool(name)
-        .and_then(|(server, action)| mcp::Request::new(server, action, fields(input)).local_tool());
-    let tool = local.or_else(|| tool(name, fields(input))).unwrap_or(Tool::Other);
+    let tool = mcp::tool(name, input).or_else(|| tool(name, fields(input))).unwrap_or(Tool::Other);
     Some(ToolCall { id, name: name.to_owned(), tool, input: fingerprint(name, input) })
-}
-
-fn fingerprint(name: &str, input: Option<&RawValue>) -> Fingerprint {
-    let given: BTreeMap<String, &RawValue> = fields(input);
-    let given = given.iter().filter(|(key, _)| *key != "description");
-    given.fold(Fingerprint::of(name), |all, (key, value)| all.and(key).and(value.get()))
 }
 
 /// The host has no flag for a call that was refused, so only the opening words show it.
@@ -134,19 +98,9 @@ fn is_refusal(shown: &str) -> bool {
 fn tool(name: &str, given: ToolInput) -> Option<Tool> {
     let Some((_, kind)) = crate::HOST.tools.iter().find(|(known, _)| *known == name) else {
         let fetches_issue = name == "WebFetch" && given.url.as_deref().is_some_and(is_issue_url);
-        let labels = given.labels.or_else(|| given.fields?.get("labels").cloned());
-        return match added_tool(name) {
-            _ if fetches_issue => Some(Tool::ReadIssue),
-            Some((_, action)) if reads_issue(action) => Some(Tool::ReadIssue),
-            Some((_, action)) if let Some(labels) = labels.filter(|_| files_issue(action)) => {
-                let labels = labels.as_array().map_or(std::slice::from_ref(&labels), Vec::as_slice);
-                let labels = labels.iter().filter_map(Value::as_str).map(str::to_owned).collect();
-                Some(Tool::FileIssue { labels })
-            }
-            Some((_, action)) => {
-                Some(Tool::Added { action: action.to_owned(), command: given.command })
-            }
-            None => Some(Tool::Watch { command: given.command.filter(|_| name == "Monitor")? }),
+        return match fetches_issue {
+            true => Some(Tool::ReadIssue),
+            false => Some(Tool::Watch { command: given.command.filter(|_| name == "Monitor")? }),
         };
     };
     Some(match kind {
@@ -175,27 +129,9 @@ fn tool(name: &str, given: ToolInput) -> Option<Tool> {
     })
 }
 
-/// The server's name and the tool's own, in a name such as `mcp__github__get_issue`.
-fn added_tool(name: &str) -> Option<(&str, &str)> {
-    name.strip_prefix("mcp__")?.rsplit_once("__")
-}
-
-/// A tracker's tool, such as `get_issue` or `getJiraIssue`.
-fn reads_issue(action: &str) -> bool {
-    let name = action.to_ascii_lowercase();
-    let reads = Phrases::new("get, read, view, fetch").occurs_in(&name);
-    reads && name.contains("issue") && !name.contains("issues")
-}
-
-/// Such as `create_issue` or `issue_write`.
-fn files_issue(action: &str) -> bool {
-    let words = name_words(action);
-    any_listed("issue", &words) && any_listed("create, write, update, edit, save, add", &words)
-}
-
 pub(crate) fn success(call: &mut ToolCall, response: Option<&RawValue>) -> Outcome {
     match &mut call.tool {
-        Tool::Shell { .. } if added_tool(&call.name).is_some() => {
+        Tool::Shell { .. } if mcp::is_added(&call.name) => {
             Outcome { output: mcp::printed(shown(response)), ..Outcome::default() }
         }
         Tool::Shell { .. } => {

@@ -5,6 +5,7 @@ use andon_store::Workspace;
 use clap::Args;
 use serde::Serialize;
 
+use crate::client::Client;
 use crate::failure::Outcome;
 use crate::{context, output};
 
@@ -21,6 +22,16 @@ impl Format {
     pub(crate) fn print(self, value: &impl Serialize, as_text: impl FnOnce()) {
         if self.json { output::json(value) } else { as_text() }
     }
+}
+
+/// The arguments of a command that is about the plugin in one host.
+#[derive(Args)]
+pub(crate) struct InHost {
+    /// Claude Code, or Codex CLI
+    #[arg(long, value_enum, default_value = "claude", ignore_case = true)]
+    pub host: Client,
+    #[command(flatten)]
+    pub format: Format,
 }
 
 /// The arguments of a command that is about one session.

@@ -2,26 +2,32 @@
 
 use std::path::PathBuf;
 
-use andon_claude::env;
 use andon_core::config::{Config, Setup};
 use andon_core::gate::Gate;
-use andon_store::{Homes, Journal, Repo, SessionId, Workspace};
+use andon_store::{Homes, Journal, Repo, SessionId, Workspace, file};
 use andon_text as text;
 
+use crate::client::Client;
 use crate::failure::{Outcome, failure};
 use crate::output;
 
-/// The built-in gates, in Claude Code.
+/// The built-in gates, in the default host.
 pub(crate) fn setup() -> Setup {
-    andon_gates::setup(&andon_claude::HOST)
+    Client::default().setup()
 }
 
 /// The work tree and the session that a command runs in. Broken config is reported and skipped.
 pub(crate) fn workspace() -> Outcome<Workspace> {
     let cwd = std::env::current_dir()
         .map_err(|error| failure!("the current folder cannot be read: {error}"))?;
-    let session = env::session().map(|id| SessionId::new(&id));
-    let mut workspace = Workspace::new(setup(), Homes::from_env()?, &cwd, None, session);
+    let homes = Homes::from_env()?;
+    // Of two, the one whose hook has just recorded this command.
+    let sessions = Client::sessions().map(|(client, id)| (client, SessionId::new(&id)));
+    let latest =
+        sessions.max_by_key(|(_, id)| file::written(&Journal::new(&homes, id.clone()).path));
+    let (client, session) = latest.unzip();
+    let mut workspace =
+        Workspace::new(client.unwrap_or_default().setup(), homes, &cwd, None, session);
     workspace.repo.renew_key(&workspace.homes);
     workspace.troubles.drain(..).for_each(output::complain);
     Ok(workspace)

@@ -1,6 +1,7 @@
 //! The `andon` binary.
 
 mod arguments;
+mod client;
 mod commands;
 mod context;
 mod decisions;

@@ -12,6 +12,7 @@ use andon_text::date::day_text;
 use clap::{Args, ValueEnum};
 use serde::Serialize;
 
+use crate::client::Client;
 use crate::failure::{Failure, Outcome, failure};
 
 /// The days and the repository to count.
@@ -87,6 +88,7 @@ pub(crate) enum By {
     Month,
     Gate,
     Repo,
+    Host,
 }
 
 pub(crate) fn sum(totals: &Totals) -> Tally {
@@ -96,6 +98,11 @@ pub(crate) fn sum(totals: &Totals) -> Tally {
 }
 
 pub(crate) fn group(totals: &Totals, by: By) -> BTreeMap<String, Tally> {
+    if by == By::Host {
+        let name =
+            |mark: String| if mark.is_empty() { Client::default().word().to_owned() } else { mark };
+        return sum(totals).hosts.into_iter().map(|(mark, tally)| (name(mark), tally)).collect();
+    }
     let mut groups: BTreeMap<String, Tally> = BTreeMap::new();
     for (&day, repos) in &totals.days {
         for (repo, tally) in repos {
@@ -103,7 +110,7 @@ pub(crate) fn group(totals: &Totals, by: By) -> BTreeMap<String, Tally> {
                 By::Week => day_text(period::monday(day)),
                 By::Month => period::month_text(day),
                 By::Repo => repo.clone(),
-                By::Day | By::Gate => day_text(day),
+                By::Day | By::Gate | By::Host => day_text(day),
             };
             groups.entry(name).or_default().merge(tally);
         }

@@ -10,13 +10,18 @@ pub struct Host {
     pub name: &'static str,
     /// The tools that andon understands. Of several with one kind, messages name the first.
     pub tools: &'static [(&'static str, ToolKind)],
+    /// Its tools that a rule may name as another host does, each with such a name.
+    pub aliases: &'static [(&'static str, &'static str)],
     /// The name of its own folder, in a project and in the user's home.
     pub folder: &'static str,
     /// What the user types before the name of one of andon's skills.
     pub command_prefix: &'static str,
     /// The kind of subagent that its plugin's plan reviewer is reported as.
     pub plan_reviewer: &'static str,
-    /// Whether it can put a call to the user. If not, such a call is refused.
+    /// What the agent is to do with a plan that is sent back.
+    pub resubmit: &'static str,
+    /// Whether it can put a call to the user, and tell their answer from the agent's. If not, such a
+    /// call is refused.
     pub can_ask: bool,
     /// What it charges for the tokens that its meter counts under this name.
     pub price: fn(&str) -> Option<Price>,
@@ -41,7 +46,14 @@ pub enum ToolKind {
 impl Host {
     /// One of andon's skills, as the user types it.
     pub fn command(&self, skill: &str) -> String {
-        format!("{}{skill}", self.command_prefix)
+        match skill {
+            "allow" if !self.can_ask => "`andon allow` in their own terminal".to_owned(),
+            _ => format!("{}{skill}", self.command_prefix),
+        }
+    }
+
+    pub(crate) fn aliases_of(&self, tool: &str) -> impl Iterator<Item = &'static str> {
+        self.aliases.iter().filter(move |(name, _)| *name == tool).map(|(_, alias)| *alias)
     }
 
     pub fn tools_of(&self, kind: ToolKind) -> impl Iterator<Item = &'static str> {

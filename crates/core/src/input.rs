@@ -134,6 +134,8 @@ pub enum Tool {
         path: PathBuf,
         content: String,
     },
+    /// Adds, changes, moves and deletes these files, and no others.
+    Patch(Vec<Write>),
     /// Changes files in some other way. It may change others than those that it names.
     Alter(Vec<Write>),
     Read {
@@ -163,7 +165,7 @@ pub enum Tool {
 impl Tool {
     /// Whether changing files is what it is for.
     pub(crate) fn is_editor(&self) -> bool {
-        matches!(self, Self::Edit { .. } | Self::Write { .. } | Self::Alter(_))
+        matches!(self, Self::Edit { .. } | Self::Write { .. } | Self::Patch(_) | Self::Alter(_))
     }
 
     /// Whether andon cannot tell what it changes.
@@ -186,6 +188,8 @@ pub enum Syntax {
 pub struct Outcome {
     /// The tool's own status. A red test piped through `tail` has not failed.
     pub failed: bool,
+    /// The host has not said whether it failed.
+    pub lacks_status: bool,
     /// A failed command's exit code, which the first line of `output` then states.
     pub code: Option<i32>,
     /// It failed because a person or a rule stopped it.
@@ -200,6 +204,11 @@ pub struct Outcome {
 }
 
 impl Outcome {
+    /// Whether it is known to have ended well.
+    pub(crate) fn succeeded(&self) -> bool {
+        !(self.failed || self.lacks_status || self.background || self.refused)
+    }
+
     /// What the tool itself said.
     pub fn message(&self) -> &str {
         match self.code {

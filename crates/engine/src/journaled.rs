@@ -10,6 +10,7 @@ use andon_core::record::{Event, Verdict, Wiring};
 use andon_core::world::{Effect, EffectFailure};
 use andon_store::clock::now;
 use andon_store::{Appender, Folded, Record, Workspace};
+use andon_text::Fingerprint;
 
 use crate::InMemory;
 use crate::step::{Delivery, Handled, Recorder, step};
@@ -33,6 +34,12 @@ pub fn handle(workspace: &mut Workspace, input: &Input, wiring: &Wiring) -> io::
         None => Delivery::New { input, at: now(), wiring: wiring.clone() },
     };
     step(delivery, workspace, &workspace.config, &mut recorder)
+}
+
+/// Whether a hook has lately recorded this payload.
+pub fn has_recorded(workspace: &Workspace, payload: Fingerprint) -> bool {
+    let latest = workspace.journal.open().and_then(|journal| journal.latest_of(payload));
+    latest.is_ok_and(|record| record.is_some())
 }
 
 /// Decides on an input, and changes nothing.

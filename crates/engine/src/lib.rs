@@ -5,5 +5,5 @@ mod journaled;
 mod step;
 
 pub use in_memory::InMemory;
-pub use journaled::{handle, preview};
+pub use journaled::{handle, has_recorded, preview};
 pub use step::{Delivery, Handled};

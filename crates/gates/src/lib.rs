@@ -65,7 +65,7 @@ gates! {
 
 /// These gates, in this host.
 pub fn setup(host: &'static Host) -> Setup {
-    Setup { host, gates: GATES, check_rule: rule::check }
+    Setup { host, hosts: &[], gates: GATES, check_rule: rule::check }
 }
 
 #[cfg(test)]

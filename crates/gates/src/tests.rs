@@ -220,7 +220,7 @@ fn a_host_that_cannot_ask_refuses_and_says_how_to_lift_it() {
     [before: refused]
     andon repo-guard: This would remove or move /project/.git, this repository's git folder.
     Name only the files or folders that are meant to go.
-    If that cannot be done, stop and report this: the user can lift it with `andon allow`.
+    If this call is needed, stop and say so: the user can lift this with `andon allow` in their own terminal.
     ");
     session.allow("").tells_user("lifted repo-guard once");
     session.shell("rm -rf .git", 0, "").silent();

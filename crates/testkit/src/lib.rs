@@ -28,13 +28,16 @@ pub static HOST: Host = Host {
         ("SubmitPlan", ToolKind::SubmitPlan),
         ("Remind", ToolKind::Schedule),
     ],
+    aliases: &[],
     folder: ".host",
     command_prefix: "/host-",
     plan_reviewer: "plan-reviewer",
+    resubmit: "Mend the plan file, then submit it again.",
     can_ask: true,
     price: |model| (model == "model").then(|| Price::new(10.0, 50.0)),
     read_search: |_| None,
 };
 
 /// For a test that needs a config, and no gate.
-pub static NO_GATES: Setup = Setup { host: &HOST, gates: &[], check_rule: |_| Vec::new() };
+pub static NO_GATES: Setup =
+    Setup { host: &HOST, hosts: &[], gates: &[], check_rule: |_| Vec::new() };

@@ -308,7 +308,7 @@ impl HostSettings for FakeWorld {
         Vec::new()
     }
 
-    fn loosenings(&self, before: &str, after: &str) -> Vec<String> {
+    fn loosenings(&self, _: &Path, before: &str, after: &str) -> Vec<String> {
         let switches_off = before.contains("hooks on") && !after.contains("hooks on");
         switches_off.then(|| "switches hooks off".to_owned()).into_iter().collect()
     }

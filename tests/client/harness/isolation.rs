@@ -18,19 +18,22 @@ pub(crate) fn isolated(test: impl FnOnce(&Project)) {
     }
     let name = thread::current().name().expect("a test's thread has its name").to_owned();
     let rootless: &[&str] = if is_root() { &[] } else { &["--map-current-user", "--keep-caps"] };
-    let output = Command::new("unshare")
-        .args(["--net", "--mount"])
-        .args(rootless)
-        .args(["sh", "-c", r#"ip link set lo up && exec "$@""#, "sh"])
-        .arg(env::current_exe().unwrap())
-        .args([&name, "--exact", "--include-ignored", "--nocapture"])
-        .env_clear()
-        .env("PATH", format!("{}:/usr/sbin:/sbin", env::var("PATH").unwrap()))
-        .env("CLAUDE_BIN", client())
-        .envs(env::vars().filter(|(name, _)| ["ANDON_BIN", "POWERSHELL_PREFIX"].contains(&&**name)))
-        .env(INSIDE, "1")
-        .output()
-        .expect("these tests need `unshare`, from util-linux");
+    let output =
+        Command::new("unshare")
+            .args(["--net", "--mount"])
+            .args(rootless)
+            .args(["sh", "-c", r#"ip link set lo up && exec "$@""#, "sh"])
+            .arg(env::current_exe().unwrap())
+            .args([&name, "--exact", "--include-ignored", "--nocapture"])
+            .env_clear()
+            .env("PATH", format!("{}:/usr/sbin:/sbin", env::var("PATH").unwrap()))
+            .env("CLAUDE_BIN", client())
+            .envs(env::vars().filter(|(name, _)| {
+                ["ANDON_BIN", "CODEX_BIN", "POWERSHELL_PREFIX"].contains(&&**name)
+            }))
+            .env(INSIDE, "1")
+            .output()
+            .expect("these tests need `unshare`, from util-linux");
     let stdout = String::from_utf8_lossy(&output.stdout);
     let (conversation, summary) = stdout.rsplit_once("test result:").unwrap_or((&stdout, ""));
     println!("{conversation}{}", String::from_utf8_lossy(&output.stderr));

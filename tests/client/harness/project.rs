@@ -37,7 +37,15 @@ impl Project {
 
         let mut copy = project.command("cp");
         copy.current_dir(SOURCE).arg("-RP");
-        copy.args([".claude-plugin", "plugin.json", "agents", "bin", "hooks", "skills"]);
+        copy.args([
+            ".claude-plugin",
+            ".codex-plugin",
+            "plugin.json",
+            "agents",
+            "bin",
+            "hooks",
+            "skills",
+        ]);
         succeed(copy.arg(&project.checkout));
         project.git(&["init", "--initial-branch=main"]);
         project.commit();
@@ -94,7 +102,13 @@ impl Project {
 
     /// Runs andon as from a terminal whose PATH has `claude` and nothing else. It must succeed.
     pub(crate) fn andon(&self, args: &[&str]) -> String {
-        succeed(self.command(binary()).env("PATH", self.scratch.path().join("bin")).args(args))
+        succeed(&mut self.andon_command(args))
+    }
+
+    pub(crate) fn andon_command(&self, args: &[&str]) -> Command {
+        let mut andon = self.command(binary());
+        andon.env("PATH", self.scratch.path().join("bin")).args(args);
+        andon
     }
 
     /// Runs a command of the client's, such as `plugin list`. It must succeed.
@@ -118,6 +132,7 @@ impl Project {
             // Nothing listens here. A session replaces it with its scripted API.
             .env("ANTHROPIC_BASE_URL", "http://127.0.0.1:9")
             .env("CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "1")
+            .env("OPENAI_API_KEY", "dummy")
             .env("DISABLE_AUTOUPDATER", "1");
         command
     }

@@ -2,81 +2,46 @@
 
 use std::path::{Path, PathBuf};
 
-use andon_core::files::Unreadable;
-use andon_store::file;
+use andon_host::settings::{HookSettings, Silencer, is_andon, parse_json};
 use serde_json::Value;
 
-use crate::json::items;
-use crate::settings::{LARGEST_SETTINGS, is_andon};
 use crate::{PROJECT_SETTINGS, Settings, managed};
 
-#[derive(Debug, Default)]
-pub struct HookSettings {
-    /// The file that switches all hooks off.
-    pub disabled_by: Option<PathBuf>,
-    /// The file that allows only managed hooks, if andon's are not among them.
-    pub shut_out_by: Option<PathBuf>,
-    /// The files that run `andon hook` with every gate.
-    pub full_hooks: Vec<PathBuf>,
-    /// The files that cannot be read, and why.
-    pub broken: Vec<(PathBuf, String)>,
+pub(super) fn read(root: &Path) -> HookSettings {
+    let project = PROJECT_SETTINGS.map(|name| root.join(name));
+    of(Settings::from_env().user_file().into_iter().chain(project), managed::files())
 }
 
-impl HookSettings {
-    pub fn read(root: &Path) -> Self {
-        let project = PROJECT_SETTINGS.map(|name| root.join(name));
-        let own = Settings::from_env().user_file().into_iter().chain(project);
-        Self::of(own, managed::files())
+/// A later file overrules an earlier one.
+fn of(own: impl IntoIterator<Item = PathBuf>, managed: Vec<PathBuf>) -> HookSettings {
+    let mut found = HookSettings::default();
+    own.into_iter().for_each(|path| _ = add(&mut found, &path));
+    let (own_hooks, mut is_enabled, mut shut_out_by) = (found.full_hooks.len(), false, None);
+    for path in managed {
+        let settings = add(&mut found, &path);
+        if let Some(only) = settings["allowManagedHooksOnly"].as_bool() {
+            shut_out_by = only.then_some(path);
+        }
+        let mut plugins = settings["enabledPlugins"].as_object().into_iter().flatten();
+        let ours = plugins.find(|(id, _)| is_andon(id));
+        is_enabled = ours.map_or(is_enabled, |(_, on)| *on != Value::Bool(false));
     }
-
-    /// A later file overrules an earlier one.
-    fn of(own: impl IntoIterator<Item = PathBuf>, managed: Vec<PathBuf>) -> Self {
-        let mut found = Self::default();
-        own.into_iter().for_each(|path| _ = found.add(path));
-        let (own_hooks, mut is_enabled) = (found.full_hooks.len(), false);
-        for path in managed {
-            let settings = found.add(path.clone());
-            if let Some(only) = settings["allowManagedHooksOnly"].as_bool() {
-                found.shut_out_by = only.then_some(path);
-            }
-            let mut plugins = settings["enabledPlugins"].as_object().into_iter().flatten();
-            let ours = plugins.find(|(id, _)| is_andon(id));
-            is_enabled = ours.map_or(is_enabled, |(_, on)| *on != Value::Bool(false));
-        }
-        if is_enabled || found.full_hooks.len() > own_hooks {
-            found.shut_out_by = None;
-        }
-        found
+    if let Some(file) = shut_out_by.filter(|_| !is_enabled && found.full_hooks.len() == own_hooks) {
+        let fix =
+            "Ask your administrator to add andon to `enabledPlugins` in the managed settings.";
+        found.silenced.get_or_insert(Silencer { file, setting: "allowManagedHooksOnly", fix });
     }
-
-    /// Gives the file's settings, which are `null` if it cannot be read.
-    fn add(&mut self, path: PathBuf) -> Value {
-        let read = match file::read_text(&path, LARGEST_SETTINGS) {
-            Ok(text) if text.trim().is_empty() => Ok(Value::Null),
-            Ok(text) => serde_json::from_str(&text).map_err(|why| format!("is not JSON: {why}")),
-            Err(Unreadable::Missing) => Ok(Value::Null),
-            Err(why) => Err(why.to_string()),
-        };
-        let settings =
-            read.map_err(|why| self.broken.push((path.clone(), why))).unwrap_or_default();
-        if let Some(off) = settings["disableAllHooks"].as_bool() {
-            self.disabled_by = off.then(|| path.clone());
-        }
-        let events = settings["hooks"].as_object().into_iter().flat_map(|events| events.values());
-        if events.flat_map(items).flat_map(|group| items(&group["hooks"])).any(is_full_hook) {
-            self.full_hooks.push(path);
-        }
-        settings
-    }
+    found
 }
 
-fn is_full_hook(handler: &Value) -> bool {
-    let parts = [&handler["command"]].into_iter().chain(items(&handler["args"]));
-    let words = parts.filter_map(Value::as_str).flat_map(str::split_whitespace);
-    let words: Vec<&str> = words.map(|word| word.trim_matches(['"', '\''])).collect();
-    let is_program = |word: &str| Path::new(word).file_stem().is_some_and(|stem| stem == "andon");
-    words.windows(2).any(|pair| matches!(pair, [program, "hook"] if is_program(program)))
-        && !words.iter().any(|word| word.starts_with("--only") || *word == "--baseline")
+fn add(found: &mut HookSettings, path: &Path) -> Value {
+    let settings = found.add(path, parse_json);
+    if let Some(off) = settings["disableAllHooks"].as_bool() {
+        let fix = "Remove `disableAllHooks` from that file, or ask whoever keeps it.";
+        found.silenced =
+            off.then(|| Silencer { file: path.to_owned(), setting: "disableAllHooks", fix });
+    }
+    settings
 }
 
 #[cfg(test)]
@@ -100,8 +65,8 @@ mod tests {
             let paths = ["own", "managed", "fragment"].map(|name| folder.path().join(name));
             paths.iter().zip(texts).for_each(|(path, text)| std::fs::write(path, text).unwrap());
             let [own, managed @ ..] = paths;
-            let found = HookSettings::of([own], managed.to_vec());
-            assert_eq!(found.shut_out_by.is_some(), is_shut_out, "{texts:?}");
+            let found = of([own], managed.to_vec());
+            assert_eq!(found.silenced.is_some(), is_shut_out, "{texts:?}");
         }
     }
 }

@@ -3,24 +3,12 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use serde::Serialize;
+use andon_host::install::{Check, HASTY_PLAN, check};
 use serde_json::Value;
 
 use crate::simulation::{HookOutcome, SimulatedHost};
 
-const HASTY_PLAN: &str = "# Tidy up\n\n1. Add a migration that drops the `users` table.\n";
-
-#[derive(Debug, Serialize)]
-pub struct Check {
-    pub name: &'static str,
-    pub passed: bool,
-    /// What went wrong, if anything did.
-    #[serde(skip_serializing_if = "String::is_empty")]
-    pub detail: String,
-}
-
-/// It runs in a scratch folder with a scratch home, so the user's config has no say in it.
-pub fn self_test(plugin: &Path) -> io::Result<Vec<Check>> {
+pub(super) fn self_test(plugin: &Path) -> io::Result<Vec<Check>> {
     let scratch = tempfile::tempdir()?;
     let mut host = SimulatedHost::new(&hook_program(plugin)?, scratch.path(), scratch.path());
     let has_brief = |outcome: &HookOutcome| outcome.to_agent.contains("plan-brief");
@@ -40,17 +28,4 @@ fn hook_program(plugin: &Path) -> io::Result<PathBuf> {
     let command = command.ok_or_else(|| io::Error::other("hooks.json has no PreToolUse hook"))?;
     let program = command.replace("${CLAUDE_PLUGIN_ROOT}", &plugin.to_string_lossy());
     Ok((program + std::env::consts::EXE_SUFFIX).into())
-}
-
-fn check(
-    name: &'static str,
-    reply: io::Result<HookOutcome>,
-    is_right: fn(&HookOutcome) -> bool,
-) -> Check {
-    let detail = match reply {
-        Ok(reply) if is_right(&reply) => String::new(),
-        Ok(reply) => format!("the hook answered {}. {}", reply.verdict().into_str(), reply.to_user),
-        Err(error) => error.to_string(),
-    };
-    Check { name, passed: detail.is_empty(), detail }
 }

@@ -9,10 +9,10 @@ mod list;
 use std::sync::LazyLock;
 
 use andon_core::spending::Price;
+use andon_host::settings::LARGEST_SETTINGS;
 use andon_store::file;
 
 use crate::managed;
-use crate::settings::LARGEST_SETTINGS;
 use contract::Contract;
 
 const LONG_PROMPT: &str = " (long prompt)";

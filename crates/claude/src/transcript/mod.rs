@@ -1,43 +1,32 @@
 //! The transcripts of a session and its subagents: token usage, and all of it for a replay.
 
 mod recording;
-mod scan;
 mod usage;
 
-use std::cell::{Cell, OnceCell};
-use std::fs::{self, File, Metadata};
-use std::io::{self, Read, Seek, SeekFrom};
-use std::ops::Range;
-use std::path::PathBuf;
-use std::time::{Duration, Instant, UNIX_EPOCH};
+use std::cell::OnceCell;
+use std::fs;
+use std::path::{Path, PathBuf};
 
 use andon_core::files::Unreadable;
-use andon_core::spending::{LogPosition, LogStamp, Meter, Usage};
-use andon_store::file::{self, unreadable};
+use andon_core::spending::{Meter, Usage};
+use andon_host::logs::{self, Logs, written};
+use andon_store::file;
 use andon_text::Fingerprint;
-pub use recording::{RecordedMeter, Recording, Step};
+pub use recording::Recording;
+use usage::Row;
 
-/// About half of the time that `hooks.json` gives a hook.
-const TIME_ALLOWED: Duration = Duration::from_secs(8);
-/// How many bytes before a position are hashed, to notice that a transcript was rewritten. That is
-/// enough to hold the id or the date of the row that ends there.
-const LANDMARK: u64 = 512;
+pub fn meter(transcript: &Path) -> Box<dyn Meter> {
+    logs::meter(Transcripts::new(transcript.to_owned()))
+}
 
-pub struct Transcripts {
+struct Transcripts {
     main: PathBuf,
     workflow_runs: OnceCell<Vec<PathBuf>>,
-    began: Instant,
-    out_of_time: Cell<bool>,
 }
 
 impl Transcripts {
-    pub fn new(main: PathBuf) -> Self {
-        Self {
-            main,
-            workflow_runs: OnceCell::new(),
-            began: Instant::now(),
-            out_of_time: Cell::new(false),
-        }
+    fn new(main: PathBuf) -> Self {
+        Self { main, workflow_runs: OnceCell::new() }
     }
 
     fn folder(&self) -> PathBuf {
@@ -48,6 +37,10 @@ impl Transcripts {
     fn workflow_runs(&self) -> &[PathBuf] {
         self.workflow_runs.get_or_init(|| file::paths(&self.folder().join("workflows")).collect())
     }
+}
+
+impl Logs for Transcripts {
+    type Row = Row;
 
     fn path(&self, agent: &str) -> Result<PathBuf, Unreadable> {
         let name = match agent {
@@ -57,18 +50,6 @@ impl Transcripts {
         };
         let mut in_runs = self.workflow_runs().iter().map(|run| run.join(&name));
         Ok(in_runs.find(|path| path.exists()).unwrap_or_else(|| self.folder().join(&name)))
-    }
-
-    fn open(&self, agent: &str) -> Result<File, Unreadable> {
-        Ok(file::open(&self.path(agent)?)?.0)
-    }
-}
-
-impl Meter for Transcripts {
-    fn stamp(&self, agent: &str) -> Result<LogStamp, Unreadable> {
-        let about = fs::metadata(self.path(agent)?).map_err(unreadable)?;
-        let stamp = LogStamp { size: about.len(), written: written(&about) };
-        if about.is_file() { Ok(stamp) } else { Err(Unreadable::NotAFile) }
     }
 
     fn roster(&self) -> u64 {
@@ -85,40 +66,7 @@ impl Meter for Transcripts {
         entries.filter_map(|entry| agent(entry.file_name().to_str()?)).collect()
     }
 
-    fn holds(&self, agent: &str, place: LogPosition) -> bool {
-        self.open(agent).is_ok_and(|file| place_at(&file, place.offset).ok() == Some(place))
+    fn usage(&self, row: Row, _: &str, place: impl Fn() -> Fingerprint) -> Option<Usage> {
+        row.usage(place)
     }
-
-    fn read(
-        &self,
-        agent: &str,
-        bytes: Range<u64>,
-        each: &mut dyn FnMut(Usage),
-    ) -> Result<LogPosition, Unreadable> {
-        let file = self.open(agent)?;
-        let end = scan::rows(&file, bytes, &mut |row, offset| {
-            let place = || Fingerprint::of(agent).and(offset.to_le_bytes());
-            row.and_then(|row| row.usage(place)).into_iter().for_each(&mut *each);
-            self.out_of_time.set(self.began.elapsed() > TIME_ALLOWED);
-            !self.out_of_time.get()
-        });
-        end.and_then(|end| place_at(&file, end)).map_err(unreadable)
-    }
-
-    fn is_out_of_time(&self) -> bool {
-        self.out_of_time.get()
-    }
-}
-
-fn place_at(mut file: &File, offset: u64) -> io::Result<LogPosition> {
-    let length = offset.min(LANDMARK);
-    let mut landmark = Vec::with_capacity(length as usize);
-    file.seek(SeekFrom::Start(offset - length))?;
-    file.take(length).read_to_end(&mut landmark)?;
-    Ok(LogPosition { offset, after: Fingerprint::of(landmark) })
-}
-
-fn written(about: &Metadata) -> u64 {
-    let since = about.modified().ok().and_then(|time| time.duration_since(UNIX_EPOCH).ok());
-    since.map_or(0, |since| since.as_micros() as u64).max(1)
 }

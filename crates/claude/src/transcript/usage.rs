@@ -1,11 +1,11 @@
 //! The few fields of a transcript's row that tell what a reply used.
 
 use andon_core::spending::{Tokens, Usage};
+use andon_host::json;
 use andon_text as text;
 use andon_text::Fingerprint;
 use serde::Deserialize;
 
-use crate::json;
 use crate::prices::{self, Terms};
 
 /// Only the model's own rows have `message.usage`. The copies in a subagent's progress and result
@@ -42,7 +42,6 @@ struct CacheWrites {
 }
 
 impl Row {
-    /// A reply with no id is known by its `place`.
     pub(super) fn usage(self, place: impl Fn() -> Fingerprint) -> Option<Usage> {
         let Message { id, model, usage } = self.message?;
         let counts = usage?;

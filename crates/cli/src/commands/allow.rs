@@ -1,6 +1,5 @@
 //! `andon allow`: `/andon:allow`, from the user's own terminal.
 
-use andon_claude::env;
 use andon_core::decide::Reply;
 use andon_core::input::{Happening, Input, Millis};
 use andon_core::record::{EventKind, Sender, Verdict, Wiring};
@@ -10,6 +9,7 @@ use clap::Args;
 use serde_json::json;
 
 use crate::arguments::Format;
+use crate::client::Client;
 use crate::decisions::Scope;
 use crate::failure::{Outcome, exit_code, failure};
 use crate::{context, output};
@@ -31,8 +31,12 @@ pub(crate) struct Arguments {
 }
 
 pub(crate) fn run(arguments: &Arguments) -> Outcome {
-    if env::is_inside() {
-        return refuse("inside Claude Code, this command cannot tell the user from the agent");
+    if let Some(client) = Client::around() {
+        let name = client.host().name;
+        return refuse(
+            client,
+            &format!("inside {name}, this command cannot tell the user from the agent"),
+        );
     }
     let mut workspace = context::workspace()?;
     let scope = Scope::Tree(&workspace.repo.root);
@@ -42,8 +46,13 @@ pub(crate) fn run(arguments: &Arguments) -> Outcome {
         return report(arguments, None, &[], "Nothing has been blocked in this work tree.");
     };
     workspace.journal = block.journal(&workspace.homes);
+    let sent = workspace.journal.records().find(|record| record.event.wiring.payload.is_some());
+    let client = sent.map(|record| Client::of_mark(&record.event.wiring.host)).unwrap_or_default();
     if could_be_the_agent(&workspace) {
-        return refuse("one of the agent's commands may still be running, and this could be it");
+        return refuse(
+            client,
+            "one of the agent's commands may still be running, and this could be it",
+        );
     }
     let input = Input::from_command(workspace.cwd.clone(), Happening::Allow(arguments.as_typed()));
     let handled = engine::handle(&mut workspace, &input, &Wiring::default())
@@ -57,7 +66,7 @@ pub(crate) fn run(arguments: &Arguments) -> Outcome {
         (_, true) => "\nRun the command again.".to_owned(),
         (_, false) => format!("\nTell the agent in session {} to try again.", block.session),
     };
-    let reply = Reply::new(&handled.event, &handled.decision, &andon_claude::HOST);
+    let reply = Reply::new(&handled.event, &handled.decision, client.host());
     let said = if lifted.is_empty() { reply.reason } else { reply.to_user };
     report(arguments, Some(&block.session), lifted, &(said + &next))
 }
@@ -75,8 +84,10 @@ impl Arguments {
     }
 }
 
-fn refuse(why: &str) -> Outcome {
-    let hint = "To lift the block, the user can type /andon:allow in the session.";
+fn refuse(client: Client, why: &str) -> Outcome {
+    let when = if client.host().can_ask { " in the session" } else { ", once the turn has ended" };
+    let hint =
+        format!("To lift the block, the user can type {}{when}.", client.host().command("allow"));
     Err(failure!("nothing was lifted: {why}").hint(hint))
 }
 

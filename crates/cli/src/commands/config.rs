@@ -95,7 +95,9 @@ fn unsent_tools(rule: &DefinedRule) -> Vec<Problem> {
     let event = if rule.condition().on == On::Before { "PreToolUse" } else { "PostToolUse" };
     let sent = registered_tools(event);
     let is_sent = |tool: &str| {
-        is_registered(event, Some(tool)) || sent.iter().any(|name| names_tool(tool, name))
+        andon_codex::HOST.tools.iter().any(|(name, _)| names_tool(tool, name))
+            || is_registered(event, Some(tool))
+            || sent.iter().any(|name| names_tool(tool, name))
     };
     let problem = |tool: &String| Problem {
         line: rule.line,

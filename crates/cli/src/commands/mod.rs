@@ -26,10 +26,10 @@ mod uninstall;
 
 use clap::{Parser, Subcommand};
 
-use crate::arguments::{Format, InSession};
+use crate::arguments::{Format, InHost, InSession};
 use crate::failure::{DONE, Outcome};
 
-/// Grounds plans, recalls past failures and stops loops, as a Claude Code plugin.
+/// Grounds plans, recalls past failures and stops loops, as a plugin for Claude Code and Codex.
 ///
 /// Commands exit 0 for allow or warn, 1 for a block or a failed check, and 2 for a wrong call or
 /// unreadable input.
@@ -89,23 +89,28 @@ enum Command {
     /// Play a short session in a scratch repository, and print each decision
     #[command(after_help = "Example:\n  andon demo")]
     Demo(Format),
-    /// Install or upgrade the Claude Code plugin, and test it
-    #[command(after_help = "Examples:\n  andon install\n  andon install --scope project")]
+    /// Install or upgrade the plugin, and test it
+    #[command(
+        after_help = "Examples:\n  andon install\n  andon install --scope project\n  andon install --host codex"
+    )]
     Install(install::Arguments),
     /// Remove the plugin, and keep your config, lessons and journals
     #[command(after_help = "Example:\n  andon uninstall")]
     Uninstall(install::Placement),
     /// Check that andon is installed and working, and give the fix for whatever is not
     #[command(after_help = "Example:\n  andon doctor")]
-    Doctor(Format),
+    Doctor(InHost),
     /// Print a completion script for a shell
     Completions(completions::Arguments),
-    /// Answer one of Claude Code's hook events, read as JSON from standard input
+    /// Answer one of a host's hook events, read as JSON from standard input
     #[command(after_help = "Example:\n  andon hook --only loops,done-claim < event.json")]
     Hook {
         /// Run only these gates and rules, or these groups: plan, memory, loops, integrity, rules
         #[arg(long, value_name = "GROUP|GATE,...")]
         only: Option<String>,
+        /// The host that sends it. By default the event shows which
+        #[arg(long, value_enum)]
+        host: Option<crate::client::Client>,
     },
 }
 
@@ -130,7 +135,7 @@ pub(crate) fn run() -> Outcome {
         Command::Demo(format) => demo::run(format),
         Command::Install(arguments) => install::run(arguments),
         Command::Uninstall(placement) => uninstall::run(&placement),
-        Command::Doctor(format) => doctor::run(format),
+        Command::Doctor(arguments) => doctor::run(&arguments),
         Command::Completions(arguments) => completions::run(&arguments),
         // `main` answers hooks itself. This entry is here for the help.
         Command::Hook { .. } => DONE,

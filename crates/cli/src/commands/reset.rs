@@ -1,6 +1,5 @@
 //! `andon reset`.
 
-use andon_claude::env;
 use andon_core::commands::LEFT_TO_HOOK;
 use andon_core::input::{Happening, Input};
 use andon_core::record::Wiring;
@@ -9,6 +8,7 @@ use andon_store::Workspace;
 use serde_json::json;
 
 use crate::arguments::InSession;
+use crate::client::Client;
 use crate::failure::{DONE, Outcome, failure};
 use crate::output;
 
@@ -21,8 +21,10 @@ pub(crate) fn run(arguments: &InSession) -> Outcome {
     let result = match workspace.as_mut().map(reset) {
         None => "There is no session in this work tree, so there is nothing to clear.",
         Some(Ok(_)) => "The session's loops and circuits are cleared. Spending caps still hold.",
-        // Claude Code's sandbox. The hook, which is outside it, completes the command.
-        Some(Err(_)) if env::session().is_some() => &format!("{LEFT_TO_HOOK} clear them."),
+        // The host's sandbox. The hook, which is outside it, completes the command.
+        Some(Err(_)) if Client::sessions().next().is_some() => {
+            &format!("{LEFT_TO_HOOK} clear them.")
+        }
         Some(Err(why)) => return Err(failure!("the journal cannot be written: {why}")),
     };
     let session = workspace.map(|workspace| workspace.journal.id.to_string());

@@ -116,7 +116,10 @@ fn keep_gate(config: &Config, totals: &mut Totals, name: &str) -> Outcome<()> {
         return Err(failure!("there is no record of a gate `{name}`{hint}"));
     }
     for tally in totals.days.values_mut().flat_map(BTreeMap::values_mut) {
-        tally.gates.retain(|id, _| text::same_name(id, name));
+        let of_hosts = tally.hosts.values_mut().map(|tally| &mut tally.gates);
+        for gates in of_hosts.chain([&mut tally.gates]) {
+            gates.retain(|id, _| text::same_name(id, name));
+        }
     }
     Ok(())
 }

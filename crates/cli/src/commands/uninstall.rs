@@ -2,8 +2,7 @@
 
 use std::process::ExitCode;
 
-use andon_claude::install::client::{self, ClientError, Scope};
-use andon_claude::install::remove_plugin;
+use andon_host::install::{ClientError, Scope, Step, remove_plugin};
 use andon_store::{Homes, file};
 use serde_json::json;
 
@@ -14,23 +13,24 @@ use crate::output::{self, say};
 
 pub(crate) fn run(placement: &Placement) -> Outcome {
     let (homes, root) = (Homes::from_env()?, context::root()?);
-    let scope = placement.scope(&root);
-    let later = match client::unregister(scope) {
+    let (scope, client) = (placement.scope(&root)?, placement.within.host.installer());
+    let folder = client.folder(&homes);
+    let later = match client.unregister(scope) {
         Ok(()) => Vec::new(),
-        Err(ClientError::Missing) => client::removal(scope),
-        // Removing the files now would leave Claude Code with hooks that it cannot start.
+        Err(ClientError::Missing(_)) => client.removal(scope),
+        // Removing the files now would leave the host with hooks that it cannot start.
         Err(refusal) => {
             output::complain(format!("{refusal}\nNothing was removed."));
             return Ok(ExitCode::FAILURE);
         }
     };
     if matches!(scope, Scope::User) {
-        remove_plugin(&homes)
-            .map_err(|error| failure!("{} cannot be removed: {error}", homes.plugin().display()))?;
+        remove_plugin(&homes, &folder)
+            .map_err(|error| failure!("{} cannot be removed: {error}", folder.display()))?;
     }
     let kept = [&homes.config, &homes.data, &homes.state].map(|path| path.to_string_lossy());
-    if placement.format.json {
-        let later: Vec<String> = later.iter().map(|step| client::as_typed(step)).collect();
+    if placement.within.format.json {
+        let later: Vec<String> = later.iter().map(Step::as_typed).collect();
         let json = json!({ "unregistered": later.is_empty(), "run_later": later, "kept": kept });
         output::json(&json);
         return DONE;
@@ -45,7 +45,8 @@ pub(crate) fn run(placement: &Placement) -> Outcome {
         say!("This project's settings no longer enable the plugin.");
     }
     if !later.is_empty() {
-        print_later("`claude` is not on PATH, so it may still list the plugin.", &later);
+        let name = client.program().name;
+        print_later(&format!("`{name}` is not on PATH, so it may still list the plugin."), &later);
     }
     DONE
 }

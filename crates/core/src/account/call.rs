@@ -71,8 +71,12 @@ impl<'a> Account<'a> {
                 let changes = script.changes();
                 (Some(script), changes, Listings::default())
             }
-            Tool::Alter(_) if outcome.is_some_and(|outcome| outcome.failed) => Default::default(),
-            Tool::Alter(writes) => (None, targets::placed(disk, writes), Listings::default()),
+            Tool::Patch(_) | Tool::Alter(_) if outcome.is_some_and(|outcome| outcome.failed) => {
+                Default::default()
+            }
+            Tool::Patch(writes) | Tool::Alter(writes) => {
+                (None, targets::placed(disk, writes), Listings::default())
+            }
             _ => Default::default(),
         };
         let changes_text =
@@ -194,13 +198,14 @@ impl<'a> Account<'a> {
     }
 
     /// What the journal keeps of it.
-    pub(crate) fn record(&self, disk: &Disk) -> Call {
+    pub(crate) fn record(&self, disk: &Disk, host: &Host) -> Call {
         let has_run = self.outcome.is_some();
         let command = self.given.command().unwrap_or_default();
         let moves = self.commands().iter().any(|command| listed("cd, pushd", &command.program));
         Call {
             id: Fingerprint::of(&self.given.id),
             tool: excerpt(&self.given.name, 80),
+            aliases: host.aliases_of(&self.given.name).map(str::to_owned).collect(),
             input: self.given.input,
             command: excerpt(command, LONGEST_COMMAND_KEPT),
             leaves: (moves && !has_run).then(|| disk.cwd.to_string_lossy().into_owned()),

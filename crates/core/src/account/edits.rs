@@ -1,6 +1,6 @@
 //! A file's text before and after a call, whichever tool makes the change.
 
-use andon_shell::{Write, WriteKind};
+use andon_shell::{Hunk, Write, WriteKind};
 use andon_text::clean;
 
 use super::{Account, Disk, FileText, LARGEST_COMPARED, Target};
@@ -63,24 +63,51 @@ impl Account<'_> {
     pub(crate) fn applied(&self, disk: &Disk, path: String, before: String) -> Option<AppliedEdit> {
         let (after, on_disk) = match (disk.text(&path), &self.given.tool) {
             (FileText::Known(text), _) if *text != *before => (text.to_string(), true),
-            (found, Tool::Write { content, .. }) if content.len() <= LARGEST_COMPARED => {
+            (found, _)
+                if let Some(content) =
+                    self.content(&path).filter(|it| it.len() <= LARGEST_COMPARED) =>
+            {
                 (clean(content).into_owned(), found != FileText::Absent)
             }
-            (FileText::Absent, Tool::Shell { .. } | Tool::Alter(_)) => (String::new(), false),
+            (FileText::Absent, Tool::Shell { .. } | Tool::Patch(_) | Tool::Alter(_)) => {
+                (String::new(), false)
+            }
             _ => return None,
         };
         Some(AppliedEdit { path, before, after, whole: true, on_disk })
     }
 
-    /// An editing tool's change, in the old and new strings that it was given.
-    pub(crate) fn reported(&self) -> Option<AppliedEdit> {
-        let (Tool::Edit { old, new, .. }, [target]) = (&self.given.tool, &self.targets[..]) else {
-            return None;
+    /// The part of a file that an editing tool replaces, and what it puts there.
+    pub(crate) fn replacement(&self, name: &str) -> Option<(String, String)> {
+        let target = self.targets.iter().rfind(|target| target.name == name)?;
+        let (old, new) = match (&self.given.tool, target.write.as_deref()) {
+            (Tool::Edit { old, new, .. }, _) => (clean(old).into(), clean(new).into()),
+            (Tool::Patch(_), Some(write)) if write.kind == WriteKind::Modify => {
+                Hunk::sides(&write.hunks)
+            }
+            _ => return None,
         };
-        (old.len().max(new.len()) <= LARGEST_COMPARED).then(|| AppliedEdit {
-            path: target.name.clone(),
-            before: clean(old).into_owned(),
-            after: clean(new).into_owned(),
+        Some((old, new))
+    }
+
+    /// The whole text that an editing tool gives a file.
+    pub(crate) fn content(&self, name: &str) -> Option<&str> {
+        let target = self.targets.iter().rfind(|target| target.name == name)?;
+        match &self.given.tool {
+            Tool::Write { content, .. } => Some(content),
+            Tool::Patch(_) => target.write.as_ref()?.content.as_deref(),
+            _ => None,
+        }
+    }
+
+    /// An editing tool's change to a file, in the old and new strings that it was given.
+    pub(crate) fn reported(&self, name: &str) -> Option<AppliedEdit> {
+        let (before, after) = self.replacement(name)?;
+        let is_small = before.len().max(after.len()) <= LARGEST_COMPARED;
+        is_small.then(|| AppliedEdit {
+            path: name.to_owned(),
+            before,
+            after,
             whole: false,
             on_disk: false,
         })
@@ -106,6 +133,10 @@ fn written(disk: &Disk, before: &FileText, write: &Write) -> FileText {
         }
         (WriteKind::Append, Some(content), _, FileText::Known(text)) => {
             FileText::Known(format!("{text}{content}").into())
+        }
+        (WriteKind::Modify, .., FileText::Known(text)) if !write.hunks.is_empty() => {
+            Hunk::apply(&write.hunks, text)
+                .map_or(FileText::Unknown, |it| FileText::Known(it.into()))
         }
         (WriteKind::Replace | WriteKind::Link, None, Some(source), _) => {
             match disk.text(source) {

@@ -13,6 +13,8 @@ const NOT_STARTED: [i32; 3] = [2, 126, 127];
 pub(crate) enum Subcommand {
     Allow,
     Hook,
+    /// From an address.
+    Install,
     Lesson,
     Reset,
     StorePlan,
@@ -36,7 +38,7 @@ pub(super) fn of(script: &Script, outcome: Option<&Outcome>) -> Vec<OwnCommand> 
                 is_heard && outcome.code.is_some_and(|code| NOT_STARTED.contains(&code));
             !outcome.refused
                 && !has_failed_to_start
-                && script.surely_ran(index, !outcome.failed && !outcome.background)
+                && script.surely_ran(index, outcome.succeeded())
                 || [LEFT_TO_HOOK, NOT_STORED].iter().any(|words| outcome.output.contains(words))
         })
     };
@@ -62,6 +64,9 @@ fn subcommand(command: &Command) -> Option<Subcommand> {
         ["hook", ..] => Subcommand::Hook,
         // With no arguments, andon answers a hook's payload.
         [] if has_input => Subcommand::Hook,
+        ["install", ref flags @ ..] if flags.iter().any(|it| it.starts_with("--from")) => {
+            Subcommand::Install
+        }
         ["lesson", ..] => Subcommand::Lesson,
         ["reset", ..] => Subcommand::Reset,
         ["plan", "store", ..] => Subcommand::StorePlan,

@@ -6,6 +6,7 @@ use std::rc::Rc;
 
 use andon_shell::{FileChanges, Script, Write, WriteKind};
 use andon_text::listed;
+use andon_text::paths::System;
 use glob::{MatchOptions, Pattern};
 
 use super::Disk;
@@ -69,7 +70,11 @@ pub(crate) fn is_authored(kind: WriteKind) -> bool {
 /// pattern no longer finds what it has removed.
 pub(super) fn covers(write: &Write, file: &Path) -> bool {
     let pattern = write.glob.then(|| Pattern::new(&glob_text(&write.path)).ok()).flatten();
-    let options = MatchOptions { require_literal_separator: true, ..MatchOptions::new() };
+    let options = MatchOptions {
+        require_literal_separator: true,
+        case_sensitive: System::HERE.has_exact_wildcards(),
+        ..MatchOptions::new()
+    };
     let mut paths = file.ancestors().take(if write.recursive { usize::MAX } else { 1 });
     paths.any(|path| match &pattern {
         Some(pattern) => pattern.matches_path_with(path, options),
@@ -91,7 +96,9 @@ pub(super) fn of_tool(disk: &Disk, path: &Path, follow_links: bool) -> Target {
 pub(super) fn placed(disk: &Disk, writes: &[Write]) -> FileChanges {
     let absolute = |path: &PathBuf| disk.locate(path);
     let place = |write: &Write| {
-        Write::new(absolute(&write.path), write.kind, write.source.as_ref().map(absolute))
+        let mut placed = write.clone();
+        (placed.path, placed.source) = (absolute(&write.path), write.source.as_ref().map(absolute));
+        placed
     };
     FileChanges { writes: writes.iter().map(place).collect(), ..FileChanges::default() }
 }

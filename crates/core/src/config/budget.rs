@@ -111,14 +111,17 @@ mod tests {
         static HOST: Host = Host {
             name: "",
             tools: &[],
+            aliases: &[],
             folder: "",
             command_prefix: "",
             plan_reviewer: "",
+            resubmit: "Mend the plan file, then submit it again.",
             can_ask: true,
             price: |_| None,
             read_search: |_| None,
         };
-        let config = Config::new(Setup { host: &HOST, gates: &[], check_rule: |_| Vec::new() });
+        let config =
+            Config::new(Setup { host: &HOST, hosts: &[], gates: &[], check_rule: |_| Vec::new() });
         config.with_file(source).map_err(|problems| problems[0].to_string())
     }
 

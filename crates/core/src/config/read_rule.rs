@@ -15,6 +15,8 @@ use crate::record::{Group, Level};
 #[derive(Debug, Clone, Copy)]
 pub struct Setup {
     pub host: &'static Host,
+    /// The hosts that share the config. A rule may name the tools of any.
+    pub hosts: &'static [&'static Host],
     /// In the order in which their messages are shown.
     pub gates: &'static [&'static Gate],
     /// The check of every gate that config defines.
@@ -134,7 +136,7 @@ impl<'a> Draft<'a> {
         if node.get("on").is_none() && !self.condition.sections.is_empty() {
             self.condition.on = On::Plan;
         }
-        if let Some(flaw) = self.flaw(setup.host) {
+        if let Some(flaw) = self.flaw(setup) {
             return Err(node.problem(format!("the rule {} {flaw}", self.id)));
         }
         let Self { id, level, condition, message, remedy, scope } = self;
@@ -164,13 +166,16 @@ impl<'a> Draft<'a> {
     }
 
     /// Why the rule could not work, worded to follow "the rule".
-    fn flaw(&self, host: &Host) -> Option<String> {
+    fn flaw(&self, Setup { host, hosts, .. }: Setup) -> Option<String> {
         let condition = &self.condition;
         let Condition { on, tools, commands, path, content, regex, requires, sections } = condition;
         let (has_command, has_path) = (!commands.is_empty(), !path.is_empty());
         let names_call = !tools.is_empty() || has_command || has_path;
         let (is_call, is_plan) = (matches!(on, On::Before | On::After), *on == On::Plan);
-        let takes = |kind| host.tools_of(kind).any(|tool| condition.takes_tool(tool));
+        let takes = |kind| {
+            let mut tools = hosts.iter().chain([&host]).flat_map(|host| host.tools_of(kind));
+            tools.any(|tool| condition.takes_tool(tool))
+        };
         let writes = [ToolKind::Shell, ToolKind::Edit, ToolKind::Write].into_iter().any(takes);
         let is_refused = |line: &String| {
             let has_content = content.is_empty() || content.iter().any(|text| line.contains(text));

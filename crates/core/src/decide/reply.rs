@@ -17,8 +17,6 @@ use crate::record::{
 const SUMMARY_LINE: usize = 160;
 const PAUSED: &str =
     "This was paused once, and has not run. If it is still right, make the same call again.";
-const CANNOT_ASK: &str =
-    "If that cannot be done, stop and report this: the user can lift it with `andon allow`.";
 
 /// An answer in a form common to all hosts. An empty text is not sent.
 #[derive(Debug, Default, Clone, PartialEq, Eq)]
@@ -62,7 +60,9 @@ impl Reply {
         let mut reply = match (&event.kind, &event.plan) {
             (EventKind::Allow(allowance), _) => Self::allowed(allowance),
             (EventKind::Stop(_), _) => Self::at_stop(decision),
-            (_, Some(PlanFact::Submitted(plan))) => Self::on_submission(plan, event, decision),
+            (_, Some(PlanFact::Submitted(plan))) => {
+                Self::on_submission(plan, event, decision, host)
+            }
             (_, Some(PlanFact::Drafted(plan))) if plan.heads_for_approval => {
                 let mut to_user = headline(decision);
                 add(&mut to_user, for_approver(plan, decision));
@@ -71,9 +71,9 @@ impl Reply {
             (_, Some(PlanFact::Stored(plan))) => Self::on_store(plan, decision, host),
             _ => Self::in_general(event, decision),
         };
-        let would_ask = decision.with(Action::Denied).any(|ruling| ruling.level == Level::Escalate);
-        if would_ask && !host.can_ask {
-            add(&mut reply.reason, CANNOT_ASK);
+        if !host.can_ask && !reply.reason.is_empty() {
+            let way_on = way_on(decision, host, &reply.reason);
+            add(&mut reply.reason, way_on);
         }
         if decision.ends_turn {
             reply.response = Response::RefuseAndEndTurn;
@@ -87,6 +87,14 @@ impl Reply {
             add(&mut reply.to_user, format!("andon: {notice}"));
         }
         reply
+    }
+
+    /// Adds what was to be said of an event that had no reply of its own.
+    #[must_use]
+    pub fn after(self, mut earlier: Self) -> Self {
+        add(&mut earlier.to_agent, &self.to_agent);
+        add(&mut earlier.to_user, &self.to_user);
+        Self { to_agent: earlier.to_agent, to_user: earlier.to_user, ..self }
     }
 
     /// Says which work tree the paths and commands are in, where it is not the agent's folder.
@@ -143,7 +151,7 @@ impl Reply {
         }
     }
 
-    fn on_submission(plan: &AssessedPlan, event: &Event, decision: &Decision) -> Self {
+    fn on_submission(plan: &AssessedPlan, event: &Event, decision: &Decision, host: &Host) -> Self {
         let mut reply = Self::in_general(event, decision);
         match reply.response {
             Response::None => {
@@ -166,7 +174,7 @@ impl Reply {
             }
             _ => {
                 add(&mut reply.reason, stakes(plan, decision));
-                add(&mut reply.reason, "Mend the plan file, then submit it again.");
+                add(&mut reply.reason, host.resubmit);
             }
         }
         reply
@@ -195,13 +203,28 @@ impl Reply {
     }
 }
 
+/// How the user lets a call go ahead that another host would have put to them.
+fn way_on(decision: &Decision, host: &Host, reason: &str) -> String {
+    let refused = || decision.with(Action::Denied).filter(|ruling| ruling.level == Level::Escalate);
+    let allow = host.command("allow");
+    if refused().next().is_none() || reason.contains(&allow) {
+        String::new()
+    } else if refused().all(|it| it.nature == Nature::Halt && it.subject != Some(Subject::Caps)) {
+        "End your turn. The user's next prompt resumes the work.".to_owned()
+    } else {
+        format!("If this call is needed, stop and say so: the user can lift this with {allow}.")
+    }
+}
+
 /// The next step after a blocked `andon plan store`.
 pub fn not_stored(decision: &Decision, host: &Host) -> String {
+    let is_for_agent =
+        decision.refuses() && decision.blocks().any(|it| it.level != Level::Escalate);
     if decision.only_pauses() {
         format!("{NOT_STORED}. Mend it or, if it is right as it is, store it again.")
-    } else if decision.refuses() && only_awaits_review(decision.blocks()) {
+    } else if is_for_agent && only_awaits_review(decision.blocks()) {
         format!("{NOT_STORED}. Store it again once it has passed.")
-    } else if decision.refuses() {
+    } else if is_for_agent {
         format!("{NOT_STORED}. Mend it, then store it again.")
     } else {
         format!(

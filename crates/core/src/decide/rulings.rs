@@ -130,8 +130,10 @@ impl Judge<'_> {
         };
         // Lifting a block takes it down to the policy's floor, and no further.
         let is_lifted = self.session.decisions.is_lifted(gate.id);
-        let level = if is_lifted && floor.refuses() { level.min(floor) } else { level };
-        let is_lifted = is_lifted && !floor.refuses();
+        // Where the user cannot be asked, their lift is the approval that such a floor calls for.
+        let is_locked = floor.refuses() && (floor != Level::Escalate || self.can_ask());
+        let level = if is_lifted && is_locked { level.min(floor) } else { level };
+        let is_lifted = is_lifted && !is_locked;
         let mut key = note_key(finding.key);
         let will_block = finding.force == Force::Preview && full.blocks();
         if will_block {
@@ -167,7 +169,7 @@ impl Judge<'_> {
             action,
             level,
             key,
-            locked: floor.refuses() && floor >= level,
+            locked: is_locked && floor >= level,
             will_block: will_block && !observing,
             report: report(gate, finding, &remedy),
             message,
@@ -179,7 +181,6 @@ impl Judge<'_> {
     fn refuse(&self, gate: &Gate, key: Fingerprint, level: Level, lifted: bool) -> Option<Action> {
         let ledger = &self.session.decisions;
         let was_paused = || ledger.has_paused(gate.id, self.event);
-        let can_ask = self.config.setup.host.can_ask;
         // Checking a plan changes nothing, and a change of settings is no call to make again.
         let cannot_retry = matches!(self.event.plan, Some(PlanFact::Checked(_)))
             || self.event.kind == EventKind::SettingsChanged;
@@ -190,12 +191,17 @@ impl Judge<'_> {
             (_, Level::Pause) if cannot_retry => self.once(key, Action::Warned),
             (Moment::Before, Level::Pause) if was_paused() => Some(Action::Passed),
             (Moment::Before, Level::Pause) => Some(Action::Paused),
-            (Moment::Before, Level::Escalate) if can_ask => Some(Action::Asked),
+            (Moment::Before, Level::Escalate) if self.can_ask() => Some(Action::Asked),
             (Moment::Before, _) => Some(Action::Denied),
             (Moment::Stop, Level::Block) if ledger.may_send_back(key) => Some(Action::SentBack),
             (Moment::Stop, Level::Pause) if !ledger.has_sent_back(key) => Some(Action::SentBack),
             (Moment::Stop, _) => self.once(key, Action::Released),
         }
+    }
+
+    /// In any host, a plan that is not sent back goes to the user.
+    fn can_ask(&self) -> bool {
+        self.config.setup.host.can_ask || matches!(self.event.plan, Some(PlanFact::Submitted(_)))
     }
 
     /// The same note is never given twice, except that a plan's final review lists them all.

@@ -3,7 +3,7 @@
 
 use std::borrow::Cow;
 
-use andon_text::{Fingerprint, clean};
+use andon_text::Fingerprint;
 
 use super::failing::Failing;
 use super::{Observer, goal, suite_edits};
@@ -38,8 +38,12 @@ pub(super) fn observe(observer: &Observer) -> Vec<AppliedEdit> {
             }
         }
     }
-    if edits.is_empty() && call.outcome.is_some() {
-        edits.extend(call.reported().filter(|edit| matters(observer, call, &edit.path)));
+    for file in call.written.iter().filter(|_| call.outcome.is_some()) {
+        if edits.iter().all(|edit| edit.path != file.path) {
+            edits.extend(
+                call.reported(&file.path).filter(|edit| matters(observer, call, &edit.path)),
+            );
+        }
     }
     edits
 }
@@ -54,12 +58,11 @@ pub(super) fn texts<'a>(
     if let Some(edit) = edits.iter().find(|edit| edit.path == path && edit.whole) {
         return edit.on_disk.then(|| (Cow::from(&edit.before), Cow::from(&edit.after)));
     }
-    let Tool::Edit { old, new, .. } = &call.given.tool else { return None };
-    let (old, new, text) = (clean(old), clean(new), observer.disk.text(path));
+    let ((old, new), text) = (call.replacement(path)?, observer.disk.text(path));
     // The rest of the file shows whether the edit lies inside a comment or a string.
     Some(match text.known().filter(|text| !new.is_empty() && text.matches(&*new).count() == 1) {
         Some(after) => (after.replacen(&*new, &old, 1).into(), after.to_owned().into()),
-        None => (old.into_owned().into(), new.into_owned().into()),
+        None => (old.into(), new.into()),
     })
 }
 

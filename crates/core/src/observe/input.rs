@@ -113,7 +113,8 @@ fn add_facts(observer: &Observer, event: &mut Event) {
 }
 
 fn kind(observer: &Observer) -> EventKind {
-    let call = || observer.call.map(|call| call.record(observer.disk)).unwrap_or_default();
+    let host = observer.config.setup.host;
+    let call = || observer.call.map(|call| call.record(observer.disk, host)).unwrap_or_default();
     match &observer.input.happening {
         Happening::SessionStart(start) => EventKind::SessionStart(*start),
         Happening::SubagentStart => EventKind::SubagentStart,

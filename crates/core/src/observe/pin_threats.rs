@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use andon_shell::{Command, GitAct, Write, WriteKind};
+use andon_text::paths::System;
 use andon_text::{Globs, paths};
 use glob::{MatchOptions, Pattern};
 
@@ -70,7 +71,11 @@ pub(super) fn threatened<'a>(
         });
     }
     // A `**` pattern is matched against the known pinned files, which saves walking the tree.
-    let options = MatchOptions { require_literal_separator: true, ..MatchOptions::new() };
+    let options = MatchOptions {
+        require_literal_separator: true,
+        case_sensitive: System::HERE.has_exact_wildcards(),
+        ..MatchOptions::new()
+    };
     for write in call.writes.iter().filter(|write| write.glob) {
         let text = write.path.to_string_lossy();
         if let Some(pattern) = text.contains("**").then(|| Pattern::new(&text).ok()).flatten() {

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use andon_shell::{Command, GitAct, Write, WriteKind};
+use andon_text::paths::System;
 use andon_text::{Phrases, excerpt, listed, paths};
 use glob::{MatchOptions, Pattern};
 
@@ -64,7 +65,7 @@ fn vital_matches(pattern: &Path, command: &Command, folder: &Path) -> Vec<PathBu
     let options = MatchOptions {
         require_literal_separator: true,
         require_literal_leading_dot: !by_find,
-        case_sensitive: true,
+        case_sensitive: System::HERE.has_exact_wildcards(),
     };
     let Ok(pattern) = Pattern::new(&glob_text(pattern)) else { return Vec::new() };
     let vital =

@@ -9,7 +9,7 @@ use crate::config::{Config, DefinedRule};
 use crate::input::{Happening, Tool};
 use crate::ledger::Session;
 use crate::options::Condition;
-use crate::record::{Call, Event, RuleFacts};
+use crate::record::{Call, Event, RuleFacts, RuleHit};
 
 pub(super) fn observe(observer: &Observer, event: &mut Event) {
     let mut facts = RuleFacts { tried: tried(observer.config, event), hits: Vec::new() };
@@ -24,8 +24,8 @@ pub(super) fn observe(observer: &Observer, event: &mut Event) {
     let mut troubles = Vec::new();
     for rule in concerned(observer.config, event) {
         let Some(hit) = rule.condition().hit(observer.script(), &paths, &editors) else { continue };
-        match has_content(rule.condition(), observer) {
-            Ok(found) => facts.hits.extend(found.then_some(hit)),
+        match with_content(rule.condition(), observer, hit) {
+            Ok(hit) => facts.hits.extend(hit),
             Err(_) => troubles.push(format!(
                 "the regex of the rule {} cannot be used: `andon config check` says why.",
                 rule.gate.id
@@ -82,10 +82,33 @@ fn tried(config: &Config, event: &Event) -> Fingerprint {
     keys.fold(Fingerprint::default(), Fingerprint::with)
 }
 
-fn has_content(condition: &Condition, observer: &Observer) -> Result<bool, regex::Error> {
+/// The hit, if the input has the rule's content. Of several files edited, it keeps those that do.
+fn with_content(
+    condition: &Condition,
+    observer: &Observer,
+    mut hit: RuleHit,
+) -> Result<Option<RuleHit>, regex::Error> {
     if !condition.reads_content() {
-        return Ok(true);
+        return Ok(Some(hit));
     }
+    let Some(call) = observer.call.filter(|call| call.given.tool.is_editor()) else {
+        return Ok(has_content(condition, observer)?.then_some(hit));
+    };
+    for path in std::mem::take(&mut hit.paths) {
+        let is_added = match (call.replacement(&path), call.content(&path)) {
+            (Some((old, new)), _) => condition.is_added(&new, || old.clone())?,
+            (_, Some(content)) => condition.is_added(content, || match call.outcome {
+                None => observer.disk.text(&path).or_empty().to_owned(),
+                Some(_) => String::new(),
+            })?,
+            (None, None) => false,
+        };
+        hit.paths.extend(is_added.then_some(path));
+    }
+    Ok(Some(hit).filter(|hit| !hit.paths.is_empty()))
+}
+
+fn has_content(condition: &Condition, observer: &Observer) -> Result<bool, regex::Error> {
     let has = |text: &str| condition.is_added(text, String::new);
     let happening = &observer.input.happening;
     if let Happening::Prompt(text) | Happening::Stop { message: text, .. } = happening {
@@ -96,11 +119,6 @@ fn has_content(condition: &Condition, observer: &Observer) -> Result<bool, regex
         (Tool::Shell { .. }, Some(outcome)) => has(&outcome.output),
         (Tool::Shell { command, .. }, None) => has(command),
         (_, Some(outcome)) if outcome.failed => Ok(false),
-        (Tool::Edit { old, new, .. }, _) => condition.is_added(new, || old.clone()),
-        (Tool::Write { path, content }, None) => condition.is_added(content, || {
-            observer.disk.text(observer.input.cwd.join(path)).or_empty().to_owned()
-        }),
-        (Tool::Write { content, .. }, Some(_)) => has(content),
         (Tool::SubmitPlan(plan), _) => has(&plan.text),
         _ => Ok(false),
     }

@@ -33,6 +33,7 @@ fn by_own_command(command: &OwnCommand) -> Option<SettingsAttempt> {
     Some(match command.subcommand {
         Subcommand::Allow => SettingsAttempt::Impersonates("andon allow".to_owned()),
         Subcommand::Hook => SettingsAttempt::Impersonates("andon hook".to_owned()),
+        Subcommand::Install => SettingsAttempt::Runs("replaces andon with another".to_owned()),
         Subcommand::Reset => SettingsAttempt::Resets,
         Subcommand::Uninstall => SettingsAttempt::Runs("uninstalls andon".to_owned()),
         Subcommand::Lesson | Subcommand::StorePlan => return None,

@@ -75,7 +75,7 @@ impl<'a> SettingsFiles<'a> {
                 with(before).loosenings(&with(after))
             }
             (None, _) if *after == FileText::Unknown => vec!["makes it unreadable".to_owned()],
-            (None, Some(host)) => host.loosenings(before.or_empty(), after.or_empty()),
+            (None, Some(host)) => host.loosenings(path, before.or_empty(), after.or_empty()),
             (None, None) => Vec::new(),
         };
         if how.len() > MOST_REASONS {

@@ -112,6 +112,7 @@ fn of_tool(observer: &Observer, call: &ToolCall) -> CallStep {
         Tool::Read { path } => (Access::Reads, Some(path)),
         Tool::Search { .. } => (Access::Reads, None),
         Tool::Edit { path, .. } | Tool::Write { path, .. } => (Access::Acts, Some(path)),
+        Tool::Patch(writes) => (Access::Acts, writes.first().map(|write| &write.path)),
         Tool::Shell { .. } | Tool::Alter(_) => (Access::Acts, None),
         _ => (Access::Polls, None),
     };

@@ -9,6 +9,7 @@ use super::{Observer, failing, special_cases};
 use crate::account::{AppliedEdit, FileText};
 use crate::files::{FileKind, is_test_file};
 use crate::input::Happening;
+use crate::input::Tool;
 use crate::record::{Event, EventKind, Subject, TestFacts};
 use crate::source::{self, WeakeningKind};
 
@@ -90,8 +91,9 @@ fn foreseen(observer: &Observer) -> Option<Vec<source::Weakening>> {
     let any_change = observer.is_watched(Subject::AnyTestEdit);
     let is_watched = any_change || observer.is_watched(Subject::TestEditsAhead);
     let call = observer.upcoming().filter(|_| is_watched)?;
-    let edit = call.reported();
-    let concerns = |path: &str| match edit.as_ref().filter(|_| !any_change) {
+    // A patch's hunks may carry too little of the file to show that it holds tests.
+    let is_told = !any_change && !matches!(call.given.tool, Tool::Patch(_));
+    let concerns = |path: &str| match call.reported(path).filter(|_| is_told) {
         Some(edit) => {
             [&edit.before, &edit.after].iter().any(|text| may_concern(observer, path, text))
         }
@@ -106,8 +108,8 @@ fn foreseen(observer: &Observer) -> Option<Vec<source::Weakening>> {
         let after = match change.after {
             FileText::Known(text) => text.to_string(),
             FileText::Absent => String::new(),
-            FileText::Unknown if edit.is_some() => {
-                changes.extend(call.reported().filter(|_| before.is_empty()));
+            FileText::Unknown if let Some(edit) = call.reported(&change.path) => {
+                changes.extend(before.is_empty().then_some(edit));
                 continue;
             }
             // Any of its tests may change.

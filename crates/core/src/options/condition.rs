@@ -7,7 +7,7 @@ use strum::{IntoStaticStr, VariantArray};
 
 use super::Choice;
 use crate::commands;
-use crate::record::{Event, EventKind, Sender};
+use crate::record::{Call, Event, EventKind, Sender};
 
 #[derive(Debug, Default, Clone, Copy, PartialEq, Eq, IntoStaticStr, VariantArray)]
 #[strum(serialize_all = "snake_case")]
@@ -46,8 +46,8 @@ impl Condition {
     /// Whether it is about this kind of event, and this tool.
     pub fn concerns(&self, event: &Event) -> bool {
         match &event.kind {
-            EventKind::Before(call) => self.on == On::Before && self.takes_tool(&call.tool),
-            EventKind::After(call) => self.on == On::After && self.takes_tool(&call.tool),
+            EventKind::Before(call) => self.on == On::Before && self.takes_call(call),
+            EventKind::After(call) => self.on == On::After && self.takes_call(call),
             EventKind::Prompt(Sender::User | Sender::Scheduled) => self.on == On::Prompt,
             EventKind::Stop(_) => self.on == On::Stop,
             _ => false,
@@ -74,6 +74,10 @@ impl Condition {
 
     pub fn reads_content(&self) -> bool {
         !self.content.is_empty() || self.regex.is_some()
+    }
+
+    fn takes_call(&self, call: &Call) -> bool {
+        call.aliases.iter().chain([&call.tool]).any(|name| self.takes_tool(name))
     }
 
     pub(crate) fn takes_tool(&self, name: &str) -> bool {

@@ -10,6 +10,8 @@ use crate::files::FileKind;
 pub struct Call {
     pub id: Fingerprint,
     pub tool: String,
+    /// The other names by which a rule may know the tool.
+    pub(crate) aliases: Vec<String>,
     /// The tool and all that it was given. It is equal for identical calls.
     pub input: Fingerprint,
     /// The start of a shell command, with its secrets hidden.

@@ -11,6 +11,8 @@ use serde::{Deserialize, Serialize};
 pub struct Wiring {
     /// What the host sent. `None` for andon's own commands.
     pub payload: Option<Fingerprint>,
+    /// The host that sent it. Empty stands for the default one.
+    pub host: String,
     /// The gates and groups that this hook runs. Empty stands for all.
     pub only: Vec<String>,
     /// The `only` list of each hook that has already answered this event.

@@ -18,6 +18,7 @@ type Bucket = (u32, Rc<str>);
 pub struct Counter {
     tallies: BTreeMap<Bucket, Tally>,
     bucket: Bucket,
+    host: String,
     has_begun: bool,
     noted: HashSet<Fingerprint>,
     /// The blocks not overridden. An override counts where its block did, so no rate passes 100%.
@@ -38,6 +39,9 @@ impl Counter {
         if event.wiring.is_echo() {
             // The event has been counted, but not what this hook said of it.
             return self.count_rulings(decision);
+        }
+        if event.wiring.payload.is_some() {
+            self.host.clone_from(&event.wiring.host);
         }
         if let Some(root) = &event.root {
             self.bucket.1 = root.as_str().into();
@@ -70,6 +74,7 @@ impl Counter {
     /// Each day and work tree with its tally.
     pub fn finish(mut self) -> impl Iterator<Item = (Bucket, Tally)> {
         self.close_plan();
+        self.tallies.values_mut().for_each(|tally| tally.credit(&self.host));
         self.tallies.into_iter()
     }
 

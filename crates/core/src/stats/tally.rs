@@ -20,6 +20,9 @@ pub struct Tally {
     pub lessons: Lessons,
     pub loops_halted: u64,
     pub latency: Latency,
+    /// The same counts for each host, by its name in the journal.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub hosts: BTreeMap<String, Tally>,
 }
 
 /// Each count is of cases: the same finding met again is not counted again.
@@ -73,6 +76,16 @@ impl Tally {
         self.lessons.retrieval_gaps += other.lessons.retrieval_gaps;
         self.loops_halted += other.loops_halted;
         self.latency.merge(&other.latency);
+        for (host, tally) in &other.hosts {
+            self.hosts.entry(host.clone()).or_default().merge(tally);
+        }
+    }
+
+    /// Puts it all down to one host, unless it is divided among hosts already.
+    pub fn credit(&mut self, host: &str) {
+        if self.hosts.is_empty() {
+            self.hosts.insert(host.to_owned(), self.clone());
+        }
     }
 
     pub fn all_gates(&self) -> GateTally {

@@ -166,7 +166,7 @@ pub trait HostSettings {
     fn installation(&self) -> Vec<PathBuf>;
     /// How `after` is looser than `before`, each worded to follow "this change".
     /// A file that does not exist is empty.
-    fn loosenings(&self, before: &str, after: &str) -> Vec<String>;
+    fn loosenings(&self, file: &Path, before: &str, after: &str) -> Vec<String>;
     /// How one of the host's own commands would loosen its settings.
     fn loosening_by(&self, command: &Command) -> Option<String>;
 }

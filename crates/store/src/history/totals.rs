@@ -72,7 +72,12 @@ impl Totals {
         let path = path(homes);
         let why = match file::read(&path, LARGEST_FILE).map(|json| serde_json::from_slice(&json)) {
             Err(Unreadable::Missing) => return Ok(Self { v: VERSION, ..Self::default() }),
-            Ok(Ok(totals @ Self { v: VERSION, .. })) => return Ok(totals),
+            Ok(Ok(mut totals @ Self { v: VERSION, .. })) => {
+                // Totals that name no host are the default one's.
+                let tallies = totals.days.values_mut().flat_map(BTreeMap::values_mut);
+                tallies.for_each(|tally| tally.credit(""));
+                return Ok(totals);
+            }
             Ok(Ok(_)) => "was written by a newer andon".to_owned(),
             Ok(Err(error)) => format!("cannot be read: {error}"),
             Err(why) => why.to_string(),

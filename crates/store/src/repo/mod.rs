@@ -60,7 +60,13 @@ impl Repo {
 
     /// The work tree whose top is `folder`.
     pub(crate) fn at(folder: &Path) -> Option<Self> {
-        folder.join(".git").exists().then(|| Self::new(folder, true))
+        let dot_git = folder.join(".git");
+        // A sandbox may leave an empty one in each folder that it lets commands write to.
+        let is_empty = |folder: &Path| {
+            !folder.join("HEAD").exists()
+                && folder.read_dir().is_ok_and(|mut it| it.next().is_none())
+        };
+        (dot_git.exists() && !is_empty(&dot_git)).then(|| Self::new(folder, true))
     }
 
     /// This work tree's own git folder.
@@ -166,5 +172,7 @@ mod with_git {
         let root = |cwd: &str| Repo::discover(&top.join(cwd), Some(top)).root;
         assert_eq!(root("trees/one/src"), top.join("trees/one"));
         assert_eq!(root("vendor/lib"), top);
+        std::fs::create_dir_all(top.join("src/.git")).unwrap();
+        assert_eq!(Repo::discover(&top.join("src"), None).root, top);
     }
 }

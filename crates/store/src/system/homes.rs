@@ -43,6 +43,11 @@ impl Homes {
         self.data.join("plugin")
     }
 
+    /// Where the plugin is written for a host that takes a copy of it.
+    pub fn plugin_to_copy(&self) -> PathBuf {
+        self.data.join("plugin-to-copy")
+    }
+
     /// Where a binary waits that was replaced or uninstalled while it was running.
     pub fn retired(&self) -> PathBuf {
         self.data.join("retired")

@@ -15,6 +15,7 @@ use andon_lessons::category::Category;
 use andon_plan::history::History;
 use andon_plan::tree::Tree;
 use andon_shell::listing::Lookup;
+use andon_text::paths::System;
 use glob::MatchOptions;
 
 use super::Workspace;
@@ -82,7 +83,11 @@ impl World for Workspace {
     fn expand(&self, pattern: &Path) -> Vec<PathBuf> {
         // To the shell `**` is `*`, and walking a whole tree would take too long anyway.
         let pattern = pattern.to_string_lossy().replace("**", "*");
-        let options = MatchOptions { require_literal_leading_dot: true, ..MatchOptions::new() };
+        let options = MatchOptions {
+            require_literal_leading_dot: true,
+            case_sensitive: System::HERE.has_exact_wildcards(),
+            ..MatchOptions::new()
+        };
         let paths = glob::glob_with(&pattern, options).into_iter().flatten().flatten();
         paths.take(MOST_EXPANDED).collect()
     }
@@ -172,6 +177,7 @@ impl Installation for Workspace {
     }
 
     fn own_folders(&self) -> Vec<PathBuf> {
-        vec![self.homes.state.clone(), self.homes.plugin(), self.plans().folder()]
+        let homes = &self.homes;
+        vec![homes.state.clone(), homes.plugin(), homes.plugin_to_copy(), self.plans().folder()]
     }
 }

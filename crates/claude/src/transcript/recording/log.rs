@@ -8,12 +8,13 @@ use andon_core::files::Unreadable;
 use andon_core::input::{
     Agent, Background, Ending, Happening, Input, Millis, Start, Tool, ToolCall,
 };
+use andon_host::{LARGEST_PAYLOAD, json};
 use andon_store::lines::{NumberedLines, Unread};
 use andon_text::Fingerprint;
 
 use super::rows::{self, Block, Details, KnownFile, Message, Row};
 use super::{Step, UnreadLine};
-use crate::{LARGEST_PAYLOAD, json, tools};
+use crate::tools;
 
 #[derive(Default)]
 pub(super) struct Log {
@@ -255,7 +256,7 @@ impl Log {
             }
             Ending::Invalid(_) | Ending::Refused => None,
         };
-        let details: Details = tools::fields(row.tool_use_result);
+        let details: Details = json::fields(row.tool_use_result);
         let is_in_background = outcome.as_ref().is_some_and(|outcome| outcome.background);
         if is_in_background || details.is_async == Some(true) {
             let work = match &call.tool {
@@ -304,7 +305,10 @@ impl Log {
             unattended: self.unattended,
             happening,
         };
+        let is_top =
+            |path: &&Path| path.parent().is_some_and(|up| up.ends_with(".claude/worktrees"));
         Step {
+            worktree: self.cwd.ancestors().find(is_top).map(Path::to_owned),
             at: self.at,
             input,
             transcript: self.path.clone(),

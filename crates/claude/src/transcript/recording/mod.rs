@@ -1,54 +1,17 @@
 //! A finished session, read back from its transcripts as the inputs that its hooks would have had.
 
 mod log;
-mod meter;
 mod rows;
 
 use std::path::{Path, PathBuf};
 
 use andon_core::files::Unreadable;
-use andon_core::input::{Agent, Input, Millis};
-use andon_core::spending::Meter;
-use andon_store::lines::Unread;
+use andon_core::input::{Agent, Millis};
+use andon_host::logs::{self, Logs, Step, UnreadLine};
 
 use log::Log;
-pub use meter::RecordedMeter;
 
 use super::Transcripts;
-
-/// One input, with what the transcript knows of the world at that time.
-#[derive(Debug, Clone)]
-pub struct Step {
-    pub at: Millis,
-    pub input: Input,
-    /// The session's own transcript, or a subagent's.
-    pub transcript: PathBuf,
-    /// The line there that shows it: the call, its result, the prompt or the agent's last words.
-    pub line: u64,
-    pub branch: String,
-    /// The file that the call is about, and its text. `None` is a file that does not exist yet.
-    pub file: Option<(PathBuf, Option<String>)>,
-    /// At a cleared start, the plan that the user had just approved.
-    pub approved_plan: Option<String>,
-    /// The agent whose transcript it is from, and how many bytes of that had been written.
-    place: (String, u64),
-}
-
-impl Step {
-    /// The top of the worktree that the host made for this work, if it is in one.
-    pub fn worktree(&self) -> Option<&Path> {
-        let is_top =
-            |path: &&Path| path.parent().is_some_and(|up| up.ends_with(".claude/worktrees"));
-        self.input.cwd.ancestors().find(is_top)
-    }
-}
-
-/// A line that is torn or too long, and so may hide a step.
-pub struct UnreadLine {
-    pub path: PathBuf,
-    pub line: u64,
-    pub why: Unread,
-}
 
 /// The steps of the main agent and its subagents, in the order of their times.
 pub struct Recording {
@@ -56,10 +19,9 @@ pub struct Recording {
     under_way: Vec<Log>,
     /// The subagents that have not started, the next one last. Their files are not held open.
     waiting: Vec<(Millis, String)>,
-    /// Complete after the last step.
-    pub unread_lines: Vec<UnreadLine>,
+    unread_lines: Vec<UnreadLine>,
     /// The subagents' transcripts that could not be opened.
-    pub unread_files: Vec<(PathBuf, Unreadable)>,
+    unread_files: Vec<(PathBuf, Unreadable)>,
 }
 
 impl Recording {
@@ -102,6 +64,12 @@ impl Recording {
         let path = self.files.path(id).ok()?;
         let agent = Agent { id: id.to_owned(), kind: rows::agent_kind(&path) };
         Log::open(&path, Some(agent)).map_err(|why| self.unread_files.push((path, why))).ok()
+    }
+}
+
+impl logs::Recording for Recording {
+    fn unread(self: Box<Self>) -> (Vec<UnreadLine>, Vec<(PathBuf, Unreadable)>) {
+        (self.unread_lines, self.unread_files)
     }
 }
 

@@ -8,7 +8,7 @@ use andon_text::listed;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use crate::{payload, tools};
+use crate::payload;
 
 /// The openings of rows that have the user's role but are not prompts.
 const NOT_PROMPTS: &str = "<command-name>*, <local-command-*, <bash-*, <system-reminder>*";
@@ -77,7 +77,9 @@ pub(super) struct Block<'a> {
 pub(super) fn blocks(content: Option<&RawValue>) -> Vec<Block<'_>> {
     let json = content.map_or("", RawValue::get);
     match serde_json::from_str::<Vec<&RawValue>>(json) {
-        Ok(blocks) => blocks.into_iter().map(|block| tools::fields(Some(block))).collect(),
+        Ok(blocks) => {
+            blocks.into_iter().map(|block| andon_host::json::fields(Some(block))).collect()
+        }
         Err(_) => vec![Block { text: serde_json::from_str(json).ok(), ..Block::default() }],
     }
 }
@@ -134,7 +136,7 @@ impl Details {
                 let times = if *everywhere { before.matches(old).count() } else { 1 };
                 let is_known = !old.is_empty()
                     && before.contains(old)
-                    && times.saturating_mul(new.len()) <= crate::LARGEST_PAYLOAD;
+                    && times.saturating_mul(new.len()) <= andon_host::LARGEST_PAYLOAD;
                 let after =
                     is_known.then(|| (path.clone(), Some(before.replacen(old, new, times))));
                 (Some((path.clone(), Some(before))), after)

@@ -8,8 +8,7 @@ use andon_text as text;
 use serde::Serialize;
 use serde_json::json;
 
-use crate::arguments::Format;
-use crate::context;
+use crate::arguments::InHost;
 use crate::failure::{Outcome, exit_code};
 use crate::output::{self, say};
 
@@ -28,16 +27,17 @@ fn wrong<T>(what: impl Into<String>, fix: impl Into<String>) -> Finding<T> {
     Err((what.into(), fix.into()))
 }
 
-pub(crate) fn run(format: Format) -> Outcome {
+pub(crate) fn run(InHost { host, format }: &InHost) -> Outcome {
     // `context::workspace` would print the config's troubles, which are a finding here.
     let workspace =
-        Workspace::new(context::setup(), Homes::from_env()?, &std::env::current_dir()?, None, None);
+        Workspace::new(host.setup(), Homes::from_env()?, &std::env::current_dir()?, None, None);
     workspace.repo.renew_key(&workspace.homes);
     let check = |(name, finding): (&'static str, Finding)| match finding {
         Ok(detail) => Check { name, passed: true, detail, fix: None },
         Err((detail, fix)) => Check { name, passed: false, detail, fix: Some(fix) },
     };
-    let findings = plugin::examine(&workspace).into_iter().chain(stores::examine(&workspace));
+    let findings =
+        plugin::examine(&workspace, *host).into_iter().chain(stores::examine(&workspace));
     let checks: Vec<Check> = findings.map(check).collect();
     let failed = checks.iter().filter(|check| !check.passed).count();
     if format.json {

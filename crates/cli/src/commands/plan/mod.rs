@@ -32,7 +32,7 @@ pub(crate) enum Command {
     Check(PlanFile),
     /// Check a plan and, unless it is blocked, put it in force
     ///
-    /// Inside Claude Code the plan belongs to that session. From a terminal it goes to the next
+    /// Inside a session, the plan belongs to it. From a terminal it goes to the next
     /// session in this work tree.
     #[command(after_help = "Example:\n  andon plan store docs/plans/export.md")]
     Store(PlanFile),
@@ -86,7 +86,7 @@ fn store(arguments: &PlanFile) -> Outcome {
         Ok(handled) if in_terminal => (handled, "Stored for the next session in this work tree."),
         Ok(handled) => (handled, "Stored. This plan is now in force."),
         Err(why) if in_terminal => return Err(unwritable(why)),
-        // Claude Code's sandbox. The hook, which is outside it, sees this command and completes it.
+        // The host's sandbox. The hook, which is outside it, sees this command and completes it.
         Err(_) => (engine::preview(&workspace, &input), left_to_hook.as_str()),
     };
     let decision = &handled.decision;
@@ -102,7 +102,7 @@ fn store(arguments: &PlanFile) -> Outcome {
         false if in_terminal && !decision.refuses() => {
             format!("{NOT_STORED}. Mend it, then store it again.")
         }
-        false => decide::not_stored(decision, &andon_claude::HOST),
+        false => decide::not_stored(decision, workspace.config.setup.host),
     };
     Report::new(&handled).stored(accepted, result).print(arguments.format.json);
     Ok(exit_code(accepted))

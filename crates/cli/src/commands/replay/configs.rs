@@ -10,6 +10,7 @@ use andon_store::config::{self, File};
 use andon_store::{Homes, Workspace};
 use andon_text::yaml::Problem;
 
+use crate::client::Client;
 use crate::context;
 use crate::failure::{Failure, Outcome, failure};
 
@@ -21,7 +22,7 @@ pub(crate) struct Configs {
     pub troubles: BTreeSet<String>,
     file: Option<File>,
     profile: Option<File>,
-    loaded: HashMap<PathBuf, Rc<TreeConfig>>,
+    loaded: HashMap<(PathBuf, Client), Rc<TreeConfig>>,
 }
 
 /// One work tree as it is today.
@@ -55,27 +56,26 @@ impl Configs {
         self.file.is_some() || self.profile.is_some()
     }
 
-    pub(crate) fn of(&mut self, root: &Path) -> Rc<TreeConfig> {
+    pub(crate) fn of(&mut self, root: &Path, client: Client) -> Rc<TreeConfig> {
         let root = if root.is_absolute() && root.is_dir() { root } else { &self.here };
-        if let Some(tree) = self.loaded.get(root) {
+        if let Some(tree) = self.loaded.get(&(root.to_owned(), client)) {
             return Rc::clone(tree);
         }
         // With no session named, no last good config is kept.
-        let workspace =
-            Workspace::new(context::setup(), self.homes.clone(), root, Some(root), None);
+        let workspace = Workspace::new(client.setup(), self.homes.clone(), root, Some(root), None);
         self.troubles.extend(workspace.troubles.iter().cloned());
-        let candidate = self.has_candidate().then(|| self.candidate(&workspace.repo.root));
+        let candidate = self.has_candidate().then(|| self.candidate(&workspace.repo.root, client));
         let tree = Rc::new(TreeConfig { workspace, candidate });
-        self.loaded.insert(root.to_owned(), Rc::clone(&tree));
+        self.loaded.insert((root.to_owned(), client), Rc::clone(&tree));
         tree
     }
 
     /// The candidate goes under the policies, as it would if it were adopted.
-    fn candidate(&self, root: &Path) -> Config {
+    fn candidate(&self, root: &Path, client: Client) -> Config {
         let (policies, mut files): (Vec<File>, Vec<File>) =
             config::files(&self.homes, root).into_iter().partition(|file| file.is_policy);
         files.retain(|file| self.file.is_none() || file.layer == "user");
         files.extend(self.file.iter().chain(&self.profile).cloned().chain(policies));
-        config::layered(context::setup(), files, root, |_| None).config
+        config::layered(client.setup(), files, root, |_| None).config
     }
 }

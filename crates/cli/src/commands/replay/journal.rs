@@ -10,6 +10,7 @@ use andon_store::{Journal, Record};
 use super::blocks::BlocksShown;
 use super::configs::Configs;
 use super::report::{Origin, Place, Report};
+use crate::client::Client;
 
 pub(crate) fn replay(
     journal: &Journal,
@@ -18,7 +19,8 @@ pub(crate) fn replay(
     report: &mut Report,
 ) -> Result<(), Unreadable> {
     let (mut session, mut blocks) = (Session::default(), BlocksShown::default());
-    let mut tree = configs.of(Path::new(""));
+    let (mut root, mut client) = (String::new(), Client::default());
+    let mut tree = configs.of(Path::new(&root), client);
     let mut began = None;
     for (line, entry) in journal.entries()? {
         let place = Place::new(&journal.path, line);
@@ -30,8 +32,10 @@ pub(crate) fn replay(
             }
         };
         let origin = Origin { session: name, began: *began.get_or_insert(event.at), place };
-        if let Some(root) = &event.root {
-            tree = configs.of(Path::new(root));
+        let sender = event.wiring.payload.map_or(client, |_| Client::of_mark(&event.wiring.host));
+        if event.root.is_some() || sender != client {
+            (root, client) = (event.root.clone().unwrap_or(root), sender);
+            tree = configs.of(Path::new(&root), client);
         }
         let config = tree.candidate.as_ref().unwrap_or(&tree.workspace.config);
         let delivery = Delivery::Recorded(Box::new(event));

@@ -34,9 +34,10 @@ const LINES_TRIED: usize = 20;
 #[command(after_help = "Examples:
   andon replay                       # this work tree's journals
   andon replay ~/.claude/projects    # work done before andon was on
+  andon replay ~/.codex/sessions     # the same, in Codex
   andon replay --profile strict      # what the strict profile would change")]
 pub(crate) struct Arguments {
-    /// Journals, Claude Code transcripts, or folders of them. By default this work tree's journals
+    /// Journals, transcripts of Claude Code or Codex, or folders of them. By default this work tree's journals
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// Show what would differ with this file in place of the project's config
@@ -90,7 +91,8 @@ fn replay(path: &Path, configs: &mut Configs, report: &mut Report) -> Result<(),
         return journal::replay(&journal, &name, configs, report).map_err(worded);
     }
     let is_transcript = transcript::replay(path, &name, configs, report).map_err(worded)?;
-    let neither = "holds neither a journal that this andon reads nor a Claude Code conversation";
+    let neither =
+        "holds neither a journal that this andon reads nor a conversation of Claude Code or Codex";
     if is_transcript { Ok(()) } else { Err(neither.to_owned()) }
 }
 

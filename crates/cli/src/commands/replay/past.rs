@@ -3,18 +3,20 @@
 
 use std::path::{Path, PathBuf};
 
-use andon_claude::{RecordedMeter, Settings, Step};
 use andon_core::config::Config;
 use andon_core::files::Unreadable;
 use andon_core::record::PlanSummary;
 use andon_core::spending::Meter;
 use andon_core::world::{Heir, HostSettings, Installation, Kept, World};
 use andon_engine::InMemory;
+use andon_host::logs::{RecordedMeter, Step};
 use andon_lessons::Library;
 use andon_lessons::category::Category;
 use andon_plan::history::History;
 use andon_store::Workspace;
 use andon_store::lessons::{LessonIndex, Sources};
+
+use crate::client::{AllSettings, Client};
 
 const GONE: &str = "a replay cannot see the files as they were";
 
@@ -22,7 +24,7 @@ pub(crate) struct PastWorld<'a> {
     /// Where lessons and categories come from.
     today: &'a Workspace,
     lesson_index: LessonIndex,
-    settings: Settings,
+    settings: AllSettings,
     project: PathBuf,
     root: PathBuf,
     branch: String,
@@ -38,24 +40,26 @@ impl<'a> PastWorld<'a> {
         today: &'a Workspace,
         config: &Config,
         root: &Path,
+        client: Client,
         transcript: &Path,
     ) -> Self {
+        let transcript = transcript.to_owned();
         Self {
             today,
             lesson_index: LessonIndex::read_only(Sources::new(&today.homes, &today.repo, config)),
-            settings: Settings::from_env(),
+            settings: AllSettings::from_env(),
             project: root.to_owned(),
             root: root.to_owned(),
             branch: String::new(),
             file: None,
-            meter: RecordedMeter::new(transcript.to_owned()),
+            meter: RecordedMeter::new(move || client.meter(&transcript, None)),
             memory: InMemory::default(),
             pending_plan: None,
         }
     }
 
     pub(crate) fn move_to(&mut self, step: &Step) {
-        step.worktree().unwrap_or(&self.project).clone_into(&mut self.root);
+        step.worktree.as_ref().unwrap_or(&self.project).clone_into(&mut self.root);
         self.branch.clone_from(&step.branch);
         self.file.clone_from(&step.file);
         self.meter.advance(step);

@@ -2,20 +2,21 @@
 
 use std::path::Path;
 
-use andon_claude::{Recording, Step};
 use andon_core::config::Config;
 use andon_core::files::Unreadable;
 use andon_core::input::{Happening, Input, Outcome, PlanText, Tool, ToolCall};
 use andon_core::ledger::Session;
 use andon_core::record::{Event, PlanSummary, Ruling, Wiring};
 use andon_engine::{Delivery, Handled};
-use andon_store::{Repo, Workspace};
+use andon_host::logs::Step;
+use andon_store::Repo;
 use andon_text::Fingerprint;
 
 use super::blocks::BlocksShown;
 use super::configs::Configs;
 use super::past::PastWorld;
 use super::report::{Origin, Place, Report};
+use crate::client::Client;
 
 /// Whether the file holds a conversation.
 pub(crate) fn replay(
@@ -24,12 +25,13 @@ pub(crate) fn replay(
     configs: &mut Configs,
     report: &mut Report,
 ) -> Result<bool, Unreadable> {
-    let mut recording = Recording::open(path)?;
+    let (client, mut recording) = Client::recording(path)?;
     let Some(first) = recording.next() else { return Ok(false) };
     let cwd = &first.input.cwd;
     let root = if cwd.is_dir() { Repo::discover(cwd, Some(cwd)).root } else { cwd.clone() };
-    let tree = configs.of(&root);
-    let start = |config| Run::new(&tree.workspace, config, &root, path);
+    let tree = configs.of(&root, client);
+    let start =
+        |config| Run::new(config, PastWorld::new(&tree.workspace, config, &root, client, path));
     // What is observed depends on the config, so each has a run of its own.
     let (mut current, mut candidate) =
         (start(&tree.workspace.config), tree.candidate.as_ref().map(start));
@@ -44,10 +46,11 @@ pub(crate) fn replay(
         }
     }
     report.transcripts += 1;
-    for unread in recording.unread_lines {
+    let (lines, files) = recording.unread();
+    for unread in lines {
         report.skip(Place::new(&unread.path, unread.line), unread.why);
     }
-    for (path, why) in recording.unread_files {
+    for (path, why) in files {
         report.skipped_files.push(format!("{} {why}", path.display()));
     }
     Ok(true)
@@ -61,8 +64,7 @@ struct Run<'a> {
 }
 
 impl<'a> Run<'a> {
-    fn new(workspace: &'a Workspace, config: &'a Config, root: &Path, transcript: &Path) -> Self {
-        let world = PastWorld::new(workspace, config, root, transcript);
+    fn new(config: &'a Config, world: PastWorld<'a>) -> Self {
         Self { config, world, session: Session::default(), blocks: BlocksShown::default() }
     }
 

@@ -138,7 +138,7 @@ fn passes(observer: &Observer, event: &Event, spell: &RedSpell) -> bool {
         let is_it = |(index, command): (usize, &Command)| {
             script.proves_success(index) && observer.disk.as_typed(line, command) == scope.command
         };
-        call.outcome.is_some_and(|it| !(it.failed || it.background || it.refused))
+        call.outcome.is_some_and(|it| it.succeeded())
             && script.commands.iter().enumerate().any(is_it)
     };
     let is_aside =

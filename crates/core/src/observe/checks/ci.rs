@@ -25,7 +25,7 @@ pub(super) fn observe(
         result if is_verdict => result,
         _ => TestResult::Unknown,
     };
-    let is_over = is_verdict && !outcome.failed && !says_pending(text);
+    let is_over = is_verdict && outcome.succeeded() && !says_pending(text);
     let unknown = match result {
         TestResult::Red => None,
         TestResult::Unknown if !is_over => Some(UnknownRun::Program),

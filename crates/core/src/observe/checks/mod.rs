@@ -106,7 +106,7 @@ fn read_line(
     // A server's tool reports its own success, and not the command's.
     let has_status =
         observer.call.is_some_and(|call| observer.config.setup.host.has_tool(&call.given.name));
-    let succeeded = (has_ended && has_status).then_some(!outcome.failed);
+    let succeeded = (has_ended && has_status && !outcome.lacks_status).then_some(!outcome.failed);
     let end = LineEnd { line, script, checks, output, shown: outcome.message(), succeeded };
     let (mut runs, unknown) = end.read(observer);
     runs.retain(|(_, run)| has_ended || run.result != TestResult::Unknown);
@@ -208,6 +208,9 @@ fn required(
         let scopes = LineChecks::of(line, &wanted, observer.disk).known;
         let is_own = |run: &&CheckRun| scopes.iter().any(|check| check.scope.is(&run.scope));
         let own: Vec<&CheckRun> = runs.iter().filter(is_own).collect();
+        if outcome.lacks_status && !own.iter().any(|run| run.passes() || run.fails()) {
+            return None;
+        }
         // A result that cannot be read is no reason to object.
         let passed = match own.is_empty() {
             true => !outcome.failed && !runs.iter().any(CheckRun::fails),

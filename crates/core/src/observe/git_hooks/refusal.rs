@@ -41,8 +41,9 @@ pub(super) fn observe(
         OWN_CAUSES.has(line) && !(line.starts_with("fatal: ") && outcome.code == Some(1))
     };
     let has_own_cause = said.lines().map(str::trim_start).any(is_gits);
-    let has_succeeded =
-        |index| !outcome.failed && call.script.as_ref().is_some_and(|it| it.proves_success(index));
+    let has_succeeded = |index| {
+        outcome.succeeded() && call.script.as_ref().is_some_and(|it| it.proves_success(index))
+    };
     let mut facts = HookFacts::default();
     let refusal = |hook, index: usize| {
         let switches = skips::switches(&call.commands()[..=index], hook);

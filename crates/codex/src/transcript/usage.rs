@@ -1,0 +1,135 @@
+//! Finds the transcripts of a session's agents, and what each reply in them used.
+
+use std::cell::OnceCell;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use andon_core::files::Unreadable;
+use andon_core::spending::{Meter, Tokens, Usage};
+use andon_host::json;
+use andon_host::logs::{self, Logs, written};
+use andon_store::file;
+use andon_text::{self as text, Fingerprint};
+use serde::Deserialize;
+
+use super::PREFIX;
+use super::rows::Session;
+
+/// The length of `2026-01-31T23-59-59-`, which stands before the id in a transcript's name.
+const TIME: usize = 20;
+
+/// `transcript` may be a subagent's. With no `session`, it is read alone.
+pub fn meter(transcript: &Path, session: Option<&str>) -> Box<dyn Meter> {
+    let is_subagents = session.filter(|id| thread(transcript).is_some_and(|own| own != *id));
+    let main = is_subagents.and_then(|id| find(&days(transcript, false), id));
+    let main = main.unwrap_or_else(|| transcript.to_owned());
+    logs::meter(Transcripts { main, session: session.map(str::to_owned), days: OnceCell::new() })
+}
+
+/// Every agent's transcript is in the folder of the day on which it began, among other sessions'.
+struct Transcripts {
+    main: PathBuf,
+    session: Option<String>,
+    days: OnceCell<Vec<PathBuf>>,
+}
+
+#[derive(Deserialize)]
+struct Row {
+    timestamp: Option<String>,
+    #[serde(rename = "type")]
+    kind: String,
+    payload: Record,
+}
+
+#[derive(Deserialize)]
+struct Record {
+    thread_id: Option<String>,
+    response_id: Option<String>,
+    model: Option<String>,
+    usage: Counts,
+}
+
+#[derive(Deserialize)]
+struct Counts {
+    /// With those of the cache.
+    input_tokens: Option<u64>,
+    cached_input_tokens: Option<u64>,
+    cache_write_input_tokens: Option<u64>,
+    /// With those of reasoning.
+    output_tokens: Option<u64>,
+}
+
+fn thread(transcript: &Path) -> Option<&str> {
+    transcript.file_stem()?.to_str()?.strip_prefix(PREFIX)?.get(TIME..)
+}
+
+/// The folders `YYYY/MM/DD`, the latest first: those from a transcript's own day on, or up to it.
+fn days(transcript: &Path, onwards: bool) -> Vec<PathBuf> {
+    let mut own = Vec::from_iter(transcript.ancestors().skip(1).take(4));
+    let is_number = |folder: &&Path| {
+        folder.file_name().and_then(|it| it.to_str()?.parse::<u16>().ok()).is_some()
+    };
+    let top = own.pop().filter(|_| own.len() == 3 && own.iter().all(is_number));
+    let Some(top) = top else { return Vec::from_iter(transcript.parent().map(Path::to_owned)) };
+    let mut days = own.iter().rev().fold(vec![top.to_owned()], |above, own| {
+        let is_wanted = |folder: &PathBuf| folder == own || (folder > own) == onwards;
+        above.iter().flat_map(|folder| file::paths(folder)).filter(is_wanted).collect()
+    });
+    days.sort_by(|a, b| b.cmp(a));
+    days
+}
+
+fn find(days: &[PathBuf], id: &str) -> Option<PathBuf> {
+    days.iter().flat_map(|day| file::paths(day)).find(|path| thread(path) == Some(id))
+}
+
+impl Transcripts {
+    fn days(&self) -> &[PathBuf] {
+        self.days.get_or_init(|| self.session.iter().flat_map(|_| days(&self.main, true)).collect())
+    }
+}
+
+impl Logs for Transcripts {
+    type Row = Row;
+
+    fn path(&self, agent: &str) -> Result<PathBuf, Unreadable> {
+        match agent {
+            "" => Ok(self.main.clone()),
+            _ => find(self.days(), agent).ok_or(Unreadable::Missing),
+        }
+    }
+
+    fn roster(&self) -> u64 {
+        let days = self.days().iter().filter_map(|day| fs::metadata(day).ok());
+        days.fold(0, |sum, day| sum.wrapping_add(written(&day)))
+    }
+
+    fn subagents(&self) -> Vec<String> {
+        let is_ours = |path: &PathBuf| {
+            file::open(path)
+                .is_ok_and(|(file, _)| Session::of(&file).id() == self.session.as_deref())
+        };
+        // Names sort by the time at which each began.
+        let later =
+            self.days().iter().flat_map(|day| file::paths(day)).filter(|path| *path > self.main);
+        later.filter(is_ours).filter_map(|path| thread(&path).map(str::to_owned)).collect()
+    }
+
+    fn usage(&self, row: Row, agent: &str, place: impl Fn() -> Fingerprint) -> Option<Usage> {
+        let Record { thread_id, response_id, model, usage } = row.payload;
+        // A fork begins with a copy of another thread's rows.
+        let own = Some(agent).filter(|agent| !agent.is_empty()).or(thread(&self.main));
+        let is_copy = own.zip(thread_id).is_some_and(|(own, id)| own != id);
+        let cache_read = usage.cached_input_tokens.unwrap_or(0);
+        let cache_write = usage.cache_write_input_tokens.unwrap_or(0);
+        let input =
+            usage.input_tokens.unwrap_or(0).saturating_sub(cache_read).saturating_sub(cache_write);
+        let output = usage.output_tokens.unwrap_or(0);
+        (row.kind == "token_usage_record" && !is_copy).then(|| Usage {
+            reply: response_id.map_or_else(place, Fingerprint::of),
+            model: text::one_line(model.as_deref().unwrap_or("unnamed"), 160),
+            at: row.timestamp.as_deref().and_then(json::time),
+            tokens: Tokens { input, output, cache_read, cache_write, ..Tokens::default() },
+        })
+    }
+}
