@@ -11,8 +11,13 @@ pub struct Hunk {
     pub is_last: bool,
 }
 
-/// Lines are compared exactly, and then with less and less regard for their white space.
-const LENIENCIES: [fn(&str) -> &str; 3] = [|line| line, str::trim_end, str::trim];
+/// Lines are compared exactly, then with less and less regard for white space and typography.
+const LENIENCIES: [fn(&str, &str) -> bool; 4] = [
+    |a, b| a == b,
+    |a, b| a.trim_end() == b.trim_end(),
+    |a, b| a.trim() == b.trim(),
+    |a, b| a.trim().chars().map(as_typed).eq(b.trim().chars().map(as_typed)),
+];
 
 impl Hunk {
     /// Takes a line of a diff, which begins with `+`, `-` or a space.
@@ -73,9 +78,19 @@ fn without_blank_end(lines: &[String]) -> &[String] {
 }
 
 fn find(lines: &[&str], wanted: &[String], from: usize) -> Option<usize> {
-    LENIENCIES.iter().find_map(|plain| {
+    LENIENCIES.iter().find_map(|is_alike| {
         (from..=lines.len().checked_sub(wanted.len())?).find(|at| {
-            wanted.iter().zip(&lines[*at..]).all(|(wanted, line)| plain(wanted) == plain(line))
+            wanted.iter().zip(&lines[*at..]).all(|(wanted, line)| is_alike(wanted, line))
         })
     })
+}
+
+fn as_typed(c: char) -> char {
+    match c {
+        '\u{2010}'..='\u{2015}' | '\u{2212}' => '-',
+        '\u{2018}'..='\u{201b}' => '\'',
+        '\u{201c}'..='\u{201f}' => '"',
+        '\u{a0}' | '\u{2002}'..='\u{200a}' | '\u{202f}' | '\u{205f}' | '\u{3000}' => ' ',
+        _ => c,
+    }
 }

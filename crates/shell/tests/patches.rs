@@ -47,6 +47,8 @@ fn a_hunk_is_placed_by_its_context() {
     ] {
         assert_eq!(applied(hunks, text).as_deref(), expected, "{hunks}");
     }
+    let typeset = applied("-# it's - \"x\"\n+y", "# it’s\u{a0}– “x”\n");
+    assert_eq!(typeset.as_deref(), Some("y\n"));
 }
 
 #[test]
