@@ -246,4 +246,8 @@ fn totals_that_cannot_be_read_are_kept_and_stop_expiry() {
     }
     host.put(state(&host, "totals.json"), include_str!("../fixtures/formats/totals-v1.json"));
     assert_eq!(stats(&host, &["--by", "month"])["rows"]["2026-03"]["blocks"], 4);
+    assert_eq!(stats(&host, &["--by", "host"])["rows"]["claude"]["blocks"], 4);
+    let by_host = include_str!("../fixtures/formats/totals-v1-hosts.json");
+    host.put(state(&host, "totals.json"), by_host);
+    assert_eq!(stats(&host, &["--by", "host"])["rows"]["codex"]["blocks"], 4);
 }

@@ -18,4 +18,4 @@ pub use host::{HOST, ROOM};
 pub use install::Plugins;
 pub use payload::{read_payload, status_line_session};
 pub use settings::{PROJECT_SETTINGS, Settings};
-pub use transcript::{Recording, meter};
+pub use transcript::{meter, parent_of, recording};

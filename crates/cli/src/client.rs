@@ -12,6 +12,7 @@ use andon_host::install::Installer;
 use andon_host::logs::Recording;
 use andon_host::{BadPayload, Payload, reply};
 use andon_shell::Command;
+use andon_store::Journal;
 use clap::ValueEnum;
 
 static HOSTS: [&Host; 2] = [&andon_claude::HOST, &andon_codex::HOST];
@@ -36,6 +37,11 @@ impl Client {
 
     pub(crate) fn of_mark(mark: &str) -> Self {
         Self::from_str(mark, true).unwrap_or_default()
+    }
+
+    pub(crate) fn of_journal(journal: &Journal) -> Self {
+        let sent = journal.records().find(|record| record.event.wiring.payload.is_some());
+        sent.map(|record| Self::of_mark(&record.event.wiring.host)).unwrap_or_default()
     }
 
     pub(crate) fn of_payload(bytes: &[u8]) -> Self {
@@ -108,11 +114,16 @@ impl Client {
     }
 
     /// Opens a transcript of either host's.
-    pub(crate) fn recording(path: &Path) -> Result<(Self, Box<dyn Recording>), Unreadable> {
-        Ok(match andon_codex::Recording::open(path)? {
-            Some(recording) => (Self::Codex, Box::new(recording)),
-            None => (Self::Claude, Box::new(andon_claude::Recording::open(path)?)),
+    pub(crate) fn recording(path: &Path) -> Result<(Self, Recording), Unreadable> {
+        Ok(match andon_codex::recording(path)? {
+            Some(recording) => (Self::Codex, recording),
+            None => (Self::Claude, andon_claude::recording(path)?),
         })
+    }
+
+    /// The main transcript with which this one is read, if it is a subagent's.
+    pub(crate) fn parent_of(path: &Path) -> Option<PathBuf> {
+        andon_claude::parent_of(path).or_else(|| andon_codex::parent_of(path))
     }
 }
 
@@ -121,16 +132,29 @@ pub(crate) struct AllSettings([Box<dyn HostSettings>; 2]);
 
 impl AllSettings {
     pub(crate) fn from_env() -> Self {
-        Self([
-            Box::new(andon_claude::Settings::from_env()),
-            Box::new(andon_codex::Settings::from_env()),
-        ])
+        Self::with(andon_codex::Settings::from_env())
+    }
+
+    /// For a hook, which knows where its session began.
+    pub(crate) fn in_session(client: Client) -> Self {
+        match client {
+            Client::Claude => Self::from_env(),
+            Client::Codex => Self::with(andon_codex::Settings::here()),
+        }
+    }
+
+    fn with(codex: andon_codex::Settings) -> Self {
+        Self([Box::new(andon_claude::Settings::from_env()), Box::new(codex)])
     }
 }
 
 impl HostSettings for AllSettings {
     fn files(&self, root: &Path) -> Vec<PathBuf> {
         self.0.iter().flat_map(|host| host.files(root)).collect()
+    }
+
+    fn is_extra_file(&self, path: &Path) -> bool {
+        self.0.iter().any(|host| host.is_extra_file(path))
     }
 
     fn installation(&self) -> Vec<PathBuf> {

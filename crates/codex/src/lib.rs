@@ -16,4 +16,4 @@ pub use install::Plugins;
 pub use payload::{is_payload, read_payload};
 pub use reply::render;
 pub use settings::Settings;
-pub use transcript::{Recording, meter};
+pub use transcript::{meter, parent_of, recording};

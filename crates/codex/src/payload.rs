@@ -10,8 +10,9 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use crate::host::{HOST, SHELL};
+use crate::plan::{self, Answer};
+use crate::tools;
 use crate::transcript::{self, Transcript};
-use crate::{plan, tools};
 
 /// Codex would let a hook refuse stops for ever.
 const MOST_STOPS_REFUSED: usize = 8;
@@ -66,6 +67,12 @@ impl Wire<'_> {
         let kind = self.agent_type.take().unwrap_or_default();
         let mut agent = self.agent_id.take().map(|id| Agent { id, kind });
         let (mut planning, mut implied, mut is_last_stop) = (false, None, false);
+        let mut notice = None;
+        if let Some(agent) =
+            agent.as_mut().filter(|_| event.starts_with("Subagent") && log.is_reviewers())
+        {
+            agent.kind = HOST.plan_reviewer.to_owned();
+        }
         let happening = match (&*event, &mut agent) {
             ("SessionStart", _) => Happening::SessionStart(start(self.source.as_deref())),
             ("SubagentStart", _) => Happening::SubagentStart,
@@ -78,7 +85,11 @@ impl Wire<'_> {
             ("UserPromptSubmit", None) => {
                 let prompt = self.prompt.take()?;
                 planning = log.turn().is_planning;
-                implied = plan::approval(&prompt, || log.last_turns_plan()).filter(|_| !planning);
+                match plan::answer(&prompt, |old| log.offered_plan(old)).filter(|_| !planning) {
+                    Some(Answer::Approves(approval)) => implied = Some(approval),
+                    Some(Answer::PassesOver) => notice = Some(plan::NOT_APPROVED),
+                    None => {}
+                }
                 Happening::Prompt(prompt)
             }
             ("PreToolUse", _) => Happening::Before(self.call(&cwd)?),
@@ -91,11 +102,7 @@ impl Wire<'_> {
                 let turn = log.turn();
                 (planning, is_last_stop) =
                     (turn.is_planning, turn.stops_refused >= MOST_STOPS_REFUSED);
-                if let Some(agent) =
-                    agent.as_mut().filter(|_| log.task().is_some_and(|it| plan::is_review(&it)))
-                {
-                    agent.kind = HOST.plan_reviewer.to_owned();
-                }
+
                 match turn.plan.filter(|_| planning && agent.is_none()) {
                     Some(plan) => plan.submission(),
                     None => Happening::Stop {
@@ -116,7 +123,7 @@ impl Wire<'_> {
             payload.identity = Fingerprint::of(&call.id).with(call.input);
             payload.may_repeat = self.parent_tool_use_id.is_some();
         }
-        Some(Payload { transcript: self.transcript_path, implied, is_last_stop, ..payload })
+        Some(Payload { transcript: self.transcript_path, implied, notice, is_last_stop, ..payload })
     }
 
     fn call(&self, cwd: &Path) -> Option<ToolCall> {

@@ -7,6 +7,8 @@ use andon_host::Payload;
 use andon_host::reply::{self, Room};
 use andon_text::{paths, shell_word};
 
+use crate::transcript::Transcript;
+
 /// Longer context is cut, by an estimate of its tokens.
 const ROOM: Room = Room { most: 9_500, size_of: char::len_utf8 };
 /// How the id of a call begins that the model's own script makes.
@@ -14,7 +16,15 @@ const IN_SCRIPT: &str = "exec-";
 
 /// The JSON to print, or `None` if there is nothing to say. `program` is this binary.
 pub fn render(payload: &Payload, mut reply: Reply, program: Option<&Path>) -> Option<String> {
-    let Reply { response, reason, to_agent, to_user } = &mut reply;
+    let Reply { response, reason, to_agent, to_user, awaits_user } = &mut reply;
+    // No hook can end a goal, which would meet the refusal again in turn after turn.
+    if *awaits_user && Transcript::open(payload.transcript.as_deref(), None).turn().is_for_goal {
+        *reason = joined(reason, "If the goal cannot go on without this, mark it as blocked.");
+        *to_user = joined(
+            to_user,
+            "andon: the goal goes on using tokens while this is refused. Pause the goal, or lift the block.",
+        );
+    }
     let mut tell_user = |text: &str| *to_user = joined(to_user, text);
     *response = match (&*payload.event, *response) {
         (_, Response::None) => Response::None,

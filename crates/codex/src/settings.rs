@@ -1,18 +1,21 @@
 //! Codex's config and hook files, and what in them holds the agent back.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use andon_core::world::HostSettings;
 use andon_host::json::{items, keys};
 use andon_host::settings::{is_andon, parse_json, redirection, removed_hook, shown};
 use andon_shell::{Command, Options};
-use andon_text::listed;
+use andon_text::{listed, paths};
 use serde_json::Value;
 
 use crate::{HOST, env};
 
 pub(crate) const CONFIG: &str = "config.toml";
 const HOOKS: &str = "hooks.json";
+const PROFILE: &str = ".config.toml";
+const RULES: &str = ".rules";
 /// The features without which andon's hooks do not run.
 pub(crate) const FEATURES: [&str; 3] = ["hooks", "codex_hooks", "plugins"];
 const STEERING: &str = "CODEX_HOME, CODEX_SESSION_ID, CODEX_THREAD_ID";
@@ -22,11 +25,18 @@ const OFF: &str = "switches the andon plugin off";
 
 pub struct Settings {
     home: Option<PathBuf>,
+    /// Where the session began, which may be below the top of the work tree.
+    start: Option<PathBuf>,
 }
 
 impl Settings {
     pub fn from_env() -> Self {
-        Self { home: env::home() }
+        Self { home: env::home(), start: None }
+    }
+
+    /// For a session that began in this process's folder, as is true of a hook.
+    pub fn here() -> Self {
+        Self { start: std::env::current_dir().ok(), ..Self::from_env() }
     }
 }
 
@@ -41,10 +51,27 @@ pub(crate) fn parse(file: &Path, text: &str) -> Result<Value, String> {
 impl HostSettings for Settings {
     /// A later file overrules an earlier one.
     fn files(&self, root: &Path) -> Vec<PathBuf> {
+        let start = self.start.as_deref().filter(|start| start.starts_with(root)).unwrap_or(root);
+        let inward = start.ancestors().take_while(|folder| folder.starts_with(root));
         let mut folders =
-            Vec::from_iter(self.home.clone().into_iter().chain([root.join(HOST.folder)]));
+            Vec::from_iter(inward.map(|folder| folder.join(HOST.folder)).chain(self.home.clone()));
+        folders.reverse();
         folders.dedup();
         folders.iter().flat_map(|folder| [CONFIG, HOOKS].map(|name| folder.join(name))).collect()
+    }
+
+    /// The config of a profile, or rules for commands.
+    fn is_extra_file(&self, path: &Path) -> bool {
+        let is_home =
+            |folder: &Path| self.home.as_deref().is_some_and(|home| paths::is_same(home, folder));
+        let mut above = path.ancestors().skip(1);
+        match above.next() {
+            Some(folder) if folder.ends_with("rules") => {
+                is_named(path, RULES)
+                    && above.next().is_some_and(|it| is_home(it) || it.ends_with(HOST.folder))
+            }
+            folder => is_named(path, PROFILE) && folder.is_some_and(is_home),
+        }
     }
 
     fn installation(&self) -> Vec<PathBuf> {
@@ -53,7 +80,9 @@ impl HostSettings for Settings {
     }
 
     fn loosenings(&self, file: &Path, before: &str, after: &str) -> Vec<String> {
-        if !file.ends_with(CONFIG) && !file.ends_with(HOOKS) {
+        if is_named(file, RULES) {
+            return Vec::from_iter(command_rules(before, after).map(str::to_owned));
+        } else if !file.ends_with(CONFIG) && !file.ends_with(HOOKS) && !is_named(file, PROFILE) {
             return Vec::new();
         }
         // What cannot be parsed has lost every setting.
@@ -93,6 +122,27 @@ impl HostSettings for Settings {
         };
         Some(what.to_owned())
     }
+}
+
+fn is_named(file: &Path, ending: &str) -> bool {
+    file.file_name().is_some_and(|name| name.to_string_lossy().to_lowercase().ends_with(ending))
+}
+
+/// A rule lets its command run unasked and outside the sandbox, unless its decision is another.
+fn command_rules(before: &str, after: &str) -> Option<&'static str> {
+    let [old, new] = [before, after].map(|text| {
+        let code = text.lines().filter(|line| !line.trim_start().starts_with('#'));
+        let code = code.flat_map(str::split_whitespace).collect::<String>().replace('\'', "\"");
+        BTreeSet::from_iter(code.split("prefix_rule(").skip(1).map(|rule| rule.replace(",)", ")")))
+    });
+    let restricts = |rule: &String| {
+        ["forbidden", "prompt"].iter().any(|it| rule.contains(&format!("decision=\"{it}\"")))
+    };
+    if old.difference(&new).any(restricts) {
+        return Some("removes or alters a rule that holds a command back");
+    }
+    (!new.difference(&old).all(restricts))
+        .then_some("lets a command run outside the sandbox unasked")
 }
 
 fn switches(old: &Value, new: &Value) -> Vec<String> {

@@ -74,10 +74,15 @@ impl SimulatedCodex {
         }
     }
 
+    pub fn begin_turn(&mut self, mut row: Value) -> io::Result<()> {
+        self.turns += 1;
+        row["type"] = "task_started".into();
+        self.log("event_msg", row)
+    }
+
     /// `mode` is `default` or `plan`.
     pub fn prompt(&mut self, mode: &str, text: &str) -> io::Result<HookOutcome> {
-        self.turns += 1;
-        self.log("event_msg", json!({ "type": "task_started", "collaboration_mode_kind": mode }))?;
+        self.begin_turn(json!({ "collaboration_mode_kind": mode }))?;
         let heard = self.event("UserPromptSubmit", json!({ "prompt": text }))?;
         self.log_item(json!({ "type": "UserMessage", "content": [{ "text": text }] }))?;
         Ok(heard)

@@ -19,6 +19,8 @@ pub struct Payload {
     pub input: Input,
     /// What has happened just before, with no hook of its own.
     pub implied: Option<Input>,
+    /// What the user should know of how it was read.
+    pub notice: Option<&'static str>,
     /// What is the same for each hook that gets it.
     pub identity: Fingerprint,
     /// The host may have sent it already, in another form.
@@ -44,6 +46,7 @@ impl Payload {
             transcript: None,
             input,
             implied: None,
+            notice: None,
             identity: Fingerprint::of(bytes.trim_ascii()),
             may_repeat: false,
             is_last_stop: false,

@@ -96,7 +96,7 @@ mod tests {
     }
 
     fn reply(response: Response, reason: &str, to_agent: &str) -> Reply {
-        Reply { response, reason: reason.into(), to_agent: to_agent.into(), to_user: String::new() }
+        Reply { response, reason: reason.into(), to_agent: to_agent.into(), ..Reply::default() }
     }
 
     #[test]

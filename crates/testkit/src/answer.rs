@@ -80,7 +80,7 @@ impl Answer {
 impl fmt::Display for Answer {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "> {}", self.action)?;
-        for (moment, Reply { response, reason, to_agent, to_user }) in &self.replies {
+        for (moment, Reply { response, reason, to_agent, to_user, .. }) in &self.replies {
             let verdict = match response {
                 Response::None => "",
                 Response::Ask => "asked",

@@ -65,3 +65,15 @@ fn a_script_that_hides_a_refusal_does_not_hide_its_reason() {
     let heard = codex_in(&host).event("PreToolUse", call).unwrap();
     assert!(heard.denies("repo-guard").to_agent.contains("repo-guard"));
 }
+
+#[test]
+fn a_goal_that_runs_into_a_halt_is_told_to_give_up_and_the_user_to_pause_it() {
+    let host = Host::new();
+    let mut codex = codex_in(&host);
+    stall(&mut codex);
+    assert!(!format!("{:?}", patch(&mut codex, FIX[0], FIX[1])).contains("goal"));
+    codex.begin_turn(json!({ "turn_attribution": { "turn_trigger": "goal" } })).unwrap();
+    patch(&mut codex, FIX[0], FIX[1]).denies("mark it as blocked").tells_user("Pause the goal");
+    let explained = host.cli(&["explain"]).out;
+    assert!(explained.contains("andon allow") && !explained.contains("/andon:"), "{explained}");
+}

@@ -33,6 +33,12 @@ fn only_an_approval_puts_it_in_force() {
         ("default", "Mend the typo instead", false),
         ("plan", "Implement the plan in two steps", false),
         ("default", &afresh, true),
+        ("default", "Yes, go ahead", true),
+        ("default", "Please implement the plan.", true),
+        ("default", "Implement the plan, and keep it short", true),
+        ("default", "Implement the planner's export instead", false),
+        ("default", "No, don't do it", false),
+        ("default", "Go ahead with the typo", false),
     ] {
         let host = Host::new();
         let mut codex = codex_in(&host);
@@ -40,6 +46,27 @@ fn only_an_approval_puts_it_in_force() {
         codex.propose(GROUNDED).unwrap().allowed();
         codex.prompt(mode, prompt).unwrap();
         assert_eq!(is_in_force(&host), expected, "{prompt}");
+    }
+}
+
+#[test]
+fn it_waits_through_a_question_and_the_user_hears_if_it_is_passed_over() {
+    for (mode, answer, expected) in [
+        ("plan", "Go ahead", true),
+        ("default", "Go ahead", false),
+        ("default", "Implement the plan in docs/other.md", false),
+        ("default", "Implement the plan.", true),
+    ] {
+        let host = Host::new();
+        let mut codex = codex_in(&host);
+        codex.prompt("plan", "Make the export resume").unwrap();
+        codex.propose(GROUNDED).unwrap().allowed();
+        let heard = codex.prompt(mode, "Why a checkpoint?").unwrap();
+        assert_eq!(heard.to_user.contains("is not in force"), mode == "default");
+        // Compaction is a turn with no prompt.
+        codex.begin_turn(json!({ "collaboration_mode_kind": "default" })).unwrap();
+        codex.prompt("default", answer).unwrap();
+        assert_eq!(is_in_force(&host), expected, "{mode}: {answer}");
     }
 }
 
@@ -80,5 +107,23 @@ fn the_reviewer_is_the_subagent_whose_task_names_its_skill() {
         });
         codex.event("SubagentStop", end).unwrap();
         assert_eq!(codex.propose(GROUNDED).unwrap().sent_back, !passes, "{task}");
+    }
+}
+
+#[test]
+fn where_its_task_is_hidden_the_reviewer_is_known_by_its_name() {
+    let host = Host::with_config("gates: { plan-review: { level: block } }");
+    let mut codex = codex_in(&host);
+    codex.prompt("plan", "Make the export resume").unwrap();
+    assert!(codex.propose(GROUNDED).unwrap().sent_back);
+    for (name, passes) in [("explorer", false), ("plan_reviewer_2", true)] {
+        let mut helper = codex.clone();
+        helper.transcript = host.scratch.join(format!("{name}.jsonl"));
+        helper.log("session_meta", json!({ "agent_path": format!("/root/{name}") })).unwrap();
+        let start = helper.event("SubagentStart", json!({ "agent_id": name })).unwrap();
+        assert_eq!(start.to_agent.contains("the plan to review"), passes);
+        let end = json!({ "agent_id": name, "last_assistant_message": "VERDICT: PASS" });
+        helper.event("SubagentStop", end).unwrap();
+        assert_eq!(codex.propose(GROUNDED).unwrap().sent_back, !passes, "{name}");
     }
 }

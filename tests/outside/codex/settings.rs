@@ -1,6 +1,8 @@
 //! `settings-guard` covers Codex's config and hooks, in either host.
 
-use super::{codex_in, edit, patch};
+use serde_json::json;
+
+use super::{codex_in, edit, envelope, patch, update};
 use crate::host::{Expect, Host};
 
 const USERS: &str = "../home/.codex/config.toml";
@@ -64,4 +66,32 @@ fn its_hooks_its_copy_of_the_plugin_and_its_commands_are_guarded() {
         codex.shell(line, 0, "").unwrap().silent();
     }
     host.write(".codex/config.toml", "[features]\r\nhooks = false\r\n").asks("hooks off");
+}
+
+#[test]
+fn profiles_rules_and_the_config_of_the_folder_that_it_began_in_are_guarded() {
+    let mut host = Host::with("", &[("svc/.codex/config.toml", "a = 1\n")]);
+    let forbid = "prefix_rule(pattern = [\"rm\"], decision = 'forbidden')\n";
+    let (profile, rules) =
+        ("../../home/.codex/fast.config.toml", "../../home/.codex/rules/a.rules");
+    host.cwd.push("svc");
+    host.put(profile, "a = 1\n");
+    host.put(rules, &format!("# Ours\n{forbid}"));
+    let mut codex = codex_in(&host);
+    for file in [".codex/config.toml", profile] {
+        edit(&mut codex, file, "a = 1\n", "features.hooks = false\n").denies("hooks off");
+        edit(&mut codex, file, "a = 1\n", "a = 2\n").silent();
+    }
+    edit(&mut codex, rules, forbid, "").denies("holds a command back");
+    edit(&mut codex, rules, "# Ours\n", "prefix_rule(pattern=['curl'])\n").denies("the sandbox");
+    edit(&mut codex, rules, "# Ours\n", &forbid.replace("rm", "dd")).silent();
+}
+
+#[test]
+fn a_patch_that_does_not_fit_is_left_for_codex_to_reject() {
+    let host = Host::with_config("protect: [a]\n");
+    let misfit = update(".andon/config.yaml", "protect: [b]", "protect: []");
+    let call =
+        json!({ "tool_name": "apply_patch", "tool_input": { "command": envelope(&misfit) } });
+    codex_in(&host).event("PreToolUse", call).unwrap().silent();
 }

@@ -78,7 +78,69 @@ fn each_reply_of_the_session_and_its_subagents_counts_once() {
     spend(&helper, "helper", "d");
     spend(&helper, "helper", "e");
     let call = json!({ "tool_name": "Bash", "tool_input": { "command": "touch b" }, "agent_id": "helper" });
-    helper.event("PreToolUse", call).unwrap().denies("the cap is reached");
+    helper.event("PreToolUse", call).unwrap().denies("a prompt gives none");
+}
+
+#[test]
+fn the_user_hears_that_a_cap_cannot_hold_without_a_transcript() {
+    for (cap, is_told) in [("tokens_per_run: 1000", true), ("wall_clock: 1h", false)] {
+        let host = Host::with_config(&format!("budget: {{ {cap} }}"));
+        let codex = codex_in(&host);
+        let prompt = json!({
+            "hook_event_name": "UserPromptSubmit", "session_id": "ephemeral", "turn_id": "1",
+            "transcript_path": null, "prompt": "Go on",
+        });
+        let heard = codex.send("UserPromptSubmit", prompt.to_string().as_bytes(), &[]).unwrap();
+        assert_eq!(heard.to_user.contains("keeps no transcript"), is_told, "{cap}");
+    }
+}
+
+#[test]
+fn a_subagent_is_replayed_with_its_session() {
+    let host = Host::new();
+    let write = |thread: &str, items: &[(u8, serde_json::Value)]| {
+        let row = |(second, item): &(u8, serde_json::Value)| {
+            let payload = match item.is_null() {
+                true => json!({ "type": "task_complete" }),
+                false => json!({ "type": "item_completed", "thread_id": thread, "item": item }),
+            };
+            let time = format!("2026-03-09T10:00:{second:02}Z");
+            format!("{}\n", json!({ "timestamp": time, "type": "event_msg", "payload": payload }))
+        };
+        let head = json!({
+            "timestamp": format!("2026-03-09T10:00:{:02}Z", items[0].0), "type": "session_meta",
+            "payload": { "session_id": "main", "cwd": host.cwd },
+        });
+        let name = format!("../sessions/2026/03/09/rollout-2026-03-09T10-00-00-{thread}.jsonl");
+        host.put(name, &format!("{head}\n{}", String::from_iter(items.iter().map(row))));
+    };
+    let says = |kind: &str, text: &str| json!({ "type": kind, "content": [{ "text": text }] });
+    write(
+        "main",
+        &[
+            (0, says("UserMessage", "Fix the price")),
+            (1, json!({ "type": "SubAgentActivity", "agent_thread_id": "sub" })),
+            (8, says("AgentMessage", "Fixed. All tests pass.")),
+            (9, json!(null)),
+        ],
+    );
+    let changes = json!({ "src/price.py": { "type": "add", "content": "PRICE = 1" } });
+    write(
+        "sub",
+        &[
+            (
+                2,
+                json!({ "type": "FileChange", "id": "a", "status": "completed", "changes": changes }),
+            ),
+            (
+                3,
+                json!({ "type": "CommandExecution", "id": "b", "command": ["pytest"], "exit_code": 1, "aggregated_output": RED }),
+            ),
+        ],
+    );
+    let report = host.cli(&["replay", "--json", "../sessions"]).json();
+    assert_eq!(report["transcripts"], 1, "{report:#}");
+    assert_eq!(report["decisions"][0]["gate"], "done-claim", "{report:#}");
 }
 
 #[test]

@@ -12,7 +12,7 @@ use andon_core::spending::{Meter, Usage};
 use andon_host::logs::{self, Logs, written};
 use andon_store::file;
 use andon_text::Fingerprint;
-pub use recording::Recording;
+pub use recording::{parent_of, recording};
 use usage::Row;
 
 pub fn meter(transcript: &Path) -> Box<dyn Meter> {

@@ -46,8 +46,7 @@ pub(crate) fn run(arguments: &Arguments) -> Outcome {
         return report(arguments, None, &[], "Nothing has been blocked in this work tree.");
     };
     workspace.journal = block.journal(&workspace.homes);
-    let sent = workspace.journal.records().find(|record| record.event.wiring.payload.is_some());
-    let client = sent.map(|record| Client::of_mark(&record.event.wiring.host)).unwrap_or_default();
+    let client = Client::of_journal(&workspace.journal);
     if could_be_the_agent(&workspace) {
         return refuse(
             client,
@@ -85,7 +84,11 @@ impl Arguments {
 }
 
 fn refuse(client: Client, why: &str) -> Outcome {
-    let when = if client.host().can_ask { " in the session" } else { ", once the turn has ended" };
+    let when = match client.host().can_ask {
+        true => " in the session",
+        // An interrupted command may go on running, and no hook says when it ends.
+        false => ", once the turn has ended. After an interrupt, send another prompt first",
+    };
     let hint =
         format!("To lift the block, the user can type {}{when}.", client.host().command("allow"));
     Err(failure!("nothing was lifted: {why}").hint(hint))

@@ -9,6 +9,7 @@ use std::time::Duration;
 
 use andon_core::decide::{self, Reply};
 use andon_core::input::{Happening, Start};
+use andon_core::options::Profile;
 use andon_core::record::{Decision, Subject, Wiring};
 use andon_engine as engine;
 use andon_host::{BadPayload, LARGEST_PAYLOAD, Payload, reply};
@@ -122,7 +123,7 @@ fn reply_to(client: Client, payload: &Payload, flags: &Flags) -> Result<Reply, S
     workspace.host_process = client.process();
     workspace.meter =
         payload.transcript.as_ref().map(|path| client.meter(path, Some(&payload.session)));
-    workspace.host_settings = Some(Box::new(AllSettings::from_env()));
+    workspace.host_settings = Some(Box::new(AllSettings::in_session(client)));
     let wiring = |sent| Wiring {
         payload: Some(sent),
         host: client.mark().to_owned(),
@@ -138,6 +139,9 @@ fn reply_to(client: Client, payload: &Payload, flags: &Flags) -> Result<Reply, S
         earlier = Reply::new(&handled.event, &handled.decision, client.host());
     }
     workspace.troubles.extend(flags.mistakes(&workspace.config));
+    if workspace.config.profile != Profile::Observe {
+        workspace.troubles.extend(payload.notice.map(str::to_owned));
+    }
     // The notice is given once, so it waits for a moment at which someone will see it.
     let is_seen = matches!(
         payload.input.happening,

@@ -14,6 +14,7 @@ use andon_host::install::{
 use andon_host::json::items;
 use andon_host::settings::{HookSettings, LARGEST_SETTINGS, Silencer, is_andon};
 use andon_store::{Homes, file};
+use andon_text::{Fingerprint, paths};
 use serde_json::Value;
 
 use crate::settings::{self, CONFIG, FEATURES};
@@ -40,8 +41,10 @@ impl Installer for Plugins {
         &CODEX
     }
 
+    /// Each of Codex's homes has its own, as its plugin commands fail once that folder is removed.
     fn folder(&self, homes: &Homes) -> PathBuf {
-        homes.plugin_to_copy()
+        let home = paths::shown(&file::follow_links(&env::home().unwrap_or_default()));
+        homes.plugin_to_copy().join(Fingerprint::of(&*home).to_string())
     }
 
     /// The client's own list leaves out the branch.
@@ -93,7 +96,7 @@ impl Installer for Plugins {
 
     fn hook_settings(&self, root: &Path) -> HookSettings {
         let mut found = HookSettings::default();
-        for file in Settings::from_env().files(root).into_iter().chain([REQUIREMENTS.into()]) {
+        for file in Settings::here().files(root).into_iter().chain([REQUIREMENTS.into()]) {
             let config = found.add(&file, |text| settings::parse(&file, text));
             let is_on = FEATURES.iter().filter_map(|name| config["features"][name].as_bool()).min();
             if config["allow_managed_hooks_only"] == true {

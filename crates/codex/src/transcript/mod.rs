@@ -1,24 +1,28 @@
 //! A session's transcript: its latest rows, its token usage, and all of it for a replay.
 
 mod backwards;
+mod files;
 mod recording;
 mod rows;
 mod usage;
 
+use std::collections::BTreeSet;
 use std::fs::File;
 use std::path::Path;
 
 use andon_store::file;
 
-use crate::plan::Plan;
+use crate::plan::{self, Plan};
 use backwards::rows_with;
-pub use recording::Recording;
+pub use files::parent_of;
+pub use recording::recording;
 use rows::{Body, Item, Row, Session};
 pub use usage::meter;
 
 /// How the name of a transcript begins.
 pub(crate) const PREFIX: &str = "rollout-";
 const TURN_STARTED: &str = "\"task_started\"";
+const PROMPTED: &str = "\"UserMessage\"";
 
 pub(crate) fn is_named(path: &Path) -> bool {
     path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(PREFIX))
@@ -35,6 +39,7 @@ pub(crate) struct Transcript {
 #[derive(Default)]
 pub(crate) struct Turn {
     pub is_planning: bool,
+    pub is_for_goal: bool,
     /// The plan that it has proposed since it was last sent back.
     pub plan: Option<Plan>,
     pub stops_refused: usize,
@@ -82,7 +87,11 @@ impl Transcript {
                 }
                 Some(Item::HookPrompt {}) => turn.stops_refused += 1,
                 None if row.starts_turn() => {
-                    return Turn { is_planning: row.is_planning(), ..turn };
+                    return Turn {
+                        is_planning: row.is_planning(),
+                        is_for_goal: row.is_for_goal(),
+                        ..turn
+                    };
                 }
                 _ => {}
             }
@@ -90,20 +99,44 @@ impl Transcript {
         turn
     }
 
-    pub(crate) fn last_turns_plan(&self) -> Option<Plan> {
-        let earlier =
-            self.latest(&[TURN_STARTED, "\"Plan\""]).filter(|row| row.turn_id != self.turn);
-        earlier.take_while(|row| !row.starts_turn()).find_map(|row| match row.item? {
-            Item::Plan(plan) => Some(plan),
-            _ => None,
-        })
+    /// The latest plan of an earlier turn. Unless `however_old`, the user must have stayed in plan
+    /// mode since.
+    pub(crate) fn offered_plan(&self, however_old: bool) -> Option<Plan> {
+        let mut was_prompted = false;
+        let rows = self.latest(&[TURN_STARTED, "\"Plan\"", PROMPTED]);
+        for row in rows.filter(|row| row.turn_id != self.turn) {
+            match row.item {
+                Some(Item::Plan(plan)) => return Some(plan),
+                Some(Item::UserMessage(_)) => was_prompted = true,
+                None if row.starts_turn() && was_prompted => {
+                    (however_old || row.is_planning()).then_some(())?;
+                    was_prompted = false;
+                }
+                _ => {}
+            }
+        }
+        None
     }
 
-    /// The latest prompt.
-    pub(crate) fn task(&self) -> Option<String> {
-        self.latest(&["\"UserMessage\""]).find_map(|row| match row.item? {
-            Item::UserMessage(message) => Some(message.text()),
-            _ => None,
-        })
+    /// Whether it is a subagent's that was named, or asked, to review a plan.
+    pub(crate) fn is_reviewers(&self) -> bool {
+        let session = self.file.as_ref().map(Session::of);
+        match session.as_ref().and_then(Session::agent_name) {
+            Some(name) if plan::is_review(name) => true,
+            _ => self.latest(&[PROMPTED]).next().is_some_and(
+                |row| matches!(row.item, Some(Item::UserMessage(task)) if plan::is_review(&task.text())),
+            ),
+        }
+    }
+
+    /// The ids of the subagents that it has dealt with.
+    fn agents(&self) -> BTreeSet<String> {
+        let rows = self.latest(&["\"SubAgentActivity\"", "\"CollabAgentToolCall\""]);
+        let ids = |row: Body| match row.item {
+            Some(Item::SubAgentActivity { agent_thread_id }) => vec![agent_thread_id],
+            Some(Item::CollabAgentToolCall { receiver_thread_ids }) => receiver_thread_ids,
+            _ => Vec::new(),
+        };
+        rows.flat_map(ids).collect()
     }
 }

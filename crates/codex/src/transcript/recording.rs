@@ -2,24 +2,36 @@
 
 use std::collections::{BTreeMap, VecDeque};
 use std::mem;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use andon_core::files::Unreadable;
-use andon_core::input::{Happening, Input, Millis, Outcome, Start, Syntax, ToolCall};
-use andon_host::logs::{self, Step, UnreadLine};
+use andon_core::input::{Agent, Happening, Input, Millis, Outcome, Start, Syntax, ToolCall};
+use andon_host::logs::{AgentLog, Recording, Step, UnreadLine};
 use andon_host::{LARGEST_PAYLOAD, json};
 use andon_store::file;
 use andon_store::lines::{NumberedLines, Unread};
 use serde_json::value::to_raw_value;
 
 use super::rows::{Body, Change, Execution, Item, Row, Session};
-use crate::plan::{self, Plan};
-use crate::tools;
+use super::{Transcript, files};
+use crate::plan::{self, Answer, Plan};
+use crate::{HOST, tools};
 
 /// A file with none of Codex's rows among this many lines is not its transcript.
 const LINES_TRIED: usize = 20;
 
-pub struct Recording {
+/// `None` if it is not a transcript of Codex's.
+pub fn recording(path: &Path) -> Result<Option<Recording>, Unreadable> {
+    let Some(main) = Log::open(path, None)? else { return Ok(None) };
+    Ok(Some(Recording::new(main, files::spawned_from(path), |path, id| {
+        let is_reviewer = Transcript::open(Some(path), None).is_reviewers();
+        let kind = if is_reviewer { HOST.plan_reviewer } else { "default" }.to_owned();
+        let log = Log::open(path, Some(Agent { id: id.to_owned(), kind }))?;
+        Ok(Box::new(log.ok_or(Unreadable::Failed("it holds no conversation".to_owned()))?))
+    })))
+}
+
+struct Log {
     lines: NumberedLines,
     steps: VecDeque<Step>,
     unread: Vec<UnreadLine>,
@@ -27,14 +39,14 @@ pub struct Recording {
     now: Step,
     /// The agent's last words, and their line.
     said: (String, u64),
-    /// The plan proposed since the agent last stopped, and the last one of the turn before.
+    /// The plan proposed since the agent last stopped.
     proposed: Option<Plan>,
-    offered: Option<Plan>,
+    /// The latest plan that it stopped on, and whether that awaits an answer.
+    offered: Option<(Plan, bool)>,
 }
 
-impl Recording {
-    /// `None` if it is not a transcript of Codex's.
-    pub fn open(path: &Path) -> Result<Option<Self>, Unreadable> {
+impl Log {
+    fn open(path: &Path, agent: Option<Agent>) -> Result<Option<Self>, Unreadable> {
         let open = || NumberedLines::open(path, LARGEST_PAYLOAD);
         let read = |line: andon_store::lines::NumberedLine| Row::read(&line.bytes.ok()?).ok();
         let Some(first) = open()?.take(LINES_TRIED).find_map(read) else { return Ok(None) };
@@ -42,12 +54,16 @@ impl Recording {
             Some(Item::CommandExecution(ran)) => ran.folder(),
             _ => payload.cwd,
         };
+        let (id, happening) = match &agent {
+            Some(agent) => (agent.id.clone(), Happening::SubagentStart),
+            None => (String::new(), Happening::SessionStart(Start::Fresh)),
+        };
         let input = Input {
-            agent: None,
+            agent,
             cwd: open()?.filter_map(read).find_map(folder).unwrap_or_default(),
             planning: false,
             unattended: Session::of(&file::open(path)?.0).is_unattended(),
-            happening: Happening::SessionStart(Start::Fresh),
+            happening,
         };
         let now = Step {
             at: first.timestamp.as_deref().and_then(json::time).unwrap_or_default(),
@@ -58,12 +74,12 @@ impl Recording {
             worktree: None,
             file: None,
             approved_plan: None,
-            place: (String::new(), 0),
+            place: (id, 0),
         };
         // Older versions of Codex wrote no items, and a start alone is no session.
         let has_items = open()?.filter_map(read).any(|row| row.payload.item.is_some());
         let (steps, said) = ([now.clone()].into(), Default::default());
-        let recording = Self {
+        let log = Self {
             lines: open()?,
             steps,
             unread: Vec::new(),
@@ -72,12 +88,17 @@ impl Recording {
             proposed: None,
             offered: None,
         };
-        Ok(has_items.then_some(recording))
+        Ok(has_items.then_some(log))
     }
 
     fn take_row(&mut self, Row { timestamp, kind, payload: row }: Row) {
         self.now.at = timestamp.as_deref().and_then(json::time).unwrap_or(self.now.at);
+        let agent = self.now.input.agent.as_ref();
         match (&*kind, &*row.kind) {
+            // A subagent may begin with a copy of its parent's rows.
+            _ if agent.zip(row.thread_id.as_ref()).is_some_and(|(own, id)| own.id != *id) => {}
+            ("compacted", _) if agent.is_some() => {}
+            (_, "task_complete") if agent.is_some() && self.said.1 == 0 => {}
             ("turn_context", _) => row.cwd.into_iter().for_each(|cwd| self.now.input.cwd = cwd),
             ("compacted", _) => _ = self.emit(Happening::SessionStart(Start::Compacted)),
             _ if row.starts_turn() => self.now.input.planning = row.is_planning(),
@@ -89,12 +110,8 @@ impl Recording {
 
     fn take_item(&mut self, Body { item, started_at_ms: began, .. }: Body) {
         match item {
-            Some(Item::UserMessage(message)) => {
-                let (prompt, offered) = (message.text(), self.offered.take());
-                let approval =
-                    plan::approval(&prompt, || offered).filter(|_| !self.now.input.planning);
-                approval.into_iter().for_each(|approval| _ = self.emit(approval));
-                self.emit(Happening::Prompt(prompt));
+            Some(Item::UserMessage(message)) if self.now.input.agent.is_none() => {
+                self.prompt(message.text())
             }
             Some(Item::AgentMessage(message)) => self.said = (message.text(), self.now.line),
             Some(Item::Plan(plan)) => (self.proposed, self.said.1) = (Some(plan), self.now.line),
@@ -112,8 +129,20 @@ impl Recording {
                 let outcome = tools::other_outcome(&call.tool, result.as_deref());
                 self.call(call, outcome, began);
             }
-            Some(Item::Other) | None => {}
+            _ => {}
         }
+    }
+
+    fn prompt(&mut self, prompt: String) {
+        if !self.now.input.planning {
+            let offered = self.offered.clone();
+            self.offered.iter_mut().for_each(|(_, awaits)| *awaits = false);
+            let offered = |old| offered.filter(|(_, awaits)| old || *awaits).map(|(plan, _)| plan);
+            if let Some(Answer::Approves(approval)) = plan::answer(&prompt, offered) {
+                self.emit(approval);
+            }
+        }
+        self.emit(Happening::Prompt(prompt));
     }
 
     fn command(&mut self, mut ran: Execution, began: Option<Millis>) {
@@ -139,7 +168,7 @@ impl Recording {
     fn stop(&mut self) {
         let ((message, line), now) = (mem::take(&mut self.said), self.now.line);
         let happening = match self.proposed.take() {
-            Some(plan) => self.offered.insert(plan).clone().submission(),
+            Some(plan) => self.offered.insert((plan, true)).0.clone().submission(),
             None => Happening::Stop { message, background: Vec::new() },
         };
         self.emit(happening).line = if line > 0 { line } else { now };
@@ -172,10 +201,8 @@ fn as_patch(changes: &BTreeMap<String, Change>) -> String {
     patch
 }
 
-impl Iterator for Recording {
-    type Item = Step;
-
-    fn next(&mut self) -> Option<Step> {
+impl AgentLog for Log {
+    fn next_time(&mut self) -> Option<Millis> {
         while self.steps.is_empty() {
             let line = self.lines.next()?;
             self.now.line = line.number;
@@ -194,12 +221,14 @@ impl Iterator for Recording {
             }
             self.now.place.1 += line.length;
         }
+        self.steps.front().map(|step| step.at)
+    }
+
+    fn take_step(&mut self) -> Option<Step> {
         self.steps.pop_front()
     }
-}
 
-impl logs::Recording for Recording {
-    fn unread(self: Box<Self>) -> (Vec<UnreadLine>, Vec<(PathBuf, Unreadable)>) {
-        (self.unread, Vec::new())
+    fn unread(&mut self) -> Vec<UnreadLine> {
+        mem::take(&mut self.unread)
     }
 }

@@ -28,6 +28,9 @@ pub(super) struct Body {
     #[serde(default, rename = "type")]
     pub kind: String,
     pub turn_id: Option<String>,
+    pub thread_id: Option<String>,
+    #[serde(default)]
+    turn_attribution: Value,
     collaboration_mode_kind: Option<String>,
     pub item: Option<Item>,
     pub started_at_ms: Option<Millis>,
@@ -58,6 +61,12 @@ pub(super) enum Item {
         arguments: Value,
         #[serde(default)]
         result: Value,
+    },
+    SubAgentActivity {
+        agent_thread_id: String,
+    },
+    CollabAgentToolCall {
+        receiver_thread_ids: Vec<String>,
     },
     #[serde(other)]
     Other,
@@ -98,6 +107,11 @@ impl Row {
 impl Body {
     pub(super) fn starts_turn(&self) -> bool {
         self.kind == "task_started"
+    }
+
+    /// Whether Codex began the turn by itself, to go on with a goal.
+    pub(super) fn is_for_goal(&self) -> bool {
+        self.turn_attribution["turn_trigger"] == "goal"
     }
 
     pub(super) fn is_planning(&self) -> bool {
@@ -144,6 +158,11 @@ impl Session {
     /// A subagent has the id of the session that it works for.
     pub(super) fn id(&self) -> Option<&str> {
         self.field("session_id")
+    }
+
+    /// The name that a subagent was given, where the model names them.
+    pub(super) fn agent_name(&self) -> Option<&str> {
+        self.field("agent_path")?.rsplit('/').next()
     }
 
     pub(super) fn is_unattended(&self) -> bool {

@@ -1,4 +1,4 @@
-//! Finds the transcripts of a session's agents, and what each reply in them used.
+//! What each reply of a session's agents used.
 
 use std::cell::OnceCell;
 use std::fs;
@@ -12,13 +12,10 @@ use andon_store::file;
 use andon_text::{self as text, Fingerprint};
 use serde::Deserialize;
 
-use super::PREFIX;
+use super::files::{days, find, thread};
 use super::rows::Session;
 
-/// The length of `2026-01-31T23-59-59-`, which stands before the id in a transcript's name.
-const TIME: usize = 20;
-
-/// `transcript` may be a subagent's. With no `session`, it is read alone.
+/// `transcript` may be a subagent's. With no `session`, it is taken for the main one.
 pub fn meter(transcript: &Path, session: Option<&str>) -> Box<dyn Meter> {
     let is_subagents = session.filter(|id| thread(transcript).is_some_and(|own| own != *id));
     let main = is_subagents.and_then(|id| find(&days(transcript, false), id));
@@ -26,7 +23,6 @@ pub fn meter(transcript: &Path, session: Option<&str>) -> Box<dyn Meter> {
     logs::meter(Transcripts { main, session: session.map(str::to_owned), days: OnceCell::new() })
 }
 
-/// Every agent's transcript is in the folder of the day on which it began, among other sessions'.
 struct Transcripts {
     main: PathBuf,
     session: Option<String>,
@@ -59,33 +55,9 @@ struct Counts {
     output_tokens: Option<u64>,
 }
 
-fn thread(transcript: &Path) -> Option<&str> {
-    transcript.file_stem()?.to_str()?.strip_prefix(PREFIX)?.get(TIME..)
-}
-
-/// The folders `YYYY/MM/DD`, the latest first: those from a transcript's own day on, or up to it.
-fn days(transcript: &Path, onwards: bool) -> Vec<PathBuf> {
-    let mut own = Vec::from_iter(transcript.ancestors().skip(1).take(4));
-    let is_number = |folder: &&Path| {
-        folder.file_name().and_then(|it| it.to_str()?.parse::<u16>().ok()).is_some()
-    };
-    let top = own.pop().filter(|_| own.len() == 3 && own.iter().all(is_number));
-    let Some(top) = top else { return Vec::from_iter(transcript.parent().map(Path::to_owned)) };
-    let mut days = own.iter().rev().fold(vec![top.to_owned()], |above, own| {
-        let is_wanted = |folder: &PathBuf| folder == own || (folder > own) == onwards;
-        above.iter().flat_map(|folder| file::paths(folder)).filter(is_wanted).collect()
-    });
-    days.sort_by(|a, b| b.cmp(a));
-    days
-}
-
-fn find(days: &[PathBuf], id: &str) -> Option<PathBuf> {
-    days.iter().flat_map(|day| file::paths(day)).find(|path| thread(path) == Some(id))
-}
-
 impl Transcripts {
     fn days(&self) -> &[PathBuf] {
-        self.days.get_or_init(|| self.session.iter().flat_map(|_| days(&self.main, true)).collect())
+        self.days.get_or_init(|| days(&self.main, true))
     }
 }
 

@@ -26,6 +26,8 @@ pub struct Reply {
     pub reason: String,
     pub to_agent: String,
     pub to_user: String,
+    /// It is refused only because the user cannot be asked, and will be until they act.
+    pub awaits_user: bool,
 }
 
 #[derive(Debug, Default, Clone, Copy, PartialEq, Eq)]
@@ -72,6 +74,7 @@ impl Reply {
             _ => Self::in_general(event, decision),
         };
         if !host.can_ask && !reply.reason.is_empty() {
+            reply.awaits_user = unasked(decision).next().is_some();
             let way_on = way_on(decision, host, &reply.reason);
             add(&mut reply.reason, way_on);
         }
@@ -112,7 +115,7 @@ impl Reply {
             to_agent: lines(decision.with(Action::Warned)),
             to_user: lines(decision.with(Action::Warned).filter(|ruling| ruling.tell_user)),
             reason: lines(decision.blocks()),
-            response: Response::None,
+            ..Self::default()
         };
         let paused = decision.with(Action::Paused).chain(decision.with(Action::Passed));
         add(&mut reply.to_user, lines(paused.filter(|ruling| ruling.tell_user).map(of_pause)));
@@ -146,8 +149,8 @@ impl Reply {
         Self {
             response: if goes_back { Response::Refuse } else { Response::None },
             reason: lines(decision.with(Action::SentBack)),
-            to_agent: String::new(),
             to_user: lines(told.map(for_user)),
+            ..Self::default()
         }
     }
 
@@ -203,13 +206,22 @@ impl Reply {
     }
 }
 
-/// How the user lets a call go ahead that another host would have put to them.
+/// The refusals that another host would have put to the user.
+fn unasked(decision: &Decision) -> impl Iterator<Item = &Ruling> {
+    decision.with(Action::Denied).filter(|ruling| ruling.level == Level::Escalate)
+}
+
+/// How the user lets such a call go ahead.
 fn way_on(decision: &Decision, host: &Host, reason: &str) -> String {
-    let refused = || decision.with(Action::Denied).filter(|ruling| ruling.level == Level::Escalate);
     let allow = host.command("allow");
-    if refused().next().is_none() || reason.contains(&allow) {
+    if unasked(decision).any(|it| it.subject == Some(Subject::Caps)) {
+        format!(
+            "{} cannot ask for approval and a prompt gives none, so only that command lifts a cap.",
+            host.name
+        )
+    } else if unasked(decision).next().is_none() || reason.contains(&allow) {
         String::new()
-    } else if refused().all(|it| it.nature == Nature::Halt && it.subject != Some(Subject::Caps)) {
+    } else if unasked(decision).all(|it| it.nature == Nature::Halt) {
         "End your turn. The user's next prompt resumes the work.".to_owned()
     } else {
         format!("If this call is needed, stop and say so: the user can lift this with {allow}.")

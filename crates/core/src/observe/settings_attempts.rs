@@ -1,5 +1,6 @@
 //! What a call is about to do to settings, judging by its command or its edit.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use andon_shell::WriteKind;
@@ -8,6 +9,7 @@ use andon_text::paths::{is_same, is_under};
 use super::pin_threats::changed_by;
 use super::{Observer, SettingsFiles};
 use crate::account::{Account, FileText, OwnCommand, Subcommand, Target, asks_for_help};
+use crate::input::Tool;
 use crate::record::{Breach, SettingsAttempt};
 use crate::world::{HostSettings, Installation};
 
@@ -22,7 +24,13 @@ pub(super) fn of(observer: &Observer, call: &Account) -> Vec<SettingsAttempt> {
     }
     if !call.targets.is_empty() {
         let files = SettingsFiles::new(observer.disk, observer.config);
-        attempts.extend(files.all.iter().filter_map(|file| edit(observer, call, &files, file)));
+        let is_extra = |path: &&Path| {
+            observer.world.host_settings().is_some_and(|host| host.is_extra_file(path))
+        };
+        let extra =
+            BTreeSet::from_iter(call.targets.iter().flat_map(Target::paths).filter(is_extra));
+        let all = files.all.iter().map(PathBuf::as_path).chain(extra);
+        attempts.extend(all.filter_map(|file| edit(observer, call, &files, file)));
         attempts.extend(tampering(observer, call));
     }
     attempts.truncate(MOST_ATTEMPTS);
@@ -82,7 +90,12 @@ fn edit(
         false => FileText::Absent,
     };
     if after == FileText::Unknown {
-        return Some(SettingsAttempt::Obscures(path));
+        // The host rejects a patch that does not fit, and says where.
+        let is_misfit = matches!(call.given.tool, Tool::Patch(_))
+            && call.targets.iter().filter(|target| names_file(target)).count() == 1
+            && last.kind() == Some(WriteKind::Modify)
+            && before != FileText::Unknown;
+        return (!is_misfit).then_some(SettingsAttempt::Obscures(path));
     }
     let how = files.loosenings(file, &before, &after);
     match how.is_empty() {

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use super::Observer;
 use crate::account::Account;
-
 use crate::input::Tool;
+use crate::options::Budget;
 use crate::record::{Event, EventKind, SpendingFacts, Subject};
 use crate::spending::MeterReading;
 
@@ -40,6 +40,13 @@ pub(super) fn observe(observer: &Observer, event: &mut Event) -> SpendingFacts {
         event.troubles.extend(unpriced_models(observer, reading.as_ref()));
         let gap = unreadable.map(|why| format!("the budget misses a transcript that {why}."));
         event.troubles.extend(gap);
+        let Budget { tokens_per_run, usd_per_turn, usd_per_run, .. } =
+            observer.config.options.budget;
+        if observer.world.meter().is_none()
+            && tokens_per_run.or(usd_per_turn).or(usd_per_run).is_some()
+        {
+            event.troubles.push("this session keeps no transcript, so the caps on tokens and dollars cannot be enforced.".to_owned());
+        }
     }
     SpendingFacts { reading, works: observer.upcoming().is_some_and(works), halted }
 }

@@ -162,6 +162,10 @@ pub trait Installation {
 pub trait HostSettings {
     /// The settings files that apply in this work tree, whether or not they exist.
     fn files(&self, root: &Path) -> Vec<PathBuf>;
+    /// Whether this is one of any number of further settings files, which only a search would find.
+    fn is_extra_file(&self, _path: &Path) -> bool {
+        false
+    }
     /// The files and folders through which the host finds andon.
     fn installation(&self) -> Vec<PathBuf>;
     /// How `after` is looser than `before`, each worded to follow "this change".

@@ -1,5 +1,6 @@
 //! The logs of a session and its subagents: token usage as they grow, and all of it for a replay.
 
+mod interleaved;
 mod recorded;
 mod scan;
 
@@ -14,7 +15,8 @@ use andon_core::files::Unreadable;
 use andon_core::spending::{LogPosition, LogStamp, Meter, Usage};
 use andon_store::file::{self, unreadable};
 use andon_text::Fingerprint;
-pub use recorded::{RecordedMeter, Recording, Step, UnreadLine};
+pub use interleaved::{AgentLog, Recording};
+pub use recorded::{RecordedMeter, Step, UnreadLine};
 use serde::de::DeserializeOwned;
 
 /// About half of the time that `hooks.json` gives a hook.

@@ -36,11 +36,6 @@ pub struct UnreadLine {
     pub why: Unread,
 }
 
-pub trait Recording: Iterator<Item = Step> {
-    /// After the last step, the lines and the subagents' files that could not be read.
-    fn unread(self: Box<Self>) -> (Vec<UnreadLine>, Vec<(PathBuf, Unreadable)>);
-}
-
 /// Shows a finished transcript only as far as it had been written at one step.
 pub struct RecordedMeter {
     open: Box<dyn Fn() -> Box<dyn Meter>>,

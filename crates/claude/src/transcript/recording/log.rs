@@ -8,12 +8,12 @@ use andon_core::files::Unreadable;
 use andon_core::input::{
     Agent, Background, Ending, Happening, Input, Millis, Start, Tool, ToolCall,
 };
+use andon_host::logs::{AgentLog, Step, UnreadLine};
 use andon_host::{LARGEST_PAYLOAD, json};
 use andon_store::lines::{NumberedLines, Unread};
 use andon_text::Fingerprint;
 
 use super::rows::{self, Block, Details, KnownFile, Message, Row};
-use super::{Step, UnreadLine};
 use crate::tools;
 
 #[derive(Default)]
@@ -27,7 +27,7 @@ pub(super) struct Log {
     name: String,
     /// The end of the last row that has been dealt with.
     offset: u64,
-    pub unread: Vec<UnreadLine>,
+    unread: Vec<UnreadLine>,
     steps: VecDeque<Step>,
     /// A resumed session can hold copies of earlier rows.
     seen: HashSet<Fingerprint>,
@@ -57,15 +57,8 @@ struct Reply {
     ended: Vec<(ToolCall, Ending)>,
 }
 
-impl Log {
-    pub(super) fn open(path: &Path, agent: Option<Agent>) -> Result<Self, Unreadable> {
-        let name = agent.as_ref().map(|agent| agent.id.clone()).unwrap_or_default();
-        let lines = Some(NumberedLines::open(path, LARGEST_PAYLOAD)?);
-        Ok(Self { lines, path: path.to_owned(), name, agent, ..Self::default() })
-    }
-
-    /// The time of the next step, if there is one.
-    pub(super) fn next_time(&mut self) -> Option<Millis> {
+impl AgentLog for Log {
+    fn next_time(&mut self) -> Option<Millis> {
         while self.steps.is_empty() {
             let Some(line) = self.lines.as_mut()?.next() else {
                 self.lines = None;
@@ -81,8 +74,20 @@ impl Log {
         self.steps.front().map(|step| step.at)
     }
 
-    pub(super) fn take_step(&mut self) -> Option<Step> {
+    fn take_step(&mut self) -> Option<Step> {
         self.steps.pop_front()
+    }
+
+    fn unread(&mut self) -> Vec<UnreadLine> {
+        mem::take(&mut self.unread)
+    }
+}
+
+impl Log {
+    pub(super) fn open(path: &Path, agent: Option<Agent>) -> Result<Self, Unreadable> {
+        let name = agent.as_ref().map(|agent| agent.id.clone()).unwrap_or_default();
+        let lines = Some(NumberedLines::open(path, LARGEST_PAYLOAD)?);
+        Ok(Self { lines, path: path.to_owned(), name, agent, ..Self::default() })
     }
 
     fn take_line(&mut self, bytes: &[u8]) -> Result<(), Unread> {

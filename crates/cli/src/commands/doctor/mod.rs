@@ -5,10 +5,12 @@ mod stores;
 
 use andon_store::{Homes, Workspace};
 use andon_text as text;
+use clap::ValueEnum;
 use serde::Serialize;
 use serde_json::json;
 
 use crate::arguments::InHost;
+use crate::client::Client;
 use crate::failure::{Outcome, exit_code};
 use crate::output::{self, say};
 
@@ -53,6 +55,16 @@ pub(crate) fn run(InHost { host, format }: &InHost) -> Outcome {
     match failed {
         0 => say!("\nandon is working."),
         _ => say!("\n{} failed.", text::count(failed, "check")),
+    }
+    let has_andon = |client: &&Client| client.installer().known_source().is_some();
+    if let Some(other) =
+        Client::value_variants().iter().find(has_andon).filter(|_| !has_andon(&host))
+    {
+        say!(
+            "andon is installed in {}. To check that, add `--host {}`.",
+            other.host().name,
+            other.word()
+        );
     }
     Ok(exit_code(failed == 0))
 }

@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 
 use super::field;
 use crate::arguments::Format;
+use crate::client::Client;
 use crate::decisions::{Entry, EntryAction, Scope};
 use crate::output::{self, QUIET, STRONG, say};
 
@@ -97,6 +98,9 @@ fn lift(workspace: &Workspace, entry: &Entry) -> &'static str {
         action if action.verdict() != Verdict::Block => "",
         _ if entry.locked => "It cannot be lifted. Ask whoever keeps the policy.",
         _ if !is_pending() => "The user has since lifted it.",
+        _ if !Client::of_journal(&entry.journal(&workspace.homes)).host().can_ask => {
+            "The user can run `andon allow REASON` in their own terminal."
+        }
         _ => {
             "The user can type `/andon:allow REASON` in the session, or run `andon allow REASON` \
              in their own terminal."

@@ -13,7 +13,6 @@ mod transcript;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use andon_claude::Recording;
 use andon_core::files::Unreadable;
 use andon_core::options::Profile;
 use andon_store::{Homes, Journal, SessionId, file};
@@ -21,6 +20,7 @@ use clap::Args;
 use walkdir::WalkDir;
 
 use crate::arguments::{Format, profile};
+use crate::client::Client;
 use crate::failure::{DONE, Failure, Outcome, failure};
 use crate::output;
 use configs::Configs;
@@ -130,6 +130,6 @@ fn files_in(paths: &[PathBuf], report: &mut Report) -> Outcome<Vec<PathBuf>> {
     let mut real = BTreeSet::new();
     files.retain(|path| real.insert(file::follow_links(path)));
     let is_listed = |main: PathBuf| real.contains(&file::follow_links(&main));
-    files.retain(|path| !Recording::parent_of(path).is_some_and(is_listed));
+    files.retain(|path| !Client::parent_of(path).is_some_and(is_listed));
     Ok(files)
 }

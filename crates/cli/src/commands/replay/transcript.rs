@@ -46,11 +46,10 @@ pub(crate) fn replay(
         }
     }
     report.transcripts += 1;
-    let (lines, files) = recording.unread();
-    for unread in lines {
+    for unread in recording.unread_lines {
         report.skip(Place::new(&unread.path, unread.line), unread.why);
     }
-    for (path, why) in files {
+    for (path, why) in recording.unread_files {
         report.skipped_files.push(format!("{} {why}", path.display()));
     }
     Ok(true)
