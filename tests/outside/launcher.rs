@@ -19,7 +19,12 @@ fn launch(host: &Host, argument: &str) -> Run {
 
 #[test]
 fn it_finds_a_built_or_an_installed_binary() {
-    for folder in ["target/release", "../andon/data/plugin/bin", "../home/.cargo/bin"] {
+    for folder in [
+        "target/release",
+        "../andon/data/plugin/bin",
+        "../andon/data/plugin-to-copy/0a1b/bin",
+        "../home/.cargo/bin",
+    ] {
         let host = checkout();
         host.sh(&format!("mkdir -p {folder} && ln -s '{ANDON}' {folder}/andon"));
         assert!(launch(&host, "--version").out.starts_with("andon 0."), "{folder}");
