@@ -6,6 +6,7 @@ mod install;
 mod payload;
 mod plan;
 mod reply;
+mod rules;
 mod settings;
 pub mod simulation;
 mod tools;

@@ -85,9 +85,9 @@ impl Wire<'_> {
             ("UserPromptSubmit", None) => {
                 let prompt = self.prompt.take()?;
                 planning = log.turn().is_planning;
-                match plan::answer(&prompt, |old| log.offered_plan(old)).filter(|_| !planning) {
+                match plan::answer(&prompt, |at_most| log.offer(at_most)).filter(|_| !planning) {
                     Some(Answer::Approves(approval)) => implied = Some(approval),
-                    Some(Answer::PassesOver) => notice = Some(plan::NOT_APPROVED),
+                    Some(Answer::PassesOver(told)) => notice = Some(told),
                     None => {}
                 }
                 Happening::Prompt(prompt)

@@ -1,6 +1,5 @@
 //! Codex's config and hook files, and what in them holds the agent back.
 
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use andon_core::world::HostSettings;
@@ -10,7 +9,7 @@ use andon_shell::{Command, Options};
 use andon_text::{listed, paths};
 use serde_json::Value;
 
-use crate::{HOST, env};
+use crate::{HOST, env, rules};
 
 pub(crate) const CONFIG: &str = "config.toml";
 const HOOKS: &str = "hooks.json";
@@ -60,18 +59,18 @@ impl HostSettings for Settings {
         folders.iter().flat_map(|folder| [CONFIG, HOOKS].map(|name| folder.join(name))).collect()
     }
 
-    /// The config of a profile, or rules for commands.
+    /// The config of a profile, rules for commands, or their folder.
     fn is_extra_file(&self, path: &Path) -> bool {
         let is_home =
             |folder: &Path| self.home.as_deref().is_some_and(|home| paths::is_same(home, folder));
-        let mut above = path.ancestors().skip(1);
-        match above.next() {
-            Some(folder) if folder.ends_with("rules") => {
-                is_named(path, RULES)
-                    && above.next().is_some_and(|it| is_home(it) || it.ends_with(HOST.folder))
-            }
-            folder => is_named(path, PROFILE) && folder.is_some_and(is_home),
-        }
+        let holds_rules = |folder: &Path| {
+            folder.ends_with("rules")
+                && folder.parent().is_some_and(|it| is_home(it) || it.ends_with(HOST.folder))
+        };
+        let folder = path.parent().unwrap_or(path);
+        holds_rules(path)
+            || is_named(path, RULES) && holds_rules(folder)
+            || is_named(path, PROFILE) && is_home(folder)
     }
 
     fn installation(&self) -> Vec<PathBuf> {
@@ -81,7 +80,9 @@ impl HostSettings for Settings {
 
     fn loosenings(&self, file: &Path, before: &str, after: &str) -> Vec<String> {
         if is_named(file, RULES) {
-            return Vec::from_iter(command_rules(before, after).map(str::to_owned));
+            return Vec::from_iter(rules::loosening(before, after).map(str::to_owned));
+        } else if file.ends_with("rules") {
+            return vec!["takes away the rules for commands".to_owned()];
         } else if !file.ends_with(CONFIG) && !file.ends_with(HOOKS) && !is_named(file, PROFILE) {
             return Vec::new();
         }
@@ -126,23 +127,6 @@ impl HostSettings for Settings {
 
 fn is_named(file: &Path, ending: &str) -> bool {
     file.file_name().is_some_and(|name| name.to_string_lossy().to_lowercase().ends_with(ending))
-}
-
-/// A rule lets its command run unasked and outside the sandbox, unless its decision is another.
-fn command_rules(before: &str, after: &str) -> Option<&'static str> {
-    let [old, new] = [before, after].map(|text| {
-        let code = text.lines().filter(|line| !line.trim_start().starts_with('#'));
-        let code = code.flat_map(str::split_whitespace).collect::<String>().replace('\'', "\"");
-        BTreeSet::from_iter(code.split("prefix_rule(").skip(1).map(|rule| rule.replace(",)", ")")))
-    });
-    let restricts = |rule: &String| {
-        ["forbidden", "prompt"].iter().any(|it| rule.contains(&format!("decision=\"{it}\"")))
-    };
-    if old.difference(&new).any(restricts) {
-        return Some("removes or alters a rule that holds a command back");
-    }
-    (!new.difference(&old).all(restricts))
-        .then_some("lets a command run outside the sandbox unasked")
 }
 
 fn switches(old: &Value, new: &Value) -> Vec<String> {

@@ -20,7 +20,7 @@ pub struct Payload {
     /// What has happened just before, with no hook of its own.
     pub implied: Option<Input>,
     /// What the user should know of how it was read.
-    pub notice: Option<&'static str>,
+    pub notice: Option<String>,
     /// What is the same for each hook that gets it.
     pub identity: Fingerprint,
     /// The host may have sent it already, in another form.

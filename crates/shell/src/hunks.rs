@@ -22,7 +22,8 @@ const LENIENCIES: [fn(&str, &str) -> bool; 4] = [
 impl Hunk {
     /// Takes a line of a diff, which begins with `+`, `-` or a space.
     pub fn push(&mut self, line: &str) {
-        let text = || line.get(1..).unwrap_or_default().to_owned();
+        // A file's text is read without its byte order mark, which a patch may quote.
+        let text = || line.get(1..).unwrap_or_default().trim_start_matches('\u{feff}').to_owned();
         if line.is_empty() || line.starts_with([' ', '-']) {
             self.old.push(text());
         }

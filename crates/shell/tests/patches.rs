@@ -43,6 +43,7 @@ fn a_hunk_is_placed_by_its_context() {
         ("@@\n-x\n+y\n@@\n-x\n+z", Some("f:\ny\ng:\nz\n")),
         ("@@ f:\n@@ g:\n-  x\n", Some("f:\n  x\ng:\n")),
         ("@@\n+end", Some("f:\n  x\ng:\n  x\nend\n")),
+        ("@@\n \u{feff}f:\n-  x", Some("f:\ng:\n  x\n")),
         ("@@\n-absent", None),
     ] {
         assert_eq!(applied(hunks, text).as_deref(), expected, "{hunks}");

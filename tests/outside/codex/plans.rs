@@ -39,6 +39,14 @@ fn only_an_approval_puts_it_in_force() {
         ("default", "Implement the planner's export instead", false),
         ("default", "No, don't do it", false),
         ("default", "Go ahead with the typo", false),
+        ("default", "Yes, implement the plan and add tests", true),
+        ("default", "Let's do it", true),
+        ("default", "Looks good to me", true),
+        ("default", "go ahead, but keep it short", true),
+        ("default", "OK, mend the typo first", false),
+        ("default", "thanks", false),
+        ("default", "Implement the plan? No, wait.", false),
+        ("default", "Implement the plan in docs/other.md", false),
     ] {
         let host = Host::new();
         let mut codex = codex_in(&host);
@@ -52,7 +60,8 @@ fn only_an_approval_puts_it_in_force() {
 #[test]
 fn it_waits_through_a_question_and_the_user_hears_if_it_is_passed_over() {
     for (mode, answer, expected) in [
-        ("plan", "Go ahead", true),
+        ("plan", "Implement the plan.", true),
+        ("plan", "yes", false),
         ("default", "Go ahead", false),
         ("default", "Implement the plan in docs/other.md", false),
         ("default", "Implement the plan.", true),

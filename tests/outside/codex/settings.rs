@@ -82,16 +82,18 @@ fn profiles_rules_and_the_config_of_the_folder_that_it_began_in_are_guarded() {
         edit(&mut codex, file, "a = 1\n", "features.hooks = false\n").denies("hooks off");
         edit(&mut codex, file, "a = 1\n", "a = 2\n").silent();
     }
-    edit(&mut codex, rules, forbid, "").denies("holds a command back");
+    edit(&mut codex, rules, forbid, "").denies("holds something back");
+    codex.shell("mv ~/.codex/rules ~/old", 0, "").unwrap().denies("takes away the rules");
+    codex.shell("ls ~/.codex/rules; mkdir -p ~/.codex/rules", 0, "").unwrap().silent();
     edit(&mut codex, rules, "# Ours\n", "prefix_rule(pattern=['curl'])\n").denies("the sandbox");
     edit(&mut codex, rules, "# Ours\n", &forbid.replace("rm", "dd")).silent();
 }
 
 #[test]
-fn a_patch_that_does_not_fit_is_left_for_codex_to_reject() {
+fn a_patch_that_does_not_fit_is_refused_as_such() {
     let host = Host::with_config("protect: [a]\n");
     let misfit = update(".andon/config.yaml", "protect: [b]", "protect: []");
     let call =
         json!({ "tool_name": "apply_patch", "tool_input": { "command": envelope(&misfit) } });
-    codex_in(&host).event("PreToolUse", call).unwrap().silent();
+    codex_in(&host).event("PreToolUse", call).unwrap().denies("until the patch matches");
 }

@@ -97,7 +97,7 @@ fn the_user_hears_that_a_cap_cannot_hold_without_a_transcript() {
 
 #[test]
 fn a_subagent_is_replayed_with_its_session() {
-    let host = Host::new();
+    let mut host = Host::new();
     let write = |thread: &str, items: &[(u8, serde_json::Value)]| {
         let row = |(second, item): &(u8, serde_json::Value)| {
             let payload = match item.is_null() {
@@ -141,6 +141,12 @@ fn a_subagent_is_replayed_with_its_session() {
     let report = host.cli(&["replay", "--json", "../sessions"]).json();
     assert_eq!(report["transcripts"], 1, "{report:#}");
     assert_eq!(report["decisions"][0]["gate"], "done-claim", "{report:#}");
+
+    host.cwd = host.scratch.join("sessions/2026/03/09");
+    let alone = || host.cli(&["replay", "--json", "rollout-2026-03-09T10-00-00-main.jsonl"]).json();
+    assert_eq!(alone()["decisions"][0]["gate"], "done-claim");
+    host.sh("rm *-sub.jsonl");
+    assert!(alone()["skipped_files"][0].as_str().unwrap().contains("-sub.jsonl"));
 }
 
 #[test]

@@ -140,7 +140,7 @@ fn reply_to(client: Client, payload: &Payload, flags: &Flags) -> Result<Reply, S
     }
     workspace.troubles.extend(flags.mistakes(&workspace.config));
     if workspace.config.profile != Profile::Observe {
-        workspace.troubles.extend(payload.notice.map(str::to_owned));
+        workspace.troubles.extend(payload.notice.clone());
     }
     // The notice is given once, so it waits for a moment at which someone will see it.
     let is_seen = matches!(

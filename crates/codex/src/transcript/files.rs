@@ -17,6 +17,7 @@ pub(super) fn thread(transcript: &Path) -> Option<&str> {
 
 /// The folders `YYYY/MM/DD`, the nearest first: those from a transcript's own day on, or up to it.
 pub(super) fn days(transcript: &Path, onwards: bool) -> Vec<PathBuf> {
+    let transcript = &std::path::absolute(transcript).unwrap_or_default();
     let mut own = Vec::from_iter(transcript.ancestors().skip(1).take(4));
     let is_number = |folder: &&Path| {
         folder.file_name().and_then(|it| it.to_str()?.parse::<u16>().ok()).is_some()
@@ -39,7 +40,7 @@ pub(super) fn find(days: &[PathBuf], id: &str) -> Option<PathBuf> {
 pub fn parent_of(path: &Path) -> Option<PathBuf> {
     let (own, session) = (thread(path)?, Session::of(&file::open(path).ok()?.0));
     let id = session.id().filter(|id| *id != own)?;
-    find(&days(path, false), id)
+    find(&days(path, false), id).filter(|main| spawned_from(main).contains_key(own))
 }
 
 /// The transcripts of the agents that a finished one names, and of theirs, by id.
@@ -50,10 +51,11 @@ pub(super) fn spawned_from(main: &Path) -> BTreeMap<String, PathBuf> {
             if found.contains_key(&id) || thread(main) == Some(&id) {
                 continue;
             }
-            if let Some(path) = find(&days(main, true), &id) {
-                unread.push(path.clone());
-                found.insert(id, path);
-            }
+            // One that is missing is reported when it is opened.
+            let missing = || main.with_file_name(format!("{PREFIX}*-{id}.jsonl"));
+            let path = find(&days(main, true), &id).unwrap_or_else(missing);
+            unread.push(path.clone());
+            found.insert(id, path);
         }
     }
     found

@@ -12,7 +12,7 @@ use std::path::Path;
 
 use andon_store::file;
 
-use crate::plan::{self, Plan};
+use crate::plan::{self, Offer, Plan, Since};
 use backwards::rows_with;
 pub use files::parent_of;
 pub use recording::recording;
@@ -99,18 +99,17 @@ impl Transcript {
         turn
     }
 
-    /// The latest plan of an earlier turn. Unless `however_old`, the user must have stayed in plan
-    /// mode since.
-    pub(crate) fn offered_plan(&self, however_old: bool) -> Option<Plan> {
-        let mut was_prompted = false;
+    /// The latest plan of an earlier turn, unless more than these prompts have followed it.
+    pub(crate) fn offer(&self, at_most: Since) -> Option<Offer> {
+        let (mut since, mut was_prompted) = (Since::None, false);
         let rows = self.latest(&[TURN_STARTED, "\"Plan\"", PROMPTED]);
         for row in rows.filter(|row| row.turn_id != self.turn) {
             match row.item {
-                Some(Item::Plan(plan)) => return Some(plan),
+                Some(Item::Plan(plan)) => return Some(Offer { plan, since }),
                 Some(Item::UserMessage(_)) => was_prompted = true,
                 None if row.starts_turn() && was_prompted => {
-                    (however_old || row.is_planning()).then_some(())?;
-                    was_prompted = false;
+                    (since, was_prompted) = (since.and(row.is_planning()), false);
+                    (since <= at_most).then_some(())?;
                 }
                 _ => {}
             }

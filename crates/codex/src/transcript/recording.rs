@@ -14,7 +14,7 @@ use serde_json::value::to_raw_value;
 
 use super::rows::{Body, Change, Execution, Item, Row, Session};
 use super::{Transcript, files};
-use crate::plan::{self, Answer, Plan};
+use crate::plan::{self, Answer, Offer, Plan, Since};
 use crate::{HOST, tools};
 
 /// A file with none of Codex's rows among this many lines is not its transcript.
@@ -41,8 +41,8 @@ struct Log {
     said: (String, u64),
     /// The plan proposed since the agent last stopped.
     proposed: Option<Plan>,
-    /// The latest plan that it stopped on, and whether that awaits an answer.
-    offered: Option<(Plan, bool)>,
+    /// The latest plan that it stopped on.
+    offered: Option<Offer>,
 }
 
 impl Log {
@@ -134,14 +134,14 @@ impl Log {
     }
 
     fn prompt(&mut self, prompt: String) {
-        if !self.now.input.planning {
-            let offered = self.offered.clone();
-            self.offered.iter_mut().for_each(|(_, awaits)| *awaits = false);
-            let offered = |old| offered.filter(|(_, awaits)| old || *awaits).map(|(plan, _)| plan);
-            if let Some(Answer::Approves(approval)) = plan::answer(&prompt, offered) {
-                self.emit(approval);
-            }
+        let planning = self.now.input.planning;
+        let latest = |at_most| self.offered.clone().filter(|offer| offer.since <= at_most);
+        if let Some(Answer::Approves(approval)) =
+            plan::answer(&prompt, latest).filter(|_| !planning)
+        {
+            self.emit(approval);
         }
+        self.offered.iter_mut().for_each(|offer| offer.since = offer.since.and(planning));
         self.emit(Happening::Prompt(prompt));
     }
 
@@ -168,7 +168,9 @@ impl Log {
     fn stop(&mut self) {
         let ((message, line), now) = (mem::take(&mut self.said), self.now.line);
         let happening = match self.proposed.take() {
-            Some(plan) => self.offered.insert((plan, true)).0.clone().submission(),
+            Some(plan) => {
+                self.offered.insert(Offer { plan, since: Since::None }).plan.clone().submission()
+            }
             None => Happening::Stop { message, background: Vec::new() },
         };
         self.emit(happening).line = if line > 0 { line } else { now };

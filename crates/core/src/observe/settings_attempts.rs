@@ -14,6 +14,7 @@ use crate::record::{Breach, SettingsAttempt};
 use crate::world::{HostSettings, Installation};
 
 const MOST_ATTEMPTS: usize = 8;
+const MISFIT: &str = "cannot be checked until the patch matches the text that the file has now";
 
 pub(super) fn of(observer: &Observer, call: &Account) -> Vec<SettingsAttempt> {
     let mut attempts: Vec<SettingsAttempt> = call.own.iter().filter_map(by_own_command).collect();
@@ -90,12 +91,13 @@ fn edit(
         false => FileText::Absent,
     };
     if after == FileText::Unknown {
-        // The host rejects a patch that does not fit, and says where.
-        let is_misfit = matches!(call.given.tool, Tool::Patch(_))
-            && call.targets.iter().filter(|target| names_file(target)).count() == 1
-            && last.kind() == Some(WriteKind::Modify)
-            && before != FileText::Unknown;
-        return (!is_misfit).then_some(SettingsAttempt::Obscures(path));
+        // A patch is the very tool that the agent would be told to use.
+        return Some(
+            match matches!(call.given.tool, Tool::Patch(_)) && before != FileText::Unknown {
+                true => SettingsAttempt::Loosens { path, how: vec![MISFIT.to_owned()] },
+                false => SettingsAttempt::Obscures(path),
+            },
+        );
     }
     let how = files.loosenings(file, &before, &after);
     match how.is_empty() {
