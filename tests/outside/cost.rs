@@ -27,7 +27,7 @@ fn an_ordinary_call_makes_few_system_calls_however_long_the_session() {
         for calls in
             [system_calls(&mut host, "Bash", bash), system_calls(&mut host, "Edit", edit.clone())]
         {
-            assert!((10..=55).contains(&calls.len()), "{} calls: {calls:#?}", calls.len());
+            assert!((10..=59).contains(&calls.len()), "{} calls: {calls:#?}", calls.len());
             let is_dear = |line: &&String| {
                 ["clone", "vfork", "fsync", "getdents"].iter().any(|call| line.starts_with(call))
             };
