@@ -86,7 +86,7 @@ impl Wire<'_> {
                 let prompt = self.prompt.take()?;
                 planning = log.turn().is_planning;
                 match plan::answer(&prompt, |at_most| log.offer(at_most)).filter(|_| !planning) {
-                    Some(Answer::Approves(approval)) => implied = Some(approval),
+                    Some(Answer::Approves(plan)) => implied = Some(plan.approval()),
                     Some(Answer::PassesOver(told)) => notice = Some(told),
                     None => {}
                 }

@@ -30,6 +30,10 @@ impl Plan {
         Happening::Before(self.call())
     }
 
+    pub(crate) fn approval(self) -> Happening {
+        Happening::After(self.call(), Outcome::default())
+    }
+
     fn call(self) -> ToolCall {
         let input = Fingerprint::of(&self.text);
         let tool = Tool::SubmitPlan(PlanText { text: self.text, path: None });
@@ -60,18 +64,17 @@ impl Since {
 
 /// What a prompt outside plan mode does with a plan that was proposed.
 pub(crate) enum Answer {
-    Approves(Happening),
+    Approves(Plan),
     /// With what the user is told.
     PassesOver(String),
 }
 
 /// `latest` gives the latest plan, unless more than these prompts have followed it.
 pub(crate) fn answer(prompt: &str, latest: impl FnOnce(Since) -> Option<Offer>) -> Option<Answer> {
-    let approves = |plan: Plan| Answer::Approves(Happening::After(plan.call(), Outcome::default()));
     let opening = prompt[..prompt.floor_char_boundary(200)].replace(" and ", ",");
     if Words::new(&opening).starts_with(&HANDS_OVER) {
         let text = prompt.trim_start().split_once("\n\n")?.1.to_owned();
-        return Some(approves(Plan { id: String::new(), text }));
+        return Some(Answer::Approves(Plan { id: String::new(), text }));
     }
     let clauses = Vec::from_iter(opening.split_inclusive([',', '.', ';', ':', '!', '?', '\n']));
     let assents = |clause: &&&str| {
@@ -84,7 +87,7 @@ pub(crate) fn answer(prompt: &str, latest: impl FnOnce(Since) -> Option<Offer>) 
     // After another prompt, a mere yes may answer something else.
     let is_yes = since == Since::None && (has(&GO) || has(&YES) && lead.len() == clauses.len());
     if is_yes || has(&APPROVES) {
-        return Some(approves(plan));
+        return Some(Answer::Approves(plan));
     }
     let title = excerpt(plan.text.trim_start_matches(['#', ' ', '\n']).lines().next()?, 60);
     Some(Answer::PassesOver(format!(
