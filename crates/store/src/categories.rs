@@ -74,7 +74,7 @@ impl Loaded {
         }
         let mut file_of_id = HashMap::new();
         for path in paths.iter().take(MOST_FILES) {
-            let name = paths::relative(root, path).to_string();
+            let name = paths::relative(root, path);
             if path.is_symlink() && leads_outside(path) {
                 self.troubles.push(skipped(&name));
                 continue;

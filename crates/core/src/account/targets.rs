@@ -6,8 +6,8 @@ use std::rc::Rc;
 
 use andon_shell::{FileChanges, Script, Write, WriteKind};
 use andon_text::listed;
-use andon_text::paths::System;
-use glob::{MatchOptions, Pattern};
+use andon_text::paths;
+use glob::Pattern;
 
 use super::Disk;
 use crate::files::{self, FileKind};
@@ -70,14 +70,9 @@ pub(crate) fn is_authored(kind: WriteKind) -> bool {
 /// pattern no longer finds what it has removed.
 pub(super) fn covers(write: &Write, file: &Path) -> bool {
     let pattern = write.glob.then(|| Pattern::new(&glob_text(&write.path)).ok()).flatten();
-    let options = MatchOptions {
-        require_literal_separator: true,
-        case_sensitive: System::HERE.has_exact_wildcards(),
-        ..MatchOptions::new()
-    };
     let mut paths = file.ancestors().take(if write.recursive { usize::MAX } else { 1 });
     paths.any(|path| match &pattern {
-        Some(pattern) => pattern.matches_path_with(path, options),
+        Some(pattern) => pattern.matches_path_with(path, paths::WILDCARDS),
         None => path == write.path,
     })
 }

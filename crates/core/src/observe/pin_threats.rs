@@ -5,9 +5,8 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use andon_shell::{Command, GitAct, Write, WriteKind};
-use andon_text::paths::System;
 use andon_text::{Globs, paths};
-use glob::{MatchOptions, Pattern};
+use glob::Pattern;
 
 use super::Observer;
 use crate::account::{Account, FileText, Target};
@@ -71,15 +70,11 @@ pub(super) fn threatened<'a>(
         });
     }
     // A `**` pattern is matched against the known pinned files, which saves walking the tree.
-    let options = MatchOptions {
-        require_literal_separator: true,
-        case_sensitive: System::HERE.has_exact_wildcards(),
-        ..MatchOptions::new()
-    };
     for write in call.writes.iter().filter(|write| write.glob) {
         let text = write.path.to_string_lossy();
         if let Some(pattern) = text.contains("**").then(|| Pattern::new(&text).ok()).flatten() {
-            let matches = |file: &&String| pattern.matches_path_with(&disk.absolute(file), options);
+            let matches =
+                |file: &&String| pattern.matches_path_with(&disk.absolute(file), paths::WILDCARDS);
             found.extend(changed_by(
                 observer,
                 call,

@@ -4,7 +4,6 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use andon_shell::{Command, GitAct, Write, WriteKind};
-use andon_text::paths::System;
 use andon_text::{Phrases, excerpt, listed, paths};
 use glob::{MatchOptions, Pattern};
 
@@ -62,11 +61,7 @@ fn real_path(observer: &Observer, path: &Path) -> PathBuf {
 fn vital_matches(pattern: &Path, command: &Command, folder: &Path) -> Vec<PathBuf> {
     let by_find = command.program == "find"
         || command.wrappers.iter().any(|wrapper| wrapper.starts_with("find"));
-    let options = MatchOptions {
-        require_literal_separator: true,
-        require_literal_leading_dot: !by_find,
-        case_sensitive: System::HERE.has_exact_wildcards(),
-    };
+    let options = MatchOptions { require_literal_leading_dot: !by_find, ..paths::WILDCARDS };
     let Ok(pattern) = Pattern::new(&glob_text(pattern)) else { return Vec::new() };
     let vital =
         folder.ancestors().map(Path::to_owned).chain(VITAL.iter().map(|name| folder.join(name)));

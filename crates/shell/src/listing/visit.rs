@@ -148,13 +148,7 @@ impl Visitor<'_> {
             Test::Not(test) => !self.meets(test, entry)?,
             Test::Name(pattern, any_case) => pattern.matches_with(name, case(*any_case)),
             Test::Path(pattern, any_case) => pattern.matches_with(&entry.shown, case(*any_case)),
-            Test::Glob(pattern) => {
-                let options = MatchOptions {
-                    require_literal_separator: true,
-                    ..case(!andon_text::paths::System::HERE.has_exact_wildcards())
-                };
-                pattern.matches_with(&entry.shown, options)
-            }
+            Test::Glob(pattern) => pattern.matches_with(&entry.shown, paths::WILDCARDS),
             Test::NameRegex(regex) => regex.is_match(name),
             Test::PathRegex(regex) => regex.is_match(&entry.shown),
             Test::Hidden => entry.depth > 0 && name.starts_with('.'),

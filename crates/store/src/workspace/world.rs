@@ -15,7 +15,7 @@ use andon_lessons::category::Category;
 use andon_plan::history::History;
 use andon_plan::tree::Tree;
 use andon_shell::listing::Lookup;
-use andon_text::paths::System;
+use andon_text::paths;
 use glob::MatchOptions;
 
 use super::Workspace;
@@ -83,11 +83,7 @@ impl World for Workspace {
     fn expand(&self, pattern: &Path) -> Vec<PathBuf> {
         // To the shell `**` is `*`, and walking a whole tree would take too long anyway.
         let pattern = pattern.to_string_lossy().replace("**", "*");
-        let options = MatchOptions {
-            require_literal_leading_dot: true,
-            case_sensitive: System::HERE.has_exact_wildcards(),
-            ..MatchOptions::new()
-        };
+        let options = MatchOptions { require_literal_leading_dot: true, ..paths::WILDCARDS };
         let paths = glob::glob_with(&pattern, options).into_iter().flatten().flatten();
         paths.take(MOST_EXPANDED).collect()
     }

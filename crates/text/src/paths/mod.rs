@@ -1,12 +1,13 @@
-//! Paths as each system spells them. The functions here are [`PlainPath`]'s, for this system.
+//! Paths as each system spells them. The functions here are `PlainPath`'s, for this system.
 
 mod in_prose;
 mod plain;
 
 use std::path::{Path, PathBuf};
 
+use glob::MatchOptions;
 pub use in_prose::with_forward_slashes;
-pub use plain::PlainPath;
+use plain::PlainPath;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum System {
@@ -30,11 +31,6 @@ impl System {
         !matches!(self, Self::Linux)
     }
 
-    /// Whether a wildcard in a command minds case. Those of Windows's own shells do not.
-    pub const fn has_exact_wildcards(self) -> bool {
-        !matches!(self, Self::Windows)
-    }
-
     pub fn separators(self) -> &'static [char] {
         if self == Self::Windows { &['/', '\\'] } else { &['/'] }
     }
@@ -43,6 +39,13 @@ impl System {
         one == other || self.ignores_case() && one.to_lowercase() == other.to_lowercase()
     }
 }
+
+/// How a command's wildcards match a path. Those of Windows's own shells ignore case.
+pub const WILDCARDS: MatchOptions = MatchOptions {
+    case_sensitive: !matches!(System::HERE, System::Windows),
+    require_literal_separator: true,
+    require_literal_leading_dot: false,
+};
 
 fn plain(path: &Path) -> PlainPath {
     PlainPath::new(System::HERE, &path.to_string_lossy())
@@ -88,7 +91,7 @@ pub fn relative(root: &Path, path: &Path) -> String {
     if name.is_empty() { ".".to_owned() } else { name }
 }
 
-/// See [`PlainPath::spelled_as`].
+/// Takes the case of its names from `stored`, the same path as the disk has it.
 pub fn spelled_as(path: &Path, stored: &Path) -> PathBuf {
     String::from(plain(path).spelled_as(&plain(stored))).into()
 }

@@ -7,7 +7,7 @@ use super::System;
 ///
 /// The disk is not asked, so links are not followed.
 #[derive(Debug, Clone)]
-pub struct PlainPath {
+pub(super) struct PlainPath {
     system: System,
     text: String,
     /// How much of `text` is its top: `/`, a drive or a share. 0 if it is relative.
@@ -15,7 +15,7 @@ pub struct PlainPath {
 }
 
 impl PlainPath {
-    pub fn new(system: System, text: &str) -> Self {
+    pub(super) fn new(system: System, text: &str) -> Self {
         let (top, rest) = split_top(system, text);
         Self { system, top: top.len(), text: top }.with(rest)
     }
@@ -23,7 +23,7 @@ impl PlainPath {
     /// Where `path` leads from this folder. `/c/` is Git Bash's name for `C:/`, from a drive or from
     /// one of its own folders, such as `/tmp`.
     #[must_use]
-    pub fn join(self, path: &str) -> Self {
+    pub(super) fn join(self, path: &str) -> Self {
         let system = self.system;
         let has_drives = || self.is_absolute() && git_bash_drive(&self.text).is_none();
         let of_git_bash =
@@ -64,12 +64,12 @@ impl PlainPath {
         self
     }
 
-    pub fn is_absolute(&self) -> bool {
+    pub(super) fn is_absolute(&self) -> bool {
         self.top > 0
     }
 
     /// The rest of it, if it is `folder` or lies in it.
-    pub fn within(&self, folder: &Self) -> Option<&str> {
+    pub(super) fn within(&self, folder: &Self) -> Option<&str> {
         if self.is_absolute() != folder.is_absolute() {
             return None;
         }
@@ -82,7 +82,7 @@ impl PlainPath {
     /// Takes the case of its names from the same path as the disk has it, which may begin otherwise
     /// where a link was followed.
     #[must_use]
-    pub fn spelled_as(&self, stored: &Self) -> Self {
+    pub(super) fn spelled_as(&self, stored: &Self) -> Self {
         let mut parts: Vec<&str> = self.text[self.top..].split('/').collect();
         for (part, stored) in parts.iter_mut().rev().zip(stored.text.rsplit('/')) {
             if self.system.is_same_name(part, stored) {
