@@ -85,7 +85,7 @@ impl Wire<'_> {
             ("UserPromptSubmit", None) => {
                 let prompt = self.prompt.take()?;
                 planning = log.turn().is_planning;
-                match plan::answer(&prompt, |at_most| log.offer(at_most)).filter(|_| !planning) {
+                match plan::answer(&prompt, planning, |at_most| log.offer(at_most)) {
                     Some(Answer::Approves(plan)) => implied = Some(plan.approval()),
                     Some(Answer::PassesOver(told)) => notice = Some(told),
                     None => {}

@@ -70,7 +70,14 @@ pub(crate) enum Answer {
 }
 
 /// `latest` gives the latest plan, unless more than these prompts have followed it.
-pub(crate) fn answer(prompt: &str, latest: impl FnOnce(Since) -> Option<Offer>) -> Option<Answer> {
+pub(crate) fn answer(
+    prompt: &str,
+    is_planning: bool,
+    latest: impl FnOnce(Since) -> Option<Offer>,
+) -> Option<Answer> {
+    if is_planning {
+        return None;
+    }
     let opening = prompt[..prompt.floor_char_boundary(200)].replace(" and ", ",");
     if Words::new(&opening).starts_with(&HANDS_OVER) {
         let text = prompt.trim_start().split_once("\n\n")?.1.to_owned();

@@ -1,5 +1,6 @@
 //! Finds transcripts. Every agent's is in the folder of the day on which it began, among other sessions'.
 
+use std::cell::LazyCell;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
@@ -46,6 +47,7 @@ pub fn parent_of(path: &Path) -> Option<PathBuf> {
 /// The transcripts of the agents that a finished one names, and of theirs, by id.
 pub(super) fn spawned_from(main: &Path) -> BTreeMap<String, PathBuf> {
     let (mut found, mut unread) = (BTreeMap::new(), vec![main.to_owned()]);
+    let days = LazyCell::new(|| days(main, true));
     while let Some(path) = unread.pop() {
         for id in Transcript::open(Some(&path), None).agents() {
             if found.contains_key(&id) || thread(main) == Some(&id) {
@@ -53,7 +55,7 @@ pub(super) fn spawned_from(main: &Path) -> BTreeMap<String, PathBuf> {
             }
             // One that is missing is reported when it is opened.
             let missing = || main.with_file_name(format!("{PREFIX}*-{id}.jsonl"));
-            let path = find(&days(main, true), &id).unwrap_or_else(missing);
+            let path = find(&days, &id).unwrap_or_else(missing);
             unread.push(path.clone());
             found.insert(id, path);
         }

@@ -136,7 +136,7 @@ impl Log {
     fn prompt(&mut self, prompt: String) {
         let planning = self.now.input.planning;
         let latest = |at_most| self.offered.clone().filter(|offer| offer.since <= at_most);
-        if let Some(Answer::Approves(plan)) = plan::answer(&prompt, latest).filter(|_| !planning) {
+        if let Some(Answer::Approves(plan)) = plan::answer(&prompt, planning, latest) {
             self.emit(plan.approval());
         }
         self.offered.iter_mut().for_each(|offer| offer.since = offer.since.and(planning));
