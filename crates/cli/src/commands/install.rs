@@ -80,14 +80,14 @@ pub(crate) fn run(Arguments { placement, from }: Arguments) -> Outcome {
     let later = if registration.is_ok() { Vec::new() } else { client.registration(&source, scope) };
     if format.json {
         output::json(&json!({
-                   "folder": folder.map(|folder| folder.to_string_lossy().into_owned()),
-                   "registered": registration.is_ok(),
-                   "problem": registration.err().map(|error| error.to_string()),
-                   "run_later": later.iter().map(Step::as_typed).collect::<Vec<_>>(),
-                   "self_test": checks,
-                   "warning": too_old.map(|(what, _)| what),
-        "next": what_follows(client, &source, scope).replace('\n', " "),
-               }));
+            "folder": folder.map(|folder| folder.to_string_lossy().into_owned()),
+            "registered": registration.is_ok(),
+            "problem": registration.err().map(|error| error.to_string()),
+            "run_later": later.iter().map(Step::as_typed).collect::<Vec<_>>(),
+            "self_test": checks,
+            "warning": too_old.map(|(what, _)| what),
+            "next": what_follows(client, &source, scope).replace('\n', " "),
+        }));
         return Ok(exit_code(passed));
     }
 

@@ -56,9 +56,10 @@ pub(crate) fn run(InHost { host, format }: &InHost) -> Outcome {
         0 => say!("\nandon is working."),
         _ => say!("\n{} failed.", text::count(failed, "check")),
     }
-    let has_andon = |client: &&Client| client.installer().known_source().is_some();
-    if let Some(other) =
-        Client::value_variants().iter().find(has_andon).filter(|_| !has_andon(&host))
+    let has_andon = |client: &Client| client.installer().known_source().is_some();
+    let mut others = Client::value_variants().iter().filter(|client| *client != host);
+    if !has_andon(host)
+        && let Some(other) = others.find(|client| has_andon(client))
     {
         say!(
             "andon is installed in {}. To check that, add `--host {}`.",

@@ -19,10 +19,9 @@ struct Doctor {
     program: &'static Program,
     /// The folder that the plugin runs from.
     folder: PathBuf,
-    /// The command that installs it.
-    install: String,
-    /// How to get a sound copy of it.
-    renew: String,
+    /// What andon's commands need to be about this host.
+    flag: String,
+    is_from_address: bool,
 }
 
 pub(crate) fn examine(workspace: &Workspace, client: Client) -> Vec<(&'static str, Finding)> {
@@ -35,12 +34,9 @@ pub(crate) fn examine(workspace: &Workspace, client: Client) -> Vec<(&'static st
     } else {
         format!(" --host {}", client.word())
     };
-    let (program, install) = (installer.program(), format!("andon install{flag}"));
-    let renew = match installer.known_source() {
-        Some(Source::Address(_)) => program.renew.to_owned(),
-        _ => format!("Run `{install}`."),
-    };
-    let doctor = Doctor { client, program, folder, install, renew };
+    let is_from_address = matches!(installer.known_source(), Some(Source::Address(_)));
+    let program = installer.program();
+    let doctor = Doctor { client, program, folder, flag, is_from_address };
     let mut findings = vec![
         ("binary", doctor.binary()),
         ("plugin", doctor.plugin()),
@@ -54,21 +50,33 @@ pub(crate) fn examine(workspace: &Workspace, client: Client) -> Vec<(&'static st
 }
 
 impl Doctor {
+    fn install(&self) -> String {
+        format!("andon install{}", self.flag)
+    }
+
+    /// How to get a sound copy of the plugin.
+    fn renew(&self) -> String {
+        match self.is_from_address {
+            true => self.program.renew.to_owned(),
+            false => format!("Run `{}`.", self.install()),
+        }
+    }
+
     fn binary(&self) -> Finding {
         let binary = install::binary_in(&self.folder);
         match install::version_of(&binary.to_string_lossy()) {
             Ok(version) => self.same_version(&version, &binary),
             Err(ClientError::Missing(_)) => {
-                wrong(format!("{} is missing", binary.display()), &self.renew)
+                wrong(format!("{} is missing", binary.display()), self.renew())
             }
-            Err(why) => wrong(why.to_string(), &self.renew),
+            Err(why) => wrong(why.to_string(), self.renew()),
         }
     }
 
     fn plugin(&self) -> Finding {
         match install::plugin_version(&self.folder) {
             Some(version) => self.same_version(&version, &self.folder),
-            None => wrong(format!("there is no plugin in {}", self.folder.display()), &self.renew),
+            None => wrong(format!("there is no plugin in {}", self.folder.display()), self.renew()),
         }
     }
 
@@ -91,9 +99,11 @@ impl Doctor {
             true => Ok(format!("{version} at {}", path.display())),
             false => wrong(
                 format!("{} is version {version}, and this andon is {VERSION}", path.display()),
-                match self.renew.contains(&self.install) {
-                    true => format!("Run `{}` with the andon that you want to keep.", self.install),
-                    false => self.renew.clone(),
+                match self.is_from_address {
+                    true => self.renew(),
+                    false => {
+                        format!("Run `{}` with the andon that you want to keep.", self.install())
+                    }
                 },
             ),
         }
@@ -112,7 +122,7 @@ impl Doctor {
         hooks: &HookSettings,
     ) -> Finding {
         let Program { host, name, enable, remove, .. } = self.program;
-        let fix = format!("Get `{name} plugin list` to work, then run `{}`.", self.install);
+        let fix = format!("Get `{name} plugin list` to work, then run `{}`.", self.install());
         let listed = listed.or_else(|why| wrong(format!("unknown, as {why}"), fix))?;
         let mut enabled: Vec<&str> =
             listed.iter().filter(|plugin| plugin.enabled).map(|plugin| &*plugin.id).collect();
@@ -130,7 +140,7 @@ impl Doctor {
             }
             ([], None, None) => wrong(
                 format!("{} does not list the plugin", host.name),
-                format!("Run `{}`.", self.install),
+                format!("Run `{}`.", self.install()),
             ),
             ([id], Some(file), _) => wrong(
                 format!(
@@ -163,9 +173,9 @@ impl Doctor {
     fn self_test(&self) -> Finding {
         let checks = self.client.installer().self_test(&self.folder);
         let checks =
-            checks.or_else(|why| wrong(format!("it cannot be run: {why}"), &self.renew))?;
+            checks.or_else(|why| wrong(format!("it cannot be run: {why}"), self.renew()))?;
         match checks.iter().find(|check| !check.passed) {
-            Some(check) => wrong(format!("{}: {}", check.name, check.detail), &self.renew),
+            Some(check) => wrong(format!("{}: {}", check.name, check.detail), self.renew()),
             None => Ok(format!("the hook answered {} rightly", text::count(checks.len(), "event"))),
         }
     }
@@ -194,9 +204,8 @@ impl Doctor {
             None => wrong(
                 "no session has called andon since it was installed",
                 format!(
-                    "Start a new {} session, send one prompt, and run `{}` again.",
-                    self.program.host.name,
-                    self.install.replace("install", "doctor")
+                    "Start a new {} session, send one prompt, and run `andon doctor{}` again.",
+                    self.program.host.name, self.flag
                 ),
             ),
         }
